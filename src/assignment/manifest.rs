@@ -1,0 +1,114 @@
+//! `assignment.toml` as it is stored. Users keep these files, so a key is never removed or given
+//! a new meaning within a format version.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::Marks;
+use crate::judge::{Share, SlipKind};
+use crate::sys::Stderr;
+
+pub const FORMAT: i64 = 1;
+
+/// Text that remembers where it was written.
+pub type Name = Spanned<String>;
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Manifest {
+    #[expect(dead_code, reason = "it is read before the rest")]
+    pub format: i64,
+    pub name: Name,
+    pub title: Option<String>,
+    pub reference: Option<Name>,
+    pub stderr: Option<Stderr>,
+    #[serde(default)]
+    pub build: Build,
+    #[serde(default)]
+    pub limits: Limits,
+    #[serde(default)]
+    pub slips: BTreeMap<SlipKind, Share>,
+    #[serde(default)]
+    pub facts: Vec<Fact>,
+    #[serde(default)]
+    pub programs: Vec<Program>,
+    #[serde(default)]
+    pub groups: Vec<Group>,
+    #[serde(default)]
+    pub cases: BTreeMap<Name, Case>,
+    #[serde(default)]
+    pub ta_marks: Vec<TaMarks>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Build {
+    pub compiler: String,
+    pub flags: Vec<String>,
+    /// These follow the source files, as libraries must.
+    pub link_flags: Vec<String>,
+    /// Added for a second try when a build fails.
+    pub retry_flags: Vec<String>,
+}
+
+impl Default for Build {
+    fn default() -> Self {
+        Self { compiler: "cc".into(), flags: vec![], link_flags: vec![], retry_flags: vec![] }
+    }
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Limits {
+    pub cpu_seconds: Option<Spanned<f64>>,
+    pub idle_seconds: Option<Spanned<f64>>,
+    pub output_bytes: Option<Spanned<f64>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Fact {
+    pub name: Name,
+    pub patterns: Spanned<Vec<Name>>,
+    pub share: Option<Share>,
+    #[serde(default)]
+    pub after_input: bool,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Program {
+    pub name: Name,
+    pub sources: Spanned<Vec<Name>>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Group {
+    pub name: Name,
+    pub marks: Option<Spanned<Marks>>,
+    #[serde(default)]
+    pub advice: bool,
+    pub program: Option<Name>,
+    pub cases: Option<Vec<Name>>,
+    pub public: Option<Vec<Name>>,
+    pub hint: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Case {
+    pub marks: Option<Marks>,
+    pub hint: Option<String>,
+}
+
+/// Marks that a person gives. Reports state them, and they are in no automatic total.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct TaMarks {
+    pub name: String,
+    pub marks: Marks,
+    pub description: Option<String>,
+}

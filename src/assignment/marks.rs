@@ -1,0 +1,110 @@
+//! Marks as whole numbers of ten-thousandths, so that they add up exactly.
+
+use std::fmt::{self, Display};
+use std::iter::Sum;
+use std::ops::Add;
+
+use serde::Deserialize;
+
+use crate::judge::Share;
+
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[serde(try_from = "f64")]
+pub struct Marks(u64);
+
+const ONE: u64 = 10_000;
+
+impl Marks {
+    pub const ZERO: Self = Self(0);
+
+    pub fn checked_sub(self, other: Self) -> Option<Self> {
+        self.0.checked_sub(other.0).map(Self)
+    }
+
+    /// Rounds down, so that no share short of all earns full marks.
+    pub fn share(self, share: Share) -> Self {
+        Self(self.0 * u64::from(share.percent()) / 100)
+    }
+
+    /// Parts that add up to exactly this: equal if they can be, and else as near as round numbers
+    /// allow, with the larger ones first.
+    pub fn split(self, parts: usize) -> Vec<Self> {
+        let parts = parts as u64;
+        let hundredth = ONE / 100;
+        let coarse = self.0.is_multiple_of(hundredth) && self.0 >= parts * 10 * hundredth;
+        let step = if coarse && !self.0.is_multiple_of(parts * 10) { hundredth } else { 1 };
+        let steps = self.0 / step;
+        (0..parts)
+            .map(|part| Self((steps / parts + u64::from(part < steps % parts)) * step))
+            .collect()
+    }
+
+    pub fn to_f64(self) -> f64 {
+        self.0 as f64 / ONE as f64
+    }
+}
+
+impl TryFrom<f64> for Marks {
+    type Error = String;
+
+    fn try_from(marks: f64) -> Result<Self, String> {
+        let units = marks * ONE as f64;
+        if (0.0..=1e6).contains(&marks) && (units - units.round()).abs() < 1e-4 {
+            Ok(Self(units.round() as u64))
+        } else {
+            Err(format!(
+                "marks run from 0 to 1000000 with up to four decimals, and this is {marks}"
+            ))
+        }
+    }
+}
+
+impl Add for Marks {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self(self.0 + other.0)
+    }
+}
+
+impl Sum for Marks {
+    fn sum<I: Iterator<Item = Self>>(marks: I) -> Self {
+        marks.fold(Self::ZERO, Add::add)
+    }
+}
+
+impl Display for Marks {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let text = format!("{}.{:04}", self.0 / ONE, self.0 % ONE);
+        f.pad(text.trim_end_matches('0').trim_end_matches('.'))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn parts_are_round_where_they_can_be() {
+        let split = |marks: f64, parts| {
+            let parts = Marks::try_from(marks).unwrap().split(parts);
+            parts.iter().map(Marks::to_string).collect::<Vec<_>>().join(" ")
+        };
+        assert_eq!(split(10.0, 3), "3.34 3.33 3.33");
+        assert_eq!(split(0.5, 4), "0.125 0.125 0.125 0.125");
+        assert_eq!(split(0.1, 3), "0.0334 0.0333 0.0333");
+        assert_eq!(split(100.0, 1), "100");
+    }
+
+    proptest! {
+        #![proptest_config(crate::testing::seeded())]
+
+        #[test]
+        fn parts_add_up_exactly(hundredths in 0..100_000_u64, parts in 1..300_usize) {
+            let whole = Marks(hundredths * 100);
+            prop_assert_eq!(whole.split(parts).into_iter().sum::<Marks>(), whole);
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! The manifest's text: parsing it, and errors that point into it.
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::manifest::{FORMAT, Manifest, Name};
+use super::{Folder, MANIFEST};
+use crate::error::{Error, Result, suggest};
+use crate::text::line_number;
+
+const LARGEST: usize = 1_000_000;
+
+pub struct Source {
+    file: String,
+    text: String,
+}
+
+impl Source {
+    pub fn read(folder: &Folder) -> Result<Self> {
+        let (file, bytes) = (folder.show(MANIFEST), folder.read(MANIFEST, LARGEST)?);
+        let text = str::from_utf8(&bytes).map_err(|error| {
+            let line = line_number(&bytes, error.valid_up_to());
+            Error::input("this file is not UTF-8").help("save it as UTF-8").at(&file, line)
+        })?;
+        Ok(Self { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"), file })
+    }
+
+    pub fn parse(&self) -> Result<Manifest> {
+        /// A later format may hold anything, so its version is read before the rest.
+        #[derive(Deserialize)]
+        struct Version {
+            format: Option<Spanned<i64>>,
+        }
+        let version: Version = toml::from_str(&self.text).map_err(|error| self.explain(&error))?;
+        match version.format {
+            None => Err(self
+                .error_at(0, "the format version is missing")
+                .help(format!("make this the first line: format = {FORMAT}"))),
+            Some(format) if *format.get_ref() != FORMAT => Err(self
+                .error(&format, format!("this exerciser does not know format {}", format.get_ref()))
+                .help(format!("it reads format {FORMAT}; a later format needs a newer exerciser"))),
+            Some(_) => toml::from_str(&self.text).map_err(|error| self.explain(&error)),
+        }
+    }
+
+    pub fn error<T>(&self, place: &Spanned<T>, message: impl Into<String>) -> Error {
+        self.error_at(place.span().start, message)
+    }
+
+    pub fn error_at(&self, offset: usize, message: impl Into<String>) -> Error {
+        Error::input(message).at(&self.file, line_number(self.text.as_bytes(), offset))
+    }
+
+    /// The position of `name` among the names of `what`.
+    pub fn find<'a>(
+        &self,
+        name: &Name,
+        what: &str,
+        valid: impl Iterator<Item = &'a str> + Clone,
+    ) -> Result<usize> {
+        let wanted = name.get_ref();
+        valid.clone().position(|other| other == wanted).ok_or_else(|| {
+            self.error(name, format!("there is no {what} called `{wanted}`"))
+                .help(suggest(wanted, valid))
+        })
+    }
+
+    /// Refuses an empty name, and one that is used twice.
+    pub fn check_distinct<'a>(
+        &self,
+        what: &str,
+        names: impl Iterator<Item = &'a Name>,
+    ) -> Result<()> {
+        let mut seen = std::collections::BTreeSet::new();
+        for name in names {
+            let text = name.get_ref();
+            if text.trim().is_empty() {
+                return Err(self
+                    .error(name, format!("this {what} has no name"))
+                    .help("give it one"));
+            }
+            if !seen.insert(text) {
+                let error = self.error(name, format!("there is already a {what} called `{text}`"));
+                return Err(error.help("give each its own name"));
+            }
+        }
+        Ok(())
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Error {
+        let at = error.span().map_or(0, |span| span.start);
+        // serde says: unknown field `a`, expected one of `b`, `c`
+        let message = error.message();
+        let mut names = message.split('`').skip(1).step_by(2);
+        let what = match message.split(' ').take(2).collect::<Vec<_>>()[..] {
+            ["unknown", "field"] => "key",
+            ["unknown", "variant"] => "name",
+            ["missing", "field"] => {
+                let key = names.next().unwrap_or_default();
+                let error = self.error_at(at, format!("the key `{key}` is missing"));
+                return error.help(format!("add `{key} = ...` below this line"));
+            }
+            _ => {
+                let line =
+                    &self.text[crate::text::line_around(&self.text, at.min(self.text.len()))];
+                let message = message.replace("f64", "a number").replace("i64", "a whole number");
+                return self
+                    .error_at(at, message)
+                    .help(format!("mend {}", crate::text::quote(line)));
+            }
+        };
+        let name = names.next().unwrap_or_default();
+        self.error_at(at, format!("unknown {what} `{name}`")).help(suggest(name, names))
+    }
+}

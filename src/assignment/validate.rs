@@ -1,0 +1,100 @@
+//! Checking a manifest, and turning it into an [`Assignment`].
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use toml::Spanned;
+
+use super::manifest::{self, Manifest, Name};
+use super::source::Source;
+use super::{Assignment, Folder, Program, cases};
+use crate::error::Result;
+use crate::files::stays_inside;
+use crate::judge::{Fact, Policy, Share};
+use crate::sys::Limits;
+
+pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<Assignment> {
+    source.check_distinct("assignment", [&manifest.name].into_iter())?;
+    let programs = programs(&manifest, source)?;
+    let reference = manifest.reference.as_ref().map(|name| inner_path(name, source));
+    Ok(Assignment {
+        reference: reference.transpose()?,
+        limits: limits(&manifest.limits, source)?,
+        policy: policy(&manifest, source)?,
+        groups: cases::groups(&manifest, &programs, source, &folder)?,
+        title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
+        name: manifest.name.into_inner(),
+        build: manifest.build,
+        stderr: manifest.stderr,
+        ta_marks: manifest.ta_marks,
+        programs,
+        folder,
+    })
+}
+
+fn programs(manifest: &Manifest, source: &Source) -> Result<Vec<Program>> {
+    if manifest.programs.is_empty() {
+        return Err(source
+            .error(&manifest.name, "this assignment has no program")
+            .help("add a [[programs]] table with a `name` and its `sources`"));
+    }
+    source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
+    let program = |manifest::Program { name, sources }: &manifest::Program| {
+        if sources.get_ref().is_empty() {
+            let error = source.error(sources, "a program needs a source file");
+            return Err(error.help("name the file that students hand in: sources = [\"main.c\"]"));
+        }
+        let sources = sources.get_ref().iter().map(|name| inner_path(name, source));
+        Ok(Program { name: name.get_ref().clone(), sources: sources.collect::<Result<_>>()? })
+    };
+    manifest.programs.iter().map(program).collect()
+}
+
+fn inner_path(name: &Name, source: &Source) -> Result<String> {
+    let path = name.get_ref().trim_start_matches("./").trim_end_matches('/');
+    if stays_inside(path) {
+        return Ok(path.to_owned());
+    }
+    Err(source
+        .error(name, format!("`{}` is not a path inside the folder", name.get_ref()))
+        .help("write a relative path without .."))
+}
+
+fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
+    let read = |limit: &Option<Spanned<f64>>, default: f64, range: RangeInclusive<f64>| match limit
+    {
+        None => Ok(default),
+        Some(value) if range.contains(value.get_ref()) => Ok(*value.get_ref()),
+        Some(value) => Err(source
+            .error(value, format!("{} is out of range for this limit", value.get_ref()))
+            .help(format!("choose from {} to {}", range.start(), range.end()))),
+    };
+    Ok(Limits {
+        cpu: Duration::from_secs_f64(read(&limits.cpu_seconds, 2.0, 0.1..=3600.0)?),
+        idle: Duration::from_secs_f64(read(&limits.idle_seconds, 4.0, 0.1..=3600.0)?),
+        output: read(&limits.output_bytes, 50_000.0, 100.0..=1e9)? as usize,
+    })
+}
+
+fn policy(manifest: &Manifest, source: &Source) -> Result<Policy> {
+    let mut policy = Policy::default();
+    manifest.slips.iter().for_each(|(&kind, &share)| policy.set_share(kind, share));
+    source.check_distinct("fact", manifest.facts.iter().map(|fact| &fact.name))?;
+    for stored in &manifest.facts {
+        let share = stored.share.unwrap_or(Share::NONE);
+        if stored.patterns.get_ref().is_empty() || share == Share::ALL {
+            return Err(source
+                .error(&stored.name, "this fact could never cost anything")
+                .help("give it at least one pattern, and a share below 1"));
+        }
+        let mut fact = Fact::new(stored.name.get_ref(), share, stored.after_input);
+        for pattern in stored.patterns.get_ref() {
+            fact.add_pattern(pattern.get_ref()).map_err(|why| {
+                let error = source.error(pattern, format!("this is not a valid pattern: {why}"));
+                error.help(r"put a \ before each ( ) [ ] . * + ? that stands for itself")
+            })?;
+        }
+        policy.facts.push(fact);
+    }
+    Ok(policy)
+}

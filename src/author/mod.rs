@@ -1,0 +1,6 @@
+//! Keeping an assignment's cases true to its reference.
+
+mod pending;
+mod verify;
+
+pub use verify::{Checked, Drift, verify};

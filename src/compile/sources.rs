@@ -1,0 +1,86 @@
+//! A program's source files, read into memory so that the student's folder is never touched.
+
+use std::path::Path;
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::find::{Chosen, file_name};
+use crate::error::{Error, Result};
+use crate::files::{read_limited, really_lies_in, stays_inside};
+
+pub const LARGEST: usize = 4_000_000;
+const MOST_FILES: usize = 100;
+
+#[derive(Clone)]
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+}
+
+#[derive(Clone)]
+pub struct SourceFile {
+    /// Its path in the build folder, which the compiler's messages show.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Whether it goes to the compiler. The others are brought in by `#include`.
+    pub compiled: bool,
+    /// Its own name and the one that it should have had, if they differ.
+    pub misnamed: Option<(String, String)>,
+}
+
+impl Sources {
+    pub(super) fn read(chosen: &[Chosen<'_>]) -> Result<Self> {
+        let mut sources = Self { files: Vec::new() };
+        for &Chosen { path, wanted } in chosen {
+            let own = file_name(path);
+            let wanted = wanted.unwrap_or(&own);
+            let misnamed =
+                (own != file_name(Path::new(wanted))).then(|| (own.clone(), wanted.to_owned()));
+            // The compiler goes by the extension, and would take a leading - or @ as an option.
+            let usable = Path::new(&own).extension() == Path::new(wanted).extension();
+            let name = if misnamed.is_some() && usable { &own } else { wanted };
+            let name =
+                if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() };
+            let compiled = Path::new(&name).extension().is_none_or(|e| e != "h" && e != "hpp");
+            sources.files.push(SourceFile { name, bytes: read(path)?, compiled, misnamed });
+        }
+        for (index, Chosen { path, .. }) in chosen.iter().enumerate() {
+            let folder = path.parent().filter(|folder| *folder != Path::new(""));
+            sources.add_included(index, folder.unwrap_or(Path::new(".")))?;
+        }
+        Ok(sources)
+    }
+
+    /// Adds the student's files that the file at `index`, which lies in `folder`, includes.
+    fn add_included(&mut self, index: usize, folder: &Path) -> Result<()> {
+        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
+            Regex::new(r#"(?-u)#\s*include\s*"(?:\./)?([^"\n]+)""#).expect("it is valid")
+        });
+        let file = self.files[index].clone();
+        for found in INCLUDE.captures_iter(&file.bytes) {
+            let included = String::from_utf8_lossy(&found[1]);
+            let path = folder.join(&*included);
+            let name =
+                Path::new(&file.name).with_file_name(&*included).to_string_lossy().into_owned();
+            let is_new = self.files.len() < MOST_FILES && self.files.iter().all(|f| f.name != name);
+            if is_new && stays_inside(&included) && path.is_file() && really_lies_in(&path, folder)
+            {
+                self.files.push(SourceFile {
+                    name,
+                    bytes: read(&path)?,
+                    compiled: false,
+                    misnamed: None,
+                });
+                self.add_included(self.files.len() - 1, path.parent().unwrap_or(folder))?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, LARGEST).map_err(|why| {
+        Error::input(format!("cannot read {}: {why}", path.display()))
+            .help("check that this is the source file, and that you may read it")
+    })
+}

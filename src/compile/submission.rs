@@ -1,0 +1,105 @@
+//! What the command line names: a folder, source files, a binary or a command.
+
+use std::collections::VecDeque;
+use std::ffi::OsString;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::command;
+use crate::error::{Error, Result};
+use crate::files::really_lies_in;
+
+pub enum Submission {
+    /// Every file that might be a source, the shallowest first.
+    Files(Vec<Candidate>),
+    /// A program, by its absolute path, and its arguments.
+    Command(Vec<OsString>),
+}
+
+pub struct Candidate {
+    pub path: PathBuf,
+    /// How many folders down it lies.
+    pub depth: usize,
+    /// Whether it was named on the command line, and not found in a folder.
+    pub named: bool,
+}
+
+/// A search of a folder stops here, so that one run from a home folder stays quick.
+const MOST_ENTRIES: usize = 5000;
+const DEEPEST: usize = 8;
+
+impl Submission {
+    pub fn new(paths: &[PathBuf], command: &[OsString]) -> Result<Self> {
+        if let Some(absent) = paths.iter().find(|path| !path.exists()) {
+            return Err(Error::input(format!(
+                "there is no file or folder called {}",
+                absent.display()
+            ))
+            .help("check the spelling; a command goes after --"));
+        }
+        match (paths, command) {
+            ([], []) => Self::folder(Path::new(".")),
+            ([], _) => command::resolve(command, Path::new(".")).map(Self::Command),
+            ([folder], [_, ..]) if folder.is_dir() => {
+                command::resolve(command, folder).map(Self::Command)
+            }
+            (_, [_, ..]) => Err(Error::input("a command cannot be given together with files")
+                .help("name the files within the command, after --")),
+            ([file], []) if command::is_program(file) => {
+                let path = std::path::absolute(file).unwrap_or_else(|_| file.clone());
+                Ok(Self::Command(vec![path.into()]))
+            }
+            (_, []) => {
+                let mut files = Vec::new();
+                for path in paths {
+                    if path.is_dir() {
+                        files.extend(search(path)?);
+                    } else {
+                        files.push(Candidate { path: path.clone(), depth: 0, named: true });
+                    }
+                }
+                Ok(Self::Files(files))
+            }
+        }
+    }
+
+    pub fn folder(folder: &Path) -> Result<Self> {
+        search(folder).map(Self::Files)
+    }
+}
+
+/// Hidden files are left out, and so is a link that leads out of the folder.
+fn search(root: &Path) -> Result<Vec<Candidate>> {
+    let mut files = Vec::new();
+    let mut folders = VecDeque::from([(root.to_owned(), 0)]);
+    while let Some((folder, depth)) =
+        folders.pop_front().filter(|_| files.len() + folders.len() < MOST_ENTRIES)
+    {
+        let entries = match fs::read_dir(&folder) {
+            Ok(entries) => entries,
+            Err(_) if depth > 0 => continue,
+            Err(why) => {
+                let error = Error::input(format!("cannot read {}: {why}", folder.display()));
+                return Err(error.help("check the folder's permissions"));
+            }
+        };
+        let mut entries: Vec<_> = entries.flatten().collect();
+        entries.sort_by_key(fs::DirEntry::file_name);
+        for entry in entries {
+            let (name, path) = (entry.file_name(), entry.path());
+            let Ok(kind) = entry.file_type() else { continue };
+            if name.as_encoded_bytes().starts_with(b".")
+                || name == "__MACOSX"
+                || name == "CMakeFiles"
+            {
+                continue;
+            }
+            if kind.is_dir() && depth < DEEPEST {
+                folders.push_back((path, depth + 1));
+            } else if kind.is_file() || path.is_file() && really_lies_in(&path, root) {
+                files.push(Candidate { path, depth, named: false });
+            }
+        }
+    }
+    Ok(files)
+}

@@ -1,0 +1,23 @@
+//! What a signal means.
+
+/// Completes "your program crashed ...".
+pub fn in_plain_words(signal: i32) -> String {
+    let (name, meaning) = match signal {
+        libc::SIGSEGV => (
+            "a segmentation fault (SIGSEGV)",
+            "it used memory that is not its own, often through a bad index or a missing & in scanf",
+        ),
+        libc::SIGBUS => ("a bus error (SIGBUS)", "it used memory that is not its own"),
+        libc::SIGFPE => ("an arithmetic error (SIGFPE)", "it probably divided by zero"),
+        libc::SIGABRT => {
+            ("an abort (SIGABRT)", "an assertion failed, or the C library found its memory damaged")
+        }
+        libc::SIGILL | libc::SIGTRAP => {
+            ("an illegal instruction", "it may have overwritten its stack or missed a return")
+        }
+        libc::SIGPIPE => ("a broken pipe (SIGPIPE)", "it wrote to a pipe that nothing reads"),
+        libc::SIGKILL => ("a kill signal (SIGKILL)", "it may have used too much memory"),
+        _ => return format!("on signal {signal}"),
+    };
+    format!("with {name}: {meaning}")
+}

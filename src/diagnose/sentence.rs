@@ -1,0 +1,142 @@
+//! The plain sentence that says what went wrong.
+
+use super::crash;
+use crate::compile::NotBuilt;
+use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Side};
+use crate::sys::Outcome;
+use crate::text::{decode, line_around, quote, shorten, visible};
+use crate::transcript::{Input, Recording};
+
+/// Empty for a clean pass.
+pub fn explain(judgement: &Judgement, run: &Recording) -> String {
+    let Some(fault) = &judgement.fault else {
+        let slips = judgement.slips.iter().map(|slip| format!("{} ({})", slip.detail, slip.kind));
+        return match slips.collect::<Vec<_>>().join("; ") {
+            none if none.is_empty() => none,
+            slips => format!("The behaviour is right, but the formatting has {slips}."),
+        };
+    };
+    let last = run.exchanges.len() - 1;
+    match fault {
+        Fault::Output(difference) => describe(difference, judgement, run),
+        Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
+            let soon = difference.place == Place::Stdout { exchange: last };
+            let link = if soon { "It then" } else { "Later it" };
+            format!("{} {link} {}.", describe(difference, judgement, run), what_happened(*ending))
+        }
+        Fault::Ending(ending, _) => {
+            format!("{}, your program {}.", moment(run, last), what_happened(*ending))
+        }
+    }
+}
+
+fn describe(difference: &Difference, judgement: &Judgement, run: &Recording) -> String {
+    let (moment, verb, past, stream) = match &difference.place {
+        Place::Stdout { exchange } => (moment(run, *exchange), "print", "printed", ""),
+        Place::Stderr { exchange } => (moment(run, *exchange), "print", "printed", " to stderr"),
+        Place::File(name) if difference.nature == Nature::NoFile => {
+            return format!(
+                "Your program did not write the file {}, or made it far too large.",
+                quote(name)
+            );
+        }
+        Place::File(name) => (format!("In the file {}", quote(name)), "write", "wrote", ""),
+    };
+    if let (Some(Fault::Output(_)), Nature::Slip(kind)) = (&judgement.fault, &difference.nature)
+        && let Some(slip) = judgement.slips.iter().find(|slip| slip.kind == *kind)
+    {
+        let detail = &slip.detail;
+        return format!("{moment}, your output has {detail}, and here the {kind} must be exact.");
+    }
+    match (excerpt(&difference.expected), excerpt(&difference.actual)) {
+        (Some(wanted), Some(printed)) => {
+            format!("{moment}, your program {past} {printed}{stream} where {wanted} was expected.")
+        }
+        (Some(wanted), None) => format!("{moment}, your program did not {verb} {wanted}{stream}."),
+        (None, printed) => {
+            let printed = printed.unwrap_or_default();
+            format!(
+                "{moment}, your program {past} {printed}{stream}, which was not expected there."
+            )
+        }
+    }
+}
+
+/// The line in question, in quotes. A picture keeps its indentation, which may be what is wrong.
+fn excerpt(side: &Side) -> Option<String> {
+    let (at, line) = (side.at?, side.line()?);
+    let text = if line.contains(char::is_alphanumeric) { line.trim() } else { line.trim_end() };
+    let column = at - line_around(&side.text, at).start;
+    Some(format!("\"{}\"", visible(&shorten(text, column, 100))))
+}
+
+fn moment(run: &Recording, exchange: usize) -> String {
+    match run.exchanges.get(exchange).and_then(|exchange| exchange.typed.as_ref()) {
+        None => "At the start".to_owned(),
+        Some(Input::End) => "After the input ended".to_owned(),
+        Some(Input::Line(line)) if line.is_empty() => "After you pressed Enter".to_owned(),
+        Some(input) => format!("After you typed {}", typed_text(input)),
+    }
+}
+
+/// In quotes only where it would be unclear without them.
+pub fn typed_text(input: &Input) -> String {
+    let (Input::Line(bytes) | Input::Unfinished(bytes)) = input else { return "Ctrl-D".to_owned() };
+    let text = decode(bytes);
+    let plain = (1..20).contains(&text.len())
+        && text.chars().all(|c| c.is_ascii_alphanumeric() || "-,.".contains(c));
+    if plain { text.into_owned() } else { quote(&text) }
+}
+
+/// Completes "your program ...".
+fn what_happened(ending: BadEnding) -> String {
+    let outcome = match ending {
+        BadEnding::Early => return "ended, although there was more to type".to_owned(),
+        BadEnding::Status { expected, actual } => {
+            return format!("ended with exit status {actual} where {expected} was expected");
+        }
+        BadEnding::Abnormal(outcome) => outcome,
+    };
+    match outcome {
+        Outcome::Exited(_) => "ended".to_owned(),
+        Outcome::StillAsking => "waited for more input when it should have ended".to_owned(),
+        Outcome::Crashed { signal } => format!("crashed {}", crash::in_plain_words(signal)),
+        Outcome::OutOfTime(limit) => format!(
+            "was still running after {} s and was stopped: look for a loop that never ends",
+            limit.as_secs_f64()
+        ),
+        Outcome::Slept(limit) => format!(
+            "paused for {} s without asking for input or ending, and was stopped",
+            limit.as_secs_f64()
+        ),
+        Outcome::TooMuchOutput(_) => {
+            "kept on printing and was stopped: look for a loop that never ends".to_owned()
+        }
+    }
+}
+
+pub fn explain_not_built(why: &NotBuilt) -> String {
+    const MOST_NAMED: usize = 5;
+    match why {
+        NotBuilt::Rejected(_) => "Your program does not compile.".to_owned(),
+        NotBuilt::NotGiven => "A binary or a command stands only for the first program.".to_owned(),
+        NotBuilt::Missing { file, candidates } => {
+            let named: Vec<_> =
+                candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
+            let more = if candidates.len() > MOST_NAMED { ", ..." } else { "" };
+            match &named[..] {
+                [] => format!(
+                    "There is no {file} here. Run this in the folder that holds it, or name the file."
+                ),
+                [other] => format!(
+                    "There is no {file}, and {other} is not that kind of file. \
+                     To check a program in another language, put its command after --."
+                ),
+                _ => format!(
+                    "There is no one {file}: it could be any of {}{more}. Name the file that you mean.",
+                    named.join(", ")
+                ),
+            }
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! Where a game prints and reads.
+
+use std::io::{self, BufRead, Read, Write};
+
+pub trait Console {
+    fn print(&mut self, text: &str) -> io::Result<()>;
+
+    /// The next line that is not blank, trimmed. The end of input is `UnexpectedEof`.
+    fn read_line(&mut self) -> io::Result<String>;
+}
+
+pub struct Keyboard<In, Out> {
+    input: In,
+    output: Out,
+}
+
+impl<In, Out> Keyboard<In, Out> {
+    pub fn new(input: In, output: Out) -> Self {
+        Self { input, output }
+    }
+}
+
+const LONGEST_LINE: usize = 16_000_000;
+
+impl<In: BufRead, Out: Write> Console for Keyboard<In, Out> {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        self.output.write_all(text.as_bytes())?;
+        self.output.flush()
+    }
+
+    fn read_line(&mut self) -> io::Result<String> {
+        loop {
+            let mut line = Vec::new();
+            match self.input.by_ref().take(LONGEST_LINE as u64).read_until(b'\n', &mut line)? {
+                0 => return Err(io::ErrorKind::UnexpectedEof.into()),
+                LONGEST_LINE => {
+                    let why = format!("a line of input is over the limit of {LONGEST_LINE} bytes");
+                    return Err(io::Error::new(io::ErrorKind::InvalidInput, why));
+                }
+                _ if line.trim_ascii().is_empty() => {}
+                _ => return Ok(String::from_utf8_lossy(line.trim_ascii()).into_owned()),
+            }
+        }
+    }
+}

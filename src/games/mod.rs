@@ -1,0 +1,10 @@
+//! The reference games. Their functions carry the names that the handouts give them.
+
+mod board;
+mod computer;
+mod console;
+pub mod lab6;
+pub mod project6;
+
+pub use computer::RandomPlayer;
+pub use console::Keyboard;

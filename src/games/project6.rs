@@ -1,0 +1,116 @@
+//! Project 6: one player against the computer.
+
+use std::fmt::{self, Display};
+use std::io;
+
+use super::board::{Board, Side};
+use super::computer::RandomPlayer;
+use super::console::Console;
+
+pub const SIZE: usize = 3;
+
+/// A row and a column as they are typed, counted from 1. It may be off the board.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Move {
+    pub row: i64,
+    pub col: i64,
+}
+
+impl Move {
+    pub fn parse(text: &str) -> Option<Self> {
+        let (row, col) = text.split_once(',')?;
+        Some(Self { row: row.trim().parse().ok()?, col: col.trim().parse().ok()? })
+    }
+
+    pub fn square(self) -> Option<usize> {
+        let index = |n: i64| usize::try_from(n).ok()?.checked_sub(1).filter(|&index| index < SIZE);
+        Some(index(self.row)? * SIZE + index(self.col)?)
+    }
+}
+
+impl Display for Move {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{},{}", self.row, self.col)
+    }
+}
+
+/// The handout's `main`.
+pub fn play(console: &mut impl Console, computer: &mut RandomPlayer) -> io::Result<()> {
+    let mut board = clear_table();
+    display_table(console, &board)?;
+    while !check_end_of_game(&board) {
+        get_player1_move(console, &mut board)?;
+        generate_player2_move(console, &mut board, computer)?;
+    }
+    print_winner(console, &board)
+}
+
+fn clear_table() -> Board {
+    Board::new(SIZE)
+}
+
+fn display_table(console: &mut impl Console, board: &Board) -> io::Result<()> {
+    let token = |square: &Option<Side>| match square {
+        None => "_",
+        Some(Side::First) => "O",
+        Some(Side::Second) => "X",
+    };
+    let rows = board.rows().map(|row| row.iter().map(token).collect::<Vec<_>>().join(" ") + "\n");
+    console.print(&format!("The current state of the game is:\n{}", rows.collect::<String>()))
+}
+
+fn check_table_full(board: &Board) -> bool {
+    board.is_full()
+}
+
+fn update_table(board: &mut Board, chosen: Move, player: Side) {
+    if let Some(square) = chosen.square() {
+        board.place(square, player);
+    }
+}
+
+pub fn check_legal_option(board: &Board, chosen: Move) -> bool {
+    chosen.square().is_some_and(|square| board.is_free(square))
+}
+
+fn check_three_in_a_row(board: &Board) -> Option<Side> {
+    board.winner()
+}
+
+fn check_end_of_game(board: &Board) -> bool {
+    check_three_in_a_row(board).is_some() || check_table_full(board)
+}
+
+fn get_player1_move(console: &mut impl Console, board: &mut Board) -> io::Result<()> {
+    let chosen = loop {
+        console.print("Player 1 enter your selection [row, col]: ")?;
+        match Move::parse(&console.read_line()?) {
+            Some(chosen) if check_legal_option(board, chosen) => break chosen,
+            _ => {}
+        }
+    };
+    update_table(board, chosen, Side::First);
+    display_table(console, board)
+}
+
+fn generate_player2_move(
+    console: &mut impl Console,
+    board: &mut Board,
+    computer: &mut RandomPlayer,
+) -> io::Result<()> {
+    if check_end_of_game(board) {
+        return Ok(());
+    }
+    let chosen = computer.choose(board)?;
+    update_table(board, chosen, Side::Second);
+    console.print(&format!("Player 2 has entered [row, col]: {chosen}\n"))?;
+    display_table(console, board)
+}
+
+fn print_winner(console: &mut impl Console, board: &Board) -> io::Result<()> {
+    console.print(match check_three_in_a_row(board) {
+        Some(Side::First) => "Congratulations, Player 1 wins!\n",
+        Some(Side::Second) => "Congratulations, Player 2 wins!\n",
+        None => "Game over, no player wins.\n",
+    })
+}

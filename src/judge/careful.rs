@@ -1,0 +1,55 @@
+//! Telling a fault from a slip when no facts say which text carries meaning.
+
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use super::skeleton::{lines_at, rewordings};
+use super::verdict::Offsets;
+
+/// The first change of wording, or else of a number, or else of a picture.
+pub fn first_fault(expected: &str, actual: &str) -> Option<Offsets> {
+    let reworded = rewordings(expected, actual).first().map(|r| r.offsets(expected, actual));
+    reworded
+        .or_else(|| first_change(numbers(expected), numbers(actual)))
+        .or_else(|| first_change(picture_lines(expected), picture_lines(actual)))
+}
+
+fn first_change<'a>(
+    mut expected: impl Iterator<Item = (usize, &'a str)>,
+    mut actual: impl Iterator<Item = (usize, &'a str)>,
+) -> Option<Offsets> {
+    loop {
+        match (expected.next(), actual.next()) {
+            (None, None) => return None,
+            (Some((_, wanted)), Some((_, printed))) if wanted == printed => {}
+            (e, a) => return Some(Offsets { expected: e.map(|e| e.0), actual: a.map(|a| a.0) }),
+        }
+    }
+}
+
+/// Each number with its sign, its decimal point and its thousands separators.
+pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)")
+            .expect("it is valid")
+    });
+    NUMBER.find_iter(text).map(|found| {
+        let before = |test: fn(char) -> bool| text[..found.start()].ends_with(test);
+        // The minus in `3-5` is an operator, and the stop in `No.5` is punctuation.
+        let is_part = match found.as_str().as_bytes()[0] {
+            b'-' => !before(|c| c.is_ascii_digit() || c == ')'),
+            b'.' => !before(|c| c.is_alphabetic() || c == '.'),
+            _ => true,
+        };
+        let start = found.start() + usize::from(!is_part);
+        (start, &text[start..found.end()])
+    })
+}
+
+/// Lines with no letters or digits, where each space is part of the drawing.
+fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    lines_at(text)
+        .map(|(at, line)| (at, line.trim_end()))
+        .filter(|(_, line)| !line.is_empty() && !line.contains(char::is_alphanumeric))
+}

@@ -1,0 +1,104 @@
+//! Comparing one stretch of output with what was expected there.
+
+use std::sync::Arc;
+
+use super::facts::{self, Fact, Statement};
+use super::placeholders::fill;
+use super::verdict::{Difference, Nature, Offsets, Place, Side, Slip};
+use super::{Policy, Share, SlipKind, careful, slips, stop};
+use crate::text::decode;
+use crate::transcript::Template;
+
+/// One exchange's stdout or stderr, or one file.
+pub struct Passage<'a> {
+    pub place: Place,
+    pub expected: Arc<str>,
+    pub actual: Arc<str>,
+    /// With none, every word counts.
+    pub facts: &'a [Fact],
+}
+
+#[derive(Default)]
+pub struct Findings {
+    pub fault: Option<(Share, Difference)>,
+    pub slips: Vec<Slip>,
+}
+
+impl Findings {
+    /// Whether more differs than spacing, punctuation and letter case.
+    pub fn differs_in_words(&self) -> bool {
+        self.fault.is_some() || self.slips.iter().any(|slip| slip.kind == SlipKind::Wording)
+    }
+}
+
+impl<'a> Passage<'a> {
+    /// With `stops`, the case ends here, and whatever follows the expected text is left out.
+    pub fn new(
+        place: Place,
+        template: &Template,
+        actual: &[u8],
+        facts: &'a [Fact],
+        stops: bool,
+    ) -> Self {
+        let actual = decode(actual);
+        let expected = fill(template, &actual, stops).into();
+        let mut passage = Self { place, expected, actual: actual.into(), facts };
+        if stops {
+            let (wanted, printed) = passage.statements();
+            let reach = stop::reach(&passage.expected, &passage.actual, &wanted, &printed);
+            passage.actual = passage.actual[..reach].into();
+        }
+        passage
+    }
+
+    /// The facts that were expected, and those that were printed.
+    pub fn statements(&self) -> (Vec<Statement<'a>>, Vec<Statement<'a>>) {
+        let opening =
+            matches!(self.place, Place::Stdout { exchange: 0 } | Place::Stderr { exchange: 0 });
+        let of = |text: &str| facts::statements(self.facts, text, !opening);
+        (of(&self.expected), of(&self.actual))
+    }
+
+    pub fn compare(&self, policy: &Policy) -> Findings {
+        if self.expected == self.actual {
+            return Findings::default();
+        }
+        let fault = self.fault();
+        let mut slips = match &fault {
+            Some((Share::NONE, _)) => Vec::new(),
+            _ => self.slips(policy),
+        };
+        // An absent minor fact is also an absent line, and is reported once.
+        slips.retain(|slip| fault.is_none() || slip.kind != SlipKind::Wording);
+        Findings { fault, slips }
+    }
+
+    pub fn fault(&self) -> Option<(Share, Difference)> {
+        if self.facts.is_empty() {
+            let at = careful::first_fault(&self.expected, &self.actual)?;
+            return Some((Share::NONE, self.difference(at, Nature::Text)));
+        }
+        let (wanted, printed) = self.statements();
+        let wrong = facts::first_wrong(&wanted, &printed)?;
+        Some((wrong.share, self.difference(wrong.at, wrong.nature)))
+    }
+
+    pub fn slips(&self, policy: &Policy) -> Vec<Slip> {
+        let slip = |slips::FoundSlip { kind, detail, at }| Slip {
+            kind,
+            detail,
+            share: policy.share(kind),
+            example: self.difference(at, Nature::Slip(kind)),
+        };
+        slips::find_slips(&self.expected, &self.actual).into_iter().map(slip).collect()
+    }
+
+    pub fn difference(&self, at: Offsets, nature: Nature) -> Difference {
+        Difference {
+            place: self.place.clone(),
+            expected: Side { text: self.expected.clone(), at: at.expected },
+            actual: Side { text: self.actual.clone(), at: at.actual },
+            nature,
+        }
+    }
+}

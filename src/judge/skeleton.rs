@@ -1,0 +1,116 @@
+//! A text's skeleton: what is left without its spacing, punctuation and letter case.
+//!
+//! Texts with one skeleton differ only by small slips. Where skeletons differ, the wording does.
+
+use std::ops::Range;
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::verdict::Offsets;
+use crate::text::stray_byte;
+
+pub fn is_punctuation(c: char) -> bool {
+    // A source file saved as Windows-1252 holds its curly quotes as these bytes.
+    ".,:;!?'\"`´‘’“”".contains(c) || matches!(stray_byte(c), Some(0x91..=0x94))
+}
+
+/// Filler is all that a skeleton leaves out.
+pub fn is_filler(c: char) -> bool {
+    c.is_whitespace() || is_punctuation(c)
+}
+
+pub fn skeleton(text: &str) -> String {
+    let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
+    text.chars().filter(|&c| !is_filler(c)).map(lower).collect()
+}
+
+/// Each line of `text`, with its newline, and the byte offset at which it starts.
+pub fn lines_at(text: &str) -> impl Iterator<Item = (usize, &str)> {
+    text.split_inclusive('\n').scan(0, |next, line| {
+        *next += line.len();
+        Some((*next - line.len(), line))
+    })
+}
+
+/// Whole lines on each side, as byte ranges, whose skeletons differ.
+pub struct Rewording {
+    pub expected: Range<usize>,
+    pub actual: Range<usize>,
+}
+
+impl Rewording {
+    /// The first character of substance on each side.
+    pub fn offsets(&self, expected: &str, actual: &str) -> Offsets {
+        let first = |text: &str, range: &Range<usize>| {
+            Some(range.start + text[range.clone()].find(|c| !is_filler(c))?)
+        };
+        Offsets { expected: first(expected, &self.expected), actual: first(actual, &self.actual) }
+    }
+}
+
+/// The text before, between and after these has the same skeleton on both sides.
+pub fn rewordings(expected: &str, actual: &str) -> Vec<Rewording> {
+    if skeleton(expected) == skeleton(actual) {
+        return Vec::new();
+    }
+    let (old, new) = (Content::of(expected), Content::of(actual));
+    let mut found = Vec::new();
+    for (removed, added) in changed_lines(&old.skeletons, &new.skeletons) {
+        if old.skeletons[removed.clone()].concat() == new.skeletons[added.clone()].concat() {
+            // Only a line break has moved.
+        } else if removed.len() == added.len() {
+            let pairs = removed.zip(added).filter(|&(e, a)| old.skeletons[e] != new.skeletons[a]);
+            found.extend(pairs.map(|(e, a)| Rewording {
+                expected: old.lines[e].clone(),
+                actual: new.lines[a].clone(),
+            }));
+        } else {
+            found.push(Rewording { expected: old.around(removed), actual: new.around(added) });
+        }
+    }
+    found
+}
+
+/// The lines of a text that have a skeleton.
+struct Content {
+    lines: Vec<Range<usize>>,
+    skeletons: Vec<String>,
+    length: usize,
+}
+
+impl Content {
+    fn of(text: &str) -> Self {
+        let all = lines_at(text).map(|(at, line)| (at..at + line.len(), skeleton(line)));
+        let (lines, skeletons) = all.filter(|(_, skeleton)| !skeleton.is_empty()).unzip();
+        Self { lines, skeletons, length: text.len() }
+    }
+
+    /// These lines, with the blank lines on either side of them.
+    fn around(&self, lines: Range<usize>) -> Range<usize> {
+        let start = self.lines[..lines.start].last().map_or(0, |line| line.end);
+        start..self.lines.get(lines.end).map_or(self.length, |line| line.start)
+    }
+}
+
+/// The diff is bounded by size and not by time, so that a mark never depends on the machine.
+fn changed_lines(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
+    const MOST_LINES: usize = 2000;
+    if old.len().max(new.len()) > MOST_LINES {
+        let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
+        return vec![(same..old.len(), same..new.len())];
+    }
+    let mut changes: Vec<(Range<usize>, Range<usize>)> = Vec::new();
+    let mut done = (0, 0);
+    for step in capture_diff_slices(Algorithm::Myers, old, new) {
+        let next = (done.0 + step.old_range().len(), done.1 + step.new_range().len());
+        match changes.last_mut() {
+            _ if step.tag() == DiffTag::Equal => {}
+            Some((removed, added)) if (removed.end, added.end) == done => {
+                (removed.end, added.end) = next;
+            }
+            _ => changes.push((done.0..next.0, done.1..next.1)),
+        }
+        done = next;
+    }
+    changes
+}

@@ -1,0 +1,219 @@
+//! Naming every way in which two texts differ, once it is known that no difference is a fault.
+
+use std::ops::Range;
+
+use super::SlipKind;
+use super::facts::without_terminal_codes;
+use super::skeleton::{Rewording, is_filler, is_punctuation, lines_at, rewordings, skeleton};
+use super::verdict::Offsets;
+use crate::text::quote;
+
+pub struct FoundSlip {
+    pub kind: SlipKind,
+    pub detail: String,
+    pub at: Offsets,
+}
+
+/// Each distinct slip once, in order.
+pub fn find_slips(expected: &str, actual: &str) -> Vec<FoundSlip> {
+    let mut finder = Finder { expected, actual, slips: Vec::new() };
+    let mut done = (0, 0);
+    for rewording in rewordings(expected, actual) {
+        finder.walk(done.0..rewording.expected.start, done.1..rewording.actual.start);
+        finder.wording(&rewording);
+        done = (rewording.expected.end, rewording.actual.end);
+    }
+    finder.walk(done.0..expected.len(), done.1..actual.len());
+    finder.slips
+}
+
+struct Finder<'a> {
+    expected: &'a str,
+    actual: &'a str,
+    slips: Vec<FoundSlip>,
+}
+
+/// A run of spacing and punctuation, perhaps empty.
+#[derive(Clone, Copy)]
+struct Filler<'a> {
+    text: &'a str,
+    at: usize,
+    starts_line: bool,
+}
+
+impl Finder<'_> {
+    fn note(&mut self, kind: SlipKind, detail: impl Into<String>, at: Offsets) {
+        const MOST_OF_A_KIND: usize = 20;
+        let detail = detail.into();
+        let mut alike = self.slips.iter().filter(|slip| slip.kind == kind);
+        if alike.clone().count() < MOST_OF_A_KIND && alike.all(|slip| slip.detail != detail) {
+            self.slips.push(FoundSlip { kind, detail, at });
+        }
+    }
+
+    /// Steps through two stretches that have one skeleton: a filler, a character, a filler...
+    fn walk(&mut self, mut e: Range<usize>, mut a: Range<usize>) {
+        loop {
+            let wanted = Filler::take(self.expected, &mut e);
+            let printed = Filler::take(self.actual, &mut a);
+            if wanted.text != printed.text {
+                self.line_ends(wanted, printed);
+                self.spacing(wanted, printed);
+                self.punctuation(wanted, printed);
+            }
+            let next = |text: &str, range: &Range<usize>| text[range.clone()].chars().next();
+            let (Some(wanted), Some(printed)) = (next(self.expected, &e), next(self.actual, &a))
+            else {
+                return;
+            };
+            if wanted != printed {
+                self.letter_case(e.start, a.start);
+            }
+            e.start += wanted.len_utf8();
+            a.start += printed.len_utf8();
+        }
+    }
+
+    fn letter_case(&mut self, e: usize, a: usize) {
+        let detail = replacement(word_around(self.expected, e), word_around(self.actual, a));
+        self.note(SlipKind::Case, detail, Offsets::both(e, a));
+    }
+
+    fn punctuation(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
+        let first = |filler: Filler<'_>| filler.at + filler.text.find(is_punctuation).unwrap_or(0);
+        if wanted.marks() != printed.marks() {
+            let detail = replacement(&wanted.marks(), &printed.marks());
+            self.note(SlipKind::Punctuation, detail, Offsets::both(first(wanted), first(printed)));
+        }
+    }
+
+    fn line_ends(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
+        let mut ends = wanted.line_ends().zip(printed.line_ends());
+        if let Some(((e, lacking), (a, extra))) = ends.find(|((_, e), (_, a))| e != a) {
+            let detail = match extra {
+                _ if extra.contains('\r') => r"a carriage return (\r) at the end of a line",
+                _ if extra.len() < lacking.len() => "a missing space at the end of a line",
+                _ => "a space at the end of a line",
+            };
+            self.note(SlipKind::LineEnd, detail, Offsets::both(e, a));
+        }
+    }
+
+    fn spacing(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
+        let same_marks = wanted.marks() == printed.marks();
+        let (e, a) = (wanted.gaps(same_marks), printed.gaps(same_marks));
+        let breaks = e.len().min(a.len()) - 1;
+        let mid_line = breaks == 0 && !wanted.starts_line;
+        if e.len() != a.len() {
+            let how = if e.len() > a.len() { "a missing" } else { "an extra" };
+            let what = if mid_line { "line break" } else { "blank line" };
+            let at = Offsets::both(wanted.line_start(breaks), printed.line_start(breaks));
+            self.note(SlipKind::Spacing, format!("{how} {what}"), at);
+        }
+        if e != a && (e.len() == a.len() || !mid_line && e.last() != a.last()) {
+            let how = match e.concat().len().cmp(&a.concat().len()) {
+                std::cmp::Ordering::Greater => "a missing space",
+                std::cmp::Ordering::Less => "an extra space",
+                std::cmp::Ordering::Equal => "different spacing",
+            };
+            let place = if mid_line { "" } else { " at the start of a line" };
+            let (from, to) = (wanted.line_start(e.len() - 1), printed.line_start(a.len() - 1));
+            let pairs = self.expected[from..].bytes().zip(self.actual[to..].bytes());
+            let same = pairs.take_while(|(e, a)| e == a && b" \t.,:;!?".contains(e)).count();
+            let at = Offsets::both(from + same, to + same);
+            self.note(SlipKind::Spacing, format!("{how}{place}"), at);
+        }
+    }
+
+    fn wording(&mut self, rewording: &Rewording) {
+        let expected = without_terminal_codes(&self.expected[rewording.expected.clone()]);
+        let actual = without_terminal_codes(&self.actual[rewording.actual.clone()]);
+        let (wanted, printed) = (words(&expected), words(&actual));
+        let only = |these: &[&str], those: &[&str]| {
+            let absent = |word: &&str| !those.iter().any(|other| other.eq_ignore_ascii_case(word));
+            these.iter().copied().filter(absent).collect::<Vec<_>>().join(" ")
+        };
+        let detail = match (only(&wanted, &printed), only(&printed, &wanted)) {
+            _ if skeleton(&expected) == skeleton(&actual) => {
+                "colours or other terminal codes".into()
+            }
+            _ if wanted.is_empty() => line_detail("an extra", &actual),
+            _ if printed.is_empty() => line_detail("a missing", &expected),
+            (lacking, extra) if lacking == extra => "words repeated or in another order".into(),
+            (lacking, extra) => replacement(&lacking, &extra),
+        };
+        self.note(SlipKind::Wording, detail, rewording.offsets(self.expected, self.actual));
+    }
+}
+
+impl<'a> Filler<'a> {
+    /// The filler at the start of `range`, which then starts after it.
+    fn take(whole: &'a str, range: &mut Range<usize>) -> Self {
+        let (at, rest) = (range.start, &whole[range.clone()]);
+        let text = &rest[..rest.find(|c| !is_filler(c)).unwrap_or(rest.len())];
+        range.start += text.len();
+        Self { text, at, starts_line: at == 0 || whole[..at].ends_with('\n') }
+    }
+
+    fn marks(self) -> String {
+        self.text.replace(|c| !is_punctuation(c), "")
+    }
+
+    /// The space, if any, before each newline, and where it starts.
+    fn line_ends(self) -> impl Iterator<Item = (usize, &'a str)> {
+        lines_at(self.text).filter_map(move |(start, line)| {
+            let line = line.strip_suffix('\n')?;
+            let kept = line.trim_end().len();
+            Some((self.at + start + kept, &line[kept..]))
+        })
+    }
+
+    /// What it holds on each of its lines, without line-end space.
+    fn gaps(self, with_punctuation: bool) -> Vec<String> {
+        let last = self.text.matches('\n').count();
+        let lines = self.text.split('\n').enumerate();
+        lines
+            .map(|(index, line)| if index == last { line } else { line.trim_end() })
+            .map(|gap| gap.replace(|c| !with_punctuation && is_punctuation(c), ""))
+            .collect()
+    }
+
+    /// The offset just after its first `newlines` newlines.
+    fn line_start(self, newlines: usize) -> usize {
+        self.at + self.text.split_inclusive('\n').take(newlines).map(str::len).sum::<usize>()
+    }
+}
+
+fn replacement(wanted: &str, printed: &str) -> String {
+    match (wanted, printed) {
+        ("", _) => format!("an extra {}", quote(printed)),
+        (_, "") => format!("a missing {}", quote(wanted)),
+        _ => format!("{} for {}", quote(printed), quote(wanted)),
+    }
+}
+
+fn line_detail(how: &str, lines: &str) -> String {
+    format!("{how} line, {}", quote(lines.trim().lines().next().unwrap_or_default()))
+}
+
+fn word_around(text: &str, at: usize) -> &str {
+    const REACH: usize = 40;
+    let bytes = |chars: &mut dyn Iterator<Item = char>| {
+        chars.take(REACH).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum::<usize>()
+    };
+    &text[at - bytes(&mut text[..at].chars().rev())..at + bytes(&mut text[at..].chars())]
+}
+
+/// The first words of a text. A symbol is a word by itself.
+fn words(text: &str) -> Vec<&str> {
+    const MOST_WORDS: usize = 200;
+    let mut words = Vec::new();
+    let mut rest = text.trim_start_matches(is_filler);
+    while let Some(first) = rest.chars().next().filter(|_| words.len() < MOST_WORDS) {
+        let run = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
+        let (word, after) = rest.split_at(run.max(first.len_utf8()));
+        words.push(word);
+        rest = after.trim_start_matches(is_filler);
+    }
+    words
+}

@@ -1,0 +1,26 @@
+//! An automated grader that types to a program, compares the dialogue with snapshot transcripts,
+//! and reports marks for each case.
+//!
+//! The product is the two binaries, so this library offers only their entry points.
+//! `docs/architecture.md` is the map of what lies behind them.
+
+mod assignment;
+mod author;
+mod builtin;
+mod cli;
+mod compile;
+mod diagnose;
+mod error;
+mod files;
+mod games;
+mod judge;
+mod mark;
+mod play;
+mod report;
+mod sys;
+#[cfg(test)]
+mod testing;
+mod text;
+mod transcript;
+
+pub use cli::{exerciser, tictactoe};

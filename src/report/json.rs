@@ -1,0 +1,143 @@
+//! The JSON report. Other people's scripts read it, so keys are only ever added.
+
+use serde::Serialize;
+use serde_json::Number;
+
+use super::word;
+use crate::assignment::Marks;
+use crate::compile::NotBuilt;
+use crate::error::Error;
+use crate::mark::{Cause, Finding, Row, Sheet, Verdict};
+use crate::text::visible_lines;
+
+const FORMAT: u32 = 1;
+
+#[derive(Serialize)]
+struct SheetV1<'a> {
+    format: u32,
+    assignment: &'a str,
+    status: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    earned: Number,
+    possible: Number,
+    extra: Number,
+    cases: Vec<RowV1<'a>>,
+    notes: &'a [String],
+    warnings: Vec<String>,
+    hidden: HiddenV1,
+    ta_marks: Vec<TaMarksV1<'a>>,
+}
+
+#[derive(Serialize)]
+struct RowV1<'a> {
+    name: &'a str,
+    group: &'a str,
+    verdict: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cause: Option<&'static str>,
+    earned: Number,
+    possible: Number,
+    message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hint: Option<&'a str>,
+}
+
+#[derive(Serialize)]
+struct HiddenV1 {
+    cases: usize,
+    marks: Number,
+}
+
+#[derive(Serialize)]
+struct TaMarksV1<'a> {
+    name: &'a str,
+    marks: Number,
+}
+
+pub fn graded(sheet: &Sheet) -> String {
+    let ta_marks =
+        sheet.ta_marks.iter().map(|ta| TaMarksV1 { name: &ta.name, marks: number(ta.marks) });
+    to_text(&SheetV1 {
+        earned: number(sheet.earned()),
+        possible: number(sheet.possible()),
+        cases: sheet.rows.iter().map(row).collect(),
+        notes: &sheet.notes,
+        warnings: sheet.warnings.iter().map(|text| visible_lines(text)).collect(),
+        hidden: HiddenV1 {
+            cases: sheet.hidden.len(),
+            marks: number(sheet.hidden.iter().copied().sum()),
+        },
+        ta_marks: ta_marks.collect(),
+        ..empty(&sheet.assignment, "graded")
+    })
+}
+
+/// Nothing is possible, so that no script can take this for a zero.
+pub fn ungraded(assignment: &str, error: &Error) -> String {
+    to_text(&SheetV1 {
+        error: Some(visible_lines(&error.message)),
+        ..empty(assignment, "ungraded")
+    })
+}
+
+fn empty<'a>(assignment: &'a str, status: &'static str) -> SheetV1<'a> {
+    SheetV1 {
+        format: FORMAT,
+        assignment,
+        status,
+        error: None,
+        earned: 0.into(),
+        possible: 0.into(),
+        extra: 0.into(),
+        cases: Vec::new(),
+        notes: &[],
+        warnings: Vec::new(),
+        hidden: HiddenV1 { cases: 0, marks: 0.into() },
+        ta_marks: Vec::new(),
+    }
+}
+
+fn row(row: &Row) -> RowV1<'_> {
+    let went_wrong = matches!(row.verdict(), Verdict::Fail | Verdict::Advice);
+    let mut message = row.message();
+    if let Finding::NotBuilt(NotBuilt::Rejected(errors)) = &row.finding {
+        message = format!("{message}\n{}", super::compiler::first_errors(errors).join("\n"));
+    }
+    RowV1 {
+        name: &row.name,
+        group: &row.group,
+        verdict: word(row.verdict()),
+        cause: row.cause().filter(|_| row.verdict() == Verdict::Fail).map(cause),
+        earned: number(row.earned()),
+        possible: number(row.possible()),
+        message,
+        hint: row.hint.as_deref().filter(|_| went_wrong),
+    }
+}
+
+fn cause(cause: Cause) -> &'static str {
+    match cause {
+        Cause::WrongOutput => "wrong-output",
+        Cause::WantsInput => "wants-input",
+        Cause::EndedEarly => "ended-early",
+        Cause::ExitStatus => "exit-status",
+        Cause::Crash => "crash",
+        Cause::Time => "time",
+        Cause::TooMuchOutput => "too-much-output",
+        Cause::Build => "build",
+        Cause::MissingFile => "missing-file",
+    }
+}
+
+/// `6`, and not `6.0`.
+fn number(marks: Marks) -> Number {
+    let value = marks.to_f64();
+    Number::from_f64(value)
+        .filter(|_| value.fract() != 0.0)
+        .unwrap_or_else(|| (value as u64).into())
+}
+
+fn to_text(sheet: &SheetV1<'_>) -> String {
+    serde_json::to_string_pretty(sheet).expect("strings and numbers always serialise") + "\n"
+}

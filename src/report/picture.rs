@@ -1,0 +1,226 @@
+//! The dialogue, drawn with typed input marked and invisible characters shown.
+
+use std::time::Duration;
+
+use similar::{DiffTag, TextDiff};
+use unicode_width::UnicodeWidthStr;
+
+use super::page::{BAD, FAINT, GOOD, PLAIN, Page, TYPED, paint};
+use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
+use crate::sys::Outcome;
+use crate::text::{count, decode, line_around, line_number, shorten, visible};
+use crate::transcript::{Exchange, Input, Recording};
+
+const WIDTH: usize = 100;
+const LINES_BEFORE: usize = 9;
+const LINES_AFTER: usize = 8;
+const LINES_IN_FULL: usize = 400;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Role {
+    Printed,
+    Typed,
+    Expected,
+    Yours,
+    Stderr,
+    /// The report's own words.
+    Aside,
+}
+
+struct Line {
+    role: Role,
+    /// Safe to print.
+    text: String,
+    /// Whether this is the difference that the sentence is about.
+    focus: bool,
+}
+
+impl Line {
+    fn new(role: Role, raw: &str) -> Self {
+        Self::around(role, raw, 0)
+    }
+
+    fn around(role: Role, raw: &str, column: usize) -> Self {
+        let raw = shorten(raw.strip_suffix('\n').unwrap_or(raw), column, WIDTH);
+        let solid = raw.trim_end_matches(' ');
+        let marked = matches!(role, Role::Expected | Role::Yours);
+        let spaces = if marked { "·".repeat(raw.len() - solid.len()) } else { String::new() };
+        Self { role, text: visible(solid) + &spaces, focus: false }
+    }
+
+    fn draw(&self, page: &mut Page) {
+        let (label, style) = match self.role {
+            Role::Printed => ("", PLAIN),
+            Role::Typed => ("typed", TYPED),
+            Role::Expected => ("expected", GOOD),
+            Role::Yours => ("yours", BAD),
+            Role::Stderr => ("stderr", FAINT),
+            Role::Aside => ("", FAINT),
+        };
+        let bar = paint(FAINT, if self.role == Role::Aside { " " } else { "│" });
+        let text = match (self.text.as_str(), self.role) {
+            ("", Role::Expected | Role::Yours) => paint(FAINT, " (a blank line)"),
+            ("", _) => String::new(),
+            (text, _) => format!(" {}", paint(style, text)),
+        };
+        page.line(format_args!("  {} {bar}{text}", paint(style, format_args!("{label:>8}"))));
+    }
+}
+
+/// The dialogue around `difference`, or without one around the ending. `in_full` leaves out
+/// nothing that came before.
+pub fn draw_dialogue(
+    page: &mut Page,
+    run: &Recording,
+    difference: Option<&Difference>,
+    in_full: bool,
+) {
+    let last = run.exchanges.len() - 1;
+    let (mut lines, reaches_end) =
+        match difference.map(|difference| (difference, &difference.place)) {
+            None => (dialogue(&run.exchanges), true),
+            Some((difference, Place::File(_))) => (compare(difference), false),
+            Some((difference, Place::Stdout { exchange } | Place::Stderr { exchange })) => {
+                let mut lines = dialogue(&run.exchanges[..*exchange]);
+                lines.extend(typed(&run.exchanges[*exchange]));
+                lines.extend(compare(difference));
+                (lines, *exchange == last)
+            }
+        };
+    lines.extend(reaches_end.then(|| ending(run.outcome)));
+    let (before, after) =
+        if in_full { (LINES_IN_FULL, LINES_IN_FULL) } else { (LINES_BEFORE, LINES_AFTER) };
+    let focus = lines.iter().position(|line| line.focus).unwrap_or(lines.len());
+    let last_focus =
+        lines.iter().rposition(|line| line.focus).unwrap_or(focus).min(focus + 2 * after);
+    let shown = focus.saturating_sub(before)..lines.len().min(last_focus + after + 1);
+    let dots = |hidden: bool| hidden.then(|| Line::new(Role::Aside, "..."));
+    let (top, bottom) = (dots(shown.start > 0), dots(shown.end < lines.len()));
+    top.iter().chain(&lines[shown]).chain(&bottom).for_each(|line| line.draw(page));
+    if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
+        draw_stderr(page, run, after);
+    }
+}
+
+/// Only the two lines that differ, with a caret under the place.
+pub fn draw_example(page: &mut Page, difference: &Difference) {
+    let mut caret = None;
+    for (role, side) in [(Role::Expected, &difference.expected), (Role::Yours, &difference.actual)]
+    {
+        let Some((at, text)) = side.at.zip(side.line()) else { continue };
+        let column = at - line_around(&side.text, at).start;
+        let mut line = Line::around(role, text, column);
+        if text.is_empty() && at == side.text.len() {
+            line.text = "(nothing)".to_owned();
+        } else if difference.expected.line() == difference.actual.line() {
+            let ends = line_around(&side.text, at).end < side.text.len();
+            line.text += if ends { "\\n" } else { "" };
+        }
+        line.draw(page);
+        let fits = role == Role::Yours && !text.is_empty() && text.len() <= WIDTH;
+        caret = fits.then(|| visible(&text[..column]).width());
+    }
+    if let Some(column) = caret.filter(|_| difference.nature != Nature::Slip(SlipKind::Wording)) {
+        page.line(format_args!("{:13}{:column$}{}", "", "", paint(BAD, "^")));
+    }
+}
+
+fn dialogue(exchanges: &[Exchange<Vec<u8>>]) -> Vec<Line> {
+    let mut lines = Vec::new();
+    for exchange in exchanges {
+        lines.extend(typed(exchange));
+        lines.extend(
+            decode(&exchange.stdout)
+                .split_inclusive('\n')
+                .map(|line| Line::new(Role::Printed, line)),
+        );
+    }
+    lines
+}
+
+fn typed(exchange: &Exchange<Vec<u8>>) -> Option<Line> {
+    Some(match exchange.typed.as_ref()? {
+        Input::Line(text) | Input::Unfinished(text) => Line::new(Role::Typed, &decode(text)),
+        Input::End => Line::new(Role::Typed, "(end of input: Ctrl-D)"),
+    })
+}
+
+fn ending(outcome: Outcome) -> Line {
+    let words = match outcome {
+        Outcome::Exited(_) => "(your program ended here)",
+        Outcome::Crashed { .. } => "(your program crashed here)",
+        Outcome::StillAsking => "(your program waited for input here)",
+        _ => "(your program was stopped here)",
+    };
+    Line::new(Role::Aside, words)
+}
+
+fn draw_stderr(page: &mut Page, run: &Recording, most: usize) {
+    let bytes: Vec<u8> =
+        run.exchanges.iter().flat_map(|exchange| &exchange.stderr).copied().collect();
+    let text = decode(&bytes);
+    let skipped = text.lines().count().saturating_sub(most);
+    if skipped > 0 {
+        Line::new(Role::Aside, &format!("({} of stderr)", count(skipped, "earlier line")))
+            .draw(page);
+    }
+    text.lines().skip(skipped).for_each(|line| Line::new(Role::Stderr, line).draw(page));
+}
+
+/// The lines of one side that lie near the difference.
+struct Excerpt<'a> {
+    role: Role,
+    lines: Vec<&'a str>,
+    /// The line and the byte column of the difference.
+    focus: Option<(usize, usize)>,
+}
+
+impl<'a> Excerpt<'a> {
+    fn new(role: Role, side: &'a Side, other: &Side) -> Self {
+        let index = |side: &Side| side.at.map(|at| line_number(side.text.as_bytes(), at) - 1);
+        let first = index(side).or(index(other)).unwrap_or(0).saturating_sub(LINES_IN_FULL / 2);
+        let column = side.at.map(|at| at - line_around(&side.text, at).start);
+        let lines = side.text.split_inclusive('\n').skip(first).take(LINES_IN_FULL).collect();
+        Self { role, lines, focus: index(side).map(|line| line - first).zip(column) }
+    }
+
+    /// Lines that differ only by slips pair up, except for the one in focus.
+    fn keys(&self) -> Vec<String> {
+        let key = |(index, line): (usize, &&str)| match self.focus {
+            Some((focus, _)) if focus == index => format!(" {}", self.role as u8),
+            _ => skeleton(line),
+        };
+        self.lines.iter().enumerate().map(key).collect()
+    }
+
+    fn changed(&self, index: usize) -> Option<Line> {
+        let text = self.lines[index];
+        match self.focus {
+            Some((line, column)) if line == index => {
+                Some(Line { focus: true, ..Line::around(self.role, text, column) })
+            }
+            _ if !text.trim().is_empty() => Some(Line::new(self.role, text)),
+            _ => (self.role == Role::Yours).then(|| Line::new(Role::Printed, text)),
+        }
+    }
+}
+
+fn compare(difference: &Difference) -> Vec<Line> {
+    let wanted = Excerpt::new(Role::Expected, &difference.expected, &difference.actual);
+    let printed = Excerpt::new(Role::Yours, &difference.actual, &difference.expected);
+    let (old, new) = (wanted.keys(), printed.keys());
+    let [old, new] = [&old, &new].map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
+    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
+    let mut lines = Vec::new();
+    for step in diff.ops() {
+        if step.tag() == DiffTag::Equal {
+            lines.extend(
+                step.new_range().map(|index| Line::new(Role::Printed, printed.lines[index])),
+            );
+        } else {
+            lines.extend(step.old_range().filter_map(|index| wanted.changed(index)));
+            lines.extend(step.new_range().filter_map(|index| printed.changed(index)));
+        }
+    }
+    lines
+}

@@ -1,0 +1,117 @@
+//! The report that a student reads: a line for each case, what to mend, and the total.
+
+use std::collections::BTreeMap;
+
+use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
+use super::{compiler, failures, picture, slips, word};
+use crate::assignment::{Credit, Marks};
+use crate::mark::{Row, Sheet, Verdict};
+use crate::text::{count, visible};
+
+pub struct Options<'a> {
+    /// Shows whole dialogues and every message.
+    pub verbose: bool,
+    /// The command that runs one row again.
+    pub replay: &'a dyn Fn(&Row) -> String,
+}
+
+pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
+    let mut page = Page::default();
+    page.line(paint(BOLD, visible(&sheet.title)));
+    page.gap();
+    list_rows(&mut page, &sheet.rows, options.verbose);
+    show_warnings(&mut page, &sheet.warnings, options.verbose);
+    slips::list(&mut page, &sheet.rows, options.verbose);
+    failures::explain(&mut page, &sheet.rows, options);
+    page.gap();
+    for note in &sheet.notes {
+        page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), visible(note)));
+    }
+    page.gap();
+    show_total(&mut page, sheet);
+    page.finish()
+}
+
+/// The verdict's word, right-aligned in `width`. A failure stands out even without colour.
+pub(super) fn status(verdict: Verdict, width: usize) -> String {
+    let (style, text) = match verdict {
+        Verdict::Pass => (GOOD, word(verdict)),
+        Verdict::Fail => (BAD.bold(), "FAIL"),
+        Verdict::Slip | Verdict::Advice => (MIXED, word(verdict)),
+        Verdict::Blocked | Verdict::Skipped => (FAINT, word(verdict)),
+    };
+    paint(style, format_args!("{text:>width$}"))
+}
+
+fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
+    let widest = |text: &dyn Fn(&Row) -> String| {
+        rows.iter().map(|row| text(row).chars().count()).max().unwrap_or(0)
+    };
+    let name_width = widest(&|row| visible(&row.name));
+    let earned_width = widest(&|row| row.earned().to_string());
+    for row in rows {
+        let marks = match row.credit {
+            _ if row.verdict() == Verdict::Skipped => paint(FAINT, "not counted"),
+            Credit::Marks if row.worth > Marks::ZERO => {
+                format!("{:>earned_width$} / {}", row.earned(), row.possible())
+            }
+            _ => paint(FAINT, "no marks"),
+        };
+        page.line(format_args!(
+            "{}  {:name_width$}  {marks}",
+            status(row.verdict(), 7),
+            visible(&row.name)
+        ));
+        // A failure's dialogue comes with its explanation.
+        if let Some(played) =
+            row.played().filter(|played| verbose && played.judgement.fault.is_none())
+        {
+            picture::draw_dialogue(page, &played.run, None, true);
+        }
+    }
+}
+
+fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
+    for messages in warnings {
+        page.gap();
+        page.line(format_args!(
+            "{} (they cost nothing, and often point at a bug)",
+            paint(BOLD, "Compiler warnings")
+        ));
+        let lines = if verbose {
+            compiler::everything(messages)
+        } else {
+            compiler::first_warnings(messages)
+        };
+        lines.iter().for_each(|line| page.line(format_args!("    {line}")));
+    }
+}
+
+fn show_total(page: &mut Page, sheet: &Sheet) {
+    let mut tally = BTreeMap::new();
+    sheet.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
+    let tally: Vec<_> =
+        tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
+    let style = if sheet.has_loss() { BOLD } else { GOOD.bold() };
+    let total = paint(style, format_args!("Total: {} of {}", sheet.earned(), sheet.possible()));
+    page.line(format_args!("{total} ({})", tally.join(", ")));
+
+    let mut apart = Vec::new();
+    if !sheet.hidden.is_empty() {
+        let marks: Marks = sheet.hidden.iter().copied().sum();
+        apart.push(format!(
+            "{marks} for {} (--all runs them)",
+            count(sheet.hidden.len(), "hidden case")
+        ));
+    }
+    for ta in &sheet.ta_marks {
+        apart.push(format!(
+            "{} from a TA for {}",
+            ta.marks,
+            visible(ta.description.as_ref().unwrap_or(&ta.name))
+        ));
+    }
+    if !apart.is_empty() {
+        page.line(paint(FAINT, format_args!("Marks not in this total: {}.", apart.join("; "))));
+    }
+}

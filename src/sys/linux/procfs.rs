@@ -1,0 +1,106 @@
+//! What `/proc` says about a process.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::time::Duration;
+
+use rustix::param::clock_ticks_per_second;
+use rustix::process::Pid;
+
+use crate::sys::watch::{Activity, Sample};
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    static LISTED: LazyLock<bool> =
+        LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
+    let pid = |text: &str| Pid::from_raw(text.parse().ok()?);
+    if *LISTED {
+        let lists = threads(parent).filter_map(|t| fs::read_to_string(t.join("children")).ok());
+        lists.flat_map(|list| list.split(' ').filter_map(pid).collect::<Vec<_>>()).collect()
+    } else {
+        entries("/proc".into())
+            .filter_map(|folder| Some((pid(folder.file_name()?.to_str()?)?, Stat::read(&folder)?)))
+            .filter(|(_, stat)| stat.parent == parent.as_raw_pid())
+            .map(|(child, _)| child)
+            .collect()
+    }
+}
+
+/// Gives `None` if the process has just gone.
+pub fn sample(process: Pid) -> Option<Sample> {
+    let stat = Stat::read(Path::new(&format!("/proc/{}", process.as_raw_pid())))?;
+    let activity = threads(process).map(|t| activity(&t).unwrap_or(Activity::Busy)).max()?;
+    let cpu = Duration::from_millis(stat.ticks * 1000 / clock_ticks_per_second());
+    Some(Sample { activity, cpu })
+}
+
+fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
+    entries(format!("/proc/{}/task", process.as_raw_pid()))
+}
+
+fn entries(folder: String) -> impl Iterator<Item = PathBuf> {
+    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}
+
+fn activity(thread: &Path) -> Option<Activity> {
+    Some(match Stat::read(thread)?.state {
+        'S' => match fs::read_to_string(thread.join("syscall")) {
+            Ok(call) => activity_in(&call)?,
+            // Without permission to look, any sleep may be a read.
+            Err(_) => Activity::MaybeReading { timer: Duration::ZERO },
+        },
+        'T' | 't' | 'Z' => Activity::Asleep,
+        _ => Activity::Busy,
+    })
+}
+
+/// `call` is a system call's number and its arguments in hexadecimal, or the word "running".
+fn activity_in(call: &str) -> Option<Activity> {
+    let words: Vec<&str> = call.split_whitespace().collect();
+    let untimed = Some(Activity::MaybeReading { timer: Duration::ZERO });
+    let timed = |argument: usize| {
+        let value = u64::from_str_radix(words.get(1 + argument)?.strip_prefix("0x")?, 16).ok()?;
+        let milliseconds = u64::try_from(value as i32).unwrap_or(0);
+        Some(Activity::MaybeReading { timer: Duration::from_millis(milliseconds) })
+    };
+    match words.first()?.parse().ok()? {
+        libc::SYS_epoll_pwait => timed(3),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_epoll_wait => timed(3),
+        #[cfg(target_arch = "x86_64")]
+        libc::SYS_poll => timed(2),
+        // Only the calls that are known not to wait for input are ruled out. An offer settles
+        // the rest.
+        libc::SYS_nanosleep
+        | libc::SYS_clock_nanosleep
+        | libc::SYS_futex
+        | libc::SYS_wait4
+        | libc::SYS_waitid
+        | libc::SYS_rt_sigsuspend
+        | libc::SYS_write
+        | libc::SYS_writev => Some(Activity::Asleep),
+        // A `select` on no files is how some runtimes sleep.
+        libc::SYS_pselect6 if words.get(1) == Some(&"0x0") => Some(Activity::Asleep),
+        _ => untimed,
+    }
+}
+
+struct Stat {
+    state: char,
+    parent: i32,
+    ticks: u64,
+}
+
+impl Stat {
+    fn read(folder: &Path) -> Option<Self> {
+        let bytes = fs::read(folder.join("stat")).ok()?;
+        // The fields follow the program's name, which may hold any bytes at all.
+        let rest = str::from_utf8(bytes.rsplit(|&byte| byte == b')').next()?).ok()?;
+        let fields: Vec<&str> = rest.split_whitespace().collect();
+        Some(Self {
+            state: fields.first()?.chars().next()?,
+            parent: fields.get(1)?.parse().ok()?,
+            ticks: fields.get(11..15)?.iter().filter_map(|n| n.parse::<u64>().ok()).sum(),
+        })
+    }
+}

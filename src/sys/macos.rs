@@ -1,0 +1,104 @@
+//! The same questions as `linux/` answers, put to macOS. It has only the portable path.
+
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+use std::{io, mem};
+
+use rustix::event::{
+    FdSetElement, FdSetIter, Timespec, fd_set_bound, fd_set_insert, fd_set_num_elements, select,
+};
+use rustix::io::Errno;
+use rustix::process::Pid;
+
+use super::watch::{Activity, Sample};
+
+pub const LOCALE: &str = "en_US.UTF-8";
+
+pub fn become_launcher() -> io::Result<()> {
+    Ok(())
+}
+
+/// Uses `select`, because `poll` on macOS does not work with terminals.
+pub fn wait_for<const N: usize>(
+    files: [Option<BorrowedFd<'_>>; N],
+    timeout: Option<Duration>,
+) -> io::Result<[bool; N]> {
+    let numbers = files.map(|file| file.map(|file| file.as_raw_fd()));
+    let past_last = numbers.iter().flatten().max().map_or(0, |last| last + 1);
+    let mut set = vec![FdSetElement::default(); fd_set_num_elements(N, past_last)];
+    numbers.iter().flatten().for_each(|&number| fd_set_insert(&mut set, number));
+    let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
+    // SAFETY: every descriptor in the set is borrowed, and so stays open.
+    match unsafe { select(fd_set_bound(&set), Some(&mut set), None, None, timeout.as_ref()) } {
+        Ok(_) => Ok(numbers.map(|number| FdSetIter::new(&set).any(|ready| Some(ready) == number))),
+        Err(Errno::INTR) => Ok([false; N]),
+        Err(error) => Err(error.into()),
+    }
+}
+
+pub fn children(parent: Pid) -> Vec<Pid> {
+    let mut pids = [0; 1024];
+    let size = size_of_val(&pids) as libc::c_int;
+    // SAFETY: the call writes at most `size` bytes.
+    unsafe { libc::proc_listchildpids(parent.as_raw_pid(), pids.as_mut_ptr().cast(), size) };
+    pids.into_iter().filter_map(Pid::from_raw).collect()
+}
+
+pub fn sample(process: Pid) -> Option<Sample> {
+    // SAFETY: all zeros is a valid `proc_taskinfo`.
+    let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
+    let (pid, size) = (process.as_raw_pid(), size_of_val(&task) as libc::c_int);
+    // SAFETY: the call writes at most `size` bytes.
+    let written =
+        unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) };
+    let activity = match task.pti_numrunning {
+        // A process that has ended, and that its parent has not yet waited for, has no task.
+        _ if written != size => Activity::Asleep,
+        0 => Activity::MaybeReading { timer: Duration::ZERO },
+        _ => Activity::Busy,
+    };
+    Some(Sample { activity, cpu: from_ticks(task.pti_total_user + task.pti_total_system) })
+}
+
+#[allow(deprecated, reason = "libc points to another crate for this one call")]
+fn from_ticks(ticks: u64) -> Duration {
+    let mut rate = libc::mach_timebase_info { numer: 1, denom: 1 };
+    // SAFETY: the call writes one `mach_timebase_info`.
+    unsafe { libc::mach_timebase_info(&mut rate) };
+    Duration::from_nanos(ticks.saturating_mul(rate.numer.into()) / u64::from(rate.denom))
+}
+
+pub fn listen_for_reads() -> Option<OwnedFd> {
+    None
+}
+
+/// Never made, since [`listen_for_reads`] gives nothing to make it from.
+pub struct Listener(OwnedFd);
+
+pub enum HeldRead {}
+
+impl Listener {
+    pub fn new(fd: OwnedFd) -> Self {
+        Self(fd)
+    }
+
+    pub fn next_read(&self) -> io::Result<Option<HeldRead>> {
+        Ok(None)
+    }
+
+    pub fn release(&self, read: HeldRead) -> io::Result<()> {
+        match read {}
+    }
+}
+
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.0.as_fd()
+    }
+}
+
+impl HeldRead {
+    pub fn is_of(&self, _terminal: u64) -> bool {
+        match *self {}
+    }
+}

@@ -1,0 +1,77 @@
+//! A launcher for each job, and the scratch folder that they share.
+
+use std::num::NonZeroUsize;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::{env, thread};
+
+use tempfile::TempDir;
+
+use super::Launcher;
+use crate::error::{Cannot, Error, Result};
+
+pub struct Pool {
+    // The launchers are dropped first, so no program is still writing when the folder goes.
+    launchers: Vec<Launcher>,
+    jobs: NonZeroUsize,
+    scratch: TempDir,
+}
+
+impl Pool {
+    pub fn new(jobs: NonZeroUsize) -> Result<Self> {
+        let parent = std::path::absolute(env::temp_dir()).cannot("find the temporary folder")?;
+        let scratch = TempDir::with_prefix_in("exerciser-", parent)
+            .cannot("make a scratch folder")
+            .map_err(|error| error.help("set TMPDIR to a folder that you can write in"))?;
+        Ok(Self { launchers: Vec::new(), jobs, scratch })
+    }
+
+    /// One launcher, for work that is done in turn.
+    pub fn launcher(&mut self) -> Result<&mut Launcher> {
+        self.grow_to(1)?;
+        Ok(&mut self.launchers[0])
+    }
+
+    /// Does `work` on every item, on all launchers, and gives the results in the items' order.
+    /// The first error stops the rest.
+    pub fn map<Item: Sync, Done: Send>(
+        &mut self,
+        items: &[Item],
+        work: impl Fn(&mut Launcher, &Item) -> Result<Done> + Sync,
+    ) -> Result<Vec<Done>> {
+        self.grow_to(items.len().min(self.jobs.get()))?;
+        let next = AtomicUsize::new(0);
+        let worker = |launcher: &mut Launcher| {
+            let mut done = Vec::new();
+            loop {
+                let index = next.fetch_add(1, Ordering::Relaxed);
+                let Some(item) = items.get(index) else { return Ok(done) };
+                let result = work(launcher, item);
+                done.push((
+                    index,
+                    result.inspect_err(|_| next.store(items.len(), Ordering::Relaxed))?,
+                ));
+            }
+        };
+        let batches = thread::scope(|scope| {
+            let start = |launcher| thread::Builder::new().spawn_scoped(scope, || worker(launcher));
+            let threads: Vec<_> = self.launchers.iter_mut().map(start).collect();
+            let finish = |thread: std::io::Result<thread::ScopedJoinHandle<'_, Result<_>>>| {
+                let joined = thread.cannot("start a thread")?.join();
+                joined
+                    .unwrap_or_else(|_| Err(Error::harness("exerciser has a bug: a job panicked")))
+            };
+            threads.into_iter().map(finish).collect::<Vec<_>>()
+        });
+        let mut done: Vec<_> =
+            batches.into_iter().collect::<Result<Vec<_>>>()?.into_iter().flatten().collect();
+        done.sort_by_key(|(index, _)| *index);
+        Ok(done.into_iter().map(|(_, result)| result).collect())
+    }
+
+    fn grow_to(&mut self, count: usize) -> Result<()> {
+        while self.launchers.len() < count {
+            self.launchers.push(Launcher::start(self.scratch.path())?);
+        }
+        Ok(())
+    }
+}

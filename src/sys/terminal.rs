@@ -1,0 +1,98 @@
+//! A pseudo-terminal that passes bytes through unchanged.
+//!
+//! On a pipe, C holds its prompts back and loses them in a crash. On a terminal it does not.
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::time::Duration;
+
+use rustix::fs::{Mode, OFlags, fcntl_setfl, fstat, open};
+use rustix::pty::{grantpt, ptsname, unlockpt};
+use rustix::termios::{
+    InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, SpecialCodeIndex, Winsize,
+    tcflush, tcgetattr, tcsetattr, tcsetwinsize,
+};
+
+use super::os::wait_for;
+
+/// The longest line that every system's terminal can hold: macOS has room for 1,024 bytes.
+pub const LONGEST_LINE: usize = 1000;
+
+/// Ctrl-D. It hands the program what has been typed so far, which may be nothing.
+pub const END_OF_INPUT: u8 = 4;
+
+/// Whether a terminal would deliver `line` unchanged.
+pub fn can_type(line: &[u8]) -> bool {
+    line.len() <= LONGEST_LINE && !line.contains(&END_OF_INPUT) && !line.contains(&b'\n')
+}
+
+pub struct Terminal {
+    /// The side where the harness types and reads.
+    keyboard: OwnedFd,
+    /// The program's side. The harness keeps it open too, to look at what is still unread.
+    device: OwnedFd,
+    device_number: u64,
+}
+
+impl Terminal {
+    pub fn open() -> io::Result<Self> {
+        let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
+        let keyboard = open("/dev/ptmx", flags, Mode::empty())?;
+        grantpt(&keyboard)?;
+        unlockpt(&keyboard)?;
+        let device = open(ptsname(&keyboard, Vec::new())?, flags, Mode::empty())?;
+        fcntl_setfl(&keyboard, OFlags::NONBLOCK)?;
+        pass_bytes_through(&device)?;
+        tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
+        #[allow(clippy::unnecessary_cast, reason = "the field is narrower on macOS")]
+        let device_number = fstat(&device)?.st_rdev as u64;
+        Ok(Self { keyboard, device, device_number })
+    }
+
+    pub fn keyboard(&self) -> BorrowedFd<'_> {
+        self.keyboard.as_fd()
+    }
+
+    pub fn device(&self) -> BorrowedFd<'_> {
+        self.device.as_fd()
+    }
+
+    pub fn device_number(&self) -> u64 {
+        self.device_number
+    }
+
+    pub fn press(&self, keys: &[u8]) -> io::Result<()> {
+        if rustix::io::write(&self.keyboard, keys)? == keys.len() {
+            Ok(())
+        } else {
+            Err(io::ErrorKind::WriteZero.into())
+        }
+    }
+
+    /// On Linux, typed bytes arrive through a kernel worker. `poll` waits for it, and `FIONREAD`
+    /// does not.
+    pub fn has_unread_input(&self) -> io::Result<bool> {
+        Ok(wait_for([Some(self.device())], Some(Duration::ZERO))? == [true])
+    }
+
+    pub fn take_back_input(&self) -> io::Result<()> {
+        Ok(tcflush(&self.device, QueueSelector::IFlush)?)
+    }
+
+    /// Line editors, such as Node's, take keys one by one and do their own echoing.
+    pub fn program_edits_lines(&self) -> bool {
+        tcgetattr(&self.device).is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON))
+    }
+}
+
+/// Keeps line-by-line reading, and turns off echo, signals, editing keys and translation.
+fn pass_bytes_through(device: &OwnedFd) -> io::Result<()> {
+    let mut modes = tcgetattr(device)?;
+    modes.input_modes = InputModes::empty();
+    modes.output_modes = OutputModes::empty();
+    modes.local_modes = LocalModes::ICANON;
+    modes.special_codes[SpecialCodeIndex::VERASE] = libc::_POSIX_VDISABLE;
+    modes.special_codes[SpecialCodeIndex::VKILL] = libc::_POSIX_VDISABLE;
+    modes.special_codes[SpecialCodeIndex::VEOF] = END_OF_INPUT;
+    Ok(tcsetattr(device, OptionalActions::Now, &modes)?)
+}

@@ -1,0 +1,121 @@
+//! Looking at a running program from outside: whether it is asleep, and whether its time is up.
+
+use std::time::{Duration, Instant};
+
+use rustix::process::Pid;
+
+use super::{Limits, Outcome, os};
+
+/// What a thread, a process or a whole program is doing. For several, the greatest counts.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Activity {
+    /// Asleep, and not for want of input.
+    Asleep,
+    /// Asleep in a way that input could end. A wait with a timer may end by itself.
+    MaybeReading {
+        timer: Duration,
+    },
+    Busy,
+}
+
+/// One look at one process, or the sum over a program's processes.
+#[derive(Debug, Clone, Copy)]
+pub struct Sample {
+    pub activity: Activity,
+    /// Processor time, with that of the children that it has waited for.
+    pub cpu: Duration,
+}
+
+/// Sums over every descendant of the launcher.
+pub fn sample(launcher: Pid) -> Sample {
+    let mut unseen = os::children(launcher);
+    // Between programs there is nothing to type to.
+    let activity = if unseen.is_empty() { Activity::Busy } else { Activity::Asleep };
+    let mut sum = Sample { activity, cpu: Duration::ZERO };
+    while let Some(process) = unseen.pop() {
+        let Some(sample) = os::sample(process) else {
+            sum.activity = Activity::Busy;
+            continue;
+        };
+        sum.activity = sum.activity.max(sample.activity);
+        sum.cpu += sample.cpu;
+        unseen.extend(os::children(process));
+    }
+    sum
+}
+
+/// Decides when to look at a program, and keeps its clocks.
+///
+/// Only time spent computing or asleep counts. Time spent queuing for a busy processor does not,
+/// so the load on the machine changes no verdict.
+pub struct Watch {
+    limits: Limits,
+    started: Instant,
+    first_pause: Duration,
+    pause: Duration,
+    last_look: Instant,
+    /// Time asleep since something was last typed.
+    idle: Duration,
+    /// Time asleep since it was last seen to do anything.
+    quiet: Duration,
+}
+
+const LONGEST_PAUSE: Duration = Duration::from_millis(20);
+
+impl Watch {
+    /// `notified` says that the kernel reports most reads, so that looks can be rare.
+    pub fn new(limits: Limits, notified: bool) -> Self {
+        let first_pause = Duration::from_micros(if notified { 4000 } else { 250 });
+        let (now, zero) = (Instant::now(), Duration::ZERO);
+        Self {
+            limits,
+            started: now,
+            first_pause,
+            pause: first_pause,
+            last_look: now,
+            idle: zero,
+            quiet: zero,
+        }
+    }
+
+    pub fn time_to_next_look(&self) -> Duration {
+        self.pause.saturating_sub(self.last_look.elapsed())
+    }
+
+    pub fn saw_output(&mut self) {
+        self.quiet = Duration::ZERO;
+    }
+
+    pub fn saw_input(&mut self) {
+        (self.idle, self.quiet) = (Duration::ZERO, Duration::ZERO);
+        (self.pause, self.last_look) = (self.first_pause, Instant::now());
+    }
+
+    /// Takes in a sample, and says which limit has been passed, if any.
+    pub fn record(&mut self, sample: Sample) -> Option<Outcome> {
+        // A late look means that the harness was held up, and says nothing about the program.
+        let interval = self.last_look.elapsed().min(2 * LONGEST_PAUSE);
+        (self.pause, self.last_look) = (LONGEST_PAUSE.min(self.pause * 2), Instant::now());
+        if sample.activity == Activity::Busy {
+            self.quiet = Duration::ZERO;
+        } else {
+            self.idle += interval;
+            self.quiet += interval;
+        }
+        if sample.cpu > self.limits.cpu {
+            Some(Outcome::OutOfTime(self.limits.cpu))
+        } else if self.idle > self.limits.idle {
+            Some(Outcome::Slept(self.limits.idle))
+        } else {
+            let wall = self.limits.wall();
+            (self.started.elapsed() > wall).then_some(Outcome::OutOfTime(wall))
+        }
+    }
+
+    /// Whether it is worth offering input. A program with a short timer running may have more
+    /// to print first, so it gets that long.
+    pub fn may_be_reading(&self, sample: Sample) -> bool {
+        matches!(sample.activity, Activity::MaybeReading { timer }
+            if timer.is_zero() || timer > self.limits.idle / 2 || self.quiet > timer + LONGEST_PAUSE)
+    }
+}

@@ -1,0 +1,15 @@
+//! Helpers for the unit tests.
+
+use proptest::test_runner::{Config, RngSeed};
+
+use crate::transcript::{self, Transcript};
+
+/// Property tests try the same inputs in every run.
+pub fn seeded() -> Config {
+    Config { rng_seed: RngSeed::Fixed(6), failure_persistence: None, ..Config::default() }
+}
+
+/// The transcript with this body.
+pub fn transcript(body: &str) -> Transcript {
+    transcript::parse("test", format!("---\n{{}}\n---\n{body}").as_bytes()).unwrap()
+}

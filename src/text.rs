@@ -1,0 +1,127 @@
+//! A program's bytes as text, and that text made safe to show.
+
+use std::borrow::Cow;
+use std::fmt::Write;
+use std::ops::Range;
+
+use unicode_width::UnicodeWidthChar;
+
+/// A byte that is not UTF-8 is held as the private-use character this far above it.
+const STRAY_BYTES: u32 = 0x10_FF00;
+
+/// A character that [`decode`] never yields, so text that holds it equals no program's output.
+pub const UNPRINTABLE: char = '\u{10FF00}';
+
+/// Reads bytes as text without loss: different bytes always give different text.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    if let Ok(text) = str::from_utf8(bytes)
+        && (text.is_ascii() || !text.contains(|c| c >= UNPRINTABLE))
+    {
+        return text.into();
+    }
+    let hold = |byte: u8| char::from_u32(STRAY_BYTES + u32::from(byte));
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            if c >= UNPRINTABLE {
+                text.extend(c.to_string().bytes().filter_map(hold));
+            } else {
+                text.push(c);
+            }
+        }
+        text.extend(chunk.invalid().iter().copied().filter_map(hold));
+    }
+    text.into()
+}
+
+/// The byte that `c` holds, if [`decode`] made it from one that was not UTF-8.
+pub fn stray_byte(c: char) -> Option<u8> {
+    let byte = u32::from(c).checked_sub(STRAY_BYTES)?;
+    u8::try_from(byte).ok().filter(|byte| !byte.is_ascii())
+}
+
+/// Writes `c`, as a backslash escape if it would be invisible or would command a terminal.
+pub fn push_visible(out: &mut String, c: char) {
+    let _ = match (c, stray_byte(c)) {
+        (_, Some(byte)) => write!(out, "\\x{byte:02x}"),
+        ('\n', _) => out.write_str("\\n"),
+        ('\r', _) => out.write_str("\\r"),
+        ('\t', _) => out.write_str("\\t"),
+        ('\x1b', _) => out.write_str("\\e"),
+        _ if c.is_ascii_control() => write!(out, "\\x{:02x}", u32::from(c)),
+        _ if is_hidden(c) => write!(out, "\\u{{{:x}}}", u32::from(c)),
+        _ => out.write_char(c),
+    };
+}
+
+fn is_hidden(c: char) -> bool {
+    c != ' ' && (c.is_whitespace() || c.width().is_none_or(|width| width == 0))
+}
+
+/// One line that is safe to print, whatever `text` holds.
+pub fn visible(text: &str) -> String {
+    let mut out = String::with_capacity(text.len());
+    text.chars().filter(|&c| c != UNPRINTABLE).for_each(|c| push_visible(&mut out, c));
+    out
+}
+
+/// [`visible`], keeping the line breaks.
+pub fn visible_lines(text: &str) -> String {
+    text.lines().map(visible).collect::<Vec<_>>().join("\n")
+}
+
+/// At most `width` characters of `text`, keeping those around the byte offset `focus`.
+pub fn shorten(text: &str, focus: usize, width: usize) -> String {
+    let length = text.chars().count();
+    let focus = text.char_indices().take_while(|&(at, _)| at < focus).count();
+    let first = focus.saturating_sub(width * 2 / 3).min(length.saturating_sub(width));
+    let kept: String = text.chars().skip(first).take(width).collect();
+    let dots = |cut: bool| if cut { "…" } else { "" };
+    format!("{}{kept}{}", dots(first > 0), dots(first + width < length))
+}
+
+/// `text` in quotes, safe and short enough for a sentence.
+pub fn quote(text: &str) -> String {
+    format!("\"{}\"", visible(&shorten(text, 0, 100)))
+}
+
+/// The line of `text` that holds the byte offset `at`, without its newline.
+pub fn line_around(text: &str, at: usize) -> Range<usize> {
+    let start = text[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    let end = text[at..].find('\n').map_or(text.len(), |newline| at + newline);
+    start..end
+}
+
+/// The number, from 1, of the line that holds the byte offset `at`.
+pub fn line_number(text: &[u8], at: usize) -> usize {
+    1 + text.iter().take(at).filter(|&&byte| byte == b'\n').count()
+}
+
+/// "1 case", "2 cases".
+pub fn count(n: usize, noun: &str) -> String {
+    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn nothing_reaches_a_terminal_raw() {
+        let bytes = b"\x1b[2J\r\0\xff\xc2\x9b\xe2\x80\xae caf\xc3\xa9";
+        assert_eq!(visible(&decode(bytes)), r"\e[2J\r\x00\xff\u{9b}\u{202e} café");
+    }
+
+    #[test]
+    fn a_stray_byte_is_not_the_character_that_holds_it() {
+        let holder = decode(b"\x92").into_owned();
+        assert_ne!(decode(holder.as_bytes()), holder);
+    }
+
+    #[test]
+    fn shortening_keeps_the_focus() {
+        assert_eq!(shorten("abcdefghij", 0, 3), "abc…");
+        assert_eq!(shorten("abcdefghij", 6, 3), "…efg…");
+        assert_eq!(shorten("abc", 3, 5), "abc");
+    }
+}

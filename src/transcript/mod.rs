@@ -1,0 +1,86 @@
+//! The dialogue: as expected ([`Transcript`]), as it happened ([`Recording`]), and as a file.
+//!
+//! docs/transcripts.md gives the file's grammar.
+
+mod escape;
+mod parse;
+mod template;
+#[cfg(test)]
+mod tests;
+mod write;
+
+pub use parse::parse;
+pub use template::{Line, Piece, Placeholder, Template};
+
+use crate::sys::Outcome;
+
+/// Something typed.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Input {
+    Line(Vec<u8>),
+    /// Text with no newline after it.
+    Unfinished(Vec<u8>),
+    End,
+}
+
+/// Something typed, and all that was printed before the next thing was.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Exchange<Text> {
+    /// `None` in a dialogue's first exchange, and only there.
+    pub typed: Option<Input>,
+    pub stdout: Text,
+    pub stderr: Text,
+}
+
+impl<Text: Default> Exchange<Text> {
+    pub fn after(input: Input) -> Self {
+        Self { typed: Some(input), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Ending {
+    /// The program ends by itself, with this status if one is named.
+    Exit(Option<u8>),
+    /// The case has seen all that it tests. Later output and the ending are ignored.
+    Stop,
+}
+
+/// One case: what to type and what to expect.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Transcript {
+    pub description: String,
+    /// Never empty.
+    pub exchanges: Vec<Exchange<Template>>,
+    /// Files that the program must have written, by their paths in its working folder.
+    pub files: Vec<(String, Template)>,
+    pub ending: Ending,
+    /// Each comment, with the index of the exchange that it stands before.
+    pub comments: Vec<(usize, String)>,
+}
+
+impl Transcript {
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
+    }
+}
+
+/// One run, as it happened.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Recording {
+    /// Never empty.
+    pub exchanges: Vec<Exchange<Vec<u8>>>,
+    /// Those of the files that the case asks for which the program wrote.
+    pub files: Vec<(String, Vec<u8>)>,
+    pub outcome: Outcome,
+}
+
+impl Recording {
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
+    }
+
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.iter().find(|(path, _)| path == name).map(|(_, bytes)| &bytes[..])
+    }
+}

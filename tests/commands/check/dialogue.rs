@@ -1,0 +1,151 @@
+//! Typing only when the program asks, however it asks.
+
+use crate::support::*;
+
+const GREETING: &str = ": Name?\\s\n> Jo\n| Hi Jo\n: Name?\\s\n> Al\n| Hi Al\n= exit";
+
+/// The outcome for a C program that greets twice, and reads each name into `name` like this.
+fn greet_in_c(setup: &str, read: &str) -> String {
+    let body = format!(
+        r#"{setup}
+        for (int i = 0; i < 2; i++) {{
+            char name[9] = "";
+            printf("Name? "); fflush(stdout);
+            {read}
+            printf("Hi %.2s\n", name);
+        }}"#
+    );
+    Desk::with_assignment("", &[GREETING]).write_main("main.c", &body).outcomes("hw")
+}
+
+#[test]
+fn every_way_of_reading_in_c_is_noticed() {
+    let ways = [
+        ("", r#"scanf("%8s", name);"#),
+        ("", "for (int n = 0; read(0, name + n, 1) == 1 && name[n] != '\\n'; n++);"),
+        ("int copy = dup(0);", "read(copy, name, 8);"),
+        ("struct pollfd in = {0, POLLIN};", "poll(&in, 1, -1); read(0, name, 8);"),
+        ("struct pollfd in = {0, POLLIN};", "while (!poll(&in, 1, 50)); read(0, name, 8);"),
+        ("if (fork()) { wait(0); return 0; }", "read(0, name, 8);"),
+    ];
+    for (setup, read) in ways {
+        assert_eq!(greet_in_c(setup, read), "pass", "{read}");
+    }
+}
+
+#[test]
+fn a_wait_for_something_else_is_not_a_request_for_input() {
+    let waits = [
+        "usleep(100000);",
+        "poll(0, 0, 100);",
+        "read(0, name, 0);",
+        r#"FILE *child = popen("sleep 0.1", "r"); fgetc(child); pclose(child);"#,
+        "int ends[2], terminal = dup(0); pipe(ends); write(ends[1], \"x\", 1);
+         dup2(ends[0], 0); read(0, name, 1); dup2(terminal, 0);",
+    ];
+    for wait in waits {
+        let body = format!(
+            r#"char name[9]; {wait} puts("ready"); read(0, name, 8); {{ {wait} }} puts("done");"#
+        );
+        let desk = Desk::with_assignment("", &["| ready\n> x\n| done\n= exit"]);
+        assert_eq!(desk.write_main("main.c", &body).outcomes("hw"), "pass", "{wait}");
+    }
+}
+
+#[test]
+fn a_read_that_signals_keep_interrupting_gets_one_line() {
+    let timer = "signal(SIGURG, (void (*)(int))getpid); int parent = getpid();
+                 if (!fork()) for (int n = 0; n < 300; n++) { kill(parent, SIGURG); usleep(100); }
+                 if (getpid() != parent) return 0;";
+    assert_eq!(greet_in_c(timer, "while (read(0, name, 8) < 0);"), "pass");
+}
+
+#[test]
+fn other_languages_are_played_alike() {
+    let programs = [
+        ("python3", "hi.py", "for _ in 1, 2: print('Hi', input('Name? '))"),
+        ("bash", "hi.sh", "for _ in 1 2; do read -p 'Name? ' name; echo Hi $name; done"),
+        (
+            "node",
+            "hi.js",
+            "const lines = require('readline').createInterface(process.stdin, process.stdout);
+             const ask = then => lines.question('Name? ', name => { console.log('Hi ' + name); then(); });
+             ask(() => ask(() => process.exit()));",
+        ),
+        (
+            "java",
+            "Hi.java",
+            r#"class Hi { public static void main(String[] a) {
+                 var in = new java.util.Scanner(System.in);
+                 for (int i = 0; i < 2; i++) { System.out.print("Name? "); System.out.println("Hi " + in.next()); }
+               } }"#,
+        ),
+    ];
+    for (language, file, source) in programs.into_iter().filter(|(language, ..)| have(language)) {
+        let desk = Desk::with_assignment("limits.cpu_seconds = 20", &[GREETING]);
+        assert_eq!(
+            desk.write(file, source).outcomes(&format!("hw -- {language} {file}")),
+            "pass",
+            "{language}"
+        );
+    }
+}
+
+#[test]
+fn an_unflushed_prompt_is_a_slip() {
+    let desk = Desk::with_assignment("", &[GREETING]);
+    let body = r#"for (int i = 0; i < 2; i++) { char name[9]; printf("Name? "); read(0, name, 8); printf("Hi %.2s\n", name); }"#;
+    assert_eq!(desk.write_main("main.c", body).outcomes("hw"), "slip");
+    assert!(desk.check("hw").message(0).contains("an unflushed prompt"));
+}
+
+#[test]
+fn any_bytes_pass_through_the_terminal_both_ways() {
+    let desk = Desk::with_assignment(
+        "",
+        &[r"> \x00\x03\x7f\x15\x11\r\e\xff
+>: no newline
+^D
+| \x00\x03\x7f\x15\x11\r\e\xff
+: no newline
+= exit 0"],
+    );
+    let body =
+        "char all[99]; int n = fread(all, 1, 99, stdin); fwrite(all, 1, n, stdout); return 0;";
+    assert_eq!(desk.write_main("main.c", body).outcomes("hw"), "pass");
+}
+
+#[test]
+fn the_end_of_input_is_given_to_every_later_read() {
+    let desk = Desk::with_assignment("", &["^D\n| 0 0\n= exit"]);
+    let body =
+        r#"char c; int first = read(0, &c, 1); printf("%d %d\n", first, (int)read(0, &c, 1));"#;
+    assert_eq!(desk.write_main("main.c", body).outcomes("hw"), "pass");
+}
+
+#[test]
+fn stderr_is_shown_merged_or_compared() {
+    let cases = ["| out\n= exit", "| out\n| err\n= exit", "| out\n!| err\n= exit"];
+    let outcomes = |setting: &str, cases: &[&str]| {
+        let desk = Desk::with_assignment(setting, cases);
+        desk.write_main("main.c", r#"puts("out"); fputs("err\n", stderr);"#).outcomes("hw")
+    };
+    assert_eq!(outcomes("", &cases[..2]), "pass wrong-output");
+    assert_eq!(outcomes("stderr = 'merged'", &cases[..2]), "wrong-output pass");
+    assert_eq!(outcomes("stderr = 'compared'", &cases), "wrong-output wrong-output pass");
+}
+
+#[test]
+fn written_files_and_exit_statuses_are_judged() {
+    let cases = [
+        "@ out.txt\n| saved {{/[0-9]+/}}\n= exit 3",
+        "@ out.txt\n| lost 7\n= exit",
+        "@ other.txt\n= exit",
+        "@ link\n...\n= exit",
+        "= exit 0",
+    ];
+    let body =
+        r#"fputs("saved 7\n", fopen("out.txt", "a")); symlink("/etc/passwd", "link"); return 3;"#;
+    let outcomes = Desk::with_assignment("", &cases).write_main("main.c", body).outcomes("hw");
+    assert_eq!(outcomes, "pass wrong-output wrong-output wrong-output exit-status");
+}

@@ -1,0 +1,7 @@
+mod dialogue;
+mod lab6;
+mod limits;
+mod manifest;
+mod options;
+mod report;
+mod submissions;

@@ -1,0 +1,68 @@
+use predicates::str::contains;
+
+use crate::support::*;
+
+const GREET: &str = r#"char name[9]; printf("Time %d\nName? ", getpid()); scanf("%8s", name); printf("Hi %s\nBye\n", name);"#;
+
+fn assignment() -> Desk {
+    let opening = "| Time {{/\\d+/}}\n: Name?\\s\n# A short name.\n> Jo\n| Hi Jo";
+    let desk = Desk::with_assignment(
+        "reference = 'model'",
+        &[&format!("{opening}\n| Bye\n= exit"), &format!("{opening}\n= stop")],
+    );
+    desk.write_main("hw/model/main.c", GREET);
+    desk
+}
+
+#[test]
+fn the_built_in_assignments_match_their_references() {
+    exerciser("verify lab6").assert().success().stdout(contains("matches all"));
+}
+
+#[test]
+fn a_change_is_left_pending_with_the_placeholders_and_comments_kept() {
+    let desk = assignment();
+    desk.exerciser("verify hw").assert().success();
+    desk.write_main("hw/model/main.c", &GREET.replace("Hi", "hi"));
+    insta::assert_snapshot!(stdout(&desk.exerciser("verify hw").assert().code(1)));
+    for case in ["hw/cases/1.snap", "hw/cases/2.snap"] {
+        assert_eq!(desk.read(&format!("{case}.new")), desk.read(case).replace("Hi", "hi"));
+    }
+    desk.shell("cd hw/cases; mv 1.snap.new 1.snap; cp 2.snap.new 2.snap");
+    desk.exerciser("verify hw").assert().success();
+    assert!(!desk.path("hw/cases/2.snap.new").exists());
+}
+
+#[test]
+fn a_case_of_only_input_is_filled_in() {
+    let desk = Desk::with_assignment("reference = 'model'", &["> 21\n= exit"]);
+    desk.write_main(
+        "hw/model/main.c",
+        r#"int n; printf("n? "); scanf("%d", &n); printf("%d\n", 2 * n);"#,
+    );
+    desk.exerciser("verify hw").assert().code(1);
+    assert!(desk.read("hw/cases/1.snap.new").ends_with("---\n: n?\\s\n> 21\n| 42\n= exit\n"));
+}
+
+#[test]
+fn a_reference_that_crashes_leaves_nothing_to_accept() {
+    let desk = assignment();
+    desk.write_main("hw/model/main.c", "abort();");
+    desk.exerciser("verify hw").assert().code(1).stdout(contains("the reference crashed"));
+    assert!(!desk.path("hw/cases/1.snap.new").exists());
+}
+
+#[test]
+fn a_reference_that_is_absent_or_does_not_compile_is_the_assignments_fault() {
+    let desk = assignment();
+    desk.write_main("hw/model/main.c", "oops")
+        .exerciser("verify hw")
+        .assert()
+        .code(2)
+        .stderr(contains("does not compile"));
+    desk.shell("rm -r hw/model")
+        .exerciser("verify hw")
+        .assert()
+        .code(2)
+        .stderr(contains("no reference"));
+}
