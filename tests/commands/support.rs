@@ -55,7 +55,7 @@ pub fn have(program: &str) -> bool {
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("EXERCISER_SKIP_NOTHING").is_none(), "cannot skip: {why}");
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped in {test}: {why}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped in {test}: {why}");
     false
 }
 
