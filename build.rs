@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::Path;
 use std::{env, fs};
 
-const BUILT_IN: [&str; 1] = ["lab6"];
+const BUILT_IN: [&str; 2] = ["lab6", "project6"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("fixtures/assignments");

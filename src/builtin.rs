@@ -1,9 +1,12 @@
-//! The assignments that are embedded in the binary.
+//! The assignments that are embedded in the binary, and their referees.
 
 use std::path::Path;
 
-use crate::assignment::{Assignment, EmbeddedFiles, Folder, MANIFEST};
+use crate::assignment::{Assignment, Brief, EmbeddedFiles, Folder, MANIFEST};
 use crate::error::{Error, Result, suggest};
+use crate::games::referee::{self, Replay};
+use crate::judge::Fact;
+use crate::play::Referee;
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
 
@@ -24,4 +27,18 @@ pub fn open(name: &Path) -> Result<Assignment> {
         .help(format!("the assignment comes first, then the work to check; {advice}")));
     };
     Assignment::load(Folder::Embedded { name, files })
+}
+
+const REFEREES: [(&str, Replay); 2] =
+    [("project6", Replay::IfOffered), ("project6-challenge", Replay::Required)];
+
+pub fn referee<'a>(brief: &Brief, facts: &'a [Fact]) -> Result<Box<dyn Referee + 'a>> {
+    let found = REFEREES.iter().find(|(name, _)| *name == brief.referee).ok_or_else(|| {
+        Error::input(format!("there is no referee called `{}`", brief.referee))
+            .help(suggest(&brief.referee, REFEREES.map(|(name, _)| name)))
+    });
+    let (file, line) = &brief.written_at;
+    found
+        .and_then(|&(_, replay)| referee::new(&brief.goal, replay, facts))
+        .map_err(|error| error.at(file, *line))
 }

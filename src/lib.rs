@@ -17,6 +17,7 @@ mod judge;
 mod mark;
 mod play;
 mod report;
+mod rules;
 mod sys;
 #[cfg(test)]
 mod testing;

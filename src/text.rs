@@ -34,6 +34,13 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     text.into()
 }
 
+/// The bytes that [`decode`] made `text` from.
+pub fn encode(text: &str) -> Vec<u8> {
+    let bytes =
+        |c: char| stray_byte(c).map_or_else(|| c.to_string().into_bytes(), |byte| vec![byte]);
+    text.chars().flat_map(bytes).collect()
+}
+
 /// The byte that `c` holds, if [`decode`] made it from one that was not UTF-8.
 pub fn stray_byte(c: char) -> Option<u8> {
     let byte = u32::from(c).checked_sub(STRAY_BYTES)?;
@@ -116,6 +123,7 @@ mod tests {
     fn a_stray_byte_is_not_the_character_that_holds_it() {
         let holder = decode(b"\x92").into_owned();
         assert_ne!(decode(holder.as_bytes()), holder);
+        assert_eq!(encode(&decode(holder.as_bytes())), holder.as_bytes());
     }
 
     #[test]

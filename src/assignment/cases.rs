@@ -7,7 +7,7 @@ use wildmatch::WildMatch;
 
 use super::manifest::{self, Manifest, Name};
 use super::source::Source;
-use super::{Case, Credit, Folder, Group, Marks, Program, transcript_file};
+use super::{Brief, Case, Credit, Folder, Group, Marks, Script, Total, transcript_file};
 use crate::error::{Error, Result, suggest};
 use crate::sys::{LONGEST_LINE, Stderr, can_type};
 use crate::text::{decode, quote};
@@ -18,12 +18,7 @@ pub const EXTENSION: &str = ".snap";
 
 const LARGEST_TRANSCRIPT: usize = 256_000_000;
 
-pub fn groups(
-    manifest: &Manifest,
-    programs: &[Program],
-    source: &Source,
-    folder: &Folder,
-) -> Result<Vec<Group>> {
+pub fn groups(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Group>> {
     if manifest.groups.is_empty() {
         return Err(source
             .error(&manifest.name, "this assignment has no group of cases")
@@ -34,7 +29,7 @@ pub fn groups(
     let mut stored: Vec<&str> = files.iter().filter_map(|f| f.strip_suffix(EXTENSION)).collect();
     stored.sort_unstable();
     let mut loader = Loader { manifest, source, folder, stored, owners: BTreeMap::new() };
-    let groups = manifest.groups.iter().map(|group| loader.group(group, programs));
+    let groups = manifest.groups.iter().map(|group| loader.group(group));
     let groups = groups.collect::<Result<Vec<_>>>()?;
     for name in manifest.cases.keys() {
         source.find(name, "case", loader.owners.keys().map(String::as_str))?;
@@ -53,59 +48,90 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn group(&mut self, group: &'a manifest::Group, programs: &[Program]) -> Result<Group> {
-        let names = self.claim(group)?;
+    fn group(&mut self, group: &'a manifest::Group) -> Result<Group> {
+        let (names, scripts): (Vec<String>, Vec<Script>) = self.scripts(group)?.into_iter().unzip();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        self.claim(group, &names)?;
         let public = match &group.public {
             Some(patterns) => self.select(patterns, &names)?,
             None => names.clone(),
         };
-        let case = |(&name, marks): (&&str, Marks)| {
+        let case = |((&name, script), marks): ((&&str, Script), Marks)| {
             let hint =
-                self.settings(name).and_then(|case| case.hint.as_ref()).or(group.hint.as_ref());
-            let transcript = self.transcript(name)?;
-            Ok(Case {
-                name: name.into(),
-                marks,
-                public: public.contains(&name),
-                hint: hint.cloned(),
-                transcript,
-            })
+                self.settings(name).and_then(|case| case.hint.clone()).or(group.hint.clone());
+            Case { name: name.into(), marks, public: public.contains(&name), hint, script }
         };
-        let program_names = programs.iter().map(|program| program.name.as_str());
-        let program =
-            group.program.as_ref().map(|name| self.source.find(name, "program", program_names));
+        let rule_names = self.manifest.rules.iter().map(|rule| rule.name.get_ref().as_str());
+        let rule = |name: &Name| {
+            self.source.find(name, "rule", rule_names.clone()).map(|_| name.get_ref().clone())
+        };
         Ok(Group {
             name: group.name.get_ref().clone(),
-            program: program.transpose()?.unwrap_or(0),
-            credit: if group.advice { Credit::Advice } else { Credit::Marks },
-            cases: names.iter().zip(self.marks(group, &names)?).map(case).collect::<Result<_>>()?,
+            program: self.source.program(group.program.as_ref(), self.manifest)?,
+            credit: match group {
+                manifest::Group { advice: true, .. } => Credit::Advice,
+                manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
+                _ => Credit::Earns(Total::Main),
+            },
+            requires: group.requires.iter().map(rule).collect::<Result<_>>()?,
+            cases: names.iter().zip(scripts).zip(self.marks(group, &names)?).map(case).collect(),
         })
     }
 
-    /// The names of the group's cases, which no other group may then have.
-    fn claim(&mut self, group: &'a manifest::Group) -> Result<Vec<&'a str>> {
-        let own_folder = [Spanned::new(group.name.span(), format!("{}/*", group.name.get_ref()))];
-        let names = self.select(group.cases.as_deref().unwrap_or(&own_folder), &self.stored)?;
+    /// The name and the script of each of the group's cases.
+    fn scripts(&self, group: &manifest::Group) -> Result<Vec<(String, Script)>> {
+        let in_group = |name: &str| format!("{}/{name}", group.name.get_ref());
+        match (&group.referee, &group.cases, group.goals.is_empty()) {
+            (None, patterns, true) => {
+                let own_folder = [Spanned::new(group.name.span(), in_group("*"))];
+                let names =
+                    self.select(patterns.as_deref().unwrap_or(&own_folder), &self.stored)?;
+                let snapshot = |name: &str| {
+                    let seed = self.settings(name).and_then(|case| case.seed).unwrap_or(1);
+                    Ok((name.into(), Script::Snapshot { transcript: self.transcript(name)?, seed }))
+                };
+                names.into_iter().map(snapshot).collect()
+            }
+            (Some(referee), None, false) => {
+                let mut goals: Vec<_> = group.goals.iter().collect();
+                goals.sort_by_key(|(_, goal)| goal.span().start);
+                let refereed = |(name, goal): (&Name, &Name)| {
+                    let written_at = self.source.locate(goal);
+                    let (referee, goal) = (referee.get_ref().clone(), goal.get_ref().clone());
+                    (
+                        in_group(name.get_ref()),
+                        Script::Refereed(Brief { referee, goal, written_at }),
+                    )
+                };
+                Ok(goals.into_iter().map(refereed).collect())
+            }
+            _ => Err(self
+                .source
+                .error(&group.name, "a group has either transcripts or a referee")
+                .help("give it `cases`, or else both `referee` and `goals`")),
+        }
+    }
+
+    /// Gives these cases to the group. No other may then have them.
+    fn claim(&mut self, group: &'a manifest::Group, names: &[&str]) -> Result<()> {
         if names.is_empty() {
             let error = self.source.error(&group.name, "this group has no cases");
             return Err(error.help("name some in `cases`, or remove the group"));
         }
-        for name in &names {
+        for name in names {
             if let Some(owner) = self.owners.insert((*name).to_owned(), group.name.get_ref()) {
+                let message = format!("the case `{name}` is already in the group `{owner}`");
                 return Err(self
                     .source
-                    .error(
-                        &group.name,
-                        format!("the case `{name}` is already in the group `{owner}`"),
-                    )
+                    .error(&group.name, message)
                     .help("narrow `cases` in one of the two"));
             }
         }
-        Ok(names)
+        Ok(())
     }
 
     /// The names that match, in the patterns' order. A pattern that matches none is a mistake.
-    fn select(&self, patterns: &[Name], names: &[&'a str]) -> Result<Vec<&'a str>> {
+    fn select<'n>(&self, patterns: &[Name], names: &[&'n str]) -> Result<Vec<&'n str>> {
         let mut selected = Vec::new();
         for pattern in patterns {
             let (text, matcher) = (pattern.get_ref(), WildMatch::new(pattern.get_ref()));

@@ -25,6 +25,8 @@ pub struct Manifest {
     pub reference: Option<Name>,
     pub stderr: Option<Stderr>,
     #[serde(default)]
+    pub pin_rand: bool,
+    #[serde(default)]
     pub build: Build,
     #[serde(default)]
     pub limits: Limits,
@@ -39,10 +41,12 @@ pub struct Manifest {
     #[serde(default)]
     pub cases: BTreeMap<Name, Case>,
     #[serde(default)]
+    pub rules: Vec<Rule>,
+    #[serde(default)]
     pub ta_marks: Vec<TaMarks>,
 }
 
-#[derive(Deserialize)]
+#[derive(Clone, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Build {
     pub compiler: String,
@@ -82,6 +86,9 @@ pub struct Fact {
 pub struct Program {
     pub name: Name,
     pub sources: Spanned<Vec<Name>>,
+    pub driver: Option<Name>,
+    pub clue: Option<String>,
+    pub stand_in: Option<Name>,
 }
 
 #[derive(Deserialize)]
@@ -91,7 +98,14 @@ pub struct Group {
     pub marks: Option<Spanned<Marks>>,
     #[serde(default)]
     pub advice: bool,
+    #[serde(default)]
+    pub extra: bool,
     pub program: Option<Name>,
+    #[serde(default)]
+    pub requires: Vec<Name>,
+    pub referee: Option<Name>,
+    #[serde(default)]
+    pub goals: BTreeMap<Name, Name>,
     pub cases: Option<Vec<Name>>,
     pub public: Option<Vec<Name>>,
     pub hint: Option<String>,
@@ -102,6 +116,87 @@ pub struct Group {
 pub struct Case {
     pub marks: Option<Marks>,
     pub hint: Option<String>,
+    pub seed: Option<u32>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Rule {
+    pub name: Name,
+    pub program: Option<Name>,
+    pub marks: Option<Marks>,
+    pub deduction: Option<Marks>,
+    #[serde(default)]
+    pub advice: bool,
+    #[serde(default)]
+    pub extra: bool,
+    pub hint: Option<String>,
+    #[serde(default)]
+    pub checks: Vec<Habit>,
+    #[serde(default)]
+    pub banned_constructs: Vec<Construct>,
+    #[serde(default)]
+    pub banned_calls: Vec<String>,
+    #[serde(default)]
+    pub banned_headers: Vec<String>,
+    #[serde(default)]
+    pub functions: Vec<Signature>,
+    #[serde(default)]
+    pub defines: BTreeMap<String, String>,
+    pub unchanged: Option<Unchanged>,
+}
+
+/// The checks that need no settings.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Habit {
+    FileName,
+    Compiles,
+    HeaderComment,
+    FunctionComments,
+    NoGlobals,
+    CamelCase,
+    Indentation,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Construct {
+    Goto,
+    Break,
+    Continue,
+    Switch,
+    For,
+    While,
+    Do,
+    Struct,
+    Static,
+    Ternary,
+    Array,
+    Recursion,
+}
+
+#[derive(Debug, Clone, PartialEq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Signature {
+    pub name: String,
+    pub parameters: Option<usize>,
+    pub returns: Option<Returns>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Returns {
+    Nothing,
+    Value,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Unchanged {
+    pub file: Name,
+    #[serde(default)]
+    pub may_call: Vec<String>,
 }
 
 /// Marks that a person gives. Reports state them, and they are in no automatic total.

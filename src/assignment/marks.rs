@@ -21,6 +21,10 @@ impl Marks {
         self.0.checked_sub(other.0).map(Self)
     }
 
+    pub fn saturating_sub(self, other: Self) -> Self {
+        Self(self.0.saturating_sub(other.0))
+    }
+
     /// Rounds down, so that no share short of all earns full marks.
     pub fn share(self, share: Share) -> Self {
         Self(self.0 * u64::from(share.percent()) / 100)

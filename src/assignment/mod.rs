@@ -6,12 +6,14 @@ mod cases;
 mod folder;
 mod manifest;
 mod marks;
+mod rules;
 mod source;
 mod validate;
 
 pub use folder::{EmbeddedFiles, Folder};
-pub use manifest::{Build, TaMarks};
+pub use manifest::{Build, Construct, Habit, Returns, Signature, TaMarks};
 pub use marks::Marks;
+pub use rules::{Check, Rule};
 
 use crate::error::Result;
 use crate::judge::Policy;
@@ -33,8 +35,10 @@ pub struct Assignment {
     pub limits: Limits,
     /// `None` leaves the choice to the program's language.
     pub stderr: Option<Stderr>,
+    pub pin_rand: bool,
     pub policy: Policy,
     pub groups: Vec<Group>,
+    pub rules: Vec<Rule>,
     pub ta_marks: Vec<TaMarks>,
 }
 
@@ -42,6 +46,19 @@ pub struct Program {
     pub name: String,
     /// The files that a student is told to hand in. Never empty.
     pub sources: Vec<String>,
+    /// The course's own `main`, which is linked with the student's functions.
+    pub driver: Option<CourseFile>,
+    /// Text, in lower case, by which a misnamed file is known to be this program.
+    pub clue: Option<String>,
+    /// The program that is marked as this one too, if only that was handed in.
+    pub stand_in: Option<usize>,
+}
+
+/// A source file from the assignment's own folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CourseFile {
+    pub name: String,
+    pub bytes: Vec<u8>,
 }
 
 pub struct Group {
@@ -49,15 +66,35 @@ pub struct Group {
     /// An index into [`Assignment::programs`].
     pub program: usize,
     pub credit: Credit,
+    /// The rules that must hold for its cases to be run.
+    pub requires: Vec<String>,
     pub cases: Vec<Case>,
 }
 
-/// How a row counts towards the total.
+/// How a row counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Credit {
-    Marks,
+    Earns(Total),
+    /// Its worth is taken off if it fails.
+    Deducts(Total),
     /// Findings are shown, and cost nothing.
     Advice,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Total {
+    Main,
+    /// Extra credit, which is kept apart. Not earning it is no loss.
+    Extra,
+}
+
+impl Credit {
+    pub fn total(self) -> Option<Total> {
+        match self {
+            Self::Earns(total) | Self::Deducts(total) => Some(total),
+            Self::Advice => None,
+        }
+    }
 }
 
 pub struct Case {
@@ -65,7 +102,20 @@ pub struct Case {
     pub marks: Marks,
     pub public: bool,
     pub hint: Option<String>,
-    pub transcript: Transcript,
+    pub script: Script,
+}
+
+pub enum Script {
+    Snapshot { transcript: Transcript, seed: u32 },
+    Refereed(Brief),
+}
+
+/// What a case asks of a referee. Only the referee can tell whether it makes sense.
+pub struct Brief {
+    pub referee: String,
+    pub goal: String,
+    /// The manifest's path and line, for errors.
+    pub written_at: (String, usize),
 }
 
 impl Assignment {

@@ -1,12 +1,15 @@
 //! The manifest's text: parsing it, and errors that point into it.
 
+use std::collections::BTreeSet;
+
 use serde::Deserialize;
 use toml::Spanned;
 
 use super::manifest::{FORMAT, Manifest, Name};
-use super::{Folder, MANIFEST};
+use super::{CourseFile, Folder, MANIFEST};
 use crate::error::{Error, Result, suggest};
-use crate::text::line_number;
+use crate::files::stays_inside;
+use crate::text::{line_around, line_number, quote};
 
 const LARGEST: usize = 1_000_000;
 
@@ -51,6 +54,35 @@ impl Source {
         Error::input(message).at(&self.file, line_number(self.text.as_bytes(), offset))
     }
 
+    pub fn locate<T>(&self, place: &Spanned<T>) -> (String, usize) {
+        (self.file.clone(), line_number(self.text.as_bytes(), place.span().start))
+    }
+
+    /// The path that `name` gives, which must lie within a folder.
+    pub fn inner_path(&self, name: &Name) -> Result<String> {
+        let path = name.get_ref().trim_start_matches("./").trim_end_matches('/');
+        if stays_inside(path) {
+            return Ok(path.to_owned());
+        }
+        Err(self
+            .error(name, format!("`{}` is not a path inside the folder", name.get_ref()))
+            .help("write a relative path without .."))
+    }
+
+    pub fn course_file(&self, name: &Name, folder: &Folder) -> Result<CourseFile> {
+        let path = self.inner_path(name)?;
+        let bytes = folder.read(&path, LARGEST).map_err(|error| {
+            self.error(name, error.message).help("name a file in the assignment's folder")
+        })?;
+        Ok(CourseFile { name: path, bytes: bytes.into_owned() })
+    }
+
+    /// The index of the program called `name`, or else of the first.
+    pub fn program(&self, name: Option<&Name>, manifest: &Manifest) -> Result<usize> {
+        let names = manifest.programs.iter().map(|program| program.name.get_ref().as_str());
+        name.map_or(Ok(0), |name| self.find(name, "program", names))
+    }
+
     /// The position of `name` among the names of `what`.
     pub fn find<'a>(
         &self,
@@ -71,7 +103,7 @@ impl Source {
         what: &str,
         names: impl Iterator<Item = &'a Name>,
     ) -> Result<()> {
-        let mut seen = std::collections::BTreeSet::new();
+        let mut seen = BTreeSet::new();
         for name in names {
             let text = name.get_ref();
             if text.trim().is_empty() {
@@ -101,12 +133,9 @@ impl Source {
                 return error.help(format!("add `{key} = ...` below this line"));
             }
             _ => {
-                let line =
-                    &self.text[crate::text::line_around(&self.text, at.min(self.text.len()))];
+                let line = &self.text[line_around(&self.text, at.min(self.text.len()))];
                 let message = message.replace("f64", "a number").replace("i64", "a whole number");
-                return self
-                    .error_at(at, message)
-                    .help(format!("mend {}", crate::text::quote(line)));
+                return self.error_at(at, message).help(format!("mend {}", quote(line)));
             }
         };
         let name = names.next().unwrap_or_default();

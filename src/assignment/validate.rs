@@ -5,23 +5,24 @@ use std::time::Duration;
 
 use toml::Spanned;
 
-use super::manifest::{self, Manifest, Name};
+use super::manifest::{self, Manifest};
 use super::source::Source;
-use super::{Assignment, Folder, Program, cases};
+use super::{Assignment, Folder, Program, cases, rules};
 use crate::error::Result;
-use crate::files::stays_inside;
 use crate::judge::{Fact, Policy, Share};
 use crate::sys::Limits;
 
 pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<Assignment> {
     source.check_distinct("assignment", [&manifest.name].into_iter())?;
-    let programs = programs(&manifest, source)?;
-    let reference = manifest.reference.as_ref().map(|name| inner_path(name, source));
+    let programs = programs(&manifest, source, &folder)?;
+    let reference = manifest.reference.as_ref().map(|name| source.inner_path(name));
     Ok(Assignment {
         reference: reference.transpose()?,
         limits: limits(&manifest.limits, source)?,
         policy: policy(&manifest, source)?,
-        groups: cases::groups(&manifest, &programs, source, &folder)?,
+        groups: cases::groups(&manifest, source, &folder)?,
+        rules: rules::rules(&manifest, source, &folder)?,
+        pin_rand: manifest.pin_rand,
         title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
         name: manifest.name.into_inner(),
         build: manifest.build,
@@ -32,32 +33,30 @@ pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<A
     })
 }
 
-fn programs(manifest: &Manifest, source: &Source) -> Result<Vec<Program>> {
+fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Program>> {
     if manifest.programs.is_empty() {
         return Err(source
             .error(&manifest.name, "this assignment has no program")
             .help("add a [[programs]] table with a `name` and its `sources`"));
     }
     source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
-    let program = |manifest::Program { name, sources }: &manifest::Program| {
-        if sources.get_ref().is_empty() {
-            let error = source.error(sources, "a program needs a source file");
+    let program = |stored: &manifest::Program| {
+        if stored.sources.get_ref().is_empty() {
+            let error = source.error(&stored.sources, "a program needs a source file");
             return Err(error.help("name the file that students hand in: sources = [\"main.c\"]"));
         }
-        let sources = sources.get_ref().iter().map(|name| inner_path(name, source));
-        Ok(Program { name: name.get_ref().clone(), sources: sources.collect::<Result<_>>()? })
+        let sources = stored.sources.get_ref().iter().map(|name| source.inner_path(name));
+        let driver = stored.driver.as_ref().map(|name| source.course_file(name, folder));
+        let stand_in = stored.stand_in.as_ref().map(|name| source.program(Some(name), manifest));
+        Ok(Program {
+            name: stored.name.get_ref().clone(),
+            sources: sources.collect::<Result<_>>()?,
+            driver: driver.transpose()?,
+            clue: stored.clue.as_deref().map(str::to_lowercase),
+            stand_in: stand_in.transpose()?,
+        })
     };
     manifest.programs.iter().map(program).collect()
-}
-
-fn inner_path(name: &Name, source: &Source) -> Result<String> {
-    let path = name.get_ref().trim_start_matches("./").trim_end_matches('/');
-    if stays_inside(path) {
-        return Ok(path.to_owned());
-    }
-    Err(source
-        .error(name, format!("`{}` is not a path inside the folder", name.get_ref()))
-        .help("write a relative path without .."))
 }
 
 fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {

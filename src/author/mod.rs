@@ -3,4 +3,4 @@
 mod pending;
 mod verify;
 
-pub use verify::{Checked, Drift, verify};
+pub use verify::{Checked, Drift, Verification, verify};

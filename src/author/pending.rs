@@ -11,7 +11,8 @@ use crate::sys::Outcome;
 use crate::transcript::{Ending, Exchange, Recording, Template, Transcript};
 
 /// The case with the reference's output, keeping the description, the comments and the
-/// placeholders that still match. A run that ended abnormally makes no case.
+/// placeholders that still match. A run that ended abnormally, or wrote no file
+/// where one is expected, makes no case.
 pub fn updated(
     old: &Transcript,
     run: &Recording,
@@ -28,8 +29,9 @@ pub fn updated(
         _ => return None,
     };
     let last = run.exchanges.len() - 1;
+    let is_skeleton = old.exchanges.iter().all(|exchange| exchange.stdout.pieces().is_empty());
     let exchange = |(index, (old, new)): (usize, (&Exchange<Template>, &Exchange<Vec<u8>>))| {
-        let stops = ending == Ending::Stop && index == last;
+        let stops = ending == Ending::Stop && index == last && !is_skeleton;
         let renew = |old: &Template, new: &[u8]| refresh(old, new, stops);
         let stderr = if with_stderr { renew(&old.stderr, &new.stderr) } else { old.stderr.clone() };
         Exchange { typed: new.typed.clone(), stdout: renew(&old.stdout, &new.stdout), stderr }
@@ -41,7 +43,7 @@ pub fn updated(
     Some(Transcript {
         description: old.description.clone(),
         exchanges: old.exchanges.iter().zip(&run.exchanges).enumerate().map(exchange).collect(),
-        files: old.files.iter().filter_map(file).collect(),
+        files: old.files.iter().map(file).collect::<Option<_>>()?,
         comments: old.comments.iter().map(comment).collect(),
         ending,
     })

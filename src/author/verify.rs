@@ -3,12 +3,20 @@
 use std::path::PathBuf;
 
 use super::pending;
-use crate::assignment::{Assignment, Case, MANIFEST};
+use crate::assignment::{Assignment, Credit, MANIFEST, Script};
 use crate::compile::{NotBuilt, Submission};
 use crate::error::{Error, Result};
-use crate::judge::Policy;
-use crate::mark::{Finding, Progress, Row, Selection, Sheet, mark};
-use crate::sys::{Pool, Stderr};
+use crate::judge::{Fact, statements};
+use crate::mark::{Finding, Marker, Row, Selection, Sheet, Verdict};
+use crate::sys::Stderr;
+use crate::text::decode;
+
+pub struct Verification {
+    pub cases: Vec<Checked>,
+    /// The names of the facts that the reference never stated. A mistyped pattern is one, and it
+    /// lets wrong answers through as slips.
+    pub unseen_facts: Vec<String>,
+}
 
 pub struct Checked {
     pub case: String,
@@ -19,29 +27,36 @@ pub struct Checked {
 pub enum Drift {
     /// The stored snapshot, what it would now be, and where that was written.
     Changed { old: String, new: String, pending: Option<PathBuf> },
-    /// The reference failed in a way that no snapshot should record.
+    /// The reference failed in a way that no snapshot can or should record.
     Broken(String),
 }
 
-pub fn verify(
-    mut assignment: Assignment,
-    pool: &mut Pool,
-    progress: Progress<'_>,
-) -> Result<Vec<Checked>> {
-    // The cases are the reference's own words, so any difference at all is a change.
-    assignment.policy = Policy::exact();
-    let sheet = mark_reference(&assignment, pool, progress)?;
-    let check = |((_, case), row)| check(&assignment, case, row);
-    assignment.cases().zip(&sheet.rows).map(check).collect()
+/// The assignment's policy should forgive nothing: the cases are the reference's own words.
+pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
+    let sheet = mark_reference(marker)?;
+    let counted =
+        sheet.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
+    let cases = counted.map(|row| check(marker.assignment, row)).collect::<Result<_>>()?;
+    Ok(Verification { cases, unseen_facts: unseen_facts(&marker.assignment.policy.facts, &sheet) })
 }
 
-fn mark_reference(
-    assignment: &Assignment,
-    pool: &mut Pool,
-    progress: Progress<'_>,
-) -> Result<Sheet> {
+fn unseen_facts(facts: &[Fact], sheet: &Sheet) -> Vec<String> {
+    let mut unseen: Vec<String> = facts.iter().map(|fact| fact.name.clone()).collect();
+    for run in sheet.rows.iter().filter_map(Row::played).map(|played| &played.run) {
+        let streams =
+            run.exchanges.iter().flat_map(|exchange| [&exchange.stdout, &exchange.stderr]);
+        for output in streams.chain(run.files.iter().map(|(_, content)| content)) {
+            let stated = statements(facts, &decode(output), true);
+            unseen.retain(|name| stated.iter().all(|statement| statement.fact.name != *name));
+        }
+    }
+    unseen
+}
+
+fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
+    let assignment = marker.assignment;
     let manifest = assignment.folder.show(MANIFEST);
-    let spare = pool.launcher()?.new_folder()?;
+    let spare = marker.pool.launcher()?.new_folder()?;
     let home = assignment.folder.on_disk(spare.path())?;
     let reference =
         assignment.reference.as_ref().map(|name| home.join(name)).filter(|path| path.is_dir());
@@ -49,13 +64,7 @@ fn mark_reference(
         Error::input(format!("{manifest}: there is no reference to replay the cases on"))
             .help("put a model solution in a subfolder, and name that: reference = \"reference\"")
     })?;
-    let sheet = mark(
-        assignment,
-        &Submission::folder(&reference)?,
-        &Selection::everything(),
-        pool,
-        progress,
-    )?;
+    let sheet = marker.mark(&Submission::folder(&reference)?, &Selection::everything())?;
     let not_built = sheet.rows.iter().find_map(|row| match &row.finding {
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
             Some(format!("does not compile:\n{}", errors.trim_end()))
@@ -70,17 +79,23 @@ fn mark_reference(
     }
 }
 
-fn check(assignment: &Assignment, case: &Case, row: &Row) -> Result<Checked> {
-    let changed = row.played().filter(|played| played.judgement.fault.is_some());
-    let with_stderr = assignment.stderr == Some(Stderr::Compared);
-    let updated =
-        changed.and_then(|p| pending::updated(&case.transcript, &p.run, &p.judgement, with_stderr));
-    let pending = pending::store(&assignment.folder, &case.name, updated.as_ref())?;
-    let drift = changed.map(|_| match updated {
-        Some(new) => {
-            Drift::Changed { old: case.transcript.to_string(), new: new.to_string(), pending }
+fn check(assignment: &Assignment, row: &Row) -> Result<Checked> {
+    let differs = row
+        .played()
+        .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
+    let mut drift = differs.then(|| Drift::Broken(row.message()));
+    let script =
+        assignment.cases().find(|(_, case)| case.name == row.name).map(|(_, case)| &case.script);
+    if let Some(Script::Snapshot { transcript, .. }) = script {
+        let with_stderr = assignment.stderr == Some(Stderr::Compared);
+        let changed = row.played().filter(|_| differs);
+        let updated =
+            changed.and_then(|p| pending::updated(transcript, &p.run, &p.judgement, with_stderr));
+        let pending = pending::store(&assignment.folder, &row.name, updated.as_ref())?;
+        if let Some(new) = updated {
+            drift =
+                Some(Drift::Changed { old: transcript.to_string(), new: new.to_string(), pending });
         }
-        None => Drift::Broken(row.message()),
-    });
-    Ok(Checked { case: case.name.clone(), drift })
+    }
+    Ok(Checked { case: row.name.clone(), drift })
 }

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::output::{print_report, with_progress};
+use super::output::print_report;
 use super::{Finish, Jobs};
 use crate::assignment::Assignment;
 use crate::builtin;
 use crate::compile::Submission;
 use crate::error::{Blame, Result};
-use crate::mark::{Row, Selection, Sheet, mark};
+use crate::mark::{Row, Selection, Sheet};
 use crate::report::{json, terminal};
 
 /// Mark one submission
@@ -22,7 +22,7 @@ Examples:
   exerciser check lab6 --all work/            with the hidden cases
   exerciser check lab6 -- python3 game.py     any command")]
 pub struct Check {
-    /// A folder that holds assignment.toml, or a built-in name: lab6
+    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
     assignment: PathBuf,
     /// A folder, source files or a built binary [default: .]
     #[arg(value_name = "PATH")]
@@ -79,8 +79,7 @@ impl Check {
     fn mark(&self, assignment: &Assignment) -> Result<Sheet> {
         let submission = Submission::new(&self.paths, &self.command)?;
         let selection = Selection { with_hidden: self.all, patterns: self.cases.clone() };
-        let mut pool = self.jobs.pool()?;
-        with_progress(|progress| mark(assignment, &submission, &selection, &mut pool, progress))
+        self.jobs.with_marker(assignment, |marker| marker.mark(&submission, &selection))
     }
 
     /// This command again, for one case and in full.

@@ -5,15 +5,18 @@ mod output;
 mod tictactoe;
 mod verify;
 
-use std::env;
 use std::num::NonZeroUsize;
 use std::process::ExitCode;
+use std::{env, thread};
 
 use clap::{Args, Parser, Subcommand};
 
 pub use tictactoe::tictactoe;
 
+use crate::assignment::Assignment;
+use crate::builtin;
 use crate::error::{Blame, Result};
+use crate::mark::Marker;
 use crate::sys::{self, Pool};
 
 /// Marks a program by typing to it and comparing the dialogue with transcripts.
@@ -77,12 +80,17 @@ struct Jobs {
 }
 
 impl Jobs {
-    fn pool(&self) -> Result<Pool> {
+    /// Does `work` with that many launchers, behind a progress bar.
+    fn with_marker<T>(
+        &self,
+        assignment: &Assignment,
+        work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
+    ) -> Result<T> {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
-        Pool::new(
-            chosen
-                .or_else(|| std::thread::available_parallelism().ok())
-                .unwrap_or(NonZeroUsize::MIN),
-        )
+        let jobs = chosen.or_else(|| thread::available_parallelism().ok());
+        let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN))?;
+        output::with_progress(|progress| {
+            work(&mut Marker { assignment, referees: builtin::referee, pool, progress })
+        })
     }
 }

@@ -8,7 +8,7 @@ use clap::{Parser, Subcommand};
 use super::output::print_error;
 use crate::error::Error;
 use crate::games::project6::{self, Move};
-use crate::games::{Keyboard, RandomPlayer, lab6};
+use crate::games::{Board, Keyboard, RandomPlayer, lab6};
 
 /// The reference games of two first-year C assignments.
 #[derive(Parser)]
@@ -22,7 +22,17 @@ struct TicTacToe {
 enum Game {
     /// Two players take turns, typing positions from 1 to 9
     #[command(after_help = "Example:\n  printf '1\\n4\\n2\\n5\\n3\\n' | tictactoe lab6")]
-    Lab6,
+    Lab6 {
+        /// Offer another game after each, and show a scoreboard at the end
+        #[arg(long)]
+        play_again: bool,
+        /// Let the computer be Player B
+        #[arg(long)]
+        computer: bool,
+        /// Ask for the size of the board
+        #[arg(long)]
+        ask_size: bool,
+    },
     /// One player types moves as row,col against a computer that plays at random
     #[command(after_help = "Example:\n  tictactoe project6 --computer-moves 1,3 2,1")]
     Project6 {
@@ -32,6 +42,9 @@ enum Game {
         /// The computer's first moves; after them it plays at random
         #[arg(long, value_name = "ROW,COL", num_args = 1.., value_parser = parse_move)]
         computer_moves: Vec<Move>,
+        /// Offer another game after each
+        #[arg(long)]
+        play_again: bool,
     },
 }
 
@@ -46,10 +59,12 @@ pub fn tictactoe() -> ExitCode {
     let game = TicTacToe::parse().game;
     let mut console = Keyboard::new(io::stdin().lock(), io::stdout().lock());
     let played = match game {
-        Game::Lab6 => lab6::play(&mut console),
-        Game::Project6 { seed, computer_moves } => {
+        Game::Lab6 { play_again, computer, ask_size } => {
+            lab6::play(&mut console, lab6::Challenges { play_again, computer, ask_size })
+        }
+        Game::Project6 { seed, computer_moves, play_again } => {
             let mut computer = RandomPlayer::new(seed.unwrap_or_else(rand::random), computer_moves);
-            project6::play(&mut console, &mut computer)
+            project6::play(&mut console, &mut computer, &mut Board::new(project6::SIZE), play_again)
         }
     };
     let (message, status) = match played {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::output::{print_report, with_progress};
+use super::output::print_report;
 use super::{Finish, Jobs};
 use crate::error::Result;
 use crate::report::verification;
@@ -14,7 +14,7 @@ use crate::{author, builtin};
 #[derive(Args)]
 #[command(after_help = "Example:\n  exerciser verify assignments/hw3")]
 pub struct Verify {
-    /// A folder that holds assignment.toml, or a built-in name: lab6
+    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
     assignment: PathBuf,
     #[command(flatten)]
     jobs: Jobs,
@@ -22,11 +22,11 @@ pub struct Verify {
 
 impl Verify {
     pub(super) fn run(&self) -> Result<Finish> {
-        let assignment = builtin::open(&self.assignment)?;
-        let mut pool = self.jobs.pool()?;
-        let checked = with_progress(|progress| author::verify(assignment, &mut pool, progress))?;
+        let mut assignment = builtin::open(&self.assignment)?;
+        assignment.policy.forgive_nothing();
+        let checked = self.jobs.with_marker(&assignment, author::verify)?;
         print_report(&verification::report(&checked))?;
-        Ok(if checked.iter().any(|case| case.drift.is_some()) {
+        Ok(if checked.cases.iter().any(|case| case.drift.is_some()) {
             Finish::Loss
         } else {
             Finish::Clean

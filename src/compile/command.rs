@@ -65,7 +65,7 @@ pub fn prepare(command: &[OsString], launcher: &Launcher) -> Result<Executable> 
         command[0] = copy.into();
     }
     let prompts_on_stderr = prompts_on_stderr(&command);
-    Ok(Executable { command, warnings: String::new(), prompts_on_stderr, _folder: folder })
+    Ok(Executable { prompts_on_stderr, ..Executable::new(command, folder) })
 }
 
 fn prompts_on_stderr(command: &[OsString]) -> bool {

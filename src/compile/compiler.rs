@@ -35,11 +35,10 @@ pub fn compile(
         check_compiler(build, sources, launcher)?;
         return Ok(Err(NotBuilt::Rejected(attempt.messages)));
     }
+    let command = vec![attempt.folder.path().join(OUTPUT).into()];
     Ok(Ok(Executable {
-        command: vec![attempt.folder.path().join(OUTPUT).into()],
         warnings: attempt.messages,
-        prompts_on_stderr: false,
-        _folder: Some(attempt.folder),
+        ..Executable::new(command, Some(attempt.folder))
     }))
 }
 
@@ -113,12 +112,10 @@ fn tidy(messages: &str, folder: &Path) -> String {
 /// A failed build is the student's only if the same compiler and flags can build something. That
 /// keeps a full disk, missing headers or a bad flag from becoming a zero.
 fn check_compiler(build: &Build, sources: &Sources, launcher: &mut Launcher) -> Result<()> {
-    const SURE_TO_BUILD: &[u8] = b"#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
-    let extension =
-        sources.files.first().and_then(|file| Path::new(&file.name).extension()?.to_str());
-    let Some(extension @ ("c" | "cc" | "cpp" | "cxx")) = extension else { return Ok(()) };
-    let name = format!("probe.{extension}");
-    let file = SourceFile { name, bytes: SURE_TO_BUILD.into(), compiled: true, misnamed: None };
+    const SURE_TO_BUILD: &[u8] =
+        b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
+    let Some(extension) = sources.c_extension() else { return Ok(()) };
+    let file = SourceFile::ours(&format!("probe.{extension}"), SURE_TO_BUILD);
     let probe = Attempt::make(build, &[], &Sources { files: vec![file] }, launcher)?;
     if probe.succeeded {
         return Ok(());

@@ -8,7 +8,7 @@ use regex::bytes::Regex;
 use super::NotBuilt;
 use super::sources::LARGEST;
 use super::submission::Candidate;
-use crate::assignment::Assignment;
+use crate::assignment::Program;
 use crate::files::read_limited;
 
 pub struct Chosen<'a> {
@@ -18,29 +18,46 @@ pub struct Chosen<'a> {
 }
 
 pub fn choose<'a>(
-    assignment: &'a Assignment,
-    program: usize,
+    programs: &'a [Program],
+    program: &'a Program,
     files: &'a [Candidate],
 ) -> Result<Vec<Chosen<'a>>, NotBuilt> {
-    let all_wanted = assignment.programs.iter().flat_map(|program| &program.sources);
+    let all_wanted = programs.iter().flat_map(|program| &program.sources);
     let rightly_named: Vec<_> = all_wanted.filter_map(|wanted| by_name(wanted, files)).collect();
-    let mut spare: Vec<&Candidate> = files
-        .iter()
-        .filter(|file| !rightly_named.iter().any(|other| other.path == file.path))
-        .collect();
-    let sources = &assignment.programs[program].sources;
+    let is_spare = |file: &&Candidate| rightly_named.iter().all(|other| other.path != file.path);
+    let mut spare: Vec<&Candidate> = files.iter().filter(is_spare).collect();
     let mut chosen = Vec::new();
-    for wanted in sources {
-        let file = by_name(wanted, files).map_or_else(|| stand_in(wanted, &spare), Ok)?;
+    for wanted in &program.sources {
+        let misnamed = || misnamed(wanted, &spare, &|file| fits_clues(file, program, programs));
+        let file = by_name(wanted, files).map_or_else(misnamed, Ok)?;
         spare.retain(|other| other.path != file.path);
         chosen.push(Chosen { path: &file.path, wanted: Some(wanted) });
     }
     // Files named on the command line are meant to be built together.
-    let helpers = spare
-        .into_iter()
-        .filter(|file| file.named && is_like(&sources[0], file) && !has_main(file));
-    chosen.extend(helpers.map(|file| Chosen { path: &file.path, wanted: None }));
+    let is_helper =
+        |file: &&Candidate| file.named && is_like(&program.sources[0], file) && !has_main(file);
+    chosen.extend(
+        spare.into_iter().filter(is_helper).map(|file| Chosen { path: &file.path, wanted: None }),
+    );
     Ok(chosen)
+}
+
+/// Another program's files, as the sources of `program`.
+pub fn renamed<'a>(chosen: Vec<Chosen<'a>>, program: &'a Program) -> Vec<Chosen<'a>> {
+    let mut names = program.sources.iter().map(String::as_str);
+    chosen.into_iter().map(|file| Chosen { wanted: names.next(), ..file }).collect()
+}
+
+/// A misnamed file belongs to the program whose clue it holds, or else to one that has no clue.
+fn fits_clues(file: &Candidate, program: &Program, programs: &[Program]) -> bool {
+    let holds = |clue: &String| {
+        read_limited(&file.path, LARGEST)
+            .is_ok_and(|bytes| String::from_utf8_lossy(&bytes).to_lowercase().contains(clue))
+    };
+    match &program.clue {
+        Some(clue) => holds(clue),
+        None => !programs.iter().filter_map(|other| other.clue.as_ref()).any(holds),
+    }
 }
 
 /// The shallowest file with this name, or else with this name in other letter case.
@@ -55,10 +72,14 @@ fn by_name<'a>(wanted: &str, files: &'a [Candidate]) -> Option<&'a Candidate> {
 }
 
 /// The one file that could be `wanted` under another name.
-fn stand_in<'a>(wanted: &str, spare: &[&'a Candidate]) -> Result<&'a Candidate, NotBuilt> {
+fn misnamed<'a>(
+    wanted: &str,
+    spare: &[&'a Candidate],
+    fits: &dyn Fn(&Candidate) -> bool,
+) -> Result<&'a Candidate, NotBuilt> {
     let stem = |name: &str| name.split('.').next().unwrap_or_default().to_lowercase();
     let having = |test: &dyn Fn(&Candidate) -> bool| -> Vec<&'a Candidate> {
-        spare.iter().copied().filter(|file| test(file)).collect()
+        spare.iter().copied().filter(|file| test(file) && fits(file)).collect()
     };
     let mut candidates = having(&|file| is_like(wanted, file));
     if candidates.is_empty() {

@@ -3,14 +3,16 @@
 mod command;
 mod compiler;
 mod find;
+mod pin;
 mod sources;
 mod submission;
 
 use std::ffi::OsString;
+use std::path::PathBuf;
 
 use tempfile::TempDir;
 
-pub use sources::Sources;
+pub use sources::{SourceFile, Sources};
 pub use submission::Submission;
 
 use crate::assignment::Assignment;
@@ -21,6 +23,8 @@ use crate::sys::Launcher;
 pub struct Built {
     /// The files that it was made from, if it was handed in as source.
     pub sources: Option<Sources>,
+    /// Whether those are another program's, since this one's were not handed in.
+    pub is_stand_in: bool,
     pub result: std::result::Result<Executable, NotBuilt>,
 }
 
@@ -30,7 +34,25 @@ pub struct Executable {
     pub warnings: String,
     /// Python and the shells write their prompts to stderr.
     pub prompts_on_stderr: bool,
-    _folder: Option<TempDir>,
+    /// Whether its random numbers follow the seed that it is given.
+    pub is_pinned: bool,
+    /// The library that pins them, where that could not be linked in.
+    preload: Option<PathBuf>,
+    /// These are deleted when the executable is dropped.
+    folders: Vec<TempDir>,
+}
+
+impl Executable {
+    fn new(command: Vec<OsString>, folder: Option<TempDir>) -> Self {
+        Self {
+            command,
+            warnings: String::new(),
+            prompts_on_stderr: false,
+            is_pinned: false,
+            preload: None,
+            folders: folder.into_iter().collect(),
+        }
+    }
 }
 
 #[derive(Debug, Clone)]
@@ -52,17 +74,50 @@ pub fn build(
     submission: &Submission,
     launcher: &mut Launcher,
 ) -> Result<Built> {
-    let not_from_source = |result| Ok(Built { sources: None, result });
-    match submission {
-        Submission::Command(_) if program > 0 => not_from_source(Err(NotBuilt::NotGiven)),
-        Submission::Command(words) => not_from_source(Ok(command::prepare(words, launcher)?)),
-        Submission::Files(files) => match find::choose(assignment, program, files) {
-            Err(missing) => not_from_source(Err(missing)),
-            Ok(chosen) => {
-                let sources = Sources::read(&chosen)?;
-                let result = compiler::compile(&assignment.build, &sources, launcher)?;
-                Ok(Built { sources: Some(sources), result })
+    let not_from_source = |result| Ok(Built { sources: None, is_stand_in: false, result });
+    let files = match submission {
+        Submission::Files(files) => files,
+        Submission::Command(_) if program > 0 => return not_from_source(Err(NotBuilt::NotGiven)),
+        Submission::Command(words) => {
+            let mut executable = command::prepare(words, launcher)?;
+            if assignment.pin_rand {
+                pin::preload(&mut executable, &assignment.build, launcher)?;
             }
+            return not_from_source(Ok(executable));
+        }
+    };
+    let program = &assignment.programs[program];
+    let choose = |program| find::choose(&assignment.programs, program, files);
+    let (chosen, is_stand_in) = match choose(program) {
+        Ok(chosen) => (chosen, false),
+        Err(missing) => match program.stand_in.map(|other| choose(&assignment.programs[other])) {
+            Some(Ok(chosen)) if missing.has_no_candidate() => {
+                (find::renamed(chosen, program), true)
+            }
+            _ => return not_from_source(Err(missing)),
         },
+    };
+    let sources = Sources::read(&chosen)?;
+    let (mut all, mut flags) = (sources.clone(), assignment.build.clone());
+    if let Some(driver) = &program.driver {
+        // The flag sets the student's `main` aside, and the driver takes the name back.
+        flags.flags.push("-Dmain=exerciser_student_main".to_owned());
+        let name = format!("exerciser-{}", find::file_name(driver.name.as_ref()));
+        let bytes = driver.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&driver.bytes);
+        all.files.push(SourceFile::ours(&name, &[b"#undef main\n#line 1\n", bytes].concat()));
+    }
+    let pins = assignment.pin_rand && sources.c_extension().is_some();
+    all.files.extend(pins.then(pin::source));
+    let mut result = compiler::compile(&flags, &all, launcher)?;
+    if let Ok(executable) = &mut result {
+        executable.is_pinned = pins && pin::holds_for(&sources);
+    }
+    Ok(Built { sources: Some(sources), is_stand_in, result })
+}
+
+impl NotBuilt {
+    /// Whether nothing was handed in that could be the program.
+    pub fn has_no_candidate(&self) -> bool {
+        matches!(self, Self::Missing { candidates, .. } if candidates.is_empty())
     }
 }

@@ -28,7 +28,21 @@ pub struct SourceFile {
     pub misnamed: Option<(String, String)>,
 }
 
+impl SourceFile {
+    /// A file of the harness's or the course's, to be compiled with the student's.
+    pub(super) fn ours(name: &str, bytes: &[u8]) -> Self {
+        Self { name: name.to_owned(), bytes: bytes.to_vec(), compiled: true, misnamed: None }
+    }
+}
+
 impl Sources {
+    /// The first file's extension, if it is C or C++.
+    pub(super) fn c_extension(&self) -> Option<&str> {
+        let extension =
+            Path::new(&self.files.iter().find(|file| file.compiled)?.name).extension()?.to_str();
+        extension.filter(|extension| ["c", "cc", "cpp", "cxx"].contains(extension))
+    }
+
     pub(super) fn read(chosen: &[Chosen<'_>]) -> Result<Self> {
         let mut sources = Self { files: Vec::new() };
         for &Chosen { path, wanted } in chosen {

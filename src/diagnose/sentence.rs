@@ -2,7 +2,7 @@
 
 use super::crash;
 use crate::compile::NotBuilt;
-use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Side};
+use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Share, Side};
 use crate::sys::Outcome;
 use crate::text::{decode, line_around, quote, shorten, visible};
 use crate::transcript::{Input, Recording};
@@ -18,6 +18,11 @@ pub fn explain(judgement: &Judgement, run: &Recording) -> String {
     };
     let last = run.exchanges.len() - 1;
     match fault {
+        Fault::Ruling(sentence) => sentence.clone(),
+        Fault::Output(difference) if judgement.share > Share::NONE => {
+            let (what, kept) = (describe(difference, judgement, run), judgement.share.percent());
+            format!("{what} That is a small part of the case, which keeps {kept}%.")
+        }
         Fault::Output(difference) => describe(difference, judgement, run),
         Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
             let soon = difference.place == Place::Stdout { exchange: last };
@@ -52,14 +57,37 @@ fn describe(difference: &Difference, judgement: &Judgement, run: &Recording) -> 
         (Some(wanted), Some(printed)) => {
             format!("{moment}, your program {past} {printed}{stream} where {wanted} was expected.")
         }
+        (Some(wanted), None) if went_to_stderr(difference, run) => {
+            format!("{moment}, your program printed {wanted} to stderr, and only stdout is marked.")
+        }
+        (Some(_), None) if difference.actual.text.trim().is_empty() => {
+            let first = quote(difference.expected.text.trim().lines().next().unwrap_or_default());
+            format!("{moment}, your program {past} nothing{stream} where {first} was expected.")
+        }
         (Some(wanted), None) => format!("{moment}, your program did not {verb} {wanted}{stream}."),
         (None, printed) => {
             let printed = printed.unwrap_or_default();
-            format!(
-                "{moment}, your program {past} {printed}{stream}, which was not expected there."
-            )
+            let times = |side: &Side| {
+                side.text.lines().filter(|&line| Some(line) == difference.actual.line()).count()
+            };
+            let is_repeat = (1..times(&difference.actual)).contains(&times(&difference.expected));
+            let complaint = if is_repeat {
+                " more often than expected"
+            } else {
+                ", which was not expected there"
+            };
+            format!("{moment}, your program {past} {printed}{stream}{complaint}.")
         }
     }
+}
+
+fn went_to_stderr(difference: &Difference, run: &Recording) -> bool {
+    let Place::Stdout { exchange } = difference.place else { return false };
+    let stderr = decode(&run.exchanges[exchange].stderr);
+    difference
+        .expected
+        .line()
+        .is_some_and(|line| stderr.lines().any(|other| other.trim() == line.trim()))
 }
 
 /// The line in question, in quotes. A picture keeps its indentation, which may be what is wrong.

@@ -43,6 +43,14 @@ impl Board {
         self.squares[square] = Some(side);
     }
 
+    pub fn clear(&mut self, square: usize) {
+        self.squares[square] = None;
+    }
+
+    pub fn free_squares(&self) -> impl Iterator<Item = usize> {
+        (0..self.squares.len()).filter(|&square| self.is_free(square))
+    }
+
     pub fn is_full(&self) -> bool {
         !self.squares.contains(&None)
     }
@@ -83,7 +91,7 @@ mod tests {
             next.place(square, side);
             games(&next, side.other(), positions)
         };
-        (0..9).filter(|&square| board.is_free(square)).map(after).sum()
+        board.free_squares().map(after).sum()
     }
 
     #[test]

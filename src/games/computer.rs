@@ -7,7 +7,7 @@ use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::board::Board;
-use super::project6::{Move, SIZE, check_legal_option};
+use super::project6::{Computer, Move, SIZE, check_legal_option};
 
 pub struct RandomPlayer {
     /// A named generator, because users keep seeds and `StdRng` changes between releases.
@@ -21,8 +21,14 @@ impl RandomPlayer {
         Self { generator: ChaCha8Rng::seed_from_u64(seed), script: script.into() }
     }
 
-    /// The board must have a free square.
-    pub fn choose(&mut self, board: &Board) -> io::Result<Move> {
+    /// A remainder, as in C: rand's range sampling also changes between releases.
+    fn draw(&mut self) -> i64 {
+        i64::from(self.generator.next_u32() % SIZE as u32) + 1
+    }
+}
+
+impl Computer for RandomPlayer {
+    fn choose(&mut self, board: &Board) -> io::Result<Move> {
         match self.script.pop_front() {
             Some(scripted) if check_legal_option(board, scripted) => Ok(scripted),
             Some(taken) => {
@@ -36,10 +42,5 @@ impl RandomPlayer {
                 }
             },
         }
-    }
-
-    /// A remainder, as in C: rand's range sampling also changes between releases.
-    fn draw(&mut self) -> i64 {
-        i64::from(self.generator.next_u32() % SIZE as u32) + 1
     }
 }

@@ -7,6 +7,18 @@ pub trait Console {
 
     /// The next line that is not blank, trimmed. The end of input is `UnexpectedEof`.
     fn read_line(&mut self) -> io::Result<String>;
+
+    /// Asks until the answer is Y or N.
+    fn wants_another_game(&mut self) -> io::Result<bool> {
+        loop {
+            self.print("Would you like to play again (Y/N): ")?;
+            match self.read_line()?.as_str() {
+                "Y" | "y" => return Ok(true),
+                "N" | "n" => return Ok(false),
+                _ => {}
+            }
+        }
+    }
 }
 
 pub struct Keyboard<In, Out> {

@@ -2,69 +2,124 @@
 
 use std::collections::VecDeque;
 use std::io;
+use std::ops::RangeInclusive;
 
 use super::board::{Board, Side};
 use super::console::Console;
+use super::strategist;
 
-pub fn play(console: &mut impl Console) -> io::Result<()> {
-    let mut board = Board::new(3);
-    let mut words = VecDeque::new();
-    let mut player = Side::First;
-    while check_for_winner(&board).is_none() && !check_for_stalemate(&board) {
-        console.print("The current state of the Tic-tac-toe Board:\n")?;
-        print_board(console, &board)?;
-        console.print(&format!("It is Player {}'s turn.\n", letter(player)))?;
-        console.print("Please enter a valid position to play.\n")?;
-        board.place(request_valid_input(console, &mut words, &board)?, player);
-        player = player.other();
+/// The handout's three challenges.
+#[derive(Clone, Copy)]
+pub struct Challenges {
+    pub play_again: bool,
+    pub computer: bool,
+    pub ask_size: bool,
+}
+
+const SIZES: RangeInclusive<usize> = 3..=15;
+
+pub fn play(console: &mut impl Console, challenges: Challenges) -> io::Result<()> {
+    let mut table = Table { console, words: VecDeque::new() };
+    let size = if challenges.ask_size { table.request_size()? } else { 3 };
+    let mut results = vec![table.play_game(size, challenges.computer)?];
+    if !challenges.play_again {
+        return Ok(());
     }
-    match check_for_winner(&board) {
-        Some(winner) => console.print(&format!("Player {} wins!\n", letter(winner)))?,
-        None => console.print("It's a draw!\n")?,
+    while table.console.wants_another_game()? {
+        results.push(table.play_game(size, challenges.computer)?);
     }
-    print_board(console, &board)
+    let [a, b, draws] = [Some(Side::First), Some(Side::Second), None]
+        .map(|result| results.iter().filter(|&&r| r == result).count());
+    table.console.print(&format!("Player A wins: {a}\nPlayer B wins: {b}\nDraws: {draws}\n"))
+}
+
+struct Table<'a, C> {
+    console: &'a mut C,
+    /// Like `scanf`, the game takes several numbers from one line. These are not used yet.
+    words: VecDeque<String>,
+}
+
+impl<C: Console> Table<'_, C> {
+    /// Gives the winner.
+    fn play_game(&mut self, size: usize, against_computer: bool) -> io::Result<Option<Side>> {
+        let mut board = Board::new(size);
+        let mut player = Side::First;
+        while check_for_winner(&board).is_none() && !check_for_stalemate(&board) {
+            self.console.print("The current state of the Tic-tac-toe Board:\n")?;
+            self.print_board(&board)?;
+            self.console.print(&format!("It is Player {}'s turn.\n", letter(player)))?;
+            let is_computer = against_computer && player == Side::Second;
+            if let Some(index) = is_computer.then(|| strategist::choose(&board, player)).flatten() {
+                self.console.print(&format!("Player B plays position {}.\n", index + 1))?;
+                board.place(index, player);
+            } else {
+                self.console.print("Please enter a valid position to play.\n")?;
+                board.place(self.request_valid_input(&board)?, player);
+            }
+            player = player.other();
+        }
+        let winner = check_for_winner(&board);
+        match winner {
+            Some(winner) => self.console.print(&format!("Player {} wins!\n", letter(winner)))?,
+            None => self.console.print("It's a draw!\n")?,
+        }
+        self.print_board(&board)?;
+        self.words.clear();
+        Ok(winner)
+    }
+
+    fn print_board(&mut self, board: &Board) -> io::Result<()> {
+        let width = board.squares().len().to_string().len();
+        let mut text = String::from("\n");
+        let mut position = 0;
+        for row in board.rows() {
+            for square in row {
+                position += 1;
+                let shown =
+                    square.map_or_else(|| position.to_string(), |player| letter(player).into());
+                text += &format!(" {shown:>width$}");
+            }
+            text += "\n";
+        }
+        self.console.print(&(text + "\n"))
+    }
+
+    /// Gives the index of a free square.
+    fn request_valid_input(&mut self, board: &Board) -> io::Result<usize> {
+        loop {
+            let index = self.request_number(1..=board.squares().len())? - 1;
+            if board.is_free(index) {
+                return Ok(index);
+            }
+            self.console.print("That position has already been played, please try again.\n")?;
+        }
+    }
+
+    fn request_size(&mut self) -> io::Result<usize> {
+        let (least, most) = (SIZES.start(), SIZES.end());
+        self.console
+            .print(&format!("Please enter the size of the board, from {least} to {most}.\n"))?;
+        self.request_number(SIZES)
+    }
+
+    fn request_number(&mut self, range: RangeInclusive<usize>) -> io::Result<usize> {
+        loop {
+            if self.words.is_empty() {
+                self.words
+                    .extend(self.console.read_line()?.split_ascii_whitespace().map(str::to_owned));
+            }
+            match self.words.pop_front().and_then(|word| word.parse().ok()) {
+                Some(number) if range.contains(&number) => return Ok(number),
+                _ => self.console.print("Invalid input, please try again.\n")?,
+            }
+        }
+    }
 }
 
 fn letter(player: Side) -> char {
     match player {
         Side::First => 'A',
         Side::Second => 'B',
-    }
-}
-
-fn print_board(console: &mut impl Console, board: &Board) -> io::Result<()> {
-    let mut text = String::from("\n");
-    let mut position = 0;
-    for row in board.rows() {
-        for square in row {
-            position += 1;
-            let shown = square.map_or_else(|| position.to_string(), |player| letter(player).into());
-            text += &format!(" {shown}");
-        }
-        text += "\n";
-    }
-    console.print(&(text + "\n"))
-}
-
-/// Gives the index of a free square. Like `scanf`, it takes several positions from one line, and
-/// `words` holds those that are not used yet.
-fn request_valid_input(
-    console: &mut impl Console,
-    words: &mut VecDeque<String>,
-    board: &Board,
-) -> io::Result<usize> {
-    loop {
-        if words.is_empty() {
-            words.extend(console.read_line()?.split_ascii_whitespace().map(str::to_owned));
-        }
-        let index = words.pop_front().and_then(|word| word.parse::<usize>().ok()?.checked_sub(1));
-        match index.filter(|&index| index < board.squares().len()) {
-            Some(index) if board.is_free(index) => return Ok(index),
-            Some(_) => {
-                console.print("That position has already been played, please try again.\n")?
-            }
-            None => console.print("Invalid input, please try again.\n")?,
-        }
     }
 }
 

@@ -5,6 +5,9 @@ mod computer;
 mod console;
 pub mod lab6;
 pub mod project6;
+pub mod referee;
+mod strategist;
 
+pub use board::Board;
 pub use computer::RandomPlayer;
 pub use console::Keyboard;

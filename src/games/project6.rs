@@ -4,10 +4,17 @@ use std::fmt::{self, Display};
 use std::io;
 
 use super::board::{Board, Side};
-use super::computer::RandomPlayer;
 use super::console::Console;
 
 pub const SIZE: usize = 3;
+pub const PROMPT: &str = "Player 1 enter your selection [row, col]: ";
+pub const COMPUTER_WINS: &str = "Congratulations, Player 2 wins!\n";
+
+/// Player 2.
+pub trait Computer {
+    /// The board has a free square.
+    fn choose(&mut self, board: &Board) -> io::Result<Move>;
+}
 
 /// A row and a column as they are typed, counted from 1. It may be off the board.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -22,6 +29,10 @@ impl Move {
         Some(Self { row: row.trim().parse().ok()?, col: col.trim().parse().ok()? })
     }
 
+    pub fn to(square: usize) -> Self {
+        Self { row: (square / SIZE + 1) as i64, col: (square % SIZE + 1) as i64 }
+    }
+
     pub fn square(self) -> Option<usize> {
         let index = |n: i64| usize::try_from(n).ok()?.checked_sub(1).filter(|&index| index < SIZE);
         Some(index(self.row)? * SIZE + index(self.col)?)
@@ -34,19 +45,29 @@ impl Display for Move {
     }
 }
 
-/// The handout's `main`.
-pub fn play(console: &mut impl Console, computer: &mut RandomPlayer) -> io::Result<()> {
-    let mut board = clear_table();
-    display_table(console, &board)?;
-    while !check_end_of_game(&board) {
-        get_player1_move(console, &mut board)?;
-        generate_player2_move(console, &mut board, computer)?;
+/// The handout's `main`, and with `play_again` its challenge.
+pub fn play(
+    console: &mut impl Console,
+    computer: &mut impl Computer,
+    board: &mut Board,
+    play_again: bool,
+) -> io::Result<()> {
+    loop {
+        clear_table(board);
+        display_table(console, board)?;
+        while !check_end_of_game(board) {
+            get_player1_move(console, board)?;
+            generate_player2_move(console, board, computer)?;
+        }
+        print_winner(console, board)?;
+        if !play_again || !console.wants_another_game()? {
+            return Ok(());
+        }
     }
-    print_winner(console, &board)
 }
 
-fn clear_table() -> Board {
-    Board::new(SIZE)
+fn clear_table(board: &mut Board) {
+    *board = Board::new(SIZE);
 }
 
 fn display_table(console: &mut impl Console, board: &Board) -> io::Result<()> {
@@ -77,13 +98,13 @@ fn check_three_in_a_row(board: &Board) -> Option<Side> {
     board.winner()
 }
 
-fn check_end_of_game(board: &Board) -> bool {
+pub fn check_end_of_game(board: &Board) -> bool {
     check_three_in_a_row(board).is_some() || check_table_full(board)
 }
 
 fn get_player1_move(console: &mut impl Console, board: &mut Board) -> io::Result<()> {
     let chosen = loop {
-        console.print("Player 1 enter your selection [row, col]: ")?;
+        console.print(PROMPT)?;
         match Move::parse(&console.read_line()?) {
             Some(chosen) if check_legal_option(board, chosen) => break chosen,
             _ => {}
@@ -96,7 +117,7 @@ fn get_player1_move(console: &mut impl Console, board: &mut Board) -> io::Result
 fn generate_player2_move(
     console: &mut impl Console,
     board: &mut Board,
-    computer: &mut RandomPlayer,
+    computer: &mut impl Computer,
 ) -> io::Result<()> {
     if check_end_of_game(board) {
         return Ok(());
@@ -110,7 +131,7 @@ fn generate_player2_move(
 fn print_winner(console: &mut impl Console, board: &Board) -> io::Result<()> {
     console.print(match check_three_in_a_row(board) {
         Some(Side::First) => "Congratulations, Player 1 wins!\n",
-        Some(Side::Second) => "Congratulations, Player 2 wins!\n",
+        Some(Side::Second) => COMPUTER_WINS,
         None => "Game over, no player wins.\n",
     })
 }

@@ -59,14 +59,14 @@ pub fn statements<'a>(facts: &'a [Fact], text: &str, after_input: bool) -> Vec<S
     let mut found: BTreeMap<usize, Statement<'a>> = BTreeMap::new();
     for fact in facts.iter().filter(|fact| after_input || !fact.after_input) {
         for captures in fact.patterns.iter().flat_map(|pattern| pattern.captures_iter(&text)) {
-            let whole = captures.get_match();
-            let start = whole.end() - whole.as_str().trim_start().len();
-            let range = start..start + whole.as_str().trim().len();
-            let taken =
-                found.range(..range.end).next_back().is_some_and(|(_, s)| s.range.end > start);
+            let range = extent(&captures, &text);
+            let taken = found
+                .range(..range.end)
+                .next_back()
+                .is_some_and(|(_, s)| s.range.end > range.start);
             if !range.is_empty() && !taken {
                 let values = captures.iter().skip(1).flatten().map(|c| plain(c.as_str())).collect();
-                found.insert(start, Statement { fact, values, range });
+                found.insert(range.start, Statement { fact, values, range });
             }
         }
     }
@@ -77,6 +77,24 @@ pub fn statements<'a>(facts: &'a [Fact], text: &str, after_input: bool) -> Vec<S
         next == first && first.values.is_empty() && one_line
     });
     statements
+}
+
+/// From the first capture to the last, so that a pattern can look at its surroundings without
+/// claiming them. With no capture, it is the whole match.
+fn extent(captures: &Captures<'_>, text: &str) -> Range<usize> {
+    let captured =
+        || captures.iter().skip(1).flatten().filter(|found| !found.as_str().trim().is_empty());
+    let span =
+        captured().map(|found| found.start()).min().zip(captured().map(|found| found.end()).max());
+    let range = span.map_or(captures.get_match().range(), |(start, end)| start..end);
+    let start = range.end - text[range.clone()].trim_start().len();
+    start..start + text[range].trim().len()
+}
+
+/// Whether `actual` states nothing that `expected` does not, in the same order.
+pub fn only_omits(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> bool {
+    let mut expected = expected.iter();
+    actual.iter().all(|printed| expected.any(|wanted| wanted == printed))
 }
 
 /// Colour changes no fact. The codes become spaces, so that offsets hold.
@@ -107,19 +125,34 @@ pub fn first_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Opti
     let mut shares: Vec<Share> = expected.iter().chain(actual).map(|s| s.fact.share).collect();
     shares.sort();
     shares.dedup();
-    shares.into_iter().filter(|&share| share < Share::ALL).find_map(|share| {
-        let costly = |statement: &&Statement<'_>| statement.fact.share <= share;
-        let expected: Vec<_> = expected.iter().filter(costly).collect();
-        let actual: Vec<_> = actual.iter().filter(costly).collect();
-        let same = expected.iter().zip(&actual).take_while(|(e, a)| e == a).count();
-        let (wanted, printed) = at_odds(&expected[same..], &actual[same..]);
-        let name = |statement: Option<&Statement<'_>>| statement.map(|s| s.fact.name.clone());
-        let start = |statement: Option<&Statement<'_>>| statement.map(|s| s.range.start);
-        wanted.or(printed).map(|_| WrongFact {
-            at: Offsets { expected: start(wanted), actual: start(printed) },
-            nature: Nature::Fact { expected: name(wanted), actual: name(printed) },
-            share,
-        })
+    let mut wrongs =
+        shares.into_iter().filter_map(|share| first_wrong_up_to(share, expected, actual));
+    let costliest = wrongs.next()?;
+    // Where too much was printed, the first thing too many tells the story best.
+    let is_extra = |wrong: &WrongFact| wrong.at.expected.is_none();
+    Some(match wrongs.next_back().filter(|first| is_extra(first) && is_extra(&costliest)) {
+        Some(first) => WrongFact { share: costliest.share, ..first },
+        None => costliest,
+    })
+}
+
+/// Compares only the facts whose share is at most `share`.
+fn first_wrong_up_to(
+    share: Share,
+    expected: &[Statement<'_>],
+    actual: &[Statement<'_>],
+) -> Option<WrongFact> {
+    let costly = |statement: &&Statement<'_>| statement.fact.share <= share;
+    let expected: Vec<_> = expected.iter().filter(costly).collect();
+    let actual: Vec<_> = actual.iter().filter(costly).collect();
+    let same = expected.iter().zip(&actual).take_while(|(e, a)| e == a).count();
+    let (wanted, printed) = at_odds(&expected[same..], &actual[same..]);
+    let name = |statement: Option<&Statement<'_>>| statement.map(|s| s.fact.name.clone());
+    let start = |statement: Option<&Statement<'_>>| statement.map(|s| s.range.start);
+    wanted.or(printed).map(|_| WrongFact {
+        at: Offsets { expected: start(wanted), actual: start(printed) },
+        nature: Nature::Fact { expected: name(wanted), actual: name(printed) },
+        share,
     })
 }
 
@@ -133,6 +166,7 @@ fn at_odds<'s, 'a>(
         first.is_some_and(|first| others.iter().any(|other| other.fact.name == first.fact.name))
     };
     match (follows(wanted, actual), follows(printed, expected)) {
+        (true, true) if expected.get(1..).is_some_and(|rest| rest == actual) => (wanted, None),
         (true, false) => (None, printed),
         (false, true) => (wanted, None),
         // A whole board where one message belongs is not that message gone wrong.

@@ -20,7 +20,7 @@ mod tests;
 mod timing;
 mod verdict;
 
-pub use facts::Fact;
+pub use facts::{Fact, Statement, statements};
 pub use placeholders::refresh;
 pub use policy::{Policy, Share, SlipKind};
 pub use skeleton::skeleton;
@@ -40,9 +40,7 @@ pub fn judge(
     let expected = &without_unread_end(expected, actual);
     let stdout = passages(expected, actual, policy, Stream::Stdout);
     let mut findings: Vec<Findings> = stdout.iter().map(|p| p.compare(policy)).collect();
-    let all_typed = actual.exchanges.len() >= expected.exchanges.len();
-    if all_typed && let Some(slips) = timing::forgive(expected, actual, &stdout, &findings, policy)
-    {
+    if let Some(slips) = timing::forgive(expected, actual, &stdout, &findings, policy) {
         findings = vec![Findings { fault: None, slips }];
     }
     if stderr == Stderr::Compared {
@@ -64,6 +62,19 @@ pub fn judge(
     let difference = fault.map(|(_, difference)| difference).or(stray.map(|s| s.example.clone()));
     let slips = slips.into_iter().filter(|slip| slip.example.place != last).collect();
     Judgement { share: Share::NONE, fault: Some(Fault::Ending(ending, difference)), slips }
+}
+
+/// Whether one exchange's output would fail its case outright. A referee asks this before it
+/// plays on.
+pub fn fails_outright(expected: &[u8], actual: &[u8], exchange: usize, facts: &[Fact]) -> bool {
+    let passage = Passage::new(
+        Place::Stdout { exchange },
+        &Template::literal(expected),
+        actual,
+        facts,
+        false,
+    );
+    expected != actual && matches!(passage.fault(), Some((Share::NONE, _)))
 }
 
 /// A program that has all it needs may finish without reading the end of its input.
@@ -125,7 +136,7 @@ fn facts_for<'a, 't>(
     policy: &'a Policy,
 ) -> &'a [Fact] {
     let states_facts = |template: &Template| {
-        !facts::statements(&policy.facts, &placeholders::fill(template, "", false), true).is_empty()
+        !statements(&policy.facts, &placeholders::fill(template, "", false), true).is_empty()
     };
     if !policy.facts.is_empty() && templates.any(states_facts) { &policy.facts } else { &[] }
 }

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::facts::{self, Fact, Statement};
 use super::placeholders::fill;
+use super::skeleton::rewordings;
 use super::verdict::{Difference, Nature, Offsets, Place, Side, Slip};
 use super::{Policy, Share, SlipKind, careful, slips, stop};
 use crate::text::decode;
@@ -74,13 +75,28 @@ impl<'a> Passage<'a> {
     }
 
     pub fn fault(&self) -> Option<(Share, Difference)> {
+        let careful_fault = || careful::first_fault(&self.expected, &self.actual);
         if self.facts.is_empty() {
-            let at = careful::first_fault(&self.expected, &self.actual)?;
-            return Some((Share::NONE, self.difference(at, Nature::Text)));
+            return Some((Share::NONE, self.difference(careful_fault()?, Nature::Text)));
         }
         let (wanted, printed) = self.statements();
-        let wrong = facts::first_wrong(&wanted, &printed)?;
+        let mut wrong = facts::first_wrong(&wanted, &printed)?;
+        // A fact is not absent merely because a small slip hides it from its pattern.
+        if facts::only_omits(&wanted, &printed) {
+            careful_fault()?;
+        }
+        wrong.at.actual = wrong.at.actual.or_else(|| self.printed_in_place_of(wrong.at.expected?));
         Some((wrong.share, self.difference(wrong.at, wrong.nature)))
+    }
+
+    /// The line that stands where the expected line at this offset should, if there is just one.
+    fn printed_in_place_of(&self, offset: usize) -> Option<usize> {
+        let rewordings = rewordings(&self.expected, &self.actual);
+        let rewording = rewordings.iter().find(|rewording| rewording.expected.contains(&offset))?;
+        let is_one_line = |text: &str| text.trim().lines().count() == 1;
+        let both = is_one_line(&self.expected[rewording.expected.clone()])
+            && is_one_line(&self.actual[rewording.actual.clone()]);
+        rewording.offsets(&self.expected, &self.actual).actual.filter(|_| both)
     }
 
     pub fn slips(&self, policy: &Policy) -> Vec<Slip> {

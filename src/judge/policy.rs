@@ -77,17 +77,18 @@ impl Default for Policy {
 }
 
 impl Policy {
-    /// Forgives nothing.
-    pub fn exact() -> Self {
-        Self { facts: Vec::new(), shares: [Share::NONE; 6] }
-    }
-
     pub fn share(&self, kind: SlipKind) -> Share {
         self.shares[kind as usize]
     }
 
     pub fn set_share(&mut self, kind: SlipKind, share: Share) {
         self.shares[kind as usize] = share;
+    }
+
+    /// Any difference at all now fails a case.
+    pub fn forgive_nothing(&mut self) {
+        self.shares = [Share::NONE; 6];
+        self.make_strict();
     }
 
     /// Whatever costs anything now costs the whole case.

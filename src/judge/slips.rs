@@ -1,5 +1,6 @@
 //! Naming every way in which two texts differ, once it is known that no difference is a fault.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::SlipKind;
@@ -128,19 +129,17 @@ impl Finder<'_> {
     fn wording(&mut self, rewording: &Rewording) {
         let expected = without_terminal_codes(&self.expected[rewording.expected.clone()]);
         let actual = without_terminal_codes(&self.actual[rewording.actual.clone()]);
-        let (wanted, printed) = (words(&expected), words(&actual));
-        let only = |these: &[&str], those: &[&str]| {
-            let absent = |word: &&str| !those.iter().any(|other| other.eq_ignore_ascii_case(word));
-            these.iter().copied().filter(absent).collect::<Vec<_>>().join(" ")
-        };
-        let detail = match (only(&wanted, &printed), only(&printed, &wanted)) {
-            _ if skeleton(&expected) == skeleton(&actual) => {
-                "colours or other terminal codes".into()
-            }
-            _ if wanted.is_empty() => line_detail("an extra", &actual),
-            _ if printed.is_empty() => line_detail("a missing", &expected),
-            (lacking, extra) if lacking == extra => "words repeated or in another order".into(),
-            (lacking, extra) => replacement(&lacking, &extra),
+        let (lacking, extra) = differing_words(&expected, &actual);
+        let detail = if skeleton(&expected) == skeleton(&actual) {
+            "colours or other terminal codes".to_owned()
+        } else if let Some(symbols) = added_symbols(&expected, &actual) {
+            format!("the extra symbols {}", quote(&symbols))
+        } else if skeleton(&expected).is_empty() {
+            line_detail("an extra", &actual)
+        } else if skeleton(&actual).is_empty() {
+            line_detail("a missing", &expected)
+        } else {
+            replacement(lacking, extra)
         };
         self.note(SlipKind::Wording, detail, rewording.offsets(self.expected, self.actual));
     }
@@ -192,8 +191,13 @@ fn replacement(wanted: &str, printed: &str) -> String {
     }
 }
 
-fn line_detail(how: &str, lines: &str) -> String {
-    format!("{how} line, {}", quote(lines.trim().lines().next().unwrap_or_default()))
+fn line_detail(how: &str, text: &str) -> String {
+    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
+    let first = quote(lines.next().unwrap_or_default());
+    match lines.count() {
+        0 => format!("{how} line, {first}"),
+        more => format!("{how} line, {first}, and {more} more"),
+    }
 }
 
 fn word_around(text: &str, at: usize) -> &str {
@@ -204,16 +208,45 @@ fn word_around(text: &str, at: usize) -> &str {
     &text[at - bytes(&mut text[..at].chars().rev())..at + bytes(&mut text[at..].chars())]
 }
 
-/// The first words of a text. A symbol is a word by itself.
-fn words(text: &str) -> Vec<&str> {
-    const MOST_WORDS: usize = 200;
-    let mut words = Vec::new();
-    let mut rest = text.trim_start_matches(is_filler);
-    while let Some(first) = rest.chars().next().filter(|_| words.len() < MOST_WORDS) {
-        let run = rest.find(|c: char| !c.is_alphanumeric()).unwrap_or(rest.len());
-        let (word, after) = rest.split_at(run.max(first.len_utf8()));
-        words.push(word);
-        rest = after.trim_start_matches(is_filler);
+/// Each text without the words that both start and end with.
+fn differing_words<'a>(expected: &'a str, actual: &'a str) -> (&'a str, &'a str) {
+    let (wanted, printed) = (words(expected), words(actual));
+    let same = |(e, a): &(&Range<usize>, &Range<usize>)| {
+        skeleton(&expected[(*e).clone()]) == skeleton(&actual[(*a).clone()])
+    };
+    let head = wanted.iter().zip(&printed).take_while(same).count();
+    let tail =
+        wanted[head..].iter().rev().zip(printed[head..].iter().rev()).take_while(same).count();
+    let middle = |text: &'a str, words: &[Range<usize>]| {
+        let words = &words[head..words.len() - tail];
+        words.first().zip(words.last()).map_or("", |(first, last)| &text[first.start..last.end])
+    };
+    (middle(expected, &wanted), middle(actual, &printed))
+}
+
+/// Where each word is. A symbol is a word by itself.
+fn words(text: &str) -> Vec<Range<usize>> {
+    let mut words: Vec<Range<usize>> = Vec::new();
+    for (at, c) in text.char_indices().filter(|&(_, c)| !is_filler(c)) {
+        match words.last_mut() {
+            Some(word)
+                if word.end == at
+                    && c.is_alphanumeric()
+                    && text[..at].ends_with(char::is_alphanumeric) =>
+            {
+                word.end += c.len_utf8();
+            }
+            _ => words.push(at..at + c.len_utf8()),
+        }
     }
     words
+}
+
+/// The symbols, such as the bars of a grid, that are all that `actual` adds to `expected`.
+fn added_symbols(expected: &str, actual: &str) -> Option<String> {
+    let (wanted, mut printed) = (skeleton(expected), skeleton(actual));
+    let added: BTreeSet<char> = printed.chars().filter(|c| !c.is_alphanumeric()).collect();
+    let added: String = added.into_iter().filter(|&c| !wanted.contains(c)).collect();
+    printed.retain(|c| !added.contains(c));
+    (printed == wanted).then_some(added)
 }

@@ -20,8 +20,8 @@ fn summary(judgement: &Judgement) -> String {
     match &judgement.fault {
         None if judgement.slips.is_empty() => "pass".to_owned(),
         None => slips.collect::<Vec<_>>().join("; "),
-        Some(Fault::Output(_)) => format!("fault {}", judgement.share.percent()),
         Some(Fault::Ending(ending, _)) => format!("{ending:?}"),
+        Some(_) => format!("fault {}", judgement.share.percent()),
     }
 }
 
@@ -137,6 +137,10 @@ fn with_facts_only_they_decide_faults() {
             ("1 2 3\n", "123\n", "spacing: a missing space"),
             ("A 2 3\n", "\x1b[31mA\x1b[0m 2 3\n", "wording: colours or other terminal codes"),
             ("The board:\n1 2 3\n", "Board:\n1 2 3\n", r#"wording: a missing "The""#),
+            ("1 2 3\n", "1 2 3\n-+-+-\n", r#"wording: the extra symbols "+-""#),
+            ("Go.\n1 2 3\n", "Go (1-9).\n1 2 3\n", r#"wording: an extra "(1-9)""#),
+            ("1 2 3\nGo\n", "1 2 3Go\n", "spacing: a missing line break"),
+            ("Scores: 1 23\n", "Scores 12 3\n", "fault 0"),
             ("1 2 3\n", "1 2 A\n", "fault 0"),
             ("Player A wins\n", "Player B wins\n", "fault 0"),
             ("Player A wins\n", "Player A wins\nPlayer A wins\n", "fault 0"),

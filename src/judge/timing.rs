@@ -3,7 +3,7 @@
 use super::passage::{Findings, Passage};
 use super::verdict::{Nature, Place, Slip};
 use super::{Policy, SlipKind};
-use crate::transcript::{Ending, Line, Recording, Template, Transcript};
+use crate::transcript::{Ending, Exchange, Line, Recording, Template, Transcript};
 
 /// The slips of a run whose output is right once the reads are left out of it. `passages` are its
 /// exchanges' stdout, and `findings` is what was found in each.
@@ -19,9 +19,10 @@ pub fn forgive(
     let (first, _) = (moved.next()?, moved.next()?);
     let had_fault = findings.iter().any(|found| found.fault.is_some());
     let printed: Vec<u8> = actual.exchanges.iter().flat_map(|e| &e.stdout).copied().collect();
-    let stops = expected.ending == Ending::Stop;
+    let stops = expected.ending == Ending::Stop && passages.len() == expected.exchanges.len();
+    let reached = &expected.exchanges[..passages.len()];
 
-    let slips = whole_outputs(expected).iter().find_map(|template| {
+    let slips = whole_outputs(reached, expected.ending).iter().find_map(|template| {
         let place = Place::Stdout { exchange: passages.len() - 1 };
         let whole = Passage::new(place, template, &printed, passages[0].facts, stops);
         let is_right = whole.expected == whole.actual
@@ -49,17 +50,15 @@ pub fn forgive(
 
 /// All of the expected stdout. A case that stops at a prompt is also tried without it, since a
 /// prompt that is always late is never seen there.
-fn whole_outputs(expected: &Transcript) -> Vec<Template> {
+fn whole_outputs(exchanges: &[Exchange<Template>], ending: Ending) -> Vec<Template> {
     let join = |lines: &[Line]| {
         let mut whole = Template::default();
         lines.iter().for_each(|line| whole.push_line(line));
         whole
     };
-    let lines: Vec<Line> = expected.exchanges.iter().flat_map(|e| e.stdout.lines()).collect();
+    let lines: Vec<Line> = exchanges.iter().flat_map(|e| e.stdout.lines()).collect();
     let mut outputs = vec![join(&lines)];
-    if let (Ending::Stop, [before @ .., Line::Text { newline: false, .. }]) =
-        (expected.ending, &lines[..])
-    {
+    if let (Ending::Stop, [before @ .., Line::Text { newline: false, .. }]) = (ending, &lines[..]) {
         outputs.push(join(before));
     }
     outputs

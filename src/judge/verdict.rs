@@ -21,6 +21,8 @@ pub enum Fault {
     Output(Difference),
     /// The run ended badly, perhaps after its output had already gone wrong.
     Ending(BadEnding, Option<Difference>),
+    /// Each run was right, and a referee found this wrong with them as a whole.
+    Ruling(String),
 }
 
 impl Fault {
@@ -28,6 +30,7 @@ impl Fault {
         match self {
             Self::Output(difference) => Some(difference),
             Self::Ending(_, difference) => difference.as_ref(),
+            Self::Ruling(_) => None,
         }
     }
 
@@ -64,8 +67,10 @@ pub struct Slip {
 }
 
 impl Slip {
+    /// One `printf` with different numbers in it is one slip.
     pub fn is_same_as(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.detail == other.detail
+        let shape = |slip: &Self| slip.detail.replace(|c: char| c.is_ascii_digit(), "");
+        self.kind == other.kind && shape(self) == shape(other)
     }
 }
 

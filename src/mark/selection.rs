@@ -2,6 +2,7 @@
 
 use wildmatch::WildMatch;
 
+use super::rules::{GROUP, row_name};
 use crate::assignment::{Assignment, Case, Group};
 use crate::error::{Error, Result, suggest};
 
@@ -15,6 +16,11 @@ pub struct Selection {
 impl Selection {
     pub fn everything() -> Self {
         Self { with_hidden: true, patterns: Vec::new() }
+    }
+
+    /// Whether the source rule whose row has this name is wanted.
+    pub fn wants_rule(&self, row: &str) -> bool {
+        self.patterns.is_empty() || self.patterns.iter().any(|pattern| names_rule(pattern, row))
     }
 
     /// The cases that are wanted, hidden or not. It refuses a pattern that would run nothing.
@@ -37,13 +43,17 @@ impl Selection {
         let mut wanted = Vec::new();
         for pattern in if self.patterns.is_empty() { &everything[..] } else { &self.patterns } {
             let matches = matching(pattern);
-            if matches.is_empty() {
+            let is_rule = assignment.rules.iter().any(|rule| names_rule(pattern, &row_name(rule)));
+            if matches.is_empty() && !is_rule {
                 let shown = assignment.cases().filter(|(_, case)| self.runs(case));
                 let help = suggest(pattern, shown.map(|(_, case)| case.name.as_str()));
                 return Err(Error::input(format!("no case matches `{pattern}`")).help(help));
             }
-            if !matches.iter().any(|(_, case)| self.runs(case)) {
-                let error = Error::input(format!("only hidden cases match `{pattern}`"));
+            if !is_rule && !matches.iter().any(|(_, case)| self.runs(case)) {
+                let error = Error::input(match self.patterns[..] {
+                    [] => "every case of this assignment is hidden".to_owned(),
+                    _ => format!("only hidden cases match `{pattern}`"),
+                });
                 return Err(error.help("add --all to run hidden cases"));
             }
             wanted.extend(matches.into_iter().map(|(_, case)| &case.name));
@@ -54,4 +64,8 @@ impl Selection {
     pub fn runs(&self, case: &Case) -> bool {
         self.with_hidden || case.public
     }
+}
+
+fn names_rule(pattern: &str, row: &str) -> bool {
+    pattern == GROUP || WildMatch::new(pattern).matches(row) || row == format!("{GROUP}/{pattern}")
 }

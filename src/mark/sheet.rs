@@ -1,9 +1,10 @@
 //! One submission's results. Every report is a function of these.
 
-use crate::assignment::{Credit, Marks, TaMarks};
+use crate::assignment::{Credit, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
 use crate::diagnose;
 use crate::judge::{BadEnding, Fault, Judgement, Share};
+use crate::rules::Breach;
 use crate::sys::Outcome;
 use crate::transcript::Recording;
 
@@ -33,6 +34,8 @@ pub struct Row {
 
 pub enum Finding {
     Played(Box<Played>),
+    /// A source rule, which is kept if this is empty.
+    Breaches(Vec<Breach>),
     NotBuilt(NotBuilt),
     /// Not run, because of the submission's own failure elsewhere.
     Blocked(String),
@@ -43,8 +46,12 @@ pub enum Finding {
 pub struct Played {
     /// What the case tests.
     pub description: String,
+    /// The first of its runs that earned the least.
     pub run: Recording,
+    /// That run's, with the slips of them all.
     pub judgement: Judgement,
+    /// From the referee, about what was expected or what could not be tried.
+    pub remark: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -68,21 +75,28 @@ pub enum Cause {
     TooMuchOutput,
     Build,
     MissingFile,
+    Rule,
 }
 
 impl Sheet {
-    pub fn earned(&self) -> Marks {
-        self.rows.iter().map(Row::earned).sum()
+    /// With deductions taken off, and never below zero.
+    pub fn earned(&self, total: Total) -> Marks {
+        self.sum(total, Row::earned).saturating_sub(self.sum(total, Row::deducted))
     }
 
-    pub fn possible(&self) -> Marks {
-        self.rows.iter().map(Row::possible).sum()
+    pub fn possible(&self, total: Total) -> Marks {
+        self.sum(total, Row::possible)
     }
 
-    /// A failed case counts even if it is worth nothing, so that a suite without marks can fail.
+    fn sum(&self, total: Total, marks: fn(&Row) -> Marks) -> Marks {
+        self.rows.iter().filter(|row| row.credit.total() == Some(total)).map(marks).sum()
+    }
+
+    /// A failure counts even if it is worth nothing, so that a suite without marks can fail.
     pub fn has_loss(&self) -> bool {
-        self.earned() < self.possible()
-            || self.rows.iter().any(|row| row.verdict() == Verdict::Fail)
+        let fails =
+            |row: &Row| row.credit.total() == Some(Total::Main) && row.verdict() == Verdict::Fail;
+        self.earned(Total::Main) < self.possible(Total::Main) || self.rows.iter().any(fails)
     }
 }
 
@@ -96,7 +110,9 @@ impl Row {
             Finding::Played(played) if played.judgement.fault.is_some() => Verdict::Fail,
             Finding::Played(played) if played.judgement.share < Share::ALL => Verdict::Slip,
             Finding::Played(_) => Verdict::Pass,
-            Finding::NotBuilt(_) => Verdict::Fail,
+            Finding::Breaches(breaches) if breaches.is_empty() => Verdict::Pass,
+            Finding::Breaches(breaches) if breaches.iter().all(|b| b.doubtful) => Verdict::Advice,
+            Finding::Breaches(_) | Finding::NotBuilt(_) => Verdict::Fail,
             Finding::Blocked(_) => Verdict::Blocked,
             Finding::Skipped(_) => Verdict::Skipped,
         };
@@ -107,13 +123,16 @@ impl Row {
         }
     }
 
+    /// Only a failure has one.
     pub fn cause(&self) -> Option<Cause> {
         let ending = match &self.finding {
+            _ if self.verdict() != Verdict::Fail => return None,
+            Finding::Breaches(_) => return Some(Cause::Rule),
             Finding::Blocked(_) | Finding::Skipped(_) => return None,
             Finding::NotBuilt(NotBuilt::Rejected(_)) => return Some(Cause::Build),
             Finding::NotBuilt(_) => return Some(Cause::MissingFile),
             Finding::Played(played) => match played.judgement.fault.as_ref()? {
-                Fault::Output(_) => return Some(Cause::WrongOutput),
+                Fault::Output(_) | Fault::Ruling(_) => return Some(Cause::WrongOutput),
                 Fault::Ending(ending, _) => ending,
             },
         };
@@ -128,18 +147,31 @@ impl Row {
     }
 
     pub fn earned(&self) -> Marks {
-        self.played().map_or(Marks::ZERO, |played| self.worth.share(played.judgement.share))
+        match &self.finding {
+            Finding::Played(played) => self.possible().share(played.judgement.share),
+            Finding::Breaches(_) if self.verdict() != Verdict::Fail => self.possible(),
+            _ => Marks::ZERO,
+        }
     }
 
     pub fn possible(&self) -> Marks {
-        if matches!(self.finding, Finding::Skipped(_)) { Marks::ZERO } else { self.worth }
+        let counts = matches!(self.credit, Credit::Earns(_)) && self.verdict() != Verdict::Skipped;
+        if counts { self.worth } else { Marks::ZERO }
     }
 
-    /// Empty for a pass.
+    pub fn deducted(&self) -> Marks {
+        let counts = matches!(self.credit, Credit::Deducts(_)) && self.verdict() == Verdict::Fail;
+        if counts { self.worth } else { Marks::ZERO }
+    }
+
+    /// Empty for a pass, unless a referee has something to add.
     pub fn message(&self) -> String {
         match &self.finding {
-            _ if self.verdict() == Verdict::Pass => String::new(),
+            Finding::Played(played) if self.verdict() == Verdict::Pass => {
+                played.remark.clone().unwrap_or_default()
+            }
             Finding::Played(played) => diagnose::explain(&played.judgement, &played.run),
+            Finding::Breaches(breaches) => diagnose::explain_breaches(breaches, self.credit),
             Finding::NotBuilt(why) => diagnose::explain_not_built(why),
             Finding::Blocked(why) | Finding::Skipped(why) => why.clone(),
         }

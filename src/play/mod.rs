@@ -1,8 +1,11 @@
 //! The dialogue: a [`Player`] sits at the keyboard, and all that passes is recorded.
 
+mod referee;
 mod script;
 
 use std::path::Path;
+
+pub use referee::{Next, Referee, Referees, Ruling};
 
 use crate::compile::Executable;
 use crate::error::Result;
@@ -18,6 +21,11 @@ pub trait Player {
 
     /// The transcript of a right program that made the same choices as this run did.
     fn expected(&self, run: &Recording) -> Result<Transcript>;
+
+    /// What would help a reader to make sense of that transcript, should the run fail.
+    fn remark(&self, _run: &Recording) -> Option<String> {
+        None
+    }
 
     /// How many bytes a right program may be expected to print.
     fn output_size(&self) -> usize {
@@ -39,14 +47,19 @@ pub struct Stage<'a> {
     pub stderr: Stderr,
 }
 
-/// Runs the program once, in a fresh folder.
-pub fn play(stage: Stage<'_>, player: &dyn Player, launcher: &mut Launcher) -> Result<Recording> {
+/// Runs the program once, in a fresh folder. `seed` is for a pinned `rand()`.
+pub fn play(
+    stage: Stage<'_>,
+    player: &dyn Player,
+    seed: u32,
+    launcher: &mut Launcher,
+) -> Result<Recording> {
     let room_for = |size: usize| stage.limits.output + 2 * size;
     let folder = launcher.new_folder()?;
     let job = Job {
         command: stage.executable.command.clone(),
         folder: folder.path().into(),
-        variables: Vec::new(),
+        variables: stage.executable.pin_variables(seed),
         stderr: stage.stderr,
         limits: Limits { output: room_for(player.output_size()), ..stage.limits },
     };

@@ -5,10 +5,12 @@ use std::mem::discriminant;
 use super::page::{BOLD, FAINT, Page, paint};
 use super::terminal::{Options, status};
 use super::{compiler, picture};
+use crate::assignment::Credit;
 use crate::compile::NotBuilt;
-use crate::diagnose::typed_text;
+use crate::diagnose::{needs_a_look, typed_text};
 use crate::judge::{Fault, Nature, Side};
 use crate::mark::{Finding, Played, Row, Verdict};
+use crate::rules::Breach;
 use crate::text::{count, visible, visible_lines};
 
 /// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
@@ -16,9 +18,17 @@ const MOST_EXPLAINED: usize = 6;
 const MOST_LISTED: usize = 6;
 
 pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
-    let kinds = group_alike(rows);
-    let shown = if options.verbose { kinds.len() } else { MOST_EXPLAINED.min(kinds.len()) };
-    for alike in &kinds[..shown] {
+    let mut kinds = group_alike(rows);
+    // Findings in the source are brief, so all of them are shown.
+    let (mut dialogues, mut left) = (0, 0);
+    kinds.retain(|alike| {
+        dialogues += usize::from(alike[0].played().is_some());
+        let is_shown =
+            options.verbose || alike[0].played().is_none() || dialogues <= MOST_EXPLAINED;
+        left += if is_shown { 0 } else { alike.len() };
+        is_shown
+    });
+    for alike in &kinds {
         // The shortest dialogue is the easiest to follow.
         let length = |row: &&&Row| row.played().map(|played| played.run.exchanges.len());
         if let Some(example) = alike.iter().min_by_key(length) {
@@ -29,7 +39,6 @@ pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
             list_others(page, &others.map(|row| visible(&row.name)).collect::<Vec<_>>());
         }
     }
-    let left: usize = kinds[shown..].iter().map(Vec::len).sum();
     if left > 0 {
         page.gap();
         page.line(format_args!(
@@ -43,7 +52,12 @@ fn group_alike(rows: &[Row]) -> Vec<Vec<&Row>> {
     let mut kinds: Vec<(String, Vec<&Row>)> = Vec::new();
     for verdict in [Verdict::Fail, Verdict::Advice] {
         for row in rows.iter().filter(|row| row.verdict() == verdict) {
-            let kind = row.played().and_then(likeness).unwrap_or_else(|| row.name.clone());
+            let kind = match &row.finding {
+                Finding::Played(played) => likeness(played),
+                Finding::Breaches(_) => Some(row.message()),
+                _ => None,
+            };
+            let kind = kind.unwrap_or_else(|| row.name.clone());
             match kinds.iter_mut().find(|(other, _)| *other == kind) {
                 Some((_, alike)) => alike.push(row),
                 None => kinds.push((kind, vec![row])),
@@ -68,7 +82,7 @@ fn likeness(played: &Played) -> Option<String> {
         }
         (_, Some(found)) if !cut_off => format!("{:?}", found.nature),
         (Fault::Ending(ending, _), _) => format!("{ending:?}"),
-        (Fault::Output(_), _) => return None,
+        _ => return None,
     })
 }
 
@@ -83,10 +97,15 @@ fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint: boo
         status(row.verdict(), 0),
         paint(BOLD, visible(&row.name))
     ));
+    let hint = row.hint.as_deref().filter(|_| with_hint);
+    if let Finding::Breaches(breaches) = &row.finding {
+        show_breaches(page, breaches, row.credit, options.verbose);
+        return show_hint(page, hint.filter(|_| needs_a_look(breaches, row.credit).is_none()));
+    }
     page.line(format_args!("  {}", visible(&row.message())));
     match &row.finding {
         Finding::Played(played) => {
-            show_run(page, played, row.hint.as_deref().filter(|_| with_hint), options.verbose);
+            show_run(page, played, played.remark.as_deref().or(hint), options.verbose);
             page.remark("replay", visible(&(options.replay)(row)));
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
@@ -110,12 +129,33 @@ fn show_run(page: &mut Page, played: &Played, hint: Option<&str>, verbose: bool)
         fault.filter(|fault| !fault.is_cut_off(&played.run)).and_then(Fault::difference);
     picture::draw_dialogue(page, &played.run, difference, verbose);
     page.gap();
-    if let Some(hint) = hint {
-        page.remark("hint", visible_lines(hint.trim()).replace('\n', "\n        "));
-    }
+    show_hint(page, hint);
     let typed: Vec<String> = played.run.inputs().map(typed_text).collect();
     if (1..=MOST_TYPED).contains(&typed.len()) {
         page.remark("typed", typed.join("  "));
+    }
+}
+
+fn show_breaches(page: &mut Page, breaches: &[Breach], credit: Credit, verbose: bool) {
+    if let Some(preface) = needs_a_look(breaches, credit) {
+        page.line(format_args!("  {preface}"));
+    }
+    let shown = if verbose { breaches.len() } else { MOST_LISTED.min(breaches.len()) };
+    for breach in &breaches[..shown] {
+        let place = paint(BOLD, format_args!("{}:{}:", visible(&breach.file), breach.line));
+        page.line(format_args!("  {place} {}", visible(&breach.problem)));
+        if let Some(excerpt) = &breach.excerpt {
+            page.line(format_args!("      {}", paint(FAINT, visible(&excerpt.replace('\t', " ")))));
+        }
+    }
+    if shown < breaches.len() {
+        page.line(format_args!("  ... and {} more, which --verbose shows", breaches.len() - shown));
+    }
+}
+
+fn show_hint(page: &mut Page, hint: Option<&str>) {
+    if let Some(hint) = hint {
+        page.remark("hint", visible_lines(hint.trim()).replace('\n', "\n        "));
     }
 }
 
@@ -126,8 +166,5 @@ fn list_others(page: &mut Page, names: &[String]) {
     let more = names.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);
     let more = more.map(|more| format!(" and {more} more")).unwrap_or_default();
     let listed = names[..names.len().min(MOST_LISTED)].join(", ");
-    page.remark(
-        &format!("{} like this", count(names.len(), "more case")),
-        format_args!("{listed}{more}"),
-    );
+    page.remark(&format!("{} more like this", names.len()), format_args!("{listed}{more}"));
 }

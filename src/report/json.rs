@@ -4,7 +4,7 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::word;
-use crate::assignment::Marks;
+use crate::assignment::{Marks, Total};
 use crate::compile::NotBuilt;
 use crate::error::Error;
 use crate::mark::{Cause, Finding, Row, Sheet, Verdict};
@@ -38,9 +38,30 @@ struct RowV1<'a> {
     cause: Option<&'static str>,
     earned: Number,
     possible: Number,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    deducted: Option<Number>,
+    /// Only on a row of extra credit, whose marks above are then all zero.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    extra: Option<ExtraV1>,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    findings: Vec<FindingV1<'a>>,
+}
+
+#[derive(Serialize)]
+struct ExtraV1 {
+    earned: Number,
+    possible: Number,
+    deducted: Number,
+}
+
+#[derive(Serialize)]
+struct FindingV1<'a> {
+    file: &'a str,
+    line: usize,
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -59,8 +80,9 @@ pub fn graded(sheet: &Sheet) -> String {
     let ta_marks =
         sheet.ta_marks.iter().map(|ta| TaMarksV1 { name: &ta.name, marks: number(ta.marks) });
     to_text(&SheetV1 {
-        earned: number(sheet.earned()),
-        possible: number(sheet.possible()),
+        earned: number(sheet.earned(Total::Main)),
+        possible: number(sheet.possible(Total::Main)),
+        extra: number(sheet.earned(Total::Extra)),
         cases: sheet.rows.iter().map(row).collect(),
         notes: &sheet.notes,
         warnings: sheet.warnings.iter().map(|text| visible_lines(text)).collect(),
@@ -104,15 +126,28 @@ fn row(row: &Row) -> RowV1<'_> {
     if let Finding::NotBuilt(NotBuilt::Rejected(errors)) = &row.finding {
         message = format!("{message}\n{}", super::compiler::first_errors(errors).join("\n"));
     }
+    let is_extra = row.credit.total() == Some(Total::Extra);
+    let main = |marks: Marks| if is_extra { Marks::ZERO } else { marks };
+    let breaches = if let Finding::Breaches(breaches) = &row.finding { &breaches[..] } else { &[] };
     RowV1 {
         name: &row.name,
         group: &row.group,
         verdict: word(row.verdict()),
-        cause: row.cause().filter(|_| row.verdict() == Verdict::Fail).map(cause),
-        earned: number(row.earned()),
-        possible: number(row.possible()),
+        cause: row.cause().map(cause),
+        earned: number(main(row.earned())),
+        possible: number(main(row.possible())),
+        deducted: Some(main(row.deducted())).filter(|&marks| marks > Marks::ZERO).map(number),
+        extra: is_extra.then(|| ExtraV1 {
+            earned: number(row.earned()),
+            possible: number(row.possible()),
+            deducted: number(row.deducted()),
+        }),
         message,
         hint: row.hint.as_deref().filter(|_| went_wrong),
+        findings: breaches
+            .iter()
+            .map(|b| FindingV1 { file: &b.file, line: b.line, message: &b.problem })
+            .collect(),
     }
 }
 
@@ -125,6 +160,7 @@ fn cause(cause: Cause) -> &'static str {
         Cause::Crash => "crash",
         Cause::Time => "time",
         Cause::TooMuchOutput => "too-much-output",
+        Cause::Rule => "rule",
         Cause::Build => "build",
         Cause::MissingFile => "missing-file",
     }

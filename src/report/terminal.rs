@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
 use super::{compiler, failures, picture, slips, word};
-use crate::assignment::{Credit, Marks};
+use crate::assignment::{Credit, Marks, Total};
 use crate::mark::{Row, Sheet, Verdict};
 use crate::text::{count, visible};
 
@@ -27,6 +27,7 @@ pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
     for note in &sheet.notes {
         page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), visible(note)));
     }
+    explain_skipped(&mut page, &sheet.rows);
     page.gap();
     show_total(&mut page, sheet);
     page.finish()
@@ -50,13 +51,7 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
     let name_width = widest(&|row| visible(&row.name));
     let earned_width = widest(&|row| row.earned().to_string());
     for row in rows {
-        let marks = match row.credit {
-            _ if row.verdict() == Verdict::Skipped => paint(FAINT, "not counted"),
-            Credit::Marks if row.worth > Marks::ZERO => {
-                format!("{:>earned_width$} / {}", row.earned(), row.possible())
-            }
-            _ => paint(FAINT, "no marks"),
-        };
+        let marks = marks_of(row, earned_width);
         page.line(format_args!(
             "{}  {:name_width$}  {marks}",
             status(row.verdict(), 7),
@@ -69,6 +64,21 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
             picture::draw_dialogue(page, &played.run, None, true);
         }
     }
+}
+
+fn marks_of(row: &Row, width: usize) -> String {
+    let marks = match row.credit {
+        _ if row.verdict() == Verdict::Skipped => return paint(FAINT, "not counted"),
+        Credit::Earns(_) if row.worth > Marks::ZERO => {
+            format!("{:>width$} / {}", row.earned(), row.possible())
+        }
+        Credit::Deducts(_) if row.deducted() > Marks::ZERO => {
+            format!("{:>width$}", format!("-{}", row.deducted()))
+        }
+        Credit::Deducts(_) => return paint(FAINT, "no deduction"),
+        _ => return paint(FAINT, "no marks"),
+    };
+    if row.credit.total() == Some(Total::Extra) { marks + " extra" } else { marks }
 }
 
 fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
@@ -87,14 +97,33 @@ fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
     }
 }
 
+/// Each reason is given once.
+fn explain_skipped(page: &mut Page, rows: &[Row]) {
+    let mut reasons = BTreeMap::new();
+    for row in rows.iter().filter(|row| row.verdict() == Verdict::Skipped) {
+        *reasons.entry(row.message()).or_insert(0) += 1;
+    }
+    for (reason, rows) in reasons {
+        page.line(format_args!(
+            "{} {}",
+            paint(FAINT, format_args!("{rows} skipped:")),
+            visible(&reason)
+        ));
+    }
+}
+
 fn show_total(page: &mut Page, sheet: &Sheet) {
     let mut tally = BTreeMap::new();
     sheet.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
     let tally: Vec<_> =
         tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
     let style = if sheet.has_loss() { BOLD } else { GOOD.bold() };
-    let total = paint(style, format_args!("Total: {} of {}", sheet.earned(), sheet.possible()));
-    page.line(format_args!("{total} ({})", tally.join(", ")));
+    let out_of = |total| format!("{} of {}", sheet.earned(total), sheet.possible(total));
+    let mut total = format!("Total: {}", out_of(Total::Main));
+    if sheet.possible(Total::Extra) > Marks::ZERO {
+        total += &format!(", and {} extra", out_of(Total::Extra));
+    }
+    page.line(format_args!("{} ({})", paint(style, total), tally.join(", ")));
 
     let mut apart = Vec::new();
     if !sheet.hidden.is_empty() {

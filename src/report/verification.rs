@@ -4,13 +4,13 @@ use std::time::Duration;
 
 use similar::TextDiff;
 
-use super::page::{BAD, BOLD, FAINT, GOOD, PLAIN, Page, paint};
-use crate::author::{Checked, Drift};
-use crate::text::{count, shorten, visible};
+use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, PLAIN, Page, paint};
+use crate::author::{Checked, Drift, Verification};
+use crate::text::{count, quote, shorten, visible};
 
 const MOST_DIFF_LINES: usize = 40;
 
-pub fn report(checked: &[Checked]) -> String {
+pub fn report(Verification { cases: checked, unseen_facts }: &Verification) -> String {
     let mut page = Page::default();
     let mut written = 0;
     for Checked { case, drift } in checked {
@@ -43,6 +43,13 @@ pub fn report(checked: &[Checked]) -> String {
         }
     }
     page.gap();
+    for fact in unseen_facts {
+        let warning = paint(MIXED.bold(), "warning:");
+        page.line(format_args!(
+            "{warning} the reference never states the fact {}: check its patterns.",
+            quote(fact)
+        ));
+    }
     let cases = count(checked.len(), "case");
     match checked.iter().filter(|checked| checked.drift.is_some()).count() {
         0 => page.line(paint(GOOD.bold(), format_args!("The reference matches all of {cases}."))),

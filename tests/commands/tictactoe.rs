@@ -31,11 +31,35 @@ fn project6_plays_the_handouts_game() {
 }
 
 #[test]
-fn project6_announces_the_other_results() {
-    play("project6 --computer-moves 2,1 2,2 2,3", "1,1\n1, 2\n3,3\n")
-        .stdout(ends_with("Congratulations, Player 2 wins!\n"));
-    play("project6 --computer-moves 1,2 2,2 3,1 2,3", "1,1\n1,3\n3,2\n2,1\n3,3\n")
-        .stdout(ends_with("Game over, no player wins.\n"));
+fn project6_refuses_moves_loses_draws_and_plays_again() {
+    let loss = "1,1\n1,1\n2,1\n2,0\n1, 2\n3,3\n";
+    let draw = "1,1\n1,3\n3,2\n2,1\n3,3\n";
+    let call = "project6 --play-again --computer-moves 2,1 2,2 2,3 1,2 2,2 3,1 2,3";
+    insta::assert_snapshot!(framed(&play(call, format!("{loss}Y\n{draw}maybe\nN\n")).success()));
+}
+
+#[test]
+fn lab6_keeps_a_scoreboard() {
+    let games = "1 4 2 5 3\nY\n1 2 3 5 8 4 6 9 7\ny\n1 4 2 5 3\nN\n";
+    play("lab6 --play-again", games)
+        .success()
+        .stdout(ends_with("(Y/N): Player A wins: 2\nPlayer B wins: 0\nDraws: 1\n"));
+}
+
+#[test]
+fn lab6s_computer_plays_on_a_board_of_the_size_entered() {
+    play("lab6 --computer", "1 2 4 6 9").success().stdout(contains("Player B wins!"));
+    let every_square: String = (1..=225).map(|position| format!("{position}\n")).collect();
+    let game =
+        stdout(&play("lab6 --computer --ask-size", format!("2\n99\n15\n{every_square}")).success());
+    assert!(
+        game.contains(" 211 212 213")
+            && game.matches("Invalid").count() == 2
+            && !game.contains("A wins")
+    );
+    play("lab6 --ask-size", "4\n1 2 6 3 11 4 16")
+        .success()
+        .stdout(ends_with("A wins!\n\n  A  B  B  B\n  5  A  7  8\n  9 10  A 12\n 13 14 15  A\n\n"));
 }
 
 /// Users keep seeds, so these moves must outlast every new release of rand.

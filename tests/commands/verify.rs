@@ -1,4 +1,4 @@
-use predicates::str::contains;
+use predicates::str::{contains, starts_with};
 
 use crate::support::*;
 
@@ -16,7 +16,13 @@ fn assignment() -> Desk {
 
 #[test]
 fn the_built_in_assignments_match_their_references() {
-    exerciser("verify lab6").assert().success().stdout(contains("matches all"));
+    for name in ["lab6", "project6"] {
+        exerciser("verify")
+            .arg(name)
+            .assert()
+            .success()
+            .stdout(starts_with("The reference matches all"));
+    }
 }
 
 #[test]
@@ -35,13 +41,30 @@ fn a_change_is_left_pending_with_the_placeholders_and_comments_kept() {
 
 #[test]
 fn a_case_of_only_input_is_filled_in() {
-    let desk = Desk::with_assignment("reference = 'model'", &["> 21\n= exit"]);
+    let desk = Desk::with_assignment("reference = 'model'", &["> 21\n= exit", "> 21\n= stop"]);
     desk.write_main(
         "hw/model/main.c",
         r#"int n; printf("n? "); scanf("%d", &n); printf("%d\n", 2 * n);"#,
     );
     desk.exerciser("verify hw").assert().code(1);
-    assert!(desk.read("hw/cases/1.snap.new").ends_with("---\n: n?\\s\n> 21\n| 42\n= exit\n"));
+    for case in ["hw/cases/1.snap.new", "hw/cases/2.snap.new"] {
+        assert!(desk.read(case).contains("---\n: n?\\s\n> 21\n| 42\n= "));
+    }
+}
+
+#[test]
+fn a_mistyped_fact_or_file_name_is_pointed_out() {
+    let settings = "reference = 'model'\nfacts = [{ name = 'mean', patterns = ['maen (\\d+)'] }]";
+    let desk = Desk::with_assignment(settings, &["| mean 5\n@ outt.txt\n= exit"]);
+    let report = desk
+        .write_main("hw/model/main.c", r#"puts("mean 5");"#)
+        .exerciser("verify hw")
+        .assert()
+        .code(1);
+    report
+        .stdout(contains("never states the fact \"mean\""))
+        .stdout(contains("did not write the file \"outt.txt\""));
+    assert!(!desk.path("hw/cases/1.snap.new").exists());
 }
 
 #[test]

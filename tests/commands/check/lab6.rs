@@ -30,7 +30,9 @@ fn the_reference_game_passes_every_case_on_both_paths() {
         let mut command = exerciser("check lab6 --all --strict --format json --");
         let report =
             Report::of(command.args([TICTACTOE, "lab6"]).env("EXERCISER_DETECTION", detection));
-        assert_eq!(report.named("pass").len(), report.rows().len());
+        let is_source = |name: &&str| name.starts_with("rules/") || name.starts_with("functions/");
+        assert!(report.named("skipped").iter().all(is_source));
+        assert_eq!(report.named("pass").len() + report.named("skipped").len(), report.rows().len());
         assert_eq!(report.number("earned"), 6.0);
     }
 }
@@ -88,7 +90,9 @@ fn every_case_is_an_insta_snapshot() {
 #[test]
 fn each_player_holds_each_of_the_76_bent_triples_in_a_game_that_goes_on() {
     let mut seen = BTreeSet::new();
-    for file in case_files() {
+    for file in
+        case_files().into_iter().filter(|file| !file.parent().unwrap().ends_with("functions"))
+    {
         let text = fs::read_to_string(file).unwrap();
         for exchange in text.split("\n> ").filter(|exchange| !exchange.contains("wins!")) {
             let rows = exchange.lines().filter_map(|line| line.strip_prefix("|  "));

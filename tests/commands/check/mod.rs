@@ -3,5 +3,7 @@ mod lab6;
 mod limits;
 mod manifest;
 mod options;
+mod project6;
 mod report;
+mod rules;
 mod submissions;

@@ -34,6 +34,25 @@ fn a_gallery_of_verdicts() {
 }
 
 #[test]
+fn the_sentence_says_what_really_happened() {
+    let table = [
+        (
+            r#"fputs("Go\n", stderr);"#,
+            r#"your program printed "Go" to stderr, and only stdout is marked."#,
+        ),
+        ("", r#"your program printed nothing where "Go" was expected."#),
+        (r#"puts("Go\nGo");"#, r#"your program printed "Go" more often than expected."#),
+    ];
+    for (body, sentence) in table {
+        let desk = Desk::with_assignment("", &["| Go\n= exit"]);
+        assert_eq!(
+            desk.write_main("main.c", body).check("hw").message(0),
+            format!("At the start, {sentence}")
+        );
+    }
+}
+
+#[test]
 fn cases_that_fail_alike_are_explained_once() {
     let text = report("bug-draw-never-seen", "--all");
     assert_eq!((text.matches("FAIL  ").count(), text.matches("replay:").count()), (10, 1));

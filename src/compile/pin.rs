@@ -1,0 +1,81 @@
+//! Pinning `rand()`, so that marks repeat and a failure replays.
+//!
+//! The pin is linked in when there is source, since preloading misses static binaries and aborts
+//! AddressSanitizer. A dynamically linked binary has it preloaded.
+
+use std::ffi::OsString;
+use std::fs::File;
+use std::sync::LazyLock;
+
+use object::read::elf::ElfFile64;
+use object::{Endianness, Object, ObjectSymbol, ReadCache};
+use regex::bytes::Regex;
+
+use super::{Executable, SourceFile, Sources, compiler};
+use crate::assignment::Build;
+use crate::error::Result;
+use crate::sys::{Launcher, find_program};
+
+/// The functions that pin.c replaces.
+const PINNED: &str = "s?rand|rand_r|s?random|[dlms]rand48|arc4random|arc4random_uniform";
+/// Randomness that is out of its reach.
+const ENTROPY: &str =
+    "getrandom|getentropy|arc4random_buf|urandom|random_device|mt19937|default_random_engine";
+/// What a generator of the student's own would be seeded from.
+const CLOCKS: &str = "time|clock|clock_gettime|gettimeofday|getpid";
+
+pub fn source() -> SourceFile {
+    SourceFile::ours("exerciser-pin.c", include_bytes!("pin.c"))
+}
+
+/// Whether the pin is the only source of chance that these files name.
+pub fn holds_for(sources: &Sources) -> bool {
+    static NAMES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
+        [format!(r"(?:{PINNED})\s*\("), ENTROPY.to_owned(), format!(r"(?:{CLOCKS})\s*\(")]
+            .map(|names| Regex::new(&format!(r"(?-u)\b(?:{names})")).expect("it is valid"))
+    });
+    let [pinned, entropy, clock] =
+        NAMES.each_ref().map(|names| sources.files.iter().any(|file| names.is_match(&file.bytes)));
+    !entropy && (pinned || !clock)
+}
+
+/// Pins a binary that draws from the C library, if there is a compiler to build the pin with.
+pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launcher) -> Result<()> {
+    let imports = imports(&executable.command[0]).unwrap_or_default();
+    let imports_any = |pattern: &str| {
+        Regex::new(pattern).is_ok_and(|names| imports.iter().any(|name| names.is_match(name)))
+    };
+    let can_hold =
+        imports_any(&format!("^(?:{PINNED})$")) && !imports_any(&format!("{ENTROPY}|__asan_init"));
+    if !can_hold || find_program(build.compiler.as_ref()).is_none() {
+        return Ok(());
+    }
+    let flags = ["-shared", "-fPIC"].map(String::from).into();
+    let build = Build { compiler: build.compiler.clone(), flags, ..Build::default() };
+    if let Ok(mut library) =
+        compiler::compile(&build, &Sources { files: vec![source()] }, launcher)?
+    {
+        executable.is_pinned = true;
+        executable.preload = library.command.pop().map(Into::into);
+        executable.folders.append(&mut library.folders);
+    }
+    Ok(())
+}
+
+/// The names that an ELF binary takes from shared libraries.
+fn imports(program: &OsString) -> Option<Vec<Vec<u8>>> {
+    let file = ReadCache::new(File::open(program).ok()?);
+    let binary = ElfFile64::<Endianness, _>::parse(&file).ok()?;
+    let undefined = binary.dynamic_symbols().filter(ObjectSymbol::is_undefined);
+    Some(undefined.filter_map(|symbol| Some(symbol.name_bytes().ok()?.to_vec())).collect())
+}
+
+impl Executable {
+    /// The environment that makes the pin start from `seed`.
+    pub fn pin_variables(&self, seed: u32) -> Vec<(String, OsString)> {
+        // A fixed width keeps the stack at the same address for every seed.
+        let seed = ("EXERCISER_SEED".to_owned(), format!("{seed:010}").into());
+        let preload = self.preload.as_ref().map(|path| ("LD_PRELOAD".to_owned(), path.into()));
+        [seed].into_iter().chain(preload).collect()
+    }
+}

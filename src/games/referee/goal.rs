@@ -1,0 +1,168 @@
+//! What a case asks for, as the manifest words it. docs/assignments.md lists the forms.
+
+use crate::error::{Error, Result};
+use crate::games::board::Side;
+use crate::games::project6::Move;
+
+/// A set of squares, with a bit for each.
+pub type Squares = u16;
+
+pub const ALL_SQUARES: Squares = 0o777;
+
+/// Three rows, three columns, two diagonals.
+pub const LINES: [(&str, Squares); 8] = [
+    ("top row", 0o007),
+    ("middle row", 0o070),
+    ("bottom row", 0o700),
+    ("left column", 0o111),
+    ("middle column", 0o222),
+    ("right column", 0o444),
+    ("falling diagonal", 0o421),
+    ("rising diagonal", 0o124),
+];
+
+pub enum Goal {
+    /// Type these, and stop at the board that shows the last.
+    Type(Vec<Step>),
+    /// Type these, and play the game out.
+    TypeAndFinish(Vec<Step>),
+    /// Play until each of these has come about.
+    Reach(Vec<Aim>),
+    /// See the computer answer one move in two ways.
+    Vary,
+    /// Play this many games in one run.
+    Replay(usize),
+}
+
+#[derive(Clone)]
+pub enum Step {
+    Text(String),
+    FreeSquare,
+    SquareOf(Side),
+    /// Off the board, where a flat index would wrap onto a free square.
+    OffBoard,
+}
+
+/// A way for a game to end. An empty set of squares asks nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Aim {
+    /// The winner, or `Some(None)` for a draw.
+    pub result: Option<Option<Side>>,
+    /// The one line that wins.
+    pub line: Squares,
+    pub empty: Squares,
+    pub last: Squares,
+    pub fills_board: bool,
+    /// Squares that a side held while the game went on.
+    pub held: Option<(Side, Squares)>,
+}
+
+impl Goal {
+    pub fn parse(text: &str) -> Result<Self> {
+        let goal = match text {
+            "see the computer vary its replies" => Some(Self::Vary),
+            "play again twice, then quit" => Some(Self::Replay(3)),
+            _ => match text.strip_prefix("type ") {
+                Some(steps) => Some(match steps.strip_suffix(" then play on") {
+                    Some(steps) => Self::TypeAndFinish(parse_steps(steps)?),
+                    None => Self::Type(parse_steps(steps)?),
+                }),
+                None => {
+                    let aims: Option<Vec<_>> =
+                        text.split(';').map(|part| parse_aims(part.trim())).collect();
+                    aims.map(|aims| Self::Reach(aims.concat()))
+                }
+            },
+        };
+        goal.ok_or_else(|| not_understood(text))
+    }
+}
+
+fn not_understood(text: &str) -> Error {
+    Error::input(format!("the referee does not understand `{text}`"))
+        .help("write a goal such as \"win on the top row\" or \"type 2,0 then a free square\"")
+}
+
+fn parse_steps(text: &str) -> Result<Vec<Step>> {
+    let step = |step: &str| match step {
+        "a free square" => Ok(Step::FreeSquare),
+        "your own square" => Ok(Step::SquareOf(Side::First)),
+        "the computer's square" => Ok(Step::SquareOf(Side::Second)),
+        "a move off the board" => Ok(Step::OffBoard),
+        _ if Move::parse(step).is_some() => Ok(Step::Text(step.to_owned())),
+        _ => Err(not_understood(step)),
+    };
+    text.split(" then ").map(step).collect()
+}
+
+/// A result, and then any clauses. One such as "on each line" multiplies the aims.
+fn parse_aims(text: &str) -> Option<Vec<Aim>> {
+    if text == "hold each bent line" {
+        return Some(bent_lines());
+    }
+    let (result, mut rest) = text.split_at(text.find(' ').unwrap_or(text.len()));
+    let result = match result {
+        "win" => Some(Side::First),
+        "lose" => Some(Side::Second),
+        "draw" => None,
+        _ => return None,
+    };
+    let mut aims = vec![Aim { result: Some(result), ..Aim::default() }];
+    let clauses = clauses();
+    while !rest.is_empty() {
+        let (after, choices) =
+            clauses.iter().find_map(|(words, aims)| Some((rest.strip_prefix(words)?, aims)))?;
+        aims = aims.iter().flat_map(|aim| choices.iter().map(|more| aim.and(more))).collect();
+        rest = after;
+        if aims.len() > 200 {
+            return None;
+        }
+    }
+    Some(aims)
+}
+
+fn clauses() -> Vec<(String, Vec<Aim>)> {
+    let on = |line| Aim { line, ..Aim::default() };
+    let last = |square: usize| Aim { last: 1 << square, ..Aim::default() };
+    let mut clauses = vec![
+        (" on the ninth move".to_owned(), vec![Aim { fills_board: true, ..Aim::default() }]),
+        (" on each line".to_owned(), LINES.map(|(_, line)| on(line)).into()),
+        (" with each square last".to_owned(), (0..9).map(last).collect()),
+    ];
+    clauses.extend(LINES.map(|(name, line)| (format!(" on the {name}"), vec![on(line)])));
+    clauses.extend(
+        (0..9).map(|square| (format!(" with {} last", Move::to(square)), vec![last(square)])),
+    );
+    for (kind, lines) in [("row", &LINES[..3]), ("column", &LINES[3..6])] {
+        let pairs = [(0, 1), (0, 2), (1, 2)].map(|(early, late)| (lines[early].1, lines[late].1));
+        let beside = |(empty, line)| Aim { empty, ..on(line) };
+        clauses.push((format!(" with an earlier {kind} empty"), pairs.map(beside).into()));
+        clauses.push((
+            format!(" with a later {kind} empty"),
+            pairs.map(|(a, b)| beside((b, a))).into(),
+        ));
+    }
+    clauses
+}
+
+/// Each side holding each set of three squares that is not a line.
+fn bent_lines() -> Vec<Aim> {
+    let is_bent =
+        |set: &Squares| set.count_ones() == 3 && LINES.iter().all(|(_, line)| line != set);
+    let held = |set| {
+        [Side::First, Side::Second].map(|side| Aim { held: Some((side, set)), ..Aim::default() })
+    };
+    (0..=ALL_SQUARES).filter(is_bent).flat_map(held).collect()
+}
+
+impl Aim {
+    fn and(&self, more: &Self) -> Self {
+        Self {
+            line: self.line | more.line,
+            empty: self.empty | more.empty,
+            last: self.last | more.last,
+            fills_board: self.fills_board || more.fills_board,
+            ..*self
+        }
+    }
+}

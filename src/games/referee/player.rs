@@ -1,0 +1,130 @@
+//! Player 1, for one run.
+
+use super::goal::Step;
+use super::reenact::Reenactment;
+use super::steer::{Position, Prospects};
+use super::{Replay, remark};
+use crate::error::Result;
+use crate::games::board::Board;
+use crate::games::project6::{Move, SIZE, check_end_of_game};
+use crate::judge::Fact;
+use crate::play::Player;
+use crate::sys::Outcome;
+use crate::transcript::{Ending, Exchange, Input, Recording, Template, Transcript};
+
+pub struct Player1<'a> {
+    pub facts: &'a [Fact],
+    pub replay: Replay,
+    /// What it types first.
+    pub steps: &'a [Step],
+    /// What it steers towards after that.
+    pub prospects: &'a Prospects,
+    pub until: Until,
+    /// Varies its choices from one run to the next.
+    pub attempt: usize,
+}
+
+/// When a run has shown what it is for.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Until {
+    /// At the board that shows the last step.
+    StepsShown,
+    /// At the prompt after the last step.
+    StepsAnswered,
+    /// At the end of the game, or sooner if no aim can be met any more.
+    Hopeless,
+    /// At the end of this many games.
+    Games(usize),
+}
+
+impl Player1<'_> {
+    fn next_line(&self, so_far: &[Exchange<Vec<u8>>], board: &Board) -> Option<String> {
+        let typed = so_far.len() - 1;
+        let games = 1 + so_far.iter().filter(|e| e.typed == Some(Input::Line(b"Y".into()))).count();
+        if check_end_of_game(board) {
+            return Some(
+                if matches!(self.until, Until::Games(all) if games < all) { "Y" } else { "N" }
+                    .into(),
+            );
+        }
+        if let Some(step) = self.steps.get(typed) {
+            return spell(step, board);
+        }
+        let square = match self.until {
+            Until::StepsShown | Until::StepsAnswered => None,
+            Until::Hopeless => self.steer(board, self.attempt),
+            Until::Games(_) => {
+                self.steer(board, self.attempt + games - 1).or(board.free_squares().next())
+            }
+        };
+        square.map(|square| Move::to(square).to_string())
+    }
+
+    /// A computer that is not pinned may repeat itself for a whole second, so every third attempt
+    /// also tries moves that are not the best.
+    fn steer(&self, board: &Board, attempt: usize) -> Option<usize> {
+        let mut moves = self.prospects.hopeful_moves(Position::of(board));
+        let best = moves.first()?.1;
+        moves.retain(|&(_, value)| attempt % 3 == 2 || value > best * 0.999);
+        let free = board.free_squares().count();
+        Some(moves[(attempt + attempt / 3 * free) % moves.len()].0)
+    }
+}
+
+fn spell(step: &Step, board: &Board) -> Option<String> {
+    let chosen = match step {
+        Step::Text(text) => return Some(text.clone()),
+        Step::FreeSquare => Move::to(board.free_squares().next()?),
+        Step::SquareOf(side) => {
+            Move::to(board.squares().iter().position(|owner| *owner == Some(*side))?)
+        }
+        // One row down and three columns to the left is the same place in memory.
+        Step::OffBoard => {
+            let Move { row, col } = Move::to(board.free_squares().next()?);
+            Move { row: row + 1, col: col - SIZE as i64 }
+        }
+    };
+    Some(chosen.to_string())
+}
+
+impl Player for Player1<'_> {
+    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Option<Input> {
+        let game = Reenactment::of(so_far, self.facts, self.replay);
+        if game.has_ended || !game.is_on_track() {
+            return None;
+        }
+        self.next_line(so_far, &game.board).map(|line| Input::Line(line.into()))
+    }
+
+    fn expected(&self, run: &Recording) -> Result<Transcript> {
+        let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
+        let mut exchanges = game.expected_exchanges(&run.exchanges);
+        let last = exchanges.len() - 1;
+        let shows_steps = self.until == Until::StepsShown && last == self.steps.len();
+        let board: Vec<&str> = game.reference[last].split_inclusive('\n').take(1 + SIZE).collect();
+        let ending = if shows_steps && board.len() > SIZE {
+            exchanges[last].stdout = Template::literal(board.concat().as_bytes());
+            Ending::Stop
+        } else if game.has_ended {
+            Ending::Exit(None)
+        } else {
+            // The game would have gone on, so all of the last exchange counts, and so does
+            // ending there.
+            exchanges.push(Exchange::after(Input::Line(Vec::new())));
+            Ending::Stop
+        };
+        Ok(Transcript {
+            description: String::new(),
+            exchanges,
+            files: Vec::new(),
+            ending,
+            comments: Vec::new(),
+        })
+    }
+
+    fn remark(&self, run: &Recording) -> Option<String> {
+        let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
+        let ran_normally = matches!(run.outcome, Outcome::StillAsking | Outcome::Exited(_));
+        remark::on_last_exchange(&game).filter(|_| ran_normally).map(str::to_owned)
+    }
+}

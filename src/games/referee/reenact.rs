@@ -1,0 +1,137 @@
+//! The reference game, played with the lines that were typed and the moves that the program's
+//! computer made. What it prints is what the program should have printed.
+
+use std::cell::Cell;
+use std::io;
+
+use super::Replay;
+use super::reading::Reading;
+use crate::games::board::Board;
+use crate::games::console::Console;
+use crate::games::project6::{self, Computer, Move, PROMPT, SIZE};
+use crate::judge::{Fact, fails_outright};
+use crate::text::{decode, encode};
+use crate::transcript::{Exchange, Input, Template};
+
+pub struct Reenactment<'a> {
+    facts: &'a [Fact],
+    /// What the program printed in each exchange.
+    pub printed: Vec<Reading<'a>>,
+    /// What the reference printed in each.
+    pub reference: Vec<String>,
+    pub board: Board,
+    /// Whether the reference has ended, and is not waiting for input.
+    pub has_ended: bool,
+    /// Every move of the computer's.
+    pub replies: Vec<Move>,
+    /// Whether the last had to be made up, since the program showed none that was legal.
+    pub guessed: bool,
+}
+
+impl<'a> Reenactment<'a> {
+    pub fn of(exchanges: &[Exchange<Vec<u8>>], facts: &'a [Fact], replay: Replay) -> Self {
+        let read = |exchange: &Exchange<Vec<u8>>| {
+            Reading::new(facts, decode(&exchange.stdout).into(), exchange.typed.is_some())
+        };
+        let printed: Vec<_> = exchanges.iter().map(read).collect();
+        let plays_again =
+            replay == Replay::Required || printed.iter().any(Reading::offers_another_game);
+        let now = Cell::new(0);
+        let mut console = Stage { exchanges, now: &now, output: vec![String::new()] };
+        let mut computer =
+            Mimic { printed: &printed, now: &now, replies: Vec::new(), guessed: false };
+        let mut board = Board::new(SIZE);
+        let has_ended =
+            project6::play(&mut console, &mut computer, &mut board, plays_again).is_ok();
+        let Mimic { replies, guessed, .. } = computer;
+        Self { facts, printed, reference: console.output, board, has_ended, replies, guessed }
+    }
+
+    /// Whether the reference refused the move that starts this exchange.
+    pub fn was_refusal(&self, index: usize) -> bool {
+        self.reference[index] == PROMPT
+    }
+
+    /// Whether the program did too, in whatever words.
+    pub fn program_refused(&self, index: usize) -> bool {
+        let mut earlier = self.reference[..index].iter().rev();
+        let board =
+            earlier.find_map(|text| Reading::new(self.facts, text.clone(), true).boards().pop());
+        board.is_some_and(|board| self.printed[index].changes_nothing(&board))
+    }
+
+    /// What a right program may have printed in this exchange. Where the handout leaves the words
+    /// open and the program's own words will do, they are what is expected.
+    pub fn expected_text(&self, index: usize) -> String {
+        let (printed, reference) = (&self.printed[index], &self.reference[index]);
+        if self.was_refusal(index) && self.program_refused(index) {
+            return printed.text.clone();
+        }
+        match printed.computers_victory() {
+            Some(words) => reference.replace(project6::COMPUTER_WINS, words),
+            None => reference.clone(),
+        }
+    }
+
+    pub fn expected_exchanges(&self, exchanges: &[Exchange<Vec<u8>>]) -> Vec<Exchange<Template>> {
+        let expected = |(index, exchange): (usize, &Exchange<Vec<u8>>)| Exchange {
+            typed: exchange.typed.clone(),
+            stdout: Template::literal(&encode(&self.expected_text(index))),
+            stderr: Template::default(),
+        };
+        exchanges.iter().take(self.reference.len()).enumerate().map(expected).collect()
+    }
+
+    /// Whether the last exchange is right enough for the game to go on.
+    pub fn is_on_track(&self) -> bool {
+        let last = self.reference.len() - 1;
+        !fails_outright(
+            &encode(&self.expected_text(last)),
+            &encode(&self.printed[last].text),
+            last,
+            self.facts,
+        )
+    }
+}
+
+/// Gives the reference the lines that were typed, and keeps its output by exchange.
+struct Stage<'s> {
+    exchanges: &'s [Exchange<Vec<u8>>],
+    now: &'s Cell<usize>,
+    output: Vec<String>,
+}
+
+impl Console for Stage<'_> {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        self.output[self.now.get()] += text;
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> io::Result<String> {
+        let next = self.exchanges.get(self.now.get() + 1).and_then(|next| next.typed.as_ref());
+        let Some(Input::Line(line)) = next else { return Err(io::ErrorKind::UnexpectedEof.into()) };
+        self.now.set(self.now.get() + 1);
+        self.output.push(String::new());
+        Ok(decode(line).into())
+    }
+}
+
+/// Makes the moves that the program's computer made.
+struct Mimic<'s, 'a> {
+    printed: &'s [Reading<'a>],
+    now: &'s Cell<usize>,
+    replies: Vec<Move>,
+    guessed: bool,
+}
+
+impl Computer for Mimic<'_, '_> {
+    fn choose(&mut self, board: &Board) -> io::Result<Move> {
+        let shown = self.printed[self.now.get()].computers_move(board);
+        self.guessed = shown.is_none();
+        let chosen = shown
+            .or(board.free_squares().next().map(Move::to))
+            .ok_or(io::ErrorKind::InvalidInput)?;
+        self.replies.push(chosen);
+        Ok(chosen)
+    }
+}

@@ -1,0 +1,35 @@
+//! What went wrong in a game, in the game's own terms.
+
+use super::reenact::Reenactment;
+use crate::games::board::Side;
+use crate::games::project6::check_end_of_game;
+
+/// A remark on the last exchange, if a rule of the game was broken there.
+pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
+    let last = game.reference.len() - 1;
+    let boards = game.printed[last].boards();
+    if game.was_refusal(last) {
+        return (!game.program_refused(last))
+            .then_some("That square is off the board or taken, so ask again and change nothing.");
+    }
+    let held = |squares: &[Option<Side>], side| -> Vec<usize> {
+        (0..squares.len()).filter(|&square| squares[square] == Some(side)).collect()
+    };
+    let truly_held = |side| held(game.board.squares(), side);
+    let is_new_game = truly_held(Side::First).is_empty();
+    let (first, latest) = boards.first().zip(boards.last()).filter(|_| !is_new_game)?;
+    if held(first, Side::First) != truly_held(Side::First) {
+        Some(
+            "The board must show an O on each square that was typed, as row,col from 1, and on no other.",
+        )
+    } else if held(latest, Side::Second).len() <= truly_held(Side::Second).len() {
+        game.guessed.then_some(
+            "The game was not over, so Player 2 had to take a free square. Any would do: the \
+             expected lines show the first.",
+        )
+    } else if check_end_of_game(&game.board) {
+        Some("Player 2 must not move once the game is over.")
+    } else {
+        Some("Player 2 takes only one square in each turn.")
+    }
+}

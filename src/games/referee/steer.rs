@@ -1,0 +1,129 @@
+//! Choosing Player 1's moves so that a game is likeliest to end as a case needs.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::goal::{ALL_SQUARES, Aim, LINES, Squares};
+use crate::games::board::{Board, Side};
+
+/// A board in a form that is quick to search.
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
+pub struct Position([Squares; 2]);
+
+impl Position {
+    pub fn of(board: &Board) -> Self {
+        let played = board.squares().iter().enumerate();
+        played.fold(Self::default(), |position, (square, side)| {
+            side.map_or(position, |side| position.with(square, side))
+        })
+    }
+
+    fn with(mut self, square: usize, side: Side) -> Self {
+        self.0[side as usize] |= 1 << square;
+        self
+    }
+
+    fn played(self) -> Squares {
+        self.0[0] | self.0[1]
+    }
+
+    fn free(self) -> impl Iterator<Item = usize> + Clone {
+        (0..9).filter(move |square| self.played() & 1 << square == 0)
+    }
+
+    /// The squares of every line that `side` has completed.
+    fn lines(self, side: Side) -> Squares {
+        let lines = LINES.into_iter().map(|(_, line)| line);
+        lines.filter(|line| self.0[side as usize] & line == *line).fold(0, |all, line| all | line)
+    }
+}
+
+/// A game that is over.
+pub struct Finish {
+    position: Position,
+    last: Squares,
+    winner: Option<Side>,
+}
+
+impl Finish {
+    /// `None` if the game goes on after the move at `last`.
+    pub fn of(position: Position, last: usize) -> Option<Self> {
+        let winner =
+            [Side::First, Side::Second].into_iter().find(|&side| position.lines(side) != 0);
+        (winner.is_some() || position.played() == ALL_SQUARES).then_some(Self {
+            position,
+            last: 1 << last,
+            winner,
+        })
+    }
+
+    pub fn meets(&self, aim: &Aim) -> bool {
+        let (position, played) = (self.position, self.position.played());
+        // A winning move would hide a bent line that it also made.
+        let before_win = if self.winner.is_some() { !self.last } else { ALL_SQUARES };
+        aim.held.is_none_or(|(side, set)| position.0[side as usize] & before_win & set == set)
+            && aim.result.is_none_or(|winner| winner == self.winner)
+            && (aim.line == 0 || self.winner.is_some_and(|side| position.lines(side) == aim.line))
+            && (aim.last == 0 || aim.last == self.last)
+            && (!aim.fills_board || played == ALL_SQUARES)
+            && aim.empty & played == 0
+    }
+}
+
+/// How many of some aims a game is expected to meet, if the computer plays uniformly at random.
+pub struct Prospects {
+    pub aims: Vec<Aim>,
+    known: RefCell<HashMap<Position, f64>>,
+}
+
+impl Prospects {
+    pub fn new(aims: Vec<Aim>) -> Self {
+        Self { aims, known: RefCell::default() }
+    }
+
+    /// Player 1's moves that can still meet an aim, the best first.
+    pub fn hopeful_moves(&self, position: Position) -> Vec<(usize, f64)> {
+        let all = position.free().map(|square| (square, self.after(position, square, Side::First)));
+        let mut hopeful: Vec<_> = all.filter(|&(_, value)| value > 0.0).collect();
+        hopeful.sort_by(|(_, a), (_, b)| b.total_cmp(a));
+        hopeful
+    }
+
+    fn before_our_move(&self, position: Position) -> f64 {
+        position.free().map(|square| self.after(position, square, Side::First)).fold(0.0, f64::max)
+    }
+
+    fn after(&self, before: Position, square: usize, side: Side) -> f64 {
+        let position = before.with(square, side);
+        if let Some(finish) = Finish::of(position, square) {
+            return self.aims.iter().filter(|aim| finish.meets(aim)).count() as f64;
+        }
+        if let Some(&value) = self.known.borrow().get(&position) {
+            return value;
+        }
+        let value = match side {
+            Side::Second => self.before_our_move(position),
+            Side::First => {
+                let replies =
+                    position.free().map(|square| self.after(position, square, Side::Second));
+                replies.sum::<f64>() / position.free().count() as f64
+            }
+        };
+        self.known.borrow_mut().insert(position, value);
+        value
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn steering_reaches_each_result_as_often_as_is_known_to_be_possible() {
+        let percent = |winner| {
+            let prospects = Prospects::new(vec![Aim { result: Some(winner), ..Aim::default() }]);
+            (prospects.before_our_move(Position::default()) * 100.0).round()
+        };
+        assert_eq!([Some(Side::First), Some(Side::Second), None].map(percent), [99.0, 90.0, 50.0]);
+    }
+}

@@ -1,0 +1,139 @@
+//! A submission's programs, built, and what a report says about that.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::{Finding, Row};
+use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Rule, Total};
+use crate::compile::{self, Built, Executable, NotBuilt, Submission};
+use crate::error::Result;
+use crate::sys::Pool;
+use crate::text::quote;
+
+pub struct Builds<'a> {
+    assignment: &'a Assignment,
+    /// By the program's index.
+    built: BTreeMap<usize, Built>,
+}
+
+impl<'a> Builds<'a> {
+    pub fn make(
+        assignment: &'a Assignment,
+        programs: impl Iterator<Item = usize>,
+        submission: &Submission,
+        pool: &mut Pool,
+    ) -> Result<Self> {
+        let programs = Vec::from_iter(programs.collect::<BTreeSet<_>>());
+        let built = pool.map(&programs, |launcher, &program| {
+            compile::build(assignment, program, submission, launcher)
+        })?;
+        Ok(Self { assignment, built: programs.into_iter().zip(built).collect() })
+    }
+
+    pub fn get(&self, program: usize) -> &Built {
+        &self.built[&program]
+    }
+
+    /// The program to run, or else the finding for each row that needed it.
+    pub fn executable(&self, program: usize) -> std::result::Result<&Executable, Finding> {
+        self.get(program).result.as_ref().map_err(|why| match why {
+            NotBuilt::NotGiven => Finding::Skipped(NO_SOURCE.to_owned()),
+            NotBuilt::Rejected(_) => {
+                Finding::Blocked("Not run: the program does not compile.".into())
+            }
+            NotBuilt::Missing { file, .. } if self.is_left_out(program) => {
+                Finding::Skipped(format!("There is no {file}, which is for extra credit."))
+            }
+            NotBuilt::Missing { file, .. } => {
+                Finding::Blocked(format!("Not run: {file} was not found."))
+            }
+        })
+    }
+
+    /// The most that a program counts for.
+    fn credit(&self, program: usize) -> Credit {
+        let groups = self.assignment.groups.iter().map(|group| (group.program, group.credit));
+        let rules = self.assignment.rules.iter().map(|rule| (rule.program, rule.credit));
+        let totals: Vec<_> =
+            groups.chain(rules).filter(|(p, _)| *p == program).map(|(_, c)| c.total()).collect();
+        let most =
+            [Total::Main, Total::Extra].into_iter().find(|&total| totals.contains(&Some(total)));
+        most.map_or(Credit::Advice, Credit::Earns)
+    }
+
+    /// Whether this is extra credit that was not attempted.
+    fn is_left_out(&self, program: usize) -> bool {
+        self.credit(program) == Credit::Earns(Total::Extra)
+            && self.get(program).result.as_ref().is_err_and(NotBuilt::has_no_candidate)
+    }
+
+    /// Whether an earlier program is made from the same files and `test` holds for it. A driver's
+    /// program would otherwise repeat all that is said of the student's own.
+    fn repeats(&self, program: usize, test: impl Fn(&Built) -> bool) -> bool {
+        let files = |program: usize| {
+            let read = self.get(program).sources.as_ref().map(|sources| &sources.files[0].bytes);
+            read.ok_or(&self.assignment.programs[program].sources)
+        };
+        self.built
+            .range(..program)
+            .any(|(&earlier, built)| files(earlier) == files(program) && test(built))
+    }
+
+    /// A row for each program that could not be built, unless one of `rules` already says so.
+    pub fn failures(&self, rules: &[&Rule]) -> Vec<Row> {
+        let row = |(&program, built): (&usize, &Built)| {
+            let why =
+                built.result.as_ref().err().filter(|why| !matches!(why, NotBuilt::NotGiven))?;
+            let says_so = |rule: &&Rule| {
+                rule.program == program && rule.checks.contains(&Check::Habit(Habit::Compiles))
+            };
+            let is_said =
+                rules.iter().any(says_so) || self.repeats(program, |other| other.result.is_err());
+            (!is_said && !self.is_left_out(program)).then(|| Row {
+                name: format!("build/{}", self.assignment.programs[program].name),
+                group: "build".to_owned(),
+                credit: self.credit(program),
+                worth: Marks::ZERO,
+                public: true,
+                hint: None,
+                finding: Finding::NotBuilt(why.clone()),
+            })
+        };
+        self.built.iter().filter_map(row).collect()
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        let first_hand =
+            self.built.iter().filter(|&(&program, _)| !self.repeats(program, |_| true));
+        let warnings =
+            first_hand.filter_map(|(_, built)| Some(built.result.as_ref().ok()?.warnings.clone()));
+        warnings.filter(|warnings| !warnings.trim().is_empty()).collect()
+    }
+
+    pub fn notes(&self) -> Vec<String> {
+        let mut notes = Vec::new();
+        for built in self.built.values() {
+            let files = built.sources.iter().flat_map(|sources| &sources.files);
+            notes.extend(files.filter_map(|file| file.misnamed.as_ref()).map(|(own, wanted)| {
+                let advice =
+                    if built.is_stand_in { "Hand in both" } else { "Rename it before you hand in" };
+                format!(
+                    "There is no {wanted}, so {} was marked in its place. {advice}.",
+                    quote(own)
+                )
+            }));
+        }
+        let is_unpinned =
+            |built: &Built| built.result.as_ref().is_ok_and(|program| !program.is_pinned);
+        if self.assignment.pin_rand && self.built.values().any(is_unpinned) {
+            notes.push(
+                "This program's random numbers could not be pinned, so its games will not repeat: \
+                 a failure may not come again."
+                    .to_owned(),
+            );
+        }
+        notes.dedup();
+        notes
+    }
+}
+
+pub const NO_SOURCE: &str = "This needs source files, and a binary or a command has none.";

@@ -1,0 +1,86 @@
+//! A comment at the top of each file, and on each function.
+
+use tree_sitter::Node;
+
+use super::Breach;
+use super::code::{Code, File};
+use super::syntax::{Declared, children, line};
+
+pub fn headers(code: &Code) -> Vec<Breach> {
+    let lacking = code.files.iter().filter(|file| !has_header(file));
+    lacking.map(|file| file.lack("the file has no comment at its top")).collect()
+}
+
+/// It may follow the `#include` lines, unless it sits directly on the code after it.
+fn has_header(file: &File) -> bool {
+    let Some(root) = file.root() else { return file.text.trim_start().starts_with('/') };
+    let nodes = children(root);
+    let opening =
+        nodes.iter().take_while(|node| matches!(node.kind(), "comment" | "preproc_include"));
+    let is_header = |(at, &node): (usize, &Node<'_>)| {
+        let text = file.text_of(node).to_lowercase();
+        let comes_first = nodes[..at].iter().all(|before| before.kind() == "comment");
+        let is_signed = ["name", "author", "date"]
+            .iter()
+            .any(|word| text.split(|c: char| !c.is_alphabetic()).any(|w| w == *word));
+        let stands_apart = || {
+            let rest = &nodes[at..];
+            let mut pairs =
+                rest.iter().zip(&rest[1..]).take_while(|(node, _)| node.kind() == "comment");
+            pairs.any(|(node, next)| next.start_position().row > node.end_position().row + 1)
+        };
+        says_something(file, node)
+            && starts_line(file, node)
+            && (comes_first || is_signed || stands_apart())
+    };
+    opening.enumerate().any(is_header)
+}
+
+/// `main` needs none: the file's own comment says what the program does.
+pub fn on_functions(code: &Code) -> Vec<Breach> {
+    let mut on_prototypes = Vec::new();
+    for file in &code.files {
+        for node in file.top_level().into_iter().filter(|node| node.kind() == "declaration") {
+            let trailing = node.next_sibling().filter(|&next| !starts_line(file, next));
+            if is_commented_above(file, node)
+                || trailing.is_some_and(|next| says_something(file, next))
+            {
+                on_prototypes.extend(Declared::all_in(node).iter().map(|d| file.text_of(d.name)));
+            }
+        }
+    }
+    let functions = code.functions().into_iter();
+    functions
+        .filter(|f| f.name != "main" && !on_prototypes.contains(&f.name))
+        .filter(|f| !is_commented_above(f.file, f.node) && !is_commented_within(f.file, f.node))
+        .map(|f| f.file.breach(line(f.node), format!("`{}` has no comment", f.name)))
+        .collect()
+}
+
+/// A comment at the end of the line before belongs to that line.
+fn is_commented_above(file: &File, node: Node<'_>) -> bool {
+    let above = std::iter::successors(node.prev_sibling(), Node::prev_sibling);
+    let mut comments =
+        above.take_while(|&node| node.kind() == "comment" && starts_line(file, node));
+    comments.any(|comment| says_something(file, comment))
+}
+
+/// Between the parameters and the first statement.
+fn is_commented_within(file: &File, function: Node<'_>) -> bool {
+    let body = function.child_by_field_name("body").map(children).unwrap_or_default();
+    let opening = body.into_iter().skip(1).take_while(|node| node.kind() == "comment");
+    let heading = function.child_by_field_name("declarator").map(children).unwrap_or_default();
+    children(function)
+        .into_iter()
+        .chain(heading)
+        .chain(opening)
+        .any(|node| says_something(file, node))
+}
+
+fn says_something(file: &File, node: Node<'_>) -> bool {
+    node.kind() == "comment" && file.text_of(node).contains(char::is_alphanumeric)
+}
+
+fn starts_line(file: &File, node: Node<'_>) -> bool {
+    file.before_on_line(node).trim().is_empty()
+}

@@ -1,0 +1,54 @@
+//! Source rules for C, checked on a real parse.
+
+mod banned;
+mod code;
+mod comments;
+mod functions;
+mod globals;
+mod style;
+mod syntax;
+#[cfg(test)]
+mod tests;
+mod unchanged;
+
+pub use code::Code;
+
+use crate::assignment::{Check, Habit};
+use crate::error::Result;
+
+/// One place where a check is not met.
+#[derive(Debug, Clone)]
+pub struct Breach {
+    pub file: String,
+    pub line: usize,
+    /// A clause, such as "`goto` is not allowed".
+    pub problem: String,
+    /// The source line, where it shows the problem.
+    pub excerpt: Option<String>,
+    /// A doubtful breach is for a person to judge, and never costs marks.
+    pub doubtful: bool,
+}
+
+/// Where `code` breaks `check`. Whether it compiles is not for this module to say.
+pub fn breaches(check: &Check, code: &Code) -> Result<Vec<Breach>> {
+    Ok(match check {
+        Check::Habit(Habit::Compiles) => Vec::new(),
+        Check::Habit(Habit::FileName) => style::file_names(code),
+        Check::Habit(Habit::HeaderComment) => comments::headers(code),
+        Check::Habit(Habit::FunctionComments) => comments::on_functions(code),
+        Check::Habit(Habit::NoGlobals) => globals::variables(code),
+        Check::Habit(Habit::CamelCase) => style::camel_case(code),
+        Check::Habit(Habit::Indentation) => style::indentation(code),
+        Check::BannedConstruct(construct) => banned::construct(code, *construct),
+        Check::BannedCall(name) => banned::call(code, name),
+        Check::BannedHeader(name) => banned::header(code, name),
+        Check::Function(signature) => functions::required(code, signature),
+        Check::Define { name, value } => functions::defined(code, name, value),
+        Check::Unchanged { given, may_call } => unchanged::compare(code, given, may_call)?,
+    })
+}
+
+/// Whether `check` can be trusted only where the parser followed the whole file.
+pub fn needs_parse(check: &Check) -> bool {
+    !matches!(check, Check::Habit(Habit::FileName | Habit::Compiles | Habit::HeaderComment))
+}

@@ -1,0 +1,188 @@
+//! A function that must stay as the handout gives it.
+//!
+//! Both versions are reduced to an outline that leaves out what cannot matter: layout, comments,
+//! the signature, extra braces and parentheses, the names of macros and local variables, `false`
+//! for `0`, zero as a first value, and a last `return 0`.
+
+use std::collections::BTreeMap;
+
+use tree_sitter::Node;
+
+use super::Breach;
+use super::code::{Code, File, Function};
+use super::syntax::{Declared, children, line, named_children};
+use crate::assignment::CourseFile;
+use crate::error::{Error, Result};
+
+pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<Vec<Breach>> {
+    let original = Code { files: vec![File::parse(&given.name, &given.bytes)?] };
+    if original.first_puzzle().is_some() || original.functions().is_empty() {
+        return Err(Error::input(format!("{} holds no function that can be parsed", given.name))
+            .help("`unchanged.file` must be C, with each function as students are given it"));
+    }
+    // A student's own meaning for a name comes first.
+    let macros: BTreeMap<_, _> = original.macros().into_iter().chain(code.macros()).collect();
+    let functions = code.functions();
+    let changed = |wanted: &Function<'_>| {
+        let name = wanted.name;
+        let Some(found) = functions.iter().find(|function| function.name == name) else {
+            return Some(code.files[0].lack(format!("the given function `{name}` is missing")));
+        };
+        let old = Outline::of(wanted, &original.macros(), may_call);
+        let new = Outline::of(found, &macros, may_call);
+        let same = old.iter().zip(&new).take_while(|(old, new)| old.0 == new.0).count();
+        let line = new.get(same).map_or(found.node.end_position().row + 1, |(_, line)| *line);
+        (same < old.len().max(new.len())).then(|| {
+            found.file.breach(line, format!("`{name}` must stay as it was given, and differs here"))
+        })
+    };
+    Ok(original.functions().iter().filter_map(changed).collect())
+}
+
+struct Outline<'a> {
+    file: &'a File,
+    macros: &'a BTreeMap<&'a str, Vec<&'a str>>,
+    may_call: &'a [String],
+    /// The type and shape of each local variable, which stands in for its name.
+    locals: BTreeMap<&'a str, String>,
+    /// Local variables in the order of their first use.
+    used: Vec<&'a str>,
+    /// Each word, with its line.
+    words: Vec<(String, usize)>,
+}
+
+impl<'a> Outline<'a> {
+    fn of(
+        function: &Function<'a>,
+        macros: &'a BTreeMap<&str, Vec<&str>>,
+        may_call: &'a [String],
+    ) -> Vec<(String, usize)> {
+        let file = function.file;
+        let mut outline = Self {
+            file,
+            macros,
+            may_call,
+            locals: BTreeMap::new(),
+            used: Vec::new(),
+            words: Vec::new(),
+        };
+        // Parameters are named by their places.
+        let parameters = function.declared.parameters().map(named_children).unwrap_or_default();
+        for (place, parameter) in parameters.into_iter().flat_map(Declared::all_in).enumerate() {
+            outline.locals.insert(file.text_of(parameter.name), format!("parameter {place}"));
+        }
+        function.node.child_by_field_name("body").into_iter().for_each(|body| outline.add(body));
+        let mut words = outline.words;
+        let last_words = words.iter().rev().map(|(word, _)| word.as_str());
+        if function.name == "main" && last_words.take(3).eq([";", "0", "return"]) {
+            words.truncate(words.len() - 3);
+        }
+        words
+    }
+
+    fn say(&mut self, word: impl Into<String>, node: Node<'_>) {
+        self.words.push((word.into(), line(node)));
+    }
+
+    fn add(&mut self, node: Node<'a>) {
+        let field = |name| node.child_by_field_name(name);
+        match node.kind() {
+            "comment" => {}
+            "compound_statement" | "parenthesized_expression" => {
+                named_children(node).into_iter().for_each(|child| self.add(child))
+            }
+            "expression_statement"
+                if named_children(node).iter().all(|&e| self.is_allowed_call(e)) => {}
+            "declaration" => self.declare(node),
+            "binary_expression" | "unary_expression" => match self.negated(node) {
+                Some(operand) => self.enclose("not", &[operand], node),
+                None => self.enclose("", &children(node), node),
+            },
+            _ if node.child_count() == 0 => {
+                let word = self.word(self.file.text_of(node));
+                self.say(word, node);
+            }
+            _ => {
+                for child in children(node) {
+                    // A body is enclosed whether or not it has braces, so that its extent counts.
+                    let is_body = [field("body"), field("consequence")].contains(&Some(child));
+                    if is_body || child.kind() == "else_clause" {
+                        self.enclose("", &[child], child);
+                    } else {
+                        self.add(child);
+                    }
+                }
+            }
+        }
+    }
+
+    fn enclose(&mut self, label: &str, nodes: &[Node<'a>], whole: Node<'a>) {
+        self.say(format!("{label}("), whole);
+        nodes.iter().for_each(|&node| self.add(node));
+        self.words.push((")".to_owned(), whole.end_position().row + 1));
+    }
+
+    /// A declaration shows only where its variables are used, so that it may be split or moved.
+    fn declare(&mut self, node: Node<'a>) {
+        let kind = node.child_by_field_name("type").map_or("", |kind| self.file.text_of(kind));
+        for declarator in node.children_by_field_name("declarator", &mut node.walk()) {
+            let Some(declared) = Declared::by(declarator).filter(|d| d.parameters().is_none())
+            else {
+                continue;
+            };
+            let (name, value) =
+                (self.file.text_of(declared.name), declarator.child_by_field_name("value"));
+            let bare =
+                value.and(declarator.child_by_field_name("declarator")).unwrap_or(declarator);
+            let shape = self.file.tokens_in(bare).into_iter().filter(|token| token.text != name);
+            let shape: String = shape.map(|token| self.constant(token.text)).collect();
+            self.locals.insert(name, format!("{}{shape}", self.constant(kind)));
+            let is_zero = |value: &Node<'_>| {
+                self.file.tokens_in(*value).iter().all(|t| "{0}".contains(&self.constant(t.text)))
+            };
+            if let Some(value) = value.filter(|value| !is_zero(value)) {
+                self.enclose("first value", &[declared.name, value], declarator);
+            }
+        }
+    }
+
+    fn is_allowed_call(&self, expression: Node<'_>) -> bool {
+        let called = expression.child_by_field_name("function").map(|name| self.file.text_of(name));
+        self.may_call.iter().any(|name| Some(name.as_str()) == called)
+    }
+
+    /// `x`, if `node` is `!x`, `x == 0` or `0 == x`.
+    fn negated(&self, node: Node<'a>) -> Option<Node<'a>> {
+        let field = |name| node.child_by_field_name(name);
+        let is_zero = |side: Node<'_>| self.constant(self.file.text_of(side)) == "0";
+        match field("operator")?.kind() {
+            "!" => field("argument"),
+            "==" if is_zero(field("right")?) => field("left"),
+            "==" if is_zero(field("left")?) => field("right"),
+            _ => None,
+        }
+    }
+
+    fn word(&mut self, text: &'a str) -> String {
+        let Some(shape) = self.locals.get(text) else { return self.constant(text) };
+        if !self.used.contains(&text) {
+            self.used.push(text);
+        }
+        format!("{shape} #{}", self.used.iter().take_while(|&&name| name != text).count())
+    }
+
+    /// What a name for a constant stands for. Any other token stands for itself.
+    fn constant(&self, text: &str) -> String {
+        const LONGEST_CHAIN: usize = 8;
+        let mut text = text.to_owned();
+        for _ in 0..LONGEST_CHAIN {
+            let Some(body) = self.macros.get(text.as_str()) else { break };
+            text = body.concat().replace(['(', ')'], "");
+        }
+        match text.as_str() {
+            "false" | "FALSE" | "False" | "EXIT_SUCCESS" => "0".to_owned(),
+            "true" | "TRUE" | "True" => "1".to_owned(),
+            _ => text,
+        }
+    }
+}
