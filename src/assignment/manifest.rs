@@ -31,6 +31,8 @@ pub struct Manifest {
     #[serde(default)]
     pub limits: Limits,
     #[serde(default)]
+    pub sandbox: Sandbox,
+    #[serde(default)]
     pub slips: BTreeMap<SlipKind, Share>,
     #[serde(default)]
     pub facts: Vec<Fact>,
@@ -69,6 +71,16 @@ pub struct Limits {
     pub cpu_seconds: Option<Spanned<f64>>,
     pub idle_seconds: Option<Spanned<f64>>,
     pub output_bytes: Option<Spanned<f64>>,
+    pub memory_megabytes: Option<Spanned<f64>>,
+    pub disk_megabytes: Option<Spanned<f64>>,
+    pub processes: Option<Spanned<f64>>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sandbox {
+    #[serde(default)]
+    pub read: Vec<Name>,
 }
 
 #[derive(Deserialize)]

@@ -15,6 +15,8 @@ pub use manifest::{Build, Construct, Habit, Returns, Signature, TaMarks};
 pub use marks::Marks;
 pub use rules::{Check, Rule};
 
+use std::path::PathBuf;
+
 use crate::error::Result;
 use crate::judge::Policy;
 use crate::sys::{Limits, Stderr};
@@ -33,6 +35,8 @@ pub struct Assignment {
     pub programs: Vec<Program>,
     /// `output` is the allowance beyond what a case expects.
     pub limits: Limits,
+    /// What its programs and its compiler may read beyond the system.
+    pub granted: Vec<PathBuf>,
     /// `None` leaves the choice to the program's language.
     pub stderr: Option<Stderr>,
     pub pin_rand: bool,

@@ -1,16 +1,18 @@
 //! Checking a manifest, and turning it into an [`Assignment`].
 
+use std::env;
 use std::ops::RangeInclusive;
+use std::path::PathBuf;
 use std::time::Duration;
 
 use toml::Spanned;
 
-use super::manifest::{self, Manifest};
+use super::manifest::{self, Manifest, Name};
 use super::source::Source;
 use super::{Assignment, Folder, Program, cases, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
-use crate::sys::Limits;
+use crate::sys::{Limits, MEGABYTE};
 
 pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<Assignment> {
     source.check_distinct("assignment", [&manifest.name].into_iter())?;
@@ -19,6 +21,12 @@ pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<A
     Ok(Assignment {
         reference: reference.transpose()?,
         limits: limits(&manifest.limits, source)?,
+        granted: manifest
+            .sandbox
+            .read
+            .iter()
+            .map(|path| granted(path, source))
+            .collect::<Result<_>>()?,
         policy: policy(&manifest, source)?,
         groups: cases::groups(&manifest, source, &folder)?,
         rules: rules::rules(&manifest, source, &folder)?,
@@ -59,6 +67,19 @@ fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec
     manifest.programs.iter().map(program).collect()
 }
 
+/// A path that does not exist is allowed, since one manifest serves many machines.
+fn granted(written: &Name, source: &Source) -> Result<PathBuf> {
+    let path = match written.get_ref().strip_prefix("~/") {
+        Some(rest) => env::home_dir().unwrap_or_else(|| "/".into()).join(rest),
+        None => written.get_ref().into(),
+    };
+    if path.is_absolute() {
+        return Ok(path);
+    }
+    let error = source.error(written, format!("`{}` is not an absolute path", path.display()));
+    Err(error.help("start it with / or ~/"))
+}
+
 fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
     let read = |limit: &Option<Spanned<f64>>, default: f64, range: RangeInclusive<f64>| match limit
     {
@@ -70,8 +91,11 @@ fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
     };
     Ok(Limits {
         cpu: Duration::from_secs_f64(read(&limits.cpu_seconds, 2.0, 0.1..=3600.0)?),
-        idle: Duration::from_secs_f64(read(&limits.idle_seconds, 4.0, 0.1..=3600.0)?),
+        idle: Duration::from_secs_f64(read(&limits.idle_seconds, 3.0, 0.1..=3600.0)?),
         output: read(&limits.output_bytes, 50_000.0, 100.0..=1e9)? as usize,
+        memory: read(&limits.memory_megabytes, 256.0, 16.0..=1e6)? as u64 * MEGABYTE,
+        disk: read(&limits.disk_megabytes, 64.0, 1.0..=1e6)? as u64 * MEGABYTE,
+        processes: read(&limits.processes, 64.0, 1.0..=4096.0)? as usize,
     })
 }
 

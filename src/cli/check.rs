@@ -5,8 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::Finish;
 use super::output::print_report;
-use super::{Finish, Jobs};
+use super::running::Running;
 use crate::assignment::Assignment;
 use crate::builtin;
 use crate::compile::Submission;
@@ -46,7 +47,7 @@ pub struct Check {
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
-    jobs: Jobs,
+    running: Running,
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -79,7 +80,8 @@ impl Check {
     fn mark(&self, assignment: &Assignment) -> Result<Sheet> {
         let submission = Submission::new(&self.paths, &self.command)?;
         let selection = Selection { with_hidden: self.all, patterns: self.cases.clone() };
-        self.jobs.with_marker(assignment, |marker| marker.mark(&submission, &selection))
+        self.running
+            .with_marker(assignment, &self.paths, |marker| marker.mark(&submission, &selection))
     }
 
     /// This command again, for one case and in full.
@@ -90,6 +92,7 @@ impl Check {
         let flags = [
             (!row.public, "--all"),
             (self.strict, "--strict"),
+            (self.running.no_sandbox, "--no-sandbox"),
             (true, "--case"),
             (true, &row.name),
             (true, "--verbose"),

@@ -1,23 +1,21 @@
 //! The command lines of both binaries. Only this module prints.
 
 mod check;
+mod doctor;
 mod output;
+mod running;
 mod tictactoe;
 mod verify;
 
-use std::num::NonZeroUsize;
+use std::env;
 use std::process::ExitCode;
-use std::{env, thread};
 
-use clap::{Args, Parser, Subcommand};
+use clap::{Parser, Subcommand};
 
 pub use tictactoe::tictactoe;
 
-use crate::assignment::Assignment;
-use crate::builtin;
-use crate::error::{Blame, Result};
-use crate::mark::Marker;
-use crate::sys::{self, Pool};
+use crate::error::Blame;
+use crate::sys;
 
 /// Marks a program by typing to it and comparing the dialogue with transcripts.
 #[derive(Parser)]
@@ -42,6 +40,8 @@ enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
     Verify(verify::Verify),
+    /// Say what this machine offers: the compiler, and each part of the sandbox
+    Doctor,
 }
 
 /// How a command that ran to its end came out.
@@ -63,6 +63,7 @@ pub fn exerciser() -> ExitCode {
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
         Command::Verify(verify) => verify.run(),
+        Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {
         Ok(Finish::Clean) => 0,
@@ -70,27 +71,4 @@ pub fn exerciser() -> ExitCode {
         Err(error) if error.blame == Blame::Input => 2,
         Err(_) => 3,
     })
-}
-
-#[derive(Args)]
-struct Jobs {
-    /// How many cases to run at once [default: one for each core]
-    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
-    jobs: Option<u16>,
-}
-
-impl Jobs {
-    /// Does `work` with that many launchers, behind a progress bar.
-    fn with_marker<T>(
-        &self,
-        assignment: &Assignment,
-        work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
-        let jobs = chosen.or_else(|| thread::available_parallelism().ok());
-        let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN))?;
-        output::with_progress(|progress| {
-            work(&mut Marker { assignment, referees: builtin::referee, pool, progress })
-        })
-    }
 }

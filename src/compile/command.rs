@@ -1,14 +1,15 @@
 //! A submission that needs no building: a binary, a script or any command.
 
+use std::collections::BTreeSet;
 use std::ffi::{OsStr, OsString};
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::Read;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, absolute};
 
-use super::Executable;
+use super::find::file_name;
+use super::{Executable, imports};
 use crate::error::{Cannot, Error, Result};
-use crate::sys::{Launcher, find_program};
+use crate::sys::{Launcher, Reach, Tool, find_program, is_open_to_nobody, set_mode};
 
 /// Whether `path` is a built binary or a script that names its interpreter.
 pub fn is_program(path: &Path) -> bool {
@@ -51,35 +52,83 @@ pub fn resolve(command: &[OsString], base: &Path) -> Result<Vec<OsString>> {
     Ok([program.into()].into_iter().chain(command.windows(2).map(argument)).collect())
 }
 
-pub fn prepare(command: &[OsString], launcher: &Launcher) -> Result<Executable> {
-    let mut command = command.to_vec();
-    let program = Path::new(&command[0]).to_owned();
-    // A download or an archive loses the execute bit, so a copy is run instead.
-    let folder =
-        find_program(program.as_os_str()).is_none().then(|| launcher.new_folder()).transpose()?;
+/// `own_folder` is the submission's, if one was named. `memory` is the limit in bytes.
+pub fn prepare(
+    words: &[OsString],
+    own_folder: Option<&Path>,
+    memory: u64,
+    launcher: &Launcher,
+) -> Result<Executable> {
+    let program = Tool::at(Path::new(&words[0]));
+    let shebang = first_line(&program.path);
+    let shebang = shebang.strip_prefix(b"#!").map(String::from_utf8_lossy).unwrap_or_default();
+    let shebang: Vec<&str> = shebang.split_whitespace().collect();
+    let mut reach = reach_of(words, &shebang);
+    reach
+        .readable
+        .extend(own_folder.into_iter().chain([Path::new("/dev/zero")]).map(Path::to_owned));
+
+    let mut command = [&[program.path.clone().into()], &words[1..]].concat();
+    let is_runnable = find_program(program.path.as_ref()).is_some();
+    // A download loses its execute bit, and `nobody` cannot reach a binary under root's home.
+    let is_shut_in = launcher.protections.nobody
+        && !program.is_installed
+        && own_folder.is_none()
+        && shebang.is_empty()
+        && !is_open_to_nobody(&program.path);
+    let folder = (!is_runnable || is_shut_in).then(|| launcher.new_folder()).transpose()?;
     if let Some(folder) = &folder {
-        let copy = folder.path().join("program");
-        fs::copy(&program, &copy)
-            .and_then(|_| fs::set_permissions(&copy, Permissions::from_mode(0o755)))
-            .cannot(format_args!("copy {}", program.display()))?;
+        let copy = folder.path().join(file_name(&program.path));
+        fs::copy(&program.path, &copy)
+            .and_then(|_| set_mode(&copy, 0o755))
+            .cannot(format_args!("copy {}", program.path.display()))?;
         command[0] = copy.into();
+    } else {
+        reach.extend(program.reach);
     }
-    let prompts_on_stderr = prompts_on_stderr(&command);
-    Ok(Executable { prompts_on_stderr, ..Executable::new(command, folder) })
+    if program.path.ends_with("java") {
+        // The JVM sizes its heap and its threads by the machine. The heap may pass the limit, so
+        // that running out is the same verdict as in any language.
+        let options = ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m", &format!("-Xmx{}", 2 * memory)];
+        command.splice(1..1, options.map(OsString::from));
+    }
+    let mut names = words.iter().filter_map(|word| word.to_str()).chain(shebang.iter().copied());
+    Ok(Executable {
+        prompts_on_stderr: names.any(prompts_on_stderr),
+        ..Executable::new(command, reach, folder)
+    })
 }
 
-fn prompts_on_stderr(command: &[OsString]) -> bool {
-    let shebang = first_line(Path::new(&command[0]));
-    let shebang = shebang.strip_prefix(b"#!").map(String::from_utf8_lossy).unwrap_or_default();
-    let is_interpreter = |word: &str| {
-        let name = word.rsplit('/').next().unwrap_or(word);
-        name.starts_with("python")
-            || name.ends_with(".py")
-            || ["sh", "bash", "dash", "zsh"].contains(&name)
-    };
-    command
+/// A command may read the files and run the tools that it names, even inside `sh -c '...'`.
+fn reach_of(words: &[OsString], shebang: &[&str]) -> Reach {
+    let mut reach = imports::beside(Path::new(&words[0]));
+    let parts = words[1..]
         .iter()
         .filter_map(|word| word.to_str())
-        .chain(shebang.split_whitespace())
-        .any(is_interpreter)
+        .flat_map(|word| word.split([' ', ':', ';', '=']));
+    let named: BTreeSet<&Path> =
+        words[1..].iter().map(Path::new).chain(parts.map(Path::new)).collect();
+    for path in named {
+        let is_whole_word = words.iter().any(|word| word == path);
+        let tool = find_program(path.as_ref())
+            .filter(|_| path.is_absolute() || path.parent() == Some(Path::new("")));
+        reach.extend(tool.map(|tool| Tool::at(&tool).reach).unwrap_or_default());
+        if path.is_absolute() && (path.is_file() || is_whole_word && path.is_dir()) {
+            reach.readable.push(path.to_owned());
+            reach.extend(imports::beside(path));
+        }
+    }
+    // The student chose these words, so they count only for programs on the user's own `PATH`.
+    for word in shebang {
+        let on_path = Path::new(word).file_name().and_then(find_program);
+        reach.extend(on_path.map(|tool| Tool::at(&tool).reach).unwrap_or_default());
+    }
+    reach
+}
+
+fn prompts_on_stderr(word: &str) -> bool {
+    let name = word.rsplit('/').next().unwrap_or(word);
+    name.starts_with("python")
+        || name.ends_with(".py")
+        || ["sh", "bash", "dash", "zsh"].contains(&name)
 }

@@ -1,25 +1,33 @@
 //! Running the compiler, and telling the student's errors from the machine's.
 
 use std::ffi::OsString;
+use std::fs;
 use std::path::Path;
 use std::sync::LazyLock;
 use std::time::Duration;
 
 use regex::Regex;
-use tempfile::TempDir;
 
 use super::sources::{SourceFile, Sources};
 use super::{Executable, NotBuilt};
 use crate::assignment::Build;
-use crate::error::{Error, Result};
+use crate::error::{Cannot, Error, Result};
 use crate::files;
-use crate::sys::{Event, Job, Launcher, Limits, Outcome, Stderr, find_program};
+use crate::sys::{
+    Job, Launcher, Limits, MEGABYTE, Outcome, Reach, Scratch, Stderr, Tool, find_program, set_mode,
+};
 use crate::text::decode;
 
 const OUTPUT: &str = "a.out";
 
-const LIMITS: Limits =
-    Limits { cpu: Duration::from_secs(30), idle: Duration::from_secs(10), output: 4_000_000 };
+const LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(20),
+    idle: Duration::from_secs(10),
+    output: 2_000_000,
+    memory: 1024 * MEGABYTE,
+    disk: 256 * MEGABYTE,
+    processes: 512,
+};
 
 pub fn compile(
     build: &Build,
@@ -32,18 +40,65 @@ pub fn compile(
         attempt = if second.succeeded { second } else { attempt };
     }
     if !attempt.succeeded {
-        check_compiler(build, sources, launcher)?;
+        sources
+            .c_extension()
+            .map(|extension| check_compiler(build, extension, launcher))
+            .transpose()?;
         return Ok(Err(NotBuilt::Rejected(attempt.messages)));
     }
-    let command = vec![attempt.folder.path().join(OUTPUT).into()];
+    let Attempt { folder, mut reach, messages, .. } = attempt;
+    let program = folder.path().join(OUTPUT);
+    // The sandbox refuses the linker's own `chmod`.
+    set_mode(&program, 0o755).cannot("make the program executable")?;
+    reach.readable.push("/dev/zero".into());
     Ok(Ok(Executable {
-        warnings: attempt.messages,
-        ..Executable::new(command, Some(attempt.folder))
+        warnings: messages,
+        ..Executable::new(vec![program.into()], reach, Some(folder))
     }))
 }
 
+/// The first line of the compiler's version, once it has been seen to build a program.
+pub fn describe_compiler(build: &Build, launcher: &mut Launcher) -> Result<String> {
+    check_compiler(build, "c", launcher)?;
+    let (compiler, folder) = (find_compiler(build)?, launcher.new_folder()?);
+    let (_, version) = run(&compiler, ["--version"].into_iter(), folder.path(), launcher)?;
+    Ok(version.lines().next().unwrap_or_default().to_owned())
+}
+
+fn find_compiler(build: &Build) -> Result<Tool> {
+    find_program(build.compiler.as_ref()).map(|path| Tool::at(&path)).ok_or_else(|| {
+        Error::harness(format!("the compiler `{}` is not installed", build.compiler)).help(
+            "install it (Debian or Ubuntu: apt install build-essential; macOS: xcode-select --install)",
+        )
+    })
+}
+
+/// How the compiler ended, and what it said.
+fn run<'a>(
+    compiler: &Tool,
+    arguments: impl Iterator<Item = &'a str>,
+    folder: &Path,
+    launcher: &mut Launcher,
+) -> Result<(Outcome, String)> {
+    let command: Vec<_> =
+        [compiler.path.clone().into()].into_iter().chain(arguments.map(OsString::from)).collect();
+    let reach = &compiler.reach;
+    let job = Job {
+        command: &command,
+        folder,
+        reach,
+        variables: Vec::new(),
+        stderr: Stderr::Merged,
+        limits: LIMITS,
+    };
+    let (outcome, output) = launcher.run(&job)?.finish()?;
+    Ok((outcome, tidy(&decode(&output.stdout), folder)))
+}
+
 struct Attempt {
-    folder: TempDir,
+    folder: Scratch,
+    /// What the compiler could read. Its programs may need its libraries.
+    reach: Reach,
     messages: String,
     /// Whether the compiler ended by itself.
     finished: bool,
@@ -57,47 +112,33 @@ impl Attempt {
         sources: &Sources,
         launcher: &mut Launcher,
     ) -> Result<Self> {
-        let compiler = find_program(build.compiler.as_ref()).ok_or_else(|| {
-            Error::harness(format!("the compiler `{}` is not installed", build.compiler)).help(
-                "install it (Debian or Ubuntu: apt install build-essential; macOS: xcode-select --install)",
-            )
-        })?;
+        let compiler = find_compiler(build)?;
         let folder = launcher.new_folder()?;
         for file in &sources.files {
             files::write(&folder.path().join(&file.name), &file.bytes)?;
         }
         let names = sources.files.iter().filter(|file| file.compiled).map(|file| &file.name);
         let arguments = build.flags.iter().chain(more_flags).chain(names).chain(&build.link_flags);
-        let mut command = vec![compiler.into_os_string()];
-        command.extend(arguments.map(String::as_str).chain(["-o", OUTPUT]).map(OsString::from));
-        let job = Job {
-            command,
-            folder: folder.path().into(),
-            variables: Vec::new(),
-            stderr: Stderr::Merged,
-            limits: LIMITS,
-        };
-
-        let mut session = launcher.run(&job)?;
-        let outcome = loop {
-            match session.wait()? {
-                Event::Ended(outcome) => break outcome,
-                Event::Asks if session.is_really_asking()? => break Outcome::StillAsking,
-                Event::Asks => {}
-            }
-        };
-        let mut messages = tidy(&decode(&session.take_output().stdout), folder.path());
-        match outcome {
-            Outcome::Exited(_) => {}
+        let arguments = arguments.map(String::as_str).chain(["-o", OUTPUT]);
+        let (outcome, mut messages) = run(&compiler, arguments, folder.path(), launcher)?;
+        let excess = match outcome {
             Outcome::Crashed { signal } => {
                 return Err(Error::harness(format!("the compiler was killed by signal {signal}"))
                     .help("check that the machine has memory to spare, and try again"));
             }
-            Outcome::TooMuchOutput(_) => {}
-            _ => messages.insert_str(0, "error: the compiler did not finish, and was stopped\n"),
+            Outcome::Exited(_) | Outcome::TooMuchOutput(_) => None,
+            Outcome::TooMuchMemory(_) => Some("needed too much memory"),
+            Outcome::TooMuchDisk(_) => Some("wrote too much"),
+            _ => Some("did not finish"),
+        };
+        if let Some(excess) = excess {
+            messages.insert_str(0, &format!("error: the compiler {excess}, and was stopped\n"));
         }
-        let succeeded = outcome == Outcome::Exited(0) && folder.path().join(OUTPUT).is_file();
-        Ok(Self { folder, messages, finished: matches!(outcome, Outcome::Exited(_)), succeeded })
+        let is_made =
+            fs::symlink_metadata(folder.path().join(OUTPUT)).is_ok_and(|file| file.is_file());
+        let (finished, succeeded) =
+            (matches!(outcome, Outcome::Exited(_)), outcome == Outcome::Exited(0) && is_made);
+        Ok(Self { folder, reach: compiler.reach, messages, finished, succeeded })
     }
 }
 
@@ -111,10 +152,9 @@ fn tidy(messages: &str, folder: &Path) -> String {
 
 /// A failed build is the student's only if the same compiler and flags can build something. That
 /// keeps a full disk, missing headers or a bad flag from becoming a zero.
-fn check_compiler(build: &Build, sources: &Sources, launcher: &mut Launcher) -> Result<()> {
+fn check_compiler(build: &Build, extension: &str, launcher: &mut Launcher) -> Result<()> {
     const SURE_TO_BUILD: &[u8] =
         b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
-    let Some(extension) = sources.c_extension() else { return Ok(()) };
     let file = SourceFile::ours(&format!("probe.{extension}"), SURE_TO_BUILD);
     let probe = Attempt::make(build, &[], &Sources { files: vec![file] }, launcher)?;
     if probe.succeeded {
@@ -126,5 +166,5 @@ fn check_compiler(build: &Build, sources: &Sources, launcher: &mut Launcher) -> 
         "`{}` cannot build even an empty program: {reason}",
         build.compiler
     ))
-    .help("check the compiler's installation, the free disk space, and [build] in the manifest"))
+    .help("check the compiler's installation, the free disk space, and [build] and [sandbox] in the manifest"))
 }

@@ -15,6 +15,8 @@ pub struct Chosen<'a> {
     pub path: &'a Path,
     /// The name that the assignment gives this file, if it asks for it.
     pub wanted: Option<&'a str>,
+    /// Whether it was named by itself, so that the folder around it is not the student's.
+    pub alone: bool,
 }
 
 pub fn choose<'a>(
@@ -31,14 +33,17 @@ pub fn choose<'a>(
         let misnamed = || misnamed(wanted, &spare, &|file| fits_clues(file, program, programs));
         let file = by_name(wanted, files).map_or_else(misnamed, Ok)?;
         spare.retain(|other| other.path != file.path);
-        chosen.push(Chosen { path: &file.path, wanted: Some(wanted) });
+        chosen.push(Chosen { path: &file.path, wanted: Some(wanted), alone: file.named });
     }
     // Files named on the command line are meant to be built together.
-    let is_helper =
-        |file: &&Candidate| file.named && is_like(&program.sources[0], file) && !has_main(file);
-    chosen.extend(
-        spare.into_iter().filter(is_helper).map(|file| Chosen { path: &file.path, wanted: None }),
-    );
+    let is_helper = |file: &&Candidate| {
+        file.named && is_like(&program.sources[0], file) && !has_main(&file.path)
+    };
+    chosen.extend(spare.into_iter().filter(is_helper).map(|file| Chosen {
+        path: &file.path,
+        wanted: None,
+        alone: true,
+    }));
     Ok(chosen)
 }
 
@@ -85,11 +90,11 @@ fn misnamed<'a>(
     if candidates.is_empty() {
         // Such as Lab6.c.txt, Lab6.cpp or plain Lab6.
         candidates = having(&|file| {
-            (file.named || stem(&file_name(&file.path)) == stem(wanted)) && has_main(file)
+            (file.named || stem(&file_name(&file.path)) == stem(wanted)) && has_main(&file.path)
         });
     }
     let programs: Vec<_> =
-        candidates.iter().copied().take(100).filter(|file| has_main(file)).collect();
+        candidates.iter().copied().take(100).filter(|file| has_main(&file.path)).collect();
     match (&candidates[..], &programs[..]) {
         ([only], _) | (_, [only]) => Ok(only),
         _ => Err(NotBuilt::Missing {
@@ -112,9 +117,8 @@ fn is_like(wanted: &str, file: &Candidate) -> bool {
 }
 
 /// Whether it looks like a whole program in C or one of its relatives.
-fn has_main(file: &Candidate) -> bool {
+pub fn has_main(path: &Path) -> bool {
     static MAIN: LazyLock<Regex> =
         LazyLock::new(|| Regex::new(r"(?-u)\bmain\s*\([^)]*\)[^:;{]*\{").expect("it is valid"));
-    read_limited(&file.path, LARGEST)
-        .is_ok_and(|bytes| !bytes.contains(&0) && MAIN.is_match(&bytes))
+    read_limited(path, LARGEST).is_ok_and(|bytes| !bytes.contains(&0) && MAIN.is_match(&bytes))
 }

@@ -3,6 +3,7 @@
 mod command;
 mod compiler;
 mod find;
+mod imports;
 mod pin;
 mod sources;
 mod submission;
@@ -10,14 +11,13 @@ mod submission;
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use tempfile::TempDir;
-
+pub use compiler::describe_compiler;
 pub use sources::{SourceFile, Sources};
 pub use submission::Submission;
 
 use crate::assignment::Assignment;
 use crate::error::Result;
-use crate::sys::Launcher;
+use crate::sys::{Launcher, Reach, Scratch};
 
 /// What became of one of an assignment's programs.
 pub struct Built {
@@ -30,6 +30,8 @@ pub struct Built {
 
 pub struct Executable {
     pub command: Vec<OsString>,
+    /// What it may read.
+    pub reach: Reach,
     /// What the compiler said.
     pub warnings: String,
     /// Python and the shells write their prompts to stderr.
@@ -39,13 +41,15 @@ pub struct Executable {
     /// The library that pins them, where that could not be linked in.
     preload: Option<PathBuf>,
     /// These are deleted when the executable is dropped.
-    folders: Vec<TempDir>,
+    folders: Vec<Scratch>,
 }
 
 impl Executable {
-    fn new(command: Vec<OsString>, folder: Option<TempDir>) -> Self {
+    fn new(command: Vec<OsString>, mut reach: Reach, folder: Option<Scratch>) -> Self {
+        reach.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
         Self {
             command,
+            reach,
             warnings: String::new(),
             prompts_on_stderr: false,
             is_pinned: false,
@@ -77,9 +81,12 @@ pub fn build(
     let not_from_source = |result| Ok(Built { sources: None, is_stand_in: false, result });
     let files = match submission {
         Submission::Files(files) => files,
-        Submission::Command(_) if program > 0 => return not_from_source(Err(NotBuilt::NotGiven)),
-        Submission::Command(words) => {
-            let mut executable = command::prepare(words, launcher)?;
+        Submission::Command { .. } if program > 0 => {
+            return not_from_source(Err(NotBuilt::NotGiven));
+        }
+        Submission::Command { words, folder } => {
+            let mut executable =
+                command::prepare(words, folder.as_deref(), assignment.limits.memory, launcher)?;
             if assignment.pin_rand {
                 pin::preload(&mut executable, &assignment.build, launcher)?;
             }

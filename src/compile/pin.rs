@@ -57,6 +57,7 @@ pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launch
     {
         executable.is_pinned = true;
         executable.preload = library.command.pop().map(Into::into);
+        executable.reach.extend(library.reach);
         executable.folders.append(&mut library.folders);
     }
     Ok(())

@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::find::{Chosen, file_name};
+use super::find::{Chosen, file_name, has_main};
+use super::submission::belongs_to;
+use crate::assignment::MANIFEST;
 use crate::error::{Error, Result};
-use crate::files::{read_limited, really_lies_in, stays_inside};
+use crate::files::{read_limited, stays_inside};
 
-pub const LARGEST: usize = 4_000_000;
+pub const LARGEST: usize = 1_000_000;
 const MOST_FILES: usize = 100;
 
 #[derive(Clone)]
@@ -45,7 +47,7 @@ impl Sources {
 
     pub(super) fn read(chosen: &[Chosen<'_>]) -> Result<Self> {
         let mut sources = Self { files: Vec::new() };
-        for &Chosen { path, wanted } in chosen {
+        for &Chosen { path, wanted, .. } in chosen {
             let own = file_name(path);
             let wanted = wanted.unwrap_or(&own);
             let misnamed =
@@ -58,15 +60,15 @@ impl Sources {
             let compiled = Path::new(&name).extension().is_none_or(|e| e != "h" && e != "hpp");
             sources.files.push(SourceFile { name, bytes: read(path)?, compiled, misnamed });
         }
-        for (index, Chosen { path, .. }) in chosen.iter().enumerate() {
+        for (index, Chosen { path, alone, .. }) in chosen.iter().enumerate() {
             let folder = path.parent().filter(|folder| *folder != Path::new(""));
-            sources.add_included(index, folder.unwrap_or(Path::new(".")))?;
+            sources.add_included(index, folder.unwrap_or(Path::new(".")), *alone)?;
         }
         Ok(sources)
     }
 
     /// Adds the student's files that the file at `index`, which lies in `folder`, includes.
-    fn add_included(&mut self, index: usize, folder: &Path) -> Result<()> {
+    fn add_included(&mut self, index: usize, folder: &Path, alone: bool) -> Result<()> {
         static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
             Regex::new(r#"(?-u)#\s*include\s*"(?:\./)?([^"\n]+)""#).expect("it is valid")
         });
@@ -77,19 +79,36 @@ impl Sources {
             let name =
                 Path::new(&file.name).with_file_name(&*included).to_string_lossy().into_owned();
             let is_new = self.files.len() < MOST_FILES && self.files.iter().all(|f| f.name != name);
-            if is_new && stays_inside(&included) && path.is_file() && really_lies_in(&path, folder)
-            {
+            if is_new && stays_inside(&included) && path.is_file() && is_own(&path, folder, alone) {
                 self.files.push(SourceFile {
                     name,
                     bytes: read(&path)?,
                     compiled: false,
                     misnamed: None,
                 });
-                self.add_included(self.files.len() - 1, path.parent().unwrap_or(folder))?;
+                self.add_included(self.files.len() - 1, path.parent().unwrap_or(folder), alone)?;
             }
         }
         Ok(())
     }
+}
+
+/// Copying a file to the build folder lets the compiler read it. Beside a source that was named
+/// `alone` there may lie anyone's files, so only headers and C files with no `main` are taken from
+/// there. From an assignment's own folder, only the headers at its top are.
+fn is_own(path: &Path, folder: &Path, alone: bool) -> bool {
+    let extension = path
+        .canonicalize()
+        .ok()
+        .and_then(|real| Some(real.extension()?.to_owned()))
+        .unwrap_or_default();
+    let is_header = extension == "h" || extension == "hpp";
+    belongs_to(path, folder)
+        && if folder.join(MANIFEST).exists() {
+            is_header && path.parent() == Some(folder) && !path.is_symlink()
+        } else {
+            !alone || is_header || extension == "c" && !has_main(path)
+        }
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

@@ -6,14 +6,18 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::command;
+use crate::assignment::MANIFEST;
 use crate::error::{Error, Result};
-use crate::files::really_lies_in;
 
 pub enum Submission {
     /// Every file that might be a source, the shallowest first.
     Files(Vec<Candidate>),
-    /// A program, by its absolute path, and its arguments.
-    Command(Vec<OsString>),
+    Command {
+        /// A program, by its absolute path, and its arguments.
+        words: Vec<OsString>,
+        /// The submission's own folder, if one was named.
+        folder: Option<PathBuf>,
+    },
 }
 
 pub struct Candidate {
@@ -39,15 +43,19 @@ impl Submission {
         }
         match (paths, command) {
             ([], []) => Self::folder(Path::new(".")),
-            ([], _) => command::resolve(command, Path::new(".")).map(Self::Command),
-            ([folder], [_, ..]) if folder.is_dir() => {
-                command::resolve(command, folder).map(Self::Command)
-            }
+            ([], _) => Ok(Self::Command {
+                words: command::resolve(command, Path::new("."))?,
+                folder: None,
+            }),
+            ([folder], [_, ..]) if folder.is_dir() => Ok(Self::Command {
+                words: command::resolve(command, folder)?,
+                folder: Some(folder.clone()),
+            }),
             (_, [_, ..]) => Err(Error::input("a command cannot be given together with files")
                 .help("name the files within the command, after --")),
             ([file], []) if command::is_program(file) => {
                 let path = std::path::absolute(file).unwrap_or_else(|_| file.clone());
-                Ok(Self::Command(vec![path.into()]))
+                Ok(Self::Command { words: vec![path.into()], folder: None })
             }
             (_, []) => {
                 let mut files = Vec::new();
@@ -68,7 +76,7 @@ impl Submission {
     }
 }
 
-/// Hidden files are left out, and so is a link that leads out of the folder.
+/// Hidden files are left out, and so are assignments and links that lead out of the folder.
 fn search(root: &Path) -> Result<Vec<Candidate>> {
     let mut files = Vec::new();
     let mut folders = VecDeque::from([(root.to_owned(), 0)]);
@@ -94,12 +102,19 @@ fn search(root: &Path) -> Result<Vec<Candidate>> {
             {
                 continue;
             }
-            if kind.is_dir() && depth < DEEPEST {
+            if kind.is_dir() && depth < DEEPEST && !path.join(MANIFEST).exists() {
                 folders.push_back((path, depth + 1));
-            } else if kind.is_file() || path.is_file() && really_lies_in(&path, root) {
+            } else if kind.is_file() || path.is_file() && belongs_to(&path, root) {
                 files.push(Candidate { path, depth, named: false });
             }
         }
     }
     Ok(files)
+}
+
+/// Whether `path`, with every link followed, lies in `folder` and in no assignment below that.
+pub fn belongs_to(path: &Path, folder: &Path) -> bool {
+    let (Ok(path), Ok(folder)) = (path.canonicalize(), folder.canonicalize()) else { return false };
+    let mut between = path.ancestors().skip(1).take_while(|above| *above != folder);
+    path.starts_with(&folder) && between.all(|above| !above.join(MANIFEST).exists())
 }

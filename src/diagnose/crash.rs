@@ -16,7 +16,9 @@ pub fn in_plain_words(signal: i32) -> String {
             ("an illegal instruction", "it may have overwritten its stack or missed a return")
         }
         libc::SIGPIPE => ("a broken pipe (SIGPIPE)", "it wrote to a pipe that nothing reads"),
-        libc::SIGKILL => ("a kill signal (SIGKILL)", "it may have used too much memory"),
+        libc::SIGKILL => {
+            ("a kill signal (SIGKILL)", "something ended it, perhaps the program itself")
+        }
         _ => return format!("on signal {signal}"),
     };
     format!("with {name}: {meaning}")

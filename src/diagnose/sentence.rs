@@ -3,7 +3,7 @@
 use super::crash;
 use crate::compile::NotBuilt;
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Share, Side};
-use crate::sys::Outcome;
+use crate::sys::{MEGABYTE, Outcome};
 use crate::text::{decode, line_around, quote, shorten, visible};
 use crate::transcript::{Input, Recording};
 
@@ -136,6 +136,17 @@ fn what_happened(ending: BadEnding) -> String {
         Outcome::Slept(limit) => format!(
             "paused for {} s without asking for input or ending, and was stopped",
             limit.as_secs_f64()
+        ),
+        Outcome::TooMuchMemory(limit) => format!(
+            "used more than {} MB of memory and was stopped: look for a loop that keeps allocating",
+            limit / MEGABYTE
+        ),
+        Outcome::TooMuchDisk(limit) => format!(
+            "filled the {} MB that it has for files and was stopped: look for a loop that keeps writing",
+            limit / MEGABYTE
+        ),
+        Outcome::TooManyProcesses(limit) => format!(
+            "wanted more than {limit} processes and threads at once and was stopped: look for a fork in a loop"
         ),
         Outcome::TooMuchOutput(_) => {
             "kept on printing and was stopped: look for a loop that never ends".to_owned()

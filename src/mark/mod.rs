@@ -2,10 +2,12 @@
 
 mod builds;
 mod case;
+mod hangs;
 mod rules;
 mod selection;
 mod sheet;
 
+use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 pub use selection::Selection;
@@ -16,7 +18,10 @@ use crate::assignment::{Assignment, Case, Group, Script};
 use crate::compile::Submission;
 use crate::error::Result;
 use crate::play::Referees;
-use crate::sys::Pool;
+use crate::sys::{Launcher, Pool};
+
+const NO_SANDBOX: &str = "The program ran without the whole sandbox, which is fine for your own \
+    code. Before you check anyone else's, see `exerciser doctor`.";
 
 /// Told how many cases are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -46,12 +51,16 @@ impl Marker<'_> {
         let rule_rows = rules::check(&wanted_rules, &builds)?;
         let case_rows = self.play(&cases, &builds, &rule_rows)?;
 
+        let mut notes = builds.notes();
+        if !self.pool.launcher()?.protections.is_complete() {
+            notes.push(NO_SANDBOX.to_owned());
+        }
         let mut rows = builds.failures(&wanted_rules);
         rows.extend(rule_rows.into_iter().chain(case_rows));
         Ok(Sheet {
             assignment: assignment.name.clone(),
             title: assignment.title.clone(),
-            notes: builds.notes(),
+            notes,
             warnings: builds.warnings(),
             hidden: hidden.iter().map(|(_, case)| case.marks).collect(),
             ta_marks: assignment.ta_marks.clone(),
@@ -77,7 +86,8 @@ impl Marker<'_> {
     ) -> Result<Vec<Row>> {
         let Self { assignment, referees, progress, .. } = *self;
         let done = AtomicUsize::new(0);
-        self.pool.map(cases, |launcher, &(group, case)| {
+        let play = |launcher: &mut Launcher, &index: &usize| {
+            let (group, case) = cases[index];
             let finding =
                 match (builds.executable(group.program), rules::unmet_condition(group, rules)) {
                     (Err(not_run), _) => not_run,
@@ -89,15 +99,22 @@ impl Marker<'_> {
                     }
                 };
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
-            Ok(Row {
-                name: case.name.clone(),
-                group: group.name.clone(),
-                credit: group.credit,
-                worth: case.marks,
-                public: case.public,
-                hint: case.hint.clone(),
-                finding,
-            })
-        })
+            Ok((index, Row::of_case(group, case, finding)))
+        };
+        let trials = hangs::trials(cases);
+        let first: Vec<usize> = trials.iter().flat_map(hangs::Trial::cases).collect();
+        let mut rows = BTreeMap::from_iter(self.pool.map(&first, play)?);
+        for index in
+            trials.iter().flat_map(|trial| trial.blocked(&rows)).copied().collect::<Vec<_>>()
+        {
+            let (group, case) = cases[index];
+            rows.insert(
+                index,
+                Row::of_case(group, case, Finding::Blocked(hangs::REASON.to_owned())),
+            );
+        }
+        let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();
+        rows.extend(self.pool.map(&rest, play)?);
+        Ok(rows.into_values().collect())
     }
 }

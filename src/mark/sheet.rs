@@ -1,6 +1,6 @@
 //! One submission's results. Every report is a function of these.
 
-use crate::assignment::{Credit, Marks, TaMarks, Total};
+use crate::assignment::{Case, Credit, Group, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
 use crate::diagnose;
 use crate::judge::{BadEnding, Fault, Judgement, Share};
@@ -72,6 +72,9 @@ pub enum Cause {
     ExitStatus,
     Crash,
     Time,
+    Memory,
+    Disk,
+    Processes,
     TooMuchOutput,
     Build,
     MissingFile,
@@ -101,6 +104,18 @@ impl Sheet {
 }
 
 impl Row {
+    pub(super) fn of_case(group: &Group, case: &Case, finding: Finding) -> Self {
+        Self {
+            name: case.name.clone(),
+            group: group.name.clone(),
+            credit: group.credit,
+            worth: case.marks,
+            public: case.public,
+            hint: case.hint.clone(),
+            finding,
+        }
+    }
+
     pub fn played(&self) -> Option<&Played> {
         if let Finding::Played(played) = &self.finding { Some(played) } else { None }
     }
@@ -142,6 +157,9 @@ impl Row {
             BadEnding::Abnormal(Outcome::StillAsking) => Cause::WantsInput,
             BadEnding::Abnormal(Outcome::Crashed { .. }) => Cause::Crash,
             BadEnding::Abnormal(Outcome::OutOfTime(_) | Outcome::Slept(_)) => Cause::Time,
+            BadEnding::Abnormal(Outcome::TooMuchMemory(_)) => Cause::Memory,
+            BadEnding::Abnormal(Outcome::TooMuchDisk(_)) => Cause::Disk,
+            BadEnding::Abnormal(Outcome::TooManyProcesses(_)) => Cause::Processes,
             BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => Cause::TooMuchOutput,
         })
     }

@@ -57,8 +57,9 @@ pub fn play(
     let room_for = |size: usize| stage.limits.output + 2 * size;
     let folder = launcher.new_folder()?;
     let job = Job {
-        command: stage.executable.command.clone(),
-        folder: folder.path().into(),
+        command: &stage.executable.command,
+        folder: folder.path(),
+        reach: &stage.executable.reach,
         variables: stage.executable.pin_variables(seed),
         stderr: stage.stderr,
         limits: Limits { output: room_for(player.output_size()), ..stage.limits },

@@ -2,6 +2,7 @@
 //! [`crate::text::visible`] or the format's own escaping.
 
 mod compiler;
+pub mod doctor;
 mod failures;
 pub mod json;
 mod page;

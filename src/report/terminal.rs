@@ -27,7 +27,7 @@ pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
     for note in &sheet.notes {
         page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), visible(note)));
     }
-    explain_skipped(&mut page, &sheet.rows);
+    explain_not_run(&mut page, &sheet.rows);
     page.gap();
     show_total(&mut page, sheet);
     page.finish()
@@ -82,12 +82,12 @@ fn marks_of(row: &Row, width: usize) -> String {
 }
 
 fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
-    for messages in warnings {
+    if !warnings.is_empty() {
         page.gap();
-        page.line(format_args!(
-            "{} (they cost nothing, and often point at a bug)",
-            paint(BOLD, "Compiler warnings")
-        ));
+        let heading = paint(BOLD, "Compiler warnings");
+        page.line(format_args!("{heading} (they cost nothing, and often point at a bug)"));
+    }
+    for messages in warnings {
         let lines = if verbose {
             compiler::everything(messages)
         } else {
@@ -98,15 +98,17 @@ fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
 }
 
 /// Each reason is given once.
-fn explain_skipped(page: &mut Page, rows: &[Row]) {
+fn explain_not_run(page: &mut Page, rows: &[Row]) {
     let mut reasons = BTreeMap::new();
-    for row in rows.iter().filter(|row| row.verdict() == Verdict::Skipped) {
-        *reasons.entry(row.message()).or_insert(0) += 1;
+    for row in
+        rows.iter().filter(|row| matches!(row.verdict(), Verdict::Skipped | Verdict::Blocked))
+    {
+        *reasons.entry((row.verdict(), row.message())).or_insert(0) += 1;
     }
-    for (reason, rows) in reasons {
+    for ((verdict, reason), rows) in reasons {
         page.line(format_args!(
             "{} {}",
-            paint(FAINT, format_args!("{rows} skipped:")),
+            paint(FAINT, format_args!("{rows} {}:", word(verdict))),
             visible(&reason)
         ));
     }

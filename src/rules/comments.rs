@@ -1,5 +1,8 @@
 //! A comment at the top of each file, and on each function.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
 use tree_sitter::Node;
 
 use super::Breach;
@@ -11,29 +14,34 @@ pub fn headers(code: &Code) -> Vec<Breach> {
     lacking.map(|file| file.lack("the file has no comment at its top")).collect()
 }
 
-/// It may follow the `#include` lines, unless it sits directly on the code after it.
+/// After the opening directives, a comment could be about what follows it. It counts there if it
+/// names no function, and either stands apart or reads like a heading.
 fn has_header(file: &File) -> bool {
+    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(
+            r"(?i-u)\b(?:name|author|date|project|assignment|lab|program|[a-z]+ ?[0-9]{3})\b",
+        )
+        .expect("it is valid")
+    });
     let Some(root) = file.root() else { return file.text.trim_start().starts_with('/') };
     let nodes = children(root);
-    let opening =
-        nodes.iter().take_while(|node| matches!(node.kind(), "comment" | "preproc_include"));
-    let is_header = |(at, &node): (usize, &Node<'_>)| {
-        let text = file.text_of(node).to_lowercase();
-        let comes_first = nodes[..at].iter().all(|before| before.kind() == "comment");
-        let is_signed = ["name", "author", "date"]
-            .iter()
-            .any(|word| text.split(|c: char| !c.is_alphabetic()).any(|w| w == *word));
-        let stands_apart = || {
-            let rest = &nodes[at..];
-            let mut pairs =
-                rest.iter().zip(&rest[1..]).take_while(|(node, _)| node.kind() == "comment");
-            pairs.any(|(node, next)| next.start_position().row > node.end_position().row + 1)
+    let is_comment = |node: &Node<'_>| node.kind() == "comment" && starts_line(file, *node);
+    let opening = nodes
+        .iter()
+        .take_while(|node| matches!(node.kind(), "comment" | "preproc_include" | "preproc_def"));
+    let opening = &nodes[..opening.count()];
+    let mut runs = opening.chunk_by(|a, b| is_comment(a) && is_comment(b)).enumerate();
+    runs.any(|(index, run)| {
+        let text: String = run.iter().map(|&node| file.text_of(node).to_lowercase()).collect();
+        let gap_below = |node: &Node<'_>| {
+            node.next_sibling().is_some_and(|next| line(next) > node.end_position().row + 2)
         };
-        says_something(file, node)
-            && starts_line(file, node)
-            && (comes_first || is_signed || stands_apart())
-    };
-    opening.enumerate().any(is_header)
+        let is_about_code = ["function", "prototype"].iter().any(|word| text.contains(word))
+            && !text.contains("project");
+        run.iter().any(|node| is_comment(node) && says_something(file, *node))
+            && (index == 0
+                || !is_about_code && (run.iter().any(gap_below) || HEADING.is_match(&text)))
+    })
 }
 
 /// `main` needs none: the file's own comment says what the program does.

@@ -37,6 +37,8 @@ fn a_file_needs_a_comment_at_its_top() {
             ("#include <stdio.h>\n// Name: Jo\nint f();", &[]),
             ("#include <stdio.h> // printf\n\nint f();", &[1]),
             ("#include <stdio.h>\n// Adds.\nint f();", &[1]),
+            ("#define N 3\n/* Bob Ray, CS135 */\nint f();", &[]),
+            ("#define N 3\n// Function name: f\n\nint f();", &[1]),
             ("/****/\nint f();", &[1]),
         ],
     );
@@ -149,7 +151,7 @@ fn a_required_macro() {
 #[test]
 fn a_given_function_may_change_only_harmlessly() {
     let given = "#define SIZE 3\nint main() {\nchar b[SIZE];\nint r, c;\ndo {\nf(b, r, c);\n} while (over(b) == false);\ng(b);\nreturn 0;\n}";
-    let edits: [(&str, &str, &[usize]); 17] = [
+    let edits: [(&str, &str, &[usize]); 18] = [
         ("main()", "main(void)", &[]),
         ("false", "0", &[]),
         ("SIZE", "N", &[]),
@@ -157,6 +159,7 @@ fn a_given_function_may_change_only_harmlessly() {
         ("return 0;", "", &[]),
         ("return 0;", "return (EXIT_SUCCESS);", &[]),
         ("over(b) == false", "!over(b)", &[]),
+        ("== false", "!= true", &[]),
         ("int r, c;", "int r = 0; int c = 0;", &[]),
         ("int r, c;", "int r, c; time_t t; srand(time(&t));", &[]),
         ("(b", "((b)", &[]),

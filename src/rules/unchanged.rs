@@ -151,13 +151,14 @@ impl<'a> Outline<'a> {
         self.may_call.iter().any(|name| Some(name.as_str()) == called)
     }
 
-    /// `x`, if `node` is `!x`, `x == 0` or `0 == x`.
+    /// `x`, if `node` is `!x`, `x == 0`, `0 == x` or `x != 1`.
     fn negated(&self, node: Node<'a>) -> Option<Node<'a>> {
         let field = |name| node.child_by_field_name(name);
         let is_zero = |side: Node<'_>| self.constant(self.file.text_of(side)) == "0";
         match field("operator")?.kind() {
             "!" => field("argument"),
             "==" if is_zero(field("right")?) => field("left"),
+            "!=" if self.constant(self.file.text_of(field("right")?)) == "1" => field("left"),
             "==" if is_zero(field("left")?) => field("right"),
             _ => None,
         }

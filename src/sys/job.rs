@@ -1,20 +1,22 @@
 //! What to run, within which limits, and how it ended.
 
-use std::env;
-use std::ffi::{OsStr, OsString};
-use std::path::{Path, PathBuf};
+use std::ffi::OsString;
+use std::path::Path;
 use std::time::Duration;
 
-use rustix::fs::{Access, access};
 use serde::{Deserialize, Serialize};
 
+use super::Reach;
+
+pub const MEGABYTE: u64 = 1 << 20;
+
 /// One run of one program.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Job {
+pub struct Job<'a> {
     /// The program, as an absolute path, and its arguments.
-    pub command: Vec<OsString>,
-    /// The working folder. It is an `OsString` because serde refuses paths that are not UTF-8.
-    pub folder: OsString,
+    pub command: &'a [OsString],
+    /// The working folder, which is the only place where it may write.
+    pub folder: &'a Path,
+    pub reach: &'a Reach,
     /// Added to the fixed environment that every program gets.
     pub variables: Vec<(String, OsString)>,
     pub stderr: Stderr,
@@ -41,6 +43,12 @@ pub struct Limits {
     pub idle: Duration,
     /// Bytes of output.
     pub output: usize,
+    /// Bytes in memory, over all of its processes.
+    pub memory: u64,
+    /// Bytes in its working folder.
+    pub disk: u64,
+    /// Processes and threads alive at once.
+    pub processes: usize,
 }
 
 impl Limits {
@@ -63,15 +71,7 @@ pub enum Outcome {
     OutOfTime(Duration),
     Slept(Duration),
     TooMuchOutput(usize),
-}
-
-/// The absolute path of the executable that a shell would run for `name`.
-pub fn find_program(name: &OsStr) -> Option<PathBuf> {
-    let runnable = |path: &PathBuf| path.is_file() && access(path, Access::EXEC_OK).is_ok();
-    let found = if name.as_encoded_bytes().contains(&b'/') {
-        Some(Path::new(name).to_owned()).filter(runnable)
-    } else {
-        env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(runnable)
-    };
-    std::path::absolute(found?).ok()
+    TooMuchMemory(u64),
+    TooMuchDisk(u64),
+    TooManyProcesses(usize),
 }

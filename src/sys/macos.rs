@@ -10,12 +10,40 @@ use rustix::event::{
 use rustix::io::Errno;
 use rustix::process::Pid;
 
+use super::Protections;
+use super::session::Call;
 use super::watch::{Activity, Sample};
+use super::wire::{Order, Setup};
 
 pub const LOCALE: &str = "en_US.UTF-8";
 
-pub fn become_launcher() -> io::Result<()> {
-    Ok(())
+/// The unit of `ru_maxrss`.
+pub const PEAK_MEMORY_UNIT: u64 = 1;
+
+pub fn probe() -> Protections {
+    Protections::default()
+}
+
+/// There is no sandbox here.
+pub struct Confinement;
+
+impl Confinement {
+    pub fn set_up(setup: &Setup) -> io::Result<(Self, Protections, Option<OwnedFd>)> {
+        Ok((Self, setup.protections, None))
+    }
+
+    pub fn prepare(
+        &self,
+        _: &Order,
+        _: BorrowedFd<'_>,
+    ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+        Ok(|| Ok(()))
+    }
+
+    pub fn kill(&self, target: i32) {
+        // SAFETY: the call takes no pointers.
+        unsafe { libc::kill(target, libc::SIGKILL) };
+    }
 }
 
 /// Uses `select`, because `poll` on macOS does not work with terminals.
@@ -57,7 +85,17 @@ pub fn sample(process: Pid) -> Option<Sample> {
         0 => Activity::MaybeReading { timer: Duration::ZERO },
         _ => Activity::Busy,
     };
-    Some(Sample { activity, cpu: from_ticks(task.pti_total_user + task.pti_total_system) })
+    let cpu = from_ticks(task.pti_total_user + task.pti_total_system);
+    Some(Sample {
+        activity,
+        cpu,
+        memory: task.pti_resident_size,
+        threads: task.pti_threadnum.max(1) as usize,
+    })
+}
+
+pub fn deleted_bytes(_: Pid) -> u64 {
+    0
 }
 
 #[allow(deprecated, reason = "libc points to another crate for this one call")]
@@ -68,37 +106,27 @@ fn from_ticks(ticks: u64) -> Duration {
     Duration::from_nanos(ticks.saturating_mul(rate.numer.into()) / u64::from(rate.denom))
 }
 
-pub fn listen_for_reads() -> Option<OwnedFd> {
-    None
-}
-
-/// Never made, since [`listen_for_reads`] gives nothing to make it from.
+/// Never made, since no launcher sends anything to make it from.
 pub struct Listener(OwnedFd);
 
-pub enum HeldRead {}
+pub enum Held {}
 
 impl Listener {
-    pub fn new(fd: OwnedFd) -> Self {
+    pub fn new(fd: OwnedFd, _launcher: Pid) -> Self {
         Self(fd)
     }
 
-    pub fn next_read(&self) -> io::Result<Option<HeldRead>> {
+    pub fn next_call(&self, _terminal: u64) -> io::Result<Option<Call>> {
         Ok(None)
     }
 
-    pub fn release(&self, read: HeldRead) -> io::Result<()> {
-        match read {}
+    pub fn release(&self, held: Held) -> io::Result<()> {
+        match held {}
     }
 }
 
 impl AsFd for Listener {
     fn as_fd(&self) -> BorrowedFd<'_> {
         self.0.as_fd()
-    }
-}
-
-impl HeldRead {
-    pub fn is_of(&self, _terminal: u64) -> bool {
-        match *self {}
     }
 }

@@ -1,4 +1,4 @@
-//! Running other people's programs: launchers, terminals, input detection and limits.
+//! Running other people's programs: launchers, terminals, input detection, limits and the sandbox.
 //!
 //! ```text
 //! harness thread ──socket──▶ launcher ──fork──▶ program
@@ -11,12 +11,16 @@
 
 #![allow(unsafe_code)]
 
+mod folder;
 mod job;
 mod launcher;
 mod pool;
+mod sandbox;
 mod serve;
 mod session;
+mod streams;
 mod terminal;
+mod toolchain;
 mod watch;
 mod wire;
 
@@ -27,9 +31,13 @@ mod os;
 #[path = "macos.rs"]
 mod os;
 
-pub use job::{Job, Limits, Outcome, Stderr, find_program};
+pub use folder::{Scratch, set_mode};
+pub use job::{Job, Limits, MEGABYTE, Outcome, Stderr};
 pub use launcher::Launcher;
 pub use pool::Pool;
+pub use sandbox::{Protections, Reach, Sandbox, is_open_to_nobody};
 pub use serve::{LAUNCHER_ARGUMENT, serve};
-pub use session::{Event, Keys, Output, Session};
+pub use session::{Event, Keys, Session};
+pub use streams::Output;
 pub use terminal::{LONGEST_LINE, can_type};
+pub use toolchain::{Tool, find_program};

@@ -1,28 +1,41 @@
 //! A launcher for each job, and the scratch folder that they share.
 
 use std::num::NonZeroUsize;
+use std::os::unix::fs::chown;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::{env, thread};
 
-use tempfile::TempDir;
-
-use super::Launcher;
+use super::sandbox::NOBODY;
+use super::{Launcher, Protections, Sandbox, Scratch, os, set_mode};
 use crate::error::{Cannot, Error, Result};
 
 pub struct Pool {
     // The launchers are dropped first, so no program is still writing when the folder goes.
     launchers: Vec<Launcher>,
     jobs: NonZeroUsize,
-    scratch: TempDir,
+    sandbox: Option<Sandbox>,
+    /// What the harness can see for itself. Each launcher finds out the rest.
+    probed: Protections,
+    scratch: Scratch,
 }
 
 impl Pool {
-    pub fn new(jobs: NonZeroUsize) -> Result<Self> {
-        let parent = std::path::absolute(env::temp_dir()).cannot("find the temporary folder")?;
-        let scratch = TempDir::with_prefix_in("exerciser-", parent)
+    pub fn new(jobs: NonZeroUsize, mut sandbox: Option<Sandbox>) -> Result<Self> {
+        let mut probed = if sandbox.is_some() { os::probe() } else { Protections::default() };
+        let parent = env::temp_dir().canonicalize();
+        let scratch = parent
+            .and_then(|parent| Scratch::new(&parent, "exerciser-", 0o700))
             .cannot("make a scratch folder")
             .map_err(|error| error.help("set TMPDIR to a folder that you can write in"))?;
-        Ok(Self { launchers: Vec::new(), jobs, scratch })
+        // `nobody` may pass through the scratch folder, and no other user may.
+        probed.nobody = probed.nobody
+            && chown(scratch.path(), None, Some(NOBODY))
+                .and_then(|()| set_mode(scratch.path(), 0o710))
+                .is_ok();
+        if let Some(sandbox) = &mut sandbox {
+            sandbox.keep_out(scratch.path());
+        }
+        Ok(Self { launchers: Vec::new(), jobs, sandbox, probed, scratch })
     }
 
     /// One launcher, for work that is done in turn.
@@ -70,7 +83,11 @@ impl Pool {
 
     fn grow_to(&mut self, count: usize) -> Result<()> {
         while self.launchers.len() < count {
-            self.launchers.push(Launcher::start(self.scratch.path())?);
+            self.launchers.push(Launcher::start(
+                self.scratch.path(),
+                self.sandbox.clone(),
+                self.probed,
+            )?);
         }
         Ok(())
     }

@@ -9,29 +9,27 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
-use std::{env, fs};
+use std::time::Duration;
+use std::{fs, mem};
 
+use rustix::fs::Mode;
 use rustix::process::{
-    Pid, Resource, Rlimit, Signal, WaitOptions, getpid, getrlimit, kill_process,
-    kill_process_group, setrlimit, setsid, wait,
+    Pid, Resource, Rlimit, WaitOptions, getpid, getrlimit, setrlimit, setsid, umask, wait,
 };
 
-use super::wire::{self, Reply, Request};
-use super::{Job, Limits, os};
+use super::wire::{self, Order, Reply, Request, Setup};
+use super::{Limits, MEGABYTE, folder, os, watch};
 
 /// The first argument that turns this binary into a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
-
-/// Set this to `portable` to detect input without the kernel's notifications.
-const DETECTION_VARIABLE: &str = "EXERCISER_DETECTION";
 
 /// Runs the jobs that arrive on descriptor 0, until the harness says goodbye or dies.
 pub fn serve(scratch: &Path) -> ExitCode {
     let Ok(server) = Server::new() else { return ExitCode::FAILURE };
     let goodbye = server.serve();
-    sweep();
+    server.sweep();
     if goodbye.is_err() {
-        let _ = fs::remove_dir_all(scratch);
+        folder::remove(scratch);
     }
     ExitCode::SUCCESS
 }
@@ -40,27 +38,29 @@ struct Server {
     socket: UnixStream,
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
+    confinement: os::Confinement,
 }
 
 impl Server {
     fn new() -> io::Result<Self> {
+        keep_inherited_files_from_programs();
         let socket = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
         let (child_ended, alarm) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, alarm)?;
         setsid()?;
-        os::become_launcher()?;
-        let portable = env::var_os(DETECTION_VARIABLE).is_some_and(|value| value == "portable");
-        let listener = if portable { None } else { os::listen_for_reads() };
-        wire::send(&socket, &Reply::Ready, listener.as_ref().map(AsFd::as_fd).as_slice())?;
-        Ok(Self { socket, child_ended })
+        umask(Mode::WGRP | Mode::WOTH);
+        let (setup, _) = wire::receive::<Setup>(&socket)?;
+        let (confinement, protections, listener) = os::Confinement::set_up(&setup)?;
+        wire::send(&socket, &protections, listener.as_ref().map(AsFd::as_fd).as_slice())?;
+        Ok(Self { socket, child_ended, confinement })
     }
 
     fn serve(&self) -> io::Result<()> {
         loop {
             match wire::receive(&self.socket)? {
-                (Request::Run(job), streams) => {
-                    let reply = match spawn(&job, streams) {
-                        Ok(program) => Reply::Ended(self.see_out(program)?),
+                (Request::Run(order), streams) => {
+                    let reply = match self.spawn(&order, streams) {
+                        Ok(program) => self.see_out(program, &order.limits)?,
                         Err(error) => Reply::CouldNotStart(error.to_string()),
                     };
                     wire::send(&self.socket, &reply, &[])?;
@@ -72,76 +72,103 @@ impl Server {
         }
     }
 
-    /// Waits for `program` to end, or ends it on request, and gives its wait status.
-    fn see_out(&self, program: Pid) -> io::Result<i32> {
+    fn spawn(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+        let (Ok([terminal, stderr]), [program, arguments @ ..]) =
+            (<[OwnedFd; 2]>::try_from(streams), &order.command[..])
+        else {
+            return Err(io::ErrorKind::InvalidInput.into());
+        };
+        let mut confine = self.confinement.prepare(order, terminal.as_fd())?;
+        let mut command = Command::new(program);
+        command
+            .args(arguments)
+            .current_dir(&order.folder)
+            .env_clear()
+            .envs(order.variables.clone());
+        command.stdin(terminal.try_clone()?).stdout(terminal).stderr(stderr);
+        let limits = order.limits;
+        let before_exec = move || {
+            setsid()?;
+            cap_resources(&limits)?;
+            confine()
+        };
+        // SAFETY: the launcher has one thread, so no lock is held across the fork.
+        unsafe { command.pre_exec(before_exec) };
+        Ok(Pid::from_child(&command.spawn()?))
+    }
+
+    /// Waits for `program` to end, or ends it on request.
+    fn see_out(&self, program: Pid, limits: &Limits) -> io::Result<Reply> {
+        const CHECK_EVERY: Duration = Duration::from_millis(200);
+        let kill_group = || self.confinement.kill(-program.as_raw_pid());
         loop {
             let files = [Some(self.socket.as_fd()), Some(self.child_ended.as_fd())];
-            let [request, child_ended] = os::wait_for(files, None)?;
-            if request {
-                let _ = kill_process_group(program, Signal::KILL);
-                let _ = kill_process(program, Signal::KILL);
-                wire::receive::<Request>(&self.socket)?;
-            }
-            if child_ended {
-                let _ = (&self.child_ended).read(&mut [0; 64])?;
-            }
-            while let Some((child, status)) = wait(WaitOptions::NOHANG)? {
-                if child == program {
-                    let _ = kill_process_group(program, Signal::KILL);
-                    sweep();
-                    return Ok(status.as_raw());
+            match os::wait_for(files, Some(CHECK_EVERY))? {
+                [true, _] => {
+                    kill_group();
+                    wire::receive::<Request>(&self.socket)?;
                 }
+                [_, true] => drop((&self.child_ended).read(&mut [0; 64])?),
+                // The harness watches memory more closely, unless Ctrl-Z has suspended it.
+                _ if watch::sample(getpid()).memory > 2 * limits.memory => kill_group(),
+                _ => {}
+            }
+            while let Some((child, reply)) = reap() {
+                if child == program.as_raw_pid() {
+                    kill_group();
+                    self.sweep();
+                    return Ok(reply);
+                }
+            }
+        }
+    }
+
+    /// Kills children until none remain. Orphans become the launcher's children, so this reaches
+    /// every descendant, even one that has left its process group.
+    fn sweep(&self) {
+        while wait(WaitOptions::NOHANG).is_ok() {
+            let children = os::children(getpid());
+            children.iter().for_each(|child| self.confinement.kill(child.as_raw_pid()));
+            if !children.is_empty() {
+                let _ = wait(WaitOptions::empty());
             }
         }
     }
 }
 
-fn spawn(job: &Job, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-    let (Ok([terminal, stderr]), [program, arguments @ ..]) =
-        (<[OwnedFd; 2]>::try_from(streams), &job.command[..])
-    else {
-        return Err(io::ErrorKind::InvalidInput.into());
-    };
-    let mut command = Command::new(program);
-    command.args(arguments).current_dir(&job.folder).process_group(0);
-    command.stdin(terminal.try_clone()?).stdout(terminal).stderr(stderr);
-    fix_environment(&mut command, job);
-    let limits = job.limits;
-    // SAFETY: the launcher has one thread, so no lock is held across the fork.
-    unsafe { command.pre_exec(move || cap_resources(&limits)) };
-    Ok(Pid::from_child(&command.spawn()?))
+/// Whatever started the harness may have left files open, and the sandbox only checks opening.
+fn keep_inherited_files_from_programs() {
+    let open = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    for number in
+        open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|&fd: &i32| fd > 2)
+    {
+        // SAFETY: the call takes no pointers, and closes nothing in this process.
+        unsafe { libc::fcntl(number, libc::F_SETFD, libc::FD_CLOEXEC) };
+    }
 }
 
-fn fix_environment(command: &mut Command, job: &Job) {
-    command
-        .env_clear()
-        .envs(env::var_os("PATH").map(|path| ("PATH", path)))
-        .envs([("HOME", &job.folder), ("TMPDIR", &job.folder)])
-        .envs([("LANG", os::LOCALE), ("TERM", "dumb"), ("TZ", "UTC")])
-        .envs(job.variables.iter().map(|(name, value)| (name, value)));
+/// A child that has ended, if there is one, and what it used.
+fn reap() -> Option<(i32, Reply)> {
+    // SAFETY: all zeros is a valid `rusage`.
+    let (mut wait_status, mut usage): (_, libc::rusage) = (0, unsafe { mem::zeroed() });
+    // SAFETY: the call writes one status and one `rusage`.
+    let child = unsafe { libc::wait4(-1, &mut wait_status, libc::WNOHANG, &mut usage) };
+    let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
+    let cpu = time(usage.ru_utime) + time(usage.ru_stime);
+    let peak_memory = usage.ru_maxrss as u64 * os::PEAK_MEMORY_UNIT;
+    (child > 0).then_some((child, Reply::Ended { wait_status, cpu, peak_memory }))
 }
 
+/// These are limits on one process or one file. The harness keeps the totals.
 fn cap_resources(limits: &Limits) -> io::Result<()> {
-    // The harness times the program more finely. This holds if the harness itself is suspended.
     cap(Resource::Cpu, limits.cpu.as_secs() + 2)?;
+    cap(Resource::Fsize, limits.disk)?;
+    cap(Resource::Nofile, 256)?;
+    cap(Resource::Stack, 8 * MEGABYTE)?;
     cap(Resource::Core, 0)
 }
 
 fn cap(resource: Resource, most: u64) -> io::Result<()> {
     let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| most.min(allowed)));
     Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
-}
-
-/// Kills children until none remain. Orphans become the launcher's children, so this reaches
-/// every descendant, even one that has left its process group.
-fn sweep() {
-    while wait(WaitOptions::NOHANG).is_ok() {
-        let children = os::children(getpid());
-        for &child in &children {
-            let _ = kill_process(child, Signal::KILL);
-        }
-        if !children.is_empty() {
-            let _ = wait(WaitOptions::empty());
-        }
-    }
 }

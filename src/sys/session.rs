@@ -5,20 +5,22 @@
 //! from outside: when every thread is asleep, a line is offered, and taken back unless the program
 //! wakes and reads it.
 
-use std::io::{self, PipeReader};
-use std::mem;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::io;
+use std::os::fd::AsFd;
+use std::os::unix::fs::fchown;
 use std::os::unix::process::ExitStatusExt;
+use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::time::{Duration, Instant};
 
 use rustix::fs::{OFlags, fcntl_setfl};
-use rustix::io::Errno;
 
+use super::sandbox::NOBODY;
+use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::watch::{self, Activity, Watch};
-use super::wire::{self, Reply, Request};
-use super::{Job, Launcher, Outcome, Stderr, os};
+use super::wire::{self, Order, Reply, Request};
+use super::{Launcher, Limits, Outcome, Stderr, os};
 use crate::error::{Cannot, Error, Result};
 
 pub enum Event {
@@ -35,52 +37,58 @@ pub enum Keys<'a> {
     EndOfInput,
 }
 
-#[derive(Default)]
-pub struct Output {
-    pub stdout: Vec<u8>,
-    pub stderr: Vec<u8>,
+/// A call that the kernel is holding for the session to decide.
+#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux holds calls"))]
+pub(super) enum Call {
+    Read(os::Held),
+    /// For a new process or thread.
+    Spawn(os::Held),
 }
 
 pub struct Session<'a> {
     launcher: &'a Launcher,
-    job: Job,
+    program: PathBuf,
+    folder: PathBuf,
+    limits: Limits,
     terminal: Terminal,
-    stderr: Option<PipeReader>,
+    streams: Streams,
     watch: Watch,
-    output: Output,
-    /// Bytes so far on stdout and on stderr.
-    printed: [usize; 2],
-    /// What a line editor will echo of the last line typed.
-    echo: Vec<u8>,
     /// The read at which the kernel is holding the program.
-    held: Option<os::HeldRead>,
+    held: Option<os::Held>,
+    /// How many processes and threads it has started.
+    spawned: usize,
     running: bool,
 }
 
-/// Debugging output that is never judged may be this many times the limit.
-const UNJUDGED_ALLOWANCE: usize = 10;
-
 impl<'a> Session<'a> {
-    pub(super) fn start(launcher: &'a Launcher, job: &Job) -> Result<Self> {
+    pub(super) fn start(launcher: &'a Launcher, order: Order, stderr: Stderr) -> Result<Self> {
         let terminal = Terminal::open().cannot("open a pseudo-terminal")?;
-        let pipe =
-            (job.stderr != Stderr::Merged).then(io::pipe).transpose().cannot("open a pipe")?;
-        let stderr = pipe.as_ref().map_or(terminal.device(), |(_, writer)| writer.as_fd());
+        let pipe = (stderr != Stderr::Merged).then(io::pipe).transpose().cannot("open a pipe")?;
         if let Some((reader, _)) = &pipe {
             fcntl_setfl(reader, OFlags::NONBLOCK).cannot("set up a pipe")?;
         }
-        wire::send(&launcher.socket, &Request::Run(job.clone()), &[terminal.device(), stderr])
+        let files = [
+            terminal.device(),
+            pipe.as_ref().map_or(terminal.device(), |(_, writer)| writer.as_fd()),
+        ];
+        // Only their owner can open them again, as /dev/stdin and /dev/stderr.
+        for file in files.iter().filter(|_| order.as_nobody) {
+            let _ = fchown(file, Some(NOBODY), None);
+        }
+        let program = order.command.first().map(PathBuf::from).unwrap_or_default();
+        let (folder, limits) = (PathBuf::from(&order.folder), order.limits);
+        wire::send(&launcher.socket, &Request::Run(Box::new(order)), &files)
             .cannot("reach the launcher")?;
         Ok(Self {
             launcher,
-            job: job.clone(),
+            program,
+            folder,
+            limits,
             terminal,
-            stderr: pipe.map(|(reader, _)| reader),
-            watch: Watch::new(job.limits, launcher.listener.is_some()),
-            output: Output::default(),
-            printed: [0; 2],
-            echo: Vec::new(),
+            streams: Streams::new(pipe.map(|(reader, _)| reader), stderr, limits.output),
+            watch: Watch::new(limits, launcher.protections.hears_reads),
             held: None,
+            spawned: 0,
             running: true,
         })
     }
@@ -92,20 +100,24 @@ impl<'a> Session<'a> {
                 Some(self.launcher.socket.as_fd()),
                 self.launcher.listener.as_ref().map(AsFd::as_fd),
                 Some(self.terminal.keyboard()),
-                self.stderr.as_ref().map(AsFd::as_fd),
+                self.streams.pipe(),
             ];
             let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
                 .cannot("wait for the program")?;
             let event = if ended {
                 Some(Event::Ended(self.receive_outcome()?))
-            } else if notified && self.hold_read().cannot("follow the program's reads")? {
-                Some(Event::Asks)
+            } else if notified
+                && let Some(event) = self.decide_call().cannot("follow the program")?
+            {
+                Some(event)
             } else {
                 self.look().cannot("look at the terminal")?
             };
             // Collecting comes after detecting, so that nothing printed before a read is missed.
-            let flood = self.collect().cannot("read the program's output")?;
-            if let Some(event) = flood.map(Event::Ended).or(event) {
+            if self.streams.collect(self.terminal.keyboard()).cannot("read the program's output")? {
+                self.watch.saw_output();
+            }
+            if let Some(event) = self.streams.flood().map(Event::Ended).or(event) {
                 return Ok(event);
             }
         }
@@ -113,12 +125,7 @@ impl<'a> Session<'a> {
 
     /// What has been printed since this was last called.
     pub fn take_output(&mut self) -> Output {
-        let mut output = mem::take(&mut self.output);
-        let echo = mem::take(&mut self.echo);
-        if !echo.is_empty() && output.stdout.starts_with(&echo) {
-            output.stdout.drain(..echo.len());
-        }
-        output
+        self.streams.take()
     }
 
     /// Types after [`Event::Asks`], and says whether the program took the keys. If it was not
@@ -138,7 +145,7 @@ impl<'a> Session<'a> {
         }
         self.watch.saw_input();
         if let (Keys::Line(line), true) = (keys, edits_lines) {
-            self.echo = [line, b"\r\n"].concat();
+            self.streams.echo = [line, b"\r\n"].concat();
         }
         Ok(true)
     }
@@ -150,16 +157,33 @@ impl<'a> Session<'a> {
         Ok(self.held.is_some() || probe().cannot("offer the program input")?)
     }
 
-    /// Takes a notification, and keeps the program waiting if it needs something typed.
-    fn hold_read(&mut self) -> io::Result<bool> {
-        let Some(listener) = &self.launcher.listener else { return Ok(false) };
-        let Some(read) = listener.next_read()? else { return Ok(false) };
-        if read.is_of(self.terminal.device_number()) && !self.terminal.has_unread_input()? {
-            self.held = Some(read);
-        } else {
-            listener.release(read)?;
+    /// Takes a notification. A read that needs something typed stays held, and so does a new
+    /// process past the cap.
+    fn decide_call(&mut self) -> io::Result<Option<Event>> {
+        let Some(listener) = &self.launcher.listener else { return Ok(None) };
+        match listener.next_call(self.terminal.device_number())? {
+            None => {}
+            Some(Call::Read(held)) if !self.terminal.has_unread_input()? => {
+                self.held = Some(held);
+                return Ok(Some(Event::Asks));
+            }
+            Some(Call::Read(held)) => listener.release(held)?,
+            Some(Call::Spawn(held)) => {
+                let cap = self.limits.processes;
+                self.spawned += 1;
+                if self.spawned > cap && watch::sample(self.launcher.pid()).threads >= cap {
+                    return Ok(Some(Event::Ended(Outcome::TooManyProcesses(cap))));
+                }
+                listener.release(held)?;
+            }
         }
-        Ok(self.held.is_some())
+        Ok(None)
+    }
+
+    fn full_disk(&self) -> Option<Outcome> {
+        let cap = self.limits.disk;
+        watch::fills_disk(self.launcher.pid(), &self.folder, cap)
+            .then_some(Outcome::TooMuchDisk(cap))
     }
 
     fn look(&mut self) -> io::Result<Option<Event>> {
@@ -167,7 +191,7 @@ impl<'a> Session<'a> {
             return Ok(None);
         }
         let sample = watch::sample(self.launcher.pid());
-        if let Some(outcome) = self.watch.record(sample) {
+        if let Some(outcome) = self.watch.record(sample).or_else(|| self.full_disk()) {
             return Ok(Some(Event::Ended(outcome)));
         }
         // A second look guards against a line that was read, or a thread that was woken by
@@ -184,7 +208,7 @@ impl<'a> Session<'a> {
         let files = [
             self.launcher.listener.as_ref().map(AsFd::as_fd),
             Some(self.terminal.keyboard()),
-            self.stderr.as_ref().map(AsFd::as_fd),
+            self.streams.pipe(),
         ];
         Ok(os::wait_for(files, Some(Duration::ZERO))?.contains(&true))
     }
@@ -200,7 +224,7 @@ impl<'a> Session<'a> {
             if about_to_read {
                 break;
             }
-            let given_up = !busy || ended || offered.elapsed() > self.job.limits.idle;
+            let given_up = !busy || ended || offered.elapsed() > self.limits.idle;
             if given_up && self.terminal.has_unread_input()? {
                 self.terminal.take_back_input()?;
                 return Ok(false);
@@ -209,78 +233,54 @@ impl<'a> Session<'a> {
         Ok(true)
     }
 
-    /// Reads all waiting output, and says so if there is too much.
-    fn collect(&mut self) -> io::Result<Option<Outcome>> {
-        let judged = self.job.limits.output;
-        let unjudged = judged.saturating_mul(UNJUDGED_ALLOWANCE);
-        let limits = [judged, if self.job.stderr == Stderr::Shown { unjudged } else { judged }];
-        let before = self.printed;
-        let [stdout, stderr] = &mut self.printed;
-        drain(self.terminal.keyboard(), &mut self.output.stdout, stdout, limits[0])?;
-        if let Some(pipe) = &self.stderr
-            && drain(pipe.as_fd(), &mut self.output.stderr, stderr, limits[1])? == Stream::Closed
-        {
-            self.stderr = None;
-        }
-        if self.printed != before {
-            self.watch.saw_output();
-        }
-        let passed = limits.into_iter().zip(self.printed).find(|(limit, printed)| printed > limit);
-        Ok(passed.map(|(limit, _)| Outcome::TooMuchOutput(limit)))
-    }
-
+    /// What a program used in all counts too, so that no verdict depends on when it was looked at.
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
         let (reply, _) = wire::receive(&self.launcher.socket).cannot("hear from the launcher")?;
-        let status = match reply {
-            Reply::Ended(status) => ExitStatus::from_raw(status),
-            Reply::CouldNotStart(why) => {
-                let program = self.job.command.first().cloned().unwrap_or_default();
-                return Err(Error::harness(format!("cannot start {}: {why}", program.display())));
+        let (status, cpu, memory) = match reply {
+            Reply::Ended { wait_status, cpu, peak_memory } => {
+                (ExitStatus::from_raw(wait_status), cpu, peak_memory)
             }
-            Reply::Ready => return Err(Error::harness("the launcher is out of step")),
+            Reply::CouldNotStart(why) => {
+                return Err(Error::harness(format!("cannot start {}: {why}", self.program.display()))
+                    .help("see `exerciser doctor`; a program that needs more files can be granted them in [sandbox]"));
+            }
         };
-        Ok(match status.signal() {
+        Ok(self.full_disk().unwrap_or(match status.signal() {
+            _ if memory > self.limits.memory => Outcome::TooMuchMemory(self.limits.memory),
+            _ if cpu > self.limits.cpu => Outcome::OutOfTime(self.limits.cpu),
+            Some(libc::SIGXFSZ) => Outcome::TooMuchDisk(self.limits.disk),
             Some(signal) => Outcome::Crashed { signal },
             None => Outcome::Exited(status.code().unwrap_or_default() as u8),
-        })
+        }))
+    }
+
+    /// Runs a program that is not to be typed to, such as a compiler.
+    pub fn finish(mut self) -> Result<(Outcome, Output)> {
+        loop {
+            let outcome = match self.wait()? {
+                Event::Ended(outcome) => outcome,
+                Event::Asks if self.is_really_asking()? => Outcome::StillAsking,
+                Event::Asks => continue,
+            };
+            return Ok((outcome, self.take_output()));
+        }
     }
 }
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        if self.running && wire::send(&self.launcher.socket, &Request::Stop, &[]).is_ok() {
-            let _ = self.receive_outcome();
+        if !self.running || wire::send(&self.launcher.socket, &Request::Stop, &[]).is_err() {
+            return;
         }
-    }
-}
-
-#[derive(PartialEq)]
-enum Stream {
-    Open,
-    Closed,
-}
-
-/// Moves what is waiting in `source` to `kept`. It keeps exactly `limit` bytes of a flood, so that
-/// a flood gives the same transcript every time.
-fn drain(
-    source: BorrowedFd<'_>,
-    kept: &mut Vec<u8>,
-    total: &mut usize,
-    limit: usize,
-) -> io::Result<Stream> {
-    let mut buffer = [0; 8192];
-    while *total <= limit {
-        match rustix::io::read(source, &mut buffer) {
-            Ok(0) => return Ok(Stream::Closed),
-            Ok(length) => {
-                kept.extend(&buffer[..length.min(limit - *total)]);
-                *total += length;
-            }
-            Err(Errno::AGAIN) => break,
-            Err(Errno::INTR) => {}
-            Err(error) => return Err(error.into()),
+        // The launcher's own `fork` is held too, if it has got no further than that.
+        let files =
+            [Some(self.launcher.socket.as_fd()), self.launcher.listener.as_ref().map(AsFd::as_fd)];
+        while let (0, Ok([false, notified])) =
+            (self.spawned, os::wait_for(files, Some(Duration::from_millis(1))))
+        {
+            let _ = notified.then(|| self.decide_call());
         }
+        let _ = self.receive_outcome();
     }
-    Ok(Stream::Open)
 }

@@ -1,10 +1,11 @@
-//! Looking at a running program from outside: whether it is asleep, and whether its time is up.
+//! Looking at a running program from outside: whether it is asleep, and whether it has passed a limit.
 
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::{Limits, Outcome, os};
+use super::{Limits, Outcome, folder, os};
 
 /// What a thread, a process or a whole program is doing. For several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -24,24 +25,39 @@ pub struct Sample {
     pub activity: Activity,
     /// Processor time, with that of the children that it has waited for.
     pub cpu: Duration,
+    pub memory: u64,
+    pub threads: usize,
+}
+
+pub fn descendants(ancestor: Pid) -> Vec<Pid> {
+    let mut found = os::children(ancestor);
+    let mut next = 0;
+    while let Some(&process) = found.get(next) {
+        found.extend(os::children(process));
+        next += 1;
+    }
+    found
 }
 
 /// Sums over every descendant of the launcher.
 pub fn sample(launcher: Pid) -> Sample {
-    let mut unseen = os::children(launcher);
-    // Between programs there is nothing to type to.
-    let activity = if unseen.is_empty() { Activity::Busy } else { Activity::Asleep };
-    let mut sum = Sample { activity, cpu: Duration::ZERO };
-    while let Some(process) = unseen.pop() {
-        let Some(sample) = os::sample(process) else {
-            sum.activity = Activity::Busy;
-            continue;
-        };
-        sum.activity = sum.activity.max(sample.activity);
-        sum.cpu += sample.cpu;
-        unseen.extend(os::children(process));
-    }
-    sum
+    let nothing = Sample { activity: Activity::Busy, cpu: Duration::ZERO, memory: 0, threads: 0 };
+    let samples =
+        descendants(launcher).into_iter().map(|process| os::sample(process).unwrap_or(nothing));
+    let add = |sum: Sample, more: Sample| Sample {
+        activity: sum.activity.max(more.activity),
+        cpu: sum.cpu + more.cpu,
+        memory: sum.memory + more.memory,
+        threads: sum.threads + more.threads,
+    };
+    // Between programs there is nothing to type to, which counts as busy.
+    samples.reduce(add).unwrap_or(nothing)
+}
+
+/// Whether a program's files, deleted ones included, have reached the cap.
+pub fn fills_disk(launcher: Pid, working_folder: &Path, cap: u64) -> bool {
+    let deleted: u64 = descendants(launcher).into_iter().map(os::deleted_bytes).sum();
+    folder::usage(working_folder, cap).saturating_add(deleted) >= cap
 }
 
 /// Decides when to look at a program, and keeps its clocks.
@@ -102,7 +118,11 @@ impl Watch {
             self.idle += interval;
             self.quiet += interval;
         }
-        if sample.cpu > self.limits.cpu {
+        if sample.threads > self.limits.processes {
+            Some(Outcome::TooManyProcesses(self.limits.processes))
+        } else if sample.memory > self.limits.memory {
+            Some(Outcome::TooMuchMemory(self.limits.memory))
+        } else if sample.cpu > self.limits.cpu {
             Some(Outcome::OutOfTime(self.limits.cpu))
         } else if self.idle > self.limits.idle {
             Some(Outcome::Slept(self.limits.idle))

@@ -1,9 +1,11 @@
 //! Messages between the harness and a launcher: a length, some JSON, and any open files.
 
+use std::ffi::OsString;
 use std::io::{self, IoSlice, IoSliceMut, Read, Write};
 use std::mem::MaybeUninit;
 use std::os::fd::{BorrowedFd, OwnedFd};
 use std::os::unix::net::UnixStream;
+use std::time::Duration;
 
 use rustix::io::{FdFlags, fcntl_setfd, retry_on_intr};
 use rustix::net::{
@@ -13,23 +15,47 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::Job;
+use super::{Limits, Protections};
+
+/// The first message. Paths are `OsString`s, because serde refuses a `Path` that is not UTF-8.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    /// What every program may read, or `None` if there is no sandbox.
+    pub readable: Option<Vec<OsString>>,
+    /// What the harness has found to work. The launcher's answer completes it.
+    pub protections: Protections,
+}
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
     /// Comes with the program's terminal and its stderr.
-    Run(Job),
+    Run(Box<Order>),
     /// Ends the running program, if there still is one.
     Stop,
     Quit,
 }
 
+/// A job, as a launcher needs it.
+#[derive(Serialize, Deserialize)]
+pub struct Order {
+    pub command: Vec<OsString>,
+    pub folder: OsString,
+    /// The whole environment.
+    pub variables: Vec<(String, OsString)>,
+    pub readable: Vec<OsString>,
+    pub listable: Vec<OsString>,
+    pub as_nobody: bool,
+    pub limits: Limits,
+}
+
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
-    /// Comes with the listener for reads, where the system offers one.
-    Ready,
-    /// The program has ended with this wait status, and none of its processes remain.
-    Ended(i32),
+    /// The program has ended, and none of its processes remain.
+    Ended {
+        wait_status: i32,
+        cpu: Duration,
+        peak_memory: u64,
+    },
     CouldNotStart(String),
 }
 

@@ -1,6 +1,8 @@
 //! Tests that drive the real binaries, with real compilers, terminals and processes.
 
 mod check;
+#[cfg(target_os = "linux")]
+mod doctor;
 mod readme;
 mod support;
 mod tictactoe;

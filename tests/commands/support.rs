@@ -147,8 +147,10 @@ impl Desk {
 
     /// Writes a C program whose `main` has this body.
     pub fn write_main(&self, name: &str, body: &str) -> &Self {
-        let headers =
-            ["fcntl", "poll", "signal", "stdio", "stdlib", "string", "unistd", "sys/wait"];
+        let headers = [
+            "fcntl", "poll", "signal", "stdio", "stdlib", "string", "unistd", "sys/stat",
+            "sys/wait",
+        ];
         let includes = headers.map(|header| format!("#include <{header}.h>\n")).concat();
         self.write(name, format!("{includes}int main(void) {{\n{body}\n}}\n"))
     }

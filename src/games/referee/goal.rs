@@ -133,7 +133,10 @@ fn clauses() -> Vec<(String, Vec<Aim>)> {
     clauses.extend(
         (0..9).map(|square| (format!(" with {} last", Move::to(square)), vec![last(square)])),
     );
-    for (kind, lines) in [("row", &LINES[..3]), ("column", &LINES[3..6])] {
+    let kinds = [("row", &LINES[..3]), ("column", &LINES[3..6]), ("diagonal", &LINES[6..])];
+    let each = |lines: &[(&str, Squares)]| lines.iter().map(|&(_, line)| on(line)).collect();
+    clauses.extend(kinds.map(|(kind, lines)| (format!(" on each {kind}"), each(lines))));
+    for (kind, lines) in &kinds[..2] {
         let pairs = [(0, 1), (0, 2), (1, 2)].map(|(early, late)| (lines[early].1, lines[late].1));
         let beside = |(empty, line)| Aim { empty, ..on(line) };
         clauses.push((format!(" with an earlier {kind} empty"), pairs.map(beside).into()));

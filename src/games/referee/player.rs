@@ -124,7 +124,11 @@ impl Player for Player1<'_> {
 
     fn remark(&self, run: &Recording) -> Option<String> {
         let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
-        let ran_normally = matches!(run.outcome, Outcome::StillAsking | Outcome::Exited(_));
-        remark::on_last_exchange(&game).filter(|_| ran_normally).map(str::to_owned)
+        let remark = match run.outcome {
+            Outcome::StillAsking | Outcome::Exited(_) => remark::on_last_exchange(&game),
+            Outcome::OutOfTime(_) if game.guessed => Some(remark::STUCK),
+            _ => None,
+        };
+        remark.map(str::to_owned)
     }
 }

@@ -4,6 +4,9 @@ use super::reenact::Reenactment;
 use crate::games::board::Side;
 use crate::games::project6::check_end_of_game;
 
+/// For a program that runs out of time in the computer's turn.
+pub const STUCK: &str = "It was Player 2's turn. Check that its loop can reach every free square.";
+
 /// A remark on the last exchange, if a rule of the game was broken there.
 pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
     let last = game.reference.len() - 1;

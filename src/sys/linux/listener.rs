@@ -1,90 +1,81 @@
-//! Seccomp user notification: the kernel holds a program at each read of descriptor 0.
+//! Seccomp user notification: the kernel holds a call until the harness has looked at it.
 
-use std::mem::{self, offset_of};
-use std::os::fd::{AsFd, AsRawFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
-use std::{fs, io};
+use std::{fs, io, mem};
 
-use libc::{BPF_ABS, BPF_JEQ, BPF_JMP, BPF_K, BPF_LD, BPF_RET, BPF_W, seccomp_data, sock_filter};
+use rustix::process::Pid;
 
-/// Installs the filter on this process and all that it starts. It gives `None` where the kernel
-/// refuses: before Linux 5.5, or under another listener.
-pub fn listen_for_reads() -> Option<OwnedFd> {
-    let load = |offset: usize| sock_filter {
-        code: (BPF_LD | BPF_W | BPF_ABS) as u16,
-        jt: 0,
-        jf: 0,
-        k: offset as u32,
-    };
-    let skip = |k: libc::c_long, if_equal: u8, if_not: u8| sock_filter {
-        code: (BPF_JMP | BPF_JEQ | BPF_K) as u16,
-        jt: if_equal,
-        jf: if_not,
-        k: k as u32,
-    };
-    let answer = |k: u32| sock_filter { code: (BPF_RET | BPF_K) as u16, jt: 0, jf: 0, k };
-    let mut filter = [
-        load(offset_of!(seccomp_data, nr)),
-        skip(libc::SYS_read, 1, 0),
-        skip(libc::SYS_readv, 0, 3),
-        load(offset_of!(seccomp_data, args)),
-        skip(0, 0, 1),
-        answer(libc::SECCOMP_RET_USER_NOTIF),
-        answer(libc::SECCOMP_RET_ALLOW),
-    ];
-    if !can_release() {
-        return None;
-    }
-    let program = libc::sock_fprog { len: filter.len() as u16, filter: filter.as_mut_ptr() };
-    let flags = libc::SECCOMP_FILTER_FLAG_NEW_LISTENER;
-    // SAFETY: `program` points at `filter`, which outlives the call. A result that is not
-    // negative is a new descriptor that nothing else owns.
-    unsafe {
-        libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0);
-        let fd = libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &program);
-        (fd >= 0).then(|| OwnedFd::from_raw_fd(fd as i32))
-    }
+use super::{filter, procfs};
+use crate::sys::session::Call;
+
+pub struct Listener {
+    fd: OwnedFd,
+    launcher: Pid,
 }
 
-/// Linux 5.0 to 5.4 can hold a call, and cannot let it continue.
-fn can_release() -> bool {
-    let system = rustix::system::uname();
-    let release = system.release().to_string_lossy();
-    let version = release.split(|c: char| !c.is_ascii_digit()).map_while(|n| n.parse::<u32>().ok());
-    version.ge([5, 5])
-}
-
-pub struct Listener(OwnedFd);
-
-pub struct HeldRead {
+pub struct Held {
     id: u64,
-    thread: u32,
-    length: u64,
 }
 
 impl Listener {
-    pub fn new(fd: OwnedFd) -> Self {
-        Self(fd)
+    pub fn new(fd: OwnedFd, launcher: Pid) -> Self {
+        Self { fd, launcher }
     }
 
-    /// The read that has been reported, unless a signal has since interrupted it.
-    pub fn next_read(&self) -> io::Result<Option<HeldRead>> {
+    /// Takes the call that has been reported. It is given to the caller if it reads the terminal
+    /// with this device number or starts a process, and is otherwise settled here.
+    pub fn next_call(&self, terminal: u64) -> io::Result<Option<Call>> {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { mem::zeroed() };
         // SAFETY: this request writes one `seccomp_notif`.
         let result =
-            unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) };
-        let read = HeldRead { id: call.id, thread: call.pid, length: call.data.args[2] };
-        Ok(still_held(result)?.then_some(read))
+            unsafe { libc::ioctl(self.fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) };
+        if !still_held(result)? {
+            return Ok(None);
+        }
+        let (held, thread, number) = (Held { id: call.id }, call.pid as i32, call.data.nr.into());
+        match number {
+            libc::SYS_read | libc::SYS_readv
+                if call.data.args[2] > 0 && reads_from(thread, terminal) =>
+            {
+                return Ok(Some(Call::Read(held)));
+            }
+            libc::SYS_read | libc::SYS_readv => self.release(held)?,
+            _ if filter::SIGNALS.contains(&number) => {
+                match self.objection(call.data.args[0] as i32) {
+                    None => self.release(held)?,
+                    Some(error) => self.answer(held, -error, 0)?,
+                }
+            }
+            _ => return Ok(Some(Call::Spawn(held))),
+        }
+        Ok(None)
     }
 
-    /// Lets the read go ahead. One that was interrupted meanwhile will be reported again.
-    pub fn release(&self, read: HeldRead) -> io::Result<()> {
-        let flags = libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32;
-        let mut answer = libc::seccomp_notif_resp { id: read.id, val: 0, error: 0, flags };
+    /// The error for a signal to `target`, as `kill` takes it, unless it can reach only the
+    /// program. That has a session of its own, so none of its process groups holds anything else.
+    fn objection(&self, target: i32) -> Option<i32> {
+        let is_within = match target {
+            0 => Some(true),
+            -1 | i32::MIN => Some(false),
+            ..0 => Some(procfs::has_group(self.launcher, -target)),
+            _ => procfs::descends_from(target, self.launcher),
+        };
+        is_within.map_or(Some(libc::ESRCH), |is_within| (!is_within).then_some(libc::EPERM))
+    }
+
+    /// Lets the call go ahead. One that was interrupted meanwhile will be reported again.
+    pub fn release(&self, held: Held) -> io::Result<()> {
+        self.answer(held, 0, libc::SECCOMP_USER_NOTIF_FLAG_CONTINUE as u32)
+    }
+
+    fn answer(&self, held: Held, error: i32, flags: u32) -> io::Result<()> {
+        let mut answer = libc::seccomp_notif_resp { id: held.id, val: 0, error, flags };
         // SAFETY: this request reads one `seccomp_notif_resp`.
-        let result =
-            unsafe { libc::ioctl(self.0.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut answer) };
+        let result = unsafe {
+            libc::ioctl(self.fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut answer)
+        };
         still_held(result).map(drop)
     }
 }
@@ -98,20 +89,16 @@ fn still_held(result: libc::c_int) -> io::Result<bool> {
     }
 }
 
-impl AsFd for Listener {
-    fn as_fd(&self) -> BorrowedFd<'_> {
-        self.0.as_fd()
+/// Descriptor 0 may be the program's own pipe, or closed.
+fn reads_from(thread: i32, terminal: u64) -> bool {
+    match fs::metadata(format!("/proc/{thread}/fd/0")) {
+        Ok(file) => file.rdev() == terminal,
+        Err(error) => error.kind() == io::ErrorKind::PermissionDenied,
     }
 }
 
-impl HeldRead {
-    /// Whether this asks for bytes from the terminal with that device number. Descriptor 0 may be
-    /// the program's own pipe, or closed.
-    pub fn is_of(&self, terminal: u64) -> bool {
-        self.length > 0
-            && match fs::metadata(format!("/proc/{}/fd/0", self.thread)) {
-                Ok(file) => file.rdev() == terminal,
-                Err(error) => error.kind() == io::ErrorKind::PermissionDenied,
-            }
+impl AsFd for Listener {
+    fn as_fd(&self) -> BorrowedFd<'_> {
+        self.fd.as_fd()
     }
 }

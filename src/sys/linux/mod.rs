@@ -1,5 +1,7 @@
 //! What only Linux offers.
 
+mod confinement;
+mod filter;
 mod listener;
 mod procfs;
 
@@ -9,22 +11,14 @@ use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
-use rustix::process::{getpid, set_child_subreaper};
 
-pub use listener::{HeldRead, Listener, listen_for_reads};
-pub use procfs::{children, sample};
+pub use confinement::{Confinement, probe};
+pub use listener::{Held, Listener};
+pub use procfs::{children, deleted_bytes, sample};
 
 pub const LOCALE: &str = "C.UTF-8";
-
-/// Sets what every program of this launcher inherits.
-pub fn become_launcher() -> io::Result<()> {
-    set_child_subreaper(Some(getpid()))?;
-    // With fixed addresses, a read of uninitialised memory gives the same result in every run.
-    // Some containers refuse this, and all else works without it.
-    // SAFETY: the call takes no pointers.
-    unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) };
-    Ok(())
-}
+/// The unit of `ru_maxrss`.
+pub const PEAK_MEMORY_UNIT: u64 = 1024;
 
 /// Waits until one of `files` has something to read or has closed, and says which.
 pub fn wait_for<const N: usize>(

@@ -1,14 +1,15 @@
 //! What `/proc` says about a process.
 
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 use std::time::Duration;
 
-use rustix::param::clock_ticks_per_second;
+use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
-use crate::sys::watch::{Activity, Sample};
+use crate::sys::watch::{Activity, Sample, descendants};
 
 pub fn children(parent: Pid) -> Vec<Pid> {
     static LISTED: LazyLock<bool> =
@@ -28,10 +29,31 @@ pub fn children(parent: Pid) -> Vec<Pid> {
 
 /// Gives `None` if the process has just gone.
 pub fn sample(process: Pid) -> Option<Sample> {
-    let stat = Stat::read(Path::new(&format!("/proc/{}", process.as_raw_pid())))?;
+    let stat = Stat::of(process.as_raw_pid())?;
     let activity = threads(process).map(|t| activity(&t).unwrap_or(Activity::Busy)).max()?;
     let cpu = Duration::from_millis(stat.ticks * 1000 / clock_ticks_per_second());
-    Some(Sample { activity, cpu })
+    Some(Sample { activity, cpu, memory: stat.pages * page_size() as u64, threads: stat.threads })
+}
+
+/// The bytes in files that the process has deleted and still holds open.
+pub fn deleted_bytes(process: Pid) -> u64 {
+    let open = entries(format!("/proc/{}/fd", process.as_raw_pid()))
+        .filter_map(|fd| fs::metadata(fd).ok());
+    open.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum()
+}
+
+/// Whether `ancestor` is above this process or thread, or `None` if there is no such thing.
+pub fn descends_from(process: i32, ancestor: Pid) -> Option<bool> {
+    let parent = |process: &i32| Some(Stat::of(*process)?.parent);
+    let mut above = std::iter::successors(Some(parent(&process)?), parent);
+    Some(above.any(|process| process == ancestor.as_raw_pid()))
+}
+
+/// Whether some descendant of `ancestor` is in this process group.
+pub fn has_group(ancestor: Pid, group: i32) -> bool {
+    let is_member =
+        |process: Pid| Stat::of(process.as_raw_pid()).is_some_and(|stat| stat.group == group);
+    descendants(ancestor).into_iter().any(is_member)
 }
 
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
@@ -88,10 +110,17 @@ fn activity_in(call: &str) -> Option<Activity> {
 struct Stat {
     state: char,
     parent: i32,
+    group: i32,
     ticks: u64,
+    threads: usize,
+    pages: u64,
 }
 
 impl Stat {
+    fn of(process: i32) -> Option<Self> {
+        Self::read(Path::new(&format!("/proc/{process}")))
+    }
+
     fn read(folder: &Path) -> Option<Self> {
         let bytes = fs::read(folder.join("stat")).ok()?;
         // The fields follow the program's name, which may hold any bytes at all.
@@ -100,6 +129,9 @@ impl Stat {
         Some(Self {
             state: fields.first()?.chars().next()?,
             parent: fields.get(1)?.parse().ok()?,
+            group: fields.get(2)?.parse().ok()?,
+            threads: fields.get(17)?.parse().ok()?,
+            pages: fields.get(21)?.parse().ok()?,
             ticks: fields.get(11..15)?.iter().filter_map(|n| n.parse::<u64>().ok()).sum(),
         })
     }

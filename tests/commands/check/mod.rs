@@ -6,4 +6,6 @@ mod options;
 mod project6;
 mod report;
 mod rules;
+#[cfg(target_os = "linux")]
+mod sandbox;
 mod submissions;

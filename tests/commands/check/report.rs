@@ -77,7 +77,7 @@ fn a_failed_build_shows_its_first_errors_once() {
     desk.write_main("main.c", &(1..=9).map(|n| format!("unknown{n} = 0;\n")).collect::<String>());
     let text = stdout(&desk.exerciser("check hw").assert().code(1));
     assert_eq!(
-        (text.matches("main.c:10:1: error").count(), text.matches(": error").count()),
+        (text.matches("main.c:11:1: error").count(), text.matches(": error").count()),
         (1, 3)
     );
     assert!(text.contains("6 more errors") && text.contains("Total: 0 of 10 (1 fail, 3 blocked)"));
@@ -118,7 +118,7 @@ fn colour_follows_the_terminal_and_no_color() {
     desk.copy("submissions/lab6/correct/Lab6.c", "Lab6.c");
     let on_terminal = |variable: &str| {
         desk.check(&format!(
-            "hw -- env TERM=xterm {variable} {EXERCISER} check lab6 --case opening Lab6.c"
+            "hw --no-sandbox -- env TERM=xterm {variable} {EXERCISER} check lab6 --case opening Lab6.c"
         ))
     };
     assert_eq!(on_terminal("NO_COLOR=1").outcomes(), "pass");

@@ -25,7 +25,7 @@ fn a_rule_is_a_mark_a_deduction_a_condition_or_advice() {
         let found =
             (report.outcomes(), report.number("earned"), report.number("possible"), report.status);
         assert_eq!(found, (outcomes.to_owned(), earned, possible, status), "{rule}");
-        assert_eq!(report.rows()[0]["findings"][1]["line"], 11);
+        assert_eq!(report.rows()[0]["findings"][1]["line"], 12);
         assert_eq!(desk.write_main("main.c", "").check("hw").outcomes(), "pass pass");
     }
 }

@@ -1,0 +1,57 @@
+//! The options of every command that runs programs.
+
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::{env, thread};
+
+use clap::Args;
+
+use super::output::with_progress;
+use crate::assignment::{Assignment, Folder};
+use crate::builtin;
+use crate::error::Result;
+use crate::mark::Marker;
+use crate::sys::{Pool, Sandbox};
+
+#[derive(Args)]
+pub struct Running {
+    /// How many cases to run at once [default: one for each core]
+    #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
+    jobs: Option<u16>,
+    /// Let programs do all that you can; the limits still hold
+    #[arg(long)]
+    pub no_sandbox: bool,
+}
+
+impl Running {
+    /// Does `work` with that many launchers, behind a progress bar.
+    pub fn with_marker<T>(
+        &self,
+        assignment: &Assignment,
+        submitted: &[PathBuf],
+        work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
+    ) -> Result<T> {
+        let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
+        let jobs = chosen.or_else(|| thread::available_parallelism().ok());
+        let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, submitted));
+        let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN), sandbox)?;
+        with_progress(|progress| {
+            work(&mut Marker { assignment, referees: builtin::referee, pool, progress })
+        })
+    }
+}
+
+/// The assignment, the user's home and the folder around a submission, where other people's may
+/// be, are kept out even if they lie under a path that programs may read.
+fn sandbox(assignment: &Assignment, submitted: &[PathBuf]) -> Sandbox {
+    let mut sandbox = Sandbox::new(assignment.granted.clone());
+    if let Folder::Disk(folder) = &assignment.folder {
+        sandbox.keep_out(folder);
+    }
+    let here = [PathBuf::from(".")];
+    let submitted = if submitted.is_empty() { &here } else { submitted };
+    let around =
+        submitted.iter().filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
+    around.chain(env::home_dir()).for_each(|folder| sandbox.keep_out(&folder));
+    sandbox
+}

@@ -1,0 +1,42 @@
+//! The student's own modules, which a script that was named by itself may import.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::sources::LARGEST;
+use super::submission::belongs_to;
+use crate::files::read_limited;
+use crate::sys::Reach;
+
+const MOST_FILES: usize = 100;
+
+/// The files beside `script`, with its extension, that it imports directly or through each other.
+pub fn beside(script: &Path) -> Reach {
+    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r#"(?-u)\b(?:import|from|require)\W+(\w[\w-]*(?: *, *\w+)*)"#)
+            .expect("it is valid")
+    });
+    let (Some(folder), Some(extension)) = (script.parent(), script.extension()) else {
+        return Reach::default();
+    };
+    let mut found: Vec<PathBuf> = vec![script.to_owned()];
+    let mut next = 0;
+    while let Some(file) = found.get(next).filter(|_| next < MOST_FILES) {
+        let text = read_limited(file, LARGEST).unwrap_or_default();
+        for import in IMPORT.captures_iter(&text) {
+            for name in String::from_utf8_lossy(&import[1]).split(',') {
+                let module = folder.join(name.trim()).with_extension(extension);
+                if !found.contains(&module) && !module.is_symlink() && belongs_to(&module, folder) {
+                    found.push(module);
+                }
+            }
+        }
+        next += 1;
+    }
+    let readable = found.split_off(1);
+    // Python finds a module by listing its folder.
+    let listable = readable.first().map(|_| folder.to_owned()).into_iter().collect();
+    Reach { readable, listable, programs: Vec::new() }
+}

@@ -1,0 +1,94 @@
+//! Scratch folders, which a program may have filled, locked or nested without end.
+
+use std::fs::{self, Permissions};
+use std::io;
+use std::os::unix::fs::{MetadataExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+/// What each file or folder counts as at least, so that a cap on bytes caps their number too.
+const SMALLEST: u64 = 16 * 1024;
+const DEEPEST: usize = 32;
+
+/// A fresh folder, which is deleted when this is dropped.
+#[derive(Debug)]
+pub struct Scratch(PathBuf);
+
+impl Scratch {
+    /// Every name has one length, so that a program's stack starts at one address.
+    pub(super) fn new(parent: &Path, prefix: &str, mode: u32) -> io::Result<Self> {
+        let private = Permissions::from_mode(0o700);
+        let folder = Self(
+            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?.keep(),
+        );
+        set_mode(folder.path(), mode)?;
+        Ok(folder)
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.0
+    }
+}
+
+impl Drop for Scratch {
+    fn drop(&mut self) {
+        remove(&self.0);
+    }
+}
+
+pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
+    fs::set_permissions(path, Permissions::from_mode(mode))
+}
+
+pub(super) fn remove(folder: &Path) {
+    let mut moved = 0;
+    while fs::remove_dir_all(folder).is_err() {
+        // What is too deep to delete in one go is brought up to the top.
+        let before = moved;
+        visit(folder, 0, &mut |path, _, depth| {
+            if depth == DEEPEST && fs::rename(path, folder.join(format!(".deep-{moved}"))).is_ok() {
+                moved += 1;
+            }
+            true
+        });
+        if moved == before {
+            let _ = fs::remove_dir_all(folder);
+            return;
+        }
+    }
+}
+
+/// The bytes that `folder` holds, counted only until they pass `enough`.
+pub(super) fn usage(folder: &Path, enough: u64) -> u64 {
+    let mut total = 0_u64;
+    visit(folder, 0, &mut |_, metadata, depth| {
+        let size = if depth == DEEPEST { u64::MAX } else { metadata.len().max(SMALLEST) };
+        total = total.saturating_add(size);
+        total <= enough
+    });
+    total
+}
+
+/// Lets another user read what the harness has put in `folder`, whatever the umask was.
+pub(super) fn share(folder: &Path) {
+    visit(folder, 0, &mut |path, metadata, _| {
+        let search = if metadata.is_dir() { 0o111 } else { 0 };
+        metadata.is_symlink() || set_mode(path, metadata.mode() | 0o444 | search).is_ok()
+    });
+}
+
+/// Shows `see` each entry and its depth, following no link, for as long as it answers `true`.
+/// Folders that the program locked are unlocked on the way.
+fn visit(
+    folder: &Path,
+    depth: usize,
+    see: &mut impl FnMut(&Path, &fs::Metadata, usize) -> bool,
+) -> bool {
+    fs::read_dir(folder).into_iter().flatten().flatten().all(|entry| {
+        let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else { return true };
+        if metadata.is_dir() && metadata.mode() & 0o700 != 0o700 {
+            let _ = set_mode(&path, metadata.mode() | 0o700);
+        }
+        see(&path, &metadata, depth)
+            && (!metadata.is_dir() || depth == DEEPEST || visit(&path, depth + 1, see))
+    })
+}

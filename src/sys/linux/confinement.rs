@@ -1,0 +1,209 @@
+//! The sandbox, as a launcher applies it: seccomp once for all programs, and for each a Landlock
+//! domain and a user.
+
+use std::ffi::OsString;
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::{env, fs, io, thread};
+
+use landlock::{
+    ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
+    RulesetCreatedAttr, RulesetError, Scope,
+};
+use rustix::fs::{FileType, fstat};
+use rustix::process::{
+    Gid, Signal, Uid, geteuid, getpid, getppid, set_child_subreaper,
+    set_parent_process_death_signal, test_kill_process,
+};
+use rustix::thread::{
+    CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_name, set_no_new_privs,
+    set_thread_groups, set_thread_res_gid, set_thread_res_uid,
+};
+
+use super::filter::{self, Duties};
+use crate::sys::Protections;
+use crate::sys::sandbox::NOBODY;
+use crate::sys::wire::{Order, Setup};
+
+/// Set this to `portable` to detect input without the kernel's notifications.
+const DETECTION_VARIABLE: &str = "EXERCISER_DETECTION";
+/// Set this to act as an older kernel would: 1 for Ubuntu 22.04's, and 0 for no Landlock.
+const ABI_VARIABLE: &str = "EXERCISER_LANDLOCK_ABI";
+/// The last ABI whose rights have been thought about here.
+const LATEST_ABI: i32 = 6;
+
+/// Tries Landlock, since some kernels claim more than they do. It binds only the thread that
+/// tries it.
+pub fn probe() -> Protections {
+    // SAFETY: with no ruleset and this flag, the call only reports a version.
+    let offered =
+        unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, 1_u32) } as i32;
+    let most = env::var(ABI_VARIABLE).ok().and_then(|abi| abi.parse().ok()).unwrap_or(LATEST_ABI);
+    let abi = offered.min(most).min(LATEST_ABI);
+    let try_it = move || {
+        let can_signal = || getppid().is_some_and(|parent| test_kill_process(parent).is_ok());
+        let could_signal = can_signal();
+        let holds = abi > 0
+            && ruleset(abi.into()).and_then(RulesetCreated::restrict_self).is_ok()
+            && fs::read_dir("/").is_err();
+        (holds, holds && abi >= 6 && !(could_signal && can_signal()))
+    };
+    let tried = thread::Builder::new().spawn(try_it).ok().and_then(|thread| thread.join().ok());
+    let (files, signals) = tried.unwrap_or_default();
+    Protections {
+        landlock: files.then_some(abi),
+        signals,
+        nobody: can_become_nobody(),
+        ..Protections::default()
+    }
+}
+
+/// The harness must also be able to kill that user's processes, and to clear up its files.
+fn can_become_nobody() -> bool {
+    let needed = CapabilitySet::SETUID
+        | CapabilitySet::SETGID
+        | CapabilitySet::KILL
+        | CapabilitySet::CHOWN
+        | CapabilitySet::DAC_OVERRIDE
+        | CapabilitySet::FOWNER;
+    geteuid().is_root() && capabilities(None).is_ok_and(|sets| sets.effective.contains(needed))
+}
+
+fn ruleset(abi: ABI) -> Result<RulesetCreated, RulesetError> {
+    let ruleset = Ruleset::default().handle_access(AccessFs::from_all(abi))?;
+    let scopes = Scope::from_all(abi);
+    if scopes.is_empty() { ruleset } else { ruleset.scope(scopes)? }.create()
+}
+
+pub struct Confinement {
+    is_on: bool,
+    abi: Option<ABI>,
+    /// Opened once, with what every program may do there.
+    shared: Vec<(PathFd, BitFlags<AccessFs>)>,
+    password: u64,
+}
+
+impl Confinement {
+    /// Makes this process a launcher. It gives what is now in force, and any listener.
+    pub fn set_up(setup: &Setup) -> io::Result<(Self, Protections, Option<OwnedFd>)> {
+        set_child_subreaper(Some(getpid()))?;
+        // So that `pkill exerciser` leaves it alive to clear up.
+        set_name(c"launcher")?;
+        // With fixed addresses, a read of uninitialised memory gives the same result in every run.
+        // SAFETY: the call takes no pointers.
+        let fixed_addresses =
+            unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) } >= 0;
+
+        let (is_on, password) = (setup.readable.is_some(), rand::random());
+        let hold_reads = env::var_os(DETECTION_VARIABLE).is_none_or(|value| value != "portable");
+        let duties = Duties { confine: is_on, listen: can_release_calls(), hold_reads, password };
+        let installed = filter::install(duties)
+            .or_else(|()| filter::install(Duties { listen: false, ..duties }));
+        let (filter, listener) = (is_on && installed.is_ok(), installed.ok().flatten());
+        let protections = Protections {
+            filter,
+            signals: setup.protections.signals || filter && listener.is_some(),
+            listener: listener.is_some(),
+            hears_reads: listener.is_some() && hold_reads,
+            fixed_addresses,
+            ..setup.protections
+        };
+
+        let abi = protections.landlock.map(ABI::from);
+        let mut shared =
+            open_all(setup.readable.as_deref().unwrap_or_default(), AccessFs::from_read(ABI::V1));
+        shared.extend(open_all(&["/dev/null".into()], as_device(abi.unwrap_or(ABI::V1))));
+        Ok((Self { is_on, abi, shared, password }, protections, listener))
+    }
+
+    /// Gives the steps that confine one program, to be taken between `fork` and `exec`.
+    pub fn prepare(
+        &self,
+        order: &Order,
+        terminal: BorrowedFd<'_>,
+    ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+        let mut domain = self
+            .abi
+            .map(|abi| self.domain(abi, order, terminal))
+            .transpose()
+            .map_err(io::Error::other)?;
+        let (is_on, as_nobody) = (self.is_on, order.as_nobody);
+        Ok(move || {
+            if let Some(domain) = domain.take() {
+                domain.restrict_self().map_err(|_| io::Error::last_os_error())?;
+            }
+            if is_on {
+                drop_privileges(as_nobody)?;
+            }
+            // A change of user clears this, so it comes last.
+            Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+        })
+    }
+
+    fn domain(
+        &self,
+        abi: ABI,
+        order: &Order,
+        terminal: BorrowedFd<'_>,
+    ) -> Result<RulesetCreated, RulesetError> {
+        let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
+        let mut own =
+            open_all(std::slice::from_ref(&order.folder), AccessFs::from_all(abi) & !devices);
+        own.extend(open_all(&order.readable, AccessFs::from_read(abi)));
+        own.extend(open_all(&order.listable, AccessFs::ReadDir.into()));
+        let rules = self.shared.iter().chain(&own).map(|(path, access)| (path.as_fd(), *access));
+        // The terminal is granted for the sake of /dev/stdin and /dev/stdout.
+        let mut rules = rules.chain([(terminal, as_device(abi))]);
+        rules.try_fold(ruleset(abi)?, |ruleset, (path, access)| {
+            ruleset.add_rule(PathBeneath::new(path, access))
+        })
+    }
+
+    /// Sends SIGKILL to a process, or to a group if `target` is negative.
+    pub fn kill(&self, target: i32) {
+        let (target, signal) = (libc::c_long::from(target), libc::c_long::from(libc::SIGKILL));
+        // SAFETY: the call takes no pointers, and ignores its last four arguments.
+        unsafe {
+            libc::syscall(libc::SYS_kill, target, signal, 0_usize, 0_usize, 0_usize, self.password)
+        };
+    }
+}
+
+fn as_device(abi: ABI) -> BitFlags<AccessFs> {
+    AccessFs::from_file(abi) & !AccessFs::Execute
+}
+
+/// Those of `paths` that exist. A file gets only the rights that make sense for a file.
+fn open_all(paths: &[OsString], access: BitFlags<AccessFs>) -> Vec<(PathFd, BitFlags<AccessFs>)> {
+    let open = |path: &OsString| {
+        let opened = PathFd::new(path).ok()?;
+        let is_folder = FileType::from_raw_mode(fstat(&opened).ok()?.st_mode).is_dir();
+        let access =
+            if is_folder { access } else { access & AccessFs::from_file(LATEST_ABI.into()) };
+        (!access.is_empty()).then_some((opened, access))
+    };
+    paths.iter().filter_map(open).collect()
+}
+
+/// Root keeps its user where `nobody` could not reach the toolchain, and keeps no capability.
+fn drop_privileges(as_nobody: bool) -> io::Result<()> {
+    set_no_new_privs(true)?;
+    if as_nobody {
+        let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+        set_thread_groups(&[])?;
+        set_thread_res_gid(group, group, group)?;
+        set_thread_res_uid(user, user, user)?;
+    }
+    let none = CapabilitySet::empty();
+    Ok(set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?)
+}
+
+/// Linux 5.0 to 5.4 can hold a call, and cannot let it continue.
+fn can_release_calls() -> bool {
+    let system = rustix::system::uname();
+    let release = system.release().to_string_lossy();
+    let version = release.split(|c: char| !c.is_ascii_digit()).map_while(|n| n.parse::<u32>().ok());
+    version.ge([5, 5])
+}

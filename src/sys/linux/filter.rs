@@ -1,0 +1,224 @@
+//! The seccomp filter. A launcher installs it once, on itself, and every program inherits it.
+//!
+//! It holds some calls for the harness to decide, and in the sandbox it refuses those that reach
+//! outside without opening a file, which Landlock would let through.
+
+use std::mem::offset_of;
+use std::os::fd::{FromRawFd, OwnedFd};
+
+use libc::*;
+
+const ALLOW: u32 = SECCOMP_RET_ALLOW;
+const HOLD: u32 = SECCOMP_RET_USER_NOTIF;
+const REFUSE: u32 = SECCOMP_RET_ERRNO | EPERM as u32;
+/// Libraries take this as an old kernel, and fall back on calls that can be inspected.
+const UNKNOWN: u32 = SECCOMP_RET_ERRNO | ENOSYS as u32;
+
+#[cfg(target_arch = "x86_64")]
+const ARCHITECTURE: Option<u32> = Some(0xc000_003e);
+#[cfg(target_arch = "aarch64")]
+const ARCHITECTURE: Option<u32> = Some(0xc000_00b7);
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+const ARCHITECTURE: Option<u32> = None;
+
+/// Calls are numbered alike everywhere from here on. They include io_uring, pidfds, `clone3`,
+/// `openat2` and whatever later kernels add, so each is unknown unless it is listed as harmless.
+const FIRST_RECENT: u32 = 424;
+/// `close_range`, `faccessat2`, `epoll_pwait2`, Landlock's three, `futex_waitv`,
+/// `map_shadow_stack` and `mseal`.
+const HARMLESS_RECENT: [c_long; 9] = [436, 439, 441, 444, 445, 446, 449, 453, 462];
+
+#[rustfmt::skip]
+const REFUSED: &[c_long] = &[
+    // The network, and local sockets with names.
+    SYS_socket, SYS_connect, SYS_bind,
+    // Other processes.
+    SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_perf_event_open,
+    SYS_setpriority, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages,
+    // Things that are shared by name, and outlive the program.
+    SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget,
+    SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key,
+    SYS_request_key, SYS_keyctl,
+    // Changing or watching a file without opening it for writing.
+    SYS_truncate, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
+    SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
+    SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
+    // The kernel's own furniture.
+    SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_chroot, SYS_pivot_root, SYS_bpf,
+    SYS_userfaultfd, SYS_syslog,
+];
+
+/// Only x86 keeps the older forms of calls.
+#[cfg(target_arch = "x86_64")]
+mod older {
+    use libc::*;
+    pub const REFUSED: &[c_long] =
+        &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
+    pub const OPEN: &[c_long] = &[SYS_open];
+}
+#[cfg(not(target_arch = "x86_64"))]
+mod older {
+    pub const REFUSED: &[libc::c_long] = &[];
+    pub const FORK: &[libc::c_long] = &[];
+    pub const OPEN: &[libc::c_long] = &[];
+}
+
+pub const SIGNALS: [c_long; 5] =
+    [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+
+/// What a filter is to do.
+#[derive(Clone, Copy)]
+pub struct Duties {
+    pub confine: bool,
+    /// Hold each new process, and when confining each signal.
+    pub listen: bool,
+    pub hold_reads: bool,
+    /// A `kill` with this as its unused sixth argument is the launcher's own, and is never held,
+    /// since it must work when the harness is dead.
+    pub password: u64,
+}
+
+/// Installs the filter. With `listen` it gives the listener. `Err` means that the kernel refused,
+/// as it does under another listener.
+pub fn install(duties: Duties) -> Result<Option<OwnedFd>, ()> {
+    let mut code = assemble(&rules(duties), duties.confine).ok_or(())?;
+    let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
+    let flags = if duties.listen { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+    rustix::thread::set_no_new_privs(true).map_err(drop)?;
+    // SAFETY: `program` points at `code`, which outlives the call. With a listener, a result that
+    // is not negative is a new descriptor that nothing else owns.
+    unsafe {
+        let result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
+        (result >= 0).then(|| duties.listen.then(|| OwnedFd::from_raw_fd(result as i32))).ok_or(())
+    }
+}
+
+/// For one call: the first test that holds gives the answer, and else `otherwise` does.
+struct Rule {
+    call: c_long,
+    tests: Vec<(Test, u32)>,
+    otherwise: u32,
+}
+
+/// A comparison of half of an argument, under a mask.
+#[derive(Clone, Copy)]
+struct Test {
+    offset: usize,
+    mask: u32,
+    value: u32,
+    equal: bool,
+}
+
+/// The low half of an argument equals `value`. The kernel reads no more of those tested here.
+fn is(argument: usize, value: u32) -> Test {
+    Test { offset: offset_of!(seccomp_data, args) + 8 * argument, mask: !0, value, equal: true }
+}
+
+fn has(argument: usize, mask: c_int, value: c_int) -> Test {
+    Test { mask: mask as u32, ..is(argument, value as u32) }
+}
+
+fn not(test: Test) -> Test {
+    Test { equal: !test.equal, ..test }
+}
+
+fn rules(Duties { confine, listen, hold_reads, password }: Duties) -> Vec<Rule> {
+    let mut rules = Vec::new();
+    let mut add = |calls: &[c_long], tests: &[(Test, u32)], otherwise: u32| {
+        rules.extend(calls.iter().map(|&call| Rule { call, tests: tests.to_vec(), otherwise }));
+    };
+    let hold = if listen { HOLD } else { ALLOW };
+    if hold_reads {
+        add(&[SYS_read, SYS_readv], &[(is(0, 0), hold)], ALLOW);
+    }
+    add(older::FORK, &[], hold);
+    if !confine {
+        add(&[SYS_clone, SYS_clone3], &[], hold);
+        return rules;
+    }
+    let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
+    add(&[SYS_clone], &[(not(has(0, namespaces, 0)), REFUSE)], hold);
+    let high = Test { offset: is(5, 0).offset + 4, ..is(5, (password >> 32) as u32) };
+    add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
+
+    // Before ABI 3, Landlock lets a file be emptied by opening it for anything but writing.
+    for (calls, flags) in [(older::OPEN, 1), (&[SYS_openat], 2)] {
+        let empties = |mode| (has(flags, O_TRUNC | 3, O_TRUNC | mode), REFUSE);
+        add(calls, &[empties(O_RDONLY), empties(3)], ALLOW);
+    }
+    // A datagram socket could send to any socket with a name.
+    let kind = |kind| (has(1, 0xf, kind), ALLOW);
+    add(
+        &[SYS_socketpair],
+        &[(not(is(0, AF_UNIX as u32)), REFUSE), kind(SOCK_STREAM), kind(SOCK_SEQPACKET)],
+        REFUSE,
+    );
+    let on_itself = [
+        SYS_prlimit64,
+        SYS_sched_setaffinity,
+        SYS_sched_setparam,
+        SYS_sched_setscheduler,
+        SYS_sched_setattr,
+    ];
+    add(&on_itself, &[(is(0, 0), ALLOW)], REFUSE);
+    // These have the kernel signal another process. 15 is `F_SETOWN_EX`.
+    add(
+        &[SYS_fcntl],
+        &[F_SETOWN, 15, F_SETLEASE, F_NOTIFY].map(|command| (is(1, command as u32), REFUSE)),
+        ALLOW,
+    );
+    // Only what a terminal and a pipe need, which leaves out `TIOCSTI`.
+    let requests = [
+        TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCSBRK, TCFLSH,
+        TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+    ];
+    add(
+        &[SYS_ioctl],
+        &requests.map(|request| (is(1, request as u32), ALLOW)),
+        SECCOMP_RET_ERRNO | ENOTTY as u32,
+    );
+    // These would use disk and memory that the harness does not count.
+    add(&[SYS_fallocate], &[], SECCOMP_RET_ERRNO | EOPNOTSUPP as u32);
+    add(&[SYS_memfd_create], &[], UNKNOWN);
+    add(&[REFUSED, older::REFUSED].concat(), &[], REFUSE);
+    add(&HARMLESS_RECENT, &[], ALLOW);
+    rules
+}
+
+/// `None` on a processor that this has not been written for.
+fn assemble(rules: &[Rule], confine: bool) -> Option<Vec<sock_filter>> {
+    let plain = |code: u32, k: u32| sock_filter { code: code as u16, jt: 0, jf: 0, k };
+    let load = |offset: usize| plain(BPF_LD | BPF_W | BPF_ABS, offset as u32);
+    let answer = |action: u32| plain(BPF_RET | BPF_K, action);
+    // `jt` and `jf` are how many instructions to skip if the comparison holds, and if not.
+    let compare = |how: u32, k: u32, jt: u8, jf: u8| sock_filter {
+        jt,
+        jf,
+        ..plain(BPF_JMP | how | BPF_K, k)
+    };
+    let unlisted = if confine { UNKNOWN } else { ALLOW };
+
+    // Another ABI, such as 32-bit x86, numbers its calls differently.
+    let mut code = vec![
+        load(offset_of!(seccomp_data, arch)),
+        compare(BPF_JEQ, ARCHITECTURE?, 1, 0),
+        answer(unlisted),
+    ];
+    code.push(load(offset_of!(seccomp_data, nr)));
+    for rule in rules {
+        let mut block = Vec::new();
+        for &(test, action) in &rule.tests {
+            block.extend([load(test.offset), plain(BPF_ALU | BPF_AND | BPF_K, test.mask)]);
+            block.extend([
+                compare(BPF_JEQ, test.value, (!test.equal).into(), test.equal.into()),
+                answer(action),
+            ]);
+        }
+        block.push(answer(rule.otherwise));
+        code.push(compare(BPF_JEQ, rule.call as u32, 0, block.len().try_into().ok()?));
+        code.extend(block);
+    }
+    code.extend([compare(BPF_JGE, FIRST_RECENT, 0, 1), answer(unlisted), answer(ALLOW)]);
+    Some(code)
+}

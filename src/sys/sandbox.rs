@@ -1,0 +1,144 @@
+//! What a program may read, and which protections this machine can give.
+//!
+//! docs/sandbox.md says what is stopped and what is not.
+
+use std::ffi::OsString;
+use std::fs;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+/// Where a system keeps its toolchains and their libraries. `/usr/src` and `/usr/local/share` are
+/// left out because people keep their own work there.
+const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib /usr/lib32 /usr/lib64 \
+    /usr/libexec /usr/include /usr/share /usr/local/bin /usr/local/lib /usr/local/lib64 \
+    /usr/local/libexec /usr/local/include /nix/store /etc/ld.so.cache /etc/ssl/openssl.cnf \
+    /etc/pki/tls/openssl.cnf /etc/crypto-policies /etc/clang /dev/urandom /dev/random";
+
+/// Runtimes whose settings are in `/etc`, under a name with their version.
+const SETTINGS: [&str; 3] = ["java", "python", "perl"];
+
+/// The user and the group that root's programs run as.
+pub(super) const NOBODY: u32 = 65534;
+
+/// The same for every program of a pool.
+#[derive(Debug, Clone)]
+pub struct Sandbox {
+    system: Vec<PathBuf>,
+    /// What an assignment adds to the system's paths.
+    pub(super) granted: Vec<PathBuf>,
+    kept_out: Vec<PathBuf>,
+}
+
+impl Sandbox {
+    pub fn new(granted: Vec<PathBuf>) -> Self {
+        Self { system: system_paths(), granted, kept_out: Vec::new() }
+    }
+
+    /// No grant of `folder`, or of one above it, will let a program read it. One of the system's
+    /// own folders cannot be kept out.
+    pub fn keep_out(&mut self, folder: &Path) {
+        self.kept_out.extend(folder.canonicalize().ok().filter(|real| !self.system.contains(real)));
+    }
+
+    /// What every program may read.
+    pub(super) fn readable(&self) -> Vec<OsString> {
+        self.carve(&[&self.system[..], &self.granted].concat())
+    }
+
+    /// Landlock can only grant. So a folder that holds something kept out is replaced by all else
+    /// that it holds.
+    pub(super) fn carve(&self, grants: &[PathBuf]) -> Vec<OsString> {
+        let mut unseen: Vec<PathBuf> =
+            grants.iter().filter_map(|path| path.canonicalize().ok()).collect();
+        let mut carved = Vec::new();
+        while let Some(path) = unseen.pop() {
+            if !self.kept_out.iter().any(|secret| secret.starts_with(&path)) {
+                carved.push(path.into());
+            } else if !self.kept_out.contains(&path) {
+                // A link is judged by where it leads, and granting it would grant that.
+                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
+                let real =
+                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+                unseen.extend(real.map(|entry| entry.path()));
+            }
+        }
+        carved
+    }
+}
+
+fn system_paths() -> Vec<PathBuf> {
+    let starting = |folder: &str, starts: fn(&str) -> bool| {
+        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+        entries
+            .filter(move |entry| entry.file_name().to_str().is_some_and(starts))
+            .map(|entry| entry.path())
+    };
+    let settings =
+        starting("/etc", |name| SETTINGS.iter().any(|runtime| name.starts_with(runtime)));
+    let cross_compilers = starting("/usr", |name| name.contains("-linux"));
+    let all = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(cross_compilers);
+    let mut real: Vec<_> = all.filter_map(|path| path.canonicalize().ok()).collect();
+    real.sort();
+    real.dedup();
+    real
+}
+
+/// Whether every program may read `path`, which has no links in it.
+pub fn is_system_path(path: &Path) -> bool {
+    SYSTEM.split_whitespace().any(|system| path.starts_with(system))
+}
+
+/// What one program may read beyond the system and its working folder.
+#[derive(Debug, Clone, Default)]
+pub struct Reach {
+    pub readable: Vec<PathBuf>,
+    /// Folders whose names it may list, without reading what they hold.
+    pub listable: Vec<PathBuf>,
+    /// Folders that go at the front of its `PATH`.
+    pub programs: Vec<PathBuf>,
+}
+
+impl Reach {
+    pub fn extend(&mut self, more: Self) {
+        self.readable.extend(more.readable);
+        self.listable.extend(more.listable);
+        self.programs.extend(more.programs);
+    }
+}
+
+/// What is in force. Each has been tried, and not only asked about.
+#[derive(Debug, Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Protections {
+    /// The Landlock ABI that confines files.
+    pub landlock: Option<i32>,
+    /// Whether seccomp refuses the calls that Landlock lets through.
+    pub filter: bool,
+    /// Whether signals are kept within the program.
+    pub signals: bool,
+    /// Whether the kernel tells the harness of each new process, before it starts.
+    pub listener: bool,
+    /// Whether it also tells of each read.
+    pub hears_reads: bool,
+    pub fixed_addresses: bool,
+    /// Whether the harness is root, and can run programs as `nobody`.
+    pub nobody: bool,
+}
+
+impl Protections {
+    pub fn is_complete(&self) -> bool {
+        self.landlock.is_some() && self.filter && self.signals
+    }
+}
+
+/// Whether `nobody` can reach and read `path`. What lies under root's home it cannot.
+pub fn is_open_to_nobody(path: &Path) -> bool {
+    let allows = |path: &Path, bit: u32| {
+        fs::metadata(path)
+            .is_ok_and(|file| file.mode() & if file.gid() == NOBODY { bit << 3 } else { bit } != 0)
+    };
+    let is_open =
+        |path: &Path| allows(path, 4) && path.ancestors().skip(1).all(|above| allows(above, 1));
+    path.canonicalize().map_or(true, |real| is_open(&real) && is_open(path))
+}

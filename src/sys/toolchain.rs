@@ -1,0 +1,107 @@
+//! Compilers and interpreters, which may be installed under someone's home folder.
+
+use std::env;
+use std::ffi::{OsStr, OsString};
+use std::fs;
+use std::os::unix::ffi::OsStringExt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use rustix::fs::{Access, access};
+
+use super::Reach;
+use super::sandbox::is_system_path;
+
+/// The parts of an installation that its programs need.
+const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
+
+/// The absolute path of the executable that a shell would run for `name`.
+pub fn find_program(name: &OsStr) -> Option<PathBuf> {
+    let runnable = |path: &PathBuf| path.is_file() && access(path, Access::EXEC_OK).is_ok();
+    let found = if name.as_encoded_bytes().contains(&b'/') {
+        Some(Path::new(name).to_owned()).filter(runnable)
+    } else {
+        env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(runnable)
+    };
+    std::path::absolute(found?).ok()
+}
+
+/// A program, and what it must be able to read.
+pub struct Tool {
+    pub path: PathBuf,
+    pub reach: Reach,
+    /// Whether it is part of the system or of an installation, and not a lone file.
+    pub is_installed: bool,
+}
+
+impl Tool {
+    pub fn at(path: &Path) -> Self {
+        let path = behind_shim(path).unwrap_or_else(|| path.to_owned());
+        let real = path.canonicalize().unwrap_or_else(|_| path.clone());
+        // A virtual environment's python is a link into another installation, and needs both.
+        let parts: Vec<PathBuf> =
+            [&path, &real].into_iter().filter_map(|path| installation(path)).flatten().collect();
+        let is_installed = is_system_path(&real) || !parts.is_empty();
+        let folder = path.parent().filter(|_| is_installed && !is_system_path(&path));
+        let reach = Reach {
+            readable: parts
+                .into_iter()
+                .chain((!is_system_path(&real)).then(|| path.clone()))
+                .collect(),
+            programs: folder.map(Path::to_owned).into_iter().collect(),
+            listable: Vec::new(),
+        };
+        Self { path, reach, is_installed }
+    }
+}
+
+/// pyenv, rustup and their kind put a stub on `PATH` that reads the user's settings and starts the
+/// real program. The stub's manager is asked once, outside the sandbox, which program that is.
+fn behind_shim(shim: &Path) -> Option<PathBuf> {
+    let (folder, name) = (shim.parent()?, shim.file_name()?);
+    // Only the user's own `PATH` may name a program to run unconfined: a submission could have a
+    // folder that is laid out like a manager's.
+    env::split_paths(&env::var_os("PATH")?).find(|listed| listed == folder)?;
+    let manager = if folder.ends_with("shims") {
+        let home = folder.parent()?;
+        let manager = home.file_name()?.to_str()?.trim_start_matches('.');
+        find_program(home.join("bin").join(manager).as_ref())
+            .or_else(|| find_program(manager.as_ref()))?
+    } else {
+        let rustup = folder.join("rustup");
+        (name != "rustup" && fs::metadata(&rustup).ok()?.len() == fs::metadata(shim).ok()?.len())
+            .then_some(rustup)?
+    };
+    // In a student's folder, a file such as rust-toolchain.toml could choose the answer.
+    let answer = Command::new(manager)
+        .arg("which")
+        .arg(name)
+        .current_dir("/")
+        .env("PWD", "/")
+        .output()
+        .ok()?;
+    find_program(&OsString::from_vec(answer.stdout.trim_ascii().to_vec()))
+        .filter(|_| answer.status.success())
+}
+
+/// The parts of the installation that holds `program`, if it lies in a `bin` beside a `lib`.
+fn installation(program: &Path) -> Option<Vec<PathBuf>> {
+    let prefix = program.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
+    if is_system_path(program)
+        || !prefix.join("lib").is_dir()
+        || Some(prefix) == env::home_dir().as_deref()
+    {
+        return None;
+    }
+    // conda keeps a compiler's headers and libraries in a folder named for its target.
+    let is_part = |name: &str| PARTS.contains(&name) || name.contains("-linux-");
+    let entries = fs::read_dir(prefix).ok()?.flatten();
+    let parts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_part));
+    // A link could lead anywhere.
+    Some(
+        parts
+            .filter(|part| part.file_type().is_ok_and(|kind| !kind.is_symlink()))
+            .map(|part| part.path())
+            .collect(),
+    )
+}
