@@ -1,12 +1,17 @@
 //! A submission that needs no building: a binary, a script or any command.
 
 use std::collections::BTreeSet;
+use std::env;
 use std::ffi::{OsStr, OsString};
 use std::fs::{self, File};
 use std::io::Read;
-use std::path::{Path, absolute};
+use std::path::{Path, PathBuf, absolute};
+use std::time::Duration;
+
+use walkdir::WalkDir;
 
 use super::find::file_name;
+use super::submission::{belongs_to, refuse_foreign_link};
 use super::{Executable, imports};
 use crate::error::{Cannot, Error, Result};
 use crate::sys::{Launcher, Reach, Tool, find_program, is_open_to_nobody, set_mode};
@@ -27,6 +32,7 @@ fn first_line(path: &Path) -> Vec<u8> {
 }
 
 /// Each case runs in a fresh folder, so the paths in a command are made absolute, from `base`.
+/// That is the submission's folder, or empty if none was named.
 pub fn resolve(command: &[OsString], base: &Path) -> Result<Vec<OsString>> {
     let has_slash = |word: &OsStr| word.as_encoded_bytes().contains(&b'/');
     let name = &command[0];
@@ -41,15 +47,28 @@ pub fn resolve(command: &[OsString], base: &Path) -> Result<Vec<OsString>> {
         };
         Error::input(format!("cannot find the program {}", name.display())).help(help)
     })?;
-    let argument = |pair: &[OsString]| {
-        let (before, word) = (&pair[0], &pair[1]);
+    if has_slash(name) {
+        refuse_foreign_link(name.as_ref(), base)?;
+    }
+    let made_absolute = |word: &Path, may_be_folder: bool| {
         let path = base.join(word);
-        // A bare word may be a folder's name by chance, as in `tictactoe project6`.
-        let is_folder = has_slash(word) || word == "." || before == "-cp" || before == "-classpath";
-        let is_path = path.is_file() || is_folder && path.is_dir();
-        absolute(path).ok().filter(|_| is_path).map_or_else(|| word.clone(), OsString::from)
+        if !(path.is_file() || may_be_folder && path.is_dir()) {
+            return Ok(word.to_owned());
+        }
+        refuse_foreign_link(word, base)?;
+        absolute(path).cannot("find the current folder")
     };
-    Ok([program.into()].into_iter().chain(command.windows(2).map(argument)).collect())
+    let mut words = vec![program.into_os_string()];
+    for (before, word) in command.iter().zip(&command[1..]) {
+        words.push(if before == "-cp" || before == "-classpath" {
+            let parts = env::split_paths(word).map(|part| made_absolute(&part, true));
+            env::join_paths(parts.collect::<Result<Vec<_>>>()?).unwrap_or_else(|_| word.clone())
+        } else {
+            // A bare word may be a folder's name by chance, as in `tictactoe project6`.
+            made_absolute(word.as_ref(), has_slash(word) || word == ".")?.into()
+        });
+    }
+    Ok(words)
 }
 
 /// `own_folder` is the submission's, if one was named. `memory` is the limit in bytes.
@@ -62,11 +81,11 @@ pub fn prepare(
     let program = Tool::at(Path::new(&words[0]));
     let shebang = first_line(&program.path);
     let shebang = shebang.strip_prefix(b"#!").map(String::from_utf8_lossy).unwrap_or_default();
+    check_interpreter(&program.path, &shebang)?;
     let shebang: Vec<&str> = shebang.split_whitespace().collect();
     let mut reach = reach_of(words, &shebang);
-    reach
-        .readable
-        .extend(own_folder.into_iter().chain([Path::new("/dev/zero")]).map(Path::to_owned));
+    reach.readable.push("/dev/zero".into());
+    reach.readable.extend(own_folder.into_iter().flat_map(folder_and_anything_shut));
 
     let mut command = [&[program.path.clone().into()], &words[1..]].concat();
     let is_runnable = find_program(program.path.as_ref()).is_some();
@@ -86,7 +105,8 @@ pub fn prepare(
     } else {
         reach.extend(program.reach);
     }
-    if program.path.ends_with("java") {
+    let is_java = program.path.ends_with("java");
+    if is_java {
         // The JVM sizes its heap and its threads by the machine. The heap may pass the limit, so
         // that running out is the same verdict as in any language.
         let options = ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m", &format!("-Xmx{}", 2 * memory)];
@@ -95,8 +115,40 @@ pub fn prepare(
     let mut names = words.iter().filter_map(|word| word.to_str()).chain(shebang.iter().copied());
     Ok(Executable {
         prompts_on_stderr: names.any(prompts_on_stderr),
+        start_up: Duration::from_secs(if is_java { 4 } else { 0 }),
+        variables: own_folder.into_iter().flat_map(search_paths).collect(),
         ..Executable::new(command, reach, folder)
     })
+}
+
+fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {
+    let Some(interpreter) = shebang.split_whitespace().next() else { return Ok(()) };
+    let problem = match find_program(interpreter.as_ref()) {
+        _ if shebang.ends_with('\r') => "its first line ends as on Windows".to_owned(),
+        None => format!("its first line names {interpreter}, which is not here"),
+        Some(_) => return Ok(()),
+    };
+    Err(Error::input(format!("{} cannot be started: {problem}", file_name(script)))
+        .help("name its interpreter, as in: -- python3 game.py"))
+}
+
+/// Naming a file that `nobody` cannot read makes root keep its own user for the run.
+fn folder_and_anything_shut(folder: &Path) -> impl Iterator<Item = PathBuf> {
+    const MOST_ENTRIES: usize = 1000;
+    let mut entries = WalkDir::new(folder).into_iter().flatten().take(MOST_ENTRIES);
+    let shut = entries.find(|entry| {
+        !entry.path_is_symlink()
+            && belongs_to(entry.path(), folder)
+            && !is_open_to_nobody(entry.path())
+    });
+    [folder.to_owned()]
+        .into_iter()
+        .chain(shut.map(|entry| entry.into_path()).filter(|path| !path.is_dir()))
+}
+
+/// `python3 -m game` and `java Game` look in the working folder, which is not the submission's.
+fn search_paths(folder: &Path) -> [(String, OsString); 2] {
+    ["PYTHONPATH", "CLASSPATH"].map(|name| (name.to_owned(), folder.into()))
 }
 
 /// A command may read the files and run the tools that it names, even inside `sh -c '...'`.
@@ -109,7 +161,7 @@ fn reach_of(words: &[OsString], shebang: &[&str]) -> Reach {
     let named: BTreeSet<&Path> =
         words[1..].iter().map(Path::new).chain(parts.map(Path::new)).collect();
     for path in named {
-        let is_whole_word = words.iter().any(|word| word == path);
+        let is_whole_word = words.iter().flat_map(env::split_paths).any(|word| word == path);
         let tool = find_program(path.as_ref())
             .filter(|_| path.is_absolute() || path.parent() == Some(Path::new("")));
         reach.extend(tool.map(|tool| Tool::at(&tool).reach).unwrap_or_default());

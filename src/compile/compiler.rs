@@ -18,7 +18,7 @@ use crate::sys::{
 };
 use crate::text::decode;
 
-const OUTPUT: &str = "a.out";
+pub const OUTPUT: &str = "a.out";
 
 const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(20),

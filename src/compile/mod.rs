@@ -9,13 +9,13 @@ mod sources;
 mod submission;
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::time::Duration;
 
 pub use compiler::describe_compiler;
 pub use sources::{SourceFile, Sources};
 pub use submission::Submission;
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Program};
 use crate::error::Result;
 use crate::sys::{Launcher, Reach, Scratch};
 
@@ -36,10 +36,12 @@ pub struct Executable {
     pub warnings: String,
     /// Python and the shells write their prompts to stderr.
     pub prompts_on_stderr: bool,
+    /// Processor time for its runtime to start, which is not the student's to answer for.
+    pub start_up: Duration,
     /// Whether its random numbers follow the seed that it is given.
     pub is_pinned: bool,
-    /// The library that pins them, where that could not be linked in.
-    preload: Option<PathBuf>,
+    /// What it needs in its environment.
+    variables: Vec<(String, OsString)>,
     /// These are deleted when the executable is dropped.
     folders: Vec<Scratch>,
 }
@@ -52,8 +54,9 @@ impl Executable {
             reach,
             warnings: String::new(),
             prompts_on_stderr: false,
+            start_up: Duration::ZERO,
             is_pinned: false,
-            preload: None,
+            variables: Vec::new(),
             folders: folder.into_iter().collect(),
         }
     }
@@ -105,21 +108,29 @@ pub fn build(
         },
     };
     let sources = Sources::read(&chosen)?;
-    let (mut all, mut flags) = (sources.clone(), assignment.build.clone());
+    let result = link(assignment, program, &sources, launcher)?;
+    Ok(Built { sources: Some(sources), is_stand_in, result })
+}
+
+/// Compiles the student's sources together with any driver and the pin.
+fn link(
+    assignment: &Assignment,
+    program: &Program,
+    sources: &Sources,
+    launcher: &mut Launcher,
+) -> Result<std::result::Result<Executable, NotBuilt>> {
+    let (mut all, mut build) = (sources.clone(), assignment.build.clone());
     if let Some(driver) = &program.driver {
         // The flag sets the student's `main` aside, and the driver takes the name back.
-        flags.flags.push("-Dmain=exerciser_student_main".to_owned());
+        build.flags.push("-Dmain=exerciser_student_main".to_owned());
         let name = format!("exerciser-{}", find::file_name(driver.name.as_ref()));
         let bytes = driver.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&driver.bytes);
         all.files.push(SourceFile::ours(&name, &[b"#undef main\n#line 1\n", bytes].concat()));
     }
     let pins = assignment.pin_rand && sources.c_extension().is_some();
     all.files.extend(pins.then(pin::source));
-    let mut result = compiler::compile(&flags, &all, launcher)?;
-    if let Ok(executable) = &mut result {
-        executable.is_pinned = pins && pin::holds_for(&sources);
-    }
-    Ok(Built { sources: Some(sources), is_stand_in, result })
+    let is_pinned = pins && pin::holds_for(sources);
+    Ok(compiler::compile(&build, &all, launcher)?.map(|built| Executable { is_pinned, ..built }))
 }
 
 impl NotBuilt {

@@ -56,7 +56,14 @@ pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launch
         compiler::compile(&build, &Sources { files: vec![source()] }, launcher)?
     {
         executable.is_pinned = true;
-        executable.preload = library.command.pop().map(Into::into);
+        // The loader splits `LD_PRELOAD` at spaces, so the folder is given apart.
+        let folder = library
+            .folders
+            .iter()
+            .map(|folder| ("LD_LIBRARY_PATH".to_owned(), folder.path().into()));
+        executable
+            .variables
+            .extend(folder.chain([("LD_PRELOAD".to_owned(), compiler::OUTPUT.into())]));
         executable.reach.extend(library.reach);
         executable.folders.append(&mut library.folders);
     }
@@ -72,11 +79,10 @@ fn imports(program: &OsString) -> Option<Vec<Vec<u8>>> {
 }
 
 impl Executable {
-    /// The environment that makes the pin start from `seed`.
-    pub fn pin_variables(&self, seed: u32) -> Vec<(String, OsString)> {
+    /// Its environment, with the seed that the pin starts from.
+    pub fn variables(&self, seed: u32) -> Vec<(String, OsString)> {
         // A fixed width keeps the stack at the same address for every seed.
         let seed = ("EXERCISER_SEED".to_owned(), format!("{seed:010}").into());
-        let preload = self.preload.as_ref().map(|path| ("LD_PRELOAD".to_owned(), path.into()));
-        [seed].into_iter().chain(preload).collect()
+        self.variables.iter().cloned().chain([seed]).collect()
     }
 }

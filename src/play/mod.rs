@@ -8,7 +8,7 @@ use std::path::Path;
 pub use referee::{Next, Referee, Referees, Ruling};
 
 use crate::compile::Executable;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{read_limited, really_lies_in};
 use crate::sys::{Event, Job, Keys, Launcher, Limits, Outcome, Output, Session, Stderr};
 use crate::transcript::{Exchange, Input, Recording, Transcript};
@@ -60,12 +60,20 @@ pub fn play(
         command: &stage.executable.command,
         folder: folder.path(),
         reach: &stage.executable.reach,
-        variables: stage.executable.pin_variables(seed),
+        variables: stage.executable.variables(seed),
         stderr: stage.stderr,
-        limits: Limits { output: room_for(player.output_size()), ..stage.limits },
+        limits: Limits {
+            cpu: stage.limits.cpu + stage.executable.start_up,
+            output: room_for(player.output_size()),
+            ..stage.limits
+        },
     };
     let mut exchanges = vec![Exchange::default()];
     let outcome = converse(launcher.run(&job)?, player, &mut exchanges)?;
+    if !player.files().is_empty() && folder.is_on_full_disk() {
+        return Err(Error::harness("the disk is full, so the program could not write its files")
+            .help("free some space, or set TMPDIR to a folder on another disk"));
+    }
     let collect = |(name, size): (&str, usize)| {
         Some((name.to_owned(), read_written(folder.path(), name, room_for(size))?))
     };

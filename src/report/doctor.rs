@@ -49,7 +49,7 @@ pub fn report(compiler: Option<&str>, has: &Protections) -> String {
     );
     item(
         "processes",
-        when(has.listener, "each is counted before it starts"),
+        when(has.listener, "each is counted as it starts"),
         "they are counted only every few milliseconds, so a fork bomb can overshoot",
         unnested,
     );

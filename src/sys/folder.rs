@@ -24,6 +24,10 @@ impl Scratch {
         Ok(folder)
     }
 
+    pub fn is_on_full_disk(&self) -> bool {
+        rustix::fs::statvfs(&self.0).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+    }
+
     pub fn path(&self) -> &Path {
         &self.0
     }

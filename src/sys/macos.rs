@@ -94,6 +94,14 @@ pub fn sample(process: Pid) -> Option<Sample> {
     })
 }
 
+pub fn fair_memory(_: Pid) -> Option<u64> {
+    None
+}
+
+pub fn threads_on_machine() -> Option<u64> {
+    None
+}
+
 pub fn deleted_bytes(_: Pid) -> u64 {
     0
 }

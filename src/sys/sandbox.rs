@@ -117,7 +117,7 @@ pub struct Protections {
     pub filter: bool,
     /// Whether signals are kept within the program.
     pub signals: bool,
-    /// Whether the kernel tells the harness of each new process, before it starts.
+    /// Whether the kernel tells the harness of each new process, as it starts.
     pub listener: bool,
     /// Whether it also tells of each read.
     pub hears_reads: bool,
@@ -132,13 +132,20 @@ impl Protections {
     }
 }
 
-/// Whether `nobody` can reach and read `path`. What lies under root's home it cannot.
+/// Whether `nobody` can reach the absolute `path`, and read and run it as its owner can. What lies
+/// under root's home it cannot.
 pub fn is_open_to_nobody(path: &Path) -> bool {
-    let allows = |path: &Path, bit: u32| {
-        fs::metadata(path)
-            .is_ok_and(|file| file.mode() & if file.gid() == NOBODY { bit << 3 } else { bit } != 0)
+    const READ_AND_RUN: u32 = 5;
+    const SEARCH: u32 = 1;
+    let allows = |path: &Path, wanted: u32| {
+        fs::metadata(path).is_ok_and(|file| {
+            let (owner, nobody) =
+                (file.mode() >> 6, file.mode() >> if file.gid() == NOBODY { 3 } else { 0 });
+            wanted & owner & !nobody == 0
+        })
     };
-    let is_open =
-        |path: &Path| allows(path, 4) && path.ancestors().skip(1).all(|above| allows(above, 1));
+    let is_open = |path: &Path| {
+        allows(path, READ_AND_RUN) && path.ancestors().skip(1).all(|above| allows(above, SEARCH))
+    };
     path.canonicalize().map_or(true, |real| is_open(&real) && is_open(path))
 }

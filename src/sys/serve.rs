@@ -17,7 +17,7 @@ use rustix::process::{
     Pid, Resource, Rlimit, WaitOptions, getpid, getrlimit, setrlimit, setsid, umask, wait,
 };
 
-use super::wire::{self, Order, Reply, Request, Setup};
+use super::wire::{self, Order, Reply, Request, Setup, Usage};
 use super::{Limits, MEGABYTE, folder, os, watch};
 
 /// The first argument that turns this binary into a launcher.
@@ -113,11 +113,14 @@ impl Server {
                 _ if watch::sample(getpid()).memory > 2 * limits.memory => kill_group(),
                 _ => {}
             }
-            while let Some((child, reply)) = reap() {
+            while let Some((child, mut usage)) = reap() {
                 if child == program.as_raw_pid() {
-                    kill_group();
-                    self.sweep();
-                    return Ok(reply);
+                    if wait(WaitOptions::NOHANG).is_ok() {
+                        usage.strays = watch::sample(getpid()).threads;
+                        kill_group();
+                        self.sweep();
+                    }
+                    return Ok(Reply::Ended(usage));
                 }
             }
         }
@@ -148,7 +151,7 @@ fn keep_inherited_files_from_programs() {
 }
 
 /// A child that has ended, if there is one, and what it used.
-fn reap() -> Option<(i32, Reply)> {
+fn reap() -> Option<(i32, Usage)> {
     // SAFETY: all zeros is a valid `rusage`.
     let (mut wait_status, mut usage): (_, libc::rusage) = (0, unsafe { mem::zeroed() });
     // SAFETY: the call writes one status and one `rusage`.
@@ -156,13 +159,17 @@ fn reap() -> Option<(i32, Reply)> {
     let time = |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
     let cpu = time(usage.ru_utime) + time(usage.ru_stime);
     let peak_memory = usage.ru_maxrss as u64 * os::PEAK_MEMORY_UNIT;
-    (child > 0).then_some((child, Reply::Ended { wait_status, cpu, peak_memory }))
+    (child > 0).then_some((child, Usage { wait_status, cpu, peak_memory, strays: 0 }))
 }
 
 /// These are limits on one process or one file. The harness keeps the totals.
 fn cap_resources(limits: &Limits) -> io::Result<()> {
     cap(Resource::Cpu, limits.cpu.as_secs() + 2)?;
     cap(Resource::Fsize, limits.disk)?;
+    // This counts all of the user's threads, so it can only be a distant backstop.
+    if let Some(threads) = os::threads_on_machine() {
+        cap(Resource::Nproc, threads + limits.processes as u64 + 2000)?;
+    }
     cap(Resource::Nofile, 256)?;
     cap(Resource::Stack, 8 * MEGABYTE)?;
     cap(Resource::Core, 0)

@@ -41,7 +41,7 @@ pub enum Keys<'a> {
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux holds calls"))]
 pub(super) enum Call {
     Read(os::Held),
-    /// For a new process or thread.
+    /// The first call of a new process or thread.
     Spawn(os::Held),
 }
 
@@ -55,6 +55,8 @@ pub struct Session<'a> {
     watch: Watch,
     /// The read at which the kernel is holding the program.
     held: Option<os::Held>,
+    /// What came up during an offer, and has not been reported yet.
+    noticed: Option<Event>,
     /// How many processes and threads it has started.
     spawned: usize,
     running: bool,
@@ -88,6 +90,7 @@ impl<'a> Session<'a> {
             streams: Streams::new(pipe.map(|(reader, _)| reader), stderr, limits.output),
             watch: Watch::new(limits, launcher.protections.hears_reads),
             held: None,
+            noticed: None,
             spawned: 0,
             running: true,
         })
@@ -96,22 +99,9 @@ impl<'a> Session<'a> {
     /// Collects output until the program asks for input, ends or passes a limit.
     pub fn wait(&mut self) -> Result<Event> {
         loop {
-            let files = [
-                Some(self.launcher.socket.as_fd()),
-                self.launcher.listener.as_ref().map(AsFd::as_fd),
-                Some(self.terminal.keyboard()),
-                self.streams.pipe(),
-            ];
-            let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
-                .cannot("wait for the program")?;
-            let event = if ended {
-                Some(Event::Ended(self.receive_outcome()?))
-            } else if notified
-                && let Some(event) = self.decide_call().cannot("follow the program")?
-            {
-                Some(event)
-            } else {
-                self.look().cannot("look at the terminal")?
+            let event = match self.noticed.take() {
+                None => self.next_event()?,
+                noticed => noticed,
             };
             // Collecting comes after detecting, so that nothing printed before a read is missed.
             if self.streams.collect(self.terminal.keyboard()).cannot("read the program's output")? {
@@ -120,6 +110,25 @@ impl<'a> Session<'a> {
             if let Some(event) = self.streams.flood().map(Event::Ended).or(event) {
                 return Ok(event);
             }
+        }
+    }
+
+    /// Waits until anything happens or it is time for a look.
+    fn next_event(&mut self) -> Result<Option<Event>> {
+        let files = [
+            Some(self.launcher.socket.as_fd()),
+            self.launcher.listener.as_ref().map(AsFd::as_fd),
+            Some(self.terminal.keyboard()),
+            self.streams.pipe(),
+        ];
+        let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
+            .cannot("wait for the program")?;
+        if ended {
+            Ok(Some(Event::Ended(self.receive_outcome()?)))
+        } else if notified && let Some(event) = self.decide_call().cannot("follow the program")? {
+            Ok(Some(event))
+        } else {
+            self.look().cannot("look at the terminal")
         }
     }
 
@@ -152,9 +161,14 @@ impl<'a> Session<'a> {
 
     /// After [`Event::Asks`], makes sure of it when there is nothing to type. If so, the dialogue
     /// is over: the program may have been given an empty line to find out.
-    pub fn is_really_asking(&self) -> Result<bool> {
-        let probe = || self.terminal.press(b"\n").and_then(|()| self.offer_is_taken());
-        Ok(self.held.is_some() || probe().cannot("offer the program input")?)
+    pub fn is_really_asking(&mut self) -> Result<bool> {
+        if self.held.is_some() {
+            return Ok(true);
+        }
+        self.terminal
+            .press(b"\n")
+            .and_then(|()| self.offer_is_taken())
+            .cannot("offer the program input")
     }
 
     /// Takes a notification. A read that needs something typed stays held, and so does a new
@@ -171,7 +185,7 @@ impl<'a> Session<'a> {
             Some(Call::Spawn(held)) => {
                 let cap = self.limits.processes;
                 self.spawned += 1;
-                if self.spawned > cap && watch::sample(self.launcher.pid()).threads >= cap {
+                if self.spawned > cap && watch::sample(self.launcher.pid()).threads > cap {
                     return Ok(Some(Event::Ended(Outcome::TooManyProcesses(cap))));
                 }
                 listener.release(held)?;
@@ -214,19 +228,17 @@ impl<'a> Session<'a> {
     }
 
     /// Typing wakes a waiting reader at once. So a program that sleeps on was not reading.
-    fn offer_is_taken(&self) -> io::Result<bool> {
-        let offered = Instant::now();
-        let files =
-            [self.launcher.listener.as_ref().map(AsFd::as_fd), Some(self.launcher.socket.as_fd())];
-        while self.terminal.has_unread_input()? {
-            let busy = watch::sample(self.launcher.pid()).activity == Activity::Busy;
-            let [about_to_read, ended] = os::wait_for(files, Some(Duration::from_micros(100)))?;
-            if about_to_read {
-                break;
+    fn offer_is_taken(&mut self) -> io::Result<bool> {
+        let (offered, launcher) = (Instant::now(), self.launcher);
+        let files = [launcher.listener.as_ref().map(AsFd::as_fd), Some(launcher.socket.as_fd())];
+        while self.noticed.is_none() && self.terminal.has_unread_input()? {
+            let busy = watch::sample(launcher.pid()).activity == Activity::Busy;
+            let [notified, ended] = os::wait_for(files, Some(Duration::from_micros(100)))?;
+            if notified {
+                self.noticed = self.decide_call()?;
             }
-            let given_up = !busy || ended || offered.elapsed() > self.limits.idle;
-            if given_up && self.terminal.has_unread_input()? {
-                self.terminal.take_back_input()?;
+            let given_up = !busy && !notified || ended || offered.elapsed() > self.limits.idle;
+            if given_up && self.terminal.take_back_input()? {
                 return Ok(false);
             }
         }
@@ -237,19 +249,20 @@ impl<'a> Session<'a> {
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
         let (reply, _) = wire::receive(&self.launcher.socket).cannot("hear from the launcher")?;
-        let (status, cpu, memory) = match reply {
-            Reply::Ended { wait_status, cpu, peak_memory } => {
-                (ExitStatus::from_raw(wait_status), cpu, peak_memory)
-            }
+        let usage = match reply {
+            Reply::Ended(usage) => usage,
             Reply::CouldNotStart(why) => {
-                return Err(Error::harness(format!("cannot start {}: {why}", self.program.display()))
-                    .help("see `exerciser doctor`; a program that needs more files can be granted them in [sandbox]"));
+                let message = format!("cannot start {}: {why}", self.program.display());
+                let help = "check that it was built for this machine, and see `exerciser doctor`";
+                return Err(Error::harness(message).help(help));
             }
         };
+        let (status, limits) = (ExitStatus::from_raw(usage.wait_status), self.limits);
         Ok(self.full_disk().unwrap_or(match status.signal() {
-            _ if memory > self.limits.memory => Outcome::TooMuchMemory(self.limits.memory),
-            _ if cpu > self.limits.cpu => Outcome::OutOfTime(self.limits.cpu),
-            Some(libc::SIGXFSZ) => Outcome::TooMuchDisk(self.limits.disk),
+            _ if usage.strays >= limits.processes => Outcome::TooManyProcesses(limits.processes),
+            _ if usage.peak_memory > limits.memory => Outcome::TooMuchMemory(limits.memory),
+            _ if usage.cpu > limits.cpu => Outcome::OutOfTime(limits.cpu),
+            Some(libc::SIGXFSZ) => Outcome::TooMuchDisk(limits.disk),
             Some(signal) => Outcome::Crashed { signal },
             None => Outcome::Exited(status.code().unwrap_or_default() as u8),
         }))
@@ -273,7 +286,7 @@ impl Drop for Session<'_> {
         if !self.running || wire::send(&self.launcher.socket, &Request::Stop, &[]).is_err() {
             return;
         }
-        // The launcher's own `fork` is held too, if it has got no further than that.
+        // The launcher cannot hear that while it waits for a new program that is still held.
         let files =
             [Some(self.launcher.socket.as_fd()), self.launcher.listener.as_ref().map(AsFd::as_fd)];
         while let (0, Ok([false, notified])) =

@@ -7,10 +7,11 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags, fcntl_setfl, fstat, open};
+use rustix::io::Errno;
 use rustix::pty::{grantpt, ptsname, unlockpt};
 use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, SpecialCodeIndex, Winsize,
-    tcflush, tcgetattr, tcsetattr, tcsetwinsize,
+    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr,
+    tcsetattr, tcsetwinsize,
 };
 
 use super::os::wait_for;
@@ -75,8 +76,17 @@ impl Terminal {
         Ok(wait_for([Some(self.device())], Some(Duration::ZERO))? == [true])
     }
 
-    pub fn take_back_input(&self) -> io::Result<()> {
-        Ok(tcflush(&self.device, QueueSelector::IFlush)?)
+    /// Reads back the line that was typed, and says whether it was still there. Either the program
+    /// gets a line or this does, whereas a flush could come just after the program's read.
+    pub fn take_back_input(&self) -> io::Result<bool> {
+        // The program shares the flags of `device`, so this needs an opening of its own.
+        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
+        let device = open(ptsname(&self.keyboard, Vec::new())?, flags, Mode::empty())?;
+        match rustix::io::read(&device, &mut [0; LONGEST_LINE + 1]) {
+            Ok(_) => Ok(true),
+            Err(Errno::AGAIN) => Ok(false),
+            Err(error) => Err(error.into()),
+        }
     }
 
     /// Line editors, such as Node's, take keys one by one and do their own echoing.

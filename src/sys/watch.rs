@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::{Limits, Outcome, folder, os};
+use super::{Limits, MEGABYTE, Outcome, folder, os};
 
 /// What a thread, a process or a whole program is doing. For several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,8 +42,14 @@ pub fn descendants(ancestor: Pid) -> Vec<Pid> {
 /// Sums over every descendant of the launcher.
 pub fn sample(launcher: Pid) -> Sample {
     let nothing = Sample { activity: Activity::Busy, cpu: Duration::ZERO, memory: 0, threads: 0 };
-    let samples =
-        descendants(launcher).into_iter().map(|process| os::sample(process).unwrap_or(nothing));
+    let processes = descendants(launcher);
+    let samples = processes.iter().map(|&process| {
+        let sample = os::sample(process).unwrap_or(nothing);
+        // After a fork, one page is in several processes. Finding that out is slow.
+        let may_share = processes.len() > 1 && sample.memory > 4 * MEGABYTE;
+        let fair = may_share.then(|| os::fair_memory(process)).flatten();
+        Sample { memory: fair.unwrap_or(sample.memory), ..sample }
+    });
     let add = |sum: Sample, more: Sample| Sample {
         activity: sum.activity.max(more.activity),
         cpu: sum.cpu + more.cpu,

@@ -51,12 +51,17 @@ pub struct Order {
 #[derive(Serialize, Deserialize)]
 pub enum Reply {
     /// The program has ended, and none of its processes remain.
-    Ended {
-        wait_status: i32,
-        cpu: Duration,
-        peak_memory: u64,
-    },
+    Ended(Usage),
     CouldNotStart(String),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Usage {
+    pub wait_status: i32,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+    /// The processes and threads that it left behind.
+    pub strays: usize,
 }
 
 const MOST_FILES: usize = 2;

@@ -95,7 +95,13 @@ impl Confinement {
 
         let (is_on, password) = (setup.readable.is_some(), rand::random());
         let hold_reads = env::var_os(DETECTION_VARIABLE).is_none_or(|value| value != "portable");
-        let duties = Duties { confine: is_on, listen: can_release_calls(), hold_reads, password };
+        let duties = Duties {
+            confine: is_on,
+            listen: can_release_calls(),
+            hold_reads,
+            hold_signals: !setup.protections.signals,
+            password,
+        };
         let installed = filter::install(duties)
             .or_else(|()| filter::install(Duties { listen: false, ..duties }));
         let (filter, listener) = (is_on && installed.is_ok(), installed.ok().flatten());

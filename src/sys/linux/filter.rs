@@ -54,13 +54,11 @@ mod older {
     use libc::*;
     pub const REFUSED: &[c_long] =
         &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
-    pub const FORK: &[c_long] = &[SYS_fork, SYS_vfork];
     pub const OPEN: &[c_long] = &[SYS_open];
 }
 #[cfg(not(target_arch = "x86_64"))]
 mod older {
     pub const REFUSED: &[libc::c_long] = &[];
-    pub const FORK: &[libc::c_long] = &[];
     pub const OPEN: &[libc::c_long] = &[];
 }
 
@@ -71,9 +69,11 @@ pub const SIGNALS: [c_long; 5] =
 #[derive(Clone, Copy)]
 pub struct Duties {
     pub confine: bool,
-    /// Hold each new process, and when confining each signal.
+    /// Hold each new process. The two below depend on this.
     pub listen: bool,
     pub hold_reads: bool,
+    /// For a kernel whose Landlock does not confine signals.
+    pub hold_signals: bool,
     /// A `kill` with this as its unused sixth argument is the launcher's own, and is never held,
     /// since it must work when the harness is dead.
     pub password: u64,
@@ -123,7 +123,7 @@ fn not(test: Test) -> Test {
     Test { equal: !test.equal, ..test }
 }
 
-fn rules(Duties { confine, listen, hold_reads, password }: Duties) -> Vec<Rule> {
+fn rules(Duties { confine, listen, hold_reads, hold_signals, password }: Duties) -> Vec<Rule> {
     let mut rules = Vec::new();
     let mut add = |calls: &[c_long], tests: &[(Test, u32)], otherwise: u32| {
         rules.extend(calls.iter().map(|&call| Rule { call, tests: tests.to_vec(), otherwise }));
@@ -132,15 +132,18 @@ fn rules(Duties { confine, listen, hold_reads, password }: Duties) -> Vec<Rule> 
     if hold_reads {
         add(&[SYS_read, SYS_readv], &[(is(0, 0), hold)], ALLOW);
     }
-    add(older::FORK, &[], hold);
+    // Holding `fork` itself would let a signal fail it with EINTR, which shells do not expect. So
+    // each new process or thread is held at the first call that glibc makes in it.
+    add(&[SYS_set_robust_list], &[], hold);
     if !confine {
-        add(&[SYS_clone, SYS_clone3], &[], hold);
         return rules;
     }
     let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
-    add(&[SYS_clone], &[(not(has(0, namespaces, 0)), REFUSE)], hold);
-    let high = Test { offset: is(5, 0).offset + 4, ..is(5, (password >> 32) as u32) };
-    add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
+    add(&[SYS_clone], &[(has(0, namespaces, 0), ALLOW)], REFUSE);
+    if hold_signals {
+        let high = Test { offset: is(5, 0).offset + 4, ..is(5, (password >> 32) as u32) };
+        add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
+    }
 
     // Before ABI 3, Landlock lets a file be emptied by opening it for anything but writing.
     for (calls, flags) in [(older::OPEN, 1), (&[SYS_openat], 2)] {

@@ -24,7 +24,7 @@ impl Listener {
     }
 
     /// Takes the call that has been reported. It is given to the caller if it reads the terminal
-    /// with this device number or starts a process, and is otherwise settled here.
+    /// with this device number or is a new process's first, and is otherwise settled here.
     pub fn next_call(&self, terminal: u64) -> io::Result<Option<Call>> {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { mem::zeroed() };

@@ -4,6 +4,7 @@ mod confinement;
 mod filter;
 mod listener;
 mod procfs;
+mod waiting;
 
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -14,7 +15,7 @@ use rustix::io::Errno;
 
 pub use confinement::{Confinement, probe};
 pub use listener::{Held, Listener};
-pub use procfs::{children, deleted_bytes, sample};
+pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};
 
 pub const LOCALE: &str = "C.UTF-8";
 /// The unit of `ru_maxrss`.

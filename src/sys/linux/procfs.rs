@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
+use super::waiting;
 use crate::sys::watch::{Activity, Sample, descendants};
 
 pub fn children(parent: Pid) -> Vec<Pid> {
@@ -33,6 +34,18 @@ pub fn sample(process: Pid) -> Option<Sample> {
     let activity = threads(process).map(|t| activity(&t).unwrap_or(Activity::Busy)).max()?;
     let cpu = Duration::from_millis(stat.ticks * 1000 / clock_ticks_per_second());
     Some(Sample { activity, cpu, memory: stat.pages * page_size() as u64, threads: stat.threads })
+}
+
+/// The process's memory, with each shared page divided among those that share it.
+pub fn fair_memory(process: Pid) -> Option<u64> {
+    let totals = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.as_raw_pid())).ok()?;
+    let kilobytes =
+        totals.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"))?;
+    Some(kilobytes.trim().parse::<u64>().ok()? * 1024)
+}
+
+pub fn threads_on_machine() -> Option<u64> {
+    fs::read_to_string("/proc/loadavg").ok()?.split([' ', '/']).nth(4)?.parse().ok()
 }
 
 /// The bytes in files that the process has deleted and still holds open.
@@ -65,45 +78,10 @@ fn entries(folder: String) -> impl Iterator<Item = PathBuf> {
 }
 
 fn activity(thread: &Path) -> Option<Activity> {
-    Some(match Stat::read(thread)?.state {
-        'S' => match fs::read_to_string(thread.join("syscall")) {
-            Ok(call) => activity_in(&call)?,
-            // Without permission to look, any sleep may be a read.
-            Err(_) => Activity::MaybeReading { timer: Duration::ZERO },
-        },
-        'T' | 't' | 'Z' => Activity::Asleep,
-        _ => Activity::Busy,
-    })
-}
-
-/// `call` is a system call's number and its arguments in hexadecimal, or the word "running".
-fn activity_in(call: &str) -> Option<Activity> {
-    let words: Vec<&str> = call.split_whitespace().collect();
-    let untimed = Some(Activity::MaybeReading { timer: Duration::ZERO });
-    let timed = |argument: usize| {
-        let value = u64::from_str_radix(words.get(1 + argument)?.strip_prefix("0x")?, 16).ok()?;
-        let milliseconds = u64::try_from(value as i32).unwrap_or(0);
-        Some(Activity::MaybeReading { timer: Duration::from_millis(milliseconds) })
-    };
-    match words.first()?.parse().ok()? {
-        libc::SYS_epoll_pwait => timed(3),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_epoll_wait => timed(3),
-        #[cfg(target_arch = "x86_64")]
-        libc::SYS_poll => timed(2),
-        // Only the calls that are known not to wait for input are ruled out. An offer settles
-        // the rest.
-        libc::SYS_nanosleep
-        | libc::SYS_clock_nanosleep
-        | libc::SYS_futex
-        | libc::SYS_wait4
-        | libc::SYS_waitid
-        | libc::SYS_rt_sigsuspend
-        | libc::SYS_write
-        | libc::SYS_writev => Some(Activity::Asleep),
-        // A `select` on no files is how some runtimes sleep.
-        libc::SYS_pselect6 if words.get(1) == Some(&"0x0") => Some(Activity::Asleep),
-        _ => untimed,
+    match Stat::read(thread)?.state {
+        'S' => waiting::activity(thread),
+        'T' | 't' | 'Z' => Some(Activity::Asleep),
+        _ => Some(Activity::Busy),
     }
 }
 

@@ -38,6 +38,8 @@ fn a_wait_for_something_else_is_not_a_request_for_input() {
     let waits = [
         "usleep(100000);",
         "poll(0, 0, 100);",
+        "int ends[2]; pipe(ends); if (!fork()) { for (int i = 0; i < 40; i++) if (fork()) { wait(0); usleep(3000); } else _exit(0); _exit(0); }
+         close(ends[1]); struct pollfd child = {ends[0], POLLIN}; poll(&child, 1, -1);",
         "read(0, name, 0);",
         r#"FILE *child = popen("sleep 0.1", "r"); fgetc(child); pclose(child);"#,
         "int ends[2], terminal = dup(0); pipe(ends); write(ends[1], \"x\", 1);
@@ -82,7 +84,7 @@ fn other_languages_are_played_alike() {
         ),
     ];
     for (language, file, source) in programs.into_iter().filter(|(language, ..)| have(language)) {
-        let desk = Desk::with_assignment("limits.cpu_seconds = 20", &[GREETING]);
+        let desk = Desk::with_assignment("", &[GREETING]);
         assert_eq!(
             desk.write(file, source).outcomes(&format!("hw -- {language} {file}")),
             "pass",

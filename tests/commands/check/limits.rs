@@ -67,6 +67,21 @@ fn runtimes_start_within_the_default_memory_and_are_stopped_past_it() {
     }
 }
 
+/// dash's handler for SIGCHLD interrupts any call that the kernel is holding for the harness.
+#[test]
+fn counting_processes_never_makes_a_fork_fail() {
+    let desk = Desk::with_assignment("limits.cpu_seconds = 20", &["= exit 0"]);
+    desk.write("pipes.sh", "for i in $(seq 150); do true | true | true | true || exit 1; done");
+    assert_eq!(desk.outcomes("hw -- sh pipes.sh"), "pass");
+}
+
+#[test]
+fn memory_that_forked_processes_share_is_counted_once() {
+    let desk = Desk::with_assignment("limits.memory_megabytes = 64", &["= exit"]);
+    let body = "memset(malloc(20 << 20), 1, 20 << 20); for (int i = 0; i < 8; i++) if (!fork()) pause(); usleep(100000);";
+    assert_eq!(desk.write_main("main.c", body).check("hw").outcomes(), "pass");
+}
+
 #[test]
 fn a_program_that_always_hangs_is_given_up_on_in_case_order() {
     let desk = Desk::with_assignment("limits.idle_seconds = 0.1", &["> 1\n= exit"; 9]);

@@ -274,13 +274,42 @@ fn a_script_reads_the_modules_that_it_imports_and_a_named_folder_whole() {
         return;
     }
     let desk = Desk::with_assignment("", &["| False\n= exit"]);
-    let script =
-        "import os, helper\nprint(helper.can_read(os.path.dirname(__file__) + '/other' + '.py'))";
+    let script = "import os, sys as s, helper\nfrom parts.deep import x\nprint(helper.can_read(os.path.dirname(__file__) + '/other' + '.py'))";
     let helper =
         "def can_read(path):\n try: return bool(open(path))\n except OSError: return False";
     desk.write("work/game.py", script).write("work/helper.py", helper).write("work/other.py", "");
+    desk.write("work/parts/deep.py", "x = 1").write("work/parts/__init__.py", "");
     assert_eq!(desk.check("hw -- python3 work/game.py").outcomes(), "pass");
-    assert!(desk.check("hw work -- python3 game.py").message(0).contains("\"True\""));
+    assert!(desk.check("hw work -- python3 -m game").message(0).contains("\"True\""));
+}
+
+#[test]
+fn a_named_file_may_not_be_a_link_to_someone_elses() {
+    let desk = Desk::with_assignment("", &["= exit"]);
+    desk.write_main("hw/model/main.c", "").write("bo/game.sh", "").write("al/real.sh", "");
+    desk.shell("cd al; ln -s ../hw/model/main.c .; ln -s ../bo/game.sh .; ln -s ../bo src; ln -s real.sh own.sh");
+    for submission in ["al/main.c", "-- sh al/game.sh", "al -- sh game.sh", "al -- sh src/game.sh"]
+    {
+        assert!(
+            stderr(&desk.exerciser(&format!("check hw {submission}")).assert().code(2))
+                .contains("through a link")
+        );
+    }
+    assert_eq!(desk.check("hw al -- sh own.sh").outcomes(), "pass");
+}
+
+#[test]
+fn files_that_only_their_owner_may_read_or_run_are_marked_all_the_same() {
+    let desk = Desk::with_assignment("", &["| hi\n= exit"]);
+    desk.write_main("main.c", "puts(\"hi\");")
+        .write("work/run", "#!/bin/sh\ncat \"${0%run}data\"")
+        .write("work/data", "hi\n");
+    desk.shell(
+        "cc main.c -o built; chmod 755 . work work/run; chmod 744 built; chmod 600 work/data",
+    );
+    for submission in ["built", "work -- ./run"] {
+        assert_eq!(desk.check(&format!("hw {submission}")).outcomes(), "pass", "{submission}");
+    }
 }
 
 #[test]
@@ -303,9 +332,9 @@ fn an_assignment_under_a_readable_path_is_still_kept_out() {
 #[test]
 fn nothing_is_left_behind_however_the_harness_ends() {
     let body = r#"
-        for (int depth = 0; depth < 20; depth++) { mkdir("d", 0300); chdir("d"); }
         for (int i = 0; i < 3; i++) if (!fork()) { setsid(); signal(SIGTERM, SIG_IGN); sleep(600); }
-        if (getchar() == 's') sleep(600);"#;
+        if (getchar() == 's') sleep(600);
+        for (int depth = 0; depth < 20; depth++) { mkdir("d", 0300); chdir("d"); }"#;
     for user in users() {
         let desk = Desk::with_assignment(
             "limits.idle_seconds = 600",

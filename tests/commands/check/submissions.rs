@@ -124,6 +124,7 @@ fn a_compiler_that_is_missing_or_broken_leaves_the_work_ungraded() {
 #[test]
 fn a_wrong_call_exits_with_two_and_says_what_to_do() {
     let desk = Desk::new();
+    desk.write("windows.py", "#!/bin/sh\r\n");
     desk.write("game.py", "").write("big/Lab6.c", vec![b' '; 5_000_000]);
     let calls = [
         "lab7",
@@ -133,6 +134,7 @@ fn a_wrong_call_exits_with_two_and_says_what_to_do() {
         "lab6 -- ./game.py",
         "lab6 game.py -- sh",
         "lab6 big",
+        "lab6 windows.py",
         "lab6 --case wins/a-top-rwo",
         "lab6 --case no-line",
     ];

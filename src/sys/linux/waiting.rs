@@ -1,0 +1,75 @@
+//! What a sleeping thread is waiting for, judged by the system call that it is in.
+
+use std::fs::{self, File};
+use std::os::unix::fs::{FileExt, FileTypeExt};
+use std::path::Path;
+use std::time::Duration;
+
+use libc::*;
+
+use crate::sys::watch::Activity;
+
+#[cfg(target_arch = "x86_64")]
+const OLDER_POLLS: [c_long; 2] = [SYS_poll, SYS_epoll_wait];
+#[cfg(not(target_arch = "x86_64"))]
+const OLDER_POLLS: [c_long; 2] = [c_long::MAX; 2];
+
+const NEVER_FOR_INPUT: [c_long; 9] = [
+    SYS_nanosleep,
+    SYS_clock_nanosleep,
+    SYS_futex,
+    SYS_wait4,
+    SYS_waitid,
+    SYS_rt_sigsuspend,
+    SYS_rt_sigtimedwait,
+    SYS_write,
+    SYS_writev,
+];
+
+/// `thread` is its folder in `/proc`. This gives `None` if it has woken meanwhile.
+pub fn activity(thread: &Path) -> Option<Activity> {
+    // Without permission to look, any sleep may be a read.
+    let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
+        return Some(Activity::MaybeReading { timer: Duration::ZERO });
+    };
+    let mut words = call.split_whitespace();
+    let number: c_long = words.next()?.parse().ok()?;
+    let arguments: Vec<u64> =
+        words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
+    let [first, second, third, fourth] = *arguments.first_chunk()?;
+    let [poll, epoll_wait] = OLDER_POLLS;
+    let (files, milliseconds) = match number {
+        _ if number == SYS_read || number == SYS_readv => (Some(vec![first as i32]), 0),
+        _ if number == poll => (polled(thread, first, second), third),
+        _ if number == SYS_ppoll => (polled(thread, first, second), 0),
+        _ if number == epoll_wait || number == SYS_epoll_pwait => (epolled(thread, first), fourth),
+        // A `select` watches files below its first argument, and with none it is a sleep.
+        _ if number == SYS_pselect6 => (Some((0..(first as i32).min(256)).collect()), 0),
+        _ if NEVER_FOR_INPUT.contains(&number) => (Some(Vec::new()), 0),
+        // Most other waits are brief, and a line offered just as one ends would be typed too soon.
+        _ => (None, 200),
+    };
+    let is_device = |fd: &i32| {
+        fs::metadata(thread.join(format!("fd/{fd}")))
+            .is_ok_and(|file| file.file_type().is_char_device())
+    };
+    let timer = Duration::from_millis(u64::try_from(milliseconds as i32).unwrap_or(0));
+    let may_read = files.is_none_or(|files| files.iter().any(is_device));
+    Some(if may_read { Activity::MaybeReading { timer } } else { Activity::Asleep })
+}
+
+/// The descriptors in the array of `count` `pollfd`s at `address`.
+fn polled(thread: &Path, address: u64, count: u64) -> Option<Vec<i32>> {
+    let mut array = vec![0; size_of::<pollfd>() * count.min(256) as usize];
+    File::open(thread.join("mem")).ok()?.read_exact_at(&mut array, address).ok()?;
+    array
+        .chunks(size_of::<pollfd>())
+        .map(|entry| Some(i32::from_ne_bytes(*entry.first_chunk()?)))
+        .collect()
+}
+
+fn epolled(thread: &Path, epoll: u64) -> Option<Vec<i32>> {
+    let watched = fs::read_to_string(thread.join(format!("fdinfo/{epoll}"))).ok()?;
+    let number = |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
+    Some(watched.lines().filter_map(number).collect())
+}
