@@ -37,5 +37,6 @@ pub fn stays_inside(name: &str) -> bool {
 
 /// Whether `path` exists and, with every link followed, lies in `folder`.
 pub fn really_lies_in(path: &Path, folder: &Path) -> bool {
-    matches!((path.canonicalize(), folder.canonicalize()), (Ok(path), Ok(folder)) if path.starts_with(&folder))
+    let (Ok(path), Ok(folder)) = (path.canonicalize(), folder.canonicalize()) else { return false };
+    path.starts_with(folder)
 }

@@ -162,9 +162,8 @@ fn check_compiler(build: &Build, extension: &str, launcher: &mut Launcher) -> Re
     }
     let reason =
         probe.messages.lines().find(|line| line.contains("error")).unwrap_or(probe.messages.trim());
-    Err(Error::harness(format!(
-        "`{}` cannot build even an empty program: {reason}",
-        build.compiler
-    ))
-    .help("check the compiler's installation, the free disk space, and [build] and [sandbox] in the manifest"))
+    let message = format!("`{}` cannot build even an empty program: {reason}", build.compiler);
+    let help = "check the compiler's installation, the free disk space, \
+        and [build] and [sandbox] in the manifest";
+    Err(Error::harness(message).help(help))
 }

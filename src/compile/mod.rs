@@ -1,10 +1,12 @@
 //! From what a student hands in to something that can be run.
 
+mod arguments;
 mod command;
 mod compiler;
 mod find;
-mod imports;
+mod ownership;
 mod pin;
+mod reach;
 mod sources;
 mod submission;
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::find::{Chosen, file_name, has_main};
-use super::submission::belongs_to;
+use super::ownership::belongs_to;
 use crate::assignment::MANIFEST;
 use crate::error::{Error, Result};
 use crate::files::{read_limited, stays_inside};

@@ -146,7 +146,8 @@ fn what_happened(ending: BadEnding) -> String {
             limit / MEGABYTE
         ),
         Outcome::TooManyProcesses(limit) => format!(
-            "wanted more than {limit} processes and threads at once and was stopped: look for a fork in a loop"
+            "wanted more than {limit} processes and threads at once and was stopped: \
+             look for a fork in a loop"
         ),
         Outcome::TooMuchOutput(_) => {
             "kept on printing and was stopped: look for a loop that never ends".to_owned()

@@ -38,7 +38,8 @@ impl Fault {
     pub fn is_cut_off(&self, run: &Recording) -> bool {
         let Self::Ending(BadEnding::Abnormal(outcome), difference) = self else { return false };
         let only_absent = |found: &Difference| {
-            let earlier = matches!(found.place, Place::Stdout { exchange } if exchange + 1 < run.exchanges.len());
+            let last = run.exchanges.len() - 1;
+            let earlier = matches!(found.place, Place::Stdout { exchange } if exchange < last);
             !earlier && found.actual.at.is_none()
         };
         *outcome != Outcome::StillAsking && difference.as_ref().is_none_or(only_absent)

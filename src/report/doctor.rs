@@ -19,7 +19,8 @@ pub fn report(compiler: Option<&str>, has: &Protections) -> String {
     };
     let when = |holds: bool, text: &str| holds.then(|| text.to_owned());
     let linux = "use Linux 5.13 or later on x86-64 or Arm64";
-    let unnested = "use Linux 5.5 or later, and not under another seccomp listener, as in some containers and WSL2";
+    let unnested = "use Linux 5.5 or later, and not under another seccomp listener, \
+        as in some containers and WSL2";
 
     item(
         "compiler",

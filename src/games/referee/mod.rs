@@ -112,11 +112,11 @@ impl Match<'_> {
                 if self.replies.iter().any(|&reply| reply != first) {
                     return Some(Ruling::Met);
                 }
-                (self.runs == MOST_ALIKE).then(|| {
-                    Ruling::Failed(format!(
-                        "Player 2 answered 2,2 with {first} in all of {MOST_ALIKE} games, so its moves are not random."
-                    ))
-                })
+                let sentence = format!(
+                    "Player 2 answered 2,2 with {first} in all of {MOST_ALIKE} games, \
+                     so its moves are not random."
+                );
+                (self.runs == MOST_ALIKE).then_some(Ruling::Failed(sentence))
             }
             Goal::Reach(_) => {
                 if let Some(finish) = finish(run, &game) {
