@@ -40,17 +40,15 @@ pub fn compile(
         attempt = if second.succeeded { second } else { attempt };
     }
     if !attempt.succeeded {
-        sources
-            .c_extension()
-            .map(|extension| check_compiler(build, extension, launcher))
-            .transpose()?;
+        if let Some(extension) = sources.c_extension() {
+            check_compiler(build, extension, launcher)?;
+        }
         return Ok(Err(NotBuilt::Rejected(attempt.messages)));
     }
-    let Attempt { folder, mut reach, messages, .. } = attempt;
+    let Attempt { folder, reach, messages, .. } = attempt;
     let program = folder.path().join(OUTPUT);
     // The sandbox refuses the linker's own `chmod`.
     set_mode(&program, 0o755).cannot("make the program executable")?;
-    reach.readable.push("/dev/zero".into());
     Ok(Ok(Executable {
         warnings: messages,
         ..Executable::new(vec![program.into()], reach, Some(folder))

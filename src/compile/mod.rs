@@ -50,6 +50,8 @@ pub struct Executable {
 
 impl Executable {
     fn new(command: Vec<OsString>, mut reach: Reach, folder: Option<Scratch>) -> Self {
+        // Programs get this and compilers do not, since `#include` would read it for ever.
+        reach.readable.push("/dev/zero".into());
         reach.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
         Self {
             command,

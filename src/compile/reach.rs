@@ -19,7 +19,6 @@ const MOST_FILES: usize = 1000;
 /// The files and the tools that a command names, even inside `sh -c '...'`, and its own folder.
 pub fn of_command(words: &[OsString], shebang: &[&str], own_folder: Option<&Path>) -> Reach {
     let mut reach = imports(Path::new(&words[0]));
-    reach.readable.push("/dev/zero".into());
     reach.readable.extend(own_folder.map(Path::to_owned));
     reach.readable.extend(own_folder.and_then(shut_file));
 

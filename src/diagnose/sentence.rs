@@ -159,7 +159,9 @@ pub fn explain_not_built(why: &NotBuilt) -> String {
     const MOST_NAMED: usize = 5;
     match why {
         NotBuilt::Rejected(_) => "Your program does not compile.".to_owned(),
-        NotBuilt::NotGiven => "A binary or a command stands only for the first program.".to_owned(),
+        NotBuilt::NotGiven => {
+            "This needs source files, and a binary or a command has none.".to_owned()
+        }
         NotBuilt::Missing { file, candidates } => {
             let named: Vec<_> =
                 candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();

@@ -158,9 +158,7 @@ fn gather(findings: Vec<Findings>) -> (Option<(Share, Difference)>, Vec<Slip>) {
     let (mut faults, mut slips) = (Vec::new(), Vec::<Slip>::new());
     for found in findings {
         for slip in found.slips.into_iter().filter(|slip| slip.share < Share::ALL) {
-            if !slips.iter().any(|seen| seen.is_same_as(&slip)) {
-                slips.push(slip);
-            }
+            slip.add_to(&mut slips);
         }
         faults.extend(found.fault);
         if matches!(faults.last(), Some((Share::NONE, _))) {

@@ -68,6 +68,13 @@ pub struct Slip {
 }
 
 impl Slip {
+    /// Joins `slips`, unless the same slip is there already.
+    pub fn add_to(self, slips: &mut Vec<Self>) {
+        if !slips.iter().any(|seen| seen.is_same_as(&self)) {
+            slips.push(self);
+        }
+    }
+
     /// One `printf` with different numbers in it is one slip.
     pub fn is_same_as(&self, other: &Self) -> bool {
         let shape = |slip: &Self| slip.detail.replace(|c: char| c.is_ascii_digit(), "");

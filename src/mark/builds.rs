@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::{Finding, Row};
 use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Rule, Total};
 use crate::compile::{self, Built, Executable, NotBuilt, Submission};
+use crate::diagnose::explain_not_built;
 use crate::error::Result;
 use crate::sys::Pool;
 use crate::text::quote;
@@ -36,7 +37,7 @@ impl<'a> Builds<'a> {
     /// The program to run, or else the finding for each row that needed it.
     pub fn executable(&self, program: usize) -> std::result::Result<&Executable, Finding> {
         self.get(program).result.as_ref().map_err(|why| match why {
-            NotBuilt::NotGiven => Finding::Skipped(NO_SOURCE.to_owned()),
+            NotBuilt::NotGiven => Finding::Skipped(explain_not_built(why)),
             NotBuilt::Rejected(_) => {
                 Finding::Blocked("Not run: the program does not compile.".into())
             }
@@ -135,5 +136,3 @@ impl<'a> Builds<'a> {
         notes
     }
 }
-
-pub const NO_SOURCE: &str = "This needs source files, and a binary or a command has none.";

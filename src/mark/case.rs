@@ -84,9 +84,7 @@ fn worse_of(earlier: Played, later: Played) -> Played {
     let (mut worse, other) =
         if rank(&later) < rank(&earlier) { (later, earlier) } else { (earlier, later) };
     for slip in other.judgement.slips {
-        if !worse.judgement.slips.iter().any(|seen| seen.is_same_as(&slip)) {
-            worse.judgement.slips.push(slip);
-        }
+        slip.add_to(&mut worse.judgement.slips);
     }
     worse
 }

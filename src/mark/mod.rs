@@ -42,7 +42,9 @@ impl Marker<'_> {
         let is_needed =
             |name: &String| cases.iter().any(|(group, _)| group.requires.contains(name));
         let wanted_rules: Vec<_> = (assignment.rules.iter())
-            .filter(|rule| selection.wants_rule(&rules::row_name(rule)) || is_needed(&rule.name))
+            .filter(|rule| {
+                selection.wants_rule(&rules::row_name(&rule.name)) || is_needed(&rule.name)
+            })
             .collect();
 
         let programs = cases.iter().map(|(group, _)| group.program);

@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 
-use super::builds::{Builds, NO_SOURCE};
+use super::builds::Builds;
 use super::{Finding, Row, Verdict};
 use crate::assignment::{Check, Credit, Group, Habit, Rule};
-use crate::compile::Built;
+use crate::compile::{Built, NotBuilt};
+use crate::diagnose::explain_not_built;
 use crate::error::Result;
 use crate::rules::{Breach, Code, breaches, needs_parse};
 
 pub const GROUP: &str = "rules";
 
-pub fn row_name(rule: &Rule) -> String {
-    format!("{GROUP}/{}", rule.name)
+pub fn row_name(rule: &str) -> String {
+    format!("{GROUP}/{rule}")
 }
 
 pub fn check(rules: &[&Rule], builds: &Builds<'_>) -> Result<Vec<Row>> {
@@ -25,7 +26,7 @@ pub fn check(rules: &[&Rule], builds: &Builds<'_>) -> Result<Vec<Row>> {
             (_, Err(Finding::Blocked(_)), Err(why)) if needs_build => {
                 Finding::NotBuilt(why.clone())
             }
-            (None, Ok(_), _) => Finding::Skipped(NO_SOURCE.to_owned()),
+            (None, Ok(_), _) => Finding::Skipped(explain_not_built(&NotBuilt::NotGiven)),
             (None, Err(not_run), _) => not_run,
             (Some(sources), ..) => {
                 let code = match parsed.entry(rule.program) {
@@ -36,7 +37,7 @@ pub fn check(rules: &[&Rule], builds: &Builds<'_>) -> Result<Vec<Row>> {
             }
         };
         Ok(Row {
-            name: row_name(rule),
+            name: row_name(&rule.name),
             group: GROUP.to_owned(),
             credit: rule.credit,
             worth: rule.worth,
@@ -78,8 +79,7 @@ fn assess(rule: &Rule, code: &Code, built: &Built) -> Result<Finding> {
 
 /// The name of a rule that `group` requires and that is broken.
 pub fn unmet_condition<'a>(group: &Group, rules: &'a [Row]) -> Option<&'a str> {
-    let is_required =
-        |row: &&Row| group.requires.iter().any(|name| row.name == format!("{GROUP}/{name}"));
+    let is_required = |row: &&Row| group.requires.iter().any(|name| row.name == row_name(name));
     rules
         .iter()
         .filter(is_required)

@@ -43,7 +43,8 @@ impl Selection {
         let mut wanted = Vec::new();
         for pattern in if self.patterns.is_empty() { &everything[..] } else { &self.patterns } {
             let matches = matching(pattern);
-            let is_rule = assignment.rules.iter().any(|rule| names_rule(pattern, &row_name(rule)));
+            let is_rule =
+                assignment.rules.iter().any(|rule| names_rule(pattern, &row_name(&rule.name)));
             if matches.is_empty() && !is_rule {
                 let shown = assignment.cases().filter(|(_, case)| self.runs(case));
                 let help = suggest(pattern, shown.map(|(_, case)| case.name.as_str()));
@@ -67,5 +68,5 @@ impl Selection {
 }
 
 fn names_rule(pattern: &str, row: &str) -> bool {
-    pattern == GROUP || WildMatch::new(pattern).matches(row) || row == format!("{GROUP}/{pattern}")
+    pattern == GROUP || WildMatch::new(pattern).matches(row) || row == row_name(pattern)
 }
