@@ -5,19 +5,33 @@ use std::io::{self, Read};
 use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Component, Path};
 
-use crate::error::{Cannot, Result};
+use crate::error::{Cannot, Error, Result};
 
 /// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused, not waited for.
 pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
-    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
-    let metadata = file.metadata()?;
-    if !metadata.is_file() {
-        return Err(io::Error::other("it is not a regular file"));
-    }
-    if metadata.len() > limit as u64 {
+    let file = open_regular(path)?;
+    if file.metadata()?.len() > limit as u64 {
         let why = format!("it is over the limit of {limit} bytes");
         return Err(io::Error::new(io::ErrorKind::FileTooLarge, why));
     }
+    read_up_to(file, limit)
+}
+
+/// Reads the first `limit` bytes of a regular file.
+pub fn read_start(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
+    read_up_to(open_regular(path)?, limit)
+}
+
+fn open_regular(path: &Path) -> io::Result<File> {
+    let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
+    if file.metadata()?.is_file() {
+        Ok(file)
+    } else {
+        Err(io::Error::other("it is not a regular file"))
+    }
+}
+
+fn read_up_to(file: File, limit: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     file.take(limit as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
@@ -27,6 +41,23 @@ pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
     folders.and_then(|()| fs::write(path, bytes)).cannot(format_args!("write {}", path.display()))
+}
+
+/// Writes each file by its path within `folder`. It never overwrites: if one of them exists, none
+/// is written.
+pub fn write_all_new(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    let paths = files.iter().map(|(name, _)| folder.join(name));
+    let not_a_folder = Some(folder.to_owned()).filter(|folder| folder.exists() && !folder.is_dir());
+    if let Some(taken) =
+        not_a_folder.into_iter().chain(paths).find(|path| path.symlink_metadata().is_ok())
+    {
+        return Err(Error::input(format!(
+            "{} already exists, and nothing was written",
+            taken.display()
+        ))
+        .help("name a new folder, or move that away"));
+    }
+    files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 
 /// Whether `name` is a relative path that cannot climb out of its folder.

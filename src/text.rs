@@ -50,6 +50,7 @@ pub fn stray_byte(c: char) -> Option<u8> {
 /// Writes `c`, as a backslash escape if it would be invisible or would command a terminal.
 pub fn push_visible(out: &mut String, c: char) {
     let _ = match (c, stray_byte(c)) {
+        (' '..='~', _) => out.write_char(c),
         (_, Some(byte)) => write!(out, "\\x{byte:02x}"),
         ('\n', _) => out.write_str("\\n"),
         ('\r', _) => out.write_str("\\r"),

@@ -5,20 +5,27 @@ use std::collections::BTreeMap;
 use toml::Spanned;
 use wildmatch::WildMatch;
 
-use super::manifest::{self, Manifest, Name};
+use super::manifest::{self, Compare, Manifest, Name};
 use super::source::Source;
 use super::{Brief, Case, Credit, Folder, Group, Marks, Script, Total, transcript_file};
 use crate::error::{Error, Result, suggest};
+use crate::judge::{Comparison, Words};
 use crate::sys::{LONGEST_LINE, Stderr, can_type};
 use crate::text::{decode, quote};
-use crate::transcript::{self, Input, Transcript};
+use crate::transcript::{self, Ending, Exchange, Input, Transcript};
 
 pub const FOLDER: &str = "cases";
 pub const EXTENSION: &str = ".snap";
 
-const LARGEST_TRANSCRIPT: usize = 256_000_000;
+pub const LARGEST_TRANSCRIPT: usize = 256_000_000;
 
-pub fn groups(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Group>> {
+/// Also gives the names of the transcripts that are in no group.
+pub fn groups(
+    manifest: &Manifest,
+    source: &Source,
+    folder: &Folder,
+    upcoming: Option<&[String]>,
+) -> Result<(Vec<Group>, Vec<String>)> {
     if manifest.groups.is_empty() {
         return Err(source
             .error(&manifest.name, "this assignment has no group of cases")
@@ -27,20 +34,26 @@ pub fn groups(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<V
     source.check_distinct("group", manifest.groups.iter().map(|group| &group.name))?;
     let files = folder.list(FOLDER)?;
     let mut stored: Vec<&str> = files.iter().filter_map(|f| f.strip_suffix(EXTENSION)).collect();
+    stored.extend(upcoming.into_iter().flatten().map(String::as_str));
     stored.sort_unstable();
-    let mut loader = Loader { manifest, source, folder, stored, owners: BTreeMap::new() };
+    stored.dedup();
+    let is_draft = upcoming.is_some();
+    let mut loader = Loader { manifest, source, folder, is_draft, stored, owners: BTreeMap::new() };
     let groups = manifest.groups.iter().map(|group| loader.group(group));
     let groups = groups.collect::<Result<Vec<_>>>()?;
-    for name in manifest.cases.keys() {
+    for name in manifest.cases.keys().filter(|_| !is_draft) {
         source.find(name, "case", loader.owners.keys().map(String::as_str))?;
     }
-    Ok(groups)
+    let orphans = loader.stored.iter().filter(|name| !loader.owners.contains_key(**name));
+    Ok((groups, orphans.map(|&name| name.to_owned()).collect()))
 }
 
 struct Loader<'a> {
     manifest: &'a Manifest,
     source: &'a Source,
     folder: &'a Folder,
+    /// Whether cases may be absent, and transcripts are left unread.
+    is_draft: bool,
     /// The name of every transcript in the folder.
     stored: Vec<&'a str>,
     /// The group that each case has been given to.
@@ -59,11 +72,16 @@ impl<'a> Loader<'a> {
         let case = |((&name, script), marks): ((&&str, Script), Marks)| {
             let hint =
                 self.settings(name).and_then(|case| case.hint.clone()).or(group.hint.clone());
-            Case { name: name.into(), marks, public: public.contains(&name), hint, script }
+            let seed = self.settings(name).and_then(|case| case.seed).unwrap_or(1);
+            Case { name: name.into(), marks, public: public.contains(&name), hint, seed, script }
         };
-        let rule_names = self.manifest.rules.iter().map(|rule| rule.name.get_ref().as_str());
-        let rule = |name: &Name| {
-            self.source.find(name, "rule", rule_names.clone()).map(|_| name.get_ref().clone())
+        // Only earlier groups can be required, so there is no circle.
+        let earlier =
+            self.manifest.groups.iter().map(|g| &g.name).take_while(|&name| *name != group.name);
+        let conditions = self.manifest.rules.iter().map(|rule| &rule.name).chain(earlier);
+        let condition = |name: &Name| {
+            let valid = conditions.clone().map(|name| name.get_ref().as_str());
+            self.source.find(name, "rule or earlier group", valid).map(|_| name.get_ref().clone())
         };
         Ok(Group {
             name: group.name.get_ref().clone(),
@@ -73,7 +91,9 @@ impl<'a> Loader<'a> {
                 manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
                 _ => Credit::Earns(Total::Main),
             },
-            requires: group.requires.iter().map(rule).collect::<Result<_>>()?,
+            requires: group.requires.iter().map(condition).collect::<Result<_>>()?,
+            all_or_nothing: group.all_or_nothing,
+            comparison: self.comparison(group)?,
             cases: names.iter().zip(scripts).zip(self.marks(group, &names)?).map(case).collect(),
         })
     }
@@ -86,9 +106,9 @@ impl<'a> Loader<'a> {
                 let own_folder = [Spanned::new(group.name.span(), in_group("*"))];
                 let names =
                     self.select(patterns.as_deref().unwrap_or(&own_folder), &self.stored)?;
+                let comparison = self.comparison(group)?;
                 let snapshot = |name: &str| {
-                    let seed = self.settings(name).and_then(|case| case.seed).unwrap_or(1);
-                    Ok((name.into(), Script::Snapshot { transcript: self.transcript(name)?, seed }))
+                    Ok((name.into(), Script::Snapshot(self.transcript(name, comparison)?)))
                 };
                 names.into_iter().map(snapshot).collect()
             }
@@ -112,9 +132,41 @@ impl<'a> Loader<'a> {
         }
     }
 
+    fn comparison(&self, group: &manifest::Group) -> Result<Option<Comparison>> {
+        let refuse = |message, help| Err(self.source.error(&group.name, message).help(help));
+        Ok(Some(match (group.compare, group.words) {
+            (None, None) => return Ok(None),
+            _ if group.referee.is_some() => {
+                return refuse("a referee's cases have no `compare`", "remove it");
+            }
+            (Some(Compare::Words), words) => {
+                let manifest::Words {
+                    match_case,
+                    match_spaces,
+                    absolute_tolerance,
+                    relative_tolerance,
+                } = words.unwrap_or_default();
+                let (absolute, relative) = (absolute_tolerance, relative_tolerance);
+                if !absolute.iter().chain(&relative).all(|margin| (0.0..f64::MAX).contains(margin))
+                {
+                    return refuse(
+                        "a tolerance must be a number from 0 up",
+                        "write one such as 1e-6",
+                    );
+                }
+                Comparison::Words(Words { match_case, match_spaces, absolute, relative })
+            }
+            (_, Some(_)) => return refuse("`words` has no effect here", "add compare = \"words\""),
+            (Some(Compare::Exact), _) => Comparison::Exact,
+            (Some(Compare::Trimmed), _) => Comparison::Trimmed,
+            (Some(Compare::Contains), _) => Comparison::Contains,
+            (Some(Compare::Pattern), _) => Comparison::Pattern,
+        }))
+    }
+
     /// Gives these cases to the group. No other may then have them.
     fn claim(&mut self, group: &'a manifest::Group, names: &[&str]) -> Result<()> {
-        if names.is_empty() {
+        if names.is_empty() && !self.is_draft {
             let error = self.source.error(&group.name, "this group has no cases");
             return Err(error.help("name some in `cases`, or remove the group"));
         }
@@ -137,11 +189,12 @@ impl<'a> Loader<'a> {
             let (text, matcher) = (pattern.get_ref(), WildMatch::new(pattern.get_ref()));
             let mut matches: Vec<&str> =
                 names.iter().copied().filter(|n| matcher.matches(n)).collect();
-            if matches.is_empty() {
+            if matches.is_empty() && !self.is_draft {
                 let help = match names {
                     [] => format!(
-                        "write {}",
-                        self.folder.show(&transcript_file(&text.replace('*', "NAME")))
+                        "record one: exerciser record {} {}",
+                        self.folder.show("").trim_end_matches('/'),
+                        text.replace('*', "NAME")
                     ),
                     _ => suggest(text, names.iter().copied()),
                 };
@@ -174,7 +227,9 @@ impl<'a> Loader<'a> {
         };
         let (taken, sharers) =
             (own.iter().flatten().copied().sum(), own.iter().filter(|m| m.is_none()).count());
-        let rest = whole.checked_sub(taken).filter(|&rest| sharers > 0 || rest == Marks::ZERO);
+        let rest = whole
+            .checked_sub(taken)
+            .filter(|&rest| sharers > 0 || rest == Marks::ZERO || self.is_draft);
         let rest = rest.ok_or_else(|| {
             self.source
                 .error(
@@ -187,7 +242,10 @@ impl<'a> Loader<'a> {
         Ok(own.into_iter().filter_map(|own| own.or_else(|| shares.next())).collect())
     }
 
-    fn transcript(&self, case: &str) -> Result<Transcript> {
+    fn transcript(&self, case: &str, comparison: Option<Comparison>) -> Result<Transcript> {
+        if self.is_draft {
+            return Ok(Transcript::new(vec![Exchange::default()], Ending::Stop));
+        }
         let file = transcript_file(case);
         let shown = self.folder.show(&file);
         let transcript = transcript::parse(&shown, &self.folder.read(&file, LARGEST_TRANSCRIPT)?)?;
@@ -196,8 +254,9 @@ impl<'a> Loader<'a> {
                 && !can_type(text)
             {
                 let message = format!("{shown}: a terminal cannot type {}", quote(&decode(text)));
-                let help =
-                    format!(r"keep each typed line within {LONGEST_LINE} bytes, and free of \x04");
+                let help = format!(
+                    r"keep each typed line within {LONGEST_LINE} bytes, and free of \x04, or pipe the input with >>"
+                );
                 return Err(Error::input(message).help(help));
             }
         }
@@ -205,6 +264,12 @@ impl<'a> Loader<'a> {
         if expects_stderr && self.manifest.stderr != Some(Stderr::Compared) {
             return Err(Error::input(format!("{shown}: it expects stderr, which is not compared"))
                 .help("remove its ! lines, or put stderr = \"compared\" in the manifest"));
+        }
+        if let Some(why) = comparison.and_then(|comparison| comparison.objection(&transcript)) {
+            return Err(Error::input(format!(
+                "{shown}: its group's `compare` cannot use it, as {why}"
+            ))
+            .help("mend the expected text, or remove `compare` from the group"));
         }
         Ok(transcript)
     }

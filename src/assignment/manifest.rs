@@ -23,6 +23,7 @@ pub struct Manifest {
     pub name: Name,
     pub title: Option<String>,
     pub reference: Option<Name>,
+    pub total: Option<Marks>,
     pub stderr: Option<Stderr>,
     #[serde(default)]
     pub pin_rand: bool,
@@ -46,6 +47,10 @@ pub struct Manifest {
     pub rules: Vec<Rule>,
     #[serde(default)]
     pub ta_marks: Vec<TaMarks>,
+    #[serde(default)]
+    pub referees: Vec<Referee>,
+    #[serde(default)]
+    pub samples: Vec<Sample>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -97,7 +102,14 @@ pub struct Fact {
 #[serde(deny_unknown_fields)]
 pub struct Program {
     pub name: Name,
-    pub sources: Spanned<Vec<Name>>,
+    #[serde(default)]
+    pub sources: Vec<Name>,
+    pub build: Option<Name>,
+    pub run: Option<Name>,
+    #[serde(default)]
+    pub provided: Vec<Name>,
+    #[serde(default)]
+    pub given: Vec<Name>,
     pub driver: Option<Name>,
     pub clue: Option<String>,
     pub stand_in: Option<Name>,
@@ -121,6 +133,46 @@ pub struct Group {
     pub cases: Option<Vec<Name>>,
     pub public: Option<Vec<Name>>,
     pub hint: Option<String>,
+    #[serde(default)]
+    pub all_or_nothing: bool,
+    pub compare: Option<Compare>,
+    pub words: Option<Words>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Compare {
+    Exact,
+    Trimmed,
+    Contains,
+    Pattern,
+    Words,
+}
+
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Words {
+    pub match_case: bool,
+    pub match_spaces: bool,
+    pub absolute_tolerance: Option<f64>,
+    pub relative_tolerance: Option<f64>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Referee {
+    pub name: Name,
+    pub files: Vec<Name>,
+    pub build: Option<Name>,
+    pub run: Name,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Sample {
+    pub path: Name,
+    pub marks: Marks,
+    pub extra: Option<Marks>,
 }
 
 #[derive(Deserialize)]

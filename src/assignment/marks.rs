@@ -33,6 +33,9 @@ impl Marks {
     /// Parts that add up to exactly this: equal if they can be, and else as near as round numbers
     /// allow, with the larger ones first.
     pub fn split(self, parts: usize) -> Vec<Self> {
+        if parts == 0 {
+            return Vec::new();
+        }
         let parts = parts as u64;
         let hundredth = ONE / 100;
         let coarse = self.0.is_multiple_of(hundredth) && self.0 >= parts * 10 * hundredth;

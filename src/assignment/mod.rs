@@ -6,19 +6,22 @@ mod cases;
 mod folder;
 mod manifest;
 mod marks;
+mod programs;
 mod rules;
 mod source;
 mod validate;
 
+pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
 pub use manifest::{Build, Construct, Habit, Returns, Signature, TaMarks};
 pub use marks::Marks;
+pub use programs::{CourseFile, OwnReferee, Program, Recipe};
 pub use rules::{Check, Rule};
 
 use std::path::PathBuf;
 
 use crate::error::Result;
-use crate::judge::Policy;
+use crate::judge::{Comparison, Policy};
 use crate::sys::{Limits, Stderr};
 use crate::transcript::Transcript;
 
@@ -44,25 +47,20 @@ pub struct Assignment {
     pub groups: Vec<Group>,
     pub rules: Vec<Rule>,
     pub ta_marks: Vec<TaMarks>,
+    pub referees: Vec<OwnReferee>,
+    /// What the author says that the marks add up to, a TA's included.
+    pub total: Option<Marks>,
+    pub samples: Vec<Sample>,
+    /// The transcripts that are in no group.
+    pub orphans: Vec<String>,
 }
 
-pub struct Program {
-    pub name: String,
-    /// The files that a student is told to hand in. Never empty.
-    pub sources: Vec<String>,
-    /// The course's own `main`, which is linked with the student's functions.
-    pub driver: Option<CourseFile>,
-    /// Text, in lower case, by which a misnamed file is known to be this program.
-    pub clue: Option<String>,
-    /// The program that is marked as this one too, if only that was handed in.
-    pub stand_in: Option<usize>,
-}
-
-/// A source file from the assignment's own folder.
-#[derive(Debug, Clone, PartialEq)]
-pub struct CourseFile {
-    pub name: String,
-    pub bytes: Vec<u8>,
+/// A submission whose marks the author has stated.
+pub struct Sample {
+    /// A file or a folder within the assignment.
+    pub path: String,
+    pub marks: Marks,
+    pub extra: Option<Marks>,
 }
 
 pub struct Group {
@@ -70,8 +68,11 @@ pub struct Group {
     /// An index into [`Assignment::programs`].
     pub program: usize,
     pub credit: Credit,
-    /// The rules that must hold for its cases to be run.
+    /// The rules that must hold, and the earlier groups that must pass, for its cases to count.
     pub requires: Vec<String>,
+    pub all_or_nothing: bool,
+    /// Another tool's way of comparing, in place of faults and slips.
+    pub comparison: Option<Comparison>,
     pub cases: Vec<Case>,
 }
 
@@ -106,11 +107,13 @@ pub struct Case {
     pub marks: Marks,
     pub public: bool,
     pub hint: Option<String>,
+    /// For a pinned `rand()`, and for a referee of the course's own.
+    pub seed: u32,
     pub script: Script,
 }
 
 pub enum Script {
-    Snapshot { transcript: Transcript, seed: u32 },
+    Snapshot(Transcript),
     Refereed(Brief),
 }
 
@@ -125,7 +128,21 @@ pub struct Brief {
 impl Assignment {
     pub fn load(folder: Folder) -> Result<Self> {
         let source = source::Source::read(&folder)?;
-        validate::validate(source.parse()?, &source, folder)
+        validate::validate(source.parse()?, &source, folder, None)
+    }
+
+    /// The assignment as it will be once the `upcoming` cases are recorded. Its groups may still be
+    /// empty, and its transcripts are not read.
+    pub fn draft(folder: Folder, upcoming: &[String]) -> Result<Self> {
+        let source = source::Source::read(&folder)?;
+        validate::validate(source.parse()?, &source, folder, Some(upcoming))
+    }
+
+    /// The marks that its groups and rules can earn.
+    pub fn worth(&self, total: Total) -> Marks {
+        let cases = self.cases().map(|(group, case)| (group.credit, case.marks));
+        let all = cases.chain(self.rules.iter().map(|rule| (rule.credit, rule.worth)));
+        all.filter(|(credit, _)| *credit == Credit::Earns(total)).map(|(_, marks)| marks).sum()
     }
 
     /// Every case, in order, with its group.

@@ -12,6 +12,7 @@ use crate::files::stays_inside;
 use crate::text::{line_around, line_number, quote};
 
 const LARGEST: usize = 1_000_000;
+const LARGEST_COURSE_FILE: usize = 100_000_000;
 
 pub struct Source {
     file: String,
@@ -71,10 +72,43 @@ impl Source {
 
     pub fn course_file(&self, name: &Name, folder: &Folder) -> Result<CourseFile> {
         let path = self.inner_path(name)?;
-        let bytes = folder.read(&path, LARGEST).map_err(|error| {
-            self.error(name, error.message).help("name a file in the assignment's folder")
+        let own_name = path.rsplit('/').next().unwrap_or_default().to_owned();
+        self.read_course_file(name, path, own_name, folder)
+    }
+
+    /// A file is copied under its own name, and a folder as what it holds.
+    pub fn course_files(&self, names: &[Name], folder: &Folder) -> Result<Vec<CourseFile>> {
+        let mut files = Vec::new();
+        for name in names {
+            let path = self.inner_path(name)?;
+            let mut within = folder.list(&path)?;
+            if within.is_empty() {
+                files.push(self.course_file(name, folder)?);
+            }
+            within.sort();
+            for inner in within {
+                files.push(self.read_course_file(
+                    name,
+                    format!("{path}/{inner}"),
+                    inner,
+                    folder,
+                )?);
+            }
+        }
+        Ok(files)
+    }
+
+    fn read_course_file(
+        &self,
+        place: &Name,
+        path: String,
+        name: String,
+        folder: &Folder,
+    ) -> Result<CourseFile> {
+        let bytes = folder.read(&path, LARGEST_COURSE_FILE).map_err(|error| {
+            self.error(place, error.message).help("name a file in the assignment's folder")
         })?;
-        Ok(CourseFile { name: path, bytes: bytes.into_owned() })
+        Ok(CourseFile { path, name, bytes: bytes.into_owned() })
     }
 
     /// The index of the program called `name`, or else of the first.

@@ -9,14 +9,28 @@ use toml::Spanned;
 
 use super::manifest::{self, Manifest, Name};
 use super::source::Source;
-use super::{Assignment, Folder, Program, cases, rules};
+use super::{Assignment, Folder, Sample, cases, programs, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
 use crate::sys::{Limits, MEGABYTE};
 
-pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<Assignment> {
+/// With `upcoming` cases, it makes a draft.
+pub fn validate(
+    manifest: Manifest,
+    source: &Source,
+    folder: Folder,
+    upcoming: Option<&[String]>,
+) -> Result<Assignment> {
     source.check_distinct("assignment", [&manifest.name].into_iter())?;
-    let programs = programs(&manifest, source, &folder)?;
+    let programs = programs::programs(&manifest, source, &folder)?;
+    let (groups, orphans) = cases::groups(&manifest, source, &folder, upcoming)?;
+    let sample = |stored: &manifest::Sample| {
+        Ok(Sample {
+            path: source.inner_path(&stored.path)?,
+            marks: stored.marks,
+            extra: stored.extra,
+        })
+    };
     let reference = manifest.reference.as_ref().map(|name| source.inner_path(name));
     Ok(Assignment {
         reference: reference.transpose()?,
@@ -28,7 +42,9 @@ pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<A
             .map(|path| granted(path, source))
             .collect::<Result<_>>()?,
         policy: policy(&manifest, source)?,
-        groups: cases::groups(&manifest, source, &folder)?,
+        referees: programs::referees(&manifest, source, &folder)?,
+        samples: manifest.samples.iter().map(sample).collect::<Result<_>>()?,
+        total: manifest.total,
         rules: rules::rules(&manifest, source, &folder)?,
         pin_rand: manifest.pin_rand,
         title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
@@ -37,34 +53,10 @@ pub fn validate(manifest: Manifest, source: &Source, folder: Folder) -> Result<A
         stderr: manifest.stderr,
         ta_marks: manifest.ta_marks,
         programs,
+        groups,
+        orphans,
         folder,
     })
-}
-
-fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Program>> {
-    if manifest.programs.is_empty() {
-        return Err(source
-            .error(&manifest.name, "this assignment has no program")
-            .help("add a [[programs]] table with a `name` and its `sources`"));
-    }
-    source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
-    let program = |stored: &manifest::Program| {
-        if stored.sources.get_ref().is_empty() {
-            let error = source.error(&stored.sources, "a program needs a source file");
-            return Err(error.help("name the file that students hand in: sources = [\"main.c\"]"));
-        }
-        let sources = stored.sources.get_ref().iter().map(|name| source.inner_path(name));
-        let driver = stored.driver.as_ref().map(|name| source.course_file(name, folder));
-        let stand_in = stored.stand_in.as_ref().map(|name| source.program(Some(name), manifest));
-        Ok(Program {
-            name: stored.name.get_ref().clone(),
-            sources: sources.collect::<Result<_>>()?,
-            driver: driver.transpose()?,
-            clue: stored.clue.as_deref().map(str::to_lowercase),
-            stand_in: stand_in.transpose()?,
-        })
-    };
-    manifest.programs.iter().map(program).collect()
 }
 
 /// A path that does not exist is allowed, since one manifest serves many machines.

@@ -42,6 +42,7 @@ pub fn updated(
     let comment = |(index, text): &(usize, String)| (*index.min(&(last + 1)), text.clone());
     Some(Transcript {
         description: old.description.clone(),
+        start: old.start.clone(),
         exchanges: old.exchanges.iter().zip(&run.exchanges).enumerate().map(exchange).collect(),
         files: old.files.iter().map(file).collect::<Option<_>>()?,
         comments: old.comments.iter().map(comment).collect(),

@@ -36,8 +36,11 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let sheet = mark_reference(marker)?;
     let counted =
         sheet.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
-    let cases = counted.map(|row| check(marker.assignment, row)).collect::<Result<_>>()?;
-    Ok(Verification { cases, unseen_facts: unseen_facts(&marker.assignment.policy.facts, &sheet) })
+    let cases = counted.map(|row| check(marker.examiner.assignment, row)).collect::<Result<_>>()?;
+    Ok(Verification {
+        cases,
+        unseen_facts: unseen_facts(&marker.examiner.assignment.policy.facts, &sheet),
+    })
 }
 
 fn unseen_facts(facts: &[Fact], sheet: &Sheet) -> Vec<String> {
@@ -54,7 +57,7 @@ fn unseen_facts(facts: &[Fact], sheet: &Sheet) -> Vec<String> {
 }
 
 fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
-    let assignment = marker.assignment;
+    let assignment = marker.examiner.assignment;
     let manifest = assignment.folder.show(MANIFEST);
     let spare = marker.pool.launcher()?.new_folder()?;
     let home = assignment.folder.on_disk(spare.path())?;
@@ -86,7 +89,7 @@ fn check(assignment: &Assignment, row: &Row) -> Result<Checked> {
     let mut drift = differs.then(|| Drift::Broken(row.message()));
     let script =
         assignment.cases().find(|(_, case)| case.name == row.name).map(|(_, case)| &case.script);
-    if let Some(Script::Snapshot { transcript, .. }) = script {
+    if let Some(Script::Snapshot(transcript)) = script {
         let with_stderr = assignment.stderr == Some(Stderr::Compared);
         let changed = row.played().filter(|_| differs);
         let updated =

@@ -78,7 +78,7 @@ impl Check {
     }
 
     fn mark(&self, assignment: &Assignment) -> Result<Sheet> {
-        let submission = Submission::new(&self.paths, &self.command)?;
+        let submission = Submission::new(&self.paths, &self.command, &assignment.programs[0])?;
         let selection = Selection { with_hidden: self.all, patterns: self.cases.clone() };
         self.running
             .with_marker(assignment, &self.paths, |marker| marker.mark(&submission, &selection))

@@ -10,7 +10,7 @@ use super::output::with_progress;
 use crate::assignment::{Assignment, Folder};
 use crate::builtin;
 use crate::error::Result;
-use crate::mark::Marker;
+use crate::mark::{Examiner, Marker};
 use crate::sys::{Pool, Sandbox};
 
 #[derive(Args)]
@@ -35,9 +35,8 @@ impl Running {
         let jobs = chosen.or_else(|| thread::available_parallelism().ok());
         let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, submitted));
         let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN), sandbox)?;
-        with_progress(|progress| {
-            work(&mut Marker { assignment, referees: builtin::referee, pool, progress })
-        })
+        let examiner = Examiner::new(assignment, builtin::referee, pool.launcher()?)?;
+        with_progress(|progress| work(&mut Marker { examiner, pool, progress }))
     }
 }
 

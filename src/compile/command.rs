@@ -34,8 +34,7 @@ pub fn prepare(
     launcher: &Launcher,
 ) -> Result<Executable> {
     let program = Tool::at(Path::new(&words[0]));
-    let shebang = first_line(&program.path);
-    let shebang = shebang.strip_prefix(b"#!").map(String::from_utf8_lossy).unwrap_or_default();
+    let shebang = shebang(&program.path);
     check_interpreter(&program.path, &shebang)?;
     let shebang: Vec<&str> = shebang.split_whitespace().collect();
     let mut reach = reach::of_command(words, &shebang, own_folder);
@@ -72,6 +71,26 @@ pub fn prepare(
         variables: own_folder.into_iter().flat_map(search_paths).collect(),
         ..Executable::new(command, reach, folder)
     })
+}
+
+/// A program that each run finds in its working folder. `copy` is the same file.
+pub fn in_working_folder(words: Vec<OsString>, copy: &Path) -> Executable {
+    let shebang = shebang(copy);
+    let shebang: Vec<&str> = shebang.split_whitespace().collect();
+    let reach = reach::of_command(&words, &shebang, None);
+    Executable {
+        prompts_on_stderr: shebang.into_iter().any(prompts_on_stderr),
+        ..Executable::new(words, reach, None)
+    }
+}
+
+/// What follows `#!` at the start of a script.
+fn shebang(path: &Path) -> String {
+    first_line(path)
+        .strip_prefix(b"#!")
+        .map(String::from_utf8_lossy)
+        .unwrap_or_default()
+        .into_owned()
 }
 
 fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {

@@ -20,7 +20,7 @@ use crate::text::decode;
 
 pub const OUTPUT: &str = "a.out";
 
-const LIMITS: Limits = Limits {
+pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(20),
     idle: Duration::from_secs(10),
     output: 2_000_000,
@@ -47,7 +47,7 @@ pub fn compile(
     }
     let Attempt { folder, reach, messages, .. } = attempt;
     let program = folder.path().join(OUTPUT);
-    // The sandbox refuses the linker's own `chmod`.
+    // On some kernels the sandbox must refuse the linker's own `chmod`.
     set_mode(&program, 0o755).cannot("make the program executable")?;
     Ok(Ok(Executable {
         warnings: messages,
@@ -63,7 +63,7 @@ pub fn describe_compiler(build: &Build, launcher: &mut Launcher) -> Result<Strin
     Ok(version.lines().next().unwrap_or_default().to_owned())
 }
 
-fn find_compiler(build: &Build) -> Result<Tool> {
+pub fn find_compiler(build: &Build) -> Result<Tool> {
     find_program(build.compiler.as_ref()).map(|path| Tool::at(&path)).ok_or_else(|| {
         Error::harness(format!("the compiler `{}` is not installed", build.compiler)).help(
             "install it (Debian or Ubuntu: apt install build-essential; macOS: xcode-select --install)",
@@ -71,7 +71,6 @@ fn find_compiler(build: &Build) -> Result<Tool> {
     })
 }
 
-/// How the compiler ended, and what it said.
 fn run<'a>(
     compiler: &Tool,
     arguments: impl Iterator<Item = &'a str>,
@@ -80,9 +79,20 @@ fn run<'a>(
 ) -> Result<(Outcome, String)> {
     let command: Vec<_> =
         [compiler.path.clone().into()].into_iter().chain(arguments.map(OsString::from)).collect();
-    let reach = &compiler.reach;
+    run_tool(&command, &compiler.reach, folder, launcher)
+}
+
+/// How a step of a build ended, and what it said.
+pub fn run_tool(
+    command: &[OsString],
+    reach: &Reach,
+    folder: &Path,
+    launcher: &mut Launcher,
+) -> Result<(Outcome, String)> {
     let job = Job {
-        command: &command,
+        command,
+        name: None,
+        piped: None,
         folder,
         reach,
         variables: Vec::new(),
@@ -90,7 +100,18 @@ fn run<'a>(
         limits: LIMITS,
     };
     let (outcome, output) = launcher.run(&job)?.finish()?;
-    Ok((outcome, tidy(&decode(&output.stdout), folder)))
+    let excess = match outcome {
+        Outcome::Crashed { signal } => {
+            return Err(Error::harness(format!("the compiler was killed by signal {signal}"))
+                .help("check that the machine has memory to spare, and try again"));
+        }
+        Outcome::Exited(_) | Outcome::TooMuchOutput(_) => None,
+        Outcome::TooMuchMemory(_) => Some("needed too much memory"),
+        Outcome::TooMuchDisk(_) => Some("wrote too much"),
+        _ => Some("did not finish"),
+    };
+    let excess = excess.map(|excess| format!("error: the compiler {excess}, and was stopped\n"));
+    Ok((outcome, excess.unwrap_or_default() + &tidy(&decode(&output.stdout), folder)))
 }
 
 struct Attempt {
@@ -118,20 +139,7 @@ impl Attempt {
         let names = sources.files.iter().filter(|file| file.compiled).map(|file| &file.name);
         let arguments = build.flags.iter().chain(more_flags).chain(names).chain(&build.link_flags);
         let arguments = arguments.map(String::as_str).chain(["-o", OUTPUT]);
-        let (outcome, mut messages) = run(&compiler, arguments, folder.path(), launcher)?;
-        let excess = match outcome {
-            Outcome::Crashed { signal } => {
-                return Err(Error::harness(format!("the compiler was killed by signal {signal}"))
-                    .help("check that the machine has memory to spare, and try again"));
-            }
-            Outcome::Exited(_) | Outcome::TooMuchOutput(_) => None,
-            Outcome::TooMuchMemory(_) => Some("needed too much memory"),
-            Outcome::TooMuchDisk(_) => Some("wrote too much"),
-            _ => Some("did not finish"),
-        };
-        if let Some(excess) = excess {
-            messages.insert_str(0, &format!("error: the compiler {excess}, and was stopped\n"));
-        }
+        let (outcome, messages) = run(&compiler, arguments, folder.path(), launcher)?;
         let is_made =
             fs::symlink_metadata(folder.path().join(OUTPUT)).is_ok_and(|file| file.is_file());
         let (finished, succeeded) =
@@ -150,7 +158,7 @@ fn tidy(messages: &str, folder: &Path) -> String {
 
 /// A failed build is the student's only if the same compiler and flags can build something. That
 /// keeps a full disk, missing headers or a bad flag from becoming a zero.
-fn check_compiler(build: &Build, extension: &str, launcher: &mut Launcher) -> Result<()> {
+pub fn check_compiler(build: &Build, extension: &str, launcher: &mut Launcher) -> Result<()> {
     const SURE_TO_BUILD: &[u8] =
         b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
     let file = SourceFile::ours(&format!("probe.{extension}"), SURE_TO_BUILD);

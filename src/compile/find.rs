@@ -5,11 +5,13 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::NotBuilt;
 use super::sources::LARGEST;
 use super::submission::Candidate;
+use super::{NotBuilt, reach};
 use crate::assignment::Program;
 use crate::files::read_limited;
+
+const SCRIPTS: [&str; 5] = ["py", "js", "mjs", "cjs", "sh"];
 
 pub struct Chosen<'a> {
     pub path: &'a Path,
@@ -27,7 +29,12 @@ pub fn choose<'a>(
     let all_wanted = programs.iter().flat_map(|program| &program.sources);
     let rightly_named: Vec<_> = all_wanted.filter_map(|wanted| by_name(wanted, files)).collect();
     let is_spare = |file: &&Candidate| rightly_named.iter().all(|other| other.path != file.path);
-    let mut spare: Vec<&Candidate> = files.iter().filter(is_spare).collect();
+    // A student's copy of one of the course's files is not their own work under another name.
+    let is_course_file = |file: &Candidate| {
+        program.provided.iter().chain(&program.driver).any(|ours| file.path.ends_with(&ours.name))
+    };
+    let mut spare: Vec<_> =
+        files.iter().filter(is_spare).filter(|file| !is_course_file(file)).collect();
     let mut chosen = Vec::new();
     for wanted in &program.sources {
         let misnamed = || misnamed(wanted, &spare, &|file| fits_clues(file, program, programs));
@@ -37,7 +44,9 @@ pub fn choose<'a>(
     }
     // Files named on the command line are meant to be built together.
     let is_helper = |file: &&Candidate| {
-        file.named && is_like(&program.sources[0], file) && !has_main(&file.path)
+        file.named
+            && program.sources.first().is_some_and(|first| is_like(first, file))
+            && !has_main(&file.path)
     };
     chosen.extend(spare.into_iter().filter(is_helper).map(|file| Chosen {
         path: &file.path,
@@ -93,10 +102,9 @@ fn misnamed<'a>(
             (file.named || stem(&file_name(&file.path)) == stem(wanted)) && has_main(&file.path)
         });
     }
-    let programs: Vec<_> =
-        candidates.iter().copied().take(100).filter(|file| has_main(&file.path)).collect();
+    let programs = entry_points(&candidates[..candidates.len().min(100)], |file| &file.path);
     match (&candidates[..], &programs[..]) {
-        ([only], _) | (_, [only]) => Ok(only),
+        ([only], _) | (_, &[only]) => Ok(only),
         _ => Err(NotBuilt::Missing {
             file: wanted.to_owned(),
             candidates: if candidates.is_empty() { having(&|file| file.named) } else { candidates }
@@ -107,11 +115,27 @@ fn misnamed<'a>(
     }
 }
 
+/// The files that could each be a whole program: those with a `main`, or else the scripts that no
+/// other imports.
+pub fn entry_points<File>(files: &[File], path: impl Fn(&File) -> &Path) -> Vec<&File> {
+    let is_script =
+        |file| path(file).extension().is_some_and(|e| SCRIPTS.iter().any(|script| e == *script));
+    let scripts = files.iter().filter(|&file| is_script(file));
+    let imported: Vec<_> = scripts
+        .flat_map(|file| reach::imports(&Path::new(".").join(path(file))).readable)
+        .collect();
+    let is_imported = |file| imported.contains(&Path::new(".").join(path(file)));
+    files
+        .iter()
+        .filter(|&file| if is_script(file) { !is_imported(file) } else { has_main(path(file)) })
+        .collect()
+}
+
 pub fn file_name(path: &Path) -> String {
     path.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn is_like(wanted: &str, file: &Candidate) -> bool {
+pub fn is_like(wanted: &str, file: &Candidate) -> bool {
     let extensions = Path::new(wanted).extension().zip(file.path.extension());
     extensions.is_some_and(|(wanted, found)| wanted.eq_ignore_ascii_case(found))
 }

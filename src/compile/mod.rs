@@ -4,9 +4,11 @@ mod arguments;
 mod command;
 mod compiler;
 mod find;
+mod gather;
 mod ownership;
 mod pin;
 mod reach;
+mod recipe;
 mod sources;
 mod submission;
 
@@ -14,11 +16,13 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 pub use compiler::describe_compiler;
-pub use sources::{SourceFile, Sources};
+pub use find::{entry_points, file_name};
+pub use sources::{SourceFile, Sources, is_c, is_header};
 pub use submission::Submission;
 
-use crate::assignment::{Assignment, Program};
-use crate::error::Result;
+use self::submission::Candidate;
+use crate::assignment::{Assignment, OwnReferee, Program};
+use crate::error::{Error, Result};
 use crate::sys::{Launcher, Reach, Scratch};
 
 /// What became of one of an assignment's programs.
@@ -32,6 +36,12 @@ pub struct Built {
 
 pub struct Executable {
     pub command: Vec<OsString>,
+    /// What it is told that it is called, since its path differs in every run.
+    pub name: Option<String>,
+    /// What its build left, which each run finds in its working folder.
+    pub furniture: Vec<(String, Vec<u8>)>,
+    /// The course's files, which each run finds there too.
+    pub given: Vec<(String, Vec<u8>)>,
     /// What it may read.
     pub reach: Reach,
     /// What the compiler said.
@@ -55,6 +65,9 @@ impl Executable {
         reach.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
         Self {
             command,
+            name: None,
+            furniture: Vec::new(),
+            given: Vec::new(),
             reach,
             warnings: String::new(),
             prompts_on_stderr: false,
@@ -81,26 +94,60 @@ pub enum NotBuilt {
 /// Builds the assignment's program with this index, in a scratch folder.
 pub fn build(
     assignment: &Assignment,
-    program: usize,
+    index: usize,
     submission: &Submission,
     launcher: &mut Launcher,
 ) -> Result<Built> {
-    let not_from_source = |result| Ok(Built { sources: None, is_stand_in: false, result });
-    let files = match submission {
-        Submission::Files(files) => files,
-        Submission::Command { .. } if program > 0 => {
-            return not_from_source(Err(NotBuilt::NotGiven));
-        }
+    let program = &assignment.programs[index];
+    let mut built = match submission {
+        Submission::Files(files) => from_files(assignment, program, files, launcher)?,
+        Submission::Command { .. } if index > 0 => Built::without_sources(Err(NotBuilt::NotGiven)),
         Submission::Command { words, folder } => {
             let mut executable =
                 command::prepare(words, folder.as_deref(), assignment.limits.memory, launcher)?;
-            if assignment.pin_rand {
+            if assignment.pin_rand && pin::can_preload(words[0].as_ref()) {
                 pin::preload(&mut executable, &assignment.build, launcher)?;
             }
-            return not_from_source(Ok(executable));
+            Built::without_sources(Ok(executable))
         }
     };
-    let program = &assignment.programs[program];
+    if let Ok(executable) = &mut built.result {
+        executable
+            .given
+            .extend(program.given.iter().map(|file| (file.name.clone(), file.bytes.clone())));
+    }
+    Ok(built)
+}
+
+/// Builds a referee of the course's own. If that fails, no student is to blame.
+pub fn build_referee(
+    referee: &OwnReferee,
+    assignment: &Assignment,
+    launcher: &mut Launcher,
+) -> Result<Executable> {
+    let mut sources = Sources::default();
+    sources.provide(&referee.files);
+    recipe::follow(&referee.recipe, &sources, assignment, launcher)?.map_err(|why| {
+        let why = if let NotBuilt::Rejected(messages) = why {
+            messages
+        } else {
+            "`run` names none of its files".into()
+        };
+        Error::harness(format!(
+            "the referee `{}` cannot be built:\n{}",
+            referee.name,
+            why.trim_end()
+        ))
+        .help("mend it, or its [[referees]] table in the manifest")
+    })
+}
+
+fn from_files(
+    assignment: &Assignment,
+    program: &Program,
+    files: &[Candidate],
+    launcher: &mut Launcher,
+) -> Result<Built> {
     let choose = |program| find::choose(&assignment.programs, program, files);
     let (chosen, is_stand_in) = match choose(program) {
         Ok(chosen) => (chosen, false),
@@ -108,11 +155,35 @@ pub fn build(
             Some(Ok(chosen)) if missing.has_no_candidate() => {
                 (find::renamed(chosen, program), true)
             }
-            _ => return not_from_source(Err(missing)),
+            _ => return Ok(Built::without_sources(Err(missing))),
         },
     };
-    let sources = Sources::read(&chosen)?;
-    let result = link(assignment, program, &sources, launcher)?;
+    let mut sources = match &program.recipe {
+        Some(_) => gather::gather(program, &chosen, files)?,
+        None => Sources::read(&chosen)?,
+    };
+    if let (None, Some(first)) = (&program.recipe, chosen.first()) {
+        sources.add_helpers(first)?;
+    }
+    // Source rules must not see the student's copies of the course's files.
+    sources.files.retain(|file| program.provided.iter().all(|ours| ours.name != file.name));
+    if sources.files.is_empty() {
+        let missing = NotBuilt::Missing { file: "source file".to_owned(), candidates: Vec::new() };
+        return Ok(Built::without_sources(Err(missing)));
+    }
+    let mut all = sources.clone();
+    all.provide(&program.provided);
+    let result = match &program.recipe {
+        Some(recipe) => {
+            recipe::follow(&recipe::adapted(recipe, &sources), &all, assignment, launcher)?
+        }
+        None => link(assignment, program, all, launcher)?,
+    };
+    if let (Some(_), Err(NotBuilt::Rejected(_)), Some(extension)) =
+        (&program.recipe, &result, sources.c_extension())
+    {
+        compiler::check_compiler(&assignment.build, extension, launcher)?;
+    }
     Ok(Built { sources: Some(sources), is_stand_in, result })
 }
 
@@ -120,21 +191,32 @@ pub fn build(
 fn link(
     assignment: &Assignment,
     program: &Program,
-    sources: &Sources,
+    mut all: Sources,
     launcher: &mut Launcher,
 ) -> Result<std::result::Result<Executable, NotBuilt>> {
-    let (mut all, mut build) = (sources.clone(), assignment.build.clone());
+    let mut build = assignment.build.clone();
     if let Some(driver) = &program.driver {
         // The flag sets the student's `main` aside, and the driver takes the name back.
         build.flags.push("-Dmain=exerciser_student_main".to_owned());
-        let name = format!("exerciser-{}", find::file_name(driver.name.as_ref()));
+        let name = format!("exerciser-{}", driver.name);
         let bytes = driver.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&driver.bytes);
         all.files.push(SourceFile::ours(&name, &[b"#undef main\n#line 1\n", bytes].concat()));
     }
-    let pins = assignment.pin_rand && sources.c_extension().is_some();
+    let pins = assignment.pin_rand && all.c_extension().is_some();
+    let is_pinned = pins && pin::holds_for(&all);
     all.files.extend(pins.then(pin::source));
-    let is_pinned = pins && pin::holds_for(sources);
-    Ok(compiler::compile(&build, &all, launcher)?.map(|built| Executable { is_pinned, ..built }))
+    let name = Some(format!("./{}", program.name));
+    Ok(compiler::compile(&build, &all, launcher)?.map(|built| Executable {
+        name,
+        is_pinned,
+        ..built
+    }))
+}
+
+impl Built {
+    fn without_sources(result: std::result::Result<Executable, NotBuilt>) -> Self {
+        Self { sources: None, is_stand_in: false, result }
+    }
 }
 
 impl NotBuilt {

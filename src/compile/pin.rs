@@ -5,6 +5,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::path::Path;
 use std::sync::LazyLock;
 
 use object::read::elf::ElfFile64;
@@ -39,15 +40,20 @@ pub fn holds_for(sources: &Sources) -> bool {
     !entropy && (pinned || !clock)
 }
 
-/// Pins a binary that draws from the C library, if there is a compiler to build the pin with.
-pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launcher) -> Result<()> {
-    let imports = imports(&executable.command[0]).unwrap_or_default();
+/// Whether this is a binary that draws from the C library, and from nothing else.
+pub fn can_preload(binary: &Path) -> bool {
+    let imports = imports(binary).unwrap_or_default();
     let imports_any = |pattern: &str| {
-        Regex::new(pattern).is_ok_and(|names| imports.iter().any(|name| names.is_match(name)))
+        !imports.is_empty()
+            && Regex::new(pattern)
+                .is_ok_and(|names| imports.iter().any(|name| names.is_match(name)))
     };
-    let can_hold =
-        imports_any(&format!("^(?:{PINNED})$")) && !imports_any(&format!("{ENTROPY}|__asan_init"));
-    if !can_hold || find_program(build.compiler.as_ref()).is_none() {
+    imports_any(&format!("^(?:{PINNED})$")) && !imports_any(&format!("{ENTROPY}|__asan_init"))
+}
+
+/// Pins such a binary, if there is a compiler to build the pin with.
+pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launcher) -> Result<()> {
+    if find_program(build.compiler.as_ref()).is_none() {
         return Ok(());
     }
     let flags = ["-shared", "-fPIC"].map(String::from).into();
@@ -71,7 +77,7 @@ pub fn preload(executable: &mut Executable, build: &Build, launcher: &mut Launch
 }
 
 /// The names that an ELF binary takes from shared libraries.
-fn imports(program: &OsString) -> Option<Vec<Vec<u8>>> {
+fn imports(program: &Path) -> Option<Vec<Vec<u8>>> {
     let file = ReadCache::new(File::open(program).ok()?);
     let binary = ElfFile64::<Endianness, _>::parse(&file).ok()?;
     let undefined = binary.dynamic_symbols().filter(ObjectSymbol::is_undefined);

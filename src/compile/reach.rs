@@ -57,9 +57,9 @@ fn shut_file(folder: &Path) -> Option<PathBuf> {
 }
 
 /// The files beside and below `script`, with its extension, that it imports directly or through each other.
-fn imports(script: &Path) -> Reach {
+pub fn imports(script: &Path) -> Reach {
     static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m-u)\b(?:import|from|require)\b(.*)$").expect("it is valid")
+        Regex::new(r"(?m-u)\b(?:import|from|require|source)\b(.*)$").expect("it is valid")
     });
     let (Some(folder), Some(extension)) = (script.parent(), script.extension()) else {
         return Reach::default();
@@ -72,8 +72,11 @@ fn imports(script: &Path) -> Reach {
             let line = String::from_utf8_lossy(&import[1]);
             for name in line.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
                 // `a.b` in Python, and `./a/b` or `./a/b.js` in JavaScript.
-                let name =
-                    name.trim_end_matches(".js").trim_start_matches(['.', '/']).replace('.', "/");
+                let name = name
+                    .trim_end_matches(".js")
+                    .trim_end_matches(".sh")
+                    .trim_start_matches(['.', '/'])
+                    .replace('.', "/");
                 let packages =
                     Path::new(&name).ancestors().map(|part| folder.join(part).join("__init__"));
                 for module in packages.chain([folder.join(&name), file.with_file_name(&name)]) {

@@ -7,14 +7,14 @@ use regex::bytes::Regex;
 
 use super::find::{Chosen, file_name, has_main};
 use super::ownership::belongs_to;
-use crate::assignment::MANIFEST;
+use crate::assignment::{CourseFile, MANIFEST};
 use crate::error::{Error, Result};
 use crate::files::{read_limited, stays_inside};
 
 pub const LARGEST: usize = 1_000_000;
 const MOST_FILES: usize = 100;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Sources {
     pub files: Vec<SourceFile>,
 }
@@ -31,18 +31,56 @@ pub struct SourceFile {
 }
 
 impl SourceFile {
-    /// A file of the harness's or the course's, to be compiled with the student's.
+    /// A file that is not one of those that the assignment asks for.
     pub(super) fn ours(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.to_owned(), bytes: bytes.to_vec(), compiled: true, misnamed: None }
+        Self { name: name.to_owned(), bytes: bytes.to_vec(), compiled: is_c(name), misnamed: None }
     }
 }
 
 impl Sources {
     /// The first file's extension, if it is C or C++.
     pub(super) fn c_extension(&self) -> Option<&str> {
-        let extension =
-            Path::new(&self.files.iter().find(|file| file.compiled)?.name).extension()?.to_str();
-        extension.filter(|extension| ["c", "cc", "cpp", "cxx"].contains(extension))
+        let name = &self.files.iter().find(|file| file.compiled)?.name;
+        name.rsplit('.').next().filter(|_| is_c(name))
+    }
+
+    /// Adds the course's files, which replace any of the same names.
+    pub(super) fn provide(&mut self, provided: &[CourseFile]) {
+        self.files.retain(|file| provided.iter().all(|other| other.name != file.name));
+        self.files.extend(provided.iter().map(|file| SourceFile::ours(&file.name, &file.bytes)));
+    }
+
+    /// A student who includes `util.h` means `util.c` to be built too, unless that is included itself.
+    pub(super) fn add_helpers(&mut self, first: &Chosen<'_>) -> Result<()> {
+        let (Some(extension), Some(folder)) =
+            (self.c_extension().map(str::to_owned), first.path.parent())
+        else {
+            return Ok(());
+        };
+        let (folder, base) =
+            (Path::new(".").join(folder), Path::new(&self.files[0].name).with_file_name(""));
+        let mut next = 0;
+        while let Some(header) = self.files.get(next).filter(|_| next < MOST_FILES) {
+            next += 1;
+            let name = Path::new(&header.name).with_extension(&extension);
+            let path = folder.join(name.strip_prefix(&base).unwrap_or(&name));
+            let name = name.to_string_lossy().into_owned();
+            let is_new =
+                self.files.iter().all(|file| file.name != name) && !name.starts_with(['-', '@']);
+            if is_header(&header.name)
+                && is_new
+                && is_own(&path, &folder, first.alone)
+                && !has_main(&path)
+            {
+                self.files.push(SourceFile::ours(&name, &read(&path)?));
+                self.add_included(
+                    self.files.len() - 1,
+                    path.parent().unwrap_or(&folder),
+                    first.alone,
+                )?;
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn read(chosen: &[Chosen<'_>]) -> Result<Self> {
@@ -57,7 +95,7 @@ impl Sources {
             let name = if misnamed.is_some() && usable { &own } else { wanted };
             let name =
                 if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() };
-            let compiled = Path::new(&name).extension().is_none_or(|e| e != "h" && e != "hpp");
+            let compiled = !is_header(&name);
             sources.files.push(SourceFile { name, bytes: read(path)?, compiled, misnamed });
         }
         for (index, Chosen { path, alone, .. }) in chosen.iter().enumerate() {
@@ -97,21 +135,26 @@ impl Sources {
 /// `alone` there may lie anyone's files, so only headers and C files with no `main` are taken from
 /// there. From an assignment's own folder, only the headers at its top are.
 fn is_own(path: &Path, folder: &Path, alone: bool) -> bool {
-    let extension = path
-        .canonicalize()
-        .ok()
-        .and_then(|real| Some(real.extension()?.to_owned()))
-        .unwrap_or_default();
-    let is_header = extension == "h" || extension == "hpp";
+    let real = path.canonicalize().map(|real| file_name(&real)).unwrap_or_default();
+    let is_header = is_header(&real);
     belongs_to(path, folder)
         && if folder.join(MANIFEST).exists() {
             is_header && path.parent() == Some(folder) && !path.is_symlink()
         } else {
-            !alone || is_header || extension == "c" && !has_main(path)
+            !alone || is_header || is_c(&real) && !has_main(path)
         }
 }
 
-fn read(path: &Path) -> Result<Vec<u8>> {
+/// Whether this names a C or C++ file that can be compiled.
+pub fn is_c(name: &str) -> bool {
+    [".c", ".cc", ".cpp", ".cxx"].iter().any(|extension| name.ends_with(extension))
+}
+
+pub fn is_header(name: &str) -> bool {
+    [".h", ".hh", ".hpp"].iter().any(|extension| name.ends_with(extension))
+}
+
+pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_limited(path, LARGEST).map_err(|why| {
         Error::input(format!("cannot read {}: {why}", path.display()))
             .help("check that this is the source file, and that you may read it")

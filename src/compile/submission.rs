@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use super::ownership::{belongs_to, refuse_foreign_link};
 use super::{arguments, command};
-use crate::assignment::MANIFEST;
+use crate::assignment::{MANIFEST, Program};
 use crate::error::{Error, Result};
 
 pub enum Submission {
@@ -34,7 +34,14 @@ const MOST_ENTRIES: usize = 5000;
 const DEEPEST: usize = 8;
 
 impl Submission {
-    pub fn new(paths: &[PathBuf], command: &[OsString]) -> Result<Self> {
+    /// A script with a `#!` line is a source file if it is of the kind that `program` is made from.
+    pub fn new(paths: &[PathBuf], command: &[OsString], program: &Program) -> Result<Self> {
+        let is_source = |file: &Path| {
+            let is_like = |wanted| {
+                file.extension().is_some() && Path::new(wanted).extension() == file.extension()
+            };
+            program.sources.iter().any(is_like)
+        };
         if let Some(absent) = paths.iter().find(|path| !path.exists()) {
             return Err(Error::input(format!(
                 "there is no file or folder called {}",
@@ -58,7 +65,7 @@ impl Submission {
             }),
             (_, [_, ..]) => Err(Error::input("a command cannot be given together with files")
                 .help("name the files within the command, after --")),
-            ([file], []) if command::is_program(file) => {
+            ([file], []) if command::is_program(file) && !is_source(file) => {
                 let path = std::path::absolute(file).unwrap_or_else(|_| file.clone());
                 Ok(Self::Command { words: vec![path.into()], folder: None })
             }
@@ -104,6 +111,7 @@ fn search(root: &Path) -> Result<Vec<Candidate>> {
             if name.as_encoded_bytes().starts_with(b".")
                 || name == "__MACOSX"
                 || name == "CMakeFiles"
+                || name == "__pycache__"
             {
                 continue;
             }

@@ -25,7 +25,8 @@ pub fn explain(judgement: &Judgement, run: &Recording) -> String {
         }
         Fault::Output(difference) => describe(difference, judgement, run),
         Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
-            let soon = difference.place == Place::Stdout { exchange: last };
+            let soon =
+                [Place::Stdout { exchange: last }, Place::Output].contains(&difference.place);
             let link = if soon { "It then" } else { "Later it" };
             format!("{} {link} {}.", describe(difference, judgement, run), what_happened(*ending))
         }
@@ -39,14 +40,27 @@ fn describe(difference: &Difference, judgement: &Judgement, run: &Recording) -> 
     let (moment, verb, past, stream) = match &difference.place {
         Place::Stdout { exchange } => (moment(run, *exchange), "print", "printed", ""),
         Place::Stderr { exchange } => (moment(run, *exchange), "print", "printed", " to stderr"),
+        Place::Output => ("Over the whole run".to_owned(), "print", "printed", ""),
         Place::File(name) if difference.nature == Nature::NoFile => {
-            return format!(
-                "Your program did not write the file {}, or made it far too large.",
-                quote(name)
-            );
+            return format!("Your program did not write the file {}.", quote(name));
         }
         Place::File(name) => (format!("In the file {}", quote(name)), "write", "wrote", ""),
     };
+    let (wanted, printed) = (&difference.expected, &difference.actual);
+    if let Nature::Absent { is_pattern } = difference.nature {
+        let (what, text) =
+            (if is_pattern { "anything that matches " } else { "" }, quote(&wanted.text));
+        return format!("{moment}, your program did not {verb} {what}{text}.");
+    }
+    if difference.nature == Nature::Text
+        && wanted.at.is_some()
+        && excerpt(wanted) == excerpt(printed)
+    {
+        let line = excerpt(wanted).unwrap_or_default();
+        return format!(
+            "{moment}, your program {past} {line} with other spaces or line breaks than expected, and here they must be exact."
+        );
+    }
     if let (Some(Fault::Output(_)), Nature::Slip(kind)) = (&judgement.fault, &difference.nature)
         && let Some(slip) = judgement.slips.iter().find(|slip| slip.kind == *kind)
     {
@@ -100,6 +114,8 @@ fn excerpt(side: &Side) -> Option<String> {
 
 fn moment(run: &Recording, exchange: usize) -> String {
     match run.exchanges.get(exchange).and_then(|exchange| exchange.typed.as_ref()) {
+        None if run.start.piped.is_some() => "With this input".to_owned(),
+        None if !run.start.arguments.is_empty() => "With these arguments".to_owned(),
         None => "At the start".to_owned(),
         Some(Input::End) => "After the input ended".to_owned(),
         Some(Input::Line(line)) if line.is_empty() => "After you pressed Enter".to_owned(),

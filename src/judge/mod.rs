@@ -19,12 +19,16 @@ mod stop;
 mod tests;
 mod timing;
 mod verdict;
+mod whole;
 
 pub use facts::{Fact, Statement, statements};
 pub use placeholders::refresh;
 pub use policy::{Policy, Share, SlipKind};
 pub use skeleton::skeleton;
 pub use verdict::{BadEnding, Difference, Fault, Judgement, Nature, Place, Side, Slip};
+pub use whole::{Comparison, Words};
+
+use std::borrow::Cow;
 
 use self::passage::{Findings, Passage};
 use self::verdict::Offsets;
@@ -78,11 +82,12 @@ pub fn fails_outright(expected: &[u8], actual: &[u8], exchange: usize, facts: &[
 }
 
 /// A program that has all it needs may finish without reading the end of its input.
-fn without_unread_end(expected: &Transcript, actual: &Recording) -> Transcript {
-    let mut expected = expected.clone();
+fn without_unread_end<'a>(expected: &'a Transcript, actual: &Recording) -> Cow<'a, Transcript> {
+    let mut expected = Cow::Borrowed(expected);
     if expected.exchanges.len() == actual.exchanges.len() + 1
-        && let Some(end) = expected.exchanges.pop_if(|last| last.typed == Some(Input::End))
-        && let Some(before) = expected.exchanges.last_mut()
+        && let exchanges = &mut expected.to_mut().exchanges
+        && let Some(end) = exchanges.pop_if(|last| last.typed == Some(Input::End))
+        && let Some(before) = exchanges.last_mut()
     {
         end.stdout.pieces().iter().for_each(|piece| before.stdout.push(piece));
         end.stderr.pieces().iter().for_each(|piece| before.stderr.push(piece));

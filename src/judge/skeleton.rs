@@ -53,6 +53,9 @@ pub fn rewordings(expected: &str, actual: &str) -> Vec<Rewording> {
     if skeleton(expected) == skeleton(actual) {
         return Vec::new();
     }
+    if [expected, actual].iter().any(|text| content_lines(text).nth(MOST_LINES).is_some()) {
+        return vec![from_first_change(expected, actual)];
+    }
     let (old, new) = (Content::of(expected), Content::of(actual));
     let mut found = Vec::new();
     for (removed, added) in changed_lines(&old.skeletons, &new.skeletons) {
@@ -71,7 +74,22 @@ pub fn rewordings(expected: &str, actual: &str) -> Vec<Rewording> {
     found
 }
 
+/// The diff is bounded by size and not by time, so that a mark never depends on the machine.
+const MOST_LINES: usize = 2000;
+
 /// The lines of a text that have a skeleton.
+fn content_lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
+    let solid = lines_at(text).filter(|(_, line)| !line.chars().all(is_filler));
+    solid.map(|(at, line)| (at..at + line.len(), line))
+}
+
+fn from_first_change(expected: &str, actual: &str) -> Rewording {
+    let pairs = content_lines(expected).zip(content_lines(actual));
+    let same = pairs.take_while(|((_, e), (_, a))| e == a || skeleton(e) == skeleton(a));
+    let (e, a) = same.last().map_or((0, 0), |((e, _), (a, _))| (e.end, a.end));
+    Rewording { expected: e..expected.len(), actual: a..actual.len() }
+}
+
 struct Content {
     lines: Vec<Range<usize>>,
     skeletons: Vec<String>,
@@ -80,8 +98,7 @@ struct Content {
 
 impl Content {
     fn of(text: &str) -> Self {
-        let all = lines_at(text).map(|(at, line)| (at..at + line.len(), skeleton(line)));
-        let (lines, skeletons) = all.filter(|(_, skeleton)| !skeleton.is_empty()).unzip();
+        let (lines, skeletons) = content_lines(text).map(|(at, line)| (at, skeleton(line))).unzip();
         Self { lines, skeletons, length: text.len() }
     }
 
@@ -92,13 +109,7 @@ impl Content {
     }
 }
 
-/// The diff is bounded by size and not by time, so that a mark never depends on the machine.
 fn changed_lines(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
-    const MOST_LINES: usize = 2000;
-    if old.len().max(new.len()) > MOST_LINES {
-        let same = old.iter().zip(new).take_while(|(old, new)| old == new).count();
-        return vec![(same..old.len(), same..new.len())];
-    }
     let mut changes: Vec<(Range<usize>, Range<usize>)> = Vec::new();
     let mut done = (0, 0);
     for step in capture_diff_slices(Algorithm::Myers, old, new) {

@@ -18,7 +18,7 @@ pub fn forgive(
     let mut moved = findings.iter().filter(|found| found.differs_in_words());
     let (first, _) = (moved.next()?, moved.next()?);
     let had_fault = findings.iter().any(|found| found.fault.is_some());
-    let printed: Vec<u8> = actual.exchanges.iter().flat_map(|e| &e.stdout).copied().collect();
+    let printed = actual.printed();
     let stops = expected.ending == Ending::Stop && passages.len() == expected.exchanges.len();
     let reached = &expected.exchanges[..passages.len()];
 

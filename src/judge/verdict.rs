@@ -92,8 +92,14 @@ pub struct Difference {
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Place {
-    Stdout { exchange: usize },
-    Stderr { exchange: usize },
+    Stdout {
+        exchange: usize,
+    },
+    Stderr {
+        exchange: usize,
+    },
+    /// All of stdout, as one text.
+    Output,
     File(String),
 }
 
@@ -106,6 +112,10 @@ pub enum Nature {
         actual: Option<String>,
     },
     Slip(SlipKind),
+    /// The expected text, or a match for it, had to come somewhere and did not.
+    Absent {
+        is_pattern: bool,
+    },
     NoFile,
 }
 

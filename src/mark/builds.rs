@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::reference::check_recipe;
 use super::{Finding, Row};
-use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Rule, Total};
+use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Program, Rule, Total};
 use crate::compile::{self, Built, Executable, NotBuilt, Submission};
 use crate::diagnose::explain_not_built;
 use crate::error::Result;
@@ -25,7 +26,13 @@ impl<'a> Builds<'a> {
     ) -> Result<Self> {
         let programs = Vec::from_iter(programs.collect::<BTreeSet<_>>());
         let built = pool.map(&programs, |launcher, &program| {
-            compile::build(assignment, program, submission, launcher)
+            let built = compile::build(assignment, program, submission, launcher)?;
+            if let (Some(_), Err(NotBuilt::Rejected(_))) =
+                (&assignment.programs[program].recipe, &built.result)
+            {
+                check_recipe(assignment, program, launcher)?;
+            }
+            Ok(built)
         })?;
         Ok(Self { assignment, built: programs.into_iter().zip(built).collect() })
     }
@@ -72,7 +79,8 @@ impl<'a> Builds<'a> {
     fn repeats(&self, program: usize, test: impl Fn(&Built) -> bool) -> bool {
         let files = |program: usize| {
             let read = self.get(program).sources.as_ref().map(|sources| &sources.files[0].bytes);
-            read.ok_or(&self.assignment.programs[program].sources)
+            let Program { sources, recipe, .. } = &self.assignment.programs[program];
+            (read.ok_or(sources), recipe.as_ref().map(|recipe| &recipe.build))
         };
         self.built
             .range(..program)

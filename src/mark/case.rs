@@ -1,44 +1,139 @@
 //! Playing and judging one case.
 
+use std::time::Duration;
+
 use super::{Finding, Played};
-use crate::assignment::{Assignment, Case, Script};
-use crate::compile::Executable;
+use crate::assignment::{Assignment, Case, Group, Script};
+use crate::compile::{self, Executable};
 use crate::error::{Error, Result};
-use crate::judge::{Fault, Share, judge};
-use crate::play::{Next, Player, Referee, Referees, Ruling, Stage, play};
-use crate::sys::{Launcher, Stderr};
+use crate::judge::{BadEnding, Comparison, Fault, Policy, Share, judge};
+use crate::play::{External, Next, Player, Referee, Referees, Ruling, Stage, play};
+use crate::sys::{Launcher, Limits, MEGABYTE, Outcome, Stderr};
 use crate::text::count;
 
-pub fn play_case(
-    assignment: &Assignment,
-    case: &Case,
-    executable: &Executable,
-    referees: Referees,
-    launcher: &mut Launcher,
-) -> Result<Finding> {
-    let by_language = if executable.prompts_on_stderr { Stderr::Merged } else { Stderr::Shown };
-    let stderr = assignment.stderr.unwrap_or(by_language);
-    let stage = Stage { executable, limits: assignment.limits, stderr };
-    let mut run_once = |player: &dyn Player, seed: u32| {
+const REFEREE_LIMITS: Limits = Limits {
+    cpu: Duration::from_secs(20),
+    idle: Duration::from_secs(5),
+    output: 20_000_000,
+    memory: 1024 * MEGABYTE,
+    disk: 64 * MEGABYTE,
+    processes: 256,
+};
+
+/// All that it takes to play a case and judge it, but for the submission.
+pub struct Examiner<'a> {
+    pub assignment: &'a Assignment,
+    /// The assignment's own, unless a command has made it stricter.
+    pub policy: Policy,
+    built_in: Referees,
+    /// The assignment's own referees, in order.
+    referees: Vec<Executable>,
+}
+
+impl<'a> Examiner<'a> {
+    /// A broken referee, or a goal that makes no sense, is found here, whichever cases are run.
+    pub fn new(
+        assignment: &'a Assignment,
+        built_in: Referees,
+        launcher: &mut Launcher,
+    ) -> Result<Self> {
+        let referees =
+            assignment.referees.iter().map(|own| compile::build_referee(own, assignment, launcher));
+        let examiner = Self {
+            assignment,
+            policy: assignment.policy.clone(),
+            built_in,
+            referees: referees.collect::<Result<_>>()?,
+        };
+        for (_, case) in assignment.cases() {
+            if let Script::Refereed(brief) = &case.script
+                && examiner.own_referee(&brief.referee).is_none()
+            {
+                built_in(brief, &assignment.policy.facts)?;
+            }
+        }
+        Ok(examiner)
+    }
+
+    fn own_referee(&self, name: &str) -> Option<&Executable> {
+        Some(&self.referees[self.assignment.referees.iter().position(|own| own.name == name)?])
+    }
+
+    pub fn stage<'e>(&self, executable: &'e Executable, is_piped: bool) -> Stage<'e> {
+        let merges = executable.prompts_on_stderr && !is_piped;
+        let by_language = if merges { Stderr::Merged } else { Stderr::Shown };
+        Stage {
+            executable,
+            limits: self.assignment.limits,
+            stderr: self.assignment.stderr.unwrap_or(by_language),
+        }
+    }
+
+    /// Plays one run and judges it.
+    pub fn run(
+        &self,
+        executable: &Executable,
+        player: &dyn Player,
+        seed: u32,
+        comparison: Option<Comparison>,
+        launcher: &Launcher,
+    ) -> Result<Played> {
+        let stage = self.stage(executable, player.start().piped.is_some());
         let run = play(stage, player, seed, launcher)?;
         let expected = player.expected(&run)?;
-        let judgement = judge(&expected, &run, &assignment.policy, stderr);
+        let mut judgement = match comparison {
+            Some(comparison) => comparison.judge(&expected, &run),
+            None => judge(&expected, &run, &self.policy, stage.stderr),
+        };
+        if let Some(sentence) = player.ruling() {
+            // A crash or a limit explains more than what a referee made of the output so far.
+            let fault = match run.outcome {
+                Outcome::Exited(_) | Outcome::StillAsking => Fault::Ruling(sentence),
+                outcome => Fault::Ending(BadEnding::Abnormal(outcome), None),
+            };
+            (judgement.share, judgement.fault) = (Share::NONE, Some(fault));
+        }
         let remark = judgement.fault.as_ref().and_then(|_| player.remark(&run));
         Ok(Played { description: expected.description, run, judgement, remark })
-    };
-    let played = match &case.script {
-        Script::Snapshot { transcript, seed } => run_once(transcript, *seed)?,
-        Script::Refereed(brief) => {
-            let mut referee = referees(brief, &assignment.policy.facts)?;
-            if referee.needs_pin() && !executable.is_pinned {
-                return Ok(Finding::Skipped(
-                    "This needs random numbers that can be pinned.".into(),
-                ));
-            }
-            Played { description: brief.goal.clone(), ..conduct(&mut *referee, run_once)? }
-        }
-    };
-    Ok(Finding::Played(Box::new(played)))
+    }
+
+    pub fn play_case(
+        &self,
+        group: &Group,
+        case: &Case,
+        executable: &Executable,
+        launcher: &Launcher,
+    ) -> Result<Finding> {
+        let run_once = |player: &dyn Player, seed| {
+            self.run(executable, player, seed, group.comparison, launcher)
+        };
+        let played = match &case.script {
+            Script::Snapshot(transcript) => run_once(transcript, case.seed)?,
+            Script::Refereed(brief) => match self.own_referee(&brief.referee) {
+                Some(executable) => {
+                    let stage = Stage { executable, limits: REFEREE_LIMITS, stderr: Stderr::Shown };
+                    let referee = External::new(
+                        &brief.referee,
+                        stage,
+                        &brief.goal,
+                        case.seed,
+                        launcher.partner()?,
+                    );
+                    run_once(&referee, case.seed)?
+                }
+                None => {
+                    let mut referee = (self.built_in)(brief, &self.policy.facts)?;
+                    if referee.needs_pin() && !executable.is_pinned {
+                        return Ok(Finding::Skipped(
+                            "This needs random numbers that can be pinned.".into(),
+                        ));
+                    }
+                    Played { description: brief.goal.clone(), ..conduct(&mut *referee, run_once)? }
+                }
+            },
+        };
+        Ok(Finding::Played(Box::new(played)))
+    }
 }
 
 /// Plays the runs that the referee asks for. The case earns what its worst run does.

@@ -2,7 +2,9 @@
 
 mod builds;
 mod case;
+mod conditions;
 mod hangs;
+mod reference;
 mod rules;
 mod selection;
 mod sheet;
@@ -10,14 +12,15 @@ mod sheet;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use case::Examiner;
+pub use reference::Reference;
 pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
 use self::builds::Builds;
-use crate::assignment::{Assignment, Case, Group, Script};
+use crate::assignment::{Case, Group};
 use crate::compile::Submission;
 use crate::error::Result;
-use crate::play::Referees;
 use crate::sys::{Launcher, Pool};
 
 const NO_SANDBOX: &str = "The program ran without the whole sandbox, which is fine for your own \
@@ -27,16 +30,14 @@ const NO_SANDBOX: &str = "The program ran without the whole sandbox, which is fi
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 pub struct Marker<'a> {
-    pub assignment: &'a Assignment,
-    pub referees: Referees,
+    pub examiner: Examiner<'a>,
     pub pool: &'a mut Pool,
     pub progress: Progress<'a>,
 }
 
 impl Marker<'_> {
     pub fn mark(&mut self, submission: &Submission, selection: &Selection) -> Result<Sheet> {
-        let assignment = self.assignment;
-        self.check_briefs()?;
+        let assignment = self.examiner.assignment;
         let (cases, hidden): (Vec<_>, Vec<_>) =
             selection.wanted(assignment)?.into_iter().partition(|(_, case)| selection.runs(case));
         let is_needed =
@@ -51,7 +52,8 @@ impl Marker<'_> {
         let programs = programs.chain(wanted_rules.iter().map(|rule| rule.program));
         let builds = Builds::make(assignment, programs, submission, self.pool)?;
         let rule_rows = rules::check(&wanted_rules, &builds)?;
-        let case_rows = self.play(&cases, &builds, &rule_rows)?;
+        let mut case_rows = self.play(&cases, &builds, &rule_rows)?;
+        conditions::apply(&assignment.groups, &mut case_rows);
 
         let mut notes = builds.notes();
         if !self.pool.launcher()?.protections.is_complete() {
@@ -70,23 +72,13 @@ impl Marker<'_> {
         })
     }
 
-    /// A goal that makes no sense is the assignment's fault, whichever cases are run.
-    fn check_briefs(&self) -> Result<()> {
-        self.assignment.cases().try_for_each(|(_, case)| match &case.script {
-            Script::Refereed(brief) => {
-                (self.referees)(brief, &self.assignment.policy.facts).map(drop)
-            }
-            Script::Snapshot { .. } => Ok(()),
-        })
-    }
-
     fn play(
         &mut self,
         cases: &[(&Group, &Case)],
         builds: &Builds<'_>,
         rules: &[Row],
     ) -> Result<Vec<Row>> {
-        let Self { assignment, referees, progress, .. } = *self;
+        let (examiner, progress) = (&self.examiner, self.progress);
         let done = AtomicUsize::new(0);
         let play = |launcher: &mut Launcher, &index: &usize| {
             let (group, case) = cases[index];
@@ -97,7 +89,7 @@ impl Marker<'_> {
                         Finding::Blocked(format!("Not run: it depends on {rule}."))
                     }
                     (Ok(executable), None) => {
-                        case::play_case(assignment, case, executable, referees, launcher)?
+                        examiner.play_case(group, case, executable, launcher)?
                     }
                 };
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());

@@ -1,23 +1,30 @@
 //! The dialogue: a [`Player`] sits at the keyboard, and all that passes is recorded.
 
+mod external;
 mod referee;
 mod script;
 
-use std::path::Path;
+use std::ffi::OsString;
+use std::sync::Arc;
 
+pub use external::External;
 pub use referee::{Next, Referee, Referees, Ruling};
 
 use crate::compile::Executable;
 use crate::error::{Error, Result};
-use crate::files::{read_limited, really_lies_in};
-use crate::sys::{Event, Job, Keys, Launcher, Limits, Outcome, Output, Session, Stderr};
-use crate::transcript::{Exchange, Input, Recording, Transcript};
+use crate::files::{read_start, really_lies_in};
+use crate::sys::{Event, Job, Keys, Launcher, Limits, Outcome, Output, Scratch, Session, Stderr};
+use crate::transcript::{Exchange, Input, Recording, Start, Transcript};
 
 /// Says what to type, and what a right program would have printed.
 pub trait Player {
+    fn start(&self) -> Arc<Start> {
+        Arc::default()
+    }
+
     /// What to type now that the program asks, or `None` if there is nothing more. The same
     /// dialogue may be put more than once.
-    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Option<Input>;
+    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>>;
 
     /// The transcript of a right program that made the same choices as this run did.
     fn expected(&self, run: &Recording) -> Result<Transcript>;
@@ -32,9 +39,15 @@ pub trait Player {
         0
     }
 
-    /// The files to collect from the working folder, each with the size that is expected.
-    fn files(&self) -> Vec<(&str, usize)> {
-        Vec::new()
+    /// The files to collect from the working folder, each with the size that is expected. `None`
+    /// asks for every file that the program makes or changes.
+    fn files(&self) -> Option<Vec<(&str, usize)>> {
+        Some(Vec::new())
+    }
+
+    /// Why the run fails, whatever its output is.
+    fn ruling(&self) -> Option<String> {
+        None
     }
 }
 
@@ -47,41 +60,74 @@ pub struct Stage<'a> {
     pub stderr: Stderr,
 }
 
+impl Stage<'_> {
+    /// Starts the program in `folder`, which is fresh.
+    fn open<'a>(
+        self,
+        start: &Start,
+        player_output: usize,
+        seed: u32,
+        folder: &Scratch,
+        launcher: &'a Launcher,
+    ) -> Result<Session<'a>> {
+        let Self { executable, limits, stderr } = self;
+        let arguments = start.arguments.iter().map(OsString::from);
+        launcher.run(&Job {
+            command: &executable.command.iter().cloned().chain(arguments).collect::<Vec<_>>(),
+            name: executable.name.as_deref(),
+            piped: start.piped.clone(),
+            folder: folder.path(),
+            reach: &executable.reach,
+            variables: executable.variables(seed),
+            stderr,
+            limits: Limits {
+                cpu: limits.cpu + executable.start_up,
+                output: self.room_for(player_output),
+                disk: limits.disk + folder.usage(),
+                ..limits
+            },
+        })
+    }
+
+    fn room_for(self, expected: usize) -> usize {
+        self.limits.output + 2 * expected
+    }
+}
+
 /// Runs the program once, in a fresh folder. `seed` is for a pinned `rand()`.
 pub fn play(
     stage: Stage<'_>,
     player: &dyn Player,
     seed: u32,
-    launcher: &mut Launcher,
+    launcher: &Launcher,
 ) -> Result<Recording> {
-    let room_for = |size: usize| stage.limits.output + 2 * size;
-    let folder = launcher.new_folder()?;
-    let job = Job {
-        command: &stage.executable.command,
-        folder: folder.path(),
-        reach: &stage.executable.reach,
-        variables: stage.executable.variables(seed),
-        stderr: stage.stderr,
-        limits: Limits {
-            cpu: stage.limits.cpu + stage.executable.start_up,
-            output: room_for(player.output_size()),
-            ..stage.limits
-        },
-    };
+    let (start, wanted, folder) = (player.start(), player.files(), launcher.new_folder()?);
+    // A file that the case asks for must be written now, and not handed in.
+    let is_wanted = |name: &str| wanted.iter().flatten().any(|(other, _)| *other == name);
+    let furniture = stage.executable.furniture.iter().filter(|(name, _)| !is_wanted(name));
+    let before: Vec<_> = furniture.chain(&stage.executable.given).chain(&start.given).collect();
+    before.iter().try_for_each(|(name, bytes)| folder.put(name, bytes))?;
+
+    let session = stage.open(&start, player.output_size(), seed, &folder, launcher)?;
     let mut exchanges = vec![Exchange::default()];
-    let outcome = converse(launcher.run(&job)?, player, &mut exchanges)?;
-    if !player.files().is_empty() && folder.is_on_full_disk() {
+    let outcome = converse(session, player, &mut exchanges)?;
+    if wanted.as_ref().is_none_or(|files| !files.is_empty()) && folder.is_on_full_disk() {
         return Err(Error::harness("the disk is full, so the program could not write its files")
             .help("free some space, or set TMPDIR to a folder on another disk"));
     }
     let collect = |(name, size): (&str, usize)| {
-        Some((name.to_owned(), read_written(folder.path(), name, room_for(size))?))
+        Some((name.to_owned(), read_written(&folder, name, stage.room_for(size))?))
     };
-    Ok(Recording {
-        exchanges,
-        outcome,
-        files: player.files().into_iter().filter_map(collect).collect(),
-    })
+    let files = match &wanted {
+        Some(wanted) => wanted.iter().copied().filter_map(collect).collect(),
+        None => {
+            let names = folder.files();
+            let all = names.iter().filter_map(|name| collect((name, player.output_size())));
+            all.filter(|file| before.iter().rfind(|(name, _)| *name == file.0) != Some(&file))
+                .collect()
+        }
+    };
+    Ok(Recording { start, exchanges, outcome, files })
 }
 
 fn converse(
@@ -99,7 +145,7 @@ fn converse(
             return Ok(outcome);
         }
         let input = if ends == 0 {
-            player.reply(exchanges)
+            player.reply(exchanges)?
         } else {
             (ends < MOST_ENDS).then_some(Input::End)
         };
@@ -125,8 +171,9 @@ fn record(exchanges: &mut [Exchange<Vec<u8>>], output: Output) {
     }
 }
 
-/// A link to a file elsewhere is not a file that the program wrote.
-fn read_written(folder: &Path, name: &str, limit: usize) -> Option<Vec<u8>> {
-    let path = folder.join(name);
-    really_lies_in(&path, folder).then(|| read_limited(&path, limit).ok())?
+/// A link to a file elsewhere is not a file that the program wrote. Of one that is far too large,
+/// the start is enough to show that it is wrong.
+fn read_written(folder: &Scratch, name: &str, limit: usize) -> Option<Vec<u8>> {
+    let path = folder.path().join(name);
+    really_lies_in(&path, folder.path()).then(|| read_start(&path, limit).ok())?
 }

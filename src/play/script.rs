@@ -1,12 +1,18 @@
 //! A stored transcript as a player: it types its lines in order, whatever the program says.
 
+use std::sync::Arc;
+
 use super::Player;
 use crate::error::Result;
-use crate::transcript::{Exchange, Input, Recording, Transcript};
+use crate::transcript::{Exchange, Input, Recording, Start, Transcript};
 
 impl Player for Transcript {
-    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Option<Input> {
-        self.exchanges.get(so_far.len())?.typed.clone()
+    fn start(&self) -> Arc<Start> {
+        Arc::clone(&self.start)
+    }
+
+    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
+        Ok(self.exchanges.get(so_far.len()).and_then(|next| next.typed.clone()))
     }
 
     fn expected(&self, _: &Recording) -> Result<Transcript> {
@@ -17,7 +23,7 @@ impl Player for Transcript {
         self.exchanges.iter().map(|exchange| exchange.stdout.size() + exchange.stderr.size()).sum()
     }
 
-    fn files(&self) -> Vec<(&str, usize)> {
-        self.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect()
+    fn files(&self) -> Option<Vec<(&str, usize)>> {
+        Some(self.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect())
     }
 }

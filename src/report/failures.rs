@@ -80,6 +80,9 @@ fn likeness(played: &Played) -> Option<String> {
                 (discriminant(&found.place), shape(&found.expected), shape(&found.actual))
             )
         }
+        (_, Some(found)) if matches!(found.nature, Nature::Absent { .. }) && !cut_off => {
+            found.expected.text.to_string()
+        }
         (_, Some(found)) if !cut_off => format!("{:?}", found.nature),
         (Fault::Ending(ending, _), _) => format!("{ending:?}"),
         _ => return None,

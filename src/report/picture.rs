@@ -9,7 +9,7 @@ use super::page::{BAD, FAINT, GOOD, PLAIN, Page, TYPED, paint};
 use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
 use crate::sys::Outcome;
 use crate::text::{count, decode, line_around, line_number, shorten, visible};
-use crate::transcript::{Exchange, Input, Recording};
+use crate::transcript::{Exchange, Input, Recording, Start};
 
 const WIDTH: usize = 100;
 const LINES_BEFORE: usize = 9;
@@ -20,6 +20,9 @@ const LINES_IN_FULL: usize = 400;
 enum Role {
     Printed,
     Typed,
+    Arguments,
+    Given,
+    Piped,
     Expected,
     Yours,
     Stderr,
@@ -52,6 +55,9 @@ impl Line {
         let (label, style) = match self.role {
             Role::Printed => ("", PLAIN),
             Role::Typed => ("typed", TYPED),
+            Role::Arguments => ("run with", TYPED),
+            Role::Given => ("given", TYPED),
+            Role::Piped => ("input", TYPED),
             Role::Expected => ("expected", GOOD),
             Role::Yours => ("yours", BAD),
             Role::Stderr => ("stderr", FAINT),
@@ -75,11 +81,13 @@ pub fn draw_dialogue(
     difference: Option<&Difference>,
     in_full: bool,
 ) {
+    draw_start(page, &run.start, in_full);
     let last = run.exchanges.len() - 1;
     let (mut lines, reaches_end) =
         match difference.map(|difference| (difference, &difference.place)) {
             None => (dialogue(&run.exchanges), true),
             Some((difference, Place::File(_))) => (compare(difference), false),
+            Some((difference, Place::Output)) => (compare(difference), true),
             Some((difference, Place::Stdout { exchange } | Place::Stderr { exchange })) => {
                 let mut lines = dialogue(&run.exchanges[..*exchange]);
                 lines.extend(typed(&run.exchanges[*exchange]));
@@ -99,6 +107,28 @@ pub fn draw_dialogue(
     top.iter().chain(&lines[shown]).chain(&bottom).for_each(|line| line.draw(page));
     if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
         draw_stderr(page, run, after);
+    }
+}
+
+fn draw_start(page: &mut Page, start: &Start, in_full: bool) {
+    let most = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    let draw_text = |page: &mut Page, role, bytes: &[u8]| {
+        let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        lines.by_ref().take(most).for_each(|line| Line::new(role, &decode(line)).draw(page));
+        if let more @ 1.. = lines.count() {
+            Line::new(Role::Aside, &format!("({})", count(more, "more line"))).draw(page);
+        }
+    };
+    if !start.arguments.is_empty() {
+        let words = shlex::try_join(start.arguments.iter().map(String::as_str));
+        Line::new(Role::Arguments, &words.unwrap_or_default()).draw(page);
+    }
+    for (name, content) in &start.given {
+        Line::new(Role::Aside, &format!("(the file {name} holds)")).draw(page);
+        draw_text(page, Role::Given, content);
+    }
+    if let Some(input) = &start.piped {
+        draw_text(page, Role::Piped, input);
     }
 }
 
@@ -129,10 +159,11 @@ fn dialogue(exchanges: &[Exchange<Vec<u8>>]) -> Vec<Line> {
     let mut lines = Vec::new();
     for exchange in exchanges {
         lines.extend(typed(exchange));
+        let text = decode(&exchange.stdout);
+        // No picture reaches back further than this.
+        let unseen = text.lines().count().saturating_sub(LINES_IN_FULL + 1);
         lines.extend(
-            decode(&exchange.stdout)
-                .split_inclusive('\n')
-                .map(|line| Line::new(Role::Printed, line)),
+            text.split_inclusive('\n').skip(unseen).map(|line| Line::new(Role::Printed, line)),
         );
     }
     lines
@@ -206,6 +237,19 @@ impl<'a> Excerpt<'a> {
 }
 
 fn compare(difference: &Difference) -> Vec<Line> {
+    if let Nature::Absent { .. } = difference.nature {
+        let lines = |role, side: &Side| {
+            side.text
+                .lines()
+                .take(LINES_IN_FULL)
+                .map(|line| Line::new(role, line))
+                .collect::<Vec<_>>()
+        };
+        let wanted = lines(Role::Expected, &difference.expected)
+            .into_iter()
+            .map(|line| Line { focus: true, ..line });
+        return lines(Role::Yours, &difference.actual).into_iter().chain(wanted).collect();
+    }
     let wanted = Excerpt::new(Role::Expected, &difference.expected, &difference.actual);
     let printed = Excerpt::new(Role::Yours, &difference.actual, &difference.expected);
     let (old, new) = (wanted.keys(), printed.keys());

@@ -172,7 +172,8 @@ fn a_given_function_may_change_only_harmlessly() {
         ("c);\n} while (over(b) == false);\ng(b);", "c);\ng(b); } while (over(b) == false);", &[7]),
     ];
     for (old, new, lines) in edits {
-        let file = CourseFile { name: "given.c".into(), bytes: given.into() };
+        let file =
+            CourseFile { path: "given.c".into(), name: "given.c".into(), bytes: given.into() };
         check(
             Check::Unchanged { given: file, may_call: vec!["srand".into()] },
             &[(&given.replace(old, new), lines)],

@@ -5,6 +5,9 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use crate::error::{Cannot, Result};
+use crate::files;
+
 /// What each file or folder counts as at least, so that a cap on bytes caps their number too.
 const SMALLEST: u64 = 16 * 1024;
 const DEEPEST: usize = 32;
@@ -22,6 +25,31 @@ impl Scratch {
         );
         set_mode(folder.path(), mode)?;
         Ok(folder)
+    }
+
+    /// Adds a file, before any program has run here. The program may change it and run it, as
+    /// whichever user: no one else can get as far as this folder.
+    pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        files::write(&self.0.join(name), bytes)?;
+        let mut parts = Path::new(name).ancestors().filter(|part| *part != Path::new(""));
+        parts.try_for_each(|part| set_mode(&self.0.join(part), 0o777)).cannot("share a file")
+    }
+
+    /// The files here, by their paths within it, in order. Links are left out.
+    pub fn files(&self) -> Vec<String> {
+        let mut names = Vec::new();
+        visit(&self.0, 0, &mut |path, metadata, _| {
+            let name = path.strip_prefix(&self.0).ok().and_then(Path::to_str);
+            names.extend(name.filter(|_| metadata.is_file()).map(str::to_owned));
+            true
+        });
+        names.sort();
+        names
+    }
+
+    /// The bytes that it holds, as the limit on disk counts them.
+    pub fn usage(&self) -> u64 {
+        usage(&self.0, u64::MAX)
     }
 
     pub fn is_on_full_disk(&self) -> bool {
@@ -82,7 +110,7 @@ pub(super) fn share(folder: &Path) {
 
 /// Shows `see` each entry and its depth, following no link, for as long as it answers `true`.
 /// Folders that the program locked are unlocked on the way.
-fn visit(
+pub(super) fn visit(
     folder: &Path,
     depth: usize,
     see: &mut impl FnMut(&Path, &fs::Metadata, usize) -> bool,

@@ -2,6 +2,7 @@
 
 use std::ffi::OsString;
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -12,8 +13,12 @@ pub const MEGABYTE: u64 = 1 << 20;
 
 /// One run of one program.
 pub struct Job<'a> {
-    /// The program, as an absolute path, and its arguments.
+    /// The program, by an absolute path or one within `folder`, and its arguments.
     pub command: &'a [OsString],
+    /// What the program is told that it is called, if not by its path.
+    pub name: Option<&'a str>,
+    /// All of its input. With this, it has pipes in place of a terminal.
+    pub piped: Option<Arc<Vec<u8>>>,
     /// The working folder, which is the only place where it may write.
     pub folder: &'a Path,
     pub reach: &'a Reach,

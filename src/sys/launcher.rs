@@ -1,5 +1,6 @@
 //! The harness's end of a launcher.
 
+use std::cell::OnceCell;
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -21,6 +22,9 @@ pub struct Launcher {
     process: Child,
     scratch: PathBuf,
     sandbox: Option<Sandbox>,
+    /// What it was started with.
+    probed: Protections,
+    partner: OnceCell<Box<Launcher>>,
     pub protections: Protections,
     pub(super) socket: UnixStream,
     /// Reports the calls that the kernel holds for the harness.
@@ -47,6 +51,8 @@ impl Launcher {
                 process,
                 scratch: scratch.to_owned(),
                 sandbox,
+                probed: protections,
+                partner: OnceCell::new(),
                 protections,
                 socket,
                 listener: None,
@@ -66,8 +72,18 @@ impl Launcher {
         Scratch::new(&self.scratch, "", mode).cannot("make a scratch folder")
     }
 
-    pub fn run(&mut self, job: &Job<'_>) -> Result<Session<'_>> {
-        Session::start(self, self.order(job)?, job.stderr)
+    /// The last session must have been dropped.
+    pub fn run(&self, job: &Job<'_>) -> Result<Session<'_>> {
+        Session::start(self, self.order(job)?, job)
+    }
+
+    /// A second launcher, for a program that runs beside this one's.
+    pub fn partner(&self) -> Result<&Self> {
+        if let Some(partner) = self.partner.get() {
+            return Ok(partner);
+        }
+        let partner = Self::start(&self.scratch, self.sandbox.clone(), self.probed)?;
+        Ok(self.partner.get_or_init(|| Box::new(partner)))
     }
 
     fn order(&self, job: &Job<'_>) -> Result<Order> {
@@ -90,6 +106,8 @@ impl Launcher {
         }
         Ok(Order {
             command: job.command.to_vec(),
+            name: job.name.map(str::to_owned),
+            on_terminal: job.piped.is_none(),
             folder: job.folder.into(),
             variables: fixed
                 .map(|(name, value)| (name.to_owned(), value))

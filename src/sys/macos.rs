@@ -35,7 +35,7 @@ impl Confinement {
     pub fn prepare(
         &self,
         _: &Order,
-        _: BorrowedFd<'_>,
+        _: Option<BorrowedFd<'_>>,
     ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
         Ok(|| Ok(()))
     }
@@ -124,7 +124,11 @@ impl Listener {
         Self(fd)
     }
 
-    pub fn next_call(&self, _terminal: u64) -> io::Result<Option<Call>> {
+    pub fn next_call(
+        &self,
+        _terminal: Option<u64>,
+        _: &std::path::Path,
+    ) -> io::Result<Option<Call>> {
         Ok(None)
     }
 

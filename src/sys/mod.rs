@@ -11,6 +11,7 @@
 
 #![allow(unsafe_code)]
 
+mod ends;
 mod folder;
 mod job;
 mod launcher;

@@ -10,7 +10,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::{Command, ExitCode};
 use std::time::Duration;
-use std::{fs, mem};
+use std::{fs, mem, thread};
 
 use rustix::fs::Mode;
 use rustix::process::{
@@ -73,19 +73,23 @@ impl Server {
     }
 
     fn spawn(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-        let (Ok([terminal, stderr]), [program, arguments @ ..]) =
-            (<[OwnedFd; 2]>::try_from(streams), &order.command[..])
+        let (Ok([stdin, stdout, stderr]), [program, arguments @ ..]) =
+            (<[OwnedFd; 3]>::try_from(streams), &order.command[..])
         else {
             return Err(io::ErrorKind::InvalidInput.into());
         };
-        let mut confine = self.confinement.prepare(order, terminal.as_fd())?;
+        let mut confine =
+            self.confinement.prepare(order, order.on_terminal.then(|| stdin.as_fd()))?;
         let mut command = Command::new(program);
         command
             .args(arguments)
             .current_dir(&order.folder)
             .env_clear()
             .envs(order.variables.clone());
-        command.stdin(terminal.try_clone()?).stdout(terminal).stderr(stderr);
+        command.stdin(stdin).stdout(stdout).stderr(stderr);
+        if let Some(name) = &order.name {
+            command.arg0(name);
+        }
         let limits = order.limits;
         let before_exec = move || {
             setsid()?;
@@ -94,7 +98,17 @@ impl Server {
         };
         // SAFETY: the launcher has one thread, so no lock is held across the fork.
         unsafe { command.pre_exec(before_exec) };
-        Ok(Pid::from_child(&command.spawn()?))
+        // A program that was just copied stays open for writing in any fork that the harness made
+        // meanwhile, until that fork has started its own program.
+        for _ in 0..100 {
+            match command.spawn() {
+                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
+                    thread::sleep(Duration::from_millis(10));
+                }
+                spawned => return Ok(Pid::from_child(&spawned?)),
+            }
+        }
+        Err(io::ErrorKind::ExecutableFileBusy.into())
     }
 
     /// Waits for `program` to end, or ends it on request.

@@ -11,16 +11,17 @@ use std::os::unix::fs::fchown;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
-use rustix::fs::{OFlags, fcntl_setfl};
-
+use super::ends::{self, Ends};
 use super::sandbox::NOBODY;
 use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::watch::{self, Activity, Watch};
 use super::wire::{self, Order, Reply, Request};
-use super::{Launcher, Limits, Outcome, Stderr, os};
+use super::{Job, Launcher, Limits, Outcome, os};
 use crate::error::{Cannot, Error, Result};
 
 pub enum Event {
@@ -50,8 +51,10 @@ pub struct Session<'a> {
     program: PathBuf,
     folder: PathBuf,
     limits: Limits,
-    terminal: Terminal,
+    /// `None` if the program has pipes, and so never asks.
+    terminal: Option<Terminal>,
     streams: Streams,
+    fed: Arc<AtomicUsize>,
     watch: Watch,
     /// The read at which the kernel is holding the program.
     held: Option<os::Held>,
@@ -63,17 +66,11 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(launcher: &'a Launcher, order: Order, stderr: Stderr) -> Result<Self> {
-        let terminal = Terminal::open().cannot("open a pseudo-terminal")?;
-        let pipe = (stderr != Stderr::Merged).then(io::pipe).transpose().cannot("open a pipe")?;
-        if let Some((reader, _)) = &pipe {
-            fcntl_setfl(reader, OFlags::NONBLOCK).cannot("set up a pipe")?;
-        }
-        let files = [
-            terminal.device(),
-            pipe.as_ref().map_or(terminal.device(), |(_, writer)| writer.as_fd()),
-        ];
-        // Only their owner can open them again, as /dev/stdin and /dev/stderr.
+    pub(super) fn start(launcher: &'a Launcher, order: Order, job: &Job<'_>) -> Result<Self> {
+        let (Ends { terminal, streams, fed }, files) =
+            ends::open(job).cannot("open a terminal or a pipe for the program")?;
+        let files = files.each_ref().map(AsFd::as_fd);
+        // Only their owner can open them again, as /dev/stdin and so on.
         for file in files.iter().filter(|_| order.as_nobody) {
             let _ = fchown(file, Some(NOBODY), None);
         }
@@ -87,7 +84,8 @@ impl<'a> Session<'a> {
             folder,
             limits,
             terminal,
-            streams: Streams::new(pipe.map(|(reader, _)| reader), stderr, limits.output),
+            streams,
+            fed,
             watch: Watch::new(limits, launcher.protections.hears_reads),
             held: None,
             noticed: None,
@@ -104,7 +102,7 @@ impl<'a> Session<'a> {
                 noticed => noticed,
             };
             // Collecting comes after detecting, so that nothing printed before a read is missed.
-            if self.streams.collect(self.terminal.keyboard()).cannot("read the program's output")? {
+            if self.streams.collect().cannot("read the program's output")? {
                 self.watch.saw_output();
             }
             if let Some(event) = self.streams.flood().map(Event::Ended).or(event) {
@@ -115,11 +113,12 @@ impl<'a> Session<'a> {
 
     /// Waits until anything happens or it is time for a look.
     fn next_event(&mut self) -> Result<Option<Event>> {
+        let ([stdout, stderr], launcher) = (self.streams.sources(), self.launcher);
         let files = [
-            Some(self.launcher.socket.as_fd()),
-            self.launcher.listener.as_ref().map(AsFd::as_fd),
-            Some(self.terminal.keyboard()),
-            self.streams.pipe(),
+            Some(launcher.socket.as_fd()),
+            launcher.listener.as_ref().map(AsFd::as_fd),
+            stdout,
+            stderr,
         ];
         let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
             .cannot("wait for the program")?;
@@ -140,13 +139,15 @@ impl<'a> Session<'a> {
     /// Types after [`Event::Asks`], and says whether the program took the keys. If it was not
     /// asking after all, nothing has been typed.
     pub fn type_keys(&mut self, keys: Keys<'_>) -> Result<bool> {
-        let edits_lines = self.terminal.program_edits_lines();
+        let edits_lines = self.terminal.as_ref().is_some_and(Terminal::program_edits_lines);
         let bytes = match keys {
             Keys::Line(line) => [line, b"\n"].concat(),
             Keys::Unfinished(text) => [text, &[END_OF_INPUT]].concat(),
             Keys::EndOfInput => vec![END_OF_INPUT],
         };
-        self.terminal.press(&bytes).cannot("type to the program")?;
+        self.terminal()
+            .and_then(|terminal| terminal.press(&bytes))
+            .cannot("type to the program")?;
         if let (Some(listener), Some(read)) = (&self.launcher.listener, self.held.take()) {
             listener.release(read).cannot("let the program read")?;
         } else if !self.offer_is_taken().cannot("offer the program input")? {
@@ -165,8 +166,8 @@ impl<'a> Session<'a> {
         if self.held.is_some() {
             return Ok(true);
         }
-        self.terminal
-            .press(b"\n")
+        self.terminal()
+            .and_then(|terminal| terminal.press(b"\n"))
             .and_then(|()| self.offer_is_taken())
             .cannot("offer the program input")
     }
@@ -175,9 +176,11 @@ impl<'a> Session<'a> {
     /// process past the cap.
     fn decide_call(&mut self) -> io::Result<Option<Event>> {
         let Some(listener) = &self.launcher.listener else { return Ok(None) };
-        match listener.next_call(self.terminal.device_number())? {
+        match listener
+            .next_call(self.terminal.as_ref().map(Terminal::device_number), &self.folder)?
+        {
             None => {}
-            Some(Call::Read(held)) if !self.terminal.has_unread_input()? => {
+            Some(Call::Read(held)) if !self.terminal()?.has_unread_input()? => {
                 self.held = Some(held);
                 return Ok(Some(Event::Asks));
             }
@@ -194,6 +197,10 @@ impl<'a> Session<'a> {
         Ok(None)
     }
 
+    fn terminal(&self) -> io::Result<&Terminal> {
+        self.terminal.as_ref().ok_or_else(|| io::Error::other("it has no terminal"))
+    }
+
     fn full_disk(&self) -> Option<Outcome> {
         let cap = self.limits.disk;
         watch::fills_disk(self.launcher.pid(), &self.folder, cap)
@@ -204,14 +211,18 @@ impl<'a> Session<'a> {
         if !self.watch.time_to_next_look().is_zero() {
             return Ok(None);
         }
+        if self.terminal.is_none() {
+            self.watch.saw_traffic(self.streams.total() + self.fed.load(Ordering::Relaxed));
+        }
         let sample = watch::sample(self.launcher.pid());
         if let Some(outcome) = self.watch.record(sample).or_else(|| self.full_disk()) {
             return Ok(Some(Event::Ended(outcome)));
         }
         // A second look guards against a line that was read, or a thread that was woken by
         // another, while the first was being taken.
-        let asks = self.watch.may_be_reading(sample)
-            && !self.terminal.has_unread_input()?
+        let asks = self.terminal.is_some()
+            && self.watch.may_be_reading(sample)
+            && !self.terminal()?.has_unread_input()?
             && !self.has_news()?
             && watch::sample(self.launcher.pid()).activity == sample.activity;
         Ok(asks.then_some(Event::Asks))
@@ -219,11 +230,8 @@ impl<'a> Session<'a> {
 
     /// Whether the program is asleep only because it is waiting for the harness.
     fn has_news(&self) -> io::Result<bool> {
-        let files = [
-            self.launcher.listener.as_ref().map(AsFd::as_fd),
-            Some(self.terminal.keyboard()),
-            self.streams.pipe(),
-        ];
+        let [stdout, stderr] = self.streams.sources();
+        let files = [self.launcher.listener.as_ref().map(AsFd::as_fd), stdout, stderr];
         Ok(os::wait_for(files, Some(Duration::ZERO))?.contains(&true))
     }
 
@@ -231,14 +239,14 @@ impl<'a> Session<'a> {
     fn offer_is_taken(&mut self) -> io::Result<bool> {
         let (offered, launcher) = (Instant::now(), self.launcher);
         let files = [launcher.listener.as_ref().map(AsFd::as_fd), Some(launcher.socket.as_fd())];
-        while self.noticed.is_none() && self.terminal.has_unread_input()? {
+        while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
             let busy = watch::sample(launcher.pid()).activity == Activity::Busy;
             let [notified, ended] = os::wait_for(files, Some(Duration::from_micros(100)))?;
             if notified {
                 self.noticed = self.decide_call()?;
             }
             let given_up = !busy && !notified || ended || offered.elapsed() > self.limits.idle;
-            if given_up && self.terminal.take_back_input()? {
+            if given_up && self.terminal()?.take_back_input()? {
                 return Ok(false);
             }
         }

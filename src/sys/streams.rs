@@ -1,8 +1,7 @@
 //! Collecting what a program prints, within a limit.
 
-use std::io::{self, PipeReader};
-use std::mem;
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::{io, mem};
 
 use rustix::io::Errno;
 
@@ -20,14 +19,13 @@ pub struct Output {
 pub struct Streams {
     stdout: Stream,
     stderr: Stream,
-    /// `None` if stderr is merged, or once it has closed.
-    pipe: Option<PipeReader>,
     /// What a line editor will echo of the last line typed.
     pub echo: Vec<u8>,
 }
 
-#[derive(Default)]
 struct Stream {
+    /// `None` if it is merged with the other, or once it has closed.
+    source: Option<OwnedFd>,
     /// What has not been taken yet.
     kept: Vec<u8>,
     total: usize,
@@ -35,32 +33,31 @@ struct Stream {
 }
 
 impl Streams {
-    /// `pipe` must not block.
-    pub fn new(pipe: Option<PipeReader>, stderr: Stderr, limit: usize) -> Self {
-        let allowance = if stderr == Stderr::Shown { UNJUDGED_ALLOWANCE } else { 1 };
-        let stream = |limit| Stream { limit, ..Stream::default() };
+    /// Neither source may block.
+    pub fn new(stdout: OwnedFd, stderr: Option<OwnedFd>, mode: Stderr, limit: usize) -> Self {
+        let allowance = if mode == Stderr::Shown { UNJUDGED_ALLOWANCE } else { 1 };
+        let stream = |source, limit| Stream { source, kept: Vec::new(), total: 0, limit };
         Self {
-            stdout: stream(limit),
-            stderr: stream(limit.saturating_mul(allowance)),
-            pipe,
+            stdout: stream(Some(stdout), limit),
+            stderr: stream(stderr, limit.saturating_mul(allowance)),
             echo: Vec::new(),
         }
     }
 
-    pub fn pipe(&self) -> Option<BorrowedFd<'_>> {
-        self.pipe.as_ref().map(AsFd::as_fd)
+    pub fn sources(&self) -> [Option<BorrowedFd<'_>>; 2] {
+        [&self.stdout, &self.stderr].map(|stream| stream.source.as_ref().map(AsFd::as_fd))
+    }
+
+    pub fn total(&self) -> usize {
+        self.stdout.total + self.stderr.total
     }
 
     /// Reads all that is waiting, and says whether there was any.
-    pub fn collect(&mut self, terminal: BorrowedFd<'_>) -> io::Result<bool> {
-        let before = self.stdout.total + self.stderr.total;
-        self.stdout.drain(terminal)?;
-        if let Some(pipe) = &self.pipe
-            && self.stderr.drain(pipe.as_fd())? == State::Closed
-        {
-            self.pipe = None;
-        }
-        Ok(self.stdout.total + self.stderr.total > before)
+    pub fn collect(&mut self) -> io::Result<bool> {
+        let before = self.total();
+        self.stdout.drain()?;
+        self.stderr.drain()?;
+        Ok(self.total() > before)
     }
 
     pub fn flood(&self) -> Option<Outcome> {
@@ -79,19 +76,13 @@ impl Streams {
     }
 }
 
-#[derive(PartialEq)]
-enum State {
-    Open,
-    Closed,
-}
-
 impl Stream {
     /// It keeps exactly `limit` bytes of a flood, so that one gives the same transcript every time.
-    fn drain(&mut self, source: BorrowedFd<'_>) -> io::Result<State> {
+    fn drain(&mut self) -> io::Result<()> {
         let mut buffer = [0; 8192];
-        while self.total <= self.limit {
+        while let Some(source) = self.source.as_ref().filter(|_| self.total <= self.limit) {
             match rustix::io::read(source, &mut buffer) {
-                Ok(0) => return Ok(State::Closed),
+                Ok(0) => self.source = None,
                 Ok(length) => {
                     self.kept.extend(&buffer[..length.min(self.limit - self.total)]);
                     self.total += length;
@@ -101,6 +92,6 @@ impl Stream {
                 Err(error) => return Err(error.into()),
             }
         }
-        Ok(State::Open)
+        Ok(())
     }
 }

@@ -80,6 +80,8 @@ pub struct Watch {
     idle: Duration,
     /// Time asleep since it was last seen to do anything.
     quiet: Duration,
+    /// The bytes that had passed through its pipes when `idle` last started again.
+    traffic: usize,
 }
 
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
@@ -97,6 +99,7 @@ impl Watch {
             last_look: now,
             idle: zero,
             quiet: zero,
+            traffic: 0,
         }
     }
 
@@ -111,6 +114,13 @@ impl Watch {
     pub fn saw_input(&mut self) {
         (self.idle, self.quiet) = (Duration::ZERO, Duration::ZERO);
         (self.pause, self.last_look) = (self.first_pause, Instant::now());
+    }
+
+    /// A program that sleeps while its pipes fill and empty is waiting for the harness.
+    pub fn saw_traffic(&mut self, bytes: usize) {
+        if bytes >= self.traffic + 16 * 1024 {
+            (self.idle, self.traffic) = (Duration::ZERO, bytes);
+        }
     }
 
     /// Takes in a sample, and says which limit has been passed, if any.

@@ -28,7 +28,7 @@ pub struct Setup {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the program's terminal and its stderr.
+    /// Comes with the program's stdin, stdout and stderr.
     Run(Box<Order>),
     /// Ends the running program, if there still is one.
     Stop,
@@ -39,6 +39,8 @@ pub enum Request {
 #[derive(Serialize, Deserialize)]
 pub struct Order {
     pub command: Vec<OsString>,
+    pub name: Option<String>,
+    pub on_terminal: bool,
     pub folder: OsString,
     /// The whole environment.
     pub variables: Vec<(String, OsString)>,
@@ -64,7 +66,7 @@ pub struct Usage {
     pub strays: usize,
 }
 
-const MOST_FILES: usize = 2;
+const MOST_FILES: usize = 3;
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_FILES));
 
 pub fn send(

@@ -9,8 +9,11 @@ mod template;
 mod tests;
 mod write;
 
-pub use parse::parse;
+pub use parse::{Body, parse};
 pub use template::{Line, Piece, Placeholder, Template};
+pub use write::Printed;
+
+use std::sync::Arc;
 
 use crate::sys::Outcome;
 
@@ -46,10 +49,21 @@ pub enum Ending {
     Stop,
 }
 
+/// What a run starts with.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Start {
+    pub arguments: Vec<String>,
+    /// Files that are put in the working folder, by their paths in it.
+    pub given: Vec<(String, Vec<u8>)>,
+    /// All of the input, if it comes through a pipe. Nothing is typed then.
+    pub piped: Option<Arc<Vec<u8>>>,
+}
+
 /// One case: what to type and what to expect.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Transcript {
     pub description: String,
+    pub start: Arc<Start>,
     /// Never empty.
     pub exchanges: Vec<Exchange<Template>>,
     /// Files that the program must have written, by their paths in its working folder.
@@ -60,6 +74,12 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// A case with these exchanges, and nothing else.
+    pub fn new(exchanges: Vec<Exchange<Template>>, ending: Ending) -> Self {
+        let (description, start, files, comments) = Default::default();
+        Self { description, start, exchanges, files, ending, comments }
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
     }
@@ -68,6 +88,7 @@ impl Transcript {
 /// One run, as it happened.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recording {
+    pub start: Arc<Start>,
     /// Never empty.
     pub exchanges: Vec<Exchange<Vec<u8>>>,
     /// Those of the files that the case asks for which the program wrote.
@@ -78,6 +99,11 @@ pub struct Recording {
 impl Recording {
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
+    }
+
+    /// All of its stdout.
+    pub fn printed(&self) -> Vec<u8> {
+        self.exchanges.iter().map(|exchange| &exchange.stdout[..]).collect::<Vec<_>>().concat()
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {

@@ -1,9 +1,11 @@
 //! The text of a `.snap` file as a transcript.
 
+use std::sync::Arc;
+
 use yaml_rust2::parser::{Event, Parser};
 
 use super::escape::unescape;
-use super::{Ending, Exchange, Input, Line, Template, Transcript};
+use super::{Ending, Exchange, Input, Line, Start, Template, Transcript};
 use crate::error::{Error, Result};
 use crate::files::stays_inside;
 use crate::text::{line_number, quote};
@@ -19,7 +21,7 @@ pub fn parse(file: &str, bytes: &[u8]) -> Result<Transcript> {
     let lines: Vec<&str> =
         text.trim_start_matches('\u{feff}').lines().map(str::trim_ascii_end).collect();
     let (description, body_start) = read_header(&lines).map_err(|error| error.at(file, 1))?;
-    let mut body = Body { exchanges: vec![Exchange::default()], ..Body::default() };
+    let mut body = Body::default();
     for (index, line) in lines.iter().enumerate().skip(body_start) {
         body.read(line).map_err(|error| error.at(file, index + 1))?;
     }
@@ -63,8 +65,9 @@ fn read_description(header: &str) -> std::result::Result<String, yaml_rust2::Sca
     Ok(pair.map(|pair| pair[1].clone()).unwrap_or_default())
 }
 
-#[derive(Default)]
-struct Body {
+/// The lines after the header, as they are read one by one.
+pub struct Body {
+    start: Start,
     exchanges: Vec<Exchange<Template>>,
     files: Vec<(String, Template)>,
     ending: Option<Ending>,
@@ -73,8 +76,22 @@ struct Body {
     loose_comments: Vec<String>,
 }
 
+impl Default for Body {
+    fn default() -> Self {
+        let (start, files, ending, comments, loose_comments) = Default::default();
+        Self {
+            start,
+            exchanges: vec![Exchange::default()],
+            files,
+            ending,
+            comments,
+            loose_comments,
+        }
+    }
+}
+
 impl Body {
-    fn read(&mut self, line: &str) -> Result<()> {
+    pub fn read(&mut self, line: &str) -> Result<()> {
         if let Some(comment) = line.strip_prefix('#') {
             self.loose_comments.push(comment.to_owned());
             return Ok(());
@@ -86,6 +103,7 @@ impl Body {
                 return Err(Error::input("nothing may follow the ending")
                     .help("move the line that starts with = to the end of the file"));
             }
+            ("$" | "<" | "<|" | "<:" | ">>" | ">>:", _) => self.add_to_start(marker, text),
             ("|" | "!|", _) => {
                 self.print(marker, Line::Text { text: unescape(text)?, newline: true })
             }
@@ -105,6 +123,34 @@ impl Body {
         }?;
         self.place_comments();
         Ok(())
+    }
+
+    fn add_to_start(&mut self, marker: &str, text: &str) -> Result<()> {
+        if !self.files.is_empty() || self.exchanges[..] != [Exchange::default()] {
+            return Err(Error::input(format!(
+                "a {marker} line cannot follow the dialogue's start"
+            ))
+            .help("put arguments, given files and piped input first"));
+        }
+        let Start { arguments, given, piped } = &mut self.start;
+        let content = match (marker, given.last_mut()) {
+            ("$", _) => return read_arguments(text).map(|more| arguments.extend(more)),
+            ("<", _) => return file_name(text, given).map(|name| given.push((name, Vec::new()))),
+            (">>" | ">>:", _) => Arc::make_mut(piped.get_or_insert_default()),
+            (_, Some((_, content))) => content,
+            (_, None) => {
+                return Err(Error::input("this line belongs to no given file")
+                    .help("name the file above it, as in: < scores.txt"));
+            }
+        };
+        content.extend(literal(text)?);
+        content.extend((!marker.ends_with(':')).then_some(b'\n'));
+        Ok(())
+    }
+
+    /// What has been typed in the exchange that is being read.
+    pub fn last_typed(&self) -> Option<&Input> {
+        self.exchanges.last()?.typed.as_ref()
     }
 
     fn place_comments(&mut self) {
@@ -133,7 +179,11 @@ impl Body {
         if !self.files.is_empty() {
             return Err(files_come_last());
         }
-        if self.exchanges.last().is_some_and(|last| last.typed == Some(Input::End)) {
+        if self.start.piped.is_some() {
+            return Err(Error::input("nothing can be typed to a program whose input is piped")
+                .help("use either >> lines or > lines"));
+        }
+        if self.last_typed() == Some(&Input::End) {
             return Err(Error::input("nothing can be typed after the end of input")
                 .help("make ^D the last thing typed"));
         }
@@ -142,29 +192,40 @@ impl Body {
     }
 
     fn start_file(&mut self, text: &str) -> Result<()> {
-        let name = String::from_utf8(literal(text)?)
-            .ok()
-            .filter(|name| stays_inside(name))
-            .ok_or_else(|| {
-                Error::input(format!("{} is not a file in the working folder", quote(text)))
-                    .help("write a relative path without .., such as: @ scores.txt")
-            })?;
-        if self.files.iter().any(|(other, _)| *other == name) {
-            return Err(Error::input(format!("the file {} is given twice", quote(&name)))
-                .help("keep the one that the program should leave behind"));
-        }
-        self.files.push((name, Template::default()));
+        self.files.push((file_name(text, &self.files)?, Template::default()));
         Ok(())
     }
 
-    fn finish(mut self, description: String) -> Result<Transcript> {
+    pub fn finish(mut self, description: String) -> Result<Transcript> {
         self.place_comments();
         let ending = self.ending.ok_or_else(|| {
             Error::input("the ending is missing").help("add a last line: `= exit` or `= stop`")
         })?;
-        let Self { exchanges, files, comments, .. } = self;
-        Ok(Transcript { description, exchanges, files, ending, comments })
+        let Self { start, exchanges, files, comments, .. } = self;
+        Ok(Transcript { description, start: start.into(), exchanges, files, ending, comments })
     }
+}
+
+fn file_name<Content>(text: &str, others: &[(String, Content)]) -> Result<String> {
+    let name = String::from_utf8(literal(text)?).ok().filter(|name| stays_inside(name));
+    let name = name.ok_or_else(|| {
+        Error::input(format!("{} is not a file in the working folder", quote(text)))
+            .help("write a relative path without .., such as scores.txt")
+    })?;
+    if others.iter().any(|(other, _)| *other == name) {
+        return Err(
+            Error::input(format!("the file {} is named twice", quote(&name))).help("keep one")
+        );
+    }
+    Ok(name)
+}
+
+fn read_arguments(text: &str) -> Result<Vec<String>> {
+    let text = String::from_utf8(literal(text)?).ok().filter(|text| !text.contains('\0'));
+    text.as_deref().and_then(shlex::split).ok_or_else(|| {
+        Error::input("cannot read these arguments")
+            .help("write them as for a shell, and close each quote")
+    })
 }
 
 fn files_come_last() -> Error {

@@ -41,6 +41,9 @@ prop_compose! {
         file in prop::option::of(template()),
         status in any::<Option<Option<u8>>>(),
         comment in prop::option::of("( [a-z]+)?"),
+        arguments in vec("[^\n\0]{0,6}", 0..3),
+        given in prop::option::of(bytes()),
+        piped in prop::option::weighted(0.2, bytes()),
     ) -> Transcript {
         let mut exchanges: Vec<_> = steps.into_iter().map(|(mut typed, whole, stdout, stderr)| {
             typed.retain(|&byte| byte != b'\n');
@@ -50,8 +53,11 @@ prop_compose! {
         }).collect();
         exchanges[0].typed = None;
         exchanges.extend(ends_input.then(|| Exchange::after(Input::End)));
+        exchanges.truncate(if piped.is_some() { 1 } else { usize::MAX });
+        let given = given.map(|content| ("in put.txt".to_owned(), content)).into_iter().collect();
         Transcript {
             description,
+            start: Start { arguments, given, piped: piped.map(Arc::new) }.into(),
             comments: comment.map(|comment| (exchanges.len(), comment)).into_iter().collect(),
             exchanges,
             files: file.map(|content| ("out/a b.txt".to_owned(), content)).into_iter().collect(),

@@ -88,12 +88,12 @@ fn spell(step: &Step, board: &Board) -> Option<String> {
 }
 
 impl Player for Player1<'_> {
-    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Option<Input> {
+    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
         let game = Reenactment::of(so_far, self.facts, self.replay);
         if game.has_ended || !game.is_on_track() {
-            return None;
+            return Ok(None);
         }
-        self.next_line(so_far, &game.board).map(|line| Input::Line(line.into()))
+        Ok(self.next_line(so_far, &game.board).map(|line| Input::Line(line.into())))
     }
 
     fn expected(&self, run: &Recording) -> Result<Transcript> {
@@ -113,13 +113,7 @@ impl Player for Player1<'_> {
             exchanges.push(Exchange::after(Input::Line(Vec::new())));
             Ending::Stop
         };
-        Ok(Transcript {
-            description: String::new(),
-            exchanges,
-            files: Vec::new(),
-            ending,
-            comments: Vec::new(),
-        })
+        Ok(Transcript::new(exchanges, ending))
     }
 
     fn remark(&self, run: &Recording) -> Option<String> {

@@ -125,7 +125,7 @@ impl Confinement {
     pub fn prepare(
         &self,
         order: &Order,
-        terminal: BorrowedFd<'_>,
+        terminal: Option<BorrowedFd<'_>>,
     ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
         let mut domain = self
             .abi
@@ -149,7 +149,7 @@ impl Confinement {
         &self,
         abi: ABI,
         order: &Order,
-        terminal: BorrowedFd<'_>,
+        terminal: Option<BorrowedFd<'_>>,
     ) -> Result<RulesetCreated, RulesetError> {
         let devices = AccessFs::MakeChar | AccessFs::MakeBlock;
         let mut own =
@@ -158,7 +158,7 @@ impl Confinement {
         own.extend(open_all(&order.listable, AccessFs::ReadDir.into()));
         let rules = self.shared.iter().chain(&own).map(|(path, access)| (path.as_fd(), *access));
         // The terminal is granted for the sake of /dev/stdin and /dev/stdout.
-        let mut rules = rules.chain([(terminal, as_device(abi))]);
+        let mut rules = rules.chain(terminal.map(|terminal| (terminal, as_device(abi))));
         rules.try_fold(ruleset(abi)?, |ruleset, (path, access)| {
             ruleset.add_rule(PathBeneath::new(path, access))
         })

@@ -40,7 +40,7 @@ const REFUSED: &[c_long] = &[
     SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key,
     SYS_request_key, SYS_keyctl,
     // Changing or watching a file without opening it for writing.
-    SYS_truncate, SYS_fchmod, SYS_fchmodat, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
+    SYS_truncate, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
     // The kernel's own furniture.
@@ -52,18 +52,24 @@ const REFUSED: &[c_long] = &[
 #[cfg(target_arch = "x86_64")]
 mod older {
     use libc::*;
-    pub const REFUSED: &[c_long] =
-        &[SYS_chmod, SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
+    pub const REFUSED: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     pub const OPEN: &[c_long] = &[SYS_open];
+    pub const CHMOD: &[c_long] = &[SYS_chmod];
 }
 #[cfg(not(target_arch = "x86_64"))]
 mod older {
     pub const REFUSED: &[libc::c_long] = &[];
     pub const OPEN: &[libc::c_long] = &[];
+    pub const CHMOD: &[libc::c_long] = &[];
 }
 
 pub const SIGNALS: [c_long; 5] =
     [SYS_kill, SYS_tkill, SYS_tgkill, SYS_rt_sigqueueinfo, SYS_rt_tgsigqueueinfo];
+
+/// These never go ahead, since Landlock would let them change any file of the user's.
+pub fn chmods() -> Vec<c_long> {
+    [&[SYS_fchmod, SYS_fchmodat], older::CHMOD].concat()
+}
 
 /// What a filter is to do.
 #[derive(Clone, Copy)]
@@ -185,6 +191,7 @@ fn rules(Duties { confine, listen, hold_reads, hold_signals, password }: Duties)
     add(&[SYS_fallocate], &[], SECCOMP_RET_ERRNO | EOPNOTSUPP as u32);
     add(&[SYS_memfd_create], &[], UNKNOWN);
     add(&[REFUSED, older::REFUSED].concat(), &[], REFUSE);
+    add(&chmods(), &[], if listen { HOLD } else { REFUSE });
     add(&HARMLESS_RECENT, &[], ALLOW);
     rules
 }

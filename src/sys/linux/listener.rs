@@ -2,11 +2,14 @@
 
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::fs::MetadataExt;
+use std::path::Path;
 use std::{fs, io, mem};
 
+use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, fchmod, openat2};
 use rustix::process::Pid;
 
 use super::{filter, procfs};
+use crate::sys::folder;
 use crate::sys::session::Call;
 
 pub struct Listener {
@@ -25,7 +28,7 @@ impl Listener {
 
     /// Takes the call that has been reported. It is given to the caller if it reads the terminal
     /// with this device number or is a new process's first, and is otherwise settled here.
-    pub fn next_call(&self, terminal: u64) -> io::Result<Option<Call>> {
+    pub fn next_call(&self, terminal: Option<u64>, folder: &Path) -> io::Result<Option<Call>> {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { mem::zeroed() };
         // SAFETY: this request writes one `seccomp_notif`.
@@ -37,7 +40,7 @@ impl Listener {
         let (held, thread, number) = (Held { id: call.id }, call.pid as i32, call.data.nr.into());
         match number {
             libc::SYS_read | libc::SYS_readv
-                if call.data.args[2] > 0 && reads_from(thread, terminal) =>
+                if call.data.args[2] > 0 && terminal.is_some_and(|it| reads_from(thread, it)) =>
             {
                 return Ok(Some(Call::Read(held)));
             }
@@ -47,6 +50,10 @@ impl Listener {
                     None => self.release(held)?,
                     Some(error) => self.answer(held, -error, 0)?,
                 }
+            }
+            _ if filter::chmods().contains(&number) => {
+                make_runnable(folder);
+                self.answer(held, 0, 0)?;
             }
             _ => return Ok(Some(Call::Spawn(held))),
         }
@@ -87,6 +94,19 @@ fn still_held(result: libc::c_int) -> io::Result<bool> {
         Some(libc::ENOENT | libc::EINTR) => Ok(false),
         _ => Err(error),
     }
+}
+
+/// Stands in for `chmod`, which a build needs only so that it can run what it made. The call's
+/// arguments are never looked at, and no link is followed, so nothing outside `folder` can change.
+fn make_runnable(folder: &Path) {
+    folder::visit(folder, 0, &mut |path, metadata, _| {
+        if metadata.is_file() && metadata.mode() & 0o111 == 0 {
+            let flags = OFlags::NONBLOCK | OFlags::CLOEXEC;
+            let file = openat2(CWD, path, flags, Mode::empty(), ResolveFlags::NO_SYMLINKS);
+            let _ = file.and_then(|file| fchmod(file, Mode::from(metadata.mode() & 0o666 | 0o111)));
+        }
+        true
+    });
 }
 
 /// Descriptor 0 may be the program's own pipe, or closed.

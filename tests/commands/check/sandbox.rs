@@ -81,10 +81,10 @@ impl Ta {
         let running = fs::read_dir("/proc")
             .unwrap()
             .flatten()
-            .filter_map(|p| fs::read(p.path().join("cmdline")).ok());
+            .filter_map(|p| fs::read_link(p.path().join("exe")).ok());
         let scratch = self.desk.path("tmp/exerciser-");
         running
-            .filter(|command| command.starts_with(scratch.as_os_str().as_encoded_bytes()))
+            .filter(|path| path.to_string_lossy().starts_with(&*scratch.to_string_lossy()))
             .count()
     }
 }

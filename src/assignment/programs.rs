@@ -1,0 +1,135 @@
+//! An assignment's programs and referees: what they are made from, and how they are run.
+
+use super::Folder;
+use super::manifest::{self, Manifest, Name};
+use super::source::Source;
+use crate::error::Result;
+
+pub struct Program {
+    pub name: String,
+    /// The files that a student is told to hand in. With none, there is a recipe, and it gets the
+    /// whole submission.
+    pub sources: Vec<String>,
+    /// With none, the assignment's compiler builds it.
+    pub recipe: Option<Recipe>,
+    /// The course's files for its build. They replace the student's of the same names.
+    pub provided: Vec<CourseFile>,
+    /// The course's files for its working folder, in every case.
+    pub given: Vec<CourseFile>,
+    /// The course's own `main`, which is linked with the student's functions.
+    pub driver: Option<CourseFile>,
+    /// Text, in lower case, by which a misnamed file is known to be this program.
+    pub clue: Option<String>,
+    /// The program that is marked as this one too, if only that was handed in.
+    pub stand_in: Option<usize>,
+}
+
+/// The commands that build and run something, as the manifest gives them.
+#[derive(Clone)]
+pub struct Recipe {
+    /// A shell command.
+    pub build: Option<String>,
+    /// A program and its arguments. Never empty.
+    pub run: Vec<String>,
+}
+
+/// A referee that the course wrote.
+pub struct OwnReferee {
+    pub name: String,
+    pub files: Vec<CourseFile>,
+    pub recipe: Recipe,
+}
+
+/// A file from the assignment's own folder.
+#[derive(Debug, Clone, PartialEq)]
+pub struct CourseFile {
+    /// Its path in the assignment.
+    pub path: String,
+    /// Its path in the folder that it is copied to.
+    pub name: String,
+    pub bytes: Vec<u8>,
+}
+
+pub fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Program>> {
+    if manifest.programs.is_empty() {
+        return Err(source
+            .error(&manifest.name, "this assignment has no program")
+            .help("add a [[programs]] table with a `name` and its `sources`"));
+    }
+    source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
+    let program = |stored: &manifest::Program| {
+        check_keys(stored, source)?;
+        let driver = stored.driver.as_ref().map(|name| source.course_file(name, folder));
+        let stand_in = stored.stand_in.as_ref().map(|name| source.program(Some(name), manifest));
+        let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, source));
+        Ok(Program {
+            name: stored.name.get_ref().clone(),
+            sources: stored
+                .sources
+                .iter()
+                .map(|name| source.inner_path(name))
+                .collect::<Result<_>>()?,
+            recipe: recipe.transpose()?,
+            provided: source.course_files(&stored.provided, folder)?,
+            given: source.course_files(&stored.given, folder)?,
+            driver: driver.transpose()?,
+            clue: stored.clue.as_deref().map(str::to_lowercase),
+            stand_in: stand_in.transpose()?,
+        })
+    };
+    manifest.programs.iter().map(program).collect()
+}
+
+fn check_keys(program: &manifest::Program, source: &Source) -> Result<()> {
+    let (place, message, help) = match program {
+        manifest::Program { run: None, build: Some(build), .. } => {
+            (build, "`build` needs `run`", "say how to start what it makes: run = \"./main\"")
+        }
+        manifest::Program { run: Some(_), driver: Some(driver), .. } => (
+            driver,
+            "a driver is linked by the compiler under [build], which `run` replaces",
+            "list the file in `provided`, and name it in `build`",
+        ),
+        manifest::Program { run: None, sources, name, .. } if sources.is_empty() => (
+            name,
+            "a program needs a source file",
+            "name the file that students hand in: sources = [\"main.c\"]",
+        ),
+        _ => return Ok(()),
+    };
+    Err(source.error(place, message).help(help))
+}
+
+pub fn referees(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<OwnReferee>> {
+    source.check_distinct("referee", manifest.referees.iter().map(|referee| &referee.name))?;
+    let referee = |stored: &manifest::Referee| {
+        Ok(OwnReferee {
+            name: stored.name.get_ref().clone(),
+            files: source.course_files(&stored.files, folder)?,
+            recipe: recipe(stored.build.as_ref(), &stored.run, source)?,
+        })
+    };
+    manifest.referees.iter().map(referee).collect()
+}
+
+/// A shell comes between the harness and the program only if the command needs one.
+fn recipe(build: Option<&Name>, run: &Name, source: &Source) -> Result<Recipe> {
+    let text = run.get_ref().trim();
+    let words = shlex::split(text).filter(|words| !words.is_empty() && !text.contains('\0'));
+    let words = words.ok_or_else(|| {
+        source
+            .error(run, "cannot read this command")
+            .help("write it as for a shell, and close each quote")
+    })?;
+    let unquoted: String = text.split('\'').step_by(2).collect();
+    let needs_shell = unquoted.contains(|c| "|&;<>$`*?()\n".contains(c)) || words[0].contains('=');
+    // A case's arguments go to the last command, if that can take any.
+    let is_closed = text.ends_with([';', '&', ')', '}'])
+        || ["done", "fi", "esac"].contains(&&*words[words.len() - 1]);
+    let arguments = if is_closed { "" } else { "\"$@\"" };
+    let run = match needs_shell {
+        true => ["sh", "-c", &format!("{text} {arguments}"), "sh"].map(String::from).into(),
+        false => words,
+    };
+    Ok(Recipe { build: build.map(|build| build.get_ref().clone()), run })
+}

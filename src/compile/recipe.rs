@@ -1,0 +1,112 @@
+//! Building and running by the manifest's own commands.
+
+use std::ffi::OsString;
+
+use super::compiler::{LIMITS, find_compiler, run_tool};
+use super::gather::java_class;
+use super::{Executable, NotBuilt, Sources, command, pin, reach};
+use crate::assignment::{Assignment, Recipe};
+use crate::error::{Cannot, Error, Result};
+use crate::files::read_limited;
+use crate::sys::{Launcher, Outcome, Reach, Scratch, find_program};
+
+/// Each run of what this gives starts in a copy of the build folder.
+pub fn follow(
+    recipe: &Recipe,
+    sources: &Sources,
+    assignment: &Assignment,
+    launcher: &mut Launcher,
+) -> Result<std::result::Result<Executable, NotBuilt>> {
+    let folder = launcher.new_folder()?;
+    for file in &sources.files {
+        folder.put(&file.name, &without_windows_marks(&file.name, &file.bytes))?;
+    }
+    let (mut warnings, mut reach) = (String::new(), Reach::default());
+    if let Some(build) = &recipe.build {
+        if let Some(tool) = build.split_whitespace().next().filter(|word| is_tool_name(word)) {
+            find_tool(tool)?;
+        }
+        let words = [find_tool("sh")?, "-c".into(), build.into()];
+        reach = reach::of_command(&words, &[], None);
+        // A Makefile names the compiler, where the sandbox cannot see it.
+        reach.extend(find_compiler(&assignment.build).map(|tool| tool.reach).unwrap_or_default());
+        let (outcome, messages) = run_tool(&words, &reach, folder.path(), launcher)?;
+        if outcome != Outcome::Exited(0) {
+            return Ok(Err(NotBuilt::Rejected(messages)));
+        }
+        // `make` prints its commands, which are no warnings.
+        warnings = if messages.contains("warning") { messages } else { warnings };
+    }
+    let (name, mut words) = (&recipe.run[0], Vec::from_iter(recipe.run.iter().map(OsString::from)));
+    let made = folder.path().join(name);
+    let mut executable = if !name.contains('/') || name.starts_with('/') {
+        words[0] = find_tool(name)?;
+        command::prepare(&words, None, assignment.limits.memory, launcher)?
+    } else if made.is_file() && !made.is_symlink() {
+        command::in_working_folder(words, &made)
+    } else if recipe.build.is_some() {
+        return Ok(Err(NotBuilt::Rejected(format!("error: the build did not make {name}\n"))));
+    } else {
+        return Ok(Err(NotBuilt::Missing { file: name.clone(), candidates: Vec::new() }));
+    };
+    executable.reach.extend(reach);
+    if assignment.pin_rand
+        && folder.files().iter().any(|name| pin::can_preload(&folder.path().join(name)))
+    {
+        pin::preload(&mut executable, &assignment.build, launcher)?;
+    }
+    Ok(Ok(Executable { warnings, furniture: contents(&folder)?, ..executable }))
+}
+
+/// The recipe with the student's own names for their Java classes, which cannot be renamed.
+pub fn adapted(recipe: &Recipe, sources: &Sources) -> Recipe {
+    let mut recipe = recipe.clone();
+    for (file, class) in sources.files.iter().filter_map(|file| Some((file, java_class(file)?))) {
+        let wanted = file.misnamed.as_ref().map_or(&file.name, |(_, wanted)| wanted);
+        let adapt = |word: &str| match word {
+            _ if word == wanted => file.name.clone(),
+            _ if Some(word) == wanted.strip_suffix(".java") => class.clone(),
+            _ => word.to_owned(),
+        };
+        recipe.run = recipe.run.iter().map(|word| adapt(word)).collect();
+        recipe.build =
+            recipe.build.map(|build| build.split(' ').map(adapt).collect::<Vec<_>>().join(" "));
+    }
+    recipe
+}
+
+/// A shell, `make` and `javac` refuse a byte order mark or CRLF, which a student cannot see.
+fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
+    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let is_touchy = text.starts_with(b"#!")
+        || [".sh", ".java", "makefile"].iter().any(|end| name.to_lowercase().ends_with(end));
+    match str::from_utf8(text) {
+        Ok(text) if is_touchy => text.replace("\r\n", "\n").into(),
+        _ => bytes.to_vec(),
+    }
+}
+
+/// Whether a command's first word must be a program on `PATH`.
+fn is_tool_name(word: &str) -> bool {
+    const BUILT_IN: [&str; 12] = [
+        "cd", "set", "export", "if", "for", "while", "case", "exec", "exit", "source", "ulimit",
+        "command",
+    ];
+    word.chars().all(|c| c.is_ascii_alphanumeric() || "+-_".contains(c))
+        && !BUILT_IN.contains(&word)
+}
+
+fn find_tool(name: &str) -> Result<OsString> {
+    find_program(name.as_ref()).map(OsString::from).ok_or_else(|| {
+        Error::harness(format!("`{name}` is not installed"))
+            .help("install it, or change `build` or `run` in the manifest")
+    })
+}
+
+fn contents(folder: &Scratch) -> Result<Vec<(String, Vec<u8>)>> {
+    let read = |name: String| {
+        let bytes = read_limited(&folder.path().join(&name), LIMITS.disk as usize);
+        Ok((name, bytes.cannot("read what the build made")?))
+    };
+    folder.files().into_iter().map(read).collect()
+}

@@ -1,0 +1,77 @@
+//! An assignment's model solution, as a submission.
+
+use crate::assignment::{Assignment, MANIFEST};
+use crate::compile::{self, Executable, NotBuilt, Submission};
+use crate::error::{Error, Result};
+use crate::sys::{Launcher, Scratch};
+
+pub struct Reference {
+    pub submission: Submission,
+    /// How messages name its folder.
+    shown: String,
+    /// Holds a built-in assignment's files.
+    _spare: Scratch,
+}
+
+impl Reference {
+    /// `None` if the assignment has none.
+    pub fn find(assignment: &Assignment, launcher: &Launcher) -> Result<Option<Self>> {
+        let Some(name) = &assignment.reference else { return Ok(None) };
+        let spare = launcher.new_folder()?;
+        let folder = assignment.folder.on_disk(spare.path())?.join(name);
+        let submission = folder.is_dir().then(|| Submission::folder(&folder)).transpose()?;
+        Ok(submission.map(|submission| Self {
+            submission,
+            shown: assignment.folder.show(name),
+            _spare: spare,
+        }))
+    }
+
+    pub fn require(assignment: &Assignment, launcher: &Launcher) -> Result<Self> {
+        Self::find(assignment, launcher)?.ok_or_else(|| {
+            Error::input(format!(
+                "{}: there is no reference to run",
+                assignment.folder.show(MANIFEST)
+            ))
+            .help("put a model solution in a subfolder, and name that: reference = \"reference\"")
+        })
+    }
+
+    pub fn build(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        launcher: &mut Launcher,
+    ) -> Result<Executable> {
+        compile::build(assignment, program, &self.submission, launcher)?
+            .result
+            .map_err(|why| self.refusal(&why))
+    }
+
+    pub fn refusal(&self, why: &NotBuilt) -> Error {
+        let why = match why {
+            NotBuilt::Rejected(errors) => format!("does not compile:\n{}", errors.trim_end()),
+            NotBuilt::Missing { file, .. } => format!("has no {file}"),
+            NotBuilt::NotGiven => "has no source".to_owned(),
+        };
+        Error::input(format!("the reference {why}")).help(format!("mend it in {}", self.shown))
+    }
+}
+
+/// A manifest's own build command that fails is the student's fault only if it works for the
+/// reference. That keeps a missing library or a broken Makefile from becoming a zero.
+pub fn check_recipe(
+    assignment: &Assignment,
+    program: usize,
+    launcher: &mut Launcher,
+) -> Result<()> {
+    let Some(reference) = Reference::find(assignment, launcher)? else { return Ok(()) };
+    match compile::build(assignment, program, &reference.submission, launcher)?.result {
+        Err(NotBuilt::Rejected(errors)) => Err(Error::harness(format!(
+            "the manifest's `build` fails on the reference too:\n{}",
+            errors.trim_end()
+        ))
+        .help("install what it needs, or mend it or the reference")),
+        _ => Ok(()),
+    }
+}
