@@ -29,6 +29,22 @@ pub fn open(name: &Path) -> Result<Assignment> {
     Assignment::load(Folder::Embedded { name, files })
 }
 
+/// `name`, if it is an assignment that can be written to.
+pub fn own_folder(name: &Path) -> Result<&Path> {
+    if name.join(MANIFEST).exists() {
+        return Ok(name);
+    }
+    let help = match open(name) {
+        Ok(built_in) => format!(
+            "copy the built-in assignment first: exerciser new DIR --from {}",
+            built_in.name
+        ),
+        Err(_) => "start one with: exerciser new DIR --reference FILE".to_owned(),
+    };
+    Err(Error::input(format!("`{}` is not a folder that holds {MANIFEST}", name.display()))
+        .help(help))
+}
+
 const REFEREES: [(&str, Replay); 2] =
     [("project6", Replay::IfOffered), ("project6-challenge", Replay::Required)];
 

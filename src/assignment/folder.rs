@@ -46,8 +46,16 @@ impl Folder {
         match self {
             Self::Disk(folder) => list_disk(&folder.join(subfolder)),
             Self::Embedded { files, .. } => {
-                let within =
-                    |path: &str| Some(path.strip_prefix(subfolder)?.strip_prefix('/')?.into());
+                let within = |path: &str| {
+                    Some(
+                        Path::new(path)
+                            .strip_prefix(subfolder)
+                            .ok()?
+                            .to_str()
+                            .filter(|inner| !inner.is_empty())?
+                            .into(),
+                    )
+                };
                 Ok(files.iter().filter_map(|(path, _)| within(path)).collect())
             }
         }

@@ -35,8 +35,7 @@ pub struct Manifest {
     pub sandbox: Sandbox,
     #[serde(default)]
     pub slips: BTreeMap<SlipKind, Share>,
-    #[serde(default)]
-    pub facts: Vec<Fact>,
+    pub facts: Option<Vec<Fact>>,
     #[serde(default)]
     pub programs: Vec<Program>,
     #[serde(default)]

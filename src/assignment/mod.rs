@@ -20,9 +20,10 @@ pub use rules::{Check, Rule};
 
 use std::path::PathBuf;
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::judge::{Comparison, Policy};
 use crate::sys::{Limits, Stderr};
+use crate::text::quote;
 use crate::transcript::Transcript;
 
 pub const MANIFEST: &str = "assignment.toml";
@@ -44,6 +45,8 @@ pub struct Assignment {
     pub stderr: Option<Stderr>,
     pub pin_rand: bool,
     pub policy: Policy,
+    /// Whether its author has chosen its facts, even if as none.
+    pub mentions_facts: bool,
     pub groups: Vec<Group>,
     pub rules: Vec<Rule>,
     pub ta_marks: Vec<TaMarks>,
@@ -154,4 +157,15 @@ impl Assignment {
 /// The path, within its assignment, of the transcript of the case with this name.
 pub fn transcript_file(case: &str) -> String {
     format!("{}/{case}{}", cases::FOLDER, cases::EXTENSION)
+}
+
+/// Refuses a name that could not be stored, or that a pattern would misread.
+pub fn check_case_name(name: &str) -> Result<()> {
+    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.') && part.len() <= 200;
+    if name.split('/').all(is_plain) && !name.contains(|c: char| c.is_control() || "*?".contains(c))
+    {
+        return Ok(());
+    }
+    Err(Error::input(format!("{} cannot be the name of a case", quote(name)))
+        .help("choose one such as small-sum or errors/empty-file"))
 }

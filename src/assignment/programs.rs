@@ -5,6 +5,7 @@ use super::manifest::{self, Manifest, Name};
 use super::source::Source;
 use crate::error::Result;
 
+#[derive(Default)]
 pub struct Program {
     pub name: String,
     /// The files that a student is told to hand in. With none, there is a recipe, and it gets the
@@ -25,7 +26,7 @@ pub struct Program {
 }
 
 /// The commands that build and run something, as the manifest gives them.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Recipe {
     /// A shell command.
     pub build: Option<String>,

@@ -45,6 +45,7 @@ pub fn validate(
         referees: programs::referees(&manifest, source, &folder)?,
         samples: manifest.samples.iter().map(sample).collect::<Result<_>>()?,
         total: manifest.total,
+        mentions_facts: manifest.facts.is_some(),
         rules: rules::rules(&manifest, source, &folder)?,
         pin_rand: manifest.pin_rand,
         title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
@@ -94,8 +95,8 @@ fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
 fn policy(manifest: &Manifest, source: &Source) -> Result<Policy> {
     let mut policy = Policy::default();
     manifest.slips.iter().for_each(|(&kind, &share)| policy.set_share(kind, share));
-    source.check_distinct("fact", manifest.facts.iter().map(|fact| &fact.name))?;
-    for stored in &manifest.facts {
+    source.check_distinct("fact", manifest.facts.iter().flatten().map(|fact| &fact.name))?;
+    for stored in manifest.facts.iter().flatten() {
         let share = stored.share.unwrap_or(Share::NONE);
         if stored.patterns.get_ref().is_empty() || share == Share::ALL {
             return Err(source

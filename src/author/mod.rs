@@ -1,6 +1,21 @@
-//! Keeping an assignment's cases true to its reference.
+//! Making an assignment, and keeping its cases true to its reference.
 
+mod bundle;
+mod facts;
+mod language;
+mod new;
 mod pending;
+mod record;
+mod transcribe;
+mod typist;
 mod verify;
 
+pub use bundle::student_bundle;
+pub use new::{copy_of, from_reference};
+pub use pending::{Pending, all_pending};
+pub use record::{Fate, Recorded, Recorder, Take};
+pub use typist::{Keyboard, Person};
 pub use verify::{Checked, Drift, Verification, verify};
+
+/// Files, by their paths within a folder.
+pub type Files = Vec<(String, Vec<u8>)>;

@@ -1,27 +1,73 @@
 //! Pending snapshots: a case as the reference now plays it, beside the case as it is stored.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use crate::assignment::{Folder, transcript_file};
+use crate::assignment::{CASES, Folder, LARGEST_TRANSCRIPT, transcript_file};
 use crate::error::{Cannot, Result};
 use crate::files;
-use crate::judge::{Fault, Judgement, refresh};
+use crate::judge::refresh;
 use crate::sys::Outcome;
-use crate::transcript::{Ending, Exchange, Recording, Template, Transcript};
+use crate::transcript::{self, Ending, Exchange, Recording, Template, Transcript};
+
+pub const SUFFIX: &str = ".new";
+
+/// A pending snapshot that waits for a decision.
+pub struct Pending {
+    pub case: String,
+    /// Empty for a new case.
+    pub old: String,
+    pub new: String,
+    stored_at: PathBuf,
+    pending_at: PathBuf,
+}
+
+/// The assignment need not load, since a pending snapshot may be what mends it.
+pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
+    let folder = Folder::Disk(assignment.to_owned());
+    let text = |file: &str| {
+        folder.read(file, LARGEST_TRANSCRIPT).map(|bytes| {
+            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
+        })
+    };
+    let pending = |case: &str| {
+        let (stored, pending) = (transcript_file(case), transcript_file(case) + SUFFIX);
+        Ok(Pending {
+            case: case.to_owned(),
+            old: text(&stored).unwrap_or_default(),
+            new: text(&pending)?,
+            stored_at: assignment.join(stored),
+            pending_at: assignment.join(pending),
+        })
+    };
+    let mut files = folder.list(CASES)?;
+    files.sort();
+    files.iter().filter_map(|file| file.strip_suffix(".snap.new")).map(pending).collect()
+}
+
+impl Pending {
+    /// A good case is never replaced by one that cannot be read.
+    pub fn accept(&self) -> Result<()> {
+        transcript::parse(&self.pending_at.display().to_string(), self.new.as_bytes())?;
+        fs::rename(&self.pending_at, &self.stored_at)
+            .cannot(format_args!("replace {}", self.stored_at.display()))
+    }
+
+    pub fn reject(&self) -> Result<()> {
+        fs::remove_file(&self.pending_at)
+            .cannot(format_args!("remove {}", self.pending_at.display()))
+    }
+}
 
 /// The case with the reference's output, keeping the description, the comments and the
 /// placeholders that still match. A run that ended abnormally, or wrote no file
 /// where one is expected, makes no case.
-pub fn updated(
-    old: &Transcript,
-    run: &Recording,
-    judgement: &Judgement,
-    with_stderr: bool,
-) -> Option<Transcript> {
+pub fn updated(old: &Transcript, run: &Recording, with_stderr: bool) -> Option<Transcript> {
     let all_typed = run.exchanges.len() == old.exchanges.len();
     let ending = match (old.ending, run.outcome) {
-        (Ending::Stop, _) if all_typed && !matches!(judgement.fault, Some(Fault::Ending(..))) => {
+        (Ending::Stop, _)
+            if all_typed && matches!(run.outcome, Outcome::Exited(_) | Outcome::StillAsking) =>
+        {
             Ending::Stop
         }
         (Ending::Exit(Some(_)), Outcome::Exited(status)) => Ending::Exit(Some(status)),
@@ -54,7 +100,7 @@ pub fn updated(
 /// written. A built-in assignment has nowhere to keep one.
 pub fn store(folder: &Folder, case: &str, pending: Option<&Transcript>) -> Result<Option<PathBuf>> {
     let Folder::Disk(folder) = folder else { return Ok(None) };
-    let path = folder.join(transcript_file(case) + ".new");
+    let path = folder.join(transcript_file(case) + SUFFIX);
     match pending {
         Some(transcript) => {
             files::write(&path, transcript.to_string().as_bytes()).map(|()| Some(path))
@@ -64,4 +110,11 @@ pub fn store(folder: &Folder, case: &str, pending: Option<&Transcript>) -> Resul
             fs::remove_file(&path).map(|()| None).cannot(format_args!("remove {}", path.display()))
         }
     }
+}
+
+/// Whether the case has a pending snapshot that starts otherwise or types something else.
+pub fn is_another_take(folder: &Folder, case: &str, stored: &Transcript) -> bool {
+    let pending = folder.read(&(transcript_file(case) + SUFFIX), LARGEST_TRANSCRIPT);
+    let pending = pending.and_then(|bytes| transcript::parse(case, &bytes));
+    pending.is_ok_and(|pending| !pending.has_input_of(stored))
 }

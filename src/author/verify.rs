@@ -1,51 +1,113 @@
-//! Replaying every case on the reference.
+//! An assignment's own tests: its cases against its reference, and its marks against its samples.
 
 use std::path::PathBuf;
 
-use super::pending;
-use crate::assignment::{Assignment, Credit, MANIFEST, Script};
-use crate::compile::{NotBuilt, Submission};
-use crate::error::{Error, Result};
-use crate::judge::{Fact, statements};
-use crate::mark::{Finding, Marker, Row, Selection, Sheet, Verdict};
+use super::{facts, pending};
+use crate::assignment::{
+    Assignment, Credit, MANIFEST, Marks, Sample, Script, Total, transcript_file,
+};
+use crate::compile::Submission;
+use crate::error::Result;
+use crate::judge::{Comparison, Fact, statements};
+use crate::mark::{Finding, Marker, Reference, Row, Selection, Sheet, Verdict};
 use crate::sys::Stderr;
 use crate::text::decode;
+use crate::transcript::Recording;
 
 pub struct Verification {
-    pub cases: Vec<Checked>,
+    pub assignment: String,
+    /// The cases and the rules, then the orphans, the samples and the total.
+    pub checks: Vec<Checked>,
+    /// How many of those are cases and rules.
+    pub replayed: usize,
+    /// The marks that can be earned, the extra credit, and those that a TA gives.
+    pub marks: [Marks; 3],
     /// The names of the facts that the reference never stated. A mistyped pattern is one, and it
     /// lets wrong answers through as slips.
     pub unseen_facts: Vec<String>,
+    /// Tables for a manifest that has no facts.
+    pub proposed_facts: Option<String>,
 }
 
 pub struct Checked {
-    pub case: String,
+    pub name: String,
+    /// The file to mend.
+    pub file: String,
     pub drift: Option<Drift>,
 }
 
-/// How the reference has parted from a case.
+/// What is wrong.
 pub enum Drift {
     /// The stored snapshot, what it would now be, and where that was written.
     Changed { old: String, new: String, pending: Option<PathBuf> },
-    /// The reference failed in a way that no snapshot can or should record.
+    /// Something that no snapshot can or should record.
     Broken(String),
 }
 
-/// The assignment's policy should forgive nothing: the cases are the reference's own words.
+impl Verification {
+    pub fn is_clean(&self) -> bool {
+        self.checks.iter().all(|checked| checked.drift.is_none())
+    }
+}
+
 pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
+    let assignment = marker.examiner.assignment;
     let sheet = mark_reference(marker)?;
     let counted =
         sheet.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
-    let cases = counted.map(|row| check(marker.examiner.assignment, row)).collect::<Result<_>>()?;
+    let mut checks: Vec<_> =
+        counted.map(|row| check_row(assignment, row)).collect::<Result<_>>()?;
+    let replayed = checks.len();
+    checks.extend(assignment.orphans.iter().map(|case| orphan(assignment, case)));
+    for sample in &assignment.samples {
+        checks.push(check_sample(marker, sample)?);
+    }
+    let ta_marks = assignment.ta_marks.iter().map(|ta| ta.marks).sum();
+    let marks = [assignment.worth(Total::Main), assignment.worth(Total::Extra), ta_marks];
+    checks.extend(assignment.total.map(|stated| {
+        let sum = marks[0] + ta_marks;
+        let problem = format!("The manifest says total = {stated}, and its groups, rules and TA marks add up to {sum}.");
+        in_manifest(assignment, "total".to_owned(), (sum != stated).then_some(problem))
+    }));
+
+    let is_judged_by_facts = |row: &&Row| {
+        assignment.cases().any(|(group, case)| case.name == row.name && group.comparison.is_none())
+    };
+    let runs = sheet.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
+    let runs: Vec<&Recording> = runs.map(|played| &played.run).collect();
+    let facts = &assignment.policy.facts;
+    let wants_facts = !assignment.mentions_facts
+        && checks[..replayed].iter().all(|checked| checked.drift.is_none());
     Ok(Verification {
-        cases,
-        unseen_facts: unseen_facts(&marker.examiner.assignment.policy.facts, &sheet),
+        assignment: assignment.name.clone(),
+        unseen_facts: unseen_facts(facts, &runs),
+        proposed_facts: wants_facts.then(|| facts::propose(&runs)).flatten(),
+        checks,
+        replayed,
+        marks,
     })
 }
 
-fn unseen_facts(facts: &[Fact], sheet: &Sheet) -> Vec<String> {
+/// Nothing is forgiven: the cases are the reference's own words.
+fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
+    let assignment = marker.examiner.assignment;
+    let reference = Reference::require(assignment, marker.pool.launcher()?)?;
+    marker.examiner.policy.forgive_nothing();
+    let sheet = marker.mark(
+        &reference.submission,
+        &Selection { is_reference: true, ..Selection::everything() },
+    )?;
+    marker.examiner.policy = assignment.policy.clone();
+    let not_built = sheet.rows.iter().find_map(|row| match &row.finding {
+        Finding::NotBuilt(why) => Some(reference.refusal(why)),
+        _ => None,
+    });
+    not_built.map_or(Ok(sheet), Err)
+}
+
+fn unseen_facts(facts: &[Fact], runs: &[&Recording]) -> Vec<String> {
     let mut unseen: Vec<String> = facts.iter().map(|fact| fact.name.clone()).collect();
-    for run in sheet.rows.iter().filter_map(Row::played).map(|played| &played.run) {
+    for run in runs.iter().filter(|_| !facts.is_empty()) {
         let streams =
             run.exchanges.iter().flat_map(|exchange| [&exchange.stdout, &exchange.stderr]);
         for output in streams.chain(run.files.iter().map(|(_, content)| content)) {
@@ -56,49 +118,67 @@ fn unseen_facts(facts: &[Fact], sheet: &Sheet) -> Vec<String> {
     unseen
 }
 
-fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
-    let assignment = marker.examiner.assignment;
-    let manifest = assignment.folder.show(MANIFEST);
-    let spare = marker.pool.launcher()?.new_folder()?;
-    let home = assignment.folder.on_disk(spare.path())?;
-    let reference =
-        assignment.reference.as_ref().map(|name| home.join(name)).filter(|path| path.is_dir());
-    let reference = reference.ok_or_else(|| {
-        Error::input(format!("{manifest}: there is no reference to replay the cases on"))
-            .help("put a model solution in a subfolder, and name that: reference = \"reference\"")
-    })?;
-    let sheet = marker.mark(&Submission::folder(&reference)?, &Selection::everything())?;
-    let not_built = sheet.rows.iter().find_map(|row| match &row.finding {
-        Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
-            Some(format!("does not compile:\n{}", errors.trim_end()))
-        }
-        Finding::NotBuilt(NotBuilt::Missing { file, .. }) => Some(format!("has no {file}")),
-        _ => None,
-    });
-    match not_built {
-        Some(why) => Err(Error::input(format!("the reference {why}"))
-            .help(format!("mend it in {}", reference.display()))),
-        None => Ok(sheet),
-    }
-}
-
-fn check(assignment: &Assignment, row: &Row) -> Result<Checked> {
+fn check_row(assignment: &Assignment, row: &Row) -> Result<Checked> {
     let differs = row
         .played()
         .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
-    let mut drift = differs.then(|| Drift::Broken(row.message()));
-    let script =
-        assignment.cases().find(|(_, case)| case.name == row.name).map(|(_, case)| &case.script);
-    if let Some(Script::Snapshot(transcript)) = script {
-        let with_stderr = assignment.stderr == Some(Stderr::Compared);
-        let changed = row.played().filter(|_| differs);
-        let updated =
-            changed.and_then(|p| pending::updated(transcript, &p.run, &p.judgement, with_stderr));
-        let pending = pending::store(&assignment.folder, &row.name, updated.as_ref())?;
-        if let Some(new) = updated {
-            drift =
-                Some(Drift::Changed { old: transcript.to_string(), new: new.to_string(), pending });
-        }
+    let mut checked = in_manifest(assignment, row.name.clone(), differs.then(|| row.message()));
+    let place = assignment.cases().find(|(_, case)| case.name == row.name);
+    let Some((group, Script::Snapshot(transcript))) =
+        place.map(|(group, case)| (group, &case.script))
+    else {
+        return Ok(checked);
+    };
+    checked.file = assignment.folder.show(&transcript_file(&row.name));
+    // A pending snapshot that `record` made has other input, and is still waiting for its review.
+    if !differs && pending::is_another_take(&assignment.folder, &row.name, transcript) {
+        return Ok(checked);
     }
-    Ok(Checked { case: row.name.clone(), drift })
+    let with_stderr = assignment.stderr == Some(Stderr::Compared);
+    let changed =
+        row.played().filter(|_| differs && group.comparison.is_none_or(Comparison::expects_all));
+    let updated = changed.and_then(|played| pending::updated(transcript, &played.run, with_stderr));
+    let pending = pending::store(&assignment.folder, &row.name, updated.as_ref())?;
+    if let Some(new) = updated {
+        checked.drift =
+            Some(Drift::Changed { old: transcript.to_string(), new: new.to_string(), pending });
+    }
+    Ok(checked)
+}
+
+fn orphan(assignment: &Assignment, case: &str) -> Checked {
+    let problem =
+        "No group has this case, so it is never run. Add it to a group's `cases`, or delete it.";
+    Checked {
+        name: case.to_owned(),
+        file: assignment.folder.show(&transcript_file(case)),
+        drift: Some(Drift::Broken(problem.to_owned())),
+    }
+}
+
+fn check_sample(marker: &mut Marker<'_>, sample: &Sample) -> Result<Checked> {
+    let assignment = marker.examiner.assignment;
+    let spare = marker.pool.launcher()?.new_folder()?;
+    let path = assignment.folder.on_disk(spare.path())?.join(&sample.path);
+    if !path.exists() {
+        return Ok(in_manifest(
+            assignment,
+            sample.path.clone(),
+            Some("There is no such sample. Mend its `path`.".to_owned()),
+        ));
+    }
+    let sheet = marker.mark(&Submission::files(&[path])?, &Selection::everything())?;
+    let stated =
+        [(Total::Main, Some(sample.marks), "marks"), (Total::Extra, sample.extra, "extra")];
+    let problem = stated.into_iter().find_map(|(total, stated, key)| {
+        let (earned, stated) = (sheet.earned(total), stated?);
+        (earned != stated).then(|| {
+            format!("This sample earns {earned}, and the manifest says {key} = {stated}. `exerciser check --all` on it shows why.")
+        })
+    });
+    Ok(in_manifest(assignment, sample.path.clone(), problem))
+}
+
+fn in_manifest(assignment: &Assignment, name: String, problem: Option<String>) -> Checked {
+    Checked { name, file: assignment.folder.show(MANIFEST), drift: problem.map(Drift::Broken) }
 }

@@ -6,14 +6,15 @@ use std::path::PathBuf;
 use clap::{Args, ValueEnum};
 
 use super::Finish;
-use super::output::print_report;
+use super::output::{command_line, print_for_github, print_report};
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::builtin;
 use crate::compile::Submission;
 use crate::error::{Blame, Result};
 use crate::mark::{Row, Selection, Sheet};
-use crate::report::{json, terminal};
+use crate::report::ci::Suite;
+use crate::report::{json, junit, terminal};
 
 /// Mark one submission
 #[derive(Args)]
@@ -54,40 +55,58 @@ pub struct Check {
 enum Format {
     Text,
     Json,
+    Junit,
+    /// The text, with annotations and a step summary for GitHub Actions
+    Github,
 }
 
 impl Check {
     pub(super) fn run(&self) -> Result<Finish> {
-        let mut assignment = builtin::open(&self.assignment)?;
-        if self.strict {
-            assignment.policy.make_strict();
-        }
+        let assignment = builtin::open(&self.assignment)?;
         let sheet = match self.mark(&assignment) {
-            Err(error) if error.blame == Blame::Harness && self.format == Format::Json => {
-                print_report(&json::ungraded(&assignment.name, &error))?;
+            Err(error) if error.blame == Blame::Harness => {
+                let suite = Suite::ungraded(&assignment.name, &error);
+                match self.format {
+                    Format::Text => {}
+                    Format::Json => print_report(&json::ungraded(&assignment.name, &error))?,
+                    Format::Junit => print_report(&junit::report(&suite))?,
+                    Format::Github => print_for_github(&suite, "")?,
+                }
                 return Err(error);
             }
             marked => marked?,
         };
-        let options = terminal::Options { verbose: self.verbose, replay: &|row| self.replay(row) };
-        print_report(&match self.format {
-            Format::Text => terminal::report(&sheet, &options),
-            Format::Json => json::graded(&sheet),
-        })?;
-        Ok(if sheet.has_loss() { Finish::Loss } else { Finish::Clean })
+        let options = &terminal::Options { verbose: self.verbose, replay: &|row| self.replay(row) };
+        match self.format {
+            Format::Text => print_report(&terminal::report(&sheet, options)),
+            Format::Json => print_report(&json::graded(&sheet)),
+            Format::Junit => print_report(&junit::report(&Suite::of_sheet(&sheet, options))),
+            Format::Github => print_for_github(
+                &Suite::of_sheet(&sheet, options),
+                &terminal::report(&sheet, options),
+            ),
+        }?;
+        Ok(Finish::clean_if(!sheet.has_loss()))
     }
 
     fn mark(&self, assignment: &Assignment) -> Result<Sheet> {
         let submission = Submission::new(&self.paths, &self.command, &assignment.programs[0])?;
-        let selection = Selection { with_hidden: self.all, patterns: self.cases.clone() };
-        self.running
-            .with_marker(assignment, &self.paths, |marker| marker.mark(&submission, &selection))
+        let selection = Selection {
+            with_hidden: self.all,
+            patterns: self.cases.clone(),
+            ..Selection::default()
+        };
+        self.running.with_marker(assignment, &self.paths, |marker| {
+            if self.strict {
+                marker.examiner.policy.make_strict();
+            }
+            marker.mark(&submission, &selection)
+        })
     }
 
     /// This command again, for one case and in full.
     fn replay(&self, row: &Row) -> String {
-        let mut words: Vec<&OsStr> =
-            vec!["exerciser".as_ref(), "check".as_ref(), self.assignment.as_ref()];
+        let mut words: Vec<&OsStr> = vec!["check".as_ref(), self.assignment.as_ref()];
         words.extend(self.paths.iter().map(|path| path.as_os_str()));
         let flags = [
             (!row.public, "--all"),
@@ -100,7 +119,6 @@ impl Check {
         ];
         words.extend(flags.into_iter().filter(|(used, _)| *used).map(|(_, flag)| OsStr::new(flag)));
         words.extend(self.command.iter().map(OsString::as_os_str));
-        let words: Vec<_> = words.into_iter().map(OsStr::to_string_lossy).collect();
-        shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+        command_line(words)
     }
 }

@@ -1,8 +1,12 @@
 //! The command lines of both binaries. Only this module prints.
 
+mod bundle;
 mod check;
 mod doctor;
+mod new;
 mod output;
+mod record;
+mod review;
 mod running;
 mod tictactoe;
 mod verify;
@@ -39,7 +43,11 @@ Exit status:
 enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
+    New(new::New),
+    Record(record::Record),
     Verify(verify::Verify),
+    Review(review::Review),
+    Bundle(bundle::Bundle),
     /// Say what this machine offers: the compiler, and each part of the sandbox
     Doctor,
 }
@@ -48,6 +56,12 @@ enum Command {
 enum Finish {
     Clean,
     Loss,
+}
+
+impl Finish {
+    fn clean_if(is_clean: bool) -> Self {
+        if is_clean { Self::Clean } else { Self::Loss }
+    }
 }
 
 /// Runs the `exerciser` command with this process's arguments.
@@ -62,7 +76,11 @@ pub fn exerciser() -> ExitCode {
     }
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
+        Command::New(new) => new.run(),
+        Command::Record(record) => record.run(),
         Command::Verify(verify) => verify.run(),
+        Command::Review(review) => review.run(),
+        Command::Bundle(bundle) => bundle.run(),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

@@ -1,22 +1,64 @@
 //! Reports go to stdout, and progress and errors to stderr.
 
+use std::borrow::Cow;
+use std::ffi::OsStr;
+use std::fs::File;
 use std::io::{ErrorKind, Write};
+use std::sync::LazyLock;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
+use regex::Regex;
 
 use crate::error::{Cannot, Error, Result};
 use crate::mark::Progress;
+use crate::report::ci::Suite;
+use crate::report::github;
 use crate::text::visible_lines;
 
 /// Colour follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn print_report(report: &str) -> Result<()> {
+    print(&without_ci_commands(report))
+}
+
+/// Prints `report` with annotations, and adds to the step's summary if there is one.
+pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
+    print(&github::log(
+        suite,
+        &without_ci_commands(report),
+        &format!("{:032x}", rand::random::<u128>()),
+    ))?;
+    let Some(path) = std::env::var_os("GITHUB_STEP_SUMMARY").filter(|path| !path.is_empty()) else {
+        return Ok(());
+    };
+    let file = File::options().append(true).create(true).open(path);
+    file.and_then(|mut file| file.write_all(github::summary(suite).as_bytes()))
+        .cannot("write the step's summary")
+}
+
+fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(report.as_bytes()).and_then(|()| stdout.flush()) {
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has seen all that it wants.
         Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
         written => written.cannot("write the report"),
     }
+}
+
+/// GitHub's and Azure's runners obey commands that they find in a log. JSON reads these escapes as
+/// the characters themselves.
+fn without_ci_commands(text: &str) -> Cow<'_, str> {
+    static COMMAND: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^[ \t]*::|##(?:vso)?\[").expect("it is valid"));
+    COMMAND.replace_all(text, |found: &regex::Captures<'_>| {
+        found[0].replacen(':', r"\u003a", 1).replace('[', r"\u005b")
+    })
+}
+
+/// A command for the user to copy.
+pub fn command_line<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> String {
+    let words: Vec<_> = words.into_iter().map(OsStr::to_string_lossy).collect();
+    format!("exerciser {}", shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default())
 }
 
 pub fn print_error(error: &Error) {
@@ -27,8 +69,11 @@ pub fn print_error(error: &Error) {
     for (label, colour, text) in parts {
         let style = colour.on_default().bold();
         if let Some(text) = text {
-            let _ =
-                writeln!(anstream::stderr(), "{style}{label}:{style:#} {}", visible_lines(text));
+            let _ = writeln!(
+                anstream::stderr(),
+                "{style}{label}:{style:#} {}",
+                without_ci_commands(&visible_lines(text))
+            );
         }
     }
 }

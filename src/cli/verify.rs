@@ -2,35 +2,47 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use super::Finish;
-use super::output::print_report;
+use super::output::{print_for_github, print_report};
 use super::running::Running;
+use super::{Finish, review};
 use crate::error::Result;
-use crate::report::verification;
+use crate::report::ci::Suite;
+use crate::report::{junit, verification};
 use crate::{author, builtin};
 
-/// Replay every case on the reference, and write a .snap.new for each that changed
+/// Test an assignment: replay its cases on the reference, and check its marks and samples
 #[derive(Args)]
 #[command(after_help = "Example:\n  exerciser verify assignments/hw3")]
 pub struct Verify {
     /// A folder that holds assignment.toml, or a built-in name: lab6, project6
     assignment: PathBuf,
+    /// The form of the report
+    #[arg(long, value_enum, default_value = "text")]
+    format: Format,
     #[command(flatten)]
     running: Running,
 }
 
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Text,
+    Junit,
+    /// The text, with annotations and a step summary for GitHub Actions
+    Github,
+}
+
 impl Verify {
     pub(super) fn run(&self) -> Result<Finish> {
-        let mut assignment = builtin::open(&self.assignment)?;
-        assignment.policy.forgive_nothing();
-        let checked = self.running.with_marker(&assignment, &[], author::verify)?;
-        print_report(&verification::report(&checked))?;
-        Ok(if checked.cases.iter().any(|case| case.drift.is_some()) {
-            Finish::Loss
-        } else {
-            Finish::Clean
-        })
+        let assignment = builtin::open(&self.assignment)?;
+        let found = self.running.with_marker(&assignment, &[], author::verify)?;
+        let text = || verification::report(&found, &review::command(&self.assignment));
+        match self.format {
+            Format::Text => print_report(&text()),
+            Format::Junit => print_report(&junit::report(&Suite::of_verification(&found))),
+            Format::Github => print_for_github(&Suite::of_verification(&found), &text()),
+        }?;
+        Ok(Finish::clean_if(found.is_clean()))
     }
 }

@@ -17,7 +17,7 @@ use std::time::Duration;
 
 pub use compiler::describe_compiler;
 pub use find::{entry_points, file_name};
-pub use sources::{SourceFile, Sources, is_c, is_header};
+pub use sources::{SourceFile, Sources, is_c};
 pub use submission::Submission;
 
 use self::submission::Candidate;
@@ -142,6 +142,16 @@ pub fn build_referee(
     })
 }
 
+/// The files of `submission` that go into `program`, in whatever language.
+pub fn solution_files(program: &Program, submission: &Submission) -> Result<Sources> {
+    let files = submission.candidates();
+    let chosen = find::choose(std::slice::from_ref(program), program, files).map_err(|_| {
+        Error::input("several of these files have one name")
+            .help("name only the solution's own files")
+    })?;
+    gather::gather(program, &chosen, files)
+}
+
 fn from_files(
     assignment: &Assignment,
     program: &Program,
@@ -162,9 +172,6 @@ fn from_files(
         Some(_) => gather::gather(program, &chosen, files)?,
         None => Sources::read(&chosen)?,
     };
-    if let (None, Some(first)) = (&program.recipe, chosen.first()) {
-        sources.add_helpers(first)?;
-    }
     // Source rules must not see the student's copies of the course's files.
     sources.files.retain(|file| program.provided.iter().all(|ours| ours.name != file.name));
     if sources.files.is_empty() {

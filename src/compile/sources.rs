@@ -51,7 +51,7 @@ impl Sources {
     }
 
     /// A student who includes `util.h` means `util.c` to be built too, unless that is included itself.
-    pub(super) fn add_helpers(&mut self, first: &Chosen<'_>) -> Result<()> {
+    fn add_helpers(&mut self, first: &Chosen<'_>) -> Result<()> {
         let (Some(extension), Some(folder)) =
             (self.c_extension().map(str::to_owned), first.path.parent())
         else {
@@ -102,6 +102,7 @@ impl Sources {
             let folder = path.parent().filter(|folder| *folder != Path::new(""));
             sources.add_included(index, folder.unwrap_or(Path::new(".")), *alone)?;
         }
+        chosen.first().map_or(Ok(()), |first| sources.add_helpers(first))?;
         Ok(sources)
     }
 

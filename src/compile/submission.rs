@@ -42,17 +42,7 @@ impl Submission {
             };
             program.sources.iter().any(is_like)
         };
-        if let Some(absent) = paths.iter().find(|path| !path.exists()) {
-            return Err(Error::input(format!(
-                "there is no file or folder called {}",
-                absent.display()
-            ))
-            .help("check the spelling; a command goes after --"));
-        }
-        paths
-            .iter()
-            .filter(|path| path.is_file())
-            .try_for_each(|file| refuse_foreign_link(file, Path::new("")))?;
+        check_named(paths)?;
         match (paths, command) {
             ([], []) => Self::folder(Path::new(".")),
             ([], _) => Ok(Self::Command {
@@ -69,23 +59,50 @@ impl Submission {
                 let path = std::path::absolute(file).unwrap_or_else(|_| file.clone());
                 Ok(Self::Command { words: vec![path.into()], folder: None })
             }
-            (_, []) => {
-                let mut files = Vec::new();
-                for path in paths {
-                    if path.is_dir() {
-                        files.extend(search(path)?);
-                    } else {
-                        files.push(Candidate { path: path.clone(), depth: 0, named: true });
-                    }
-                }
-                Ok(Self::Files(files))
+            (_, []) => Self::files(paths),
+        }
+    }
+
+    /// Source files, and folders of them.
+    pub fn files(paths: &[PathBuf]) -> Result<Self> {
+        check_named(paths)?;
+        let mut files = Vec::new();
+        for path in paths {
+            if path.is_dir() {
+                files.extend(search(path)?);
+            } else {
+                files.push(Candidate { path: path.clone(), depth: 0, named: true });
             }
         }
+        Ok(Self::Files(files))
+    }
+
+    /// Every file that might be a source.
+    pub fn paths(&self) -> Vec<&Path> {
+        self.candidates().iter().map(|file| file.path.as_path()).collect()
+    }
+
+    pub(super) fn candidates(&self) -> &[Candidate] {
+        if let Self::Files(files) = self { files } else { &[] }
     }
 
     pub fn folder(folder: &Path) -> Result<Self> {
         search(folder).map(Self::Files)
     }
+}
+
+fn check_named(paths: &[PathBuf]) -> Result<()> {
+    if let Some(absent) = paths.iter().find(|path| !path.exists()) {
+        return Err(Error::input(format!(
+            "there is no file or folder called {}",
+            absent.display()
+        ))
+        .help("check the spelling; a command goes after --"));
+    }
+    paths
+        .iter()
+        .filter(|path| path.is_file())
+        .try_for_each(|file| refuse_foreign_link(file, Path::new("")))
 }
 
 /// Hidden files are left out, and so are assignments and links that lead out of the folder.

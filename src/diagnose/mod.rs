@@ -5,4 +5,4 @@ mod crash;
 mod sentence;
 
 pub use breaches::{explain_breaches, needs_a_look};
-pub use sentence::{explain, explain_not_built, typed_text};
+pub use sentence::{explain, explain_ending, explain_not_built, typed_text};

@@ -36,6 +36,15 @@ pub fn explain(judgement: &Judgement, run: &Recording) -> String {
     }
 }
 
+/// For a run that is wrong only in how it ended.
+pub fn explain_ending(run: &Recording) -> String {
+    format!(
+        "{}, your program {}.",
+        moment(run, run.exchanges.len() - 1),
+        what_happened(BadEnding::Abnormal(run.outcome))
+    )
+}
+
 fn describe(difference: &Difference, judgement: &Judgement, run: &Recording) -> String {
     let (moment, verb, past, stream) = match &difference.place {
         Place::Stdout { exchange } => (moment(run, *exchange), "print", "printed", ""),

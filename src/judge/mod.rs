@@ -21,7 +21,7 @@ mod timing;
 mod verdict;
 mod whole;
 
-pub use facts::{Fact, Statement, statements};
+pub use facts::{Fact, Statement, statements, without_terminal_codes};
 pub use placeholders::refresh;
 pub use policy::{Policy, Share, SlipKind};
 pub use skeleton::skeleton;

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::reference::check_recipe;
-use super::{Finding, Row};
+use super::{Finding, Reference, Row};
 use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Program, Rule, Total};
 use crate::compile::{self, Built, Executable, NotBuilt, Submission};
 use crate::diagnose::explain_not_built;
-use crate::error::Result;
-use crate::sys::Pool;
+use crate::error::{Error, Result};
+use crate::sys::{Launcher, Pool};
 use crate::text::quote;
 
 pub struct Builds<'a> {
@@ -26,15 +25,31 @@ impl<'a> Builds<'a> {
     ) -> Result<Self> {
         let programs = Vec::from_iter(programs.collect::<BTreeSet<_>>());
         let built = pool.map(&programs, |launcher, &program| {
-            let built = compile::build(assignment, program, submission, launcher)?;
-            if let (Some(_), Err(NotBuilt::Rejected(_))) =
-                (&assignment.programs[program].recipe, &built.result)
-            {
-                check_recipe(assignment, program, launcher)?;
-            }
-            Ok(built)
+            compile::build(assignment, program, submission, launcher)
         })?;
         Ok(Self { assignment, built: programs.into_iter().zip(built).collect() })
+    }
+
+    /// A manifest's own build command that fails is the student's fault only if it works for the
+    /// reference. That keeps a missing library or a broken Makefile from becoming a zero.
+    pub fn check_recipes(&self, launcher: &mut Launcher) -> Result<()> {
+        for (&program, built) in &self.built {
+            if self.assignment.programs[program].recipe.is_some()
+                && matches!(built.result, Err(NotBuilt::Rejected(_)))
+                && let Some(reference) = Reference::find(self.assignment, launcher)?
+                && let Err(NotBuilt::Rejected(errors)) =
+                    compile::build(self.assignment, program, &reference.submission, launcher)?
+                        .result
+            {
+                let message = format!(
+                    "the manifest's `build` fails on the reference too:\n{}",
+                    errors.trim_end()
+                );
+                return Err(Error::harness(message)
+                    .help("install what it needs, or mend it or the reference"));
+            }
+        }
+        Ok(())
     }
 
     pub fn get(&self, program: usize) -> &Built {

@@ -51,9 +51,14 @@ impl Marker<'_> {
         let programs = cases.iter().map(|(group, _)| group.program);
         let programs = programs.chain(wanted_rules.iter().map(|rule| rule.program));
         let builds = Builds::make(assignment, programs, submission, self.pool)?;
+        if !selection.is_reference {
+            builds.check_recipes(self.pool.launcher()?)?;
+        }
         let rule_rows = rules::check(&wanted_rules, &builds)?;
         let mut case_rows = self.play(&cases, &builds, &rule_rows)?;
-        conditions::apply(&assignment.groups, &mut case_rows);
+        if !selection.is_reference {
+            conditions::apply(&assignment.groups, &mut case_rows);
+        }
 
         let mut notes = builds.notes();
         if !self.pool.launcher()?.protections.is_complete() {

@@ -57,21 +57,3 @@ impl Reference {
         Error::input(format!("the reference {why}")).help(format!("mend it in {}", self.shown))
     }
 }
-
-/// A manifest's own build command that fails is the student's fault only if it works for the
-/// reference. That keeps a missing library or a broken Makefile from becoming a zero.
-pub fn check_recipe(
-    assignment: &Assignment,
-    program: usize,
-    launcher: &mut Launcher,
-) -> Result<()> {
-    let Some(reference) = Reference::find(assignment, launcher)? else { return Ok(()) };
-    match compile::build(assignment, program, &reference.submission, launcher)?.result {
-        Err(NotBuilt::Rejected(errors)) => Err(Error::harness(format!(
-            "the manifest's `build` fails on the reference too:\n{}",
-            errors.trim_end()
-        ))
-        .help("install what it needs, or mend it or the reference")),
-        _ => Ok(()),
-    }
-}

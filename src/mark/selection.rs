@@ -11,11 +11,13 @@ pub struct Selection {
     pub with_hidden: bool,
     /// With none, every case is wanted.
     pub patterns: Vec<String>,
+    /// The reference is on trial, so each case stands by itself, and a failed build is its own.
+    pub is_reference: bool,
 }
 
 impl Selection {
     pub fn everything() -> Self {
-        Self { with_hidden: true, patterns: Vec::new() }
+        Self { with_hidden: true, ..Self::default() }
     }
 
     /// Whether the source rule whose row has this name is wanted.

@@ -89,7 +89,7 @@ fn likeness(played: &Played) -> Option<String> {
     })
 }
 
-fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint: bool) {
+pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint: bool) {
     page.gap();
     let about =
         row.played().map(|played| played.description.as_str()).filter(|text| !text.is_empty());

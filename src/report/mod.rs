@@ -1,10 +1,15 @@
 //! Results as text. Nothing here prints, and a program's own text always passes through
 //! [`crate::text::visible`] or the format's own escaping.
 
+pub mod authoring;
+pub mod ci;
 mod compiler;
+mod diff;
 pub mod doctor;
 mod failures;
+pub mod github;
 pub mod json;
+pub mod junit;
 mod page;
 mod picture;
 mod slips;
@@ -12,6 +17,7 @@ pub mod terminal;
 pub mod verification;
 
 use crate::mark::Verdict;
+use crate::text::visible;
 
 /// The word for a verdict, which is the same in every format.
 fn word(verdict: Verdict) -> &'static str {
@@ -23,4 +29,11 @@ fn word(verdict: Verdict) -> &'static str {
         Verdict::Skipped => "skipped",
         Verdict::Advice => "advice",
     }
+}
+
+/// A sentence for a student, as one for the assignment's author.
+fn about_reference(sentence: &str) -> String {
+    visible(
+        &sentence.replace("your program", "the reference").replace("Your program", "The reference"),
+    )
 }

@@ -66,7 +66,7 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
     }
 }
 
-fn marks_of(row: &Row, width: usize) -> String {
+pub(super) fn marks_of(row: &Row, width: usize) -> String {
     let marks = match row.credit {
         _ if row.verdict() == Verdict::Skipped => return paint(FAINT, "not counted"),
         Credit::Earns(_) if row.worth > Marks::ZERO => {
@@ -114,18 +114,22 @@ fn explain_not_run(page: &mut Page, rows: &[Row]) {
     }
 }
 
+pub(super) fn total(sheet: &Sheet) -> String {
+    let out_of = |total| format!("{} of {}", sheet.earned(total), sheet.possible(total));
+    let mut total = format!("Total: {}", out_of(Total::Main));
+    if sheet.possible(Total::Extra) > Marks::ZERO {
+        total += &format!(", and {} extra", out_of(Total::Extra));
+    }
+    total
+}
+
 fn show_total(page: &mut Page, sheet: &Sheet) {
     let mut tally = BTreeMap::new();
     sheet.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
     let tally: Vec<_> =
         tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
     let style = if sheet.has_loss() { BOLD } else { GOOD.bold() };
-    let out_of = |total| format!("{} of {}", sheet.earned(total), sheet.possible(total));
-    let mut total = format!("Total: {}", out_of(Total::Main));
-    if sheet.possible(Total::Extra) > Marks::ZERO {
-        total += &format!(", and {} extra", out_of(Total::Extra));
-    }
-    page.line(format_args!("{} ({})", paint(style, total), tally.join(", ")));
+    page.line(format_args!("{} ({})", paint(style, total(sheet)), tally.join(", ")));
 
     let mut apart = Vec::new();
     if !sheet.hidden.is_empty() {

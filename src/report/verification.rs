@@ -1,83 +1,93 @@
 //! What `verify` found.
 
-use std::time::Duration;
-
-use similar::TextDiff;
-
-use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, PLAIN, Page, paint};
+use super::page::{BAD, BOLD, GOOD, MIXED, Page, paint};
+use super::{about_reference, diff};
+use crate::assignment::Marks;
 use crate::author::{Checked, Drift, Verification};
-use crate::text::{count, quote, shorten, visible};
+use crate::text::{count, quote, visible, visible_lines};
 
 const MOST_DIFF_LINES: usize = 40;
 
-pub fn report(Verification { cases: checked, unseen_facts }: &Verification) -> String {
+/// `review` is the command that reviews what is pending.
+pub fn report(verification: &Verification, review: &str) -> String {
     let mut page = Page::default();
-    let mut written = 0;
-    for Checked { case, drift } in checked {
-        let Some(drift) = drift else { continue };
+    for checked in verification.checks.iter().filter(|checked| checked.drift.is_some()) {
         page.gap();
-        match drift {
-            Drift::Broken(why) => {
-                page.line(format_args!(
-                    "{} {}",
-                    paint(BAD.bold(), "broken"),
-                    paint(BOLD, visible(case))
-                ));
-                page.line(format_args!(
-                    "  {}",
-                    visible(&why.replace("your program", "the reference"))
-                ));
-            }
-            Drift::Changed { old, new, pending } => {
-                page.line(format_args!(
-                    "{} {}",
-                    paint(BAD.bold(), "changed"),
-                    paint(BOLD, visible(case))
-                ));
-                show_diff(&mut page, old, new);
-                if let Some(path) = pending {
-                    page.remark("pending", visible(&path.display().to_string()));
-                    written += 1;
-                }
-            }
-        }
+        explain(&mut page, checked);
     }
     page.gap();
-    for fact in unseen_facts {
+    for fact in &verification.unseen_facts {
         let warning = paint(MIXED.bold(), "warning:");
         page.line(format_args!(
             "{warning} the reference never states the fact {}: check its patterns.",
             quote(fact)
         ));
     }
-    let cases = count(checked.len(), "case");
-    match checked.iter().filter(|checked| checked.drift.is_some()).count() {
-        0 => page.line(paint(GOOD.bold(), format_args!("The reference matches all of {cases}."))),
-        drifted => {
-            page.line(paint(BOLD, format_args!("The reference differs in {drifted} of {cases}.")))
-        }
+    page.line(paint(
+        if verification.is_clean() { GOOD.bold() } else { BOLD },
+        summary(verification),
+    ));
+    page.line(marks(verification.marks));
+    let is_pending =
+        |checked: &Checked| matches!(checked.drift, Some(Drift::Changed { pending: Some(_), .. }));
+    if verification.checks.iter().any(is_pending) {
+        page.line(format_args!("To accept or reject the changes: {}", visible(review)));
     }
-    if written > 0 {
+    if let Some(tables) = &verification.proposed_facts {
+        page.gap();
         page.line(
-            "To accept a change, rename its .snap.new to .snap, or run `cargo insta review`.",
+            "This assignment has no facts, so a missing banner or a reworded prompt fails a case.",
         );
+        page.line(
+            "These lines vary between the cases. Check that they hold every result, and paste them",
+        );
+        page.line(
+            "at the end of assignment.toml. Any other difference is then a slip. Or, to keep",
+        );
+        page.line("every word counting and this advice away, put `facts = []` at its top.");
+        page.gap();
+        page.line(visible_lines(tables));
     }
     page.finish()
 }
 
-fn show_diff(page: &mut Page, old: &str, new: &str) {
-    let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_lines(old, new);
-    let text = diff.unified_diff().context_radius(2).to_string();
-    for line in text.lines().take(MOST_DIFF_LINES) {
-        let style = match line.bytes().next() {
-            Some(b'-') => BAD,
-            Some(b'+') => GOOD,
-            Some(b'@') => FAINT,
-            _ => PLAIN,
-        };
-        page.line(format_args!("  {}", paint(style, visible(&shorten(line, 0, 200)))));
+pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
+    let heading = |word| format!("{} {}", paint(BAD.bold(), word), paint(BOLD, visible(name)));
+    match drift {
+        None => {}
+        Some(Drift::Broken(why)) => {
+            page.line(heading("broken"));
+            page.line(format_args!("  {}", about_reference(why)));
+        }
+        Some(Drift::Changed { old, new, pending }) => {
+            page.line(heading("changed"));
+            diff::show(page, old, new, MOST_DIFF_LINES);
+            if let Some(path) = pending {
+                page.remark("pending", visible(&path.display().to_string()));
+            }
+        }
     }
-    if text.lines().count() > MOST_DIFF_LINES {
-        page.line("  ...");
+}
+
+pub(super) fn summary(verification: &Verification) -> String {
+    let (replayed, others) = verification.checks.split_at(verification.replayed);
+    let failed =
+        |checks: &[Checked]| checks.iter().filter(|checked| checked.drift.is_some()).count();
+    let cases = count(replayed.len(), "case");
+    let reference = match failed(replayed) {
+        0 => format!("The reference matches all of {cases}."),
+        drifted => format!("The reference differs in {drifted} of {cases}."),
+    };
+    match (others.len(), failed(others)) {
+        (0, _) => reference,
+        (all, 0) => format!("{reference} {} passed.", count(all, "other check")),
+        (_, failed) => format!("{reference} {} failed.", count(failed, "other check")),
     }
+}
+
+fn marks([main, extra, by_ta]: [Marks; 3]) -> String {
+    let part = |marks: Marks, what| {
+        if marks > Marks::ZERO { format!(", and {marks} {what}") } else { String::new() }
+    };
+    format!("It is marked out of {main}{}{}.", part(extra, "extra"), part(by_ta, "from a TA"))
 }

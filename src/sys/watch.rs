@@ -112,6 +112,8 @@ impl Watch {
     }
 
     pub fn saw_input(&mut self) {
+        // The time that a person or a referee took to answer is not the program's.
+        self.started += self.last_look.elapsed();
         (self.idle, self.quiet) = (Duration::ZERO, Duration::ZERO);
         (self.pause, self.last_look) = (self.first_pause, Instant::now());
     }

@@ -74,6 +74,11 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// Whether the two start alike and type the same.
+    pub fn has_input_of(&self, other: &Self) -> bool {
+        self.start == other.start && self.inputs().eq(other.inputs())
+    }
+
     /// A case with these exchanges, and nothing else.
     pub fn new(exchanges: Vec<Exchange<Template>>, ending: Ending) -> Self {
         let (description, start, files, comments) = Default::default();

@@ -1,9 +1,15 @@
 //! Tests that drive the real binaries, with real compilers, terminals and processes.
 
+mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod keyboard;
+mod new;
 mod readme;
+mod record;
+mod review;
 mod support;
 mod tictactoe;
+mod tutorial;
 mod verify;

@@ -89,3 +89,57 @@ fn a_reference_that_is_absent_or_does_not_compile_is_the_assignments_fault() {
         .code(2)
         .stderr(contains("no reference"));
 }
+
+#[test]
+fn the_example_assignments_give_their_samples_the_marks_that_they_state() {
+    for name in ["scores", "circle", "dice", "guess"].into_iter().filter(|_| have("python3")) {
+        exerciser("verify")
+            .arg(fixture("assignments").join(name))
+            .assert()
+            .success()
+            .stdout(contains("other checks passed"));
+    }
+}
+
+#[test]
+fn an_orphan_a_wrong_total_and_a_sample_with_other_marks_are_each_named() {
+    let settings = "reference = 'model'\ntotal = 12\nsamples = [{ path = 'model', marks = 9 }, { path = 'gone', marks = 0 }]";
+    let desk = Desk::with_assignment(settings, &["= exit", "= exit"]);
+    desk.write("hw/assignment.toml", desk.read("hw/assignment.toml").replace("\"*\"", "'1'"));
+    insta::assert_snapshot!(stdout(
+        &desk.write_main("hw/model/main.c", "").exerciser("verify hw").assert().code(1)
+    ));
+}
+
+#[test]
+fn the_facts_that_it_proposes_forgive_a_banner_and_no_wrong_result() {
+    let calculator = r#"char op[9]; int a, b; puts("Calculator 2.0"); printf("Sum? "); scanf("%8s %d %d", op, &a, &b);
+        if (*op == 'd' && !b) puts("Cannot divide by zero!");
+        else printf("Result of %s: %d\nIt is %s.\n%d, %d\n", op, *op == 'd' ? a / b : a + b, a % 2 ? "odd" : "not odd", a, b);
+        puts("Goodbye");"#;
+    let desk = Desk::new();
+    desk.write_main("main.c", calculator).exerciser("new hw --reference main.c").assert().success();
+    desk.write("in/1", "add 1 2").write("in/2", "div -8 2").write("in/3", "div 1 0");
+    desk.exerciser("record hw --inputs in").assert().success();
+    let report = stdout(&desk.exerciser("verify hw").assert().success());
+    desk.write(
+        "hw/assignment.toml",
+        desk.read("hw/assignment.toml") + &report[report.find("[[facts]]").unwrap()..],
+    );
+    assert!(!stdout(&desk.exerciser("verify hw").assert().success()).contains("fact"));
+    for (right, instead, outcomes) in [
+        (r#"puts("Calculator 2.0");"#, "", "slip slip slip"),
+        ("Sum? ", "Enter a sum: ", "slip slip slip"),
+        ("a + b", "a - b", "wrong-output pass pass"),
+        ("a / b", "-a / b", "pass wrong-output pass"),
+        (r#""odd" :"#, r#""not odd" :"#, "wrong-output pass pass"),
+        ("%d, %d", "%d%d", "wrong-output wrong-output pass"),
+        ("Cannot divide by zero!", "Fine", "pass pass wrong-output"),
+    ] {
+        assert_eq!(
+            desk.write_main("main.c", &calculator.replace(right, instead)).check("hw").outcomes(),
+            outcomes,
+            "{instead}"
+        );
+    }
+}

@@ -1,9 +1,12 @@
+mod ci;
 mod dialogue;
 mod lab6;
+mod labs;
 mod limits;
 mod manifest;
 mod options;
 mod project6;
+mod referees;
 mod report;
 mod rules;
 #[cfg(target_os = "linux")]

@@ -1,0 +1,174 @@
+//! Proposing facts, from what varies between the reference's runs.
+//!
+//! With facts, any other text is only a slip. So every line gets one, except those that are the
+//! same in all runs, such as a banner, and prompts that carry no number.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::LazyLock;
+
+use regex::Regex;
+use toml::Value;
+
+use crate::judge::{Fact, Share, statements, without_terminal_codes};
+use crate::text::decode;
+use crate::transcript::{Input, Recording};
+
+/// Output that is more varied or longer than this needs a person to choose its facts.
+const MOST_FACTS: usize = 24;
+const MOST_BYTES: usize = 1_000_000;
+
+const NUMBER: &str = r"-?\d+(?:\.\d+)?";
+
+/// Where one kind of line has been seen.
+#[derive(Default)]
+struct Sightings {
+    /// Each different text.
+    texts: BTreeSet<String>,
+    /// How often, in each run that has it.
+    times: BTreeMap<usize, usize>,
+    /// The runs that print it before anything is typed, and then go on to ask.
+    openings: BTreeSet<usize>,
+    is_prompt: bool,
+    is_in_file: bool,
+}
+
+/// `[[facts]]` tables for the manifest, if facts would help and can be proposed safely.
+pub fn propose(runs: &[&Recording]) -> Option<String> {
+    let size = |run: &&Recording| {
+        run.exchanges
+            .iter()
+            .map(|exchange| exchange.stdout.len())
+            .chain(run.files.iter().map(|(_, it)| it.len()))
+            .sum::<usize>()
+    };
+    if runs.len() < 2 || runs.iter().map(size).sum::<usize>() > MOST_BYTES {
+        return None;
+    }
+    let asking = runs.iter().filter(|run| run.exchanges.len() > 1).count();
+    let (fixed, mut varying): (Vec<_>, Vec<_>) =
+        sightings(runs).into_iter().partition(|(_, seen)| seen.is_fixed(runs.len(), asking));
+    // Facts ignore spacing, and in a drawing that is the answer.
+    let has_drawing = varying
+        .iter()
+        .any(|(_, seen)| seen.texts.iter().any(|text| !text.contains(char::is_alphanumeric)));
+    let is_sound =
+        varying.iter().all(|(pattern, seen)| seen.texts.iter().all(|text| states(pattern, text)));
+    if fixed.is_empty() || has_drawing || !is_sound || !(1..=MOST_FACTS).contains(&varying.len()) {
+        return None;
+    }
+    // Where two overlap the first counts, so the most wordy go first.
+    varying.sort_by_key(|(pattern, _)| std::cmp::Reverse(words(pattern).concat().len()));
+    let mut names = BTreeSet::new();
+    let table = |(pattern, _): &(String, Sightings)| {
+        let base = Some(words(pattern).into_iter().take(3).collect::<Vec<_>>().join(" "))
+            .filter(|name| !name.is_empty());
+        let base = base.unwrap_or_else(|| "value".to_owned());
+        let mut numbered = [base.clone()].into_iter().chain((2..).map(|n| format!("{base} {n}")));
+        let name = numbered.find(|name| names.insert(name.clone())).unwrap_or_default();
+        format!(
+            "[[facts]]\nname = {}\npatterns = [{}]\n",
+            Value::from(name),
+            Value::from(pattern.as_str())
+        )
+    };
+    Some(varying.iter().map(table).collect::<Vec<_>>().join("\n"))
+}
+
+impl Sightings {
+    /// `asking` of the `runs` have any dialogue.
+    fn is_fixed(&self, runs: usize, asking: usize) -> bool {
+        let is_even =
+            self.times.len() == runs && self.times.values().collect::<BTreeSet<_>>().len() == 1;
+        // A result can be the same in every case by chance, and a version number cannot change.
+        let has_number = self.texts.iter().any(|text| text.contains(|c: char| c.is_ascii_digit()));
+        self.texts.len() == 1
+            && !self.is_in_file
+            && (self.is_prompt || self.openings.len() == asking.max(2) || is_even && !has_number)
+    }
+}
+
+/// By the pattern of each line.
+fn sightings(runs: &[&Recording]) -> BTreeMap<String, Sightings> {
+    let mut all: BTreeMap<String, Sightings> = BTreeMap::new();
+    for (number, run) in runs.iter().enumerate() {
+        let typed = run.inputs().filter_map(|input| {
+            if let Input::Line(line) = input { Some(decode(line).into_owned()) } else { None }
+        });
+        let typed: Vec<String> = typed.chain(run.start.arguments.iter().cloned()).collect();
+        let printed = run.exchanges.iter().map(|exchange| &exchange.stdout);
+        for (index, output) in
+            printed.chain(run.files.iter().map(|(_, content)| content)).enumerate()
+        {
+            let is_before_input = index + 1 < run.exchanges.len();
+            for line in without_terminal_codes(&decode(output))
+                .split_inclusive('\n')
+                .filter(|line| !line.trim().is_empty())
+            {
+                let is_opening = index == 0 && is_before_input;
+                let seen = all
+                    .entry(pattern(line.trim(), if is_opening { &[] } else { &typed }))
+                    .or_default();
+                seen.texts.insert(line.trim().to_owned());
+                *seen.times.entry(number).or_default() += 1;
+                seen.openings.extend(is_opening.then_some(number));
+                seen.is_prompt |= is_before_input && !line.ends_with('\n');
+                seen.is_in_file |= index >= run.exchanges.len();
+            }
+        }
+    }
+    all
+}
+
+/// A pattern for `line` that captures its numbers and the words in it that were typed, and lets
+/// its punctuation go.
+fn pattern(line: &str, typed: &[String]) -> String {
+    static PART: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(&format!(r"(?<numbers>{NUMBER}(?:[, ]+{NUMBER})*)|(?<word>\pL+)|\s+|."))
+            .expect("it is valid")
+    });
+    let was_typed = |word: &str| {
+        word.len() > 1
+            && typed
+                .iter()
+                .any(|line| line.split(|c: char| !c.is_alphabetic()).any(|it| it == word))
+    };
+    let mut pattern = String::new();
+    for part in PART.captures_iter(line) {
+        let text = &part[0];
+        pattern += &match text {
+            _ if part.name("numbers").is_some() && text.contains([',', ' ']) => {
+                r"([-\d][-\d., ]*\d)".to_owned()
+            }
+            _ if part.name("numbers").is_some() => format!("({NUMBER})"),
+            _ if part.name("word").is_some() && was_typed(text) => r"(\pL+)\b".to_owned(),
+            _ if text.trim().is_empty() => " ".to_owned(),
+            // Without this one, two numbers could run together.
+            _ if ".,:;!?'\"".contains(text)
+                && !(pattern.ends_with(')')
+                    && line[part.get_match().end()..]
+                        .trim_start()
+                        .starts_with(|c: char| c.is_ascii_digit())) =>
+            {
+                regex::escape(text) + "?"
+            }
+            "-" | "#" | "&" | "~" => text.to_owned(),
+            _ => regex::escape(&text.to_lowercase()),
+        };
+    }
+    let stop = if pattern.ends_with('?') { "" } else { "[.!]?" };
+    format!("^{pattern}{stop}$")
+}
+
+fn states(pattern: &str, line: &str) -> bool {
+    let mut fact = Fact::new("", Share::NONE, false);
+    fact.add_pattern(pattern).is_ok() && !statements(&[fact], line, true).is_empty()
+}
+
+fn words(pattern: &str) -> Vec<&str> {
+    let is_word = |word: &&str| word.len() > 1 && !word.contains('\\');
+    pattern
+        .split(|c: char| !c.is_alphabetic() && c != '\\')
+        .map(|word| word.trim_end_matches('\\'))
+        .filter(is_word)
+        .collect()
+}

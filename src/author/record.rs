@@ -1,0 +1,253 @@
+//! Recording cases from the reference.
+
+use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+use std::thread;
+use std::time::{Duration, SystemTime};
+
+use regex::bytes::Regex;
+
+use super::pending;
+use super::transcribe::transcribe;
+use super::typist::{Keyboard, Typist};
+use crate::assignment::{LARGEST_TRANSCRIPT, transcript_file};
+use crate::compile::Executable;
+use crate::diagnose::{explain, explain_ending};
+use crate::error::{Error, Result};
+use crate::files::{self, read_limited};
+use crate::judge::Comparison;
+use crate::mark::{Examiner, Reference};
+use crate::play::{Player, play};
+use crate::sys::{Launcher, Outcome, Stderr};
+use crate::text::{count, quote};
+use crate::transcript::{self, Exchange, Input, Recording, Start, Transcript};
+
+/// What all the cases of one command have in common.
+pub struct Take {
+    pub description: String,
+    pub start: Start,
+    /// Stop where the input runs out, and do not end it.
+    pub stops: bool,
+    /// Expect the exit status even if it is 0.
+    pub names_status: bool,
+}
+
+pub struct Recorded {
+    pub case: String,
+    pub fate: Fate,
+    pub notes: Vec<String>,
+    /// What would make the case unfair, each with its remedy.
+    pub warnings: Vec<String>,
+}
+
+pub enum Fate {
+    /// With the file's text. A case that was there already is left pending, and not replaced.
+    Saved {
+        path: PathBuf,
+        text: String,
+        is_pending: bool,
+    },
+    Unchanged,
+    /// The reference ended in a way that no case should expect.
+    Refused(String),
+}
+
+pub struct Recorder<'a> {
+    /// Its assignment is a draft, and its policy forgives nothing.
+    examiner: &'a Examiner<'a>,
+    folder: &'a Path,
+    launcher: &'a mut Launcher,
+    reference: Reference,
+    /// By the program's index.
+    built: BTreeMap<usize, Executable>,
+    /// Whether a second has yet to be let pass between two runs.
+    must_wait: bool,
+}
+
+impl<'a> Recorder<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        folder: &'a Path,
+        launcher: &'a mut Launcher,
+    ) -> Result<Self> {
+        let reference = Reference::require(examiner.assignment, launcher)?;
+        let must_wait = reference.submission.paths().into_iter().any(names_a_clock);
+        Ok(Self { examiner, folder, launcher, reference, built: BTreeMap::new(), must_wait })
+    }
+
+    pub fn record(&mut self, name: &str, keyboard: &Keyboard<'_>, take: &Take) -> Result<Recorded> {
+        let (examiner, assignment) = (self.examiner, self.examiner.assignment);
+        let place = assignment.cases().find(|(_, case)| case.name == name);
+        let (program, seed) = place.map_or((0, 1), |(group, case)| (group.program, case.seed));
+        if place.is_some_and(|(group, _)| group.comparison == Some(Comparison::Pattern)) {
+            return Err(Error::input(format!(
+                "the group of `{name}` compares by pattern, which cannot be recorded"
+            ))
+            .help("write the case by hand, or give it a name that puts it in another group"));
+        }
+        let executable = match self.built.entry(program) {
+            Entry::Occupied(built) => &*built.into_mut(),
+            Entry::Vacant(place) => {
+                place.insert(self.reference.build(assignment, program, self.launcher)?)
+            }
+        };
+        let is_tolerant = place.is_none_or(|(group, _)| group.comparison.is_none());
+        let mut typist = Typist::new(keyboard, take.start.clone(), !take.stops);
+        let stage = examiner.stage(executable, typist.start().piped.is_some());
+        let mut run = play(stage, &typist, seed, self.launcher)?;
+        if chokes_on_end(&run) {
+            typist.repeat_without_end();
+            run = play(stage, &typist, seed, self.launcher)?;
+        }
+        typist.catch_up(&run.exchanges);
+
+        let mut recorded = Recorded {
+            case: name.to_owned(),
+            fate: Fate::Unchanged,
+            notes: notes(&run, &typist, keyboard, take),
+            warnings: Vec::new(),
+        };
+        let Some(new) = transcribe(&run, take, stage.stderr, is_tolerant) else {
+            return Ok(Recorded {
+                fate: Fate::Refused(explain_ending(&run)),
+                notes: Vec::new(),
+                ..recorded
+            });
+        };
+        if std::mem::take(&mut self.must_wait) {
+            wait_for_next_second();
+        }
+        let again = examiner.run(executable, &new, seed, None, self.launcher)?;
+        if again.judgement.fault.is_some() {
+            let remedy = if assignment.pin_rand {
+                ""
+            } else {
+                "For rand() in C or C++, set pin_rand = true in the manifest. "
+            };
+            recorded.warnings.push(format!(
+                "A second run was different, so a right program would fail this case. {} {remedy}Put a placeholder such as {{{{any}}}} where the text varies, or let a referee play the case.",
+                explain(&again.judgement, &again.run)
+            ));
+        }
+        if ends_in_exception(&run) {
+            recorded.warnings.push(
+                "The reference ended with an uncaught error. Mend it, and record the case again."
+                    .to_owned(),
+            );
+        }
+        if place.is_none() {
+            recorded.warnings.push(format!(
+                "No group has this case, so it is never run. Add {} to a group's `cases`.",
+                quote(name)
+            ));
+        }
+        let stderr = stage.stderr;
+        recorded.fate = self.save(name, new, &run, stderr)?;
+        Ok(recorded)
+    }
+
+    fn save(
+        &self,
+        name: &str,
+        mut new: Transcript,
+        run: &Recording,
+        stderr: Stderr,
+    ) -> Result<Fate> {
+        let mut path = self.folder.join(transcript_file(name));
+        let is_pending = path.exists();
+        let stored = read_limited(&path, LARGEST_TRANSCRIPT).ok();
+        if let Some(old) = stored.and_then(|bytes| transcript::parse(name, &bytes).ok()) {
+            if new.description.is_empty() {
+                new.description.clone_from(&old.description);
+            }
+            let names = |case: &Transcript| {
+                case.files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
+            };
+            if old.has_input_of(&new) && names(&old) == names(&new) {
+                let kept = pending::updated(
+                    &Transcript { ending: new.ending, ..old.clone() },
+                    run,
+                    stderr == Stderr::Compared,
+                );
+                new = Transcript { description: new.description.clone(), ..kept.unwrap_or(new) };
+            }
+            if old == new {
+                return Ok(Fate::Unchanged);
+            }
+        }
+        if is_pending {
+            path.as_mut_os_string().push(pending::SUFFIX);
+        }
+        let text = new.to_string();
+        if text.len() > LARGEST_TRANSCRIPT {
+            return Ok(Fate::Refused(format!(
+                "The transcript would be over the limit of {LARGEST_TRANSCRIPT} bytes."
+            )));
+        }
+        files::write(&path, text.as_bytes())?;
+        Ok(Fate::Saved { path, text, is_pending })
+    }
+}
+
+fn notes(
+    run: &Recording,
+    typist: &Typist<'_>,
+    keyboard: &Keyboard<'_>,
+    take: &Take,
+) -> Vec<String> {
+    let unread = typist
+        .inputs
+        .borrow()
+        .iter()
+        .skip(run.exchanges.len() - 1)
+        .filter(|input| **input != Input::End)
+        .count();
+    let mut notes = Vec::new();
+    if unread > 0 {
+        notes.push(format!(
+            "The reference ended with {} of the input unread, which the case leaves out.",
+            count(unread, "line")
+        ));
+    }
+    if matches!(keyboard, Keyboard::Script(_)) && run.start.piped.is_some() {
+        notes.push("This input is too long to type, so the case pipes it.".to_owned());
+    }
+    match run.outcome {
+        Outcome::StillAsking if !take.stops => notes.push("The reference wanted more input, so the case stops at its last prompt.".to_owned()),
+        Outcome::Exited(status @ 1..) => notes.push(format!("The case expects exit status {status}. To allow any, make its last line `= exit`.")),
+        _ if run.inputs().last() == Some(&Input::End) => notes.push(
+            "The case ends the input (^D), which students must then handle. --stop leaves that out.".to_owned()),
+        _ => {}
+    }
+    notes
+}
+
+/// Most programs that talk to a person were never meant to meet the end of their input.
+fn chokes_on_end(run: &Recording) -> bool {
+    run.inputs().last() == Some(&Input::End)
+        && (!matches!(run.outcome, Outcome::Exited(_)) || ends_in_exception(run))
+}
+
+fn ends_in_exception(run: &Recording) -> bool {
+    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
+        Regex::new(r"Traceback \(most recent|Exception in thread|panicked at|\nNode\.js v[0-9]")
+            .expect("it is valid")
+    });
+    let has_trace =
+        |last: &Exchange<Vec<u8>>| TRACE.is_match(&last.stdout) || TRACE.is_match(&last.stderr);
+    run.outcome != Outcome::Exited(0) && run.exchanges.last().is_some_and(has_trace)
+}
+
+fn names_a_clock(file: &Path) -> bool {
+    static CLOCK: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?i-u)time|date|clock").expect("it is valid"));
+    read_limited(file, 1_000_000).is_ok_and(|bytes| CLOCK.is_match(&bytes))
+}
+
+/// Two runs within one second get the same numbers from `srand(time(0))`. `time` may lag a tick.
+fn wait_for_next_second() {
+    let into_second = SystemTime::UNIX_EPOCH.elapsed().map_or(0, |now| now.subsec_millis());
+    thread::sleep(Duration::from_millis((1020 - into_second).into()));
+}

@@ -1,0 +1,56 @@
+//! `exerciser new`
+
+use std::path::{PathBuf, absolute};
+
+use clap::{ArgGroup, Args};
+
+use super::Finish;
+use super::output::{command_line, print_report};
+use crate::assignment::MANIFEST;
+use crate::compile::file_name;
+use crate::error::{Cannot, Result};
+use crate::files::write_all_new;
+use crate::text::{count, visible_lines};
+use crate::{author, builtin};
+
+/// Start an assignment, from a solution or from another assignment
+#[derive(Args)]
+#[command(group = ArgGroup::new("origin").required(true), after_help = "\
+Examples:
+  exerciser new hw3 --reference solution.py
+  exerciser new lab7 --from lab6")]
+pub struct New {
+    /// The folder to make it in; nothing there is overwritten
+    dir: PathBuf,
+    /// The model solution: its files or its folder, in C, C++, Python, Java, Rust, Node or shell
+    #[arg(long, value_name = "FILE", num_args = 1.., group = "origin")]
+    reference: Vec<PathBuf>,
+    /// An assignment to copy: a folder, lab6 or project6
+    #[arg(long, value_name = "ASSIGNMENT", group = "origin")]
+    from: Option<PathBuf>,
+}
+
+impl New {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let name = file_name(&absolute(&self.dir).cannot("find the current folder")?);
+        let name = if name.trim().is_empty() { "assignment" } else { &name };
+        let dir = self.dir.as_os_str();
+        let (files, next) = match &self.from {
+            Some(original) => (
+                author::copy_of(&builtin::open(original)?, name)?,
+                command_line(["verify".as_ref(), dir]),
+            ),
+            None => (
+                author::from_reference(name, &self.reference)?,
+                command_line(["record".as_ref(), dir, "CASE".as_ref()]),
+            ),
+        };
+        write_all_new(&self.dir, &files)?;
+        let (manifest, others) = (self.dir.join(MANIFEST), count(files.len() - 1, "other file"));
+        print_report(
+            &(visible_lines(&format!("Wrote {} and {others}.\nNext: {next}", manifest.display()))
+                + "\n"),
+        )?;
+        Ok(Finish::Clean)
+    }
+}

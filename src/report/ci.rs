@@ -1,0 +1,140 @@
+//! Results as a CI system sees them: a list of tests, each passed, failed or skipped.
+
+use std::sync::LazyLock;
+
+use anstream::adapter::strip_str;
+use regex::Regex;
+
+use super::page::Page;
+use super::terminal::{self, Options};
+use super::{about_reference, failures, verification, word};
+use crate::assignment::Total;
+use crate::author::{Checked, Drift, Verification};
+use crate::compile::NotBuilt;
+use crate::error::Error;
+use crate::mark::{Finding, Row, Sheet, Verdict};
+use crate::text::{visible, visible_lines};
+
+/// All of its text is free of control characters but for newlines.
+pub struct Suite {
+    pub name: String,
+    /// One line.
+    pub summary: String,
+    pub tests: Vec<Test>,
+}
+
+#[derive(Default)]
+pub struct Test {
+    pub group: String,
+    pub name: String,
+    pub state: State,
+    /// Such as `slip, 0.9 of 1`.
+    pub result: String,
+    pub message: String,
+    pub detail: String,
+    /// A file, and a line in it.
+    pub place: Option<(String, usize)>,
+}
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum State {
+    #[default]
+    Passed,
+    /// Passed, with something to say.
+    Advised,
+    Failed,
+    Skipped,
+    /// The harness failed.
+    Error,
+}
+
+impl Suite {
+    pub fn of_sheet(sheet: &Sheet, options: &Options<'_>) -> Self {
+        let tests = sheet.rows.iter().map(|row| of_row(row, options)).collect();
+        Self { name: visible(&sheet.assignment), summary: terminal::total(sheet), tests }
+    }
+
+    pub fn of_verification(found: &Verification) -> Self {
+        let tests = found.checks.iter().map(of_check).collect();
+        Self { name: visible(&found.assignment), summary: verification::summary(found), tests }
+    }
+
+    pub fn ungraded(assignment: &str, error: &Error) -> Self {
+        let test = Test {
+            group: "harness".to_owned(),
+            name: "harness".to_owned(),
+            state: State::Error,
+            result: "ungraded".to_owned(),
+            message: visible(error.message.lines().next().unwrap_or_default()),
+            detail: visible_lines(&error.message),
+            place: None,
+        };
+        let summary = "Not marked: the harness failed, which is not a zero.".to_owned();
+        Self { name: visible(assignment), summary, tests: vec![test] }
+    }
+}
+
+fn of_row(row: &Row, options: &Options<'_>) -> Test {
+    let is_loss = row.credit.total() == Some(Total::Main);
+    let state = match row.verdict() {
+        Verdict::Pass => State::Passed,
+        Verdict::Skipped => State::Skipped,
+        Verdict::Slip | Verdict::Fail | Verdict::Blocked if is_loss => State::Failed,
+        _ => State::Advised,
+    };
+    let mut page = Page::default();
+    if matches!(row.verdict(), Verdict::Fail | Verdict::Advice) {
+        failures::explain_row(&mut page, row, options, true);
+    }
+    Test {
+        group: visible(&row.group),
+        name: visible(&row.name),
+        state,
+        result: format!("{}, {}", word(row.verdict()), strip_str(&terminal::marks_of(row, 0))),
+        message: visible(&row.message()),
+        detail: strip_str(&page.finish()).to_string(),
+        place: place_in_source(row).map(|(file, line)| (visible(&file), line)),
+    }
+}
+
+fn place_in_source(row: &Row) -> Option<(String, usize)> {
+    static ERROR: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"(?m)^([^:\n]+):([0-9]+):.*error").expect("it is valid"));
+    match &row.finding {
+        Finding::Breaches(breaches) => {
+            breaches.first().map(|breach| (breach.file.clone(), breach.line))
+        }
+        Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
+            let found = ERROR.captures(errors)?;
+            Some((found[1].to_owned(), found[2].parse().ok()?))
+        }
+        _ => None,
+    }
+}
+
+fn of_check(checked: &Checked) -> Test {
+    let passed = Test {
+        group: "verify".to_owned(),
+        name: visible(&checked.name),
+        result: "pass".to_owned(),
+        ..Test::default()
+    };
+    let (result, message, line) = match &checked.drift {
+        None => return passed,
+        Some(Drift::Broken(why)) => ("broken", about_reference(why), 1),
+        Some(Drift::Changed { old, new, .. }) => {
+            let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
+            ("changed", "The reference no longer matches this snapshot.".to_owned(), same + 1)
+        }
+    };
+    let mut page = Page::default();
+    verification::explain(&mut page, checked);
+    Test {
+        state: State::Failed,
+        result: result.to_owned(),
+        message,
+        detail: strip_str(&page.finish()).to_string(),
+        place: Some((visible(&checked.file), line)),
+        ..passed
+    }
+}

@@ -1,0 +1,130 @@
+use predicates::str::contains;
+
+use crate::support::*;
+
+/// Each asks for two numbers and prints their sum.
+const SOLUTIONS: [(&str, &str, &str); 7] = [
+    (
+        "cc",
+        "sum.c",
+        "#include <stdio.h>\nint main(void) { int a, b; printf(\"Numbers: \"); scanf(\"%d %d\", &a, &b); printf(\"Sum %d\\n\", a + b); }",
+    ),
+    (
+        "c++",
+        "sum.cpp",
+        "#include <iostream>\nint main() { int a, b; std::cout << \"Numbers: \"; std::cin >> a >> b; std::cout << \"Sum \" << a + b << '\\n'; }",
+    ),
+    (
+        "python3",
+        "sum.py",
+        "#!/no/such/python\na, b = map(int, input('Numbers: ').split())\nprint('Sum', a + b)",
+    ),
+    (
+        "javac",
+        "Sum.java",
+        "public class Sum { public static void main(String[] x) { var in = new java.util.Scanner(System.in); System.out.print(\"Numbers: \"); int a = in.nextInt(), b = in.nextInt(); System.out.println(\"Sum \" + (a + b)); } }",
+    ),
+    (
+        "rustc",
+        "sum.rs",
+        "fn main() { println!(\"Numbers:\"); let line = std::io::stdin().lines().next().unwrap().unwrap(); let (a, b) = line.split_once(' ').unwrap(); let [a, b] = [a, b].map(|n| n.parse::<i32>().unwrap()); println!(\"Sum {}\", a + b); }",
+    ),
+    (
+        "node",
+        "sum.js",
+        "const io = require('readline').createInterface(process.stdin, process.stdout);\nio.question('Numbers: ', line => { const [a, b] = line.split(' ').map(Number); console.log('Sum', a + b); io.close(); });",
+    ),
+    ("bash", "sum.sh", "read -p 'Numbers: ' a b\necho \"Sum $((a + b))\"\n"),
+];
+
+#[test]
+fn a_solution_in_each_language_becomes_an_assignment_that_tells_right_from_wrong() {
+    for (_, name, source) in SOLUTIONS.into_iter().filter(|(tool, ..)| have(tool)) {
+        let desk = Desk::new();
+        desk.write(name, source).exerciser("new hw --reference").arg(name).assert().success();
+        desk.exerciser("record hw small")
+            .write_stdin("3 4\n")
+            .assert()
+            .success()
+            .stdout(contains("| Sum 7"));
+        // The right one has another name, and was saved on Windows.
+        let own_name = format!("right/{}", name.replace("um.", "ummer."));
+        desk.write(
+            &own_name,
+            format!(
+                "\u{feff}{}",
+                source.replace("class Sum", "class Summer").replace('\n', "\r\n")
+            ),
+        );
+        desk.write(&format!("wrong/{name}"), source.replace("a + b", "a * b"));
+        assert_eq!(desk.check("hw right").number("earned"), 10.0, "{name}");
+        assert_eq!(desk.check(&format!("hw wrong/{name}")).outcomes(), "wrong-output", "{name}");
+    }
+}
+
+#[test]
+fn the_files_that_a_solution_includes_or_imports_come_with_it() {
+    let desk = Desk::new();
+    desk.write(
+        "main.c",
+        "#include <stdio.h>\n#include \"twice.h\"\nint main(void) { printf(\"%d\\n\", twice(4)); }",
+    );
+    desk.write("twice.h", "int twice(int);").write("twice.c", "int twice(int n) { return 2 * n; }");
+    desk.write("main.py", "from tools.twice import twice\nprint(twice(4))");
+    desk.write("tools/twice.py", "def twice(n): return 2 * n").write("private.py", "print(1)");
+    for name in ["main.c", "main.py"].into_iter().filter(|_| have("python3")) {
+        desk.exerciser(&format!("new hw-{name} --reference {name}")).assert().success();
+        desk.exerciser(&format!("record hw-{name} only"))
+            .write_stdin("")
+            .assert()
+            .success()
+            .stdout(contains("| 8"));
+        assert_eq!(desk.check(&format!("hw-{name} {name}")).outcomes(), "pass");
+    }
+    assert!(!desk.path("hw-main.py/reference/private.py").exists());
+}
+
+#[test]
+fn a_java_class_may_be_in_a_package() {
+    let (tool, name, source) = SOLUTIONS[3];
+    if have(tool) {
+        let desk = Desk::new();
+        desk.write(name, source).exerciser("new hw --reference Sum.java").assert().success();
+        desk.exerciser("record hw small").write_stdin("3 4\n").assert().success();
+        desk.write("work/src/hw/Sum.java", format!("package hw;\n{source}"));
+        assert_eq!(desk.check("hw work").outcomes(), "pass");
+    }
+}
+
+#[test]
+fn a_built_in_assignment_is_copied_whole_under_its_new_name() {
+    let desk = Desk::new();
+    desk.exerciser("new lab7 --from lab6").assert().success();
+    desk.exerciser("verify lab7").assert().success();
+    assert_eq!(desk.check("lab7 --all lab7/reference").json["assignment"], "lab7");
+}
+
+#[test]
+fn nothing_is_ever_overwritten() {
+    let desk = Desk::new();
+    desk.write("a.py", "print(1)").write("hw/assignment.toml", "mine").write("file", "mine");
+    for call in ["new hw --reference a.py", "new hw --from lab6", "new file --from lab6"] {
+        desk.exerciser(call).assert().code(2).stderr(contains("already exists"));
+    }
+    assert_eq!([desk.read("hw/assignment.toml"), desk.read("file")], ["mine", "mine"]);
+    assert!(!desk.path("hw/reference").exists());
+}
+
+#[test]
+fn an_unknown_language_or_two_programs_are_refused() {
+    let desk = Desk::new();
+    desk.write("a.hs", "main = pure ()")
+        .write("two/a.py", "print(1)")
+        .write("two/b.py", "print(2)");
+    desk.exerciser("new hw --reference a.hs").assert().code(2).stderr(contains(".py, .java"));
+    desk.exerciser("new hw --reference two")
+        .assert()
+        .code(2)
+        .stderr(contains("name that file alone"));
+    assert!(!desk.path("hw").exists());
+}
