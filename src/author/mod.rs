@@ -1,5 +1,6 @@
 //! Keeping an assignment's cases true to its reference.
 
+pub mod import;
 mod pending;
 mod verify;
 

@@ -2,6 +2,7 @@
 
 mod check;
 mod doctor;
+mod import;
 mod output;
 mod running;
 mod tictactoe;
@@ -40,6 +41,7 @@ enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
     Verify(verify::Verify),
+    Import(import::Import),
     /// Say what this machine offers: the compiler, and each part of the sandbox
     Doctor,
 }
@@ -63,6 +65,7 @@ pub fn exerciser() -> ExitCode {
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
         Command::Verify(verify) => verify.run(),
+        Command::Import(import) => import.run(),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

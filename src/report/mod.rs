@@ -4,6 +4,7 @@
 mod compiler;
 pub mod doctor;
 mod failures;
+pub mod import;
 pub mod json;
 mod page;
 mod picture;

@@ -3,6 +3,7 @@
 mod check;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod import;
 mod readme;
 mod support;
 mod tictactoe;

@@ -1,0 +1,117 @@
+//! The settings of a Kattis problem package, which are spread over YAML files at every level.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::document::Yaml;
+use super::suite::{Converted, Suite};
+use crate::error::Result;
+use crate::judge::Words;
+use crate::text::quote;
+
+const PROBLEM: &str = "problem.yaml";
+const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+
+/// Every YAML file that bears on a suite's cases, by its path.
+#[derive(Default)]
+pub struct Settings(BTreeMap<PathBuf, Yaml>);
+
+/// The package that `folder` is the data of, or else `folder` itself.
+pub fn package_of(folder: &Path) -> &Path {
+    let is_package =
+        |above: &&Path| folder.starts_with(above.join("data")) && above.join(PROBLEM).is_file();
+    folder.ancestors().find(is_package).unwrap_or(folder)
+}
+
+impl Settings {
+    /// Reads the files for the case with this `input`, from its own up to those in `top`.
+    pub fn load(&mut self, input: &Path, top: &Path) -> Result<()> {
+        let folders = input.ancestors().skip(1).take_while(|folder| folder.starts_with(top));
+        let shared =
+            folders.flat_map(|it| GROUP_FILES.iter().chain([&PROBLEM]).map(|n| it.join(n)));
+        for file in shared.chain([input.with_extension("yaml")]) {
+            if !self.0.contains_key(&file) && file.is_file() {
+                self.0.insert(file.clone(), Yaml::read(&file)?);
+            }
+        }
+        Ok(())
+    }
+
+    /// The value that is set nearest to the case, under any of these keys.
+    pub fn nearest(&self, input: &Path, keys: &[&str]) -> &Yaml {
+        let shared = input.ancestors().skip(1).flat_map(|it| GROUP_FILES.map(|name| it.join(name)));
+        let files = [input.with_extension("yaml")].into_iter().chain(shared);
+        let tables = files.filter_map(|file| self.0.get(&file));
+        let mut values = tables.flat_map(|table| keys.iter().map(|key| table.get(key)));
+        values.find(|value| value.is_given()).unwrap_or(&Yaml::Nothing)
+    }
+
+    fn problem<'a>(&self, input: &'a Path) -> Option<(&'a Path, &Yaml)> {
+        input.ancestors().find_map(|folder| Some((folder, self.0.get(&folder.join(PROBLEM))?)))
+    }
+
+    /// Refuses a case that the package does not judge by comparing with its answer.
+    pub fn vet(&self, input: &Path) -> Converted<()> {
+        let Some((package, problem)) = self.problem(input) else { return Ok(()) };
+        let kinds = [problem.get("type").words(), problem.get("validation").words()].concat();
+        let is_special =
+            |kind: &&&str| ["interactive", "multi-pass", "submit-answer"].contains(kind);
+        if let Some(kind) = kinds.iter().find(is_special) {
+            return Err(format!("the problem is {kind}, which takes a referee"));
+        }
+        if kinds.contains(&"custom") || package.join("output_validator").is_dir() {
+            return Err("the problem has a custom validator, which takes a referee".to_owned());
+        }
+        let data = package.join("data");
+        let is_judged = ["sample", "secret"].iter().any(|name| input.starts_with(data.join(name)));
+        match is_judged || !data.is_dir() {
+            true => Ok(()),
+            false => Err("Kattis runs only what is in data/sample and data/secret".to_owned()),
+        }
+    }
+
+    /// How the default validator compares this case.
+    pub fn words(&self, input: &Path) -> Converted<Words> {
+        let general = self.problem(input).map(|(_, it)| it.get("validator_flags").words());
+        let own = self.nearest(input, &["output_validator_args", "output_validator_flags"]).words();
+        let (mut flags, mut words) = (general.into_iter().flatten().chain(own), Words::default());
+        while let Some(flag) = flags.next() {
+            let mut tolerance = || {
+                let number = flags.next().and_then(|number| number.parse::<f64>().ok());
+                let number = number.filter(|number| (0.0..f64::MAX).contains(number));
+                number.ok_or_else(|| format!("the validator flag {flag} needs a number from 0 up"))
+            };
+            match flag {
+                "case_sensitive" => words.match_case = true,
+                "space_change_sensitive" => words.match_spaces = true,
+                "float_absolute_tolerance" => words.absolute = Some(tolerance()?),
+                "float_relative_tolerance" => words.relative = Some(tolerance()?),
+                "float_tolerance" => {
+                    words.absolute = Some(tolerance()?);
+                    words.relative = words.absolute;
+                }
+                _ => return Err(format!("the validator flag {} is unknown", quote(flag))),
+            }
+        }
+        Ok(words)
+    }
+
+    /// Carries over what `problem.yaml` says of the problem as a whole.
+    pub fn apply(&self, suite: &mut Suite) {
+        for (file, problem) in self.0.iter().filter(|(file, _)| file.ends_with(PROBLEM)) {
+            let limit = |key| {
+                let number = problem.get("limits").get(key).text()?.parse::<f64>().ok();
+                number.filter(|number| number.is_finite())
+            };
+            suite.limits.extend(limit("time_limit").map(|s| ("cpu_seconds", s.clamp(0.1, 3600.0))));
+            let megabytes = limit("memory").unwrap_or(2048.0);
+            suite.limits.insert("memory_megabytes", megabytes.clamp(16.0, 1e6));
+            if problem.get("type").words().contains(&"scoring") {
+                suite.leave_out("the problem's scoring", "each case is worth one mark instead");
+            }
+            if file.with_file_name("include").is_dir() {
+                suite.leave_out("include", "list the files for your language under `provided`");
+            }
+        }
+    }
+}

@@ -1,0 +1,53 @@
+//! The files in a folder of pairs, and which of them belong together.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use super::document::unreadable;
+use crate::error::{Error, Result};
+
+const MOST_ENTRIES: usize = 100_000;
+const DEEPEST: usize = 32;
+
+/// Folders with these names only sort the files of a pair by their kind.
+const SORTING_FOLDERS: [&str; 9] =
+    ["in", "input", "inputs", "out", "output", "outputs", "expected", "ans", "answers"];
+
+/// Every file and link below `folder`, leaving out hidden ones.
+pub fn list(folder: &Path) -> Result<BTreeSet<PathBuf>> {
+    let mut files = BTreeSet::new();
+    let walk = WalkDir::new(folder).min_depth(1).into_iter();
+    let shown = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    for (index, entry) in shown.enumerate() {
+        let entry = entry.map_err(|why| unreadable(folder, why))?;
+        if index >= MOST_ENTRIES || entry.depth() > DEEPEST {
+            return Err(too_large(folder, format!("{MOST_ENTRIES} files or {DEEPEST} levels")));
+        }
+        files.extend((!entry.file_type().is_dir()).then(|| entry.into_path()));
+    }
+    // A case's own files may have any names, and are no cases.
+    let is_given = |file: &PathBuf| {
+        let mut above = file.ancestors().skip(1).take_while(|&above| above != folder);
+        above.any(|above| has_extension(above, &["files"]))
+    };
+    Ok(files.into_iter().filter(|file| !is_given(file)).collect())
+}
+
+pub fn too_large(folder: &Path, limit: String) -> Error {
+    Error::input(format!("{} holds over {limit}", folder.display()))
+        .help("import its folders one by one")
+}
+
+pub fn has_extension(file: &Path, extensions: &[&str]) -> bool {
+    file.extension().is_some_and(|own| extensions.iter().any(|it| own.eq_ignore_ascii_case(it)))
+}
+
+/// What the two files of a pair have in common, even from sibling folders.
+pub fn pairing_key(file: &Path, root: &Path) -> PathBuf {
+    let folders = file.parent().and_then(|it| it.strip_prefix(root).ok()).into_iter().flatten();
+    let kept =
+        folders.filter(|it| !SORTING_FOLDERS.iter().any(|name| it.eq_ignore_ascii_case(name)));
+    kept.chain(file.file_stem()).collect()
+}

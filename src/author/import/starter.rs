@@ -1,0 +1,44 @@
+//! The files that Classroom's tests need from the starter repository.
+
+use std::path::Path;
+
+use super::command;
+use super::suite::Suite;
+use crate::files::{read_limited, really_lies_in, stays_inside};
+
+const LARGEST_PROVIDED: usize = 50_000_000;
+
+/// Takes the test files that the commands name from the repository that holds `file`. Its other
+/// files may be the ones that students fill in, which must not be replaced.
+pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
+    let file = file.canonicalize().unwrap_or_default();
+    let is_in_place = file.ends_with(".github/classroom/autograding.json");
+    if let Some(repository) = file.ancestors().nth(3).filter(|_| is_in_place) {
+        let is_for_tests = |name: &&str| {
+            let name = name.to_lowercase();
+            ["test", "input", "expected"].iter().any(|start| name.starts_with(start))
+                || [".in", ".ans"].iter().any(|end| name.ends_with(end))
+        };
+        for name in commands.iter().flat_map(|it| command::paths(it)).filter(is_for_tests) {
+            let path = repository.join(name);
+            if !suite.provided.contains_key(name)
+                && stays_inside(name)
+                && really_lies_in(&path, repository)
+                && let Ok(bytes) = read_limited(&path, LARGEST_PROVIDED)
+            {
+                suite.provided.insert(name.to_owned(), bytes);
+            }
+        }
+    }
+    if !suite.provided.is_empty() {
+        let names: Vec<&str> = suite.provided.keys().map(String::as_str).collect();
+        suite.notes.push(format!(
+            "These were copied from the repository, and replace a student's own: {}.",
+            names.join(", ")
+        ));
+    }
+    suite.notes.push(
+        "Any starter file that a test needs must be in the student's folder, or in `provided`."
+            .to_owned(),
+    );
+}
