@@ -2,6 +2,7 @@
 
 mod bundle;
 mod facts;
+pub mod import;
 mod language;
 mod new;
 mod pending;

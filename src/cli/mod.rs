@@ -3,6 +3,7 @@
 mod bundle;
 mod check;
 mod doctor;
+mod import;
 mod new;
 mod output;
 mod record;
@@ -48,6 +49,7 @@ enum Command {
     Verify(verify::Verify),
     Review(review::Review),
     Bundle(bundle::Bundle),
+    Import(import::Import),
     /// Say what this machine offers: the compiler, and each part of the sandbox
     Doctor,
 }
@@ -81,6 +83,7 @@ pub fn exerciser() -> ExitCode {
         Command::Verify(verify) => verify.run(),
         Command::Review(review) => review.run(),
         Command::Bundle(bundle) => bundle.run(),
+        Command::Import(import) => import.run(),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

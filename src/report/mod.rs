@@ -8,6 +8,7 @@ mod diff;
 pub mod doctor;
 mod failures;
 pub mod github;
+pub mod import;
 pub mod json;
 pub mod junit;
 mod page;

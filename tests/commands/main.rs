@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod import;
 mod keyboard;
 mod new;
 mod readme;
