@@ -15,7 +15,7 @@ pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
 pub use manifest::{Build, Construct, Habit, Returns, Signature, TaMarks};
 pub use marks::Marks;
-pub use programs::{CourseFile, OwnReferee, Program, Recipe};
+pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
 
 use std::path::PathBuf;

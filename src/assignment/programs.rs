@@ -1,5 +1,9 @@
 //! An assignment's programs and referees: what they are made from, and how they are run.
 
+use std::sync::LazyLock;
+
+use regex::Regex;
+
 use super::Folder;
 use super::manifest::{self, Manifest, Name};
 use super::source::Source;
@@ -122,15 +126,40 @@ fn recipe(build: Option<&Name>, run: &Name, source: &Source) -> Result<Recipe> {
             .error(run, "cannot read this command")
             .help("write it as for a shell, and close each quote")
     })?;
-    let unquoted: String = text.split('\'').step_by(2).collect();
-    let needs_shell = unquoted.contains(|c| "|&;<>$`*?()\n".contains(c)) || words[0].contains('=');
     // A case's arguments go to the last command, if that can take any.
     let is_closed = text.ends_with([';', '&', ')', '}'])
         || ["done", "fi", "esac"].contains(&&*words[words.len() - 1]);
     let arguments = if is_closed { "" } else { "\"$@\"" };
-    let run = match needs_shell {
+    let run = match needs_shell(text, &words[0]) {
         true => ["sh", "-c", &format!("{text} {arguments}"), "sh"].map(String::from).into(),
         false => words,
     };
     Ok(Recipe { build: build.map(|build| build.get_ref().clone()), run })
+}
+
+fn needs_shell(command: &str, first_word: &str) -> bool {
+    static QUOTED: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r#"\\.|'[^']*'|"(?:[^"\\$`]|\\.)*""#).expect("it is valid"));
+    !names_a_program(first_word)
+        || QUOTED.replace_all(command, "").contains(|c| "|&;<>$`*?()[]{}~\"\n".contains(c))
+}
+
+/// Whether a command that starts with this word starts a program, and not the shell's own syntax.
+pub fn names_a_program(word: &str) -> bool {
+    const SHELLS_OWN: &str = ". ! case cd command exec exit export for if set source ulimit while";
+    word.chars().all(|c| c.is_alphanumeric() || "+-_./ ".contains(c))
+        && !SHELLS_OWN.split(' ').any(|own| own == word)
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_unquoted_syntax_needs_a_shell() {
+        let needs = |command: &str| super::needs_shell(command, command.split(' ').next().unwrap());
+        assert!(
+            [r#"echo "it's" > a"#, r#"echo "$HOME""#, "cd src", "A=1 ./game"].map(needs)
+                == [true; 4]
+        );
+        assert!(["./game", "bash -c 'a | b'", r#"echo "a > b" \;"#].map(needs) == [false; 3]);
+    }
 }

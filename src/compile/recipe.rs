@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use super::compiler::{LIMITS, find_compiler, run_tool};
 use super::gather::java_class;
 use super::{Executable, NotBuilt, Sources, command, pin, reach};
-use crate::assignment::{Assignment, Recipe};
+use crate::assignment::{Assignment, Recipe, names_a_program};
 use crate::error::{Cannot, Error, Result};
 use crate::files::read_limited;
 use crate::sys::{Launcher, Outcome, Reach, Scratch, find_program};
@@ -23,7 +23,11 @@ pub fn follow(
     }
     let (mut warnings, mut reach) = (String::new(), Reach::default());
     if let Some(build) = &recipe.build {
-        if let Some(tool) = build.split_whitespace().next().filter(|word| is_tool_name(word)) {
+        if let Some(tool) = build
+            .split_whitespace()
+            .next()
+            .filter(|word| names_a_program(word) && !word.contains('/'))
+        {
             find_tool(tool)?;
         }
         let words = [find_tool("sh")?, "-c".into(), build.into()];
@@ -84,16 +88,6 @@ fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
         Ok(text) if is_touchy => text.replace("\r\n", "\n").into(),
         _ => bytes.to_vec(),
     }
-}
-
-/// Whether a command's first word must be a program on `PATH`.
-fn is_tool_name(word: &str) -> bool {
-    const BUILT_IN: [&str; 12] = [
-        "cd", "set", "export", "if", "for", "while", "case", "exec", "exit", "source", "ulimit",
-        "command",
-    ];
-    word.chars().all(|c| c.is_ascii_alphanumeric() || "+-_".contains(c))
-        && !BUILT_IN.contains(&word)
 }
 
 fn find_tool(name: &str) -> Result<OsString> {

@@ -121,8 +121,10 @@ pub fn play(
     let files = match &wanted {
         Some(wanted) => wanted.iter().copied().filter_map(collect).collect(),
         None => {
-            let names = folder.files();
-            let all = names.iter().filter_map(|name| collect((name, player.output_size())));
+            // The limit on disk bounds these.
+            let whole =
+                |name: String| read_written(&folder, &name, usize::MAX).map(|bytes| (name, bytes));
+            let all = folder.files().into_iter().filter_map(whole);
             all.filter(|file| before.iter().rfind(|(name, _)| *name == file.0) != Some(&file))
                 .collect()
         }
