@@ -1,12 +1,15 @@
-//! The assignments that are embedded in the binary, and their referees.
+//! The assignments that are embedded in the binary, and their referees and searches.
 
 use std::path::Path;
 
-use crate::assignment::{Assignment, Brief, EmbeddedFiles, Folder, MANIFEST};
+use crate::assignment::{Assignment, Brief, EmbeddedFiles, Folder, Group, MANIFEST, Script};
 use crate::error::{Error, Result, suggest};
+use crate::explore::Search;
 use crate::games::referee::{self, Replay};
+use crate::games::tour;
 use crate::judge::Fact;
 use crate::play::Referee;
+use crate::transcript::{Ending, Transcript};
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
 
@@ -57,4 +60,35 @@ pub fn referee<'a>(brief: &Brief, facts: &'a [Fact]) -> Result<Box<dyn Referee +
     found
         .and_then(|&(_, replay)| referee::new(&brief.goal, replay, facts))
         .map_err(|error| error.at(file, *line))
+}
+
+/// The search with this name, as a program's `explore` gives it.
+pub fn search<'a>(name: &str, assignment: &'a Assignment) -> Result<Box<dyn Search + 'a>> {
+    const LAB6: &str = "lab6";
+    let manifest = assignment.folder.show(MANIFEST);
+    if let Some(&(_, replay)) = REFEREES.iter().find(|(known, _)| *known == name) {
+        return Ok(Box::new(referee::Survey::new(replay, &assignment.policy.facts)?));
+    }
+    if name != LAB6 {
+        let names = REFEREES.map(|(name, _)| name).into_iter().chain([LAB6]);
+        return Err(Error::input(format!("{manifest}: there is no search called `{name}`"))
+            .help(suggest(name, names)));
+    }
+    // A copy of the assignment may have been given other words or other rules.
+    let is_another_game = |case: &Transcript| {
+        let inputs: Vec<_> = case.inputs().cloned().collect();
+        case.ending != Ending::Stop && tour::transcript(&inputs).exchanges != case.exchanges
+    };
+    let is_searched =
+        |group: &Group| assignment.programs[group.program].explore.as_deref() == Some(LAB6);
+    match assignment.cases().find(|(group, case)| {
+        is_searched(group) && matches!(&case.script, Script::Snapshot(it) if is_another_game(it))
+    }) {
+        None => Ok(Box::new(tour::Tour::new())),
+        Some((_, case)) => Err(Error::input(format!(
+            "{manifest}: the case `{}` is not the game that the search `{LAB6}` knows",
+            case.name
+        ))
+        .help("remove `explore` from the program, and the reference is used instead")),
+    }
 }

@@ -1,8 +1,8 @@
 //! Reading and writing files that someone else chose.
 
 use std::fs::{self, File};
-use std::io::{self, Read};
-use std::os::unix::fs::OpenOptionsExt;
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path};
 
 use crate::error::{Cannot, Error, Result};
@@ -41,6 +41,21 @@ fn read_up_to(file: File, limit: usize) -> io::Result<Vec<u8>> {
 pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
     let folders = path.parent().map_or(Ok(()), fs::create_dir_all);
     folders.and_then(|()| fs::write(path, bytes)).cannot(format_args!("write {}", path.display()))
+}
+
+/// Writes a file whole or not at all, so that no reader and no crash ever sees a part of it.
+pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    let write = || {
+        fs::create_dir_all(&folder)?;
+        let mode =
+            fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+        let mut draft =
+            tempfile::Builder::new().prefix(".draft-").permissions(mode).tempfile_in(&folder)?;
+        draft.write_all(bytes)?;
+        draft.persist(path).map(drop).map_err(io::Error::from)
+    };
+    write().cannot(format_args!("write {}", path.display()))
 }
 
 /// Writes each file by its path within `folder`. It never overwrites: if one of them exists, none

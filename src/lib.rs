@@ -11,6 +11,7 @@ mod cli;
 mod compile;
 mod diagnose;
 mod error;
+mod explore;
 mod files;
 mod games;
 mod judge;

@@ -6,6 +6,16 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
+/// A regular expression that is compiled once, when it is first used.
+macro_rules! pattern {
+    ($source:expr) => {{
+        static PATTERN: std::sync::LazyLock<regex::Regex> =
+            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("it is valid"));
+        &*PATTERN
+    }};
+}
+pub(crate) use pattern;
+
 /// A byte that is not UTF-8 is held as the private-use character this far above it.
 const STRAY_BYTES: u32 = 0x10_FF00;
 
@@ -105,9 +115,14 @@ pub fn line_number(text: &[u8], at: usize) -> usize {
     1 + text.iter().take(at).filter(|&&byte| byte == b'\n').count()
 }
 
+/// "16,167".
+pub fn thousands(n: usize) -> String {
+    if n < 1000 { n.to_string() } else { format!("{},{:03}", thousands(n / 1000), n % 1000) }
+}
+
 /// "1 case", "2 cases".
 pub fn count(n: usize, noun: &str) -> String {
-    format!("{n} {noun}{}", if n == 1 { "" } else { "s" })
+    format!("{} {noun}{}", thousands(n), if n == 1 { "" } else { "s" })
 }
 
 #[cfg(test)]

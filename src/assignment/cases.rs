@@ -1,6 +1,6 @@
 //! Finding each group's cases, and sharing its marks among them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Spanned;
 use wildmatch::WildMatch;
@@ -12,7 +12,7 @@ use crate::error::{Error, Result, suggest};
 use crate::judge::{Comparison, Words};
 use crate::sys::{LONGEST_LINE, Stderr, can_type};
 use crate::text::{decode, quote};
-use crate::transcript::{self, Ending, Exchange, Input, Transcript};
+use crate::transcript::{self, Input, Transcript};
 
 pub const FOLDER: &str = "cases";
 pub const EXTENSION: &str = ".snap";
@@ -38,7 +38,15 @@ pub fn groups(
     stored.sort_unstable();
     stored.dedup();
     let is_draft = upcoming.is_some();
-    let mut loader = Loader { manifest, source, folder, is_draft, stored, owners: BTreeMap::new() };
+    let mut loader = Loader {
+        manifest,
+        source,
+        folder,
+        is_draft,
+        stored,
+        owners: BTreeMap::new(),
+        hidden: BTreeSet::new(),
+    };
     let groups = manifest.groups.iter().map(|group| loader.group(group));
     let groups = groups.collect::<Result<Vec<_>>>()?;
     for name in manifest.cases.keys().filter(|_| !is_draft) {
@@ -58,22 +66,40 @@ struct Loader<'a> {
     stored: Vec<&'a str>,
     /// The group that each case has been given to.
     owners: BTreeMap<String, &'a str>,
+    hidden: BTreeSet<String>,
 }
 
 impl<'a> Loader<'a> {
     fn group(&mut self, group: &'a manifest::Group) -> Result<Group> {
         let (names, scripts): (Vec<String>, Vec<Script>) = self.scripts(group)?.into_iter().unzip();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        self.claim(group, &names)?;
         let public = match &group.public {
             Some(patterns) => self.select(patterns, &names)?,
             None => names.clone(),
         };
-        let case = |((&name, script), marks): ((&&str, Script), Marks)| {
-            let hint =
-                self.settings(name).and_then(|case| case.hint.clone()).or(group.hint.clone());
-            let seed = self.settings(name).and_then(|case| case.seed).unwrap_or(1);
-            Case { name: name.into(), marks, public: public.contains(&name), hint, seed, script }
+        // A group that sanitizes may run an earlier group's case again, under a name of its own.
+        let repeats = |name: &str| group.sanitize && self.owners.contains_key(name);
+        let own_name = |&name: &&str| {
+            if repeats(name) { format!("{}/{name}", group.name.get_ref()) } else { name.to_owned() }
+        };
+        let own_names: Vec<String> = names.iter().map(own_name).collect();
+        let own_names: Vec<&str> = own_names.iter().map(String::as_str).collect();
+        self.claim(group, &own_names)?;
+        self.hidden.extend(
+            names.iter().filter(|name| !public.contains(name)).map(|&name| name.to_owned()),
+        );
+        let marks = self.marks(group, &own_names)?;
+        let case = |(index, script): (usize, Script)| {
+            let (name, stored) = (own_names[index], names[index]);
+            Case {
+                name: name.to_owned(),
+                repeats: (name != stored).then(|| stored.to_owned()),
+                marks: marks[index],
+                public: !self.hidden.contains(stored),
+                hint: self.settings(name).and_then(|case| case.hint.clone()).or(group.hint.clone()),
+                seed: self.settings(stored).and_then(|case| case.seed).unwrap_or(1),
+                script,
+            }
         };
         // Only earlier groups can be required, so there is no circle.
         let earlier =
@@ -94,7 +120,8 @@ impl<'a> Loader<'a> {
             requires: group.requires.iter().map(condition).collect::<Result<_>>()?,
             all_or_nothing: group.all_or_nothing,
             comparison: self.comparison(group)?,
-            cases: names.iter().zip(scripts).zip(self.marks(group, &names)?).map(case).collect(),
+            sanitize: group.sanitize,
+            cases: scripts.into_iter().enumerate().map(case).collect(),
         })
     }
 
@@ -244,7 +271,7 @@ impl<'a> Loader<'a> {
 
     fn transcript(&self, case: &str, comparison: Option<Comparison>) -> Result<Transcript> {
         if self.is_draft {
-            return Ok(Transcript::new(vec![Exchange::default()], Ending::Stop));
+            return Ok(Transcript::typing(&Default::default(), []));
         }
         let file = transcript_file(case);
         let shown = self.folder.show(&file);

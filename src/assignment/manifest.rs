@@ -2,6 +2,7 @@
 //! a new meaning within a format version.
 
 use std::collections::BTreeMap;
+use std::path::PathBuf;
 
 use serde::Deserialize;
 use toml::Spanned;
@@ -50,6 +51,8 @@ pub struct Manifest {
     pub referees: Vec<Referee>,
     #[serde(default)]
     pub samples: Vec<Sample>,
+    #[serde(default)]
+    pub inputs: Vec<Spanned<Inputs>>,
 }
 
 #[derive(Clone, Deserialize)]
@@ -61,11 +64,20 @@ pub struct Build {
     pub link_flags: Vec<String>,
     /// Added for a second try when a build fails.
     pub retry_flags: Vec<String>,
+    /// What the harness lets one build read besides.
+    #[serde(skip)]
+    pub readable: Vec<PathBuf>,
 }
 
 impl Default for Build {
     fn default() -> Self {
-        Self { compiler: "cc".into(), flags: vec![], link_flags: vec![], retry_flags: vec![] }
+        Self {
+            compiler: "cc".into(),
+            flags: vec![],
+            link_flags: vec![],
+            retry_flags: vec![],
+            readable: vec![],
+        }
     }
 }
 
@@ -110,6 +122,7 @@ pub struct Program {
     #[serde(default)]
     pub given: Vec<Name>,
     pub driver: Option<Name>,
+    pub explore: Option<String>,
     pub clue: Option<String>,
     pub stand_in: Option<Name>,
 }
@@ -134,6 +147,8 @@ pub struct Group {
     pub hint: Option<String>,
     #[serde(default)]
     pub all_or_nothing: bool,
+    #[serde(default)]
+    pub sanitize: bool,
     pub compare: Option<Compare>,
     pub words: Option<Words>,
 }
@@ -269,4 +284,20 @@ pub struct TaMarks {
     pub name: String,
     pub marks: Marks,
     pub description: Option<String>,
+}
+
+/// What `explore` may type at a prompt, beside the lines that the cases type there.
+#[derive(Clone, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Inputs {
+    /// Text that the prompt holds. Every prompt holds the empty text.
+    #[serde(default)]
+    pub prompt: String,
+    #[serde(default)]
+    pub choices: Vec<String>,
+    pub range: Option<[f64; 2]>,
+    #[serde(default)]
+    pub decimals: usize,
+    /// How many numbers go on the line.
+    pub count: Option<usize>,
 }

@@ -13,7 +13,7 @@ mod validate;
 
 pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
-pub use manifest::{Build, Construct, Habit, Returns, Signature, TaMarks};
+pub use manifest::{Build, Construct, Habit, Inputs, Returns, Signature, TaMarks};
 pub use marks::Marks;
 pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
@@ -54,6 +54,7 @@ pub struct Assignment {
     /// What the author says that the marks add up to, a TA's included.
     pub total: Option<Marks>,
     pub samples: Vec<Sample>,
+    pub inputs: Vec<Inputs>,
     /// The transcripts that are in no group.
     pub orphans: Vec<String>,
 }
@@ -74,6 +75,8 @@ pub struct Group {
     /// The rules that must hold, and the earlier groups that must pass, for its cases to count.
     pub requires: Vec<String>,
     pub all_or_nothing: bool,
+    /// Whether its cases run under sanitizers, and fail on what those find.
+    pub sanitize: bool,
     /// Another tool's way of comparing, in place of faults and slips.
     pub comparison: Option<Comparison>,
     pub cases: Vec<Case>,
@@ -107,6 +110,8 @@ impl Credit {
 
 pub struct Case {
     pub name: String,
+    /// The case of an earlier group that this one runs again, under sanitizers.
+    pub repeats: Option<String>,
     pub marks: Marks,
     pub public: bool,
     pub hint: Option<String>,
@@ -118,6 +123,13 @@ pub struct Case {
 pub enum Script {
     Snapshot(Transcript),
     Refereed(Brief),
+}
+
+impl Case {
+    /// The name under which its transcript is stored.
+    pub fn stored_name(&self) -> &str {
+        self.repeats.as_ref().unwrap_or(&self.name)
+    }
 }
 
 /// What a case asks of a referee. Only the referee can tell whether it makes sense.

@@ -1,13 +1,10 @@
 //! An assignment's programs and referees: what they are made from, and how they are run.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::Folder;
 use super::manifest::{self, Manifest, Name};
 use super::source::Source;
 use crate::error::Result;
+use crate::text::pattern;
 
 #[derive(Default)]
 pub struct Program {
@@ -23,6 +20,8 @@ pub struct Program {
     pub given: Vec<CourseFile>,
     /// The course's own `main`, which is linked with the student's functions.
     pub driver: Option<CourseFile>,
+    /// The built-in search that `explore` uses for it.
+    pub explore: Option<String>,
     /// Text, in lower case, by which a misnamed file is known to be this program.
     pub clue: Option<String>,
     /// The program that is marked as this one too, if only that was handed in.
@@ -78,6 +77,7 @@ pub fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result
             provided: source.course_files(&stored.provided, folder)?,
             given: source.course_files(&stored.given, folder)?,
             driver: driver.transpose()?,
+            explore: stored.explore.clone(),
             clue: stored.clue.as_deref().map(str::to_lowercase),
             stand_in: stand_in.transpose()?,
         })
@@ -138,10 +138,9 @@ fn recipe(build: Option<&Name>, run: &Name, source: &Source) -> Result<Recipe> {
 }
 
 fn needs_shell(command: &str, first_word: &str) -> bool {
-    static QUOTED: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r#"\\.|'[^']*'|"(?:[^"\\$`]|\\.)*""#).expect("it is valid"));
+    let quoted = pattern!(r#"\\.|'[^']*'|"(?:[^"\\$`]|\\.)*""#);
     !names_a_program(first_word)
-        || QUOTED.replace_all(command, "").contains(|c| "|&;<>$`*?()[]{}~\"\n".contains(c))
+        || quoted.replace_all(command, "").contains(|c| "|&;<>$`*?()[]{}~\"\n".contains(c))
 }
 
 /// Whether a command that starts with this word starts a program, and not the shell's own syntax.

@@ -7,12 +7,12 @@ use std::time::Duration;
 
 use toml::Spanned;
 
-use super::manifest::{self, Manifest, Name};
+use super::manifest::{self, Inputs, Manifest, Name};
 use super::source::Source;
 use super::{Assignment, Folder, Sample, cases, programs, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
-use crate::sys::{Limits, MEGABYTE};
+use crate::sys::{Limits, MEGABYTE, can_type};
 
 /// With `upcoming` cases, it makes a draft.
 pub fn validate(
@@ -44,6 +44,11 @@ pub fn validate(
         policy: policy(&manifest, source)?,
         referees: programs::referees(&manifest, source, &folder)?,
         samples: manifest.samples.iter().map(sample).collect::<Result<_>>()?,
+        inputs: manifest
+            .inputs
+            .iter()
+            .map(|stored| inputs(stored, source))
+            .collect::<Result<_>>()?,
         total: manifest.total,
         mentions_facts: manifest.facts.is_some(),
         rules: rules::rules(&manifest, source, &folder)?,
@@ -71,6 +76,25 @@ fn granted(written: &Name, source: &Source) -> Result<PathBuf> {
     }
     let error = source.error(written, format!("`{}` is not an absolute path", path.display()));
     Err(error.help("start it with / or ~/"))
+}
+
+fn inputs(stored: &Spanned<Inputs>, source: &Source) -> Result<Inputs> {
+    let Inputs { choices, range, decimals, count, .. } = stored.get_ref();
+    let (message, help) = match range {
+        None if choices.is_empty() => ("this gives nothing to type", "add `choices` or a `range`"),
+        Some([low, high]) if !(-1e15 <= *low && low <= high && *high <= 1e15) => (
+            "this is not a range",
+            "write the least and the greatest number, within 1e15: [1, 100]",
+        ),
+        _ if *decimals > 9 || count.is_some_and(|count| !(1..=30).contains(&count)) => {
+            ("this is out of range", "`decimals` may be up to 9, and `count` from 1 to 30")
+        }
+        _ if !choices.iter().all(|choice| can_type(choice.as_bytes())) => {
+            ("a terminal cannot type one of these choices", "keep each to one short line")
+        }
+        _ => return Ok(stored.get_ref().clone()),
+    };
+    Err(source.error(stored, message).help(help))
 }
 
 fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {

@@ -68,7 +68,7 @@ pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
         .map(|file| (file.path.clone(), file.bytes.clone()))
         .collect();
     for (_, case) in public.iter().filter(|(_, case)| matches!(case.script, Script::Snapshot(_))) {
-        let file = transcript_file(&case.name);
+        let file = transcript_file(case.stored_name());
         files.insert(file.clone(), assignment.folder.read(&file, LARGEST_TRANSCRIPT)?.into_owned());
     }
     files.insert(MANIFEST.to_owned(), manifest.to_string().into());
@@ -106,10 +106,8 @@ fn narrow(stored: &mut Table, group: &Group, assignment: &Assignment) -> bool {
     if let Some(Value::Table(goals)) = stored.get_mut("goals") {
         goals.retain(|goal, _| public().any(|case| case.name == format!("{}/{goal}", group.name)));
     } else {
-        stored.insert(
-            "cases".to_owned(),
-            public().map(|case| case.name.clone()).collect::<Vec<_>>().into(),
-        );
+        stored
+            .insert("cases".to_owned(), public().map(Case::stored_name).collect::<Vec<_>>().into());
     }
     if let Some(marks) = stored.get_mut("marks") {
         *marks = public().map(|case| case.marks).sum::<Marks>().to_f64().into();

@@ -32,8 +32,8 @@ struct Sightings {
     is_in_file: bool,
 }
 
-/// `[[facts]]` tables for the manifest, if facts would help and can be proposed safely.
-pub fn propose(runs: &[&Recording]) -> Option<String> {
+/// `[[facts]]` tables for the manifest, or else why none would be safe or help.
+pub fn propose(runs: &[&Recording]) -> Result<String, &'static str> {
     let size = |run: &&Recording| {
         run.exchanges
             .iter()
@@ -41,8 +41,11 @@ pub fn propose(runs: &[&Recording]) -> Option<String> {
             .chain(run.files.iter().map(|(_, it)| it.len()))
             .sum::<usize>()
     };
-    if runs.len() < 2 || runs.iter().map(size).sum::<usize>() > MOST_BYTES {
-        return None;
+    if runs.len() < 2 {
+        return Err("one case cannot show what varies");
+    }
+    if runs.iter().map(size).sum::<usize>() > MOST_BYTES {
+        return Err("the output is too long");
     }
     let asking = runs.iter().filter(|run| run.exchanges.len() > 1).count();
     let (fixed, mut varying): (Vec<_>, Vec<_>) =
@@ -53,8 +56,14 @@ pub fn propose(runs: &[&Recording]) -> Option<String> {
         .any(|(_, seen)| seen.texts.iter().any(|text| !text.contains(char::is_alphanumeric)));
     let is_sound =
         varying.iter().all(|(pattern, seen)| seen.texts.iter().all(|text| states(pattern, text)));
-    if fixed.is_empty() || has_drawing || !is_sound || !(1..=MOST_FACTS).contains(&varying.len()) {
-        return None;
+    let objections = [
+        (fixed.is_empty(), "no line is the same in every case, so there is none to forgive"),
+        (varying.is_empty(), "every case prints the same"),
+        (has_drawing, "the answer is partly a drawing, whose spacing facts would ignore"),
+        (!is_sound || varying.len() > MOST_FACTS, "the output is too varied"),
+    ];
+    if let Some((_, why)) = objections.into_iter().find(|(holds, _)| *holds) {
+        return Err(why);
     }
     // Where two overlap the first counts, so the most wordy go first.
     varying.sort_by_key(|(pattern, _)| std::cmp::Reverse(words(pattern).concat().len()));
@@ -71,7 +80,7 @@ pub fn propose(runs: &[&Recording]) -> Option<String> {
             Value::from(pattern.as_str())
         )
     };
-    Some(varying.iter().map(table).collect::<Vec<_>>().join("\n"))
+    Ok(varying.iter().map(table).collect::<Vec<_>>().join("\n"))
 }
 
 impl Sightings {

@@ -71,8 +71,8 @@ impl Language {
                 "./main",
             ),
             Self::Java => {
-                let build = "javac -encoding UTF-8 -d . $(find . -name '*.java')";
-                commands(Some(build), &format!("java {}", main.trim_end_matches(".java")))
+                let build = format!("javac -encoding UTF-8 -sourcepath . -d . {file}");
+                commands(Some(&build), &format!("java {}", main.trim_end_matches(".java")))
             }
         }
     }

@@ -7,7 +7,7 @@ mod language;
 mod new;
 mod pending;
 mod record;
-mod transcribe;
+mod save;
 mod typist;
 mod verify;
 
@@ -15,6 +15,7 @@ pub use bundle::student_bundle;
 pub use new::{copy_of, from_reference};
 pub use pending::{Pending, all_pending};
 pub use record::{Fate, Recorded, Recorder, Take};
+pub use save::{check_new_name, save};
 pub use typist::{Keyboard, Person};
 pub use verify::{Checked, Drift, Verification, verify};
 

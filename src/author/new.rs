@@ -7,7 +7,9 @@ use toml::Value;
 use super::Files;
 use super::language::{KNOWN, Language, makefile_settings};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe};
-use crate::compile::{Sources, Submission, entry_points, file_name, solution_files};
+use crate::compile::{
+    SourceFile, Submission, entry_points, file_name, is_c, is_header, is_makefile, solution_files,
+};
 use crate::error::{Error, Result};
 use crate::files::read_start;
 
@@ -16,64 +18,65 @@ const REFERENCE: &str = "reference";
 /// `paths` are the solution's files, or its folder.
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     let submission = Submission::files(paths)?;
-    let mut candidates = submission.paths();
-    let language = |path: &Path| Language::of(&file_name(path), &read_start(path, 128).ok()?);
-    let makefile = candidates
+    let gather = |wanted: &str| {
+        let program = Program {
+            sources: vec![wanted.to_owned()],
+            recipe: Some(Recipe::default()),
+            ..Program::default()
+        };
+        solution_files(&program, &submission).map(|sources| sources.files)
+    };
+    let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
+    let (files, wanted, settings) = match makefile {
+        // The other files' names are then the student's to choose.
+        Some(makefile) => {
+            let files = gather(&makefile)?;
+            let settings = makefile_settings(&files[0].bytes);
+            (files, vec![makefile], settings)
+        }
+        None => {
+            let (main, language) = starting_file(&submission, paths)?;
+            let files = gather(&main)?;
+            let wanted = [main.clone()].into_iter().chain(loose_c_files(&files)).collect();
+            (files, wanted, language.settings(&main))
+        }
+    };
+    let draws = files
         .iter()
-        .map(|path| file_name(path))
-        .find(|name| name.eq_ignore_ascii_case("makefile"));
-    candidates.retain(|path| language(path).is_some());
-    let main = match (&candidates[..], &entry_points(&candidates, |path| path)[..]) {
-        ([only], _) | (_, &[only]) => *only,
-        ([], _) => {
-            return Err(Error::input(format!(
-                "cannot tell the language of {}",
-                paths[0].display()
-            ))
-            .help(format!("name a source file that ends in {KNOWN}")));
-        }
-        _ => {
-            return Err(Error::input("cannot tell which of these files the program starts in")
-                .help(
-                    "name that file alone; those that it imports or includes are copied with it",
-                ));
-        }
-    };
-    let (main_name, language) = (file_name(main), language(main).unwrap_or(Language::C));
-    // With a Makefile, the other files' names are the student's to choose.
-    let mut wanted: Vec<String> = makefile.clone().into_iter().chain([main_name.clone()]).collect();
-    let program =
-        Program { sources: wanted.clone(), recipe: Some(Recipe::default()), ..Program::default() };
-    let Sources { files } = solution_files(&program, &submission)?;
-    let is_c = matches!(language, Language::C | Language::Cpp);
-    let settings = match files.iter().find(|file| Some(&file.name) == makefile.as_ref()) {
-        Some(makefile) => makefile_settings(&makefile.bytes),
-        None => language.settings(&main_name),
-    };
-    if is_c && makefile.is_none() {
-        // A C file is built if it has a header of its own name, and must otherwise be asked for.
-        let has_header = |name: &str| {
-            files.iter().any(|other| {
-                other.name != name
-                    && Path::new(&other.name).file_stem() == Path::new(name).file_stem()
-            })
-        };
-        let is_included = |name: &str| {
-            files
-                .iter()
-                .any(|other| String::from_utf8_lossy(&other.bytes).contains(&format!("\"{name}\"")))
-        };
-        let others = files.iter().filter(|file| file.compiled && file.name != main_name);
-        wanted.extend(
-            others
-                .map(|file| file.name.clone())
-                .filter(|name| !has_header(name) && !is_included(name)),
-        );
-    }
-    let draws = is_c && files.iter().any(|file| file.bytes.windows(5).any(|text| text == b"rand("));
+        .any(|file| is_c(&file.name) && file.bytes.windows(5).any(|text| text == b"rand("));
     let manifest = manifest(name, &wanted, &settings, draws);
     let copies = files.into_iter().map(|file| (format!("{REFERENCE}/{}", file.name), file.bytes));
     Ok(copies.chain([(MANIFEST.to_owned(), manifest.into())]).collect())
+}
+
+fn starting_file(submission: &Submission, paths: &[PathBuf]) -> Result<(String, Language)> {
+    let known = |path: &Path| {
+        Some((path.to_owned(), Language::of(&file_name(path), &read_start(path, 128).ok()?)?))
+    };
+    let candidates: Vec<_> = submission.paths().into_iter().filter_map(known).collect();
+    match (&candidates[..], &entry_points(&candidates, |(path, _)| path)[..]) {
+        ([(path, language)], _) | (_, [(path, language)]) => Ok((file_name(path), *language)),
+        ([], _) => Err(Error::input(format!("cannot tell the language of {}", paths[0].display()))
+            .help(format!("name a source file that ends in {KNOWN}"))),
+        _ => Err(Error::input("cannot tell which of these files the program starts in")
+            .help("name that file alone; those that it imports or includes are copied with it")),
+    }
+}
+
+/// A C file is built with the first if it has a header of its own name. The others must be asked for.
+fn loose_c_files(files: &[SourceFile]) -> Vec<String> {
+    let is_brought_in = |name: &str| {
+        files.iter().any(|other| {
+            is_header(&other.name)
+                && Path::new(&other.name).file_stem() == Path::new(name).file_stem()
+                || String::from_utf8_lossy(&other.bytes).contains(&format!("\"{name}\""))
+        })
+    };
+    files[1..]
+        .iter()
+        .map(|file| file.name.clone())
+        .filter(|name| is_c(name) && !is_brought_in(name))
+        .collect()
 }
 
 fn manifest(name: &str, sources: &[String], settings: &str, draws: bool) -> String {

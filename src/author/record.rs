@@ -10,7 +10,6 @@ use std::time::{Duration, SystemTime};
 use regex::bytes::Regex;
 
 use super::pending;
-use super::transcribe::transcribe;
 use super::typist::{Keyboard, Typist};
 use crate::assignment::{LARGEST_TRANSCRIPT, transcript_file};
 use crate::compile::Executable;
@@ -22,7 +21,7 @@ use crate::mark::{Examiner, Reference};
 use crate::play::{Player, play};
 use crate::sys::{Launcher, Outcome, Stderr};
 use crate::text::{count, quote};
-use crate::transcript::{self, Exchange, Input, Recording, Start, Transcript};
+use crate::transcript::{self, Input, Recording, Start, Transcript, transcribe};
 
 /// What all the cases of one command have in common.
 pub struct Take {
@@ -109,13 +108,14 @@ impl<'a> Recorder<'a> {
             notes: notes(&run, &typist, keyboard, take),
             warnings: Vec::new(),
         };
-        let Some(new) = transcribe(&run, take, stage.stderr, is_tolerant) else {
+        let Some(mut new) = transcribe(&run, take.names_status, stage.stderr, is_tolerant) else {
             return Ok(Recorded {
                 fate: Fate::Refused(explain_ending(&run)),
                 notes: Vec::new(),
                 ..recorded
             });
         };
+        new.description.clone_from(&take.description);
         if std::mem::take(&mut self.must_wait) {
             wait_for_next_second();
         }
@@ -131,7 +131,7 @@ impl<'a> Recorder<'a> {
                 explain(&again.judgement, &again.run)
             ));
         }
-        if ends_in_exception(&run) {
+        if run.exception().is_some() {
             recorded.warnings.push(
                 "The reference ended with an uncaught error. Mend it, and record the case again."
                     .to_owned(),
@@ -227,17 +227,7 @@ fn notes(
 /// Most programs that talk to a person were never meant to meet the end of their input.
 fn chokes_on_end(run: &Recording) -> bool {
     run.inputs().last() == Some(&Input::End)
-        && (!matches!(run.outcome, Outcome::Exited(_)) || ends_in_exception(run))
-}
-
-fn ends_in_exception(run: &Recording) -> bool {
-    static TRACE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"Traceback \(most recent|Exception in thread|panicked at|\nNode\.js v[0-9]")
-            .expect("it is valid")
-    });
-    let has_trace =
-        |last: &Exchange<Vec<u8>>| TRACE.is_match(&last.stdout) || TRACE.is_match(&last.stderr);
-    run.outcome != Outcome::Exited(0) && run.exchanges.last().is_some_and(has_trace)
+        && (!matches!(run.outcome, Outcome::Exited(_)) || run.exception().is_some())
 }
 
 fn names_a_clock(file: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::play::Player;
 use crate::sys::{LONGEST_LINE, can_type};
-use crate::transcript::{Exchange, Input, Recording, Start, Transcript};
+use crate::transcript::{Exchange, Input, Start};
 
 /// Someone who is using the reference.
 pub trait Person {
@@ -109,10 +109,6 @@ impl Player for Typist<'_> {
         }
         Ok(Some(inputs.get(index).cloned().unwrap_or(Input::End))
             .filter(|input| self.ends_input || *input != Input::End))
-    }
-
-    fn expected(&self, _: &Recording) -> Result<Transcript> {
-        Err(Error::harness("a case that is being recorded expects nothing yet"))
     }
 
     fn output_size(&self) -> usize {

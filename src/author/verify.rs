@@ -25,8 +25,8 @@ pub struct Verification {
     /// The names of the facts that the reference never stated. A mistyped pattern is one, and it
     /// lets wrong answers through as slips.
     pub unseen_facts: Vec<String>,
-    /// Tables for a manifest that has no facts.
-    pub proposed_facts: Option<String>,
+    /// For a manifest that has no facts: tables to paste, or why there are none.
+    pub proposed_facts: Option<std::result::Result<String, &'static str>>,
 }
 
 pub struct Checked {
@@ -81,7 +81,7 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     Ok(Verification {
         assignment: assignment.name.clone(),
         unseen_facts: unseen_facts(facts, &runs),
-        proposed_facts: wants_facts.then(|| facts::propose(&runs)).flatten(),
+        proposed_facts: (wants_facts && !runs.is_empty()).then(|| facts::propose(&runs)),
         checks,
         replayed,
         marks,
@@ -123,7 +123,10 @@ fn check_row(assignment: &Assignment, row: &Row) -> Result<Checked> {
         .played()
         .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
     let mut checked = in_manifest(assignment, row.name.clone(), differs.then(|| row.message()));
-    let place = assignment.cases().find(|(_, case)| case.name == row.name);
+    let has_bug = row.played().is_some_and(|played| played.bug.is_some());
+    let place = assignment
+        .cases()
+        .find(|(_, case)| case.name == row.name && case.repeats.is_none() && !has_bug);
     let Some((group, Script::Snapshot(transcript))) =
         place.map(|(group, case)| (group, &case.script))
     else {

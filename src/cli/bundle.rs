@@ -52,6 +52,11 @@ impl Bundle {
         print_report(&format!(
             "Wrote {out} with {public}, leaving out {hidden} and the reference.\n"
         ))?;
+        if !assignment.policy.facts.is_empty() {
+            print_report(
+                "Its manifest keeps every fact. Check that their patterns give no hidden answer away.\n",
+            )?;
+        }
         Ok(Finish::Clean)
     }
 }

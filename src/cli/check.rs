@@ -12,7 +12,7 @@ use crate::assignment::Assignment;
 use crate::builtin;
 use crate::compile::Submission;
 use crate::error::{Blame, Result};
-use crate::mark::{Row, Selection, Sheet};
+use crate::mark::{Row, SANITIZE, Selection, Sheet};
 use crate::report::ci::Suite;
 use crate::report::{json, junit, terminal};
 
@@ -41,6 +41,9 @@ pub struct Check {
     /// Let a formatting slip cost all of a case's marks
     #[arg(long)]
     strict: bool,
+    /// Run each case again under sanitizers, and give what they find as advice (C and C++)
+    #[arg(long)]
+    sanitize: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
@@ -94,7 +97,8 @@ impl Check {
         let selection = Selection {
             with_hidden: self.all,
             patterns: self.cases.clone(),
-            ..Selection::default()
+            sanitize: self.sanitize,
+            is_reference: false,
         };
         self.running.with_marker(assignment, &self.paths, |marker| {
             if self.strict {
@@ -105,7 +109,7 @@ impl Check {
     }
 
     /// This command again, for one case and in full.
-    fn replay(&self, row: &Row) -> String {
+    fn replay(&self, row: &Row) -> Option<String> {
         let mut words: Vec<&OsStr> = vec!["check".as_ref(), self.assignment.as_ref()];
         words.extend(self.paths.iter().map(|path| path.as_os_str()));
         let flags = [
@@ -119,6 +123,6 @@ impl Check {
         ];
         words.extend(flags.into_iter().filter(|(used, _)| *used).map(|(_, flag)| OsStr::new(flag)));
         words.extend(self.command.iter().map(OsString::as_os_str));
-        command_line(words)
+        (row.group != SANITIZE).then(|| command_line(words))
     }
 }

@@ -3,6 +3,7 @@
 mod bundle;
 mod check;
 mod doctor;
+mod explore;
 mod import;
 mod new;
 mod output;
@@ -44,6 +45,7 @@ Exit status:
 enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
+    Explore(explore::Explore),
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
@@ -78,6 +80,7 @@ pub fn exerciser() -> ExitCode {
     }
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
+        Command::Explore(explore) => explore.run(),
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),
         Command::Verify(verify) => verify.run(),

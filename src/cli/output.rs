@@ -4,17 +4,15 @@ use std::borrow::Cow;
 use std::ffi::OsStr;
 use std::fs::File;
 use std::io::{ErrorKind, Write};
-use std::sync::LazyLock;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
-use regex::Regex;
 
 use crate::error::{Cannot, Error, Result};
 use crate::mark::Progress;
 use crate::report::ci::Suite;
 use crate::report::github;
-use crate::text::visible_lines;
+use crate::text::{pattern, visible_lines};
 
 /// Colour follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn print_report(report: &str) -> Result<()> {
@@ -48,9 +46,8 @@ fn print(text: &str) -> Result<()> {
 /// GitHub's and Azure's runners obey commands that they find in a log. JSON reads these escapes as
 /// the characters themselves.
 fn without_ci_commands(text: &str) -> Cow<'_, str> {
-    static COMMAND: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^[ \t]*::|##(?:vso)?\[").expect("it is valid"));
-    COMMAND.replace_all(text, |found: &regex::Captures<'_>| {
+    let command_pattern = pattern!(r"(?m)^[ \t]*::|##(?:vso)?\[");
+    command_pattern.replace_all(text, |found: &regex::Captures<'_>| {
         found[0].replacen(':', r"\u003a", 1).replace('[', r"\u005b")
     })
 }
@@ -80,7 +77,7 @@ pub fn print_error(error: &Error) {
 
 /// Does `work` behind a progress bar, which shows only on a terminal.
 pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
-    let style = ProgressStyle::with_template("{bar:40} {pos} of {len} cases");
+    let style = ProgressStyle::with_template("{bar:40} {percent}%");
     let bar =
         ProgressBar::new(0).with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()));
     let done = work(&|done, total| {

@@ -3,10 +3,7 @@
 use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
-use std::sync::LazyLock;
 use std::time::Duration;
-
-use regex::Regex;
 
 use super::sources::{SourceFile, Sources};
 use super::{Executable, NotBuilt};
@@ -16,7 +13,7 @@ use crate::files;
 use crate::sys::{
     Job, Launcher, Limits, MEGABYTE, Outcome, Reach, Scratch, Stderr, Tool, find_program, set_mode,
 };
-use crate::text::decode;
+use crate::text::{decode, pattern};
 
 pub const OUTPUT: &str = "a.out";
 
@@ -131,7 +128,8 @@ impl Attempt {
         sources: &Sources,
         launcher: &mut Launcher,
     ) -> Result<Self> {
-        let compiler = find_compiler(build)?;
+        let mut compiler = find_compiler(build)?;
+        compiler.reach.readable.extend(build.readable.iter().cloned());
         let folder = launcher.new_folder()?;
         for file in &sources.files {
             files::write(&folder.path().join(&file.name), &file.bytes)?;
@@ -150,10 +148,8 @@ impl Attempt {
 
 /// Takes out the names of scratch files, which differ in every run and mean nothing to a student.
 fn tidy(messages: &str, folder: &Path) -> String {
-    static OBJECT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?-u:\b)(?:cc[0-9A-Za-z]{6}|[!-~]+-[0-9a-f]{6})\.o: ").expect("it is valid")
-    });
-    OBJECT.replace_all(&messages.replace(&format!("{}/", folder.display()), ""), "").into_owned()
+    let object = pattern!(r"(?-u:\b)(?:cc[0-9A-Za-z]{6}|[!-~]+-[0-9a-f]{6})\.o: ");
+    object.replace_all(&messages.replace(&format!("{}/", folder.display()), ""), "").into_owned()
 }
 
 /// A failed build is the student's only if the same compiler and flags can build something. That

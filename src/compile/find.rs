@@ -38,7 +38,18 @@ pub fn choose<'a>(
     let mut chosen = Vec::new();
     for wanted in &program.sources {
         let misnamed = || misnamed(wanted, &spare, &|file| fits_clues(file, program, programs));
-        let file = by_name(wanted, files).map_or_else(misnamed, Ok)?;
+        let file = match by_name(wanted, files) {
+            // In Java, a student may give the name to a class of theirs and keep `main` in another.
+            Some(file)
+                if wanted.ends_with(".java")
+                    && chosen.is_empty()
+                    && program.provided.is_empty()
+                    && !has_main(&file.path) =>
+            {
+                misnamed().ok().filter(|other| has_main(&other.path)).unwrap_or(file)
+            }
+            found => found.map_or_else(misnamed, Ok)?,
+        };
         spare.retain(|other| other.path != file.path);
         chosen.push(Chosen { path: &file.path, wanted: Some(wanted), alone: file.named });
     }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::find::{Chosen, file_name, is_like};
 use super::sources::{LARGEST, is_c, is_header};
 use super::submission::Candidate;
-use super::{SourceFile, Sources, reach};
+use super::{SourceFile, Sources, java, reach};
 use crate::assignment::Program;
 use crate::error::Result;
 use crate::files::{read_limited, stays_inside};
@@ -17,64 +17,95 @@ const MOST_FILES: usize = 500;
 const MOST_BYTES: usize = 50_000_000;
 
 pub fn gather(program: &Program, chosen: &[Chosen<'_>], files: &[Candidate]) -> Result<Sources> {
+    // A student's own Makefile knows their files by their own names, and not by the manifest's.
+    let makefile = chosen.iter().position(|file| is_makefile(&file_name(file.path)));
+    let chosen = makefile.map_or(chosen, |index| &chosen[index..=index]);
     let mut sources = Sources::read(chosen)?;
     for file in &mut sources.files {
-        // The commands use the manifest's names. Java ties a file's name to its class's.
-        if let Some((_, wanted)) = file.misnamed.as_ref().filter(|_| java_class(file).is_none()) {
-            file.name.clone_from(wanted);
+        let wanted = file.misnamed.as_ref().map(|(_, wanted)| wanted.clone());
+        file.name = java::place(file).or(wanted).unwrap_or_else(|| file.name.clone());
+    }
+    let is_built_here = program.recipe.as_ref().is_some_and(|recipe| recipe.build.is_some());
+    let (top, mut bytes) = (chosen.first().map(top_folder), 0);
+    for (name, path) in companions(program, chosen, files, top) {
+        if sources.files.len() >= MOST_FILES || bytes >= MOST_BYTES {
+            break;
+        }
+        let Ok(content) = read_limited(&path, 10 * LARGEST) else { continue };
+        let mut file = SourceFile::ours(&name, &content);
+        file.name = top.and(java::place(&file)).unwrap_or(name);
+        let is_new = chosen.iter().all(|other| other.path != path)
+            && sources.files.iter().all(|other| other.name != file.name);
+        if is_new && !(is_built_here && is_build_product(&content)) {
+            bytes += content.len();
+            sources.files.push(file);
         }
     }
-    let mut bytes = 0;
-    for (name, path) in companions(program, chosen, files) {
-        let is_new = chosen.iter().all(|file| file.path != path)
-            && sources.files.iter().all(|file| file.name != name);
-        let has_room = sources.files.len() < MOST_FILES && bytes < MOST_BYTES;
-        let Some(content) =
-            (is_new && has_room).then(|| read_limited(&path, 10 * LARGEST).ok()).flatten()
-        else {
-            continue;
+    if let (Some(_), Some(top)) = (makefile, top) {
+        // A Makefile may count on a folder for its output.
+        let folders = Path::new(".")
+            .join(top)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.path().is_dir());
+        let names = folders
+            .filter_map(|entry| entry.file_name().into_string().ok())
+            .filter(|name| !name.starts_with('.'));
+        let is_absent = |name: &String| {
+            sources.files.iter().all(|file| !Path::new(&file.name).starts_with(name))
         };
-        let is_built_here = program.recipe.as_ref().is_some_and(|recipe| recipe.build.is_some());
-        if !(is_built_here && is_build_product(&content)) {
-            bytes += content.len();
-            sources.files.push(SourceFile::ours(&name, &content));
-        }
+        let absent: Vec<_> = names.filter(is_absent).take(50).collect();
+        sources
+            .files
+            .extend(absent.iter().map(|name| SourceFile::ours(&format!("{name}/.keep"), b"")));
     }
     Ok(sources)
 }
 
-/// The other files that go with those chosen, each with its path in the build folder.
+/// The folder that the manifest's paths start from.
+fn top_folder<'a>(first: &Chosen<'a>) -> &'a Path {
+    let wanted = first.wanted.filter(|wanted| first.path.ends_with(wanted));
+    first
+        .path
+        .ancestors()
+        .nth(wanted.map_or(1, |wanted| wanted.split('/').count()))
+        .unwrap_or(Path::new(""))
+}
+
+/// The other files that go with those chosen, the nearest first, each with its path in the build.
 fn companions(
     program: &Program,
     chosen: &[Chosen<'_>],
     files: &[Candidate],
+    top: Option<&Path>,
 ) -> Vec<(String, PathBuf)> {
-    let Some(first) = chosen.first() else {
-        let below_top = |file: &Candidate| {
-            let top = file.path.ancestors().nth(file.depth + 1)?;
-            within(top, &file.path)
-        };
-        return files.iter().filter_map(below_top).collect();
+    let (Some(first), Some(top)) = (chosen.first(), top) else {
+        return files
+            .iter()
+            .filter_map(|file| within(file.path.ancestors().nth(file.depth + 1)?, &file.path))
+            .collect();
     };
-    let levels = first
-        .wanted
-        .filter(|wanted| first.path.ends_with(wanted))
-        .map_or(1, |wanted| wanted.split('/').count());
-    let top = first.path.ancestors().nth(levels).unwrap_or(Path::new(""));
     let is_source = |file: &&Candidate| {
         let name = file_name(&file.path);
+        let is_for_make = [".mk", ".inc", ".tpp", ".s"].iter().any(|end| name.ends_with(end));
         program.sources.iter().any(|wanted| is_like(wanted, file))
             || is_c(&name)
             || is_header(&name)
-            || name.eq_ignore_ascii_case("makefile")
+            || is_makefile(&name)
+            || is_for_make
     };
-    let beside = files.iter().filter(is_source).filter_map(|file| {
+    let mut sources: Vec<_> = files.iter().filter(is_source).collect();
+    sources.sort_by_key(|file| !file.path.starts_with(top));
+    let beside = sources.into_iter().filter_map(|file| {
+        let name = file_name(&file.path);
         within(top, &file.path)
-            .or_else(|| file.named.then(|| (file_name(&file.path), file.path.clone())))
+            .or_else(|| (file.named || name.ends_with(".java")).then(|| (name, file.path.clone())))
     });
-    let top = Path::new(".").join(top);
-    let imported = reach::imports(&Path::new(".").join(first.path)).readable;
-    beside.chain(imported.iter().filter_map(|path| within(&top, path))).collect()
+    let (here, imported) =
+        (Path::new(".").join(top), reach::imports(&Path::new(".").join(first.path)).readable);
+    beside.chain(imported.iter().filter_map(|path| within(&here, path))).collect()
 }
 
 fn within(top: &Path, path: &Path) -> Option<(String, PathBuf)> {
@@ -82,24 +113,12 @@ fn within(top: &Path, path: &Path) -> Option<(String, PathBuf)> {
     Some((name.to_owned(), path.to_owned()))
 }
 
+pub fn is_makefile(name: &str) -> bool {
+    name.eq_ignore_ascii_case("makefile")
+}
+
 /// A binary, an object file, a library or a Java class.
 fn is_build_product(content: &[u8]) -> bool {
     const STARTS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>\n"];
     STARTS.iter().any(|magic| content.starts_with(magic))
-}
-
-/// The name by which `java` runs this file: its package, if it has one, and its class.
-pub fn java_class(file: &SourceFile) -> Option<String> {
-    let is_name = |text: &str| text.chars().all(|c| c.is_alphanumeric() || "_.".contains(c));
-    let class = file_name(file.name.as_ref())
-        .strip_suffix(".java")
-        .filter(|class| is_name(class))?
-        .to_owned();
-    let text = String::from_utf8_lossy(&file.bytes);
-    let package =
-        text.lines().find_map(|line| line.trim().strip_prefix("package ")?.split(';').next());
-    Some(match package.map(str::trim).filter(|package| is_name(package)) {
-        Some(package) => format!("{package}.{class}"),
-        None => class,
-    })
 }

@@ -5,10 +5,12 @@ mod command;
 mod compiler;
 mod find;
 mod gather;
+mod java;
 mod ownership;
 mod pin;
 mod reach;
 mod recipe;
+mod sanitize;
 mod sources;
 mod submission;
 
@@ -17,11 +19,13 @@ use std::time::Duration;
 
 pub use compiler::describe_compiler;
 pub use find::{entry_points, file_name};
-pub use sources::{SourceFile, Sources, is_c};
+pub use gather::is_makefile;
+pub use sanitize::{REPORTED, Unsanitized, sanitize};
+pub use sources::{SourceFile, Sources, is_c, is_header};
 pub use submission::Submission;
 
 use self::submission::Candidate;
-use crate::assignment::{Assignment, OwnReferee, Program};
+use crate::assignment::{Assignment, Build, OwnReferee, Program};
 use crate::error::{Error, Result};
 use crate::sys::{Launcher, Reach, Scratch};
 
@@ -52,6 +56,7 @@ pub struct Executable {
     pub start_up: Duration,
     /// Whether its random numbers follow the seed that it is given.
     pub is_pinned: bool,
+    pub is_sanitized: bool,
     /// What it needs in its environment.
     variables: Vec<(String, OsString)>,
     /// These are deleted when the executable is dropped.
@@ -73,6 +78,7 @@ impl Executable {
             prompts_on_stderr: false,
             start_up: Duration::ZERO,
             is_pinned: false,
+            is_sanitized: false,
             variables: Vec::new(),
             folders: folder.into_iter().collect(),
         }
@@ -127,19 +133,21 @@ pub fn build_referee(
 ) -> Result<Executable> {
     let mut sources = Sources::default();
     sources.provide(&referee.files);
-    recipe::follow(&referee.recipe, &sources, assignment, launcher)?.map_err(|why| {
-        let why = if let NotBuilt::Rejected(messages) = why {
-            messages
-        } else {
-            "`run` names none of its files".into()
-        };
-        Error::harness(format!(
-            "the referee `{}` cannot be built:\n{}",
-            referee.name,
-            why.trim_end()
-        ))
-        .help("mend it, or its [[referees]] table in the manifest")
-    })
+    recipe::follow(&referee.recipe, &sources, assignment, Reach::default(), launcher)?.map_err(
+        |why| {
+            let why = if let NotBuilt::Rejected(messages) = why {
+                messages
+            } else {
+                "`run` names none of its files".into()
+            };
+            Error::harness(format!(
+                "the referee `{}` cannot be built:\n{}",
+                referee.name,
+                why.trim_end()
+            ))
+            .help("mend it, or its [[referees]] table in the manifest")
+        },
+    )
 }
 
 /// The files of `submission` that go into `program`, in whatever language.
@@ -181,10 +189,14 @@ fn from_files(
     let mut all = sources.clone();
     all.provide(&program.provided);
     let result = match &program.recipe {
-        Some(recipe) => {
-            recipe::follow(&recipe::adapted(recipe, &sources), &all, assignment, launcher)?
-        }
-        None => link(assignment, program, all, launcher)?,
+        Some(recipe) => recipe::follow(
+            &java::adapted(recipe, &sources),
+            &all,
+            assignment,
+            Reach::default(),
+            launcher,
+        )?,
+        None => link(assignment, assignment.build.clone(), program, all, launcher)?,
     };
     if let (Some(_), Err(NotBuilt::Rejected(_)), Some(extension)) =
         (&program.recipe, &result, sources.c_extension())
@@ -197,11 +209,11 @@ fn from_files(
 /// Compiles the student's sources together with any driver and the pin.
 fn link(
     assignment: &Assignment,
+    mut build: Build,
     program: &Program,
     mut all: Sources,
     launcher: &mut Launcher,
 ) -> Result<std::result::Result<Executable, NotBuilt>> {
-    let mut build = assignment.build.clone();
     if let Some(driver) = &program.driver {
         // The flag sets the student's `main` aside, and the driver takes the name back.
         build.flags.push("-Dmain=exerciser_student_main".to_owned());

@@ -96,5 +96,5 @@ pub fn imports(script: &Path) -> Reach {
     let readable = found.split_off(1);
     // Python finds a module by listing its folder.
     let listable = readable.first().map(|_| folder.to_owned()).into_iter().collect();
-    Reach { readable, listable, programs: Vec::new() }
+    Reach { readable, listable, ..Reach::default() }
 }

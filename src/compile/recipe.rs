@@ -3,25 +3,26 @@
 use std::ffi::OsString;
 
 use super::compiler::{LIMITS, find_compiler, run_tool};
-use super::gather::java_class;
 use super::{Executable, NotBuilt, Sources, command, pin, reach};
 use crate::assignment::{Assignment, Recipe, names_a_program};
 use crate::error::{Cannot, Error, Result};
-use crate::files::read_limited;
+use crate::files::{read_limited, read_start};
 use crate::sys::{Launcher, Outcome, Reach, Scratch, find_program};
 
-/// Each run of what this gives starts in a copy of the build folder.
+/// Each run of what this gives starts in a copy of the build folder. `reach` goes before what the
+/// commands themselves need.
 pub fn follow(
     recipe: &Recipe,
     sources: &Sources,
     assignment: &Assignment,
+    mut reach: Reach,
     launcher: &mut Launcher,
 ) -> Result<std::result::Result<Executable, NotBuilt>> {
     let folder = launcher.new_folder()?;
     for file in &sources.files {
         folder.put(&file.name, &without_windows_marks(&file.name, &file.bytes))?;
     }
-    let (mut warnings, mut reach) = (String::new(), Reach::default());
+    let mut warnings = String::new();
     if let Some(build) = &recipe.build {
         if let Some(tool) = build
             .split_whitespace()
@@ -31,7 +32,7 @@ pub fn follow(
             find_tool(tool)?;
         }
         let words = [find_tool("sh")?, "-c".into(), build.into()];
-        reach = reach::of_command(&words, &[], None);
+        reach.extend(reach::of_command(&words, &[], None));
         // A Makefile names the compiler, where the sandbox cannot see it.
         reach.extend(find_compiler(&assignment.build).map(|tool| tool.reach).unwrap_or_default());
         let (outcome, messages) = run_tool(&words, &reach, folder.path(), launcher)?;
@@ -42,7 +43,14 @@ pub fn follow(
         warnings = if messages.contains("warning") { messages } else { warnings };
     }
     let (name, mut words) = (&recipe.run[0], Vec::from_iter(recipe.run.iter().map(OsString::from)));
-    let made = folder.path().join(name);
+    let mut made = folder.path().join(name);
+    if name.starts_with("./")
+        && !made.exists()
+        && let Some(other) = only_binary(&folder)
+    {
+        warnings += &format!("warning: the build makes {other}, and should make {name}\n");
+        (words[0], made) = (format!("./{other}").into(), folder.path().join(other));
+    }
     let mut executable = if !name.contains('/') || name.starts_with('/') {
         words[0] = find_tool(name)?;
         command::prepare(&words, None, assignment.limits.memory, launcher)?
@@ -62,23 +70,6 @@ pub fn follow(
     Ok(Ok(Executable { warnings, furniture: contents(&folder)?, ..executable }))
 }
 
-/// The recipe with the student's own names for their Java classes, which cannot be renamed.
-pub fn adapted(recipe: &Recipe, sources: &Sources) -> Recipe {
-    let mut recipe = recipe.clone();
-    for (file, class) in sources.files.iter().filter_map(|file| Some((file, java_class(file)?))) {
-        let wanted = file.misnamed.as_ref().map_or(&file.name, |(_, wanted)| wanted);
-        let adapt = |word: &str| match word {
-            _ if word == wanted => file.name.clone(),
-            _ if Some(word) == wanted.strip_suffix(".java") => class.clone(),
-            _ => word.to_owned(),
-        };
-        recipe.run = recipe.run.iter().map(|word| adapt(word)).collect();
-        recipe.build =
-            recipe.build.map(|build| build.split(' ').map(adapt).collect::<Vec<_>>().join(" "));
-    }
-    recipe
-}
-
 /// A shell, `make` and `javac` refuse a byte order mark or CRLF, which a student cannot see.
 fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
     let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
@@ -86,8 +77,22 @@ fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
         || [".sh", ".java", "makefile"].iter().any(|end| name.to_lowercase().ends_with(end));
     match str::from_utf8(text) {
         Ok(text) if is_touchy => text.replace("\r\n", "\n").into(),
+        // Such a file was saved in a Windows code page, which `javac` refuses even in a comment.
+        Err(_) if name.ends_with(".java") => {
+            text.iter().map(|&byte| char::from(byte)).collect::<String>().into()
+        }
         _ => bytes.to_vec(),
     }
+}
+
+fn only_binary(folder: &Scratch) -> Option<String> {
+    let is_binary = |name: &String| {
+        ![".o", ".so"].iter().any(|end| name.ends_with(end))
+            && read_start(&folder.path().join(name), 4).is_ok_and(|start| start == b"\x7fELF")
+    };
+    let [only] =
+        folder.files().into_iter().filter(is_binary).collect::<Vec<_>>().try_into().ok()?;
+    Some(only)
 }
 
 fn find_tool(name: &str) -> Result<OsString> {

@@ -44,6 +44,10 @@ impl Sources {
         name.rsplit('.').next().filter(|_| is_c(name))
     }
 
+    pub(super) fn has_c(&self) -> bool {
+        self.files.iter().any(|file| is_c(&file.name))
+    }
+
     /// Adds the course's files, which replace any of the same names.
     pub(super) fn provide(&mut self, provided: &[CourseFile]) {
         self.files.retain(|file| provided.iter().all(|other| other.name != file.name));

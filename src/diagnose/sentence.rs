@@ -28,10 +28,14 @@ pub fn explain(judgement: &Judgement, run: &Recording) -> String {
             let soon =
                 [Place::Stdout { exchange: last }, Place::Output].contains(&difference.place);
             let link = if soon { "It then" } else { "Later it" };
-            format!("{} {link} {}.", describe(difference, judgement, run), what_happened(*ending))
+            format!(
+                "{} {link} {}.",
+                describe(difference, judgement, run),
+                what_happened(*ending, run)
+            )
         }
         Fault::Ending(ending, _) => {
-            format!("{}, your program {}.", moment(run, last), what_happened(*ending))
+            format!("{}, your program {}.", moment(run, last), what_happened(*ending, run))
         }
     }
 }
@@ -41,7 +45,7 @@ pub fn explain_ending(run: &Recording) -> String {
     format!(
         "{}, your program {}.",
         moment(run, run.exchanges.len() - 1),
-        what_happened(BadEnding::Abnormal(run.outcome))
+        what_happened(BadEnding::Abnormal(run.outcome), run)
     )
 }
 
@@ -142,11 +146,17 @@ pub fn typed_text(input: &Input) -> String {
 }
 
 /// Completes "your program ...".
-fn what_happened(ending: BadEnding) -> String {
+fn what_happened(ending: BadEnding, run: &Recording) -> String {
     let outcome = match ending {
         BadEnding::Early => return "ended, although there was more to type".to_owned(),
         BadEnding::Status { expected, actual } => {
             return format!("ended with exit status {actual} where {expected} was expected");
+        }
+        BadEnding::Uncaught => {
+            return format!(
+                "crashed with an uncaught error, {}",
+                quote(&run.exception().unwrap_or_default())
+            );
         }
         BadEnding::Abnormal(outcome) => outcome,
     };

@@ -1,6 +1,6 @@
 //! The board that both games share. Squares are numbered from 0, row by row.
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Side {
     First,
     Second,
@@ -15,7 +15,7 @@ impl Side {
     }
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Board {
     size: usize,
     squares: Vec<Option<Side>>,

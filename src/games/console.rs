@@ -1,6 +1,11 @@
 //! Where a game prints and reads.
 
+use std::cell::Cell;
 use std::io::{self, BufRead, Read, Write};
+use std::rc::Rc;
+
+use crate::text::decode;
+use crate::transcript::Input;
 
 pub trait Console {
     fn print(&mut self, text: &str) -> io::Result<()>;
@@ -53,5 +58,35 @@ impl<In: BufRead, Out: Write> Console for Keyboard<In, Out> {
                 _ => return Ok(String::from_utf8_lossy(line.trim_ascii()).into_owned()),
             }
         }
+    }
+}
+
+/// Gives a game the lines that were typed to another program, and keeps its output by exchange.
+pub struct Retold<Inputs> {
+    inputs: Inputs,
+    /// The index of the exchange that it has reached.
+    pub now: Rc<Cell<usize>>,
+    pub output: Vec<String>,
+}
+
+impl<Inputs> Retold<Inputs> {
+    pub fn new(inputs: Inputs) -> Self {
+        Self { inputs, now: Rc::default(), output: vec![String::new()] }
+    }
+}
+
+impl<'a, Inputs: Iterator<Item = &'a Input>> Console for Retold<Inputs> {
+    fn print(&mut self, text: &str) -> io::Result<()> {
+        self.output[self.now.get()] += text;
+        Ok(())
+    }
+
+    fn read_line(&mut self) -> io::Result<String> {
+        let Some(Input::Line(line)) = self.inputs.next() else {
+            return Err(io::ErrorKind::UnexpectedEof.into());
+        };
+        self.now.set(self.now.get() + 1);
+        self.output.push(String::new());
+        Ok(decode(line).into())
     }
 }

@@ -7,6 +7,7 @@ pub mod lab6;
 pub mod project6;
 pub mod referee;
 mod strategist;
+pub mod tour;
 
 pub use board::Board;
 pub use computer::RandomPlayer;

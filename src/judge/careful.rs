@@ -1,11 +1,8 @@
 //! Telling a fault from a slip when no facts say which text carries meaning.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
-
 use super::skeleton::{lines_at, rewordings};
 use super::verdict::Offsets;
+use crate::text::pattern;
 
 /// The first change of wording, or else of a number, or else of a picture.
 pub fn first_fault(expected: &str, actual: &str) -> Option<Offsets> {
@@ -30,11 +27,8 @@ fn first_change<'a>(
 
 /// Each number with its sign, its decimal point and its thousands separators.
 pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    static NUMBER: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)")
-            .expect("it is valid")
-    });
-    NUMBER.find_iter(text).map(|found| {
+    let number_pattern = pattern!(r"-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)");
+    number_pattern.find_iter(text).map(|found| {
         let before = |test: fn(char) -> bool| text[..found.start()].ends_with(test);
         // The minus in `3-5` is an operator, and the stop in `No.5` is punctuation.
         let is_part = match found.as_str().as_bytes()[0] {

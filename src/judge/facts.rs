@@ -3,12 +3,12 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use regex::{Captures, Regex};
 
 use super::verdict::{Nature, Offsets};
 use super::{Share, pattern};
+use crate::text::pattern;
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -99,10 +99,8 @@ pub fn only_omits(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> bool 
 
 /// Colour changes no fact. The codes become spaces, so that offsets hold.
 pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
-    static CODE: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]").expect("it is valid")
-    });
-    CODE.replace_all(text, |code: &Captures<'_>| " ".repeat(code[0].len()))
+    let code_pattern = pattern!(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]");
+    code_pattern.replace_all(text, |code: &Captures<'_>| " ".repeat(code[0].len()))
 }
 
 /// One space stays between digits, so that `1 23` is not `12 3`.

@@ -177,14 +177,20 @@ fn gather(findings: Vec<Findings>) -> (Option<(Share, Difference)>, Vec<Slip>) {
 fn bad_ending(expected: &Transcript, actual: &Recording, cut_short: bool) -> Option<BadEnding> {
     let all_typed = actual.exchanges.len() >= expected.exchanges.len();
     match (expected.ending, actual.outcome) {
+        (Ending::Stop, _) if all_typed && !cut_short => None,
+        _ if is_uncaught(expected, actual) => Some(BadEnding::Uncaught),
         (_, Outcome::Exited(_)) if !all_typed => Some(BadEnding::Early),
         (Ending::Exit(Some(expected)), Outcome::Exited(actual)) if expected != actual => {
             Some(BadEnding::Status { expected, actual })
         }
         (_, Outcome::Exited(_)) | (Ending::Stop, Outcome::StillAsking) => None,
-        (Ending::Stop, _) if all_typed && !cut_short => None,
         (_, outcome) => Some(BadEnding::Abnormal(outcome)),
     }
+}
+
+/// A case that names the status of an exception may be asking for one.
+fn is_uncaught(expected: &Transcript, actual: &Recording) -> bool {
+    !matches!(expected.ending, Ending::Exit(Some(1..))) && actual.exception().is_some()
 }
 
 fn without_bad_ending(fault: Option<(Share, Difference)>, slips: Vec<Slip>) -> Judgement {

@@ -93,6 +93,7 @@ impl Finder<'_> {
         if let Some(((e, lacking), (a, extra))) = ends.find(|((_, e), (_, a))| e != a) {
             let detail = match extra {
                 _ if extra.contains('\r') => r"a carriage return (\r) at the end of a line",
+                _ if lacking.contains('\r') => r"a line that ends in \n where \r\n is expected",
                 _ if extra.len() < lacking.len() => "a missing space at the end of a line",
                 _ => "a space at the end of a line",
             };

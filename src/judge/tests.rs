@@ -11,7 +11,7 @@ fn run(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Recording {
         stderr: Vec::new(),
     };
     let exchanges = expected.exchanges.iter().zip(printed).map(exchange).collect();
-    Recording { start: Default::default(), exchanges, files: Vec::new(), outcome }
+    Recording { start: Default::default(), seed: 1, exchanges, files: Vec::new(), outcome }
 }
 
 /// A judgement in brief: "pass", the slips, or the fault.

@@ -51,11 +51,7 @@ pub fn forgive(
 /// All of the expected stdout. A case that stops at a prompt is also tried without it, since a
 /// prompt that is always late is never seen there.
 fn whole_outputs(exchanges: &[Exchange<Template>], ending: Ending) -> Vec<Template> {
-    let join = |lines: &[Line]| {
-        let mut whole = Template::default();
-        lines.iter().for_each(|line| whole.push_line(line));
-        whole
-    };
+    let join = |lines: &[Line]| Template::of_lines(lines.iter().cloned());
     let lines: Vec<Line> = exchanges.iter().flat_map(|e| e.stdout.lines()).collect();
     let mut outputs = vec![join(&lines)];
     if let (Ending::Stop, [before @ .., Line::Text { newline: false, .. }]) = (ending, &lines[..]) {

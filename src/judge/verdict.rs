@@ -36,13 +36,18 @@ impl Fault {
 
     /// Whether a crash or a limit ended `run` before its output had gone wrong in any way.
     pub fn is_cut_off(&self, run: &Recording) -> bool {
-        let Self::Ending(BadEnding::Abnormal(outcome), difference) = self else { return false };
+        let Self::Ending(ending @ (BadEnding::Abnormal(_) | BadEnding::Uncaught), difference) =
+            self
+        else {
+            return false;
+        };
         let only_absent = |found: &Difference| {
             let last = run.exchanges.len() - 1;
             let earlier = matches!(found.place, Place::Stdout { exchange } if exchange < last);
             !earlier && found.actual.at.is_none()
         };
-        *outcome != Outcome::StillAsking && difference.as_ref().is_none_or(only_absent)
+        *ending != BadEnding::Abnormal(Outcome::StillAsking)
+            && difference.as_ref().is_none_or(only_absent)
     }
 }
 
@@ -54,6 +59,8 @@ pub enum BadEnding {
         expected: u8,
         actual: u8,
     },
+    /// An exception that nothing caught.
+    Uncaught,
     /// Anything but an exit.
     Abnormal(Outcome),
 }

@@ -3,7 +3,7 @@
 use regex::Regex;
 
 use super::verdict::{Difference, Nature, Offsets, Place, Side};
-use super::{BadEnding, Fault, Judgement, Share};
+use super::{BadEnding, Fault, Judgement, Share, is_uncaught};
 use crate::sys::Outcome;
 use crate::text::decode;
 use crate::transcript::{Ending, Recording, Template, Transcript};
@@ -57,6 +57,7 @@ impl Comparison {
             .difference(Place::Output, &wanted, Some(&actual.printed()))
             .or_else(|| expected.files.iter().find_map(wrong_file));
         let ending = match (expected.ending, actual.outcome) {
+            (Ending::Exit(_), _) if is_uncaught(expected, actual) => Some(BadEnding::Uncaught),
             (Ending::Exit(Some(expected)), Outcome::Exited(actual)) if expected != actual => {
                 Some(BadEnding::Status { expected, actual })
             }

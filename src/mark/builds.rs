@@ -1,11 +1,12 @@
 //! A submission's programs, built, and what a report says about that.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::{Arc, OnceLock};
 
 use super::{Finding, Reference, Row};
 use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Program, Rule, Total};
-use crate::compile::{self, Built, Executable, NotBuilt, Submission};
-use crate::diagnose::explain_not_built;
+use crate::compile::{self, Built, Executable, NotBuilt, Submission, Unsanitized};
+use crate::diagnose::{Listing, explain_not_built};
 use crate::error::{Error, Result};
 use crate::sys::{Launcher, Pool};
 use crate::text::quote;
@@ -14,6 +15,10 @@ pub struct Builds<'a> {
     assignment: &'a Assignment,
     /// By the program's index.
     built: BTreeMap<usize, Built>,
+    /// For each of the assignment's programs.
+    listings: Vec<Arc<Listing>>,
+    /// Likewise. Each is built when it is first needed.
+    sanitized: Vec<OnceLock<Result<std::result::Result<Executable, Unsanitized>>>>,
 }
 
 impl<'a> Builds<'a> {
@@ -27,7 +32,14 @@ impl<'a> Builds<'a> {
         let built = pool.map(&programs, |launcher, &program| {
             compile::build(assignment, program, submission, launcher)
         })?;
-        Ok(Self { assignment, built: programs.into_iter().zip(built).collect() })
+        let built: BTreeMap<_, _> = programs.into_iter().zip(built).collect();
+        let all = 0..assignment.programs.len();
+        let listing = |program| {
+            Listing::new(built.get(&program).and_then(|built| built.sources.as_ref())).into()
+        };
+        let (listings, sanitized) =
+            (all.clone().map(listing).collect(), all.map(|_| OnceLock::new()).collect());
+        Ok(Self { assignment, built, listings, sanitized })
     }
 
     /// A manifest's own build command that fails is the student's fault only if it works for the
@@ -54,6 +66,36 @@ impl<'a> Builds<'a> {
 
     pub fn get(&self, program: usize) -> &Built {
         &self.built[&program]
+    }
+
+    pub fn listing(&self, program: usize) -> &Arc<Listing> {
+        &self.listings[program]
+    }
+
+    pub fn sanitized(
+        &self,
+        program: usize,
+        launcher: &mut Launcher,
+    ) -> Result<std::result::Result<&Executable, Unsanitized>> {
+        let built = self.sanitized[program].get_or_init(|| {
+            compile::sanitize(self.assignment, program, self.get(program), launcher)
+        });
+        Ok(built.as_ref().map_err(Error::clone)?.as_ref().map_err(|why| *why))
+    }
+
+    /// A public row about `program`, which is worth nothing.
+    pub fn row(&self, program: usize, group: &str, name: &str, finding: Finding) -> Row {
+        Row {
+            name: format!("{group}/{name}"),
+            group: group.to_owned(),
+            program,
+            source: Arc::clone(self.listing(program)),
+            credit: self.credit(program),
+            worth: Marks::ZERO,
+            public: true,
+            hint: None,
+            finding,
+        }
     }
 
     /// The program to run, or else the finding for each row that needed it.
@@ -112,15 +154,9 @@ impl<'a> Builds<'a> {
             };
             let is_said =
                 rules.iter().any(says_so) || self.repeats(program, |other| other.result.is_err());
-            (!is_said && !self.is_left_out(program)).then(|| Row {
-                name: format!("build/{}", self.assignment.programs[program].name),
-                group: "build".to_owned(),
-                credit: self.credit(program),
-                worth: Marks::ZERO,
-                public: true,
-                hint: None,
-                finding: Finding::NotBuilt(why.clone()),
-            })
+            let name = &self.assignment.programs[program].name;
+            (!is_said && !self.is_left_out(program))
+                .then(|| self.row(program, "build", name, Finding::NotBuilt(why.clone())))
         };
         self.built.iter().filter_map(row).collect()
     }

@@ -2,14 +2,16 @@
 
 use std::time::Duration;
 
-use super::{Finding, Played};
+use super::{Finding, Played, inspect};
 use crate::assignment::{Assignment, Case, Group, Script};
-use crate::compile::{self, Executable};
+use crate::compile::{self, Executable, REPORTED};
+use crate::diagnose::{Bug, Listing};
 use crate::error::{Error, Result};
-use crate::judge::{BadEnding, Comparison, Fault, Policy, Share, judge};
+use crate::judge::{BadEnding, Comparison, Fault, Judgement, Policy, Share, judge};
 use crate::play::{External, Next, Player, Referee, Referees, Ruling, Stage, play};
 use crate::sys::{Launcher, Limits, MEGABYTE, Outcome, Stderr};
 use crate::text::count;
+use crate::transcript::Recording;
 
 const REFEREE_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(20),
@@ -62,11 +64,10 @@ impl<'a> Examiner<'a> {
     pub fn stage<'e>(&self, executable: &'e Executable, is_piped: bool) -> Stage<'e> {
         let merges = executable.prompts_on_stderr && !is_piped;
         let by_language = if merges { Stderr::Merged } else { Stderr::Shown };
-        Stage {
-            executable,
-            limits: self.assignment.limits,
-            stderr: self.assignment.stderr.unwrap_or(by_language),
-        }
+        let mut limits = self.assignment.limits;
+        // The report of a stack overflow lists some hundreds of calls.
+        limits.output += if executable.is_sanitized { 200_000 } else { 0 };
+        Stage { executable, limits, stderr: self.assignment.stderr.unwrap_or(by_language) }
     }
 
     /// Plays one run and judges it.
@@ -79,11 +80,20 @@ impl<'a> Examiner<'a> {
         launcher: &Launcher,
     ) -> Result<Played> {
         let stage = self.stage(executable, player.start().piped.is_some());
-        let run = play(stage, player, seed, launcher)?;
+        self.judge(play(stage, player, seed, launcher)?, player, comparison, stage.stderr)
+    }
+
+    fn judge(
+        &self,
+        run: Recording,
+        player: &dyn Player,
+        comparison: Option<Comparison>,
+        stderr: Stderr,
+    ) -> Result<Played> {
         let expected = player.expected(&run)?;
         let mut judgement = match comparison {
             Some(comparison) => comparison.judge(&expected, &run),
-            None => judge(&expected, &run, &self.policy, stage.stderr),
+            None => judge(&expected, &run, &self.policy, stderr),
         };
         if let Some(sentence) = player.ruling() {
             // A crash or a limit explains more than what a referee made of the output so far.
@@ -94,7 +104,7 @@ impl<'a> Examiner<'a> {
             (judgement.share, judgement.fault) = (Share::NONE, Some(fault));
         }
         let remark = judgement.fault.as_ref().and_then(|_| player.remark(&run));
-        Ok(Played { description: expected.description, run, judgement, remark })
+        Ok(Played { description: expected.description, run, judgement, remark, bug: None })
     }
 
     pub fn play_case(
@@ -102,10 +112,23 @@ impl<'a> Examiner<'a> {
         group: &Group,
         case: &Case,
         executable: &Executable,
+        listing: &Listing,
         launcher: &Launcher,
     ) -> Result<Finding> {
         let run_once = |player: &dyn Player, seed| {
-            self.run(executable, player, seed, group.comparison, launcher)
+            let stage = self.stage(executable, player.start().piped.is_some());
+            let mut run = play(stage, player, seed, launcher)?;
+            let has_report = executable.is_sanitized && run.outcome == REPORTED;
+            let bug = has_report.then(|| Bug::take_from(&mut run, listing)).flatten();
+            let mut played = self.judge(run, player, group.comparison, stage.stderr)?;
+            if let Some(bug) = &bug {
+                played.judgement = Judgement {
+                    share: Share::NONE,
+                    fault: Some(inspect::ruling(bug)),
+                    slips: Vec::new(),
+                };
+            }
+            Ok(Played { bug, ..played })
         };
         let played = match &case.script {
             Script::Snapshot(transcript) => run_once(transcript, case.seed)?,

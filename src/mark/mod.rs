@@ -4,6 +4,7 @@ mod builds;
 mod case;
 mod conditions;
 mod hangs;
+mod inspect;
 mod reference;
 mod rules;
 mod selection;
@@ -12,19 +13,23 @@ mod sheet;
 use std::collections::BTreeMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+pub use builds::Builds;
 pub use case::Examiner;
+pub use inspect::{SANITIZE, explain_crashes};
 pub use reference::Reference;
 pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
-use self::builds::Builds;
 use crate::assignment::{Case, Group};
-use crate::compile::Submission;
-use crate::error::Result;
+use crate::compile::{Submission, Unsanitized};
+use crate::error::{Error, Result};
 use crate::sys::{Launcher, Pool};
 
 const NO_SANDBOX: &str = "The program ran without the whole sandbox, which is fine for your own \
     code. Before you check anyone else's, see `exerciser doctor`.";
+
+const NOT_SUITED: &str = "Sanitizers need C or C++ source that builds with their flags.";
+const NO_SANITIZERS: &str = "this machine's compiler has no working sanitizers";
 
 /// Told how many cases are done, and how many there are.
 pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
@@ -60,7 +65,12 @@ impl Marker<'_> {
             conditions::apply(&assignment.groups, &mut case_rows);
         }
 
+        inspect::explain_crashes(&mut case_rows, &builds, &self.examiner, self.pool)?;
         let mut notes = builds.notes();
+        if selection.sanitize {
+            case_rows.extend(inspect::advise(&case_rows, &builds, &self.examiner, self.pool)?);
+            notes.extend(self.note_on_sanitizers(&case_rows, &builds)?);
+        }
         if !self.pool.launcher()?.protections.is_complete() {
             notes.push(NO_SANDBOX.to_owned());
         }
@@ -77,6 +87,24 @@ impl Marker<'_> {
         })
     }
 
+    fn note_on_sanitizers(&mut self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<String>> {
+        let Some(row) = rows.iter().find(|row| row.played().is_some()) else { return Ok(None) };
+        Ok(match builds.sanitized(row.program, self.pool.launcher()?)? {
+            Ok(_)
+                if rows
+                    .iter()
+                    .any(|row| row.played().is_some_and(|played| played.bug.is_some())) =>
+            {
+                None
+            }
+            Ok(_) => Some("The sanitizers found no memory error and no leak.".to_owned()),
+            Err(Unsanitized::NotSuited) => Some(NOT_SUITED.to_owned()),
+            Err(Unsanitized::NotAvailable) => {
+                Some(format!("Nothing was sanitized: {NO_SANITIZERS}."))
+            }
+        })
+    }
+
     fn play(
         &mut self,
         cases: &[(&Group, &Case)],
@@ -87,18 +115,36 @@ impl Marker<'_> {
         let done = AtomicUsize::new(0);
         let play = |launcher: &mut Launcher, &index: &usize| {
             let (group, case) = cases[index];
-            let finding =
-                match (builds.executable(group.program), rules::unmet_condition(group, rules)) {
-                    (Err(not_run), _) => not_run,
-                    (Ok(_), Some(rule)) => {
-                        Finding::Blocked(format!("Not run: it depends on {rule}."))
+            let finding = match (
+                builds.executable(group.program),
+                rules::unmet_condition(group, rules),
+            ) {
+                (Err(not_run), _) => not_run,
+                (Ok(_), Some(rule)) => Finding::Blocked(format!("Not run: it depends on {rule}.")),
+                (Ok(plain), None) => match if group.sanitize {
+                    builds.sanitized(group.program, launcher)?
+                } else {
+                    Ok(plain)
+                } {
+                    Ok(executable) => examiner.play_case(
+                        group,
+                        case,
+                        executable,
+                        builds.listing(group.program),
+                        launcher,
+                    )?,
+                    Err(Unsanitized::NotSuited) => Finding::Skipped(NOT_SUITED.to_owned()),
+                    Err(Unsanitized::NotAvailable) => {
+                        let error = Error::harness(format!(
+                            "the group `{}` cannot be marked: {NO_SANITIZERS}",
+                            group.name
+                        ));
+                        return Err(error.help("install them (Debian or Ubuntu: they come with gcc; Fedora: libasan and libubsan)"));
                     }
-                    (Ok(executable), None) => {
-                        examiner.play_case(group, case, executable, launcher)?
-                    }
-                };
+                },
+            };
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
-            Ok((index, Row::of_case(group, case, finding)))
+            Ok((index, Row::of_case(group, case, builds, finding)))
         };
         let trials = hangs::trials(cases);
         let first: Vec<usize> = trials.iter().flat_map(hangs::Trial::cases).collect();
@@ -109,7 +155,7 @@ impl Marker<'_> {
             let (group, case) = cases[index];
             rows.insert(
                 index,
-                Row::of_case(group, case, Finding::Blocked(hangs::REASON.to_owned())),
+                Row::of_case(group, case, builds, Finding::Blocked(hangs::REASON.to_owned())),
             );
         }
         let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();

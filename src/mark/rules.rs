@@ -6,7 +6,7 @@ use std::collections::btree_map::Entry;
 use super::builds::Builds;
 use super::{Finding, Row, Verdict};
 use crate::assignment::{Check, Credit, Group, Habit, Rule};
-use crate::compile::{Built, NotBuilt};
+use crate::compile::{Built, NotBuilt, SourceFile, is_c, is_header};
 use crate::diagnose::explain_not_built;
 use crate::error::Result;
 use crate::rules::{Breach, Code, breaches, needs_parse};
@@ -31,22 +31,24 @@ pub fn check(rules: &[&Rule], builds: &Builds<'_>) -> Result<Vec<Row>> {
             (Some(sources), ..) => {
                 let code = match parsed.entry(rule.program) {
                     Entry::Occupied(code) => code.into_mut(),
-                    Entry::Vacant(place) => place.insert(Code::parse(&sources.files)?),
+                    Entry::Vacant(place) => {
+                        place.insert(Code::parse(&checked_files(&sources.files))?)
+                    }
                 };
                 assess(rule, code, built)?
             }
         };
-        Ok(Row {
-            name: row_name(&rule.name),
-            group: GROUP.to_owned(),
-            credit: rule.credit,
-            worth: rule.worth,
-            public: true,
-            hint: rule.hint.clone(),
-            finding,
-        })
+        let row = builds.row(rule.program, GROUP, &rule.name, finding);
+        Ok(Row { credit: rule.credit, worth: rule.worth, hint: rule.hint.clone(), ..row })
     };
     rules.iter().map(&mut row).collect()
+}
+
+/// A Makefile beside them is not held to the rules for C files.
+fn checked_files(files: &[SourceFile]) -> Vec<SourceFile> {
+    let is_code = |file: &&SourceFile| is_c(&file.name) || is_header(&file.name);
+    let has_code = files.iter().any(|file| is_code(&file));
+    files.iter().filter(|file| !has_code || is_code(file)).cloned().collect()
 }
 
 fn assess(rule: &Rule, code: &Code, built: &Built) -> Result<Finding> {

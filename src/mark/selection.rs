@@ -11,6 +11,8 @@ pub struct Selection {
     pub with_hidden: bool,
     /// With none, every case is wanted.
     pub patterns: Vec<String>,
+    /// Every run is repeated under sanitizers, as advice.
+    pub sanitize: bool,
     /// The reference is on trial, so each case stands by itself, and a failed build is its own.
     pub is_reference: bool,
 }

@@ -1,8 +1,11 @@
 //! One submission's results. Every report is a function of these.
 
+use std::sync::Arc;
+
+use super::Builds;
 use crate::assignment::{Case, Credit, Group, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
-use crate::diagnose;
+use crate::diagnose::{self, Bug, Hint, Listing};
 use crate::judge::{BadEnding, Fault, Judgement, Share};
 use crate::rules::Breach;
 use crate::sys::Outcome;
@@ -24,6 +27,10 @@ pub struct Sheet {
 pub struct Row {
     pub name: String,
     pub group: String,
+    /// An index into the assignment's programs.
+    pub program: usize,
+    /// That program's source, which is empty for a binary or a command.
+    pub source: Arc<Listing>,
     pub credit: Credit,
     /// What it is worth if it is assessed.
     pub worth: Marks,
@@ -52,6 +59,8 @@ pub struct Played {
     pub judgement: Judgement,
     /// From the referee, about what was expected or what could not be tried.
     pub remark: Option<String>,
+    /// What a sanitizer found.
+    pub bug: Option<Bug>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -71,6 +80,8 @@ pub enum Cause {
     EndedEarly,
     ExitStatus,
     Crash,
+    MemoryError,
+    Leak,
     Time,
     Memory,
     Disk,
@@ -104,10 +115,17 @@ impl Sheet {
 }
 
 impl Row {
-    pub(super) fn of_case(group: &Group, case: &Case, finding: Finding) -> Self {
+    pub(super) fn of_case(
+        group: &Group,
+        case: &Case,
+        builds: &Builds<'_>,
+        finding: Finding,
+    ) -> Self {
         Self {
             name: case.name.clone(),
             group: group.name.clone(),
+            program: group.program,
+            source: Arc::clone(builds.listing(group.program)),
             credit: group.credit,
             worth: case.marks,
             public: case.public,
@@ -147,6 +165,10 @@ impl Row {
             Finding::NotBuilt(NotBuilt::Rejected(_)) => return Some(Cause::Build),
             Finding::NotBuilt(_) => return Some(Cause::MissingFile),
             Finding::Played(played) => match played.judgement.fault.as_ref()? {
+                Fault::Ruling(_) if played.bug.as_ref().is_some_and(|bug| bug.is_leak) => {
+                    return Some(Cause::Leak);
+                }
+                Fault::Ruling(_) if played.bug.is_some() => return Some(Cause::MemoryError),
                 Fault::Output(_) | Fault::Ruling(_) => return Some(Cause::WrongOutput),
                 Fault::Ending(ending, _) => ending,
             },
@@ -155,7 +177,7 @@ impl Row {
             BadEnding::Early | BadEnding::Abnormal(Outcome::Exited(_)) => Cause::EndedEarly,
             BadEnding::Status { .. } => Cause::ExitStatus,
             BadEnding::Abnormal(Outcome::StillAsking) => Cause::WantsInput,
-            BadEnding::Abnormal(Outcome::Crashed { .. }) => Cause::Crash,
+            BadEnding::Abnormal(Outcome::Crashed { .. }) | BadEnding::Uncaught => Cause::Crash,
             BadEnding::Abnormal(Outcome::OutOfTime(_) | Outcome::Slept(_)) => Cause::Time,
             BadEnding::Abnormal(Outcome::TooMuchMemory(_)) => Cause::Memory,
             BadEnding::Abnormal(Outcome::TooMuchDisk(_)) => Cause::Disk,
@@ -182,8 +204,29 @@ impl Row {
         if counts { self.worth } else { Marks::ZERO }
     }
 
-    /// Empty for a pass, unless a referee has something to add.
+    /// The common mistakes that the evidence points to.
+    pub fn hints(&self) -> Vec<Hint> {
+        match &self.finding {
+            Finding::Played(played) => {
+                diagnose::hints_for_run(&played.judgement, &played.run, &self.source)
+            }
+            Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
+                diagnose::hints_for_build(errors, &self.source)
+            }
+            _ => Vec::new(),
+        }
+    }
+
+    /// The sentence, and then any bug.
     pub fn message(&self) -> String {
+        match self.played().and_then(|played| played.bug.as_ref()) {
+            Some(bug) => format!("{} {bug}.", self.sentence()),
+            None => self.sentence(),
+        }
+    }
+
+    /// Empty for a pass, unless a referee has something to add.
+    pub fn sentence(&self) -> String {
         match &self.finding {
             Finding::Played(played) if self.verdict() == Verdict::Pass => {
                 played.remark.clone().unwrap_or_default()

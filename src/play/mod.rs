@@ -27,7 +27,10 @@ pub trait Player {
     fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>>;
 
     /// The transcript of a right program that made the same choices as this run did.
-    fn expected(&self, run: &Recording) -> Result<Transcript>;
+    /// A player that only types to the reference has none.
+    fn expected(&self, _run: &Recording) -> Result<Transcript> {
+        Err(Error::harness("exerciser has a bug: this player expects nothing"))
+    }
 
     /// What would help a reader to make sense of that transcript, should the run fail.
     fn remark(&self, _run: &Recording) -> Option<String> {
@@ -83,6 +86,7 @@ impl Stage<'_> {
             limits: Limits {
                 cpu: limits.cpu + executable.start_up,
                 output: self.room_for(player_output),
+                memory: if executable.is_sanitized { 4 * limits.memory } else { limits.memory },
                 disk: limits.disk + folder.usage(),
                 ..limits
             },
@@ -129,7 +133,11 @@ pub fn play(
                 .collect()
         }
     };
-    Ok(Recording { start, exchanges, outcome, files })
+    let mut run = Recording { start, seed, exchanges, outcome, files };
+    if stage.stderr == Stderr::Merged {
+        run.set_trace_apart();
+    }
+    Ok(run)
 }
 
 fn converse(

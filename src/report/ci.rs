@@ -1,9 +1,6 @@
 //! Results as a CI system sees them: a list of tests, each passed, failed or skipped.
 
-use std::sync::LazyLock;
-
 use anstream::adapter::strip_str;
-use regex::Regex;
 
 use super::page::Page;
 use super::terminal::{self, Options};
@@ -13,7 +10,7 @@ use crate::author::{Checked, Drift, Verification};
 use crate::compile::NotBuilt;
 use crate::error::Error;
 use crate::mark::{Finding, Row, Sheet, Verdict};
-use crate::text::{visible, visible_lines};
+use crate::text::{pattern, visible, visible_lines};
 
 /// All of its text is free of control characters but for newlines.
 pub struct Suite {
@@ -98,17 +95,20 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
 }
 
 fn place_in_source(row: &Row) -> Option<(String, usize)> {
-    static ERROR: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?m)^([^:\n]+):([0-9]+):.*error").expect("it is valid"));
+    let error_pattern = pattern!(r"(?m)^([^:\n]+):([0-9]+):.*error");
     match &row.finding {
         Finding::Breaches(breaches) => {
             breaches.first().map(|breach| (breach.file.clone(), breach.line))
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
-            let found = ERROR.captures(errors)?;
+            let found = error_pattern.captures(errors)?;
             Some((found[1].to_owned(), found[2].parse().ok()?))
         }
-        _ => None,
+        _ => {
+            let of_bug =
+                row.played()?.bug.as_ref().and_then(|bug| bug.place.clone()).map(|(spot, _)| spot);
+            of_bug.or_else(|| row.hints().pop()?.spot).map(|spot| (spot.file, spot.line))
+        }
     }
 }
 

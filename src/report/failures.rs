@@ -7,7 +7,7 @@ use super::terminal::{Options, status};
 use super::{compiler, picture};
 use crate::assignment::Credit;
 use crate::compile::NotBuilt;
-use crate::diagnose::{needs_a_look, typed_text};
+use crate::diagnose::{Hint, Spot, needs_a_look, typed_text};
 use crate::judge::{Fault, Nature, Side};
 use crate::mark::{Finding, Played, Row, Verdict};
 use crate::rules::Breach;
@@ -70,6 +70,9 @@ fn group_alike(rows: &[Row]) -> Vec<Vec<&Row>> {
 /// What two failures share if one explanation will do for both.
 fn likeness(played: &Played) -> Option<String> {
     let fault = played.judgement.fault.as_ref()?;
+    if let Some(bug) = &played.bug {
+        return Some(format!("{:?}", (&bug.place, bug.is_leak)));
+    }
     let shape =
         |side: &Side| side.line().map(|line| line.replace(|c: char| c.is_ascii_digit(), ""));
     let cut_off = fault.is_cut_off(&played.run);
@@ -84,7 +87,11 @@ fn likeness(played: &Played) -> Option<String> {
             found.expected.text.to_string()
         }
         (_, Some(found)) if !cut_off => format!("{:?}", found.nature),
-        (Fault::Ending(ending, _), _) => format!("{ending:?}"),
+        (Fault::Ending(ending, _), _) => {
+            let exception = played.run.exception().unwrap_or_default();
+            format!("{ending:?} {}", exception.split(':').next().unwrap_or_default())
+        }
+        (Fault::Ruling(sentence), _) => sentence.replace(|c: char| c.is_ascii_digit(), ""),
         _ => return None,
     })
 }
@@ -105,11 +112,25 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
         show_breaches(page, breaches, row.credit, options.verbose);
         return show_hint(page, hint.filter(|_| needs_a_look(breaches, row.credit).is_none()));
     }
-    page.line(format_args!("  {}", visible(&row.message())));
+    page.line(format_args!("  {}", visible(&row.sentence())));
+    let hints = row.hints();
     match &row.finding {
         Finding::Played(played) => {
-            show_run(page, played, played.remark.as_deref().or(hint), options.verbose);
-            page.remark("replay", visible(&(options.replay)(row)));
+            show_run(page, played, options.verbose);
+            show_causes(page, row, played, &hints);
+            // What the evidence shows is more use than what the author guessed beforehand.
+            show_hint(
+                page,
+                played
+                    .remark
+                    .as_deref()
+                    .or(hint)
+                    .filter(|_| hints.is_empty() && played.bug.is_none()),
+            );
+            show_typed(page, played);
+            if let Some(command) = (options.replay)(row) {
+                page.remark("replay", visible(&command));
+            }
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
             page.gap();
@@ -119,20 +140,59 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
                 compiler::first_errors(errors)
             };
             lines.iter().for_each(|line| page.line(format_args!("    {line}")));
+            hints.iter().for_each(|hint| show_found_hint(page, hint));
         }
         _ => {}
     }
 }
 
-fn show_run(page: &mut Page, played: &Played, hint: Option<&str>, verbose: bool) {
-    const MOST_TYPED: usize = 30;
+fn show_run(page: &mut Page, played: &Played, verbose: bool) {
     let fault = played.judgement.fault.as_ref();
     page.gap();
     let difference =
         fault.filter(|fault| !fault.is_cut_off(&played.run)).and_then(Fault::difference);
     picture::draw_dialogue(page, &played.run, difference, verbose);
     page.gap();
-    show_hint(page, hint);
+}
+
+/// The lines of the source that are to blame.
+fn show_causes(page: &mut Page, row: &Row, played: &Played, hints: &[Hint]) {
+    if let Some(bug) = &played.bug {
+        page.remark("where", bug);
+        bug.place.iter().for_each(|(spot, _)| show_line(page, spot));
+    } else if let (Some(difference), []) =
+        (played.judgement.fault.as_ref().and_then(Fault::difference), hints)
+    {
+        show_origins(page, &row.source.origins(difference));
+    }
+    hints.iter().for_each(|hint| show_found_hint(page, hint));
+}
+
+pub fn show_origins(page: &mut Page, spots: &[Spot]) {
+    if !spots.is_empty() {
+        page.remark(
+            "printed by",
+            visible(&spots.iter().map(Spot::to_string).collect::<Vec<_>>().join(" or ")),
+        );
+    }
+}
+
+pub fn show_found_hint(page: &mut Page, Hint { message, spot }: &Hint) {
+    let place = spot.as_ref().map(|spot| format!("{spot}: ")).unwrap_or_default();
+    page.remark("hint", visible(&format!("{place}{message}")));
+    spot.iter().for_each(|spot| show_line(page, spot));
+}
+
+fn show_line(page: &mut Page, spot: &Spot) {
+    page.line(format_args!(
+        "  {} {}",
+        paint(FAINT, format_args!("{:>8} │", spot.line)),
+        visible(&spot.text)
+    ));
+}
+
+fn show_typed(page: &mut Page, played: &Played) {
+    const MOST_TYPED: usize = 30;
     let typed: Vec<String> = played.run.inputs().map(typed_text).collect();
     if (1..=MOST_TYPED).contains(&typed.len()) {
         page.remark("typed", typed.join("  "));

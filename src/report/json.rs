@@ -6,9 +6,11 @@ use serde_json::Number;
 use super::word;
 use crate::assignment::{Marks, Total};
 use crate::compile::NotBuilt;
+use crate::diagnose::Spot;
 use crate::error::Error;
-use crate::mark::{Cause, Finding, Row, Sheet, Verdict};
-use crate::text::visible_lines;
+use crate::judge::Fault;
+use crate::mark::{Cause, Finding, Played, Row, Sheet, Verdict};
+use crate::text::{visible, visible_lines};
 
 const FORMAT: u32 = 1;
 
@@ -48,6 +50,8 @@ struct RowV1<'a> {
     hint: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     findings: Vec<FindingV1<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    diagnoses: Vec<DiagnosisV1>,
 }
 
 #[derive(Serialize)]
@@ -62,6 +66,16 @@ struct FindingV1<'a> {
     file: &'a str,
     line: usize,
     message: &'a str,
+}
+
+#[derive(Serialize)]
+struct DiagnosisV1 {
+    kind: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    line: Option<usize>,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -143,12 +157,40 @@ fn row(row: &Row) -> RowV1<'_> {
             deducted: number(row.deducted()),
         }),
         message,
+        diagnoses: diagnoses(row),
         hint: row.hint.as_deref().filter(|_| went_wrong),
         findings: breaches
             .iter()
             .map(|b| FindingV1 { file: &b.file, line: b.line, message: &b.problem })
             .collect(),
     }
+}
+
+fn diagnoses(row: &Row) -> Vec<DiagnosisV1> {
+    let diagnosis = |kind, spot: Option<&Spot>, message: &str| DiagnosisV1 {
+        kind,
+        file: spot.map(|spot| visible(&spot.file)),
+        line: spot.map(|spot| spot.line),
+        message: visible(message),
+    };
+    let mut all: Vec<_> = row
+        .hints()
+        .iter()
+        .map(|hint| diagnosis("hint", hint.spot.as_ref(), &hint.message))
+        .collect();
+    if let Some(Played { bug, judgement, .. }) = row.played() {
+        all.extend(
+            bug.iter().map(|bug| {
+                diagnosis("bug", bug.place.as_ref().map(|(spot, _)| spot), &bug.problem)
+            }),
+        );
+        let wrong = judgement.fault.as_ref().and_then(Fault::difference);
+        let origins = wrong.into_iter().flat_map(|difference| row.source.origins(difference));
+        all.extend(
+            origins.map(|spot| diagnosis("origin", Some(&spot), "The wrong text is printed here.")),
+        );
+    }
+    all
 }
 
 fn cause(cause: Cause) -> &'static str {
@@ -158,6 +200,8 @@ fn cause(cause: Cause) -> &'static str {
         Cause::EndedEarly => "ended-early",
         Cause::ExitStatus => "exit-status",
         Cause::Crash => "crash",
+        Cause::MemoryError => "memory-error",
+        Cause::Leak => "leak",
         Cause::Time => "time",
         Cause::Memory => "memory",
         Cause::Disk => "disk",

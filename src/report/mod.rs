@@ -6,6 +6,7 @@ pub mod ci;
 mod compiler;
 mod diff;
 pub mod doctor;
+pub mod exploration;
 mod failures;
 pub mod github;
 pub mod import;

@@ -11,8 +11,8 @@ use crate::text::{count, visible};
 pub struct Options<'a> {
     /// Shows whole dialogues and every message.
     pub verbose: bool,
-    /// The command that runs one row again.
-    pub replay: &'a dyn Fn(&Row) -> String,
+    /// The command that runs one row again, if there is one.
+    pub replay: &'a dyn Fn(&Row) -> Option<String>,
 }
 
 pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
@@ -21,7 +21,7 @@ pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
     page.gap();
     list_rows(&mut page, &sheet.rows, options.verbose);
     show_warnings(&mut page, &sheet.warnings, options.verbose);
-    slips::list(&mut page, &sheet.rows, options.verbose);
+    slips::list(&mut page, slips::tally(&sheet.rows), "case", options.verbose);
     failures::explain(&mut page, &sheet.rows, options);
     page.gap();
     for note in &sheet.notes {

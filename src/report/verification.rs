@@ -33,20 +33,23 @@ pub fn report(verification: &Verification, review: &str) -> String {
     if verification.checks.iter().any(is_pending) {
         page.line(format_args!("To accept or reject the changes: {}", visible(review)));
     }
-    if let Some(tables) = &verification.proposed_facts {
+    if let Some(proposal) = &verification.proposed_facts {
         page.gap();
         page.line(
             "This assignment has no facts, so a missing banner or a reworded prompt fails a case.",
         );
-        page.line(
-            "These lines vary between the cases. Check that they hold every result, and paste them",
-        );
-        page.line(
-            "at the end of assignment.toml. Any other difference is then a slip. Or, to keep",
-        );
-        page.line("every word counting and this advice away, put `facts = []` at its top.");
-        page.gap();
-        page.line(visible_lines(tables));
+        page.line("If that is what you want, put `facts = []` at the top of assignment.toml.");
+        match proposal {
+            Err(why) => page.line(format_args!("None are proposed, since {why}.")),
+            Ok(tables) => {
+                page.line("Otherwise paste these at its end. They match the lines that vary between the cases, which");
+                page.line(
+                    "must then keep their words. Any other line, even a false one, is only a slip.",
+                );
+                page.gap();
+                page.line(visible_lines(tables));
+            }
+        }
     }
     page.finish()
 }

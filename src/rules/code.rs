@@ -2,16 +2,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::ControlFlow;
-use std::sync::LazyLock;
 
-use regex::Regex;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::Breach;
 use super::syntax::{Declared, children, line};
 use crate::compile::SourceFile;
 use crate::error::{Cannot, Result};
-use crate::text::{line_around, shorten};
+use crate::text::{line_around, pattern, shorten};
 
 /// Deeper nesting than this is treated as something that the parser cannot follow.
 const DEEPEST: usize = 500;
@@ -236,13 +234,10 @@ impl File {
 
 /// The parser leaves a macro's body as plain text, so it is split into tokens here.
 fn split(body: &str) -> Vec<&str> {
-    static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[0-9A-Za-z_]+|[^\s\\]"#,
-        )
-        .expect("it is valid")
-    });
-    let tokens = TOKEN.find_iter(body).map(|token| token.as_str());
+    let token_pattern = pattern!(
+        r#"(?s)//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|[0-9A-Za-z_]+|[^\s\\]"#
+    );
+    let tokens = token_pattern.find_iter(body).map(|token| token.as_str());
     tokens.filter(|token| !token.starts_with("//") && !token.starts_with("/*")).collect()
 }
 

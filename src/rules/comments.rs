@@ -1,13 +1,11 @@
 //! A comment at the top of each file, and on each function.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use tree_sitter::Node;
 
 use super::Breach;
 use super::code::{Code, File};
 use super::syntax::{Declared, children, line};
+use crate::text::pattern;
 
 pub fn headers(code: &Code) -> Vec<Breach> {
     let lacking = code.files.iter().filter(|file| !has_header(file));
@@ -17,12 +15,8 @@ pub fn headers(code: &Code) -> Vec<Breach> {
 /// After the opening directives, a comment could be about what follows it. It counts there if it
 /// names no function, and either stands apart or reads like a heading.
 fn has_header(file: &File) -> bool {
-    static HEADING: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(
-            r"(?i-u)\b(?:name|author|date|project|assignment|lab|program|[a-z]+ ?[0-9]{3})\b",
-        )
-        .expect("it is valid")
-    });
+    let heading_pattern =
+        pattern!(r"(?i-u)\b(?:name|author|date|project|assignment|lab|program|[a-z]+ ?[0-9]{3})\b");
     let Some(root) = file.root() else { return file.text.trim_start().starts_with('/') };
     let nodes = children(root);
     let is_comment = |node: &Node<'_>| node.kind() == "comment" && starts_line(file, *node);
@@ -40,7 +34,7 @@ fn has_header(file: &File) -> bool {
             && !text.contains("project");
         run.iter().any(|node| is_comment(node) && says_something(file, *node))
             && (index == 0
-                || !is_about_code && (run.iter().any(gap_below) || HEADING.is_match(&text)))
+                || !is_about_code && (run.iter().any(gap_below) || heading_pattern.is_match(&text)))
     })
 }
 

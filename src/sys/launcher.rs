@@ -120,6 +120,7 @@ impl Launcher {
                 .flat_map(|sandbox| sandbox.carve(&job.reach.readable))
                 .collect(),
             listable: job.reach.listable.iter().map(OsString::from).collect(),
+            own_process: job.reach.own_process,
             as_nobody,
             limits: job.limits,
         })

@@ -52,6 +52,9 @@ impl Pool {
         work: impl Fn(&mut Launcher, &Item) -> Result<Done> + Sync,
     ) -> Result<Vec<Done>> {
         self.grow_to(items.len().min(self.jobs.get()))?;
+        if let [launcher] = &mut self.launchers[..] {
+            return items.iter().map(|item| work(launcher, item)).collect();
+        }
         let next = AtomicUsize::new(0);
         let worker = |launcher: &mut Launcher| {
             let mut done = Vec::new();

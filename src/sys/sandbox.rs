@@ -98,6 +98,8 @@ pub struct Reach {
     pub listable: Vec<PathBuf>,
     /// Folders that go at the front of its `PATH`.
     pub programs: Vec<PathBuf>,
+    /// Whether it may read `/proc/self`, as sanitizers must.
+    pub own_process: bool,
 }
 
 impl Reach {
@@ -105,6 +107,7 @@ impl Reach {
         self.readable.extend(more.readable);
         self.listable.extend(more.listable);
         self.programs.extend(more.programs);
+        self.own_process |= more.own_process;
     }
 }
 

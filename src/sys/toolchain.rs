@@ -49,7 +49,7 @@ impl Tool {
                 .chain((!is_system_path(&real)).then(|| path.clone()))
                 .collect(),
             programs: folder.map(Path::to_owned).into_iter().collect(),
-            listable: Vec::new(),
+            ..Reach::default()
         };
         Self { path, reach, is_installed }
     }

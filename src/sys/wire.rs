@@ -46,6 +46,7 @@ pub struct Order {
     pub variables: Vec<(String, OsString)>,
     pub readable: Vec<OsString>,
     pub listable: Vec<OsString>,
+    pub own_process: bool,
     pub as_nobody: bool,
     pub limits: Limits,
 }

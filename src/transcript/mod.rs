@@ -3,14 +3,17 @@
 //! docs/transcripts.md gives the file's grammar.
 
 mod escape;
+mod exception;
 mod parse;
 mod template;
 #[cfg(test)]
 mod tests;
+mod transcribe;
 mod write;
 
 pub use parse::{Body, parse};
 pub use template::{Line, Piece, Placeholder, Template};
+pub use transcribe::transcribe;
 pub use write::Printed;
 
 use std::sync::Arc;
@@ -18,7 +21,7 @@ use std::sync::Arc;
 use crate::sys::Outcome;
 
 /// Something typed.
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Input {
     Line(Vec<u8>),
     /// Text with no newline after it.
@@ -74,6 +77,13 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// A case that types these, and expects nothing.
+    pub fn typing(start: &Arc<Start>, inputs: impl IntoIterator<Item = Input>) -> Self {
+        let exchanges =
+            [Exchange::default()].into_iter().chain(inputs.into_iter().map(Exchange::after));
+        Self { start: Arc::clone(start), ..Self::new(exchanges.collect(), Ending::Stop) }
+    }
+
     /// Whether the two start alike and type the same.
     pub fn has_input_of(&self, other: &Self) -> bool {
         self.start == other.start && self.inputs().eq(other.inputs())
@@ -94,6 +104,8 @@ impl Transcript {
 #[derive(Debug, Clone, PartialEq)]
 pub struct Recording {
     pub start: Arc<Start>,
+    /// What a pinned `rand()` started from.
+    pub seed: u32,
     /// Never empty.
     pub exchanges: Vec<Exchange<Vec<u8>>>,
     /// Those of the files that the case asks for which the program wrote.
@@ -104,6 +116,11 @@ pub struct Recording {
 impl Recording {
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
+    }
+
+    /// Whether the two runs were given the same in every way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.seed == other.seed && self.start == other.start && self.inputs().eq(other.inputs())
     }
 
     /// All of its stdout.

@@ -35,6 +35,12 @@ impl Template {
         template
     }
 
+    pub fn of_lines(lines: impl IntoIterator<Item = Line>) -> Self {
+        let mut template = Self::default();
+        lines.into_iter().for_each(|line| template.push_line(&line));
+        template
+    }
+
     pub fn pieces(&self) -> &[Piece] {
         &self.pieces
     }
@@ -170,6 +176,16 @@ impl Placeholder {
         // In binary, 3.15 - 3.14 can come out a little over 0.01.
         let rounding = 4.0 * f64::EPSILON * (value.abs() + tolerance);
         text.parse::<f64>().is_ok_and(|found| (found - value).abs() <= tolerance + rounding)
+    }
+
+    /// This, or for a number the same margin around another one.
+    pub fn centred_on(&self, text: &str) -> Option<Self> {
+        match &self.kind {
+            Kind::Number { written, .. } => {
+                Self::parse(&self.source.replacen(written, text, 1)).ok()
+            }
+            _ => Some(self.clone()),
+        }
     }
 
     /// Text that this stands for, where there is an obvious choice.

@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
 mod doctor;
+mod explore;
 mod import;
 mod keyboard;
 mod new;

@@ -85,7 +85,7 @@ fn the_files_that_a_solution_includes_or_imports_come_with_it() {
 }
 
 #[test]
-fn a_java_class_may_be_in_a_package() {
+fn java_builds_however_its_classes_are_laid_out() {
     let (tool, name, source) = SOLUTIONS[3];
     if have(tool) {
         let desk = Desk::new();
@@ -93,6 +93,40 @@ fn a_java_class_may_be_in_a_package() {
         desk.exerciser("record hw small").write_stdin("3 4\n").assert().success();
         desk.write("work/src/hw/Sum.java", format!("package hw;\n{source}"));
         assert_eq!(desk.check("hw work").outcomes(), "pass");
+
+        let main =
+            source.replace("class Sum", "class Main").replace("(a + b)", "model.Sum.of(a, b)");
+        desk.write("ide/src/app/Main.java", format!("package app;\n{main}"));
+        desk.write("ide/src/model/Sum.java", b"package model; // Jos\xe9\npublic class Sum { public static int of(int a, int b) { return a + b; } }");
+        desk.write("ide/src/model/Sum (1).java", "oops")
+            .write("ide/test/SumTest.java", "import org.junit.Test;");
+        assert_eq!(desk.check("hw ide").outcomes(), "pass");
+    }
+}
+
+#[test]
+fn an_uncaught_exception_is_a_crash_even_after_all_the_right_output() {
+    for (index, last_words, throws, error) in [
+        (2, "a + b)", "\n1 / 0", "ZeroDivisionError: division by zero"),
+        (3, "(a + b));", "a /= 0;", "java.lang.ArithmeticException: / by zero"),
+        (4, "a + b);", "panic!(\"oh dear\");", "oh dear"),
+        (5, "a + b);", "null.x;", "TypeError: Cannot read"),
+    ] {
+        let (tool, name, source) = SOLUTIONS[index];
+        if have(tool) {
+            let desk = Desk::new();
+            desk.write(name, source).exerciser("new hw --reference").arg(name).assert().success();
+            desk.exerciser("record hw small").write_stdin("3 4\n").assert().success();
+            let report = desk
+                .write(name, source.replace(last_words, &format!("{last_words}{throws}")))
+                .check("hw");
+            assert_eq!(report.outcomes(), "crash", "{name}");
+            assert!(
+                report.message(0).contains(&format!("uncaught error, \"{error}")),
+                "{}",
+                report.message(0)
+            );
+        }
     }
 }
 

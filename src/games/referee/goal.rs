@@ -1,5 +1,6 @@
 //! What a case asks for, as the manifest words it. docs/assignments.md lists the forms.
 
+use super::steer::Position;
 use crate::error::{Error, Result};
 use crate::games::board::Side;
 use crate::games::project6::Move;
@@ -28,6 +29,8 @@ pub enum Goal {
     TypeAndFinish(Vec<Step>),
     /// Play until each of these has come about.
     Reach(Vec<Aim>),
+    /// Play until a game passes through this.
+    Pass(Position),
     /// See the computer answer one move in two ways.
     Vary,
     /// Play this many games in one run.
@@ -62,6 +65,9 @@ impl Goal {
         let goal = match text {
             "see the computer vary its replies" => Some(Self::Vary),
             "play again twice, then quit" => Some(Self::Replay(3)),
+            _ if text.starts_with("reach ") => Position::read(&text["reach ".len()..])
+                .filter(|it| Position::all().contains(it))
+                .map(Self::Pass),
             _ => match text.strip_prefix("type ") {
                 Some(steps) => Some(match steps.strip_suffix(" then play on") {
                     Some(steps) => Self::TypeAndFinish(parse_steps(steps)?),
@@ -96,7 +102,7 @@ fn parse_steps(text: &str) -> Result<Vec<Step>> {
 }
 
 /// A result, and then any clauses. One such as "on each line" multiplies the aims.
-fn parse_aims(text: &str) -> Option<Vec<Aim>> {
+pub fn parse_aims(text: &str) -> Option<Vec<Aim>> {
     if text == "hold each bent line" {
         return Some(bent_lines());
     }

@@ -7,6 +7,9 @@ mod reading;
 mod reenact;
 mod remark;
 mod steer;
+mod survey;
+
+pub use survey::Survey;
 
 use self::goal::{Aim, Goal, Step};
 use self::player::{Player1, Until};
@@ -44,10 +47,15 @@ pub fn new<'a>(goal: &str, replay: Replay, facts: &'a [Fact]) -> Result<Box<dyn 
         Goal::Type(steps) => (steps.clone(), Vec::new(), Until::StepsShown),
         Goal::TypeAndFinish(steps) => (steps.clone(), Vec::new(), Until::Games(1)),
         Goal::Reach(aims) => (Vec::new(), aims.clone(), Until::Hopeless),
+        Goal::Pass(_) => (Vec::new(), Vec::new(), Until::Hopeless),
         Goal::Vary => (vec![Step::Text("2,2".into())], Vec::new(), Until::StepsAnswered),
         Goal::Replay(games) => (Vec::new(), any_result.into(), Until::Games(*games)),
     };
-    let prospects = Prospects::new(aims);
+    let prospects = if let Goal::Pass(position) = goal {
+        Prospects::towards([position].into())
+    } else {
+        Prospects::new(aims)
+    };
     Ok(Box::new(Match {
         facts,
         replay,
@@ -87,7 +95,7 @@ impl Referee for Match<'_> {
         let player = Player1 {
             facts: self.facts,
             replay: self.replay,
-            steps: &self.steps,
+            steps: self.steps.clone(),
             prospects: &self.prospects,
             until: if is_last_try { Until::Games(1) } else { self.until },
             attempt: self.runs - 1,
@@ -118,6 +126,8 @@ impl Match<'_> {
                 );
                 (self.runs == MOST_ALIKE).then_some(Ruling::Failed(sentence))
             }
+            Goal::Pass(position) if game.positions().contains(&position) => Some(Ruling::Met),
+            Goal::Pass(_) => (self.runs == MOST_GAMES).then_some(Ruling::OutOfReach),
             Goal::Reach(_) => {
                 if let Some(finish) = finish(run, &game) {
                     let unmet = self.prospects.aims.iter().filter(|aim| !finish.meets(aim));

@@ -16,7 +16,7 @@ pub struct Player1<'a> {
     pub facts: &'a [Fact],
     pub replay: Replay,
     /// What it types first.
-    pub steps: &'a [Step],
+    pub steps: Vec<Step>,
     /// What it steers towards after that.
     pub prospects: &'a Prospects,
     pub until: Until,
@@ -35,6 +35,8 @@ pub enum Until {
     Hopeless,
     /// At the end of this many games.
     Games(usize),
+    /// Likewise, or sooner at the prompt after the last step.
+    Told(usize),
 }
 
 impl Player1<'_> {
@@ -43,15 +45,19 @@ impl Player1<'_> {
         let games = 1 + so_far.iter().filter(|e| e.typed == Some(Input::Line(b"Y".into()))).count();
         if check_end_of_game(board) {
             return Some(
-                if matches!(self.until, Until::Games(all) if games < all) { "Y" } else { "N" }
-                    .into(),
+                if matches!(self.until, Until::Games(all) | Until::Told(all) if games < all) {
+                    "Y"
+                } else {
+                    "N"
+                }
+                .into(),
             );
         }
         if let Some(step) = self.steps.get(typed) {
             return spell(step, board);
         }
         let square = match self.until {
-            Until::StepsShown | Until::StepsAnswered => None,
+            Until::StepsShown | Until::StepsAnswered | Until::Told(_) => None,
             Until::Hopeless => self.steer(board, self.attempt),
             Until::Games(_) => {
                 self.steer(board, self.attempt + games - 1).or(board.free_squares().next())
@@ -73,7 +79,8 @@ impl Player1<'_> {
 
 fn spell(step: &Step, board: &Board) -> Option<String> {
     let chosen = match step {
-        Step::Text(text) => return Some(text.clone()),
+        // A shortened dialogue may bring an answer to the offer of another game too soon.
+        Step::Text(text) => return Move::parse(text).map(|_| text.clone()),
         Step::FreeSquare => Move::to(board.free_squares().next()?),
         Step::SquareOf(side) => {
             Move::to(board.squares().iter().position(|owner| *owner == Some(*side))?)

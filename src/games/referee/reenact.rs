@@ -6,12 +6,13 @@ use std::io;
 
 use super::Replay;
 use super::reading::Reading;
+use super::steer::Position;
 use crate::games::board::Board;
-use crate::games::console::Console;
+use crate::games::console::Retold;
 use crate::games::project6::{self, Computer, Move, PROMPT, SIZE};
 use crate::judge::{Fact, fails_outright};
 use crate::text::{decode, encode};
-use crate::transcript::{Exchange, Input, Template};
+use crate::transcript::{Exchange, Template};
 
 pub struct Reenactment<'a> {
     facts: &'a [Fact],
@@ -36,8 +37,9 @@ impl<'a> Reenactment<'a> {
         let printed: Vec<_> = exchanges.iter().map(read).collect();
         let plays_again =
             replay == Replay::Required || printed.iter().any(Reading::offers_another_game);
-        let now = Cell::new(0);
-        let mut console = Stage { exchanges, now: &now, output: vec![String::new()] };
+        let mut console =
+            Retold::new(exchanges.iter().filter_map(|exchange| exchange.typed.as_ref()));
+        let now = console.now.clone();
         let mut computer =
             Mimic { printed: &printed, now: &now, replies: Vec::new(), guessed: false };
         let mut board = Board::new(SIZE);
@@ -45,6 +47,19 @@ impl<'a> Reenactment<'a> {
             project6::play(&mut console, &mut computer, &mut board, plays_again).is_ok();
         let Mimic { replies, guessed, .. } = computer;
         Self { facts, printed, reference: console.output, board, has_ended, replies, guessed }
+    }
+
+    /// Each position that the reference showed, in order.
+    pub fn positions(&self) -> Vec<Position> {
+        let rows: Vec<&str> = self
+            .reference
+            .iter()
+            .flat_map(|text| text.lines())
+            .filter(|line| line.len() == 2 * SIZE - 1)
+            .collect();
+        rows.chunks(SIZE)
+            .filter_map(|rows| Position::read(&rows.concat().replace(' ', "")))
+            .collect()
     }
 
     /// Whether the reference refused the move that starts this exchange.
@@ -91,28 +106,6 @@ impl<'a> Reenactment<'a> {
             last,
             self.facts,
         )
-    }
-}
-
-/// Gives the reference the lines that were typed, and keeps its output by exchange.
-struct Stage<'s> {
-    exchanges: &'s [Exchange<Vec<u8>>],
-    now: &'s Cell<usize>,
-    output: Vec<String>,
-}
-
-impl Console for Stage<'_> {
-    fn print(&mut self, text: &str) -> io::Result<()> {
-        self.output[self.now.get()] += text;
-        Ok(())
-    }
-
-    fn read_line(&mut self) -> io::Result<String> {
-        let next = self.exchanges.get(self.now.get() + 1).and_then(|next| next.typed.as_ref());
-        let Some(Input::Line(line)) = next else { return Err(io::ErrorKind::UnexpectedEof.into()) };
-        self.now.set(self.now.get() + 1);
-        self.output.push(String::new());
-        Ok(decode(line).into())
     }
 }
 

@@ -1,7 +1,8 @@
 //! Choosing Player 1's moves so that a game is likeliest to end as a case needs.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
 
 use super::goal::{ALL_SQUARES, Aim, LINES, Squares};
 use crate::games::board::{Board, Side};
@@ -18,7 +19,35 @@ impl Position {
         })
     }
 
-    fn with(mut self, square: usize, side: Side) -> Self {
+    /// From rows such as `O_X/_O_/___`.
+    pub fn read(text: &str) -> Option<Self> {
+        let squares: Vec<char> = text.chars().filter(|&c| c != '/').collect();
+        let position = squares.iter().enumerate().take(9).try_fold(
+            Self::default(),
+            |position, (square, token)| match token {
+                'O' => Some(position.with(square, Side::First)),
+                'X' => Some(position.with(square, Side::Second)),
+                '_' => Some(position),
+                _ => None,
+            },
+        );
+        position.filter(|_| squares.len() == 9)
+    }
+
+    /// Every position that a game can reach.
+    pub fn all() -> HashSet<Self> {
+        let (mut all, mut unseen) = (HashSet::new(), vec![(Self::default(), Side::First)]);
+        while let Some((position, side)) = unseen.pop() {
+            if all.insert(position) && position.lines(side.other()) == 0 {
+                unseen.extend(
+                    position.free().map(|square| (position.with(square, side), side.other())),
+                );
+            }
+        }
+        all
+    }
+
+    pub fn with(mut self, square: usize, side: Side) -> Self {
         self.0[side as usize] |= 1 << square;
         self
     }
@@ -35,6 +64,17 @@ impl Position {
     fn lines(self, side: Side) -> Squares {
         let lines = LINES.into_iter().map(|(_, line)| line);
         lines.filter(|line| self.0[side as usize] & line == *line).fold(0, |all, line| all | line)
+    }
+}
+
+impl fmt::Display for Position {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let token = |square: usize| match self.0.map(|held| held >> square & 1) {
+            [1, _] => 'O',
+            [_, 1] => 'X',
+            _ => '_',
+        };
+        f.write_str(&[0, 3, 6].map(|row| (row..row + 3).map(token).collect::<String>()).join("/"))
     }
 }
 
@@ -73,12 +113,18 @@ impl Finish {
 /// How many of some aims a game is expected to meet, if the computer plays uniformly at random.
 pub struct Prospects {
     pub aims: Vec<Aim>,
-    known: RefCell<HashMap<Position, f64>>,
+    /// Passing through one of these counts as meeting an aim.
+    pub positions: HashSet<Position>,
+    known: Mutex<HashMap<Position, f64>>,
 }
 
 impl Prospects {
     pub fn new(aims: Vec<Aim>) -> Self {
-        Self { aims, known: RefCell::default() }
+        Self { aims, positions: HashSet::new(), known: Mutex::default() }
+    }
+
+    pub fn towards(positions: HashSet<Position>) -> Self {
+        Self { positions, ..Self::new(Vec::new()) }
     }
 
     /// Player 1's moves that can still meet an aim, the best first.
@@ -95,21 +141,24 @@ impl Prospects {
 
     fn after(&self, before: Position, square: usize, side: Side) -> f64 {
         let position = before.with(square, side);
+        let here = f64::from(self.positions.contains(&position));
+        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(finish) = Finish::of(position, square) {
-            return self.aims.iter().filter(|aim| finish.meets(aim)).count() as f64;
+            return here + self.aims.iter().filter(|aim| finish.meets(aim)).count() as f64;
         }
-        if let Some(&value) = self.known.borrow().get(&position) {
+        if let Some(&value) = known().get(&position) {
             return value;
         }
-        let value = match side {
-            Side::Second => self.before_our_move(position),
-            Side::First => {
-                let replies =
-                    position.free().map(|square| self.after(position, square, Side::Second));
-                replies.sum::<f64>() / position.free().count() as f64
-            }
-        };
-        self.known.borrow_mut().insert(position, value);
+        let value = here
+            + match side {
+                Side::Second => self.before_our_move(position),
+                Side::First => {
+                    let replies =
+                        position.free().map(|square| self.after(position, square, Side::Second));
+                    replies.sum::<f64>() / position.free().count() as f64
+                }
+            };
+        known().insert(position, value);
         value
     }
 }

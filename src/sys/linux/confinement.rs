@@ -2,6 +2,7 @@
 //! domain and a user.
 
 use std::ffi::OsString;
+use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::{env, fs, io, thread};
 
@@ -9,7 +10,7 @@ use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, Scope,
 };
-use rustix::fs::{FileType, fstat};
+use rustix::fs::{FileType, Mode, OFlags, fstat, open};
 use rustix::process::{
     Gid, Signal, Uid, geteuid, getpid, getppid, set_child_subreaper,
     set_parent_process_death_signal, test_kill_process,
@@ -132,9 +133,16 @@ impl Confinement {
             .map(|abi| self.domain(abi, order, terminal))
             .transpose()
             .map_err(io::Error::other)?;
-        let (is_on, as_nobody) = (self.is_on, order.as_nobody);
+        let (is_on, as_nobody, own_process) = (self.is_on, order.as_nobody, order.own_process);
         Ok(move || {
-            if let Some(domain) = domain.take() {
+            if let Some(mut domain) = domain.take() {
+                if own_process {
+                    // The rule holds only while this stays open, since /proc makes its files anew.
+                    let own = ManuallyDrop::new(open("/proc/self", OFlags::PATH, Mode::empty())?);
+                    let rule =
+                        PathBeneath::new(own.as_fd(), AccessFs::ReadFile | AccessFs::ReadDir);
+                    domain = domain.add_rule(rule).map_err(|_| io::Error::last_os_error())?;
+                }
                 domain.restrict_self().map_err(|_| io::Error::last_os_error())?;
             }
             if is_on {

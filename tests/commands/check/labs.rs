@@ -31,6 +31,14 @@ fn a_makefile_builds_from_source_whatever_was_left_beside_it() {
         .stdout(contains("| 5 1804289383"));
     assert_eq!(desk.check("hw work").json["notes"].to_string(), "[]");
 
+    // Another student has other names, another layout, and a folder for the objects.
+    desk.write(
+        "other/Makefile",
+        "lab: obj/lab.o\n\tcc $^ -o $@\nobj/%.o: src/%.c\n\tcc -c $< -o $@\n",
+    );
+    desk.write_main("other/src/lab.c", r#"printf("5 %d\n", rand());"#).shell("mkdir other/obj");
+    assert_eq!(desk.check("hw other").outcomes(), "pass");
+
     desk.shell(
         "cd work; make; echo 'int n(void) { return 6; }' > lib/n.c; touch -t 200001010000 lib/n.c",
     );

@@ -1,5 +1,7 @@
 mod ci;
+mod crashes;
 mod dialogue;
+mod hints;
 mod lab6;
 mod labs;
 mod limits;

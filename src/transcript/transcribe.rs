@@ -4,20 +4,20 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::Take;
+use super::{Ending, Exchange, Piece, Placeholder, Recording, Template, Transcript};
 use crate::sys::{Outcome, Stderr};
-use crate::transcript::{Ending, Exchange, Piece, Placeholder, Recording, Template, Transcript};
 
-/// `None` if the run crashed or passed a limit. `is_tolerant` allows placeholders.
+/// `None` if the run crashed or passed a limit. `names_status` expects even a status of 0, and
+/// `is_tolerant` allows placeholders.
 pub fn transcribe(
     run: &Recording,
-    take: &Take,
+    names_status: bool,
     stderr: Stderr,
     is_tolerant: bool,
 ) -> Option<Transcript> {
     let ending = match run.outcome {
         Outcome::Exited(status) => {
-            Ending::Exit(Some(status).filter(|_| status != 0 || take.names_status))
+            Ending::Exit(Some(status).filter(|_| status != 0 || names_status))
         }
         Outcome::StillAsking => Ending::Stop,
         _ => return None,
@@ -32,7 +32,6 @@ pub fn transcribe(
         |name: &str| !name.split('/').any(|part| part.starts_with('.') || part == "__pycache__");
     let files = run.files.iter().filter(|(name, _)| is_own(name) && !name.contains('\n'));
     Some(Transcript {
-        description: take.description.clone(),
         start: run.start.clone(),
         files: files.map(|(name, bytes)| (name.clone(), template(bytes))).collect(),
         ..Transcript::new(run.exchanges.iter().map(exchange).collect(), ending)

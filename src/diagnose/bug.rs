@@ -1,0 +1,166 @@
+//! A sanitizer's report, as one sentence about one line.
+
+use std::fmt::{self, Display};
+
+use super::listing::{Listing, Spot};
+use super::overrun;
+use crate::text::{count, decode, encode, pattern, shorten, visible};
+use crate::transcript::Recording;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Bug {
+    /// The innermost line of the student's own, and its function.
+    pub place: Option<(Spot, String)>,
+    /// A clause, such as "it divides by zero".
+    pub problem: String,
+    pub is_leak: bool,
+}
+
+impl Display for Bug {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let place = self.place.as_ref().map(|(spot, function)| format!("{spot}, in {function}"));
+        f.write_str(&visible(&format!(
+            "{}: {}",
+            place.as_deref().unwrap_or("Outside your code"),
+            self.problem
+        )))
+    }
+}
+
+pub(super) struct Report<'a> {
+    pub text: &'a str,
+    pub listing: &'a Listing,
+    /// The whole of the line that is to blame.
+    pub line: &'a str,
+}
+
+impl Bug {
+    /// Takes the report out of `run`, whose program was built with sanitizers.
+    pub fn take_from(run: &mut Recording, listing: &Listing) -> Option<Self> {
+        let last = run.exchanges.last_mut()?;
+        [&mut last.stderr, &mut last.stdout].into_iter().find_map(|output| {
+            let text = decode(output).into_owned();
+            let opening = pattern!(r"(?:AddressSanitizer:DEADLYSIGNAL\n)*\n?(?:=+\n)?==[0-9]+==ERROR: |[^\s:]+:[0-9]+:[0-9]+: runtime error: ");
+            let (before, report) = text.split_at(opening.find(&text)?.start());
+            *output = encode(before);
+            Some(Self::read(report, listing))
+        })
+    }
+
+    fn read(text: &str, listing: &Listing) -> Self {
+        let first_stack =
+            text.split("\n\n").find(|part| part.contains("    #")).unwrap_or_default();
+        let mut frames = own_frames(first_stack, listing);
+        let is_endless = text.contains("stack-overflow") && frames.len() > 20;
+        // The innermost call of an endless recursion is wherever the stack happened to run out.
+        let frame = if frames.is_empty() {
+            None
+        } else {
+            Some(frames.swap_remove(if is_endless { 10 } else { 0 }))
+        };
+        let report = Report { text, listing, line: frame.as_ref().map_or("", |frame| frame.line) };
+        let problem = if is_endless {
+            "it keeps calling itself until the stack is full: check its stopping case".to_owned()
+        } else {
+            report.problem(first_stack)
+        };
+        Self {
+            place: frame.map(|frame| (frame.spot, frame.function)),
+            problem,
+            is_leak: text.contains("LeakSanitizer"),
+        }
+    }
+
+    /// Whether the two are one mistake, though perhaps with other numbers.
+    pub fn is_same_as(&self, other: &Self) -> bool {
+        self.place == other.place && self.is_leak == other.is_leak
+    }
+}
+
+pub(super) struct Frame<'a> {
+    pub spot: Spot,
+    pub line: &'a str,
+    function: String,
+}
+
+/// The calls in a stack trace that lie in the student's files, the innermost first.
+pub(super) fn own_frames<'a>(stack: &str, listing: &'a Listing) -> Vec<Frame<'a>> {
+    let frames =
+        pattern!(r"(?m)^ +#[0-9]+ 0x[0-9a-f]+ in ([^\s(]+).*? (\S.*?):([0-9]+)(?::[0-9]+)?$")
+            .captures_iter(stack);
+    let own = frames.filter_map(|frame| {
+        // A C++ function's parameters, with their spaces, come between its name and its file.
+        let file =
+            listing.file(&frame[2]).or_else(|| listing.file(frame[2].rsplit(' ').next()?))?;
+        let (line, spot) = file.line(frame[3].parse().ok()?)?;
+        Some(Frame { spot, line, function: frame[1].replace("exerciser_student_main", "main") })
+    });
+    own.take(50).collect()
+}
+
+impl Report<'_> {
+    /// The student's own line in the stack trace that follows `heading`.
+    pub fn frame_after(&self, heading: &str) -> Option<Frame<'_>> {
+        let stack = self.text.split_once(heading)?.1.split("\n\n").next()?;
+        own_frames(stack, self.listing).into_iter().next()
+    }
+
+    fn problem(&self, stack: &str) -> String {
+        let has = |words: &str| self.text.contains(words);
+        let freed = self
+            .frame_after("freed by thread")
+            .map(|frame| format!(" at {}", frame.spot))
+            .unwrap_or_default();
+        if let Some(leak) =
+            pattern!(r"LeakSanitizer: ([0-9]+) bytes in ([0-9]+)").captures(self.text)
+        {
+            let [bytes, blocks] = [(&leak[1], "byte"), (&leak[2], "block")]
+                .map(|(n, noun)| count(n.parse().unwrap_or(0), noun));
+            return format!(
+                "memory that is allocated here is never freed; {bytes} in {blocks} are lost in all"
+            );
+        }
+        let is_signal = has("SEGV") || has("BUS on");
+        let plain = match () {
+            () if is_signal && (stack.contains("scanf") || self.line.contains("scanf")) => {
+                "scanf is given a value where it needs an address: look for a missing &"
+            }
+            () if has("null pointer") || is_signal && has("zero page") => {
+                "it follows a pointer that is NULL"
+            }
+            () if has("division by zero") || has("FPE on") => "it divides by zero",
+            () if has("stack-overflow") => "the stack is full: a local array is too large for it",
+            () if has("heap-use-after-free") => {
+                return format!("it uses memory that was freed{freed}");
+            }
+            () if has("double-free") => {
+                return format!("it frees memory that was already freed{freed}");
+            }
+            () if has("not malloc()-ed") => "it frees a pointer that did not come from malloc",
+            () if has("stack-use-after") => "it uses a local variable after its block has ended",
+            () if has("without returning a value") => "the function ends without returning a value",
+            () if has("param-overlap") => "it copies between two places that overlap",
+            () if stack.contains("__assert") => "this assertion is false",
+            () if stack.contains("__cxa_throw") || stack.contains("terminate") => {
+                "an exception is thrown here, and nothing catches it"
+            }
+            () if has("ABRT on") => "it aborts the program",
+            () if is_signal && self.line.contains('[') => return overrun::far_outside(self.line),
+            () if is_signal => {
+                "it uses memory that is not its own: check that each pointer here has been set"
+            }
+            () => return overrun::describe(self).unwrap_or_else(|| self.headline()),
+        };
+        plain.to_owned()
+    }
+
+    fn headline(&self) -> String {
+        let found =
+            pattern!(r"(?:Sanitizer|runtime error): (.*?)(?: on (?:unknown )?address.*)?\n")
+                .captures(self.text);
+        format!(
+            "the sanitizer reports {}",
+            shorten(found.as_ref().map_or("an error", |found| &found[1]), 0, 100)
+        )
+    }
+}

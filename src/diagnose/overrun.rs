@@ -1,0 +1,132 @@
+//! Saying which array was overrun, and by what index.
+
+use super::bug::Report;
+use crate::text::{count, pattern};
+
+/// The block of memory that an access missed.
+struct Block {
+    name: String,
+    size: i64,
+    /// Where the access began, from the block's start.
+    offset: i64,
+    /// The line that declares or allocates it.
+    made_by: String,
+}
+
+pub(super) fn describe(report: &Report<'_>) -> Option<String> {
+    if let Some(found) = pattern!(
+        r":([0-9]+): runtime error: index (-?[0-9]+) out of bounds for type '[^\[]*\[([0-9]+|\*)\]"
+    )
+    .captures(report.text)
+    {
+        let name = array_at(report.line, found[1].parse().ok()?).unwrap_or("the array");
+        return Some(outside(&found[2], name, found[3].parse().ok()));
+    }
+    let access =
+        pattern!(r"(READ|WRITE) of size ([0-9]+) at 0x([0-9a-f]+)").captures(report.text)?;
+    let (width, address): (i64, _) =
+        (access[2].parse().ok()?, i64::from_str_radix(&access[3], 16).ok()?);
+    let verb = if &access[1] == "READ" { "reads" } else { "writes" };
+    let Some(Block { name, size, offset, made_by }) =
+        on_stack(report).or_else(|| global(report, address)).or_else(|| on_heap(report, address))
+    else {
+        return Some(format!("it {verb} outside an array"));
+    };
+    // In an array of structures or of arrays, one access is less than one element.
+    let is_flat = pattern!(r"\b(?:char|short|int|long|float|double|bool|unsigned)\b")
+        .is_match(&made_by)
+        && !pattern!(r"(\w+)\s*\[[^\]]*\]\s*\[")
+            .captures_iter(&made_by)
+            .any(|nested| nested[1] == name)
+        && !made_by.contains("struct");
+    let is_direct = !pattern!(r"#0 .* in (?:__interceptor_|__asan_|\w+ .*libsanitizer)")
+        .is_match(report.text.split("\n\n").next()?);
+    Some(
+        if is_flat
+            && is_direct
+            && (1..=8).contains(&width)
+            && size % width == 0
+            && offset % width == 0
+            && size > width
+        {
+            outside(&(offset / width).to_string(), &name, usize::try_from(size / width).ok())
+        } else {
+            let side = if offset < 0 { "before the start" } else { "past the end" };
+            format!(
+                "it {verb} {side} of {name}, which holds {}",
+                count(usize::try_from(size).ok()?, "byte")
+            )
+        },
+    )
+}
+
+/// So far off, the sanitizer cannot tell which array was meant. The line may.
+pub(super) fn far_outside(line: &str) -> String {
+    let mut names: Vec<_> =
+        pattern!(r"(\w+)\s*\[").captures_iter(line).map(|found| found[1].to_owned()).collect();
+    names.dedup();
+    format!("an index is far outside {}: check the index before you use it", names.join(" or "))
+}
+
+fn outside(index: &str, name: &str, length: Option<usize>) -> String {
+    let length = length.map(|length| format!(", which has {}", count(length, "element")));
+    format!("index {index} is outside {name}{}", length.unwrap_or_default())
+}
+
+/// gcc gives the column of the bracket, and clang that of the name.
+fn array_at(line: &str, column: usize) -> Option<&str> {
+    let mut indexed =
+        pattern!(r"([A-Za-z_][\w.>-]*?)(?:\s*\[[^\[\]]*\])*\s*\[").captures_iter(line);
+    let found =
+        indexed.find(|found| found.get_match().range().contains(&column.saturating_sub(1)))?;
+    Some(found.get(1)?.as_str())
+}
+
+fn on_stack(report: &Report<'_>) -> Option<Block> {
+    let variables = pattern!(
+        r"\[([0-9]+), ([0-9]+)\) '([^']*)' \(line ([0-9]+)\) <== Memory access at offset ([0-9]+)"
+    );
+    let owner = report.frame_after("in frame")?.spot.file;
+    let blocks = variables.captures_iter(report.text).filter_map(|found| {
+        let [start, end, line, at] =
+            [1, 2, 4, 5].map(|group| found[group].parse::<i64>().unwrap_or(0));
+        let made_by = report.listing.file(&owner)?.line(usize::try_from(line).ok()?)?.0.to_owned();
+        Some(Block { name: found[3].to_owned(), size: end - start, offset: at - start, made_by })
+    });
+    // Between two variables, it is likelier the one that the line names, or else the nearer.
+    let words: Vec<_> = report.line.split(|c: char| !c.is_alphanumeric() && c != '_').collect();
+    blocks.min_by_key(|block| {
+        (!words.contains(&&*block.name), (block.offset - block.size).max(-block.offset))
+    })
+}
+
+fn global(report: &Report<'_>, address: i64) -> Option<Block> {
+    let variables = pattern!(
+        r"global variable '([^'*]*)' defined in '([^:']*)(?::([0-9]+))?[^']*' \(0x([0-9a-f]+)\) of size ([0-9]+)"
+    );
+    let blocks = variables.captures_iter(report.text).filter_map(|found| {
+        let made_by = found
+            .get(3)
+            .and_then(|line| report.listing.file(&found[2])?.line(line.as_str().parse().ok()?));
+        let (size, offset) =
+            (found[5].parse().ok()?, address - i64::from_str_radix(&found[4], 16).ok()?);
+        Some(Block {
+            name: found[1].to_owned(),
+            size,
+            offset,
+            made_by: made_by.map_or("", |(line, _)| line).to_owned(),
+        })
+    });
+    blocks.min_by_key(|block| (block.offset - block.size).max(-block.offset))
+}
+
+fn on_heap(report: &Report<'_>, address: i64) -> Option<Block> {
+    let found = pattern!(r"([0-9]+)-byte region \[0x([0-9a-f]+)").captures(report.text)?;
+    let (size, offset) =
+        (found[1].parse().ok()?, address - i64::from_str_radix(&found[2], 16).ok()?);
+    let frame = report.frame_after("allocated by thread");
+    let name = frame.as_ref().map_or("its block".to_owned(), |frame| {
+        format!("the block that was allocated at {}", frame.spot)
+    });
+    Some(Block { name, size, offset, made_by: frame.map_or("", |frame| frame.line).to_owned() })
+}

@@ -1,0 +1,202 @@
+//! The search for any assignment: new dialogues with the reference, made of what its cases type.
+
+use std::collections::BTreeSet;
+use std::sync::Arc;
+
+use super::vocabulary::{Prompt, Vocabulary};
+use super::{Search, Trial};
+use crate::assignment::{MANIFEST, Script};
+use crate::compile::Executable;
+use crate::error::{Error, Result};
+use crate::judge::Comparison;
+use crate::mark::{Examiner, Reference};
+use crate::play::{Player, play};
+use crate::sys::{Launcher, Outcome};
+use crate::text::{count, decode, pattern};
+use crate::transcript::{Ending, Exchange, Input, Recording, Start, Transcript, transcribe};
+
+const BATCH: usize = 50;
+const MOST_BATCHES: usize = 60;
+/// It stops when this many batches in a row have brought nothing new.
+const MOST_STALE: usize = 4;
+const LONGEST: usize = 40;
+
+pub struct Improviser<'a> {
+    examiner: &'a Examiner<'a>,
+    reference: Executable,
+    vocabulary: Vocabulary<'a>,
+    starts: Vec<Arc<Start>>,
+    /// The exit statuses that some case names.
+    statuses: BTreeSet<u8>,
+    comparison: Option<Comparison>,
+    batches: usize,
+    /// The last batch that brought a dialogue which had not been seen.
+    last_news: usize,
+    /// Each dialogue that was right, by its start and its typed lines.
+    seen: BTreeSet<(Vec<String>, Vec<Input>)>,
+}
+
+impl<'a> Improviser<'a> {
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        program: usize,
+        launcher: &mut Launcher,
+    ) -> Result<Self> {
+        let assignment = examiner.assignment;
+        let reference =
+            Reference::require(assignment, launcher)?.build(assignment, program, launcher)?;
+        let usable: Vec<_> = (assignment.cases())
+            .filter(|(group, _)| {
+                group.program == program && group.comparison.is_none_or(Comparison::expects_all)
+            })
+            .filter_map(|(group, case)| match &case.script {
+                Script::Snapshot(transcript) if transcript.start.piped.is_none() => {
+                    Some((group.comparison, transcript))
+                }
+                _ => None,
+            })
+            .collect();
+        let cases: Vec<&Transcript> = usable.iter().map(|(_, case)| *case).collect();
+        if cases.is_empty()
+            || assignment.inputs.is_empty() && cases.iter().all(|case| case.exchanges.len() == 1)
+        {
+            return Err(Error::input(format!(
+                "{}: no transcript types to this program, so there is nothing to explore with",
+                assignment.folder.show(MANIFEST)
+            ))
+            .help("record a case in which lines are typed, and not piped"));
+        }
+        let stage = examiner.stage(&reference, false);
+        let runs = cases
+            .iter()
+            .map(|case| Ok(play(stage, *case, 1, launcher)?.exchanges))
+            .collect::<Result<Vec<_>>>()?;
+        let status =
+            |case: &&Transcript| if let Ending::Exit(status) = case.ending { status } else { None };
+        Ok(Self {
+            examiner,
+            vocabulary: Vocabulary::new(&cases, &runs, &assignment.inputs),
+            starts: cases.iter().map(|case| Arc::clone(&case.start)).collect(),
+            statuses: cases.iter().filter_map(status).collect(),
+            comparison: usable[0].0,
+            reference,
+            batches: 0,
+            last_news: 0,
+            seen: BTreeSet::new(),
+        })
+    }
+}
+
+impl Search for Improviser<'_> {
+    fn next(&mut self, _: Option<usize>) -> Vec<Trial> {
+        self.batches += 1;
+        let numbers = self.batches * BATCH..(self.batches + 1) * BATCH;
+        let trial = |number: usize| Trial {
+            start: Arc::clone(&self.starts[number % self.starts.len()]),
+            inputs: None,
+            seed: number as u32,
+        };
+        let goes_on = self.batches <= MOST_BATCHES.min(self.last_news + MOST_STALE);
+        numbers.filter(|_| goes_on).map(trial).collect()
+    }
+
+    fn player(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Player + '_>>> {
+        let (stage, seed) = (self.examiner.stage(&self.reference, false), self.pinned_seed(trial));
+        let run = play(stage, &Chooser { vocabulary: &self.vocabulary, trial }, seed, launcher)?;
+        let prompts = Prompt::in_run(&run.exchanges);
+        let is_meant = prompts
+            .iter()
+            .zip(run.inputs())
+            .all(|(prompt, input)| self.vocabulary.allows(prompt, input));
+        let has_failed = matches!(run.outcome, Outcome::Exited(status @ 1..) if !self.statuses.contains(&status))
+            || run.exception().is_some();
+        let case =
+            transcribe(&run, self.statuses.contains(&0), stage.stderr, self.comparison.is_none());
+        let Some(mut case) = case.filter(|_| is_meant && !has_failed) else { return Ok(None) };
+        self.vocabulary.loosen(&mut case, &prompts);
+        if case.ending == Ending::Stop {
+            // A right program may write its files later than the reference does.
+            case.files.clear();
+        }
+        Ok(Some(Box::new(case)))
+    }
+
+    fn confirms(&self, player: &dyn Player, seed: u32, launcher: &Launcher) -> Result<bool> {
+        Ok(self
+            .examiner
+            .run(&self.reference, player, seed, self.comparison, launcher)?
+            .judgement
+            .fault
+            .is_none())
+    }
+
+    fn pinned_seed(&self, _: &Trial) -> u32 {
+        // A saved case then needs no seed of its own.
+        1
+    }
+
+    fn saw(&mut self, run: &Recording) {
+        if self.seen.insert((run.start.arguments.clone(), run.inputs().cloned().collect())) {
+            self.last_news = self.batches;
+        }
+    }
+
+    fn coverage(&self) -> String {
+        count(self.seen.len(), "different dialogue")
+    }
+
+    /// The line with one of its numbers nearer to zero.
+    fn simpler(&self, input: &Input) -> Vec<Input> {
+        let Input::Line(line) = input else { return Vec::new() };
+        let line = decode(line);
+        let with_less = |found: regex::Match<'_>| {
+            let (line, number) = (&line, found.as_str().parse::<f64>().unwrap_or(0.0));
+            let whole = number as i64;
+            let steps = (1..20)
+                .map(move |halvings| whole - (whole >> halvings))
+                .chain([whole - whole.signum(), whole]);
+            let mut less: Vec<i64> = [0, 1]
+                .into_iter()
+                .chain(steps)
+                .filter(|less| (less.abs() as f64) < number.abs())
+                .collect();
+            less.dedup();
+            let (before, after) = (&line[..found.start()], &line[found.end()..]);
+            less.into_iter()
+                .map(|less| Input::Line(format!("{before}{less}{after}").into()))
+                .collect::<Vec<_>>()
+        };
+        pattern!(r"-?[0-9]+(?:\.[0-9]+)?").find_iter(&line).flat_map(with_less).collect()
+    }
+
+    fn comparison(&self) -> Option<Comparison> {
+        self.comparison
+    }
+}
+
+/// Types to the reference.
+struct Chooser<'a> {
+    vocabulary: &'a Vocabulary<'a>,
+    trial: &'a Trial,
+}
+
+impl Player for Chooser<'_> {
+    fn start(&self) -> Arc<Start> {
+        Arc::clone(&self.trial.start)
+    }
+
+    fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
+        let turn = so_far.len() - 1;
+        Ok(match &self.trial.inputs {
+            Some(inputs) => inputs.get(turn).cloned(),
+            None if turn == LONGEST => None,
+            None => Prompt::in_run(so_far)
+                .last()
+                .and_then(|prompt| self.vocabulary.choose(prompt, self.trial.seed, turn)),
+        })
+    }
+
+    fn files(&self) -> Option<Vec<(&str, usize)>> {
+        None
+    }
+}
