@@ -7,6 +7,9 @@ use std::path::{Component, Path};
 
 use crate::error::{Cannot, Error, Result};
 
+/// How the name of a file starts while it is being written.
+pub const DRAFT: &str = ".exerciser-draft-";
+
 /// Reads a regular file of at most `limit` bytes. A FIFO or a device is refused, not waited for.
 pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     let file = open_regular(path)?;
@@ -45,14 +48,24 @@ pub fn write(path: &Path, bytes: &[u8]) -> Result<()> {
 
 /// Writes a file whole or not at all, so that no reader and no crash ever sees a part of it.
 pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |file| file.write_all(bytes))
+}
+
+/// [`replace`], for a file that is too large to hold in memory.
+pub fn replace_with(
+    path: &Path,
+    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+) -> Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let write = || {
         fs::create_dir_all(&folder)?;
         let mode =
             fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
         let mut draft =
-            tempfile::Builder::new().prefix(".draft-").permissions(mode).tempfile_in(&folder)?;
-        draft.write_all(bytes)?;
+            tempfile::Builder::new().prefix(DRAFT).permissions(mode).tempfile_in(&folder)?;
+        let mut buffered = io::BufWriter::new(&mut draft);
+        fill(&mut buffered).and_then(|()| buffered.flush())?;
+        drop(buffered);
         draft.persist(path).map(drop).map_err(io::Error::from)
     };
     write().cannot(format_args!("write {}", path.display()))

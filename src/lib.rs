@@ -7,6 +7,7 @@
 mod assignment;
 mod author;
 mod builtin;
+mod class;
 mod cli;
 mod compile;
 mod diagnose;
@@ -15,6 +16,7 @@ mod explore;
 mod files;
 mod games;
 mod judge;
+mod lms;
 mod mark;
 mod play;
 mod report;

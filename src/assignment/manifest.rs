@@ -25,6 +25,7 @@ pub struct Manifest {
     pub title: Option<String>,
     pub reference: Option<Name>,
     pub total: Option<Marks>,
+    pub late: Option<Late>,
     pub stderr: Option<Stderr>,
     #[serde(default)]
     pub pin_rand: bool,
@@ -300,4 +301,15 @@ pub struct Inputs {
     pub decimals: usize,
     /// How many numbers go on the line.
     pub count: Option<usize>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Late {
+    /// A string, or one of TOML's own times.
+    pub due: Option<Spanned<toml::Value>>,
+    pub penalty_per_day: Share,
+    pub most_days: Option<u32>,
+    #[serde(default)]
+    pub grace_minutes: u32,
 }

@@ -4,12 +4,12 @@ use std::fmt::{self, Display};
 use std::iter::Sum;
 use std::ops::Add;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use crate::judge::Share;
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "f64", into = "f64")]
 pub struct Marks(u64);
 
 const ONE: u64 = 10_000;
@@ -48,6 +48,12 @@ impl Marks {
 
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
+    }
+}
+
+impl From<Marks> for f64 {
+    fn from(marks: Marks) -> Self {
+        marks.to_f64()
     }
 }
 

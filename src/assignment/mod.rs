@@ -4,6 +4,7 @@
 
 mod cases;
 mod folder;
+mod late;
 mod manifest;
 mod marks;
 mod programs;
@@ -13,12 +14,15 @@ mod validate;
 
 pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
+pub use late::{LatePolicy, parse_time};
 pub use manifest::{Build, Construct, Habit, Inputs, Returns, Signature, TaMarks};
 pub use marks::Marks;
 pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
 
 use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
 use crate::judge::{Comparison, Policy};
@@ -55,6 +59,7 @@ pub struct Assignment {
     pub total: Option<Marks>,
     pub samples: Vec<Sample>,
     pub inputs: Vec<Inputs>,
+    pub late: Option<LatePolicy>,
     /// The transcripts that are in no group.
     pub orphans: Vec<String>,
 }
@@ -83,7 +88,7 @@ pub struct Group {
 }
 
 /// How a row counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Credit {
     Earns(Total),
     /// Its worth is taken off if it fails.
@@ -92,7 +97,7 @@ pub enum Credit {
     Advice,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Total {
     Main,
     /// Extra credit, which is kept apart. Not earning it is no loss.
@@ -100,6 +105,15 @@ pub enum Total {
 }
 
 impl Credit {
+    /// What a row of this worth adds to the marks that are possible.
+    pub fn possible(self, worth: Marks, is_skipped: bool) -> Marks {
+        if matches!(self, Self::Earns(_)) && !is_skipped { worth } else { Marks::ZERO }
+    }
+
+    pub fn deducted(self, worth: Marks, has_failed: bool) -> Marks {
+        if matches!(self, Self::Deducts(_)) && has_failed { worth } else { Marks::ZERO }
+    }
+
     pub fn total(self) -> Option<Total> {
         match self {
             Self::Earns(total) | Self::Deducts(total) => Some(total),
@@ -151,6 +165,18 @@ impl Assignment {
     pub fn draft(folder: Folder, upcoming: &[String]) -> Result<Self> {
         let source = source::Source::read(&folder)?;
         validate::validate(source.parse()?, &source, folder, Some(upcoming))
+    }
+
+    /// The manifest as plain data.
+    pub fn manifest(&self) -> Result<toml::Table> {
+        source::Source::read(&self.folder)?.table()
+    }
+
+    /// Every file of the course's that marking needs.
+    pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
+        let of_programs = self.programs.iter().flat_map(Program::course_files);
+        let of_referees = self.referees.iter().flat_map(|referee| &referee.files);
+        of_programs.chain(of_referees).chain(self.rules.iter().flat_map(Rule::course_files))
     }
 
     /// The marks that its groups and rules can earn.

@@ -28,6 +28,12 @@ pub struct Program {
     pub stand_in: Option<usize>,
 }
 
+impl Program {
+    pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
+        self.provided.iter().chain(&self.given).chain(&self.driver)
+    }
+}
+
 /// The commands that build and run something, as the manifest gives them.
 #[derive(Clone, Default)]
 pub struct Recipe {

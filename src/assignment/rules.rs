@@ -36,6 +36,14 @@ pub enum Check {
     },
 }
 
+impl Rule {
+    pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
+        self.checks.iter().filter_map(|check| {
+            if let Check::Unchanged { given, .. } = check { Some(given) } else { None }
+        })
+    }
+}
+
 pub fn rules(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Rule>> {
     source.check_distinct("rule", manifest.rules.iter().map(|rule| &rule.name))?;
     let rule = |stored: &manifest::Rule| {

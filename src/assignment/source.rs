@@ -47,6 +47,10 @@ impl Source {
         }
     }
 
+    pub fn table(&self) -> Result<toml::Table> {
+        self.text.parse().map_err(|error| self.explain(&error))
+    }
+
     pub fn error<T>(&self, place: &Spanned<T>, message: impl Into<String>) -> Error {
         self.error_at(place.span().start, message)
     }

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::manifest::{self, Inputs, Manifest, Name};
 use super::source::Source;
-use super::{Assignment, Folder, Sample, cases, programs, rules};
+use super::{Assignment, Folder, LatePolicy, Sample, cases, programs, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
 use crate::sys::{Limits, MEGABYTE, can_type};
@@ -50,6 +50,7 @@ pub fn validate(
             .map(|stored| inputs(stored, source))
             .collect::<Result<_>>()?,
         total: manifest.total,
+        late: manifest.late.as_ref().map(|late| LatePolicy::new(late, source)).transpose()?,
         mentions_facts: manifest.facts.is_some(),
         rules: rules::rules(&manifest, source, &folder)?,
         pin_rand: manifest.pin_rand,

@@ -6,7 +6,7 @@ use toml::{Table, Value};
 
 use super::Files;
 use crate::assignment::{
-    Assignment, Case, Check, Credit, Group, LARGEST_TRANSCRIPT, MANIFEST, Marks, Script,
+    Assignment, Case, Credit, Group, LARGEST_TRANSCRIPT, MANIFEST, Marks, Rule, Script,
     transcript_file,
 };
 use crate::error::{Error, Result};
@@ -29,8 +29,8 @@ pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
             || assignment.rules.iter().any(|rule| rule.program == program)
     };
 
-    let mut manifest = read_manifest(assignment)?;
-    for key in ["reference", "samples", "total"] {
+    let mut manifest = assignment.manifest()?;
+    for key in ["reference", "samples", "total", "inputs"] {
         manifest.remove(key);
     }
     keep_tables(&mut manifest, "referees", |index, _| is_used(&assignment.referees[index].name));
@@ -53,15 +53,10 @@ pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
     manifest.insert("cases".to_owned(), cases.into());
 
     let programs = assignment.programs.iter().enumerate().filter(|(index, _)| is_run(*index));
-    let of_programs =
-        programs.flat_map(|(_, it)| it.provided.iter().chain(&it.given).chain(&it.driver));
+    let of_programs = programs.flat_map(|(_, program)| program.course_files());
     let of_referees =
         assignment.referees.iter().filter(|it| is_used(&it.name)).flat_map(|it| &it.files);
-    let of_rules =
-        assignment.rules.iter().flat_map(|rule| &rule.checks).filter_map(|check| match check {
-            Check::Unchanged { given, .. } => Some(given),
-            _ => None,
-        });
+    let of_rules = assignment.rules.iter().flat_map(Rule::course_files);
     let mut files: BTreeMap<_, _> = of_programs
         .chain(of_referees)
         .chain(of_rules)
@@ -73,17 +68,6 @@ pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
     }
     files.insert(MANIFEST.to_owned(), manifest.to_string().into());
     Ok(files.into_iter().collect())
-}
-
-fn read_manifest(assignment: &Assignment) -> Result<Table> {
-    let bytes = assignment.folder.read(MANIFEST, LARGEST_TRANSCRIPT)?;
-    let table = String::from_utf8_lossy(&bytes)
-        .trim_start_matches('\u{feff}')
-        .replace("\r\n", "\n")
-        .parse();
-    table.map_err(|why| {
-        Error::input(format!("cannot read {}: {why}", assignment.folder.show(MANIFEST)))
-    })
 }
 
 /// Lets `keep` edit each of the `[[key]]` tables, and drops those that it answers `false` for.

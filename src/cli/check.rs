@@ -98,7 +98,7 @@ impl Check {
             with_hidden: self.all,
             patterns: self.cases.clone(),
             sanitize: self.sanitize,
-            is_reference: false,
+            ..Selection::default()
         };
         self.running.with_marker(assignment, &self.paths, |marker| {
             if self.strict {

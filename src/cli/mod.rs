@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 mod doctor;
 mod explore;
+mod grade;
 mod import;
 mod new;
 mod output;
@@ -46,6 +47,8 @@ enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
     Explore(explore::Explore),
+    Grade(grade::Grade),
+    Sheets(grade::Sheets),
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
@@ -81,6 +84,8 @@ pub fn exerciser() -> ExitCode {
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
         Command::Explore(explore) => explore.run(),
+        Command::Grade(grade) => grade.run(),
+        Command::Sheets(sheets) => sheets.run(),
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),
         Command::Verify(verify) => verify.run(),

@@ -24,33 +24,43 @@ pub struct Running {
 }
 
 impl Running {
-    /// Does `work` with that many launchers, behind a progress bar.
+    /// Does `work` with that many launchers, behind a progress bar. The folder around a submission,
+    /// where other people's may be, is kept from its programs.
     pub fn with_marker<T>(
         &self,
         assignment: &Assignment,
         submitted: &[PathBuf],
         work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
     ) -> Result<T> {
+        let here = [PathBuf::from(".")];
+        let submitted = if submitted.is_empty() { &here } else { submitted };
+        let around = submitted
+            .iter()
+            .filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
+        self.with_marker_keeping_out(assignment, around.collect(), work)
+    }
+
+    pub fn with_marker_keeping_out<T>(
+        &self,
+        assignment: &Assignment,
+        private: Vec<PathBuf>,
+        work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
+    ) -> Result<T> {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         let jobs = chosen.or_else(|| thread::available_parallelism().ok());
-        let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, submitted));
+        let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, private));
         let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN), sandbox)?;
         let examiner = Examiner::new(assignment, builtin::referee, pool.launcher()?)?;
         with_progress(|progress| work(&mut Marker { examiner, pool, progress }))
     }
 }
 
-/// The assignment, the user's home and the folder around a submission, where other people's may
-/// be, are kept out even if they lie under a path that programs may read.
-fn sandbox(assignment: &Assignment, submitted: &[PathBuf]) -> Sandbox {
+/// The assignment and the user's home are private too, even under a path that programs may read.
+fn sandbox(assignment: &Assignment, private: Vec<PathBuf>) -> Sandbox {
     let mut sandbox = Sandbox::new(assignment.granted.clone());
     if let Folder::Disk(folder) = &assignment.folder {
         sandbox.keep_out(folder);
     }
-    let here = [PathBuf::from(".")];
-    let submitted = if submitted.is_empty() { &here } else { submitted };
-    let around =
-        submitted.iter().filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
-    around.chain(env::home_dir()).for_each(|folder| sandbox.keep_out(&folder));
+    private.into_iter().chain(env::home_dir()).for_each(|folder| sandbox.keep_out(&folder));
     sandbox
 }

@@ -7,13 +7,13 @@ use std::time::Duration;
 
 use super::sources::{SourceFile, Sources};
 use super::{Executable, NotBuilt};
-use crate::assignment::Build;
+use crate::assignment::{Assignment, Build};
 use crate::error::{Cannot, Error, Result};
 use crate::files;
 use crate::sys::{
     Job, Launcher, Limits, MEGABYTE, Outcome, Reach, Scratch, Stderr, Tool, find_program, set_mode,
 };
-use crate::text::{decode, pattern};
+use crate::text::{decode, pattern, visible};
 
 pub const OUTPUT: &str = "a.out";
 
@@ -58,6 +58,36 @@ pub fn describe_compiler(build: &Build, launcher: &mut Launcher) -> Result<Strin
     let (compiler, folder) = (find_compiler(build)?, launcher.new_folder()?);
     let (_, version) = run(&compiler, ["--version"].into_iter(), folder.path(), launcher)?;
     Ok(version.lines().next().unwrap_or_default().to_owned())
+}
+
+/// The version of each compiler and interpreter that the assignment's programs use.
+pub fn describe_tools(assignment: &Assignment, launcher: &mut Launcher) -> Result<Vec<String>> {
+    let mut versions = Vec::new();
+    for program in &assignment.programs {
+        let commands =
+            program.recipe.iter().flat_map(|recipe| recipe.build.iter().chain(&recipe.run[..1]));
+        let named = commands.filter_map(|command| {
+            find_program(
+                command
+                    .split_whitespace()
+                    .next()
+                    .filter(|word| !word.contains('/') && *word != "sh")?
+                    .as_ref(),
+            )
+        });
+        let mut tools: Vec<Tool> = named.map(|path| Tool::at(&path)).collect();
+        if program.recipe.is_none() || tools.iter().any(|tool| tool.path.ends_with("make")) {
+            tools.push(find_compiler(&assignment.build)?);
+        }
+        for tool in tools {
+            let (_, version) =
+                run(&tool, ["--version"].into_iter(), launcher.new_folder()?.path(), launcher)?;
+            versions.extend(
+                version.lines().next().map(visible).filter(|line| !versions.contains(line)),
+            );
+        }
+    }
+    Ok(versions)
 }
 
 pub fn find_compiler(build: &Build) -> Result<Tool> {

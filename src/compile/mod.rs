@@ -17,7 +17,7 @@ mod submission;
 use std::ffi::OsString;
 use std::time::Duration;
 
-pub use compiler::describe_compiler;
+pub use compiler::{describe_compiler, describe_tools};
 pub use find::{entry_points, file_name};
 pub use gather::is_makefile;
 pub use sanitize::{REPORTED, Unsanitized, sanitize};

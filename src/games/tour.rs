@@ -175,17 +175,20 @@ fn plan(longest: usize) -> Vec<Vec<Input>> {
     games
 }
 
-/// On the first visit to a position, every played square is tried, between numbers off the board.
+/// On the first visit to a position, a played square and a number off the board are tried, in
+/// either order. Early in a game, where positions are few, every played square is.
 /// A search for a shorter fault leaves them out, since they would use up its lines.
 fn spell(game: &[Move], visited: &mut BTreeSet<Board>, longest: usize) -> Vec<Input> {
     let mut lines = Vec::new();
     for (board, square) in game {
         if longest == usize::MAX && visited.insert(board.clone()) {
-            let taken = (0..9)
-                .filter(|&square| !board.is_free(square))
-                .map(|square| (square + 1).to_string());
-            let off = |turn: usize| OFF_THE_BOARD[(visited.len() + turn) % 4].to_owned();
-            lines.extend([off(0)].into_iter().chain(taken).chain([off(1)]));
+            let (visit, played) = (visited.len(), (0..9).filter(|&square| !board.is_free(square)));
+            let mut taken: Vec<_> = played.map(|square| (square + 1).to_string()).collect();
+            if taken.len() > 3 {
+                taken = vec![taken.swap_remove(visit / 8 % taken.len())];
+            }
+            taken.insert(visit % 2 * taken.len(), OFF_THE_BOARD[visit / 2 % 4].to_owned());
+            lines.extend(taken);
         }
         lines.push((square + 1).to_string());
     }

@@ -2,18 +2,23 @@
 
 use std::fmt::{self, Display};
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 use super::Fact;
 
 /// A part of a case's marks, in whole per cent.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
-#[serde(try_from = "f64")]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "f64", into = "f64")]
 pub struct Share(u8);
 
 impl Share {
     pub const NONE: Self = Self(0);
     pub const ALL: Self = Self(100);
+
+    /// All but this many per cent.
+    pub fn less(percent: u32) -> Self {
+        Self(100 - percent.min(100) as u8)
+    }
 
     pub fn percent(self) -> u8 {
         self.0
@@ -21,6 +26,12 @@ impl Share {
 
     fn all_or_nothing(self) -> Self {
         if self == Self::ALL { self } else { Self::NONE }
+    }
+}
+
+impl From<Share> for f64 {
+    fn from(share: Share) -> Self {
+        Self::from(share.0) / 100.0
     }
 }
 

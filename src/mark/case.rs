@@ -1,5 +1,6 @@
 //! Playing and judging one case.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Finding, Played, inspect};
@@ -23,13 +24,14 @@ const REFEREE_LIMITS: Limits = Limits {
 };
 
 /// All that it takes to play a case and judge it, but for the submission.
+#[derive(Clone)]
 pub struct Examiner<'a> {
     pub assignment: &'a Assignment,
     /// The assignment's own, unless a command has made it stricter.
     pub policy: Policy,
     built_in: Referees,
     /// The assignment's own referees, in order.
-    referees: Vec<Executable>,
+    referees: Arc<[Executable]>,
 }
 
 impl<'a> Examiner<'a> {

@@ -17,6 +17,7 @@ pub use builds::Builds;
 pub use case::Examiner;
 pub use inspect::{SANITIZE, explain_crashes};
 pub use reference::Reference;
+pub use rules::GROUP as RULES;
 pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
@@ -53,7 +54,9 @@ impl Marker<'_> {
             })
             .collect();
 
-        let programs = cases.iter().map(|(group, _)| group.program);
+        // A part of a regrading says the same about the builds as the whole would.
+        let all = assignment.groups.iter().filter(|_| selection.only.is_some());
+        let programs = cases.iter().map(|(group, _)| *group).chain(all).map(|group| group.program);
         let programs = programs.chain(wanted_rules.iter().map(|rule| rule.program));
         let builds = Builds::make(assignment, programs, submission, self.pool)?;
         if !selection.is_reference {

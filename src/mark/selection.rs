@@ -1,5 +1,7 @@
 //! Which of an assignment's cases to run.
 
+use std::collections::BTreeSet;
+
 use wildmatch::WildMatch;
 
 use super::rules::{GROUP, row_name};
@@ -11,6 +13,8 @@ pub struct Selection {
     pub with_hidden: bool,
     /// With none, every case is wanted.
     pub patterns: Vec<String>,
+    /// If given, exactly these cases are run, with every rule.
+    pub only: Option<BTreeSet<String>>,
     /// Every run is repeated under sanitizers, as advice.
     pub sanitize: bool,
     /// The reference is on trial, so each case stands by itself, and a failed build is its own.
@@ -29,6 +33,9 @@ impl Selection {
 
     /// The cases that are wanted, hidden or not. It refuses a pattern that would run nothing.
     pub fn wanted<'a>(&self, assignment: &'a Assignment) -> Result<Vec<(&'a Group, &'a Case)>> {
+        if let Some(only) = &self.only {
+            return Ok(assignment.cases().filter(|(_, case)| only.contains(&case.name)).collect());
+        }
         let names: Vec<&str> = assignment.cases().map(|(_, case)| case.name.as_str()).collect();
         let matching = |pattern: &str| -> Vec<(&Group, &Case)> {
             // A full name means that case alone, so that it can be replayed. A part of one means all

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::Builds;
 use crate::assignment::{Case, Credit, Group, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
@@ -63,7 +65,7 @@ pub struct Played {
     pub bug: Option<Bug>,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     Pass,
     Slip,
@@ -73,7 +75,7 @@ pub enum Verdict {
     Advice,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Cause {
     WrongOutput,
     WantsInput,
@@ -186,22 +188,25 @@ impl Row {
         })
     }
 
-    pub fn earned(&self) -> Marks {
+    /// The part of its worth that it earns.
+    pub fn share(&self) -> Share {
         match &self.finding {
-            Finding::Played(played) => self.possible().share(played.judgement.share),
-            Finding::Breaches(_) if self.verdict() != Verdict::Fail => self.possible(),
-            _ => Marks::ZERO,
+            Finding::Played(played) => played.judgement.share,
+            Finding::Breaches(_) if self.verdict() != Verdict::Fail => Share::ALL,
+            _ => Share::NONE,
         }
     }
 
+    pub fn earned(&self) -> Marks {
+        self.possible().share(self.share())
+    }
+
     pub fn possible(&self) -> Marks {
-        let counts = matches!(self.credit, Credit::Earns(_)) && self.verdict() != Verdict::Skipped;
-        if counts { self.worth } else { Marks::ZERO }
+        self.credit.possible(self.worth, self.verdict() == Verdict::Skipped)
     }
 
     pub fn deducted(&self) -> Marks {
-        let counts = matches!(self.credit, Credit::Deducts(_)) && self.verdict() == Verdict::Fail;
-        if counts { self.worth } else { Marks::ZERO }
+        self.credit.deducted(self.worth, self.verdict() == Verdict::Fail)
     }
 
     /// The common mistakes that the evidence points to.

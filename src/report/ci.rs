@@ -2,7 +2,7 @@
 
 use anstream::adapter::strip_str;
 
-use super::page::Page;
+use super::describe::plain;
 use super::terminal::{self, Options};
 use super::{about_reference, failures, verification, word};
 use crate::assignment::Total;
@@ -79,17 +79,15 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
         Verdict::Slip | Verdict::Fail | Verdict::Blocked if is_loss => State::Failed,
         _ => State::Advised,
     };
-    let mut page = Page::default();
-    if matches!(row.verdict(), Verdict::Fail | Verdict::Advice) {
-        failures::explain_row(&mut page, row, options, true);
-    }
+    let went_wrong = matches!(row.verdict(), Verdict::Fail | Verdict::Advice);
+    let detail = went_wrong.then(|| plain(|page| failures::explain_row(page, row, options, true)));
     Test {
         group: visible(&row.group),
         name: visible(&row.name),
         state,
         result: format!("{}, {}", word(row.verdict()), strip_str(&terminal::marks_of(row, 0))),
         message: visible(&row.message()),
-        detail: strip_str(&page.finish()).to_string(),
+        detail: detail.unwrap_or_default(),
         place: place_in_source(row).map(|(file, line)| (visible(&file), line)),
     }
 }
@@ -127,13 +125,11 @@ fn of_check(checked: &Checked) -> Test {
             ("changed", "The reference no longer matches this snapshot.".to_owned(), same + 1)
         }
     };
-    let mut page = Page::default();
-    verification::explain(&mut page, checked);
     Test {
         state: State::Failed,
         result: result.to_owned(),
         message,
-        detail: strip_str(&page.finish()).to_string(),
+        detail: plain(|page| verification::explain(page, checked)),
         place: Some((visible(&checked.file), line)),
         ..passed
     }

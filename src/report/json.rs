@@ -3,14 +3,13 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use super::word;
-use crate::assignment::{Marks, Total};
-use crate::compile::NotBuilt;
-use crate::diagnose::Spot;
+use super::describe::describe;
+use super::{cause, word};
+use crate::assignment::{Assignment, Marks, TaMarks, Total};
+use crate::class::{Diagnosis, Entry, Record, Standing};
 use crate::error::Error;
-use crate::judge::Fault;
-use crate::mark::{Cause, Finding, Played, Row, Sheet, Verdict};
-use crate::text::{visible, visible_lines};
+use crate::mark::Sheet;
+use crate::text::visible_lines;
 
 const FORMAT: u32 = 1;
 
@@ -26,9 +25,12 @@ struct SheetV1<'a> {
     extra: Number,
     cases: Vec<RowV1<'a>>,
     notes: &'a [String],
-    warnings: Vec<String>,
+    warnings: &'a [String],
     hidden: HiddenV1,
     ta_marks: Vec<TaMarksV1<'a>>,
+    /// Only from `grade`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    student: Option<StudentV1<'a>>,
 }
 
 #[derive(Serialize)]
@@ -45,13 +47,13 @@ struct RowV1<'a> {
     /// Only on a row of extra credit, whose marks above are then all zero.
     #[serde(skip_serializing_if = "Option::is_none")]
     extra: Option<ExtraV1>,
-    message: String,
+    message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     findings: Vec<FindingV1<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diagnoses: Vec<DiagnosisV1>,
+    diagnoses: Vec<FindingV1<'a>>,
 }
 
 #[derive(Serialize)]
@@ -63,19 +65,13 @@ struct ExtraV1 {
 
 #[derive(Serialize)]
 struct FindingV1<'a> {
-    file: &'a str,
-    line: usize,
-    message: &'a str,
-}
-
-#[derive(Serialize)]
-struct DiagnosisV1 {
-    kind: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<String>,
+    kind: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    file: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
-    message: String,
+    message: &'a str,
 }
 
 #[derive(Serialize)]
@@ -90,127 +86,131 @@ struct TaMarksV1<'a> {
     marks: Number,
 }
 
+#[derive(Serialize)]
+struct StudentV1<'a> {
+    id: &'a str,
+    name: &'a str,
+    status: String,
+    ta_marks: Vec<GivenV1<'a>>,
+    patch_penalty: Option<Number>,
+    days_late: Option<u32>,
+    late_penalty: Number,
+    #[serde(rename = "override")]
+    total_override: Option<Number>,
+    comments: &'a [String],
+    total: Option<Number>,
+    tools: &'a [String],
+}
+
+#[derive(Serialize)]
+struct GivenV1<'a> {
+    name: &'a str,
+    given: Option<Number>,
+}
+
 pub fn graded(sheet: &Sheet) -> String {
-    let ta_marks =
-        sheet.ta_marks.iter().map(|ta| TaMarksV1 { name: &ta.name, marks: number(ta.marks) });
-    to_text(&SheetV1 {
-        earned: number(sheet.earned(Total::Main)),
-        possible: number(sheet.possible(Total::Main)),
-        extra: number(sheet.earned(Total::Extra)),
-        cases: sheet.rows.iter().map(row).collect(),
-        notes: &sheet.notes,
-        warnings: sheet.warnings.iter().map(|text| visible_lines(text)).collect(),
-        hidden: HiddenV1 {
-            cases: sheet.hidden.len(),
-            marks: number(sheet.hidden.iter().copied().sum()),
-        },
-        ta_marks: ta_marks.collect(),
-        ..empty(&sheet.assignment, "graded")
-    })
+    let hidden =
+        HiddenV1 { cases: sheet.hidden.len(), marks: number(sheet.hidden.iter().copied().sum()) };
+    to_text(&SheetV1 { hidden, ..of_record(&sheet.assignment, &describe(sheet), &sheet.ta_marks) })
 }
 
 /// Nothing is possible, so that no script can take this for a zero.
 pub fn ungraded(assignment: &str, error: &Error) -> String {
-    to_text(&SheetV1 {
-        error: Some(visible_lines(&error.message)),
-        ..empty(assignment, "ungraded")
-    })
+    to_text(&without_marks(assignment, &error.message, &Record::default()))
 }
 
-fn empty<'a>(assignment: &'a str, status: &'static str) -> SheetV1<'a> {
+/// One student of a class.
+pub fn student(
+    assignment: &Assignment,
+    standing: &Standing,
+    record: Option<&Record>,
+    tools: &[String],
+) -> String {
+    let given = assignment.ta_marks.iter().zip(&standing.ta_marks);
+    let student = StudentV1 {
+        id: &standing.student.id,
+        name: &standing.student.name,
+        status: standing.status.to_string(),
+        ta_marks: given
+            .map(|(ta, marks)| GivenV1 { name: &ta.name, given: marks.map(number) })
+            .collect(),
+        patch_penalty: standing.patch_penalty.map(number),
+        days_late: standing.days_late,
+        late_penalty: number(standing.late_penalty),
+        total_override: standing.total_override.map(number),
+        comments: &standing.comments,
+        total: standing.total.map(number),
+        tools,
+    };
+    let nothing = Record::default();
+    let sheet = match record {
+        Some(record) => of_record(&assignment.name, record, &assignment.ta_marks),
+        None => without_marks(
+            &assignment.name,
+            standing.reason.as_deref().unwrap_or_default(),
+            &nothing,
+        ),
+    };
+    to_text(&SheetV1 { student: Some(student), ..sheet })
+}
+
+fn without_marks<'a>(assignment: &'a str, why: &str, nothing: &'a Record) -> SheetV1<'a> {
+    SheetV1 {
+        status: "ungraded",
+        error: Some(visible_lines(why)),
+        ..of_record(assignment, nothing, &[])
+    }
+}
+
+fn of_record<'a>(assignment: &'a str, record: &'a Record, ta_marks: &'a [TaMarks]) -> SheetV1<'a> {
     SheetV1 {
         format: FORMAT,
         assignment,
-        status,
+        status: "graded",
         error: None,
-        earned: 0.into(),
-        possible: 0.into(),
-        extra: 0.into(),
-        cases: Vec::new(),
-        notes: &[],
-        warnings: Vec::new(),
+        earned: number(record.earned(Total::Main)),
+        possible: number(record.possible(Total::Main)),
+        extra: number(record.earned(Total::Extra)),
+        cases: record.entries.iter().map(row).collect(),
+        notes: &record.notes,
+        warnings: &record.warnings,
         hidden: HiddenV1 { cases: 0, marks: 0.into() },
-        ta_marks: Vec::new(),
-    }
-}
-
-fn row(row: &Row) -> RowV1<'_> {
-    let went_wrong = matches!(row.verdict(), Verdict::Fail | Verdict::Advice);
-    let mut message = row.message();
-    if let Finding::NotBuilt(NotBuilt::Rejected(errors)) = &row.finding {
-        message = format!("{message}\n{}", super::compiler::first_errors(errors).join("\n"));
-    }
-    let is_extra = row.credit.total() == Some(Total::Extra);
-    let main = |marks: Marks| if is_extra { Marks::ZERO } else { marks };
-    let breaches = if let Finding::Breaches(breaches) = &row.finding { &breaches[..] } else { &[] };
-    RowV1 {
-        name: &row.name,
-        group: &row.group,
-        verdict: word(row.verdict()),
-        cause: row.cause().map(cause),
-        earned: number(main(row.earned())),
-        possible: number(main(row.possible())),
-        deducted: Some(main(row.deducted())).filter(|&marks| marks > Marks::ZERO).map(number),
-        extra: is_extra.then(|| ExtraV1 {
-            earned: number(row.earned()),
-            possible: number(row.possible()),
-            deducted: number(row.deducted()),
-        }),
-        message,
-        diagnoses: diagnoses(row),
-        hint: row.hint.as_deref().filter(|_| went_wrong),
-        findings: breaches
+        ta_marks: ta_marks
             .iter()
-            .map(|b| FindingV1 { file: &b.file, line: b.line, message: &b.problem })
+            .map(|ta| TaMarksV1 { name: &ta.name, marks: number(ta.marks) })
             .collect(),
+        student: None,
     }
 }
 
-fn diagnoses(row: &Row) -> Vec<DiagnosisV1> {
-    let diagnosis = |kind, spot: Option<&Spot>, message: &str| DiagnosisV1 {
-        kind,
-        file: spot.map(|spot| visible(&spot.file)),
-        line: spot.map(|spot| spot.line),
-        message: visible(message),
-    };
-    let mut all: Vec<_> = row
-        .hints()
-        .iter()
-        .map(|hint| diagnosis("hint", hint.spot.as_ref(), &hint.message))
-        .collect();
-    if let Some(Played { bug, judgement, .. }) = row.played() {
-        all.extend(
-            bug.iter().map(|bug| {
-                diagnosis("bug", bug.place.as_ref().map(|(spot, _)| spot), &bug.problem)
-            }),
-        );
-        let wrong = judgement.fault.as_ref().and_then(Fault::difference);
-        let origins = wrong.into_iter().flat_map(|difference| row.source.origins(difference));
-        all.extend(
-            origins.map(|spot| diagnosis("origin", Some(&spot), "The wrong text is printed here.")),
-        );
+fn row(entry: &Entry) -> RowV1<'_> {
+    let is_extra = entry.credit.total() == Some(Total::Extra);
+    let main = |marks: Marks| if is_extra { Marks::ZERO } else { marks };
+    let (findings, diagnoses) =
+        entry.diagnoses.iter().map(finding).partition(|it| it.kind.is_none());
+    RowV1 {
+        name: &entry.name,
+        group: &entry.group,
+        verdict: word(entry.verdict),
+        cause: entry.cause.map(cause),
+        earned: number(main(entry.earned())),
+        possible: number(main(entry.possible())),
+        deducted: Some(main(entry.deducted())).filter(|&marks| marks > Marks::ZERO).map(number),
+        extra: is_extra.then(|| ExtraV1 {
+            earned: number(entry.earned()),
+            possible: number(entry.possible()),
+            deducted: number(entry.deducted()),
+        }),
+        message: &entry.message,
+        hint: entry.hint.as_deref(),
+        findings,
+        diagnoses,
     }
-    all
 }
 
-fn cause(cause: Cause) -> &'static str {
-    match cause {
-        Cause::WrongOutput => "wrong-output",
-        Cause::WantsInput => "wants-input",
-        Cause::EndedEarly => "ended-early",
-        Cause::ExitStatus => "exit-status",
-        Cause::Crash => "crash",
-        Cause::MemoryError => "memory-error",
-        Cause::Leak => "leak",
-        Cause::Time => "time",
-        Cause::Memory => "memory",
-        Cause::Disk => "disk",
-        Cause::Processes => "processes",
-        Cause::TooMuchOutput => "too-much-output",
-        Cause::Rule => "rule",
-        Cause::Build => "build",
-        Cause::MissingFile => "missing-file",
-    }
+fn finding(Diagnosis { kind, place, message }: &Diagnosis) -> FindingV1<'_> {
+    let (file, line) = place.as_ref().map(|(file, line)| (file.as_str(), *line)).unzip();
+    FindingV1 { kind: Some(kind.as_str()).filter(|&kind| kind != "rule"), file, line, message }
 }
 
 /// `6`, and not `6.0`.

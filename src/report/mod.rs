@@ -3,7 +3,9 @@
 
 pub mod authoring;
 pub mod ci;
+pub mod class;
 mod compiler;
+pub mod describe;
 mod diff;
 pub mod doctor;
 pub mod exploration;
@@ -18,7 +20,7 @@ mod slips;
 pub mod terminal;
 pub mod verification;
 
-use crate::mark::Verdict;
+use crate::mark::{Cause, Verdict};
 use crate::text::visible;
 
 /// The word for a verdict, which is the same in every format.
@@ -38,4 +40,25 @@ fn about_reference(sentence: &str) -> String {
     visible(
         &sentence.replace("your program", "the reference").replace("Your program", "The reference"),
     )
+}
+
+/// Likewise for the cause of a failure.
+fn cause(cause: Cause) -> &'static str {
+    match cause {
+        Cause::WrongOutput => "wrong-output",
+        Cause::WantsInput => "wants-input",
+        Cause::EndedEarly => "ended-early",
+        Cause::ExitStatus => "exit-status",
+        Cause::Crash => "crash",
+        Cause::MemoryError => "memory-error",
+        Cause::Leak => "leak",
+        Cause::Time => "time",
+        Cause::Memory => "memory",
+        Cause::Disk => "disk",
+        Cause::Processes => "processes",
+        Cause::TooMuchOutput => "too-much-output",
+        Cause::Rule => "rule",
+        Cause::Build => "build",
+        Cause::MissingFile => "missing-file",
+    }
 }

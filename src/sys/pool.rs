@@ -38,6 +38,16 @@ impl Pool {
         Ok(Self { launchers: Vec::new(), jobs, sandbox, probed, scratch })
     }
 
+    pub fn jobs(&self) -> usize {
+        self.jobs.get()
+    }
+
+    /// Makes pools like this one, of one job each, for threads that work apart.
+    pub fn singles(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
+        let sandbox = self.sandbox.clone();
+        move || Self::new(NonZeroUsize::MIN, sandbox.clone())
+    }
+
     /// One launcher, for work that is done in turn.
     pub fn launcher(&mut self) -> Result<&mut Launcher> {
         self.grow_to(1)?;

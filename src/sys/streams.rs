@@ -1,5 +1,6 @@
 //! Collecting what a program prints, within a limit.
 
+use std::mem::MaybeUninit;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::{io, mem};
 
@@ -79,13 +80,13 @@ impl Streams {
 impl Stream {
     /// It keeps exactly `limit` bytes of a flood, so that one gives the same transcript every time.
     fn drain(&mut self) -> io::Result<()> {
-        let mut buffer = [0; 8192];
+        let mut buffer = [MaybeUninit::uninit(); 65_536];
         while let Some(source) = self.source.as_ref().filter(|_| self.total <= self.limit) {
             match rustix::io::read(source, &mut buffer) {
-                Ok(0) => self.source = None,
-                Ok(length) => {
-                    self.kept.extend(&buffer[..length.min(self.limit - self.total)]);
-                    self.total += length;
+                Ok(([], _)) => self.source = None,
+                Ok((bytes, _)) => {
+                    self.kept.extend(&bytes[..bytes.len().min(self.limit - self.total)]);
+                    self.total += bytes.len();
                 }
                 Err(Errno::AGAIN) => break,
                 Err(Errno::INTR) => {}

@@ -23,6 +23,11 @@ pub struct Held {
 
 impl Listener {
     pub fn new(fd: OwnedFd, launcher: Pid) -> Self {
+        // The program and the harness take turns, so each may wake the other on its own processor.
+        // Kernels before 6.6 refuse this, and are only slower.
+        const SYNC_WAKE_UP: libc::c_ulong = 1;
+        // SAFETY: this request takes no pointer.
+        unsafe { libc::ioctl(fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SET_FLAGS, SYNC_WAKE_UP) };
         Self { fd, launcher }
     }
 

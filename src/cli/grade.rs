@@ -1,0 +1,169 @@
+//! `exerciser grade`, and `exerciser sheets`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::Finish;
+use super::output::print_report;
+use super::running::Running;
+use crate::assignment::Assignment;
+use crate::class::{
+    Grader, Intake, Judgements, Outcome, Record, SHEETS, Standing, Status, Store, start_sheets,
+};
+use crate::error::{Error, Result};
+use crate::lms::{self, Roster};
+use crate::report::class::feedback::Feedback;
+use crate::report::class::summary::Summary;
+use crate::report::class::{marks, overview};
+use crate::report::describe::describe;
+use crate::report::json;
+use crate::text::{count, visible};
+use crate::{builtin, files};
+
+/// Mark a whole class
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  exerciser grade lab6 submissions/ --out marks/
+  exerciser grade project6 submissions.zip --roster gradebook.csv --out marks/")]
+pub struct Grade {
+    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
+    assignment: PathBuf,
+    /// A folder with an entry for each student, or a download from Canvas, Moodle or Gradescope
+    submissions: PathBuf,
+    /// Where the results go; running again with it does only what has changed
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+    /// The class as CSV; Canvas's gradebook or Moodle's worksheet is also filled in
+    #[arg(long, value_name = "FILE")]
+    roster: Option<PathBuf>,
+    /// The column of Canvas's gradebook to fill, if its name is not the assignment's
+    #[arg(long, value_name = "TITLE", requires = "roster")]
+    column: Option<String>,
+    /// Tell students only their marks in all for the hidden cases
+    #[arg(long)]
+    withhold_hidden: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Grade {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let assignment = builtin::open(&self.assignment)?;
+        let mut roster = self.roster.as_deref().map(Roster::read).transpose()?;
+        roster
+            .iter_mut()
+            .try_for_each(|roster| roster.choose_column(&assignment, self.column.as_deref()))?;
+        let intake = lms::intake(&self.submissions, roster.as_ref(), &assignment, &self.out)?;
+        let mut store = Store::open(&self.out, &assignment.name, || {
+            eprintln!("Waiting for another run that is using this folder.")
+        })?;
+        let students: Vec<_> = intake.attempts.iter().map(|attempt| &attempt.student).collect();
+        start_sheets(&self.out, &assignment, students.iter().copied())?;
+        let judgements = Judgements::read(&self.out, &assignment, &students)?;
+        let outcome = self.mark(&assignment, &intake, &store, &judgements)?;
+
+        let mut written = vec!["marks.csv", "report.html"];
+        store.write(written[0], &marks::csv(&assignment, &outcome.standings))?;
+        let details = |it: &Standing| {
+            (
+                it.automatic.as_ref().and_then(|_| store.record(&it.student.id)),
+                store.marked_files(&it.student.id),
+            )
+        };
+        files::replace_with(&store.path(written[1]), |page| {
+            overview::write(page, &assignment, &outcome, &details)
+        })?;
+        let mut warnings = judgements.strays;
+        if let Some(gradebook) =
+            roster.and_then(|roster| roster.filled(&assignment, &outcome.standings))
+        {
+            store.write(gradebook.file, &gradebook.bytes)?;
+            written.push(gradebook.file);
+            warnings.extend(gradebook.warnings);
+        }
+        let show = |name: &str| store.path(name).display().to_string();
+        let (sheets, written) =
+            (show(SHEETS), written.into_iter().chain(["feedback/"]).map(show).collect());
+        let summary = Summary {
+            assignment: &assignment,
+            intake: &intake,
+            outcome: &outcome,
+            earlier: store.earlier_totals(),
+            warnings: &warnings,
+            sheets,
+            written,
+        };
+        print_report(&summary.report())?;
+        store.finish(
+            outcome.standings.iter().map(|it| (it.student.id.clone(), it.total)).collect(),
+        )?;
+        match outcome.standings.iter().filter(|it| it.status == Status::Ungraded).count() {
+            0 => Ok(Finish::Clean),
+            ungraded => Err(Error::harness(format!(
+                "{} could not be marked",
+                count(ungraded, "submission")
+            ))
+            .help("mend the cause above, and run the same command again")),
+        }
+    }
+
+    fn mark(
+        &self,
+        assignment: &Assignment,
+        intake: &Intake,
+        store: &Store,
+        judgements: &Judgements,
+    ) -> Result<Outcome> {
+        let publish = |standing: &Standing, record: Option<&Record>, tools: &[String]| {
+            let (id, feedback) = (
+                &standing.student.id,
+                Feedback::new(assignment, standing, record, tools, self.withhold_hidden),
+            );
+            store.write(
+                &format!("students/{id}.json"),
+                json::student(assignment, standing, record, tools).as_bytes(),
+            )?;
+            store.write(&format!("feedback/{id}.txt"), feedback.text().as_bytes())?;
+            store.write(&format!("feedback/{id}.html"), feedback.html().as_bytes())
+        };
+        let private =
+            [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect();
+        self.running.with_marker_keeping_out(assignment, private, |marker| {
+            if !self.running.no_sandbox && !marker.pool.launcher()?.protections.is_complete() {
+                return Err(Error::harness("this machine cannot keep students' programs from your files")
+                    .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"));
+            }
+            Grader { store, judgements, describe, publish: &publish }.grade(&intake.attempts, marker)
+        })
+    }
+}
+
+/// Start the sheets in which TAs give their marks, before any grading
+#[derive(Args)]
+#[command(after_help = "Example:\n  exerciser sheets lab6 --roster class.csv --out marks/")]
+pub struct Sheets {
+    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
+    assignment: PathBuf,
+    /// The class as CSV; each of its sections gets a sheet
+    #[arg(long, value_name = "FILE")]
+    roster: PathBuf,
+    /// The folder that `grade` will be given; sheets that are there are kept
+    #[arg(long, value_name = "DIR")]
+    out: PathBuf,
+}
+
+impl Sheets {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let (assignment, roster) = (builtin::open(&self.assignment)?, Roster::read(&self.roster)?);
+        let sheets = start_sheets(&self.out, &assignment, roster.students().iter())?;
+        print_report(
+            &sheets
+                .iter()
+                .map(|path| visible(&path.display().to_string()) + "\n")
+                .collect::<String>(),
+        )?;
+        Ok(Finish::Clean)
+    }
+}

@@ -1,0 +1,120 @@
+//! What `grade` prints: the class in a few lines, and everyone who needs a person's attention.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::out_of;
+use crate::assignment::{Assignment, Marks};
+use crate::class::{Intake, Outcome, Standing, Status};
+use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
+use crate::text::{count, shorten, visible};
+
+/// marks.csv has the rest.
+const MOST_LISTED: usize = 25;
+
+pub struct Summary<'a> {
+    pub assignment: &'a Assignment,
+    pub intake: &'a Intake,
+    pub outcome: &'a Outcome,
+    /// Each total as of the run before.
+    pub earlier: &'a BTreeMap<String, Option<Marks>>,
+    pub warnings: &'a [String],
+    /// The folder of TAs' sheets, and the files that are worth opening.
+    pub sheets: String,
+    pub written: Vec<String>,
+}
+
+impl Summary<'_> {
+    pub fn report(&self) -> String {
+        let (mut page, all) = (Page::default(), &self.outcome.standings);
+        page.line(paint(BOLD, visible(&self.assignment.title)));
+        let mut totals: Vec<Marks> =
+            all.iter().filter(|it| it.automatic.is_some()).filter_map(|it| it.total).collect();
+        totals.sort();
+        let cases = count(self.outcome.cases_run, "case");
+        page.line(format_args!(
+            "Marked {} of {} from {}, and ran {cases}.",
+            totals.len(),
+            count(all.len(), "student"),
+            self.intake.kind
+        ));
+        if let (Some(lowest), Some(highest)) = (totals.first(), totals.last()) {
+            let (median, most) = (totals[(totals.len() - 1) / 2], out_of(self.assignment));
+            page.line(format_args!(
+                "Totals run from {lowest} to {highest} out of {most}, and the median is {median}."
+            ));
+        }
+        let with_reason = |status| {
+            all.iter()
+                .filter(move |it| it.status == status)
+                .map(|it| format!("{}: {}", who(it), it.reason.as_deref().unwrap_or_default()))
+        };
+        let named =
+            |test: fn(&Standing) -> bool| all.iter().filter(move |it| test(it)).map(who).collect();
+        let is_untimed = |it: &Standing| it.is_late && it.days_late.is_none();
+        let lists: [(String, Vec<String>); 8] = [
+            (
+                paint(BAD, "Ungraded, since the harness failed"),
+                with_reason(Status::Ungraded).collect(),
+            ),
+            ("Unreadable".into(), with_reason(Status::Unreadable).collect()),
+            ("Ambiguous".into(), with_reason(Status::Ambiguous).collect()),
+            ("No submission".into(), named(|it| it.status == Status::NoSubmission)),
+            ("Not on the roster, and marked all the same".into(), named(|it| !it.is_matched)),
+            ("Nobody's work, and ignored".into(), self.intake.ignored.clone()),
+            (
+                "Late by an unknown time, with no penalty until a sheet gives `days late`".into(),
+                named(is_untimed),
+            ),
+            ("Marks that moved".into(), self.moved()),
+        ];
+        for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
+            page.gap();
+            page.line(paint(BOLD, format_args!("{heading} ({})", lines.len())));
+            // A mark that moves is in no other place, so all of those are shown.
+            let most = if heading.starts_with("Marks") { lines.len() } else { MOST_LISTED };
+            lines
+                .iter()
+                .take(most)
+                .for_each(|line| page.line(format_args!("  {}", visible(&shorten(line, 0, 300)))));
+            if lines.len() > most {
+                page.line(format_args!("  ... and {} more", lines.len() - most));
+            }
+        }
+        page.gap();
+        let incomplete = all.iter().filter(|it| it.status == Status::Incomplete).count();
+        let lacking = (incomplete > 0).then(|| {
+            format!(
+                "A TA's mark is missing for {}. Enter it in {}, and run this again.",
+                count(incomplete, "student"),
+                self.sheets
+            )
+        });
+        for warning in lacking.iter().chain(self.warnings) {
+            page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
+        }
+        page.line(format_args!("Wrote {}.", visible(&self.written.join(", "))));
+        page.finish()
+    }
+
+    fn moved(&self) -> Vec<String> {
+        let show =
+            |total: Option<Marks>| total.map_or("none".to_owned(), |total| total.to_string());
+        let all = &self.outcome.standings;
+        let changed = all.iter().filter(|_| !self.earlier.is_empty()).filter_map(|it| {
+            let before = self.earlier.get(&it.student.id).copied().flatten();
+            (before != it.total)
+                .then(|| format!("{}: {} to {}", who(it), show(before), show(it.total)))
+        });
+        let present: BTreeSet<_> = all.iter().map(|it| &it.student.id).collect();
+        let gone = self.earlier.iter().filter(|(id, _)| !present.contains(id));
+        changed
+            .chain(
+                gone.map(|(id, total)| format!("{id}: {}, and now not in the class", show(*total))),
+            )
+            .collect()
+    }
+}
+
+fn who(standing: &Standing) -> String {
+    standing.student.to_string()
+}
