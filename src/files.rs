@@ -5,6 +5,8 @@ use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path};
 
+use walkdir::WalkDir;
+
 use crate::error::{Cannot, Error, Result};
 
 /// How the name of a file starts while it is being written.
@@ -23,6 +25,31 @@ pub fn read_limited(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 /// Reads the first `limit` bytes of a regular file.
 pub fn read_start(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
     read_up_to(open_regular(path)?, limit)
+}
+
+/// Every regular file below `folder`, by its path within it, in order.
+pub fn read_all(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+    let found = WalkDir::new(folder)
+        .min_depth(1)
+        .into_iter()
+        .flatten()
+        .filter(|entry| entry.file_type().is_file());
+    let read = |entry: walkdir::DirEntry| {
+        let name = entry
+            .path()
+            .strip_prefix(folder)
+            .unwrap_or(entry.path())
+            .to_string_lossy()
+            .into_owned();
+        Ok((
+            name,
+            read_limited(entry.path(), 100_000_000)
+                .cannot(format_args!("read {}", entry.path().display()))?,
+        ))
+    };
+    let mut files = found.map(read).collect::<Result<Vec<_>>>()?;
+    files.sort();
+    Ok(files)
 }
 
 fn open_regular(path: &Path) -> io::Result<File> {
@@ -51,19 +78,33 @@ pub fn replace(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_with(path, |file| file.write_all(bytes))
 }
 
+/// [`replace`], for a file that cannot be made again. It is on disk when this returns.
+pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
+    replace_with(path, |draft| {
+        draft
+            .write_all(bytes)
+            .and_then(|()| draft.flush())
+            .and_then(|()| draft.get_ref().sync_all())
+    })?;
+    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
+    File::open(folder)
+        .and_then(|folder| folder.sync_all())
+        .cannot(format_args!("write {}", path.display()))
+}
+
 /// [`replace`], for a file that is too large to hold in memory.
 pub fn replace_with(
     path: &Path,
-    fill: impl FnOnce(&mut dyn Write) -> io::Result<()>,
+    fill: impl FnOnce(&mut io::BufWriter<&File>) -> io::Result<()>,
 ) -> Result<()> {
     let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
     let write = || {
         fs::create_dir_all(&folder)?;
         let mode =
             fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-        let mut draft =
+        let draft =
             tempfile::Builder::new().prefix(DRAFT).permissions(mode).tempfile_in(&folder)?;
-        let mut buffered = io::BufWriter::new(&mut draft);
+        let mut buffered = io::BufWriter::new(draft.as_file());
         fill(&mut buffered).and_then(|()| buffered.flush())?;
         drop(buffered);
         draft.persist(path).map(drop).map_err(io::Error::from)

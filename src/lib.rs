@@ -15,6 +15,7 @@ mod error;
 mod explore;
 mod files;
 mod games;
+mod handin;
 mod judge;
 mod lms;
 mod mark;

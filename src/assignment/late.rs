@@ -15,7 +15,7 @@ pub struct LatePolicy {
     pub due: Option<ZonedDateTime>,
     percent_per_day: u8,
     /// Work that is later than this earns nothing.
-    pub most_days: Option<u32>,
+    most_days: Option<u32>,
     grace: SignedDuration,
 }
 
@@ -40,6 +40,11 @@ impl LatePolicy {
         let late = handed_in.duration_since(due);
         let days = u64::try_from(late.as_secs()).unwrap_or(0).div_ceil(24 * 60 * 60);
         if late <= self.grace { 0 } else { u32::try_from(days).unwrap_or(u32::MAX) }
+    }
+
+    /// The last day on which work can earn anything, if there is one.
+    pub fn last_day(&self) -> Option<u32> {
+        self.most_days.into_iter().chain(99_u32.checked_div(self.percent_per_day.into())).min()
     }
 
     /// The part of its marks that such work keeps.

@@ -25,6 +25,7 @@ pub struct Manifest {
     pub title: Option<String>,
     pub reference: Option<Name>,
     pub total: Option<Marks>,
+    pub submit_folder: Option<Name>,
     pub late: Option<Late>,
     pub stderr: Option<Stderr>,
     #[serde(default)]

@@ -60,6 +60,8 @@ pub struct Assignment {
     pub samples: Vec<Sample>,
     pub inputs: Vec<Inputs>,
     pub late: Option<LatePolicy>,
+    /// The folder that is handed in whole, in place of the programs' sources.
+    pub submit_folder: Option<String>,
     /// The transcripts that are in no group.
     pub orphans: Vec<String>,
 }

@@ -50,6 +50,11 @@ pub fn validate(
             .map(|stored| inputs(stored, source))
             .collect::<Result<_>>()?,
         total: manifest.total,
+        submit_folder: manifest
+            .submit_folder
+            .as_ref()
+            .map(|name| source.inner_path(name))
+            .transpose()?,
         late: manifest.late.as_ref().map(|late| LatePolicy::new(late, source)).transpose()?,
         mentions_facts: manifest.facts.is_some(),
         rules: rules::rules(&manifest, source, &folder)?,

@@ -13,8 +13,10 @@ use crate::error::{Error, Result};
 
 /// Only what a public case needs is taken, so nothing secret gets in by being overlooked. The
 /// manifest is written anew, since a comment could give a hidden case away.
-pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
-    let public: Vec<(&Group, &Case)> = assignment.cases().filter(|(_, case)| case.public).collect();
+pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<Files> {
+    let is_public = &|case: &Case| case.public || with_hidden;
+    let public: Vec<(&Group, &Case)> =
+        assignment.cases().filter(|(_, case)| is_public(case)).collect();
     if public.is_empty() {
         return Err(Error::input("every case of this assignment is hidden")
             .help("name some in a group's `public`"));
@@ -39,7 +41,7 @@ pub fn student_bundle(assignment: &Assignment) -> Result<Files> {
         true
     });
     keep_tables(&mut manifest, "groups", |index, group| {
-        narrow(group, &assignment.groups[index], assignment)
+        narrow(group, &assignment.groups[index], assignment, is_public)
     });
     keep_tables(&mut manifest, "rules", |index, _| {
         let rule = &assignment.rules[index];
@@ -84,8 +86,13 @@ fn keep_tables(manifest: &mut Table, key: &str, mut keep: impl FnMut(usize, &mut
 }
 
 /// Leaves the group its public cases and their marks, and says whether it has any.
-fn narrow(stored: &mut Table, group: &Group, assignment: &Assignment) -> bool {
-    let public = || group.cases.iter().filter(|case| case.public);
+fn narrow(
+    stored: &mut Table,
+    group: &Group,
+    assignment: &Assignment,
+    is_public: &dyn Fn(&Case) -> bool,
+) -> bool {
+    let public = || group.cases.iter().filter(|case| is_public(case));
     stored.remove("public");
     if let Some(Value::Table(goals)) = stored.get_mut("goals") {
         goals.retain(|goal, _| public().any(|case| case.name == format!("{}/{goal}", group.name)));
@@ -99,7 +106,7 @@ fn narrow(stored: &mut Table, group: &Group, assignment: &Assignment) -> bool {
     if let Some(Value::Array(conditions)) = stored.get_mut("requires") {
         let is_gone = |name: &Value| {
             assignment.groups.iter().any(|other| {
-                name.as_str() == Some(&other.name) && other.cases.iter().all(|case| !case.public)
+                name.as_str() == Some(&other.name) && !other.cases.iter().any(is_public)
             })
         };
         conditions.retain(|name| !is_gone(name));

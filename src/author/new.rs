@@ -24,7 +24,8 @@ pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
             recipe: Some(Recipe::default()),
             ..Program::default()
         };
-        solution_files(&program, &submission).map(|sources| sources.files)
+        solution_files(std::slice::from_ref(&program), &program, &submission)
+            .map(|sources| sources.files)
     };
     let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
     let (files, wanted, settings) = match makefile {

@@ -142,30 +142,8 @@ impl Store {
         both.collect::<BTreeMap<_, _>>().into_iter().collect()
     }
 
-    /// The files below one of its folders, in order.
-    pub fn files_in(&self, name: &str) -> Result<Files> {
-        let folder = self.path(name);
-        let found = WalkDir::new(&folder)
-            .min_depth(1)
-            .into_iter()
-            .flatten()
-            .filter(|entry| entry.file_type().is_file());
-        let read = |entry: walkdir::DirEntry| {
-            let name = entry
-                .path()
-                .strip_prefix(&folder)
-                .unwrap_or(entry.path())
-                .to_string_lossy()
-                .into_owned();
-            Ok((
-                name,
-                read_limited(entry.path(), LARGEST)
-                    .cannot(format_args!("read {}", entry.path().display()))?,
-            ))
-        };
-        let mut files = found.map(read).collect::<Result<Files>>()?;
-        files.sort();
-        Ok(files)
+    pub fn files_in(&self, folder: &str) -> Result<Files> {
+        files::read_all(&self.path(folder))
     }
 
     /// Each student's total as of the last run that finished.

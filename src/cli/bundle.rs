@@ -44,7 +44,7 @@ impl Bundle {
             ))
             .help("name a new folder"));
         }
-        write_all_new(out, &author::student_bundle(&assignment)?)?;
+        write_all_new(out, &author::student_bundle(&assignment, false)?)?;
         let public = assignment.cases().filter(|(_, case)| case.public).count();
         let (hidden, out) =
             (assignment.cases().count() - public, visible(&out.display().to_string()));

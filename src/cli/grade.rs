@@ -19,7 +19,7 @@ use crate::report::class::{marks, overview};
 use crate::report::describe::describe;
 use crate::report::json;
 use crate::text::{count, visible};
-use crate::{builtin, files};
+use crate::{builtin, files, handin};
 
 /// Mark a whole class
 #[derive(Args)]
@@ -55,7 +55,10 @@ impl Grade {
         roster
             .iter_mut()
             .try_for_each(|roster| roster.choose_column(&assignment, self.column.as_deref()))?;
-        let intake = lms::intake(&self.submissions, roster.as_ref(), &assignment, &self.out)?;
+        let intake = match handin::intake(&self.submissions)? {
+            Some(collection) => collection,
+            None => lms::intake(&self.submissions, roster.as_ref(), &assignment, &self.out)?,
+        };
         let mut store = Store::open(&self.out, &assignment.name, || {
             eprintln!("Waiting for another run that is using this folder.")
         })?;

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod check;
+mod course;
 mod doctor;
 mod explore;
 mod grade;
@@ -11,6 +12,7 @@ mod output;
 mod record;
 mod review;
 mod running;
+mod student;
 mod tictactoe;
 mod verify;
 
@@ -55,6 +57,11 @@ enum Command {
     Review(review::Review),
     Bundle(bundle::Bundle),
     Import(import::Import),
+    Course(course::Course),
+    Submit(student::Submit),
+    #[command(name = "viewsubmitted")]
+    ViewSubmitted(student::ViewSubmitted),
+    Marker(student::Marker),
     /// Say what this machine offers: the compiler, and each part of the sandbox
     Doctor,
 }
@@ -92,6 +99,10 @@ pub fn exerciser() -> ExitCode {
         Command::Review(review) => review.run(),
         Command::Bundle(bundle) => bundle.run(),
         Command::Import(import) => import.run(),
+        Command::Course(course) => course.run(),
+        Command::Submit(submit) => submit.run(),
+        Command::ViewSubmitted(view) => view.run(),
+        Command::Marker(marker) => marker.run(),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

@@ -75,6 +75,15 @@ pub fn print_error(error: &Error) {
     }
 }
 
+pub fn print_warning(text: &str) {
+    let style = AnsiColor::Yellow.on_default().bold();
+    let _ = writeln!(
+        anstream::stderr(),
+        "{style}warning:{style:#} {}",
+        without_ci_commands(&visible_lines(text))
+    );
+}
+
 /// Does `work` behind a progress bar, which shows only on a terminal.
 pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
     let style = ProgressStyle::with_template("{bar:40} {percent}%");

@@ -32,7 +32,7 @@ pub fn gather(program: &Program, chosen: &[Chosen<'_>], files: &[Candidate]) -> 
             break;
         }
         let Ok(content) = read_limited(&path, 10 * LARGEST) else { continue };
-        let mut file = SourceFile::ours(&name, &content);
+        let mut file = SourceFile { path: Some(path.clone()), ..SourceFile::ours(&name, &content) };
         file.name = top.and(java::place(&file)).unwrap_or(name);
         let is_new = chosen.iter().all(|other| other.path != path)
             && sources.files.iter().all(|other| other.name != file.name);

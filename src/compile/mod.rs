@@ -151,13 +151,29 @@ pub fn build_referee(
 }
 
 /// The files of `submission` that go into `program`, in whatever language.
-pub fn solution_files(program: &Program, submission: &Submission) -> Result<Sources> {
+pub fn solution_files(
+    programs: &[Program],
+    program: &Program,
+    submission: &Submission,
+) -> Result<Sources> {
     let files = submission.candidates();
-    let chosen = find::choose(std::slice::from_ref(program), program, files).map_err(|_| {
+    let chosen = find::choose(programs, program, files).map_err(|_| {
         Error::input("several of these files have one name")
             .help("name only the solution's own files")
     })?;
-    gather::gather(program, &chosen, files)
+    read_sources(program, &chosen, files)
+}
+
+fn read_sources(
+    program: &Program,
+    chosen: &[find::Chosen<'_>],
+    files: &[Candidate],
+) -> Result<Sources> {
+    if program.recipe.is_some() {
+        gather::gather(program, chosen, files)
+    } else {
+        Sources::read(chosen)
+    }
 }
 
 fn from_files(
@@ -176,10 +192,7 @@ fn from_files(
             _ => return Ok(Built::without_sources(Err(missing))),
         },
     };
-    let mut sources = match &program.recipe {
-        Some(_) => gather::gather(program, &chosen, files)?,
-        None => Sources::read(&chosen)?,
-    };
+    let mut sources = read_sources(program, &chosen, files)?;
     // Source rules must not see the student's copies of the course's files.
     sources.files.retain(|file| program.provided.iter().all(|ours| ours.name != file.name));
     if sources.files.is_empty() {

@@ -1,6 +1,6 @@
 //! A program's source files, read into memory so that the student's folder is never touched.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
 use regex::bytes::Regex;
@@ -24,6 +24,8 @@ pub struct SourceFile {
     /// Its path in the build folder, which the compiler's messages show.
     pub name: String,
     pub bytes: Vec<u8>,
+    /// Where it was read from, if it is the student's.
+    pub path: Option<PathBuf>,
     /// Whether it goes to the compiler. The others are brought in by `#include`.
     pub compiled: bool,
     /// Its own name and the one that it should have had, if they differ.
@@ -33,7 +35,13 @@ pub struct SourceFile {
 impl SourceFile {
     /// A file that is not one of those that the assignment asks for.
     pub(super) fn ours(name: &str, bytes: &[u8]) -> Self {
-        Self { name: name.to_owned(), bytes: bytes.to_vec(), compiled: is_c(name), misnamed: None }
+        Self {
+            name: name.to_owned(),
+            bytes: bytes.to_vec(),
+            path: None,
+            compiled: is_c(name),
+            misnamed: None,
+        }
     }
 }
 
@@ -76,7 +84,10 @@ impl Sources {
                 && is_own(&path, &folder, first.alone)
                 && !has_main(&path)
             {
-                self.files.push(SourceFile::ours(&name, &read(&path)?));
+                self.files.push(SourceFile {
+                    path: Some(path.clone()),
+                    ..SourceFile::ours(&name, &read(&path)?)
+                });
                 self.add_included(
                     self.files.len() - 1,
                     path.parent().unwrap_or(&folder),
@@ -100,7 +111,13 @@ impl Sources {
             let name =
                 if name.starts_with(['-', '@']) { format!("./{name}") } else { name.to_owned() };
             let compiled = !is_header(&name);
-            sources.files.push(SourceFile { name, bytes: read(path)?, compiled, misnamed });
+            sources.files.push(SourceFile {
+                name,
+                bytes: read(path)?,
+                path: Some(path.to_owned()),
+                compiled,
+                misnamed,
+            });
         }
         for (index, Chosen { path, alone, .. }) in chosen.iter().enumerate() {
             let folder = path.parent().filter(|folder| *folder != Path::new(""));
@@ -126,6 +143,7 @@ impl Sources {
                 self.files.push(SourceFile {
                     name,
                     bytes: read(&path)?,
+                    path: Some(path.clone()),
                     compiled: false,
                     misnamed: None,
                 });

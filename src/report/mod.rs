@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod exploration;
 mod failures;
 pub mod github;
+pub mod handin;
 pub mod import;
 pub mod json;
 pub mod junit;

@@ -3,8 +3,13 @@ use crate::assignment::{Construct, CourseFile, Returns, Signature};
 use crate::compile::SourceFile;
 
 fn parse(source: &[u8]) -> Code {
-    let file =
-        SourceFile { name: "a.c".into(), bytes: source.to_vec(), compiled: true, misnamed: None };
+    let file = SourceFile {
+        name: "a.c".into(),
+        bytes: source.to_vec(),
+        path: None,
+        compiled: true,
+        misnamed: None,
+    };
     Code::parse(&[file]).unwrap()
 }
 

@@ -11,6 +11,7 @@
 
 #![allow(unsafe_code)]
 
+pub mod account;
 mod ends;
 mod folder;
 mod job;

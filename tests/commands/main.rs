@@ -3,6 +3,8 @@
 mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
+mod course;
+#[cfg(target_os = "linux")]
 mod doctor;
 mod explore;
 mod grade;

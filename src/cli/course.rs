@@ -1,0 +1,229 @@
+//! `exerciser course`: staff's side of handing in.
+
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use clap::{Args, Subcommand};
+use jiff::Timestamp;
+
+use super::Finish;
+use super::output::{print_report, print_warning};
+use crate::error::Result;
+use crate::handin::{self, Due, Published, Staff, files_to_hand_in};
+use crate::lms::Roster;
+use crate::report::handin as report;
+use crate::sys::account::{current_user, login_of, user_called};
+use crate::text::{count, visible, visible_lines};
+use crate::{author, builtin};
+
+/// Run a course folder that students hand in to, on a shared machine
+#[derive(Args)]
+#[command(after_help = "Example:\n  exerciser course init /srv/cs101 --roster class.csv")]
+pub struct Course {
+    #[command(subcommand)]
+    action: Action,
+}
+
+#[derive(Subcommand)]
+enum Action {
+    /// Set up a course folder
+    #[command(
+        after_help = "Example:\n  exerciser course init /srv/cs101 --roster class.csv --zone America/Toronto"
+    )]
+    Init {
+        #[command(flatten)]
+        class: Class,
+        /// The time zone of its deadlines [default: this machine's]
+        #[arg(long)]
+        zone: Option<String>,
+    },
+    /// Replace the roster
+    #[command(after_help = "Example:\n  exerciser course enrol /srv/cs101 --roster class.csv")]
+    Enrol(Class),
+    /// Give students an assignment's public cases, and its commands
+    #[command(
+        after_help = "Example:\n  exerciser course publish /srv/cs101 lab6 --due '2031-03-04 17:00' --due 'LAB2=2031-03-06 12:00'"
+    )]
+    Publish {
+        /// The course's folder
+        dir: PathBuf,
+        /// A folder that holds assignment.toml, or a built-in name: lab6, project6
+        assignment: PathBuf,
+        /// The deadline, for every section or as SECTION=TIME (repeatable)
+        #[arg(long, value_name = "TIME", value_parser = parse_due)]
+        due: Vec<Due>,
+    },
+    /// Give one student a later deadline
+    #[command(
+        after_help = "Example:\n  exerciser course extend /srv/cs101 lab6 mquill --due '2031-03-08 17:00'"
+    )]
+    Extend {
+        #[command(flatten)]
+        of: Named,
+        /// The student's login
+        id: String,
+        /// Their deadline
+        #[arg(long, value_name = "TIME")]
+        due: String,
+    },
+    /// Say who has handed in, and enter it in the ledger
+    #[command(after_help = "Example:\n  exerciser course status /srv/cs101 lab6")]
+    Status(Named),
+    /// Hand in on a student's behalf; it is recorded as such, and is never late
+    #[command(
+        after_help = "Example:\n  exerciser course submit /srv/cs101 lab6 mquill from-email/"
+    )]
+    Submit {
+        #[command(flatten)]
+        of: Named,
+        /// The student's login
+        id: String,
+        /// The folder that holds their work
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
+    /// Copy out the submissions that count, for `exerciser grade`
+    #[command(after_help = "Example:\n  exerciser course collect /srv/cs101 lab6 --out collected/")]
+    Collect {
+        #[command(flatten)]
+        of: Named,
+        /// A new folder, or an earlier collection to bring up to date
+        #[arg(long, value_name = "DIR")]
+        out: PathBuf,
+    },
+    /// Let students see every case, and open `marker`
+    #[command(after_help = "Example:\n  exerciser course release /srv/cs101 lab6")]
+    Release(Named),
+}
+
+#[derive(Args)]
+struct Class {
+    /// The course's folder
+    dir: PathBuf,
+    /// A CSV file with `id` (the login), `name` and optionally `section`
+    #[arg(long, value_name = "FILE")]
+    roster: PathBuf,
+}
+
+#[derive(Args)]
+struct Named {
+    /// The course's folder
+    dir: PathBuf,
+    /// A published assignment
+    name: String,
+}
+
+fn parse_due(text: &str) -> Result<Due> {
+    let (section, time) = text
+        .rsplit_once('=')
+        .map_or((None, text), |(section, time)| (Some(section.to_owned()), time));
+    Ok(Due { section, time: time.to_owned() })
+}
+
+impl Course {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let done = match &self.action {
+            Action::Init { class, zone } => enrolled(&handin::init(
+                &class.dir,
+                Roster::read(&class.roster)?.students(),
+                zone.as_deref(),
+            )?),
+            Action::Enrol(class) => {
+                let mut staff = Staff::open(&class.dir)?;
+                staff.enrol(Roster::read(&class.roster)?.students())?;
+                enrolled(&staff)
+            }
+            Action::Publish { dir, assignment, due } => {
+                let assignment = builtin::open(assignment)?;
+                let files = [
+                    &author::student_bundle(&assignment, false)?,
+                    &author::copy_of(&assignment, &assignment.name)?,
+                ];
+                published(&Staff::open(dir)?.publish(&assignment.name, files, due)?)
+            }
+            Action::Extend { of, id, due } => {
+                let published = Staff::open(&of.dir)?.extend(&of.name, id, due)?;
+                format!("{id} may hand in {} until {}.", of.name, published.show(published.due(id)))
+            }
+            Action::Status(of) => {
+                return print_report(&report::status(&freeze(&Staff::open(&of.dir)?, of)?))
+                    .map(|()| Finish::Clean);
+            }
+            Action::Submit { of, id, path } => {
+                let staff = Staff::open(&of.dir)?;
+                let published = staff.published(&of.name)?;
+                staff.course.check_student(id)?;
+                let files = files_to_hand_in(&published.assignment, path, true)?;
+                let stored = published.hand_in(id, &files, Some(login_of(current_user())))?;
+                return print_report(&report::receipt(&freeze(&staff, of)?, &stored, &files))
+                    .map(|()| Finish::Clean);
+            }
+            Action::Collect { of, out } => {
+                let staff = Staff::open(&of.dir)?;
+                let published = freeze(&staff, of)?;
+                let (found, all) = (
+                    staff.collect(&published, out)?,
+                    count(staff.course.students.len(), "student"),
+                );
+                if Timestamp::now() <= published.closes() {
+                    print_warning(&format!(
+                        "work may come in until {}, so collect again after that",
+                        published.show(published.closes())
+                    ));
+                }
+                format!("Collected the work of {found} of {all} into {}.", out.display())
+            }
+            Action::Release(of) => {
+                let published = Staff::open(&of.dir)?
+                    .release(&of.name, |whole| author::student_bundle(whole, true))?;
+                format!("Students can now run {}.", published.folder.join("marker").display())
+            }
+        };
+        print_report(&(visible_lines(&done) + "\n")).map(|()| Finish::Clean)
+    }
+}
+
+fn freeze(staff: &Staff, of: &Named) -> Result<Published> {
+    let (published, oddities) = staff.freeze(&of.name)?;
+    oddities.iter().for_each(|oddity| print_warning(oddity));
+    Ok(published)
+}
+
+fn enrolled(Staff { course, .. }: &Staff) -> String {
+    let unknown: Vec<_> = course.students.keys().filter(|id| user_called(id).is_none()).collect();
+    if let Some(first) = unknown.first() {
+        print_warning(&format!(
+            "this machine has no account for {}, such as `{}`",
+            count(unknown.len(), "student"),
+            visible(first)
+        ));
+    }
+    let zone = course.zone.iana_name().unwrap_or("UTC");
+    format!(
+        "{} has {}. Its times are in {zone}.",
+        course.folder.display(),
+        count(course.students.len(), "student")
+    )
+}
+
+fn published(published: &Published) -> String {
+    let is_shut = |folder: &&Path| folder.metadata().is_ok_and(|it| it.mode() & 0o011 == 0);
+    if let Some(shut) = published.folder.ancestors().find(is_shut) {
+        print_warning(&format!(
+            "students cannot pass through {}: run `chmod o+x` on it, or keep the course elsewhere",
+            shut.display()
+        ));
+    }
+    if std::fs::read("/proc/sys/fs/protected_hardlinks")
+        .is_ok_and(|setting| setting.starts_with(b"0"))
+    {
+        print_warning(
+            "one student could make another's work look late: ask for fs.protected_hardlinks=1 on this machine",
+        );
+    }
+    let (folder, closes) = (published.folder.display(), published.show(published.closes()));
+    format!(
+        "Published {}, which closes for everyone at {closes}.\nStudents run exercise, submit, viewsubmitted and marker from {folder}/.",
+        published.name
+    )
+}

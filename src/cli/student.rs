@@ -1,0 +1,240 @@
+//! `exerciser submit`, `viewsubmitted` and `marker`: the students' side of handing in.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+use jiff::{SignedDuration, Timestamp};
+
+use super::Finish;
+use super::output::{print_error, print_report};
+use super::running::Running;
+use crate::assignment::Assignment;
+use crate::class::Files;
+use crate::compile::Submission;
+use crate::error::{Error, Result};
+use crate::files::write_all_new;
+use crate::handin::{Published, Timing, files_to_hand_in};
+use crate::mark::{Row, Selection, Sheet};
+use crate::report::{handin as report, terminal};
+use crate::text::{count, visible};
+
+/// Check the work in this folder, and hand it in
+#[derive(Args)]
+#[command(after_help = "Example:\n  /srv/cs101/lab6/submit")]
+pub struct Submit {
+    /// A published assignment's folder, which its own `submit` supplies
+    published: PathBuf,
+    /// Hand in whatever the cases say, without asking
+    #[arg(short, long)]
+    yes: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// With less time than this left, running the cases first could make the work late.
+const CLOSE_CALL: SignedDuration = SignedDuration::from_secs(60);
+
+impl Submit {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let published = Published::at(&self.published)?;
+        let student = published.current_student()?;
+        let too_late = || {
+            let due = published.show(published.due(student));
+            Error::input(format!(
+                "it is too late to hand in {}: your deadline was {due}",
+                published.name
+            ))
+            .help("what you handed in before then still counts; for an extension, ask your TA")
+        };
+        let timing = published.timing(student, Timestamp::now());
+        if timing == Timing::TooLate {
+            return Err(too_late());
+        }
+        let files = files_to_hand_in(&published.assignment, Path::new("."), false)?;
+        let is_urgent = timing == Timing::OnTime
+            && published.timing(student, Timestamp::now() + CLOSE_CALL) != timing;
+        // Work that is stored first is taken back if the answer is no.
+        let early = (self.yes || is_urgent)
+            .then(|| published.hand_in(student, &files, None))
+            .transpose()?;
+        let is_right = self.check(&published.assignment, &files)?;
+        let concern = match published
+            .timing(student, early.as_ref().map_or_else(Timestamp::now, |it| it.time))
+        {
+            Timing::Late(days) => Some(format!(
+                "This is {}. It would replace any earlier submission.",
+                report::lateness(&published, days)
+            )),
+            _ => (!is_right).then(|| "Not everything is right.".to_owned()),
+        };
+        if !self.yes && concern.is_some_and(|concern| !agrees(&concern)) {
+            early.iter().try_for_each(|it| published.withdraw(it))?;
+            return print_report("Nothing was handed in.\n").map(|()| Finish::Loss);
+        }
+        let stored = match early {
+            Some(stored) => stored,
+            None if published.timing(student, Timestamp::now()) == Timing::TooLate => {
+                return Err(too_late());
+            }
+            None => published.hand_in(student, &files, None)?,
+        };
+        print_report(&report::receipt(&published, &stored, &files))?;
+        if published.timing_of(&stored) == Timing::TooLate {
+            Err(too_late())
+        } else {
+            Ok(Finish::Clean)
+        }
+    }
+
+    /// Says whether all is well. A fault of the harness never stands between a student and handing in.
+    fn check(&self, assignment: &Assignment, files: &Files) -> Result<bool> {
+        let Ok(sheet) =
+            mark(assignment, files, &Selection::default(), &self.running).inspect_err(print_error)
+        else {
+            return Ok(false);
+        };
+        print_report(
+            &(terminal::report(&sheet, &terminal::Options { verbose: false, replay: &|_| None })
+                + "\n"),
+        )?;
+        Ok(!sheet.has_loss())
+    }
+}
+
+fn agrees(concern: &str) -> bool {
+    eprint!("{concern} Hand it in anyway? [y/N] ");
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer).is_ok()
+        && ["y", "yes"].contains(&&*answer.trim().to_lowercase())
+}
+
+/// It is the stored files that are marked, and not the folder that they came from.
+fn mark(
+    assignment: &Assignment,
+    files: &Files,
+    selection: &Selection,
+    running: &Running,
+) -> Result<Sheet> {
+    running.with_marker(assignment, &[], |marker| {
+        let copy = marker.pool.launcher()?.new_folder()?;
+        files.iter().try_for_each(|(name, bytes)| copy.put(name, bytes))?;
+        marker.mark(&Submission::folder(copy.path())?, selection)
+    })
+}
+
+/// See what you have handed in, and whether this folder differs from it
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  /srv/cs101/lab6/viewsubmitted --show
+  /srv/cs101/lab6/viewsubmitted --number 1 --restore first-try/")]
+pub struct ViewSubmitted {
+    /// A published assignment's folder, which its own `viewsubmitted` supplies
+    published: PathBuf,
+    /// Which submission, as numbered in the list [default: the one that counts]
+    #[arg(long, value_name = "N")]
+    number: Option<usize>,
+    /// Print its files
+    #[arg(long)]
+    show: bool,
+    /// Copy its files into this folder; nothing there is overwritten
+    #[arg(long, value_name = "DIR")]
+    restore: Option<PathBuf>,
+}
+
+impl ViewSubmitted {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let published = Published::at(&self.published)?;
+        let student = published.current_student()?;
+        let all = published.submissions_of(student)?;
+        let index = match self.number {
+            None => published.counting(&all),
+            Some(number) if (1..=all.len()).contains(&number) => Some(number - 1),
+            Some(number) => {
+                return Err(Error::input(format!("there is no submission {number}"))
+                    .help(format!("you have {}", count(all.len(), "submission"))));
+            }
+        };
+        let files = index.map(|index| published.files(&all[index])).transpose()?;
+        let working = files_to_hand_in(&published.assignment, Path::new("."), false).ok();
+        print_report(&report::stored(
+            &published,
+            student,
+            &all,
+            index.zip(files.as_ref()),
+            working.as_ref(),
+        ))?;
+        let Some(files) = files else { return Ok(Finish::Loss) };
+        if self.show {
+            print_report(&format!("\n{}", report::contents(&files)))?;
+        }
+        if let Some(folder) = &self.restore {
+            write_all_new(folder, &files)?;
+            print_report(&format!(
+                "Restored {} into {}.\n",
+                count(files.len(), "file"),
+                visible(&folder.display().to_string())
+            ))?;
+        }
+        Ok(Finish::Clean)
+    }
+}
+
+/// Mark what you handed in on every case, once staff have released them
+#[derive(Args)]
+#[command(after_help = "Example:\n  /srv/cs101/lab6/marker --verbose")]
+pub struct Marker {
+    /// A published assignment's folder, which its own `marker` supplies
+    published: PathBuf,
+    /// Run only these cases (repeatable)
+    #[arg(long = "case", value_name = "PATTERN")]
+    cases: Vec<String>,
+    /// Show every case's whole dialogue
+    #[arg(short, long)]
+    verbose: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+impl Marker {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let published = Published::at(&self.published)?;
+        let student = published.current_student()?;
+        let Some(assignment) = published.released()? else {
+            print_report(&match published.closes() {
+                closes if Timestamp::now() <= closes => format!(
+                    "The marker opens after {}, once staff release it.\n",
+                    published.show(closes)
+                ),
+                _ => "Every deadline has passed. The marker opens once staff release it.\n"
+                    .to_owned(),
+            })?;
+            return Ok(Finish::Loss);
+        };
+        let all = published.submissions_of(student)?;
+        let Some(it) = published.counting(&all).map(|index| &all[index]) else {
+            return print_report(
+                "You handed in nothing that counts, so there is nothing to mark.\n",
+            )
+            .map(|()| Finish::Loss);
+        };
+        let selection = Selection { patterns: self.cases.clone(), ..Selection::everything() };
+        let sheet = mark(&assignment, &published.files(it)?, &selection, &self.running)?;
+        let replay = &|row: &Row| {
+            shlex::try_join([
+                &*published.folder.join("marker").to_string_lossy(),
+                "--case",
+                &row.name,
+                "--verbose",
+            ])
+            .ok()
+        };
+        let marks = terminal::report(&sheet, &terminal::Options { verbose: self.verbose, replay });
+        print_report(&format!(
+            "{marks}This is your submission of {}.\n",
+            report::when(&published, it)
+        ))?;
+        Ok(Finish::clean_if(!sheet.has_loss()))
+    }
+}

@@ -1,0 +1,122 @@
+//! A collection: a folder for each student, and `collected.json`, which `grade` takes its times from.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::Path;
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::published::{Published, files_in};
+use super::staff::replace_folder;
+use super::{FORMAT, HandIn, check_format};
+use crate::class::{Attempt, Intake, Moment, Student, Table, Work};
+use crate::error::{Cannot, Error, Result};
+use crate::files::{self, read_all, read_limited};
+use crate::sys::set_mode;
+
+const INDEX: &str = "collected.json";
+
+#[derive(Serialize, Deserialize)]
+struct CollectionV1 {
+    format: u32,
+    assignment: String,
+    students: Vec<StudentV1>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StudentV1 {
+    id: String,
+    name: String,
+    section: String,
+    due: Timestamp,
+    /// The one that counts.
+    submission: Option<HandIn>,
+}
+
+/// Collecting into the same folder again brings it up to date.
+pub(super) fn write(
+    published: &Published,
+    roster: &Path,
+    kept: &Path,
+    out: &Path,
+) -> Result<usize> {
+    let is_empty = out.read_dir().map_or(!out.exists(), |mut entries| entries.next().is_none());
+    if !is_empty && read(out)?.is_none_or(|earlier| earlier.assignment != published.name) {
+        return Err(Error::input(format!(
+            "{} holds something else, and nothing was written",
+            out.display()
+        ))
+        .help("give --out a new folder"));
+    }
+    fs::create_dir_all(out)
+        .and_then(|()| set_mode(out, 0o700))
+        .cannot(format_args!("make {}", out.display()))?;
+    let roster = Table::read(roster, "id and name", |_| true)?;
+    let names: BTreeMap<_, _> = roster
+        .body()
+        .map(|(_, cells)| (Table::cell(cells, Some(0)), Table::cell(cells, Some(1))))
+        .collect();
+    let student = |(id, section): (&String, &String)| {
+        let all = published.frozen(id);
+        let submission = published.counting(&all).map(|index| all[index].clone());
+        let name = names.get(id.as_str()).copied().unwrap_or_default().to_owned();
+        StudentV1 {
+            id: id.clone(),
+            name,
+            section: section.clone(),
+            due: published.due(id),
+            submission,
+        }
+    };
+    let students = published.course.students.iter().map(student).collect();
+    let collection = CollectionV1 { format: FORMAT, assignment: published.name.clone(), students };
+    // The index goes first, so that a collection which is cut short can be made again.
+    files::replace(
+        &out.join(INDEX),
+        &serde_json::to_vec_pretty(&collection).cannot("write the index")?,
+    )?;
+    for StudentV1 { id, submission, .. } in &collection.students {
+        match submission {
+            Some(it) => replace_folder(&out.join(id), &files_in(kept, it)?)?,
+            None => drop(fs::remove_dir_all(out.join(id))),
+        }
+    }
+    Ok(collection.students.iter().filter(|student| student.submission.is_some()).count())
+}
+
+fn read(folder: &Path) -> Result<Option<CollectionV1>> {
+    let path = folder.join(INDEX);
+    let Ok(bytes) = read_limited(&path, 100_000_000) else { return Ok(None) };
+    let collection: CollectionV1 = serde_json::from_slice(&bytes).map_err(|why| {
+        Error::input(format!("cannot read {}: {why}", path.display())).help("collect it again")
+    })?;
+    check_format(collection.format, &path).map(|()| Some(collection))
+}
+
+/// `None` if `folder` is no collection.
+pub fn intake(folder: &Path) -> Result<Option<Intake>> {
+    let attempt = |StudentV1 { id, name, section, due, submission }| {
+        let own = folder.join(&id);
+        let read = move || match read_all(&own) {
+            Ok(files) if own.is_dir() => Ok(files),
+            _ => Err("The collected files cannot be read, and must be collected again.".to_owned()),
+        };
+        Attempt {
+            student: Student { id, name, section },
+            is_matched: true,
+            work: if submission.is_some() { Work::Files(Box::new(read)) } else { Work::Nothing },
+            // What staff hand in is never late.
+            handed_in: submission
+                .map(|it| Moment::Exact(if it.by.is_some() { it.time.min(due) } else { it.time })),
+            due: Some(due),
+            is_flagged_late: false,
+        }
+    };
+    let intake = |collection: CollectionV1| Intake {
+        kind: "a course's collection",
+        attempts: collection.students.into_iter().map(attempt).collect(),
+        ignored: Vec::new(),
+    };
+    Ok(read(folder)?.map(intake))
+}

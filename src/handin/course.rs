@@ -1,0 +1,166 @@
+//! `course.toml`: who is in which section, and when each assignment is due.
+
+use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+use jiff::tz::TimeZone;
+use serde::Deserialize;
+use toml::{Spanned, Value};
+
+use super::check_format;
+use crate::assignment::parse_time;
+use crate::error::{Cannot, Error, Result, suggest};
+use crate::files::read_limited;
+use crate::sys::account::login_of;
+use crate::text::line_number;
+
+pub const FILE: &str = "course.toml";
+const LARGEST: usize = 10_000_000;
+
+pub struct Course {
+    /// Absolute, and by no way round that students might be unable to take.
+    pub folder: PathBuf,
+    /// The user who keeps it.
+    pub owner: u32,
+    pub zone: TimeZone,
+    /// Each student's section, by their login.
+    pub students: BTreeMap<String, String>,
+    pub deadlines: BTreeMap<String, Deadlines>,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, bound = "Time: Deserialize<'de>")]
+pub struct Deadlines<Time = Timestamp> {
+    /// For a section that has none of its own.
+    pub due: Option<Time>,
+    #[serde(default = "BTreeMap::new")]
+    pub sections: BTreeMap<String, Time>,
+    #[serde(default = "BTreeMap::new")]
+    pub extensions: BTreeMap<String, Time>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct CourseV1 {
+    #[expect(dead_code, reason = "it is read before the rest")]
+    format: u32,
+    zone: String,
+    students: BTreeMap<String, String>,
+    #[serde(default)]
+    assignments: BTreeMap<String, Deadlines<Spanned<Value>>>,
+}
+
+impl Course {
+    pub fn open(folder: &Path) -> Result<Self> {
+        Self::parse(folder, &read_text(folder)?)
+    }
+
+    pub(super) fn parse(folder: &Path, text: &str) -> Result<Self> {
+        let file = folder.join(FILE);
+        let at = |error: Error, offset: usize| {
+            error.at(file.display(), line_number(text.as_bytes(), offset))
+        };
+        let explain = |error: toml::de::Error| {
+            at(
+                Error::input(error.message()).help("staff must mend this line"),
+                error.span().map_or(0, |span| span.start),
+            )
+        };
+        let format =
+            text.parse::<toml::Table>().map_err(explain)?.get("format").and_then(Value::as_integer);
+        check_format(format.and_then(|format| format.try_into().ok()).unwrap_or(0), &file)?;
+        let stored: CourseV1 = toml::from_str(text).map_err(explain)?;
+        let zone = find_zone(&stored.zone)
+            .map_err(|error| at(error, text.find(&stored.zone).unwrap_or(0)))?;
+
+        let time = |written: &Spanned<Value>| {
+            let text = written
+                .get_ref()
+                .as_str()
+                .map_or_else(|| written.get_ref().to_string(), str::to_owned);
+            parse_time(&text, Some(&zone))
+                .map(|time| time.timestamp())
+                .map_err(|error| at(error, written.span().start))
+        };
+        let times = |all: &BTreeMap<String, Spanned<Value>>| {
+            all.iter()
+                .map(|(key, written)| Ok((key.clone(), time(written)?)))
+                .collect::<Result<_>>()
+        };
+        let deadlines = |(name, stored): (&String, &Deadlines<Spanned<Value>>)| {
+            let due = stored.due.as_ref().map(time).transpose()?;
+            Ok((
+                name.clone(),
+                Deadlines {
+                    due,
+                    sections: times(&stored.sections)?,
+                    extensions: times(&stored.extensions)?,
+                },
+            ))
+        };
+        let deadlines = stored.assignments.iter().map(deadlines).collect::<Result<_>>()?;
+        let owner = folder.metadata().cannot("look at the course's folder")?.uid();
+        let course = Self {
+            folder: folder.canonicalize().cannot("find the course's folder")?,
+            owner,
+            zone,
+            students: stored.students,
+            deadlines,
+        };
+        course.check_everyone_has_deadlines().map(|()| course)
+    }
+
+    fn check_everyone_has_deadlines(&self) -> Result<()> {
+        for (name, deadlines) in
+            self.deadlines.iter().filter(|(_, deadlines)| deadlines.due.is_none())
+        {
+            if let Some(section) =
+                self.students.values().find(|section| !deadlines.sections.contains_key(*section))
+            {
+                return Err(Error::input(format!(
+                    "`{name}` has no deadline for the section `{section}`"
+                ))
+                .help(
+                    "publish it with --due TIME for every section, or --due SECTION=TIME for each",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// The roster's id for this user: their login, or else their number.
+    pub fn student(&self, user: u32) -> Option<&str> {
+        let listed = |id: String| self.students.get_key_value(&id).map(|(id, _)| id.as_str());
+        listed(login_of(user)).or_else(|| listed(user.to_string()))
+    }
+
+    pub fn check_student(&self, id: &str) -> Result<()> {
+        if self.students.contains_key(id) {
+            return Ok(());
+        }
+        Err(Error::input(format!("`{id}` is not on the roster"))
+            .help(suggest(id, self.students.keys().map(String::as_str))))
+    }
+}
+
+pub(super) fn read_text(folder: &Path) -> Result<String> {
+    let bytes = read_limited(&folder.join(FILE), LARGEST).map_err(|why| {
+        Error::input(format!("cannot read {}: {why}", folder.join(FILE).display()))
+            .help("name a folder that `exerciser course init` made")
+    })?;
+    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+}
+
+pub(super) fn find_zone(name: &str) -> Result<TimeZone> {
+    TimeZone::get(name).map_err(|_| {
+        Error::input(format!("this machine knows no time zone called `{name}`"))
+            .help("name one such as America/Toronto or UTC")
+    })
+}
+
+/// In the course's zone, whatever the user's `TZ` says.
+pub fn show_time(time: Timestamp, zone: &TimeZone) -> String {
+    time.to_zoned_datetime(zone.clone()).strftime("%a %Y-%m-%d %H:%M:%S %Z").to_string()
+}

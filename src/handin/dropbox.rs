@@ -1,0 +1,153 @@
+//! The folder that every student may add to, and in which none may touch another's file.
+//!
+//! It is flat, since renaming a folder does not move the ctime of what it holds. Names hold a random
+//! part, so that nobody can take another's name first.
+
+use std::fs::{self, File, Metadata, Permissions};
+use std::io::{self, Read, Write};
+use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::{Path, PathBuf};
+
+use jiff::Timestamp;
+
+use super::package::{LARGEST, checksum};
+use crate::error::{Cannot, Error, Result};
+use crate::files::DRAFT;
+use crate::sys::account::{current_user, is_in_group, share_with};
+use crate::text::pattern;
+
+/// Anyone may add a file, only its owner may remove it, and it takes the folder's group.
+pub const MODE: u32 = 0o3777;
+
+pub struct DropBox(pub PathBuf);
+
+/// Something in the folder, which may be anything at all.
+pub struct Dropped {
+    pub name: String,
+    pub owner: u32,
+    /// When it was last changed in any way. No user can set this.
+    pub time: Timestamp,
+}
+
+impl DropBox {
+    /// Gives the file once it is on disk. `reader` may read it as well as its owner.
+    pub fn put(&self, student: &str, package: &[u8], reader: Option<u32>) -> Result<Dropped> {
+        let name = format!("{student}.{:016x}.{}.tar", rand::random::<u64>(), checksum(package));
+        let store = || {
+            let mut draft =
+                tempfile::Builder::new().prefix(DRAFT).rand_bytes(16).tempfile_in(&self.0)?;
+            draft.write_all(package)?;
+            guard(draft.as_file(), reader, self.0.metadata()?.uid() == current_user())?;
+            draft.as_file().sync_all()?;
+            let file = draft.persist_noclobber(self.0.join(&name))?;
+            file.sync_all().and_then(|()| File::open(&self.0)?.sync_all())?;
+            file.metadata()
+        };
+        let stored = store().cannot("store the submission").map_err(|error| error.help("nothing was handed in now, and any earlier submission is unchanged; try again, or tell your TA"))?;
+        Dropped::new(name, &stored)
+            .ok_or_else(|| Error::harness("this machine's clock is out of range"))
+    }
+
+    /// Every entry but for drafts, the latest first.
+    pub fn list(&self) -> Result<Vec<Dropped>> {
+        let entries =
+            self.0.read_dir().cannot(format_args!("list {}", self.0.display()))?.flatten();
+        let dropped = entries.filter_map(|entry| {
+            Dropped::new(entry.file_name().to_string_lossy().into_owned(), &entry.metadata().ok()?)
+        });
+        let mut all: Vec<_> = dropped.filter(|it| !it.name.starts_with(DRAFT)).collect();
+        all.sort_by(|a, b| (b.time, &b.name).cmp(&(a.time, &a.name)));
+        Ok(all)
+    }
+
+    /// The package, if this is still the plain file that was listed.
+    pub fn read(&self, dropped: &Dropped) -> std::result::Result<Vec<u8>, &'static str> {
+        let is_as_listed = |file: &Metadata| {
+            Dropped::new(String::new(), file)
+                .is_some_and(|now| (now.owner, now.time) == (dropped.owner, dropped.time))
+        };
+        // A file that others can write might have been filled and moved here by one of them.
+        read_package(&self.0.join(&dropped.name), |file| {
+            is_as_listed(file) && file.mode() & 0o022 == 0
+        })
+    }
+
+    /// A `submit` that was killed leaves one, which counts against its owner's quota.
+    pub fn remove_own_drafts(&self) {
+        for entry in self
+            .0
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
+        {
+            let is_stale = |file: Metadata| {
+                file.uid() == current_user() && Timestamp::now().as_second() - file.ctime() > 600
+            };
+            if entry.metadata().is_ok_and(is_stale) {
+                let _ = fs::remove_file(entry.path());
+            }
+        }
+    }
+}
+
+impl Dropped {
+    fn new(name: String, file: &Metadata) -> Option<Self> {
+        Some(Self {
+            name,
+            owner: file.uid(),
+            time: Timestamp::new(file.ctime(), file.ctime_nsec() as i32).ok()?,
+        })
+    }
+}
+
+pub fn checksum_in(name: &str) -> Option<&str> {
+    Some(pattern!(r"^[^/]+\.[0-9a-f]{16}\.([0-9a-f]{64})\.tar$").captures(name)?.get(1)?.as_str())
+}
+
+/// It follows no link and waits for nothing. The bytes are checked against the name, since a write
+/// through an earlier `mmap` does not move ctime.
+pub fn read_package(
+    path: &Path,
+    is_sound: impl Fn(&Metadata) -> bool,
+) -> std::result::Result<Vec<u8>, &'static str> {
+    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let expected = checksum_in(&name).ok_or("is not named as a submission")?;
+    let file = File::options()
+        .read(true)
+        .custom_flags(libc::O_NOFOLLOW | libc::O_NONBLOCK)
+        .open(path)
+        .map_err(|_| "cannot be read")?;
+    let metadata = file
+        .metadata()
+        .ok()
+        .filter(|file| file.is_file() && is_sound(file))
+        .ok_or("is not a plain file that only its owner can change")?;
+    if metadata.len() > LARGEST as u64 {
+        return Err("is too large");
+    }
+    let mut bytes = Vec::new();
+    file.take(LARGEST as u64).read_to_end(&mut bytes).map_err(|_| "cannot be read")?;
+    if checksum(&bytes) == expected {
+        Ok(bytes)
+    } else {
+        Err("has been changed since it was named")
+    }
+}
+
+/// Root can read anything. Another reader gets an access list, or failing that the folder's group.
+fn guard(file: &File, reader: Option<u32>, is_staff: bool) -> io::Result<()> {
+    file.set_permissions(Permissions::from_mode(0o400))?;
+    match reader.filter(|&reader| reader != 0 && reader != current_user()) {
+        Some(reader) if share_with(file, reader).is_err() && !is_staff => {}
+        _ => return Ok(()),
+    }
+    let folder_group = file.metadata()?.gid();
+    if is_in_group(folder_group) {
+        return Err(io::Error::other(
+            "other students could read it, since this disk has no access lists and you are in the course's group",
+        ));
+    }
+    file.set_permissions(Permissions::from_mode(0o440))
+}

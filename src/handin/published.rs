@@ -1,0 +1,274 @@
+//! One assignment of a course: its deadlines, and what has been handed in for it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+
+use jiff::{SignedDuration, Timestamp};
+
+use super::FORMAT;
+use super::course::{Course, Deadlines, show_time};
+use super::dropbox::{DropBox, Dropped, checksum_in, read_package};
+use super::ledger::{HandIn, Ledger};
+use super::package::{Label, pack, unpack};
+use crate::assignment::{Assignment, Folder};
+use crate::class::Files;
+use crate::compile::file_name;
+use crate::error::{Cannot, Error, Result, suggest};
+use crate::sys::account::{current_user, login_of, user_called};
+use crate::text::{count, quote};
+
+pub const PUBLIC: &str = "public";
+pub const RELEASED: &str = "released";
+pub const DROP: &str = "drop";
+pub const LEDGER: &str = "ledger.json";
+
+/// How many of one user's new files are opened at a time, of those in time and of the others. So a
+/// flood of files holds nobody up.
+const MOST_OPENED: [usize; 2] = [100, 10];
+
+pub struct Published {
+    pub course: Course,
+    pub name: String,
+    pub folder: PathBuf,
+    /// Its public part.
+    pub assignment: Assignment,
+    deadlines: Deadlines,
+    pub(super) ledger: Ledger,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Timing {
+    OnTime,
+    /// By this many days, under a late policy.
+    Late(u32),
+    TooLate,
+}
+
+impl Published {
+    /// `folder` is the assignment's, within its course's.
+    pub fn at(folder: &Path) -> Result<Self> {
+        let folder = folder.canonicalize().map_err(|why| {
+            Error::input(format!("cannot find {}: {why}", folder.display()))
+                .help("use the path that your handout gives")
+        })?;
+        Self::open(Course::open(folder.parent().unwrap_or(&folder))?, &file_name(&folder))
+    }
+
+    pub fn open(course: Course, name: &str) -> Result<Self> {
+        let deadlines = course.deadlines.get(name).cloned().ok_or_else(|| {
+            Error::input(format!("no assignment called `{name}` has been published"))
+                .help(suggest(name, course.deadlines.keys().map(String::as_str)))
+        })?;
+        let folder = course.folder.join(name);
+        let (assignment, ledger) = (
+            Assignment::load(Folder::Disk(folder.join(PUBLIC)))?,
+            Ledger::read(&folder.join(LEDGER))?,
+        );
+        Ok(Self { course, name: name.to_owned(), folder, assignment, deadlines, ledger })
+    }
+
+    /// Whoever is running this.
+    pub fn current_student(&self) -> Result<&str> {
+        self.course.student(current_user()).ok_or_else(|| {
+            Error::input(format!("`{}` is not on this course's roster", login_of(current_user())))
+                .help("use your own account, or ask your TA to add you")
+        })
+    }
+
+    pub fn show(&self, time: Timestamp) -> String {
+        show_time(time, &self.course.zone)
+    }
+
+    /// An extension never makes a deadline earlier.
+    pub fn due(&self, student: &str) -> Timestamp {
+        let of_section = self
+            .course
+            .students
+            .get(student)
+            .and_then(|section| self.deadlines.sections.get(section))
+            .or(self.deadlines.due.as_ref());
+        of_section
+            .max(self.deadlines.extensions.get(student))
+            .copied()
+            .unwrap_or(Timestamp::UNIX_EPOCH)
+    }
+
+    pub fn timing(&self, student: &str, time: Timestamp) -> Timing {
+        let due = self.due(student);
+        // Once the hidden cases are out, no late work is taken.
+        let policy = self
+            .assignment
+            .late
+            .as_ref()
+            .filter(|_| self.ledger.released.is_none_or(|released| time < released));
+        match policy.map(|policy| (policy.days_late(time, due), policy)) {
+            _ if time <= due => Timing::OnTime,
+            Some((0, _)) => Timing::OnTime,
+            Some((days, policy)) if policy.last_day().is_none_or(|last| days <= last) => {
+                Timing::Late(days)
+            }
+            _ => Timing::TooLate,
+        }
+    }
+
+    /// What staff hand in is never late.
+    pub fn timing_of(&self, it: &HandIn) -> Timing {
+        if it.by.is_some() { Timing::OnTime } else { self.timing(&it.student, it.time) }
+    }
+
+    /// When the last section, extension and late day has ended.
+    pub fn closes(&self) -> Timestamp {
+        let last = self
+            .course
+            .students
+            .keys()
+            .map(|student| self.due(student))
+            .max()
+            .unwrap_or(Timestamp::UNIX_EPOCH);
+        let days = self.assignment.late.as_ref().and_then(|policy| policy.last_day()).unwrap_or(0);
+        last.checked_add(SignedDuration::from_hours(24 * i64::from(days))).unwrap_or(last)
+    }
+
+    /// The assignment with all of its cases, once students may see them.
+    pub fn released(&self) -> Result<Option<Assignment>> {
+        let is_open = self.ledger.released.is_some() && Timestamp::now() > self.closes();
+        is_open.then(|| Assignment::load(Folder::Disk(self.folder.join(RELEASED)))).transpose()
+    }
+
+    fn drop_box(&self) -> DropBox {
+        DropBox(self.folder.join(DROP))
+    }
+
+    /// With `by`, a member of staff hands in for the student.
+    pub fn hand_in(&self, student: &str, files: &Files, by: Option<String>) -> Result<HandIn> {
+        let reader = if by.is_some() { user_called(student) } else { Some(self.course.owner) };
+        let label = Label {
+            format: FORMAT,
+            assignment: self.name.clone(),
+            student: student.to_owned(),
+            by,
+        };
+        self.drop_box().remove_own_drafts();
+        let dropped = self.drop_box().put(student, &pack(&label, files)?, reader)?;
+        Ok(entry(dropped, label))
+    }
+
+    pub fn withdraw(&self, it: &HandIn) -> Result<()> {
+        std::fs::remove_file(self.folder.join(DROP).join(&it.file))
+            .cannot("take the submission back")
+    }
+
+    /// Shows `take` each sound package that the ledger lacks, from the students that `wanted`
+    /// picks. It gives a sentence for each user who left something else.
+    pub(super) fn scan(
+        &self,
+        wanted: impl Fn(&str) -> bool,
+        mut take: impl FnMut(HandIn, &[u8]) -> Result<()>,
+    ) -> Result<Vec<String>> {
+        let known: BTreeSet<_> = self.ledger.submissions.iter().map(|it| &it.file).collect();
+        let mut by_owner: BTreeMap<u32, Vec<Dropped>> = BTreeMap::new();
+        for dropped in self.drop_box().list()?.into_iter().filter(|it| !known.contains(&it.name)) {
+            by_owner.entry(dropped.owner).or_default().push(dropped);
+        }
+        let mut oddities = Vec::new();
+        for (owner, all) in by_owner {
+            let (student, is_staff) = (self.course.student(owner), owner == self.course.owner);
+            if !is_staff && !wanted(student.unwrap_or_default()) {
+                continue;
+            }
+            let (mut opened, mut problems) = ([0, 0], Vec::new());
+            for dropped in all {
+                let kind = usize::from(
+                    self.timing(student.unwrap_or_default(), dropped.time) == Timing::TooLate,
+                );
+                opened[kind] += usize::from(checksum_in(&dropped.name).is_some());
+                let found = if opened[kind] > MOST_OPENED[kind] && !is_staff {
+                    Err("is one of too many")
+                } else {
+                    self.open_package(&dropped, student)
+                };
+                match found {
+                    Ok((label, bytes)) if wanted(&label.student) => {
+                        take(entry(dropped, label), &bytes)?
+                    }
+                    Ok(_) => {}
+                    Err(problem) => problems.push((dropped.name, problem)),
+                }
+            }
+            if let Some((name, problem)) = problems.first() {
+                let (user, files) = (login_of(owner), count(problems.len(), "file"));
+                oddities.push(format!(
+                    "{user} left {files} that cannot count: {} {problem}.",
+                    quote(name)
+                ));
+            }
+        }
+        Ok(oddities)
+    }
+
+    /// Its owner says whose it is, whatever its name or its label does.
+    fn open_package(
+        &self,
+        dropped: &Dropped,
+        owner: Option<&str>,
+    ) -> std::result::Result<(Label, Vec<u8>), &'static str> {
+        let bytes = self.drop_box().read(dropped)?;
+        let (label, _) = unpack(&bytes)
+            .filter(|(label, _)| label.assignment == self.name)
+            .ok_or("is not a submission for this assignment")?;
+        let is_genuine = if label.by.is_some() {
+            dropped.owner == self.course.owner
+        } else {
+            owner == Some(&label.student)
+        };
+        if is_genuine {
+            Ok((label, bytes))
+        } else {
+            Err("is not in its owner's name, or its owner is not on the roster")
+        }
+    }
+
+    /// All that a student has handed in, frozen or not, the earliest first.
+    pub fn submissions_of(&self, student: &str) -> Result<Vec<HandIn>> {
+        let mut all = self.frozen(student);
+        self.scan(
+            |other| other == student,
+            |it, _| {
+                all.push(it);
+                Ok(())
+            },
+        )?;
+        all.sort_by_key(|it| it.time);
+        Ok(all)
+    }
+
+    /// Those that the ledger has, the earliest first.
+    pub fn frozen(&self, student: &str) -> Vec<HandIn> {
+        self.ledger.submissions.iter().filter(|it| it.student == student).cloned().collect()
+    }
+
+    /// The index of the one that counts.
+    pub fn counting(&self, submissions: &[HandIn]) -> Option<usize> {
+        submissions.iter().rposition(|it| self.timing_of(it) != Timing::TooLate)
+    }
+
+    /// From the student's own copy.
+    pub fn files(&self, it: &HandIn) -> Result<Files> {
+        files_in(&self.folder.join(DROP), it)
+            .map_err(|error| error.help("staff have their own copy, so ask your TA"))
+    }
+}
+
+pub(super) fn files_in(folder: &Path, it: &HandIn) -> Result<Files> {
+    let path = folder.join(&it.file);
+    let files = read_package(&path, |_| true).and_then(|bytes| unpack(&bytes).ok_or("is damaged"));
+    files
+        .map(|(_, files)| files)
+        .map_err(|why| format!("it {why}"))
+        .cannot(format_args!("open {}", path.display()))
+}
+
+fn entry(dropped: Dropped, label: Label) -> HandIn {
+    let sha256 = checksum_in(&dropped.name).unwrap_or_default().to_owned();
+    HandIn { student: label.student, time: dropped.time, sha256, file: dropped.name, by: label.by }
+}

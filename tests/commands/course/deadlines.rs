@@ -1,0 +1,82 @@
+//! Sections, extensions, lateness and the clocks.
+
+use predicates::str::contains;
+
+use super::*;
+
+#[test]
+fn each_section_and_each_extension_has_its_own_deadline() {
+    let Some(campus) = Campus::new(3, "") else { return };
+    campus.staff(&format!("publish ../srv/cs hw --due B={}", in_seconds(-60))).success();
+    campus.staff(&format!("extend ../srv/cs hw {} --due {}", BO + 1, in_seconds(7200))).success();
+    for (user, status) in [(ANN, 0), (BO, 2), (BO + 1, 0)] {
+        campus.run(user, "$HW/submit").code(status);
+    }
+    campus.close();
+    campus.staff("release ../srv/cs hw").code(2);
+    campus
+        .staff("publish ../srv/cs hw --due C=2031-01-01T00:00")
+        .code(2)
+        .stderr(contains("no section called `C`"));
+}
+
+#[test]
+fn near_the_deadline_a_no_still_hands_in_nothing() {
+    let Some(campus) = Campus::new(1, "") else { return };
+    campus.staff(&format!("publish ../srv/cs hw --due {}", in_seconds(55))).success();
+    campus.run(ANN, "echo true > go.sh; echo n | $HW/submit").failure();
+    assert_eq!(campus.collected(ANN), None);
+}
+
+#[test]
+fn a_late_policy_takes_late_work_at_its_price() {
+    let Some(campus) = Campus::new(2, "late = { penalty_per_day = 0.2, most_days = 2 }") else {
+        return;
+    };
+    campus
+        .staff(&format!(
+            "publish ../srv/cs hw --due A={} --due B={}",
+            in_seconds(-30 * 3600),
+            in_seconds(-49 * 3600)
+        ))
+        .success();
+    campus
+        .run(ANN, "echo y | $HW/submit")
+        .success()
+        .stderr(contains("2 days late, so it keeps 60% of its marks"));
+    campus.run(BO, "$HW/submit --yes").code(2);
+    campus.staff("collect ../srv/cs hw --out got").success();
+    campus
+        .run(STAFF, "./exerciser grade hw got --out marks; cat marks/marks.csv")
+        .success()
+        .stdout(contains("A,10,,2,4,,6,graded"));
+}
+
+#[test]
+fn deadlines_follow_the_clocks_and_an_ambiguous_one_is_refused() {
+    let desk = Desk::new();
+    desk.write("roster.csv", "id,name\nann,Ann\n")
+        .exerciser("course init cs --roster roster.csv --zone America/Toronto")
+        .assert()
+        .success();
+    let publish = |due: &str| {
+        desk.exerciser("course publish cs lab6 --due").arg(due).env("TZ", "Asia/Tokyo").assert()
+    };
+    for (due, shown, utc) in [
+        ("2031-03-08 17:00", "Sat 2031-03-08 17:00:00 EST", "2031-03-08T22:00:00Z"),
+        ("2031-03-09 17:00", "Sun 2031-03-09 17:00:00 EDT", "2031-03-09T21:00:00Z"),
+        ("2031-11-02T01:30:00-05:00", "Sun 2031-11-02 01:30:00 EST", "2031-11-02T06:30:00Z"),
+    ] {
+        publish(due).success().stdout(contains(shown));
+        desk.exerciser("course collect cs lab6 --out got").assert().success();
+        assert!(desk.read("got/collected.json").contains(utc));
+    }
+    for due in ["2031-11-02 01:30", "2031-03-09 02:30"] {
+        publish(due).code(2).stderr(contains("comes twice or never"));
+    }
+    desk.write("cs/course.toml", desk.read("cs/course.toml").replace(":00-05:00", ""));
+    desk.exerciser("course status cs lab6")
+        .assert()
+        .code(2)
+        .stderr(contains("course.toml:9: the time `2031-11-02T01:30` comes twice"));
+}
