@@ -76,12 +76,14 @@ impl Grade {
             overview::write(page, &assignment, &outcome, &details)
         })?;
         let mut warnings = judgements.strays;
-        if let Some(gradebook) =
-            roster.and_then(|roster| roster.filled(&assignment, &outcome.standings))
-        {
-            store.write(gradebook.file, &gradebook.bytes)?;
-            written.push(gradebook.file);
-            warnings.extend(gradebook.warnings);
+        match roster.and_then(|roster| roster.filled(&assignment, &outcome.standings)) {
+            Some(Ok(gradebook)) => {
+                store.write(gradebook.file, &gradebook.bytes)?;
+                written.push(gradebook.file);
+                warnings.extend(gradebook.warnings);
+            }
+            Some(Err(why_not)) => warnings.push(why_not),
+            None => (),
         }
         let show = |name: &str| store.path(name).display().to_string();
         let (sheets, written) =

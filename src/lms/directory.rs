@@ -1,0 +1,133 @@
+//! Looking up whom on the roster an entry could belong to.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::entry::{Entry, Origin};
+use super::roster::{Kind, Roster};
+use crate::class::Table;
+
+/// Letters that lose their accents. macOS writes an accent as a character of its own, and people
+/// leave them out.
+const ACCENTED: [&str; 11] = [
+    "aàáâãäåāăą",
+    "cçćč",
+    "eèéêëēėęě",
+    "iìíîïī",
+    "nñńň",
+    "oòóôõöøő",
+    "rř",
+    "sśşš",
+    "uùúûüūůű",
+    "yýÿ",
+    "zźżž",
+];
+
+/// The ways in which a student is known.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    /// The number that the roster's LMS gives them.
+    Number,
+    Team,
+    Id,
+    /// In any letter case and without leading zeros, or an email address without its domain.
+    LooseId,
+    Name,
+}
+
+/// Students are given by their places on the roster.
+#[derive(Default)]
+pub struct Directory {
+    students: HashMap<(Key, String), BTreeSet<usize>>,
+    /// The LMS that the roster came from.
+    origin: Option<Origin>,
+}
+
+pub enum Owners {
+    /// It is the work of each of these.
+    ById(BTreeSet<usize>),
+    ByName(usize),
+    /// It could be the work of any of these, of whom there may be none.
+    Unsure(BTreeSet<usize>),
+}
+
+impl Directory {
+    pub fn new(roster: Option<&Roster>) -> Self {
+        let Some(roster) = roster else { return Self::default() };
+        let mut students = HashMap::<_, BTreeSet<_>>::new();
+        for (place, (student, details)) in roster.students().iter().zip(&roster.details).enumerate()
+        {
+            let mut keys = vec![(Key::Team, student.section.clone())];
+            keys.extend(details.ids.first().map(|id| (Key::Number, loose(id))));
+            for id in details.ids.iter().chain([&student.id]) {
+                let login = id.split('@').next().unwrap_or(id);
+                keys.push((Key::Id, id.clone()));
+                keys.extend([id, login].map(|id| (Key::LooseId, loose(id))));
+            }
+            keys.extend(orders(&student.name).map(|name| (Key::Name, name)));
+            for key in keys.into_iter().filter(|(_, text)| !text.is_empty()) {
+                students.entry(key).or_default().insert(place);
+            }
+        }
+        let origin = match roster.kind {
+            Kind::Plain => None,
+            Kind::Canvas(_) => Some(Origin::Canvas),
+            Kind::Moodle(_) => Some(Origin::Moodle),
+        };
+        Self { students, origin }
+    }
+
+    /// Whether this is some student's id or name.
+    pub fn knows(&self, text: &str) -> bool {
+        [(Key::LooseId, loose(text)), (Key::Name, letters(text))]
+            .iter()
+            .any(|key| self.students.contains_key(key))
+    }
+
+    pub fn owners(&self, entry: &Entry) -> Owners {
+        let by_ids = |key, form: fn(&str) -> String| {
+            entry.ids.iter().flat_map(|id| self.find(key, form(id))).collect::<BTreeSet<_>>()
+        };
+        let by_name = self.find(Key::Name, letters(&entry.name));
+        // An LMS agrees with its own roster, so there a namesake with another number is another
+        // person. Moodle names a team's work for the team, with a number that is nobody's.
+        if self.origin == Some(entry.origin) {
+            let team = self.find(Key::Team, entry.name.clone());
+            let is_team = entry.origin == Origin::Moodle && !team.is_empty() && by_name.is_empty();
+            let owners = if is_team { team } else { by_ids(Key::Number, loose) };
+            return if owners.is_empty() { Owners::Unsure(owners) } else { Owners::ById(owners) };
+        }
+        let exact = by_ids(Key::Id, str::to_owned);
+        let by_id = if exact.is_empty() { by_ids(Key::LooseId, loose) } else { exact };
+        match (by_id.len(), by_name.first()) {
+            (1, _) => Owners::ById(by_id),
+            (0, Some(&only)) if by_name.len() == 1 => Owners::ByName(only),
+            (0, _) => Owners::Unsure(by_name),
+            _ => Owners::Unsure(by_id),
+        }
+    }
+
+    fn find(&self, key: Key, text: String) -> BTreeSet<usize> {
+        self.students.get(&(key, text)).cloned().unwrap_or_default()
+    }
+}
+
+fn loose(id: &str) -> String {
+    let id = id.trim().to_lowercase();
+    let short = id.trim_start_matches('0');
+    if short.is_empty() { id.chars().take(1).collect() } else { short.to_owned() }
+}
+
+/// A name without its letter case, accents, spaces and punctuation.
+fn letters(name: &str) -> String {
+    let bare = |c: char| {
+        ACCENTED.iter().find(|set| set.contains(c)).and_then(|set| set.chars().next()).unwrap_or(c)
+    };
+    Table::key(name).chars().map(bare).collect()
+}
+
+/// A name starting from each of its words, since the family name may come first or last.
+fn orders(name: &str) -> impl Iterator<Item = String> {
+    const MOST_WORDS: usize = 10;
+    let words: Vec<_> = name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect();
+    (0..words.len()).map(move |first| words[first..].concat() + &words[..first].concat())
+}

@@ -1,0 +1,74 @@
+//! One submission in a download, and what the download says of its owner.
+
+use std::sync::Arc;
+
+use super::expected::Expected;
+use super::item::Item;
+use super::unpack::unpack;
+use crate::class::{Moment, Work};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Origin {
+    #[default]
+    Plain,
+    Canvas,
+    Moodle,
+    Gradescope,
+}
+
+#[derive(Clone, Default)]
+pub struct Entry {
+    pub origin: Origin,
+    /// What the download calls it.
+    pub label: String,
+    /// The best first. There is at least one.
+    pub ids: Vec<String>,
+    pub name: String,
+    /// By their paths within the submission.
+    pub items: Vec<Item>,
+    /// Whether it has text or a link that was typed into the LMS.
+    pub has_text: bool,
+    pub handed_in: Option<Moment>,
+    pub is_flagged_late: bool,
+}
+
+impl Entry {
+    pub fn new(origin: Origin, label: &str, id: &str, name: &str) -> Self {
+        let (label, ids, name) = (label.to_owned(), vec![id.to_owned()], name.to_owned());
+        Self { origin, label, ids, name, ..Self::default() }
+    }
+
+    pub fn has_anything(&self) -> bool {
+        self.has_text || self.has_files()
+    }
+
+    fn has_files(&self) -> bool {
+        !self.items.iter().all(Item::is_folder)
+    }
+
+    pub fn work(&self, expected: &Arc<Expected>) -> Work {
+        if self.has_text && !self.has_files() {
+            let why = "Only text or a link was handed in. Upload the files themselves.";
+            return Work::Files(Box::new(|| Err(why.to_owned())));
+        }
+        let (items, expected) = (self.items.clone(), Arc::clone(expected));
+        let is_renamed = self.origin == Origin::Canvas;
+        Work::Files(Box::new(move || unpack(&items, is_renamed, &expected)))
+    }
+}
+
+/// A file or a folder at the top of a download.
+pub struct Top {
+    pub name: String,
+    pub is_folder: bool,
+    /// What a folder holds, by the paths within it, or else the file itself.
+    pub items: Vec<Item>,
+}
+
+impl Top {
+    /// The items of a folder, or else the file under another name.
+    pub fn items_as(&self, file: &str) -> Vec<Item> {
+        let renamed = |item: &Item| Item::new(file, item.content.clone());
+        if self.is_folder { self.items.clone() } else { self.items.iter().map(renamed).collect() }
+    }
+}

@@ -1,0 +1,85 @@
+//! Moodle: the names in its download, and the columns of its grading worksheet.
+
+use super::entry::{Entry, Origin, Top};
+use super::gradebook::number;
+use crate::class::Table;
+use crate::text::pattern;
+
+/// No worksheet has fewer.
+pub const FEWEST_COLUMNS: usize = 7;
+
+/// Reads a name such as `Mara Quill_70211_assignsubmission_file_`, which a file's own may follow.
+pub fn entry(top: &Top) -> Option<Entry> {
+    let parts =
+        pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)_?(.*)$").captures(&top.name)?;
+    let (name, is_text) = (&parts[1], &parts[3] == "onlinetext");
+    // The default team has no number.
+    let id = parts.get(2).map_or(name, |id| id.as_str());
+    let file = if parts[4].is_empty() { &top.name } else { &parts[4] };
+    Some(Entry {
+        items: if is_text { Vec::new() } else { top.items_as(file) },
+        has_text: is_text,
+        ..Entry::new(Origin::Moodle, &format!("{name}_{id}"), id, name)
+    })
+}
+
+/// The number in `Participant 70211`, whose first word follows the user's language.
+pub fn participant(cell: &str) -> Option<&str> {
+    Some(pattern!(r"^\D+([0-9]+)$").captures(cell)?.get(1)?.as_str())
+}
+
+/// Where a worksheet keeps things.
+pub struct Worksheet {
+    pub identifier: usize,
+    pub name: Option<usize>,
+    pub grade: usize,
+    /// `None` if it is graded on a scale.
+    pub maximum: Option<usize>,
+    pub handed_in: Option<usize>,
+}
+
+impl Worksheet {
+    /// `None` if the table is no worksheet.
+    pub fn of(table: &Table) -> Option<Self> {
+        let sheet = Self::by_headings(table).or_else(|| Self::by_shape(table))?;
+        let is_participant = |cell: &str| participant(cell).is_some();
+        cells(table, sheet.identifier).any(is_participant).then_some(sheet)
+    }
+
+    fn by_headings(table: &Table) -> Option<Self> {
+        Some(Self {
+            identifier: table.column("Identifier")?,
+            name: table.column("Full name"),
+            grade: table.column("Grade")?,
+            maximum: table.column("Maximum grade"),
+            handed_in: table.column("Last modified (submission)"),
+        })
+    }
+
+    /// In every language the grade comes just before a maximum that is the same in each row, and
+    /// the two times, whose headings end in brackets, come later.
+    fn by_shape(table: &Table) -> Option<Self> {
+        let headings = table.headings();
+        let is_time = |&column: &usize| headings[column].trim_end().ends_with([')', '）']);
+        let times: Vec<_> = (0..headings.len()).filter(is_time).collect();
+        let [.., handed_in, _graded] = times[..] else { return None };
+        let is_maximum = |&column: &usize| {
+            let first = cells(table, column).next().and_then(number);
+            first.is_some()
+                && cells(table, column).all(|cell| number(cell) == first)
+                && cells(table, column - 1).all(|cell| cell.is_empty() || number(cell).is_some())
+        };
+        let maximum = (3..handed_in).rfind(is_maximum)?;
+        Some(Self {
+            identifier: 0,
+            name: Some(1),
+            grade: maximum - 1,
+            maximum: Some(maximum),
+            handed_in: Some(handed_in),
+        })
+    }
+}
+
+fn cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {
+    table.body().map(move |(_, cells)| Table::cell(cells, Some(column)))
+}

@@ -1,0 +1,146 @@
+//! Who is in the class, from a plain CSV file, Canvas's gradebook or Moodle's worksheet.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::gradebook::Target;
+use super::ids::Ids;
+use super::moodle::{self, Worksheet};
+use super::{canvas, dates};
+use crate::class::{Moment, Student, Table};
+use crate::error::{Error, Result};
+use crate::text::quote;
+
+/// Headings as [`Table::key`] gives them. In each list, the first that a roster has is used.
+const IDS: &str = "id studentid studentnumber studentno studentnum idnumber sid sisuserid userid \
+    identifier login loginid sisloginid username netid utorid email emailaddress mail";
+const FULL_NAMES: &str = "name fullname studentname student";
+const FIRST_NAMES: &str = "firstname givenname givennames forename first";
+const LAST_NAMES: &str = "lastname surname familyname last";
+const SECTIONS: &str = "section labsection tutorial group";
+
+pub struct Roster {
+    pub(super) path: PathBuf,
+    pub(super) table: Table,
+    pub(super) kind: Kind,
+    students: Vec<Student>,
+    /// For each of the students.
+    pub(super) details: Vec<Details>,
+}
+
+pub enum Kind {
+    Plain,
+    Canvas(Target),
+    Moodle(Worksheet),
+}
+
+pub struct Details {
+    /// The line of the student's row.
+    pub line: usize,
+    /// Everything that identifies them, as written. Their id was made from the first.
+    pub ids: Vec<String>,
+    pub handed_in: Option<Moment>,
+}
+
+impl Roster {
+    pub fn read(path: &Path) -> Result<Self> {
+        let table = read_table(path)?;
+        let kind = match Worksheet::of(&table) {
+            Some(sheet) => Kind::Moodle(sheet),
+            None if canvas::is_gradebook(&table) => Kind::Canvas(Target::NewColumn),
+            None => Kind::Plain,
+        };
+        let (students, details) = read_students(&table, &kind)?;
+        if students.is_empty() {
+            return Err(Error::input(format!("{} lists no students", table.file))
+                .help("it needs a row for each, below the header"));
+        }
+        Ok(Self { path: path.to_owned(), table, kind, students, details })
+    }
+
+    pub fn students(&self) -> &[Student] {
+        &self.students
+    }
+}
+
+fn read_table(path: &Path) -> Result<Table> {
+    let wanted = "a heading such as id, student number, login or email";
+    let has_id = |keys: &[String]| keys.iter().any(|key| IDS.split(' ').any(|id| id == key));
+    Table::read(path, wanted, has_id).or_else(|error| {
+        // A worksheet may be in a language whose headings are not known here.
+        let table = Table::read(path, wanted, |keys| keys.len() >= moodle::FEWEST_COLUMNS);
+        table.ok().filter(|table| Worksheet::of(table).is_some()).ok_or(error)
+    })
+}
+
+fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Details>)> {
+    let columns = Columns::of(table, kind);
+    let (mut ids, mut lines) = (Ids::default(), BTreeMap::new());
+    let (mut students, mut details) = (Vec::new(), Vec::new());
+    for (line, cells) in table.body() {
+        if matches!(kind, Kind::Canvas(_)) && !canvas::is_student(table, cells) {
+            continue;
+        }
+        let (name, own) = (columns.name(cells), columns.ids(cells));
+        let refuse = |why: String, help| Err(Error::input(why).help(help).at(&table.file, *line));
+        let Some(id) = own.first() else {
+            return refuse("this row has no id".to_owned(), "give it one, or delete the row");
+        };
+        if let Some(earlier) = lines.insert(id.clone(), line) {
+            let why = format!("the id {} is also on line {earlier}", quote(id));
+            return refuse(why, "give each student one row, and an id of their own");
+        }
+        let section = Table::cell(cells, columns.section).to_owned();
+        students.push(Student { id: ids.give(id), name, section });
+        let handed_in = dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local);
+        details.push(Details { line: *line, ids: own, handed_in });
+    }
+    Ok((students, details))
+}
+
+struct Columns {
+    participant: Option<usize>,
+    ids: Vec<usize>,
+    /// One that holds the whole name, or the two halves in order.
+    names: Vec<usize>,
+    section: Option<usize>,
+    handed_in: Option<usize>,
+}
+
+impl Columns {
+    fn of(table: &Table, kind: &Kind) -> Self {
+        let all = |keys: &'static str| keys.split(' ').filter_map(|key| table.column(key));
+        let sheet = if let Kind::Moodle(sheet) = kind { Some(sheet) } else { None };
+        let participant = sheet.map(|sheet| sheet.identifier);
+        let whole = sheet.and_then(|sheet| sheet.name).or(all(FULL_NAMES).next());
+        let names = match (all(FIRST_NAMES).next(), all(LAST_NAMES).next(), whole) {
+            (Some(first), Some(last), _) => vec![first, last],
+            // Beside a surname, `name` is the given name.
+            (None, Some(last), Some(name)) if table.column("name") == whole => vec![name, last],
+            (first, last, _) => whole.or(last).or(first).into_iter().collect(),
+        };
+        Self {
+            participant,
+            ids: all(IDS).filter(|&column| Some(column) != participant).collect(),
+            names,
+            section: all(SECTIONS).next(),
+            handed_in: sheet.and_then(|sheet| sheet.handed_in),
+        }
+    }
+
+    fn ids(&self, cells: &[String]) -> Vec<String> {
+        let participant = moodle::participant(Table::cell(cells, self.participant));
+        let others = self.ids.iter().map(|&column| Table::cell(cells, Some(column)));
+        participant
+            .into_iter()
+            .chain(others)
+            .filter(|id| !id.is_empty())
+            .map(String::from)
+            .collect()
+    }
+
+    fn name(&self, cells: &[String]) -> String {
+        let parts = self.names.iter().map(|&column| Table::cell(cells, Some(column)));
+        parts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
+    }
+}

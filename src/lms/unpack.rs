@@ -1,0 +1,178 @@
+//! Reading one student's items into files that are safe to write, with their archives unpacked.
+
+use std::collections::BTreeMap;
+
+use super::archive::{self, Packing};
+use super::expected::Expected;
+use super::item::{Content, Item, extension, without_litter};
+use super::limits::{Allowance, DEEPEST_ARCHIVE, LONGEST_NAME, LONGEST_PATH, Refusal};
+use crate::class::Files;
+use crate::text::quote;
+
+/// Files by their paths.
+pub type Tree = BTreeMap<String, Vec<u8>>;
+
+const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "md", "txt", "html", "png", "jpg"];
+
+/// `is_renamed` says that Canvas may have added to the items' names.
+pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<Files, Refusal> {
+    let mut tree = Unpacker { expected, allowance: Allowance::new() }.tree(items.to_vec(), 0)?;
+    if is_renamed {
+        expected.undo_renaming(&mut tree, items);
+    }
+    check_paths(&tree)?;
+    check_for_work(&tree, expected)?;
+    while let Some(length) = wrapper(&tree, expected).map(str::len) {
+        tree = tree.into_iter().map(|(path, bytes)| (path[length..].to_owned(), bytes)).collect();
+    }
+    Ok(tree.into_iter().collect())
+}
+
+struct Unpacker<'a> {
+    expected: &'a Expected,
+    allowance: Allowance,
+}
+
+impl Unpacker<'_> {
+    /// `depth` is how many archives the items lie within.
+    fn tree(&mut self, items: Vec<Item>, depth: usize) -> Result<Tree, Refusal> {
+        if let Some(item) = items.iter().find(|item| leads_outside(&item.path)) {
+            let path = quote(&item.path);
+            return Err(format!("The path {path} leads outside the submission."));
+        }
+        let (archives, mut tree): (Tree, Tree) =
+            self.read(without_litter(items))?.into_iter().partition(|(path, bytes)| {
+                archive::packing(path, bytes) == Some(Packing::Known) && !self.expected.has(path)
+            });
+        let is_alone = archives.len() == 1;
+        for (path, bytes) in archives {
+            let inner = self.open(&path, bytes, depth)?;
+            // Rivals get a folder each, so that neither is taken for the work unasked.
+            let beside = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
+            let fits = is_alone && inner.keys().all(|it| is_free(&tree, &format!("{beside}{it}")));
+            let folder = if fits { beside.to_owned() } else { format!("{path}/") };
+            tree.extend(inner.into_iter().map(|(name, bytes)| (format!("{folder}{name}"), bytes)));
+        }
+        Ok(tree)
+    }
+
+    fn open(&mut self, path: &str, bytes: Vec<u8>, depth: usize) -> Result<Tree, Refusal> {
+        if depth == DEEPEST_ARCHIVE {
+            return Err(format!(
+                "It has archives within archives, over the limit of {DEEPEST_ARCHIVE} deep."
+            ));
+        }
+        // An outermost archive counts for what it holds. Inner ones count twice, which bounds the
+        // time that any nest of them can take.
+        if depth == 0 {
+            self.allowance.bytes += bytes.len();
+        }
+        let items = archive::list(path, bytes, &mut self.allowance)?;
+        self.tree(items, depth + 1)
+    }
+
+    /// A link to one of the files becomes a copy of it.
+    fn read(&mut self, items: Vec<Item>) -> Result<Tree, Refusal> {
+        self.allowance.spend_files(items.iter().filter(|item| !item.is_folder()).count())?;
+        let (mut tree, mut links) = (Tree::new(), Vec::new());
+        for Item { path, content } in items {
+            match content {
+                Content::Folder => (),
+                Content::Link(target) => links.push((resolve(&path, &target)?, path)),
+                Content::File(read) => {
+                    let bytes = read(self.allowance.bytes)
+                        .map_err(|why| format!("{} cannot be read: {why}.", quote(&path)))?;
+                    self.allowance.spend_bytes(bytes.len())?;
+                    if tree.get(&path).is_some_and(|other| *other != bytes) {
+                        return Err(format!("It has two different files called {}.", quote(&path)));
+                    }
+                    tree.insert(path, bytes);
+                }
+            }
+        }
+        for (target, path) in links {
+            if let Some(bytes) = tree.get(&target).cloned() {
+                self.allowance.spend_bytes(bytes.len())?;
+                tree.entry(path).or_insert(bytes);
+            }
+        }
+        Ok(tree)
+    }
+}
+
+pub fn leads_outside(path: &str) -> bool {
+    let has_drive = path.get(1..3) == Some(":/");
+    path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
+}
+
+/// The path that a link leads to. It is worked out from the names, and the disk is never asked.
+fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
+    let outside = || format!("The link {} leads outside the submission.", quote(link));
+    if target.starts_with('/') {
+        return Err(outside());
+    }
+    let mut parts: Vec<_> = link.split('/').collect();
+    parts.pop();
+    for part in target.split('/') {
+        match part {
+            "" | "." => (),
+            ".." => drop(parts.pop().ok_or_else(outside)?),
+            _ => parts.push(part),
+        }
+    }
+    Ok(parts.join("/"))
+}
+
+fn folders_above(path: &str) -> impl Iterator<Item = &str> {
+    path.match_indices('/').map(|(slash, _)| &path[..slash])
+}
+
+/// Whether a file could be written there.
+fn is_free(tree: &Tree, path: &str) -> bool {
+    let as_folder = format!("{path}/");
+    let next = tree.range(as_folder.clone()..).next();
+    !next.is_some_and(|(other, _)| other.starts_with(&as_folder))
+        && !folders_above(path).chain([path]).any(|name| tree.contains_key(name))
+}
+
+fn check_paths(tree: &Tree) -> Result<(), Refusal> {
+    for path in tree.keys() {
+        if path.len() > LONGEST_PATH || path.split('/').any(|part| part.len() > LONGEST_NAME) {
+            return Err(format!(
+                "The path {} is over the limit of {LONGEST_PATH} bytes, or {LONGEST_NAME} for a name.",
+                quote(path)
+            ));
+        }
+        if path.contains('\0') {
+            return Err(format!("No file can have the name {}.", quote(path)));
+        }
+        if let Some(file) = folders_above(path).find(|folder| tree.contains_key(*folder)) {
+            return Err(format!("It has both a file and a folder called {}.", quote(file)));
+        }
+    }
+    Ok(())
+}
+
+/// An archive that cannot be unpacked matters only if there is nothing else to mark.
+fn check_for_work(tree: &Tree, expected: &Expected) -> Result<(), Refusal> {
+    let is_foreign = |path: &str| archive::packing(path, &tree[path]) == Some(Packing::Foreign);
+    let could_be_work = |path: &String| {
+        expected.has_extension_of(path)
+            || !is_foreign(path) && !DOCUMENTS.contains(&&*extension(path))
+    };
+    match tree.keys().find(|path| is_foreign(path)) {
+        Some(path) if !tree.keys().any(could_be_work) => Err(format!(
+            "{} is a kind of archive that cannot be unpacked. Pack it as a .zip or a .tar.gz.",
+            quote(path)
+        )),
+        _ if tree.is_empty() => Err("It holds no files.".to_owned()),
+        _ => Ok(()),
+    }
+}
+
+/// The folder, with its slash, that holds every file, unless the assignment asks for that folder.
+fn wrapper<'a>(tree: &'a Tree, expected: &Expected) -> Option<&'a str> {
+    let first = tree.keys().next()?;
+    let folder = &first[..=first.find('/')?];
+    tree.keys().all(|path| path.starts_with(folder) && !expected.has(path)).then_some(folder)
+}
