@@ -5,6 +5,7 @@ mod check;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod explore;
+mod grade;
 mod import;
 mod keyboard;
 mod new;
