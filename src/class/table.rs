@@ -75,12 +75,18 @@ impl Table {
         self.headings().iter().position(|other| Self::key(other) == Self::key(heading))
     }
 
-    /// The rows below the header that hold anything, leaving out repeats of the header.
+    /// The rows below the header that hold a letter or a digit, leaving out repeats of the header.
     pub fn body(&self) -> impl Iterator<Item = &(usize, Vec<String>)> {
+        self.body_indices().map(|index| &self.rows[index])
+    }
+
+    /// Where the rows of [`Table::body`] are among `rows`.
+    pub fn body_indices(&self) -> impl Iterator<Item = usize> {
         let has_content = |cells: &[String]| {
-            cells.iter().any(|cell| !cell.trim().is_empty()) && cells != self.headings()
+            cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
+                && cells != self.headings()
         };
-        self.rows[self.header + 1..].iter().filter(move |(_, cells)| has_content(cells))
+        (self.header + 1..self.rows.len()).filter(move |&index| has_content(&self.rows[index].1))
     }
 
     /// A cell without its padding, and without the guards that keep a spreadsheet from changing it.
@@ -122,7 +128,9 @@ fn decode(bytes: &[u8]) -> String {
         _ => WINDOWS_1252,
     };
     // A byte order mark overrides the guess.
-    encoding.decode(bytes).0.into_owned()
+    let text = encoding.decode(bytes).0;
+    // Excel's "Macintosh" format ends lines with CR alone, which would all be counted as line 1.
+    if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
 fn split(text: &str, delimiter: u8) -> Vec<(usize, Vec<String>)> {

@@ -72,8 +72,7 @@ impl<'a> Draft<'a> {
         let students = roster.students().iter().zip(&roster.details);
         let totals = students.filter_map(|(student, details)| {
             let standing = *by_id.get(&student.id)?;
-            let row = table.rows.partition_point(|(line, _)| *line < details.line);
-            Some((row, standing, standing.final_total()?))
+            Some((details.row, standing, standing.final_total()?))
         });
         let mut rows: Vec<_> = table.rows.iter().map(|(_, cells)| cells.clone()).collect();
         for row in &mut rows {

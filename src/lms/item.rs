@@ -18,6 +18,8 @@ const LITTER: [&str; 11] = [
     ".venv",
     "venv",
 ];
+/// Every item is compared with each of them.
+const MOST_ENVIRONMENTS: usize = 100;
 
 #[derive(Clone)]
 pub struct Item {
@@ -87,11 +89,11 @@ pub fn is_litter(path: &str) -> bool {
 
 /// Also leaves out Python's virtual environments, which may have any name.
 pub fn without_litter(mut items: Vec<Item>) -> Vec<Item> {
-    let environment =
-        |item: &Item| item.path.strip_suffix("/pyvenv.cfg").map(|folder| format!("{folder}/"));
+    let environment = |item: &Item| item.path.strip_suffix("pyvenv.cfg").map(str::to_owned);
     // The sources may be beside an environment's own parts, after `python -m venv .`.
     let parts = ["bin/", "lib/", "lib64", "include/", "Scripts/", "Lib/", "pyvenv.cfg"];
-    let environments: Vec<_> = items.iter().filter_map(environment).take(100).collect();
+    let environments: Vec<_> =
+        items.iter().filter_map(environment).take(MOST_ENVIRONMENTS).collect();
     let is_of_environment = |path: &str| {
         let mut within = environments.iter().filter_map(|folder| path.strip_prefix(folder));
         within.any(|rest| parts.iter().any(|part| rest.starts_with(part)))

@@ -35,8 +35,8 @@ pub enum Kind {
 }
 
 pub struct Details {
-    /// The line of the student's row.
-    pub line: usize,
+    /// The index of the student's row in the table.
+    pub row: usize,
     /// Everything that identifies them, as written. Their id was made from the first.
     pub ids: Vec<String>,
     pub handed_in: Option<Moment>,
@@ -77,7 +77,8 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
     let columns = Columns::of(table, kind);
     let (mut ids, mut lines) = (Ids::default(), BTreeMap::new());
     let (mut students, mut details) = (Vec::new(), Vec::new());
-    for (line, cells) in table.body() {
+    for row in table.body_indices() {
+        let (line, cells) = &table.rows[row];
         if matches!(kind, Kind::Canvas(_)) && !canvas::is_student(table, cells) {
             continue;
         }
@@ -93,7 +94,7 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
         let section = Table::cell(cells, columns.section).to_owned();
         students.push(Student { id: ids.give(id), name, section });
         let handed_in = dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local);
-        details.push(Details { line: *line, ids: own, handed_in });
+        details.push(Details { row, ids: own, handed_in });
     }
     Ok((students, details))
 }

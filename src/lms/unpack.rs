@@ -100,7 +100,7 @@ impl Unpacker<'_> {
     }
 }
 
-pub fn leads_outside(path: &str) -> bool {
+fn leads_outside(path: &str) -> bool {
     let has_drive = path.get(1..3) == Some(":/");
     path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
 }

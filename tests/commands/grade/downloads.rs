@@ -67,6 +67,8 @@ fn a_plain_folder_takes_folders_archives_files_and_binaries() {
     desk.write("in/ana/work/main.c", RIGHT)
         .write("in/ana/work/.git/HEAD", "x")
         .write("in/ana/work/old.rar", "Rar!")
+        .write("in/ana/work/env/pyvenv.cfg", "")
+        .write("in/ana/work/env/bin/activate", "")
         .write("in/ben.zip", zip(&[("outer/inner.zip", &inner)]))
         .write("in/cy.c", WRONG)
         .write("in/di_main.c", RIGHT)
@@ -168,7 +170,7 @@ fn the_column_of_canvas_is_chosen_or_added() {
     let desk = desk("");
     desk.write("in/reyesana_13_901_main.c", RIGHT)
         .write("two.csv", "Student,ID,Section,Quiz (6),Essay (7)\nAna,13,A,,\n")
-        .write("none.csv", "Student,ID,Section\nAna,13,A\n");
+        .write("none.csv", "Student,ID,Section\rAna,13,A\r");
     assert_says(&grade(&desk, "in --roster two.csv"), &["Marked 1", "--column"]);
     assert!(!desk.path("out/canvas.csv").exists());
     let misspelt = desk.exerciser("grade hw in --roster two.csv --column Esay --out out").assert();
