@@ -1,3 +1,4 @@
+mod downloads;
 mod judgement;
 mod results;
 
