@@ -181,6 +181,11 @@ impl Assignment {
         of_programs.chain(of_referees).chain(self.rules.iter().flat_map(Rule::course_files))
     }
 
+    /// What a total is out of: extra credit aside, and a TA's marks included.
+    pub fn out_of(&self) -> Marks {
+        self.worth(Total::Main) + self.ta_marks.iter().map(|ta| ta.marks).sum()
+    }
+
     /// The marks that its groups and rules can earn.
     pub fn worth(&self, total: Total) -> Marks {
         let cases = self.cases().map(|(group, case)| (group.credit, case.marks));

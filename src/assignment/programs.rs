@@ -68,7 +68,7 @@ pub fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result
     }
     source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
     let program = |stored: &manifest::Program| {
-        check_keys(stored, source)?;
+        check_keys(stored, &manifest.build, source)?;
         let driver = stored.driver.as_ref().map(|name| source.course_file(name, folder));
         let stand_in = stored.stand_in.as_ref().map(|name| source.program(Some(name), manifest));
         let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, source));
@@ -91,7 +91,12 @@ pub fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result
     manifest.programs.iter().map(program).collect()
 }
 
-fn check_keys(program: &manifest::Program, source: &Source) -> Result<()> {
+fn check_keys(program: &manifest::Program, build: &manifest::Build, source: &Source) -> Result<()> {
+    let is_c_compiler = pattern!(r"(?:cc|\+\+|clang)(?:-[0-9.]+)?$").is_match(&build.compiler);
+    let is_not_c = |name: &Name| {
+        is_c_compiler
+            && pattern!(r"(?i)(?:\.(?:py|java|rs|[cm]?js|sh)|makefile)$").is_match(name.get_ref())
+    };
     let (place, message, help) = match program {
         manifest::Program { run: None, build: Some(build), .. } => {
             (build, "`build` needs `run`", "say how to start what it makes: run = \"./main\"")
@@ -105,6 +110,12 @@ fn check_keys(program: &manifest::Program, source: &Source) -> Result<()> {
             name,
             "a program needs a source file",
             "name the file that students hand in: sources = [\"main.c\"]",
+        ),
+        // Every student would be told that it does not compile.
+        manifest::Program { run: None, sources, .. } if is_not_c(&sources[0]) => (
+            &sources[0],
+            "this is not C, and the program has no `run`",
+            "say how to start it, as in run = \"python3 main.py\"",
         ),
         _ => return Ok(()),
     };

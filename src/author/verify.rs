@@ -65,7 +65,7 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let ta_marks = assignment.ta_marks.iter().map(|ta| ta.marks).sum();
     let marks = [assignment.worth(Total::Main), assignment.worth(Total::Extra), ta_marks];
     checks.extend(assignment.total.map(|stated| {
-        let sum = marks[0] + ta_marks;
+        let sum = assignment.out_of();
         let problem = format!("The manifest says total = {stated}, and its groups, rules and TA marks add up to {sum}.");
         in_manifest(assignment, "total".to_owned(), (sum != stated).then_some(problem))
     }));

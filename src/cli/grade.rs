@@ -12,7 +12,7 @@ use crate::class::{
     Grader, Intake, Judgements, Outcome, Record, SHEETS, Standing, Status, Store, start_sheets,
 };
 use crate::error::{Error, Result};
-use crate::lms::{self, Roster};
+use crate::lms::{self, Gradebook, Roster};
 use crate::report::class::feedback::Feedback;
 use crate::report::class::summary::Summary;
 use crate::report::class::{marks, overview};
@@ -67,27 +67,19 @@ impl Grade {
         let judgements = Judgements::read(&self.out, &assignment, &students)?;
         let outcome = self.mark(&assignment, &intake, &store, &judgements)?;
 
-        let mut written = vec!["marks.csv", "report.html"];
-        store.write(written[0], &marks::csv(&assignment, &outcome.standings))?;
-        let details = |it: &Standing| {
-            (
-                it.automatic.as_ref().and_then(|_| store.record(&it.student.id)),
-                store.marked_files(&it.student.id),
-            )
-        };
-        files::replace_with(&store.path(written[1]), |page| {
-            overview::write(page, &assignment, &outcome, &details)
-        })?;
         let mut warnings = judgements.strays;
-        match roster.and_then(|roster| roster.filled(&assignment, &outcome.standings)) {
-            Some(Ok(gradebook)) => {
-                store.write(gradebook.file, &gradebook.bytes)?;
-                written.push(gradebook.file);
-                warnings.extend(gradebook.warnings);
-            }
-            Some(Err(why_not)) => warnings.push(why_not),
-            None => (),
-        }
+        let gradebook = roster.and_then(|roster| roster.filled(&assignment, &outcome.standings));
+        let gradebook =
+            gradebook.and_then(|filled| filled.map_err(|why_not| warnings.push(why_not)).ok());
+        let written = write_class(&store, &assignment, &outcome, gradebook.as_ref())?;
+        warnings.extend(gradebook.into_iter().flat_map(|gradebook| gradebook.warnings));
+        let is_stale = |name: &&str| !written.contains(name) && store.path(name).exists();
+        warnings.extend(
+            ["canvas.csv", "moodle.csv"]
+                .into_iter()
+                .filter(is_stale)
+                .map(|name| format!("{name} is from an earlier run, and is out of date.")),
+        );
         let show = |name: &str| store.path(name).display().to_string();
         let (sheets, written) =
             (show(SHEETS), written.into_iter().chain(["feedback/"]).map(show).collect());
@@ -143,6 +135,28 @@ impl Grade {
             Grader { store, judgements, describe, publish: &publish }.grade(&intake.attempts, marker)
         })
     }
+}
+
+/// Writes the files that are about the whole class, and gives their names.
+fn write_class(
+    store: &Store,
+    assignment: &Assignment,
+    outcome: &Outcome,
+    gradebook: Option<&Gradebook>,
+) -> Result<Vec<&'static str>> {
+    let [table, page] = ["marks.csv", "report.html"];
+    store.write(table, &marks::csv(assignment, &outcome.standings))?;
+    let details = |it: &Standing| {
+        (
+            it.automatic.as_ref().and_then(|_| store.record(&it.student.id)),
+            store.marked_files(&it.student.id),
+        )
+    };
+    files::replace_with(&store.path(page), |page| {
+        overview::write(page, assignment, outcome, &details)
+    })?;
+    gradebook.iter().try_for_each(|gradebook| store.write(gradebook.file, &gradebook.bytes))?;
+    Ok([table, page].into_iter().chain(gradebook.map(|gradebook| gradebook.file)).collect())
 }
 
 /// Start the sheets in which TAs give their marks, before any grading

@@ -83,6 +83,12 @@ impl Directory {
             .any(|key| self.students.contains_key(key))
     }
 
+    /// The one student who has this among their ids.
+    pub fn only(&self, id: &str) -> Option<usize> {
+        let mut places = self.find(Key::LooseId, loose(id));
+        places.pop_first().filter(|_| places.is_empty())
+    }
+
     pub fn owners(&self, entry: &Entry) -> Owners {
         let by_ids = |key, form: fn(&str) -> String| {
             entry.ids.iter().flat_map(|id| self.find(key, form(id))).collect::<BTreeSet<_>>()

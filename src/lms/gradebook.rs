@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::canvas;
+use super::directory::Directory;
 use super::moodle::Worksheet;
 use super::roster::{Kind, Roster};
-use crate::assignment::{Assignment, Marks, Total};
+use crate::assignment::{Assignment, Marks};
 use crate::class::{Standing, Table};
 use crate::error::{Error, Result};
 use crate::text::{count, quote};
@@ -68,7 +69,14 @@ struct Draft<'a> {
 impl<'a> Draft<'a> {
     fn new(roster: &'a Roster, assignment: &'a Assignment, standings: &'a [Standing]) -> Self {
         let table = &roster.table;
-        let by_id: HashMap<_, _> = standings.iter().map(|it| (&it.student.id, it)).collect();
+        // A course's collection knows students by their logins, which the roster may have beside its ids.
+        let directory = Directory::new(Some(roster));
+        let by_login = standings
+            .iter()
+            .filter(|it| it.is_matched)
+            .filter_map(|it| Some((&roster.students()[directory.only(&it.student.id)?].id, it)));
+        let by_id: HashMap<_, _> =
+            by_login.chain(standings.iter().map(|it| (&it.student.id, it))).collect();
         let students = roster.students().iter().zip(&roster.details);
         let totals = students.filter_map(|(student, details)| {
             let standing = *by_id.get(&student.id)?;
@@ -114,7 +122,7 @@ impl<'a> Draft<'a> {
         self.rows.iter_mut().for_each(|row| row.insert(column, String::new()));
         self.rows[self.table.header][column].clone_from(title);
         if let Some(row) = points {
-            self.rows[row][column] = out_of(self.assignment).to_string();
+            self.rows[row][column] = self.assignment.out_of().to_string();
         }
         self.warnings.push(format!(
             "The marks are in a new column, {}, which Canvas will offer as a new assignment.",
@@ -158,7 +166,7 @@ impl<'a> Draft<'a> {
     }
 
     fn check_maximum(&mut self, lms: &str, theirs: Option<Marks>) {
-        let ours = out_of(self.assignment);
+        let ours = self.assignment.out_of();
         if let Some(theirs) = theirs.filter(|&theirs| theirs != ours) {
             self.warnings.push(format!(
                 "{lms} has this assignment out of {theirs}, but it is marked out of {ours}. \
@@ -204,8 +212,4 @@ impl<'a> Draft<'a> {
 /// With either decimal mark.
 pub fn number(cell: &str) -> Option<Marks> {
     cell.trim().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
-}
-
-fn out_of(assignment: &Assignment) -> Marks {
-    assignment.worth(Total::Main) + assignment.ta_marks.iter().map(|ta| ta.marks).sum()
 }

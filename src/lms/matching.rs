@@ -19,6 +19,18 @@ struct Claims<'a> {
     is_contested: bool,
 }
 
+/// The entries that could be the work of several students, and so are given to none.
+pub fn contested<'a>(
+    entries: &'a [Entry],
+    directory: &'a Directory,
+) -> impl Iterator<Item = String> + 'a {
+    let is_contested = |entry: &&Entry| matches!(directory.owners(entry), Owners::Unsure(places) if places.len() > 1);
+    entries
+        .iter()
+        .filter(is_contested)
+        .map(|entry| format!("{}, which fits several students", entry.label))
+}
+
 /// The roster's students in its order, and then the owners of the entries that match nobody.
 pub fn attempts(
     entries: Vec<Entry>,

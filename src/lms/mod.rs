@@ -28,6 +28,7 @@ use std::sync::Arc;
 
 use directory::Directory;
 use expected::Expected;
+pub use gradebook::Gradebook;
 pub use roster::Roster;
 
 use crate::assignment::Assignment;
@@ -48,9 +49,11 @@ pub fn intake(
         return Err(Error::input(format!("{} holds nobody's work", submissions.display()))
             .help("it needs a folder, an archive or a source file for each student"));
     }
+    let contested = matching::contested(&download.entries, &directory);
+    let ignored = download.ignored.into_iter().chain(contested).collect();
     Ok(Intake {
         kind: download.kind,
         attempts: matching::attempts(download.entries, roster, &directory, &expected),
-        ignored: download.ignored,
+        ignored,
     })
 }

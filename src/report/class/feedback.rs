@@ -4,7 +4,6 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use super::out_of;
 use crate::assignment::{Assignment, Credit, Marks, Total};
 use crate::class::{Entry, Record, SlipNote, Standing, Status};
 use crate::mark::Verdict;
@@ -194,7 +193,7 @@ fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String)> {
     sums.extend(
         standing
             .total
-            .map(|total| (label.to_owned(), format!("{total} of {}", out_of(assignment)))),
+            .map(|total| (label.to_owned(), format!("{total} of {}", assignment.out_of()))),
     );
     sums
 }

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::out_of;
 use crate::assignment::{Assignment, Marks};
 use crate::class::{Intake, Outcome, Standing, Status};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
@@ -38,7 +37,7 @@ impl Summary<'_> {
             self.intake.kind
         ));
         if let (Some(lowest), Some(highest)) = (totals.first(), totals.last()) {
-            let (median, most) = (totals[(totals.len() - 1) / 2], out_of(self.assignment));
+            let (median, most) = (totals[(totals.len() - 1) / 2], self.assignment.out_of());
             page.line(format_args!(
                 "Totals run from {lowest} to {highest} out of {most}, and the median is {median}."
             ));
@@ -59,8 +58,8 @@ impl Summary<'_> {
             ("Unreadable".into(), with_reason(Status::Unreadable).collect()),
             ("Ambiguous".into(), with_reason(Status::Ambiguous).collect()),
             ("No submission".into(), named(|it| it.status == Status::NoSubmission)),
-            ("Not on the roster, and marked all the same".into(), named(|it| !it.is_matched)),
-            ("Nobody's work, and ignored".into(), self.intake.ignored.clone()),
+            ("Not on the roster, and in marks.csv all the same".into(), named(|it| !it.is_matched)),
+            ("Given to nobody, and not marked".into(), self.intake.ignored.clone()),
             (
                 "Late by an unknown time, with no penalty until a sheet gives `days late`".into(),
                 named(is_untimed),

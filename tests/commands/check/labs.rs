@@ -62,6 +62,16 @@ fn a_build_that_fails_for_everyone_is_nobodys_zero() {
 }
 
 #[test]
+fn a_script_with_no_run_is_the_assignments_fault() {
+    let desk = with_program("sources = ['main.py']", &["= exit"]);
+    desk.write("main.py", "")
+        .exerciser("check hw")
+        .assert()
+        .code(2)
+        .stderr(contains("has no `run`"));
+}
+
+#[test]
 fn the_courses_files_replace_the_students_copies() {
     let desk = with_program(
         "sources = ['mine.c']\nprovided = ['course']\ngiven = ['data/word']",

@@ -53,6 +53,8 @@ fn work_is_checked_handed_in_collected_graded_and_then_marked_for_the_student() 
         marks,
         "id,name,section,all,total,status\n54001,Student 54001,A,10,10,graded\n54002,Student 54002,B,,,no-submission\n"
     );
+    let canvas = r"printf 'Student,ID,SIS Login ID,Section,hw (1)\nAnn,7,54001,A,\n' > canvas.csv";
+    campus.run(STAFF, &format!("{canvas}; ./exerciser grade hw got --roster canvas.csv --out marks; cat marks/canvas.csv")).success().stdout(contains("Ann,7,54001,A,10"));
     campus.staff("release ../srv/cs hw").success();
     campus
         .run(ANN, "rm go.sh; $HW/marker --verbose")
