@@ -9,7 +9,7 @@ use crate::class::{Diagnosis, Doubt, Entry, Record, SideBySide, SlipNote};
 use crate::compile::NotBuilt;
 use crate::diagnose::Spot;
 use crate::judge::{Difference, Fault, Nature, Place, Side, Slip, skeleton};
-use crate::mark::{Finding, Played, Row, Sheet, Verdict};
+use crate::mark::{Cause, Finding, Played, Row, Sheet, Verdict};
 use crate::rules::Breach;
 use crate::text::{decode, line_number, pattern, quote, shorten, visible, visible_lines};
 use crate::transcript::Input;
@@ -96,9 +96,9 @@ fn kind(row: &Row) -> String {
     };
     let Some(played) = row.played() else {
         return match &row.finding {
-            Finding::NotBuilt(NotBuilt::Rejected(_)) => "Does not compile".to_owned(),
-            Finding::NotBuilt(_) => "A file is missing".to_owned(),
-            _ => format!("Breaks {}", visible(&row.name)),
+            Finding::NotBuilt(NotBuilt::Rejected(_)) => cause_heading(Cause::Build).to_owned(),
+            Finding::NotBuilt(_) => cause_heading(Cause::MissingFile).to_owned(),
+            _ => format!("Breaks the rule {}", quote(&row.name)),
         };
     };
     let fault = played.judgement.fault.as_ref();
@@ -107,14 +107,14 @@ fn kind(row: &Row) -> String {
         (Some(Difference { nature: Nature::Fact { expected, actual }, .. }), _) => {
             match (expected, actual) {
                 (Some(wanted), Some(printed)) if wanted == printed => {
-                    format!("A wrong {}", quote(wanted))
+                    format!("Gets {} wrong", quote(wanted))
                 }
                 (Some(wanted), Some(printed)) => {
-                    format!("{} where {} belongs", quote(printed), quote(wanted))
+                    format!("Prints {} where {} belongs", quote(printed), quote(wanted))
                 }
-                (Some(wanted), None) => format!("No {} where one belongs", quote(wanted)),
+                (Some(wanted), None) => format!("Leaves out {}", quote(wanted)),
                 (None, printed) => {
-                    format!("{} where none belongs", quote(printed.as_deref().unwrap_or_default()))
+                    format!("Prints {} out of place", quote(printed.as_deref().unwrap_or_default()))
                 }
             }
         }
@@ -125,7 +125,27 @@ fn kind(row: &Row) -> String {
             }
         }
         (None, Some(Fault::Ruling(sentence))) => general(sentence),
-        (None, _) => format!("Ends badly: {}", row.cause().map_or("crash", super::cause)),
+        (None, _) => cause_heading(row.cause().unwrap_or(Cause::Crash)).to_owned(),
+    }
+}
+
+fn cause_heading(cause: Cause) -> &'static str {
+    match cause {
+        Cause::WrongOutput => "Prints the wrong output",
+        Cause::WantsInput => "Waits for more input than it is given",
+        Cause::EndedEarly => "Ends before it has read all of its input",
+        Cause::ExitStatus => "Exits with the wrong status",
+        Cause::Crash => "Crashes",
+        Cause::MemoryError => "Misuses memory",
+        Cause::Leak => "Leaks memory",
+        Cause::Time => "Runs out of time",
+        Cause::Memory => "Uses too much memory",
+        Cause::Disk => "Writes too much to files",
+        Cause::Processes => "Starts too many processes",
+        Cause::TooMuchOutput => "Prints far too much",
+        Cause::Rule => "Breaks a rule",
+        Cause::Build => "Does not compile",
+        Cause::MissingFile => "A file is missing",
     }
 }
 

@@ -1,5 +1,6 @@
 //! Tests that drive the real binaries, with real compilers, terminals and processes.
 
+mod browser;
 mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
