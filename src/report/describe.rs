@@ -98,7 +98,10 @@ fn kind(row: &Row) -> String {
         return match &row.finding {
             Finding::NotBuilt(NotBuilt::Rejected(_)) => cause_heading(Cause::Build).to_owned(),
             Finding::NotBuilt(_) => cause_heading(Cause::MissingFile).to_owned(),
-            _ => format!("Breaks the rule {}", quote(&row.name)),
+            _ => {
+                let name = row.name.strip_prefix(&format!("{}/", row.group)).unwrap_or(&row.name);
+                format!("Breaks the rule {}", quote(name))
+            }
         };
     };
     let fault = played.judgement.fault.as_ref();
@@ -124,9 +127,16 @@ fn kind(row: &Row) -> String {
                 None => "Prints more than is expected".to_owned(),
             }
         }
-        (None, Some(Fault::Ruling(sentence))) => general(sentence),
+        (None, Some(Fault::Ruling(sentence))) => general(&conclusion(sentence)),
         (None, _) => cause_heading(row.cause().unwrap_or(Cause::Crash)).to_owned(),
     }
+}
+
+/// In "this happened, so that is wrong", only the second part is the same for every student.
+fn conclusion(ruling: &str) -> String {
+    let last = ruling.rsplit_once(", so ").map_or(ruling, |(_, last)| last);
+    let mut letters = last.trim_end_matches('.').chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
 fn cause_heading(cause: Cause) -> &'static str {
