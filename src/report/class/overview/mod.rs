@@ -16,7 +16,6 @@ use serde::Serialize;
 use self::causes::{Causes, Ranked};
 use self::details::Details;
 use self::grid::Grid;
-use super::out_of;
 use crate::assignment::{Assignment, Marks};
 use crate::class::{Files, Outcome, Record, Standing};
 use crate::text::visible;
@@ -60,7 +59,7 @@ pub fn write(
         grid.add(standing, &record.entries);
         causes.add(student, &details);
     }
-    let class = Class { out_of: out_of(assignment), grid, causes: causes.ranked() };
+    let class = Class { out_of: assignment.out_of(), grid, causes: causes.ranked() };
     write_json(page, "class", &class)?;
     writeln!(page, "<script>\n{SCRIPT}</script>")
 }
