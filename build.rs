@@ -7,6 +7,10 @@ use std::{env, fs};
 const BUILT_IN: [&str; 2] = ["lab6", "project6"];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        println!("cargo::error=exerciser needs Unix, so build it in WSL: https://aka.ms/wsl");
+        return Ok(());
+    }
     let root = Path::new(&env::var("CARGO_MANIFEST_DIR")?).join("fixtures/assignments");
     let mut code = String::from("&[\n");
     for name in BUILT_IN {

@@ -2,6 +2,7 @@
 
 mod bundle;
 mod facts;
+mod gradescope;
 pub mod import;
 mod language;
 mod new;
@@ -12,6 +13,7 @@ mod typist;
 mod verify;
 
 pub use bundle::student_bundle;
+pub use gradescope::{gradescope_bundle, is_static};
 pub use new::{copy_of, from_reference};
 pub use pending::{Pending, all_pending};
 pub use record::{Fate, Recorded, Recorder, Take};

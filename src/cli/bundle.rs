@@ -1,14 +1,17 @@
 //! `exerciser bundle`
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
 use super::Finish;
-use super::output::print_report;
-use crate::error::{Error, Result};
-use crate::files::write_all_new;
-use crate::text::{count, visible};
+use super::output::{print_report, print_warning};
+use crate::assignment::{Assignment, Total};
+use crate::compile::file_name;
+use crate::error::{Cannot, Error, Result};
+use crate::files::{read_limited, write_all_new};
+use crate::text::{count, visible_lines};
 use crate::{author, builtin};
 
 /// Pack an assignment for others
@@ -30,33 +33,85 @@ enum Audience {
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
     },
+    /// Write an autograder to upload to Gradescope
+    #[command(
+        after_help = "Example:\n  exerciser bundle gradescope hw3 --out autograder.zip --binary exerciser-static"
+    )]
+    Gradescope {
+        /// A folder that holds assignment.toml, or a built-in name: lab6, project6
+        assignment: PathBuf,
+        /// A new zip file
+        #[arg(long, value_name = "PATH")]
+        out: PathBuf,
+        /// A static exerciser for x86-64 Linux [default: this one, if it is static]
+        #[arg(long, value_name = "PATH")]
+        binary: Option<PathBuf>,
+    },
 }
 
 impl Bundle {
     pub(super) fn run(&self) -> Result<Finish> {
-        let Audience::Student { assignment, out } = &self.audience;
-        let assignment = builtin::open(assignment)?;
-        // Whatever lay there would be handed out too.
-        if out.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
-            return Err(Error::input(format!(
-                "{} is not empty, and nothing was written",
-                out.display()
-            ))
-            .help("name a new folder"));
-        }
-        write_all_new(out, &author::student_bundle(&assignment, false)?)?;
-        let public = assignment.cases().filter(|(_, case)| case.public).count();
-        let (hidden, out) =
-            (assignment.cases().count() - public, visible(&out.display().to_string()));
-        let (public, hidden) = (count(public, "public case"), count(hidden, "hidden case"));
-        print_report(&format!(
-            "Wrote {out} with {public}, leaving out {hidden} and the reference.\n"
-        ))?;
-        if !assignment.policy.facts.is_empty() {
-            print_report(
-                "Its manifest keeps every fact. Check that their patterns give no hidden answer away.\n",
-            )?;
-        }
-        Ok(Finish::Clean)
+        let done = match &self.audience {
+            Audience::Student { assignment, out } => for_students(&builtin::open(assignment)?, out),
+            Audience::Gradescope { assignment, out, binary } => {
+                for_gradescope(&builtin::open(assignment)?, out, binary.as_deref())
+            }
+        };
+        print_report(&(visible_lines(&done?) + "\n")).map(|()| Finish::Clean)
     }
+}
+
+fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
+    // Whatever lay there would be handed out too.
+    if out.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+        return Err(Error::input(format!(
+            "{} is not empty, and nothing was written",
+            out.display()
+        ))
+        .help("name a new folder"));
+    }
+    write_all_new(out, &author::student_bundle(assignment, false)?)?;
+    let public = assignment.cases().filter(|(_, case)| case.public).count();
+    let (public, hidden) =
+        (count(public, "public case"), count(assignment.cases().count() - public, "hidden case"));
+    let caution = match assignment.policy.facts[..] {
+        [] => "",
+        _ => {
+            "\nIts manifest keeps every fact. Check that their patterns give no hidden answer away."
+        }
+    };
+    Ok(format!(
+        "Wrote {} with {public}, leaving out {hidden} and the reference.{caution}",
+        out.display()
+    ))
+}
+
+fn for_gradescope(assignment: &Assignment, out: &Path, named: Option<&Path>) -> Result<String> {
+    const HOW: &str = "build a static one as docs/installing.md says, and name it with --binary";
+    let path = named
+        .map_or_else(env::current_exe, |path| Ok(path.to_owned()))
+        .cannot("find exerciser's own binary")?;
+    let binary = read_limited(&path, 1_000_000_000)
+        .map_err(|why| Error::input(format!("cannot read {}: {why}", path.display())).help(HOW))?;
+    match (author::is_static(&binary), named) {
+        (Some(true), _) => {}
+        (Some(false), Some(_)) => print_warning(&format!(
+            "{} is not static, and may not start in Gradescope's image",
+            path.display()
+        )),
+        _ => {
+            return Err(
+                Error::input(format!("{} is not a static Linux binary", path.display())).help(HOW)
+            );
+        }
+    }
+    write_all_new(
+        out.parent().unwrap_or(out),
+        &[(file_name(out), author::gradescope_bundle(assignment, &binary)?)],
+    )?;
+    Ok(format!(
+        "Wrote {}. In Gradescope, set the autograder's points to {}.",
+        out.display(),
+        assignment.worth(Total::Main)
+    ))
 }

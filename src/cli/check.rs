@@ -14,7 +14,7 @@ use crate::compile::Submission;
 use crate::error::{Blame, Result};
 use crate::mark::{Row, SANITIZE, Selection, Sheet};
 use crate::report::ci::Suite;
-use crate::report::{json, junit, terminal};
+use crate::report::{gradescope, json, junit, terminal};
 
 /// Mark one submission
 #[derive(Args)]
@@ -61,6 +61,8 @@ enum Format {
     Junit,
     /// The text, with annotations and a step summary for GitHub Actions
     Github,
+    /// results.json, for a bundle
+    Gradescope,
 }
 
 impl Check {
@@ -74,6 +76,7 @@ impl Check {
                     Format::Json => print_report(&json::ungraded(&assignment.name, &error))?,
                     Format::Junit => print_report(&junit::report(&suite))?,
                     Format::Github => print_for_github(&suite, "")?,
+                    Format::Gradescope => print_report(&gradescope::ungraded(&error))?,
                 }
                 return Err(error);
             }
@@ -83,6 +86,7 @@ impl Check {
         match self.format {
             Format::Text => print_report(&terminal::report(&sheet, options)),
             Format::Json => print_report(&json::graded(&sheet)),
+            Format::Gradescope => print_report(&gradescope::results(&sheet)),
             Format::Junit => print_report(&junit::report(&Suite::of_sheet(&sheet, options))),
             Format::Github => print_for_github(
                 &Suite::of_sheet(&sheet, options),

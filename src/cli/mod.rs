@@ -7,6 +7,7 @@ mod doctor;
 mod explore;
 mod grade;
 mod import;
+mod manual;
 mod new;
 mod output;
 mod record;
@@ -63,7 +64,10 @@ enum Command {
     ViewSubmitted(student::ViewSubmitted),
     Marker(student::Marker),
     /// Say what this machine offers: the compiler, and each part of the sandbox
+    #[command(after_help = "Example:\n  exerciser doctor")]
     Doctor,
+    Completions(manual::Completions),
+    Manual(manual::Manual),
 }
 
 /// How a command that ran to its end came out.
@@ -103,6 +107,8 @@ pub fn exerciser() -> ExitCode {
         Command::Submit(submit) => submit.run(),
         Command::ViewSubmitted(view) => view.run(),
         Command::Marker(marker) => marker.run(),
+        Command::Completions(completions) => completions.run(),
+        Command::Manual(manual) => manual.run(),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

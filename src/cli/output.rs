@@ -16,12 +16,12 @@ use crate::text::{pattern, visible_lines};
 
 /// Colour follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn print_report(report: &str) -> Result<()> {
-    print(&without_ci_commands(report))
+    print_exactly(&without_ci_commands(report))
 }
 
 /// Prints `report` with annotations, and adds to the step's summary if there is one.
 pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
-    print(&github::log(
+    print_exactly(&github::log(
         suite,
         &without_ci_commands(report),
         &format!("{:032x}", rand::random::<u128>()),
@@ -34,7 +34,7 @@ pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
         .cannot("write the step's summary")
 }
 
-fn print(text: &str) -> Result<()> {
+pub fn print_exactly(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
         // A reader such as `head` has seen all that it wants.

@@ -12,7 +12,7 @@ use crate::games::{Board, Keyboard, RandomPlayer, lab6};
 
 /// The reference games of two first-year C assignments.
 #[derive(Parser)]
-#[command(name = "tictactoe", version)]
+#[command(name = "tictactoe", version, after_help = "Example:\n  tictactoe project6")]
 struct TicTacToe {
     #[command(subcommand)]
     game: Game,

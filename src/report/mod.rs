@@ -11,6 +11,7 @@ pub mod doctor;
 pub mod exploration;
 mod failures;
 pub mod github;
+pub mod gradescope;
 pub mod handin;
 pub mod import;
 pub mod json;
@@ -62,4 +63,11 @@ fn cause(cause: Cause) -> &'static str {
         Cause::Build => "build",
         Cause::MissingFile => "missing-file",
     }
+}
+
+/// A public case can be blocked by a hidden one, and would name it.
+fn without_names(message: &str, hidden: &[&str]) -> String {
+    hidden.iter().fold(message.to_owned(), |message, name| {
+        message.replace(&format!("and {name} failed"), "and a hidden case failed")
+    })
 }

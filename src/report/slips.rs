@@ -12,9 +12,9 @@ const MOST_NAMED: usize = 10;
 /// Each slip, the first row that has it, and how many do.
 pub type Tally<'a> = Vec<(&'a Slip, &'a Row, usize)>;
 
-pub fn tally(rows: &[Row]) -> Tally<'_> {
+pub fn tally<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Tally<'a> {
     let mut distinct = Tally::new();
-    for row in rows.iter().filter(|row| row.credit != Credit::Advice) {
+    for row in rows.into_iter().filter(|row| row.credit != Credit::Advice) {
         for slip in row.played().iter().flat_map(|played| &played.judgement.slips) {
             match distinct.iter_mut().find(|(seen, ..)| seen.is_same_as(slip)) {
                 Some((.., cases)) => *cases += 1,

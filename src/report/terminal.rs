@@ -81,7 +81,7 @@ pub(super) fn marks_of(row: &Row, width: usize) -> String {
     if row.credit.total() == Some(Total::Extra) { marks + " extra" } else { marks }
 }
 
-fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
+pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
     if !warnings.is_empty() {
         page.gap();
         let heading = paint(BOLD, "Compiler warnings");

@@ -37,3 +37,63 @@ fn a_folder_that_holds_anything_is_refused() {
         .code(2)
         .stderr(contains("not empty"));
 }
+
+/// Unpacks a bundle of `assignment` as Gradescope does, and runs its setup.
+#[cfg(target_os = "linux")]
+fn container(desk: &Desk, assignment: &str) {
+    desk.exerciser(&format!("bundle gradescope {assignment} --out a.zip --binary {EXERCISER}"))
+        .assert()
+        .success();
+    let mut zip = zip::ZipArchive::new(std::fs::File::open(desk.path("a.zip")).unwrap()).unwrap();
+    zip.extract(desk.path("autograder/source")).unwrap();
+    desk.shell("chmod 755 .; cd autograder; mkdir submission results; cp source/run_autograder .; bash source/setup.sh");
+}
+
+#[cfg(target_os = "linux")]
+fn results(desk: &Desk, variables: &str) -> serde_json::Value {
+    desk.shell(&format!("cd autograder; {variables} ./run_autograder || touch ../failed"));
+    serde_json::from_str(&desk.read("autograder/results/results.json")).unwrap()
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn gradescope_gets_marks_deductions_and_extra_credit_and_no_zero_for_our_fault() {
+    let desk = Desk::with_assignment(
+        "rules = [{ name = 'goto', deduction = 2, banned_constructs = ['goto'] }]",
+        &["| <a>\n= exit", "| b\n= exit", "| <a>\n= exit"],
+    );
+    let groups = "['1', '2']\npublic = ['1']\n[[groups]]\nname = 'more'\nmarks = 1\nextra = true\ncases = ['3']";
+    desk.write("hw/assignment.toml", desk.read("hw/assignment.toml").replace(r#"["*"]"#, groups));
+    desk.exerciser("bundle gradescope hw --out a.zip --binary hw/assignment.toml")
+        .assert()
+        .code(2)
+        .stderr(contains("not a static Linux binary"));
+    container(&desk, "hw");
+    desk.write_main("autograder/submission/main.c", r#"goto on; on: puts("<a>");"#);
+    insta::assert_snapshot!(format!("{:#}", results(&desk, "")));
+    assert!(!desk.path("failed").exists());
+
+    let failure = results(&desk, "TMPDIR=/nowhere");
+    assert!(
+        failure.get("score").is_none()
+            && failure.get("tests").is_none()
+            && desk.path("failed").exists(),
+        "{failure}"
+    );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn without_landlock_a_submission_still_reaches_neither_answers_nor_results() {
+    if rustix::process::geteuid().is_root() || skip("Gradescope runs as root") {
+        let desk = Desk::with_assignment("", &["| shut shut\n= exit"]);
+        container(&desk, "hw");
+        let [answer, result] = ["source/assignment/cases/1.snap", "results/results.json"]
+            .map(|file| desk.path("autograder").join(file));
+        let main = format!(
+            r#"printf("%s %s\n", fopen({answer:?}, "r") ? "open" : "shut", fopen({result:?}, "r") ? "open" : "shut");"#
+        );
+        desk.write_main("autograder/submission/main.c", &main);
+        assert_eq!(results(&desk, "EXERCISER_LANDLOCK_ABI=0")["score"], 10.0);
+    }
+}

@@ -11,6 +11,7 @@ mod explore;
 mod grade;
 mod import;
 mod keyboard;
+mod manual;
 mod new;
 mod readme;
 mod record;

@@ -7,7 +7,7 @@ use serde::Serialize;
 use crate::assignment::{Assignment, Credit, Marks, Total};
 use crate::class::{Entry, Record, SlipNote, Standing, Status};
 use crate::mark::Verdict;
-use crate::report::{compiler, word};
+use crate::report::{compiler, without_names, word};
 use crate::text::{count, visible, visible_lines};
 
 const MOST_EXPLAINED: usize = 8;
@@ -38,12 +38,7 @@ impl Feedback {
         let all = record.map_or(&[][..], |record| &record.entries);
         let (shown, hidden): (Vec<&Entry>, Vec<&Entry>) =
             all.iter().partition(|entry| entry.public || !withhold);
-        // A public case can be blocked by a hidden one, and would name it.
-        let censor = |text: &str| {
-            hidden.iter().fold(text.to_owned(), |text, entry| {
-                text.replace(&format!(" {} failed", entry.name), " a hidden case failed")
-            })
-        };
+        let hidden_names: Vec<_> = hidden.iter().map(|entry| entry.name.as_str()).collect();
         let mut rows: Vec<_> = shown
             .iter()
             .map(|entry| (word(entry.verdict), visible(&entry.name), marks(entry)))
@@ -67,8 +62,9 @@ impl Feedback {
         let not_run = shown
             .iter()
             .filter(|entry| matches!(entry.verdict, Verdict::Blocked | Verdict::Skipped));
-        let mut notes: Vec<String> =
-            notes.chain(not_run.map(|entry| visible(&censor(&entry.message)))).collect();
+        let mut notes: Vec<String> = notes
+            .chain(not_run.map(|entry| visible(&without_names(&entry.message, &hidden_names))))
+            .collect();
         notes.dedup();
         let warnings = record
             .iter()
