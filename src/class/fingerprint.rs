@@ -68,11 +68,7 @@ impl Fingerprints {
     }
 
     pub fn of_submission(&self, files: &Files) -> String {
-        hash(
-            [self.shared.as_bytes()]
-                .into_iter()
-                .chain(files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes])),
-        )
+        hash_files(&self.shared, files)
     }
 
     /// The cases that must be run for `stored` to be whole and true.
@@ -95,10 +91,20 @@ fn is_linked(group: &Group, assignment: &Assignment) -> bool {
     let links = |other: &Group| {
         other.requires.contains(&group.name) || group.requires.contains(&other.name)
     };
-    group.all_or_nothing || assignment.groups.iter().any(links)
+    // A group that sanitizes may repeat any case.
+    let has_repeats = assignment.groups.iter().any(|other| other.sanitize);
+    has_repeats || group.all_or_nothing || assignment.groups.iter().any(links)
 }
 
-pub fn hash<'a>(parts: impl Iterator<Item = &'a [u8]>) -> String {
+pub fn hash_files(salt: &str, files: &Files) -> String {
+    hash(
+        [salt.as_bytes()]
+            .into_iter()
+            .chain(files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes])),
+    )
+}
+
+fn hash<'a>(parts: impl Iterator<Item = &'a [u8]>) -> String {
     let mut hasher = Hasher::new();
     for part in parts {
         hasher.update(&(part.len() as u64).to_le_bytes()).update(part);

@@ -9,7 +9,9 @@ use std::thread;
 use super::fingerprint::Fingerprints;
 use super::judgement::PATCH_PENALTY;
 use super::store::PATCHES;
-use super::{Attempt, Doubt, Entry, Files, Judgements, Record, Standing, Status, Store, Work};
+use super::{
+    Attempt, Doubt, Entry, Files, Judgements, Record, Standing, Status, Store, Work, patch,
+};
 use crate::compile::{Submission, describe_tools};
 use crate::error::{Blame, Cannot, Error, Result};
 use crate::mark::{Cause, Examiner, Marker, Selection, Sheet};
@@ -177,15 +179,17 @@ impl Sitting<'_> {
         };
         let folder = store.keep_sources(id, handed_in.as_ref().unwrap_or(&Files::new()))?;
         let patch = store.files_in(&format!("{PATCHES}/{id}"))?;
-        let (is_patched, files) = match handed_in {
-            Err(trouble) if patch.is_empty() => return Ok(Err(trouble)),
-            original => (
-                !patch.is_empty(),
-                Vec::from_iter(
-                    original.into_iter().flatten().chain(patch).collect::<BTreeMap<_, _>>(),
-                ),
-            ),
+        let is_patched = !patch.is_empty();
+        let original = match handed_in {
+            Err(trouble) if !is_patched => return Ok(Err(trouble)),
+            original => original.unwrap_or_default(),
         };
+        if is_patched && patch::is_outdated(store, id, &original, &patch)? {
+            let why =
+                "The submission has changed since it was patched. Remove the patch, or change it.";
+            return Ok(Err((Status::Ambiguous, why.to_owned())));
+        }
+        let files = patch::lay_over(original, patch);
         self.tools.as_ref().map_err(Error::clone)?;
         let fingerprint = self.fingerprints.of_submission(&files);
         let stored = store.record(id).filter(|record| record.fingerprint == fingerprint);

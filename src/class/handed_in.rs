@@ -44,7 +44,7 @@ pub struct Attempt {
     pub work: Work,
     pub handed_in: Option<Moment>,
     /// This student's own deadline, in place of the manifest's.
-    pub due: Option<Timestamp>,
+    pub due: Option<Moment>,
     /// The download says that it was late, perhaps without a time.
     pub is_flagged_late: bool,
 }

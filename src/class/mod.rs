@@ -4,6 +4,7 @@ mod fingerprint;
 mod grade;
 mod handed_in;
 mod judgement;
+mod patch;
 mod record;
 mod standing;
 mod store;

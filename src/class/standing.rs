@@ -143,15 +143,14 @@ impl Standing {
 
 fn days_late(assignment: &Assignment, attempt: &Attempt) -> Option<u32> {
     let policy = assignment.late.as_ref()?;
-    let handed_in = match attempt.handed_in? {
-        Moment::Exact(time) => time,
-        // In the hour that comes twice, the student gets the earlier one.
+    let exact = |moment| match moment {
+        Moment::Exact(time) => Some(time),
+        // In the hour that comes twice, this takes the earlier.
         Moment::Local(clock) => {
-            policy.due.as_ref()?.time_zone().to_ambiguous_timestamp(clock).earlier().ok()?
+            policy.due.as_ref()?.time_zone().to_ambiguous_timestamp(clock).earlier().ok()
         }
     };
-    Some(policy.days_late(
-        handed_in,
-        attempt.due.or(policy.due.as_ref().map(jiff::ZonedDateTime::timestamp))?,
-    ))
+    let due =
+        attempt.due.and_then(exact).or(policy.due.as_ref().map(jiff::ZonedDateTime::timestamp));
+    Some(policy.days_late(exact(attempt.handed_in?)?, due?))
 }

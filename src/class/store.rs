@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{Files, Record};
+use super::{Files, Record, patch};
 use crate::assignment::Marks;
 use crate::error::{Cannot, Error, Result};
 use crate::files::{self, read_limited};
@@ -30,6 +30,7 @@ pub struct Store {
 struct StateV1 {
     format: u32,
     assignment: String,
+    withholds_hidden: bool,
     /// As of the last run that finished.
     totals: BTreeMap<String, Option<Marks>>,
 }
@@ -65,6 +66,7 @@ impl Store {
         let state = stored.unwrap_or_else(|| StateV1 {
             format: FORMAT,
             assignment: assignment.to_owned(),
+            withholds_hidden: false,
             totals: BTreeMap::new(),
         });
         if state.format != FORMAT || state.assignment != assignment {
@@ -136,14 +138,20 @@ impl Store {
 
     /// The files that were marked: the student's own, under any patch.
     pub fn marked_files(&self, id: &str) -> Files {
-        let both = ["sources", PATCHES]
-            .into_iter()
-            .flat_map(|folder| self.files_in(&format!("{folder}/{id}")).unwrap_or_default());
-        both.collect::<BTreeMap<_, _>>().into_iter().collect()
+        let [original, patch] = ["sources", PATCHES]
+            .map(|folder| self.files_in(&format!("{folder}/{id}")).unwrap_or_default());
+        patch::lay_over(original, patch)
     }
 
     pub fn files_in(&self, folder: &str) -> Result<Files> {
         files::read_all(&self.path(folder))
+    }
+
+    /// Whether feedback withholds the hidden cases. A choice holds until another is made, so that a
+    /// rerun cannot give them away by a forgotten flag.
+    pub fn withholds_hidden(&mut self, choice: Option<bool>) -> Result<bool> {
+        self.state.withholds_hidden = choice.unwrap_or(self.state.withholds_hidden);
+        self.save_state().map(|()| self.state.withholds_hidden)
     }
 
     /// Each student's total as of the last run that finished.

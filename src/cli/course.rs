@@ -221,9 +221,22 @@ fn published(published: &Published) -> String {
             "one student could make another's work look late: ask for fs.protected_hardlinks=1 on this machine",
         );
     }
-    let (folder, closes) = (published.folder.display(), published.show(published.closes()));
+    let deadlines = &published.deadlines;
+    let general = deadlines.due.iter().map(|due| {
+        (if deadlines.sections.is_empty() { "everyone" } else { "other sections" }, due)
+    });
+    let own = deadlines
+        .sections
+        .iter()
+        .chain(&deadlines.extensions)
+        .map(|(who, due)| (who.as_str(), due));
+    let dues: String = general
+        .chain(own)
+        .map(|(who, due)| format!("  due {} for {who}\n", published.show(*due)))
+        .collect();
+    let folder = published.folder.display();
     format!(
-        "Published {}, which closes for everyone at {closes}.\nStudents run exercise, submit, viewsubmitted and marker from {folder}/.",
+        "Published {}.\n{dues}Students run exercise, submit, viewsubmitted and marker from {folder}/.",
         published.name
     )
 }

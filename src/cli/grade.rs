@@ -41,9 +41,12 @@ pub struct Grade {
     /// The column of Canvas's gradebook to fill, if its name is not the assignment's
     #[arg(long, value_name = "TITLE", requires = "roster")]
     column: Option<String>,
-    /// Tell students only their marks in all for the hidden cases
-    #[arg(long)]
+    /// Tell students only their marks in all for the hidden cases; later runs remember this
+    #[arg(long, conflicts_with = "show_hidden")]
     withhold_hidden: bool,
+    /// Undo --withhold-hidden
+    #[arg(long)]
+    show_hidden: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -65,7 +68,10 @@ impl Grade {
         let students: Vec<_> = intake.attempts.iter().map(|attempt| &attempt.student).collect();
         start_sheets(&self.out, &assignment, students.iter().copied())?;
         let judgements = Judgements::read(&self.out, &assignment, &students)?;
-        let outcome = self.mark(&assignment, &intake, &store, &judgements)?;
+        let withhold = store.withholds_hidden(
+            (self.withhold_hidden || self.show_hidden).then_some(self.withhold_hidden),
+        )?;
+        let outcome = self.mark(&assignment, &intake, &store, &judgements, withhold)?;
 
         let mut warnings = judgements.strays;
         let gradebook = roster.and_then(|roster| roster.filled(&assignment, &outcome.standings));
@@ -112,11 +118,12 @@ impl Grade {
         intake: &Intake,
         store: &Store,
         judgements: &Judgements,
+        withhold: bool,
     ) -> Result<Outcome> {
         let publish = |standing: &Standing, record: Option<&Record>, tools: &[String]| {
             let (id, feedback) = (
                 &standing.student.id,
-                Feedback::new(assignment, standing, record, tools, self.withhold_hidden),
+                Feedback::new(assignment, standing, record, tools, withhold),
             );
             store.write(
                 &format!("students/{id}.json"),

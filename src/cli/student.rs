@@ -45,7 +45,7 @@ impl Submit {
                 "it is too late to hand in {}: your deadline was {due}",
                 published.name
             ))
-            .help("what you handed in before then still counts; for an extension, ask your TA")
+            .help("what you handed in before then still counts; if that is wrong, ask your TA")
         };
         let timing = published.timing(student, Timestamp::now());
         if timing == Timing::TooLate {

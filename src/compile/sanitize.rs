@@ -14,7 +14,10 @@ pub const REPORTED: Outcome = Outcome::Exited(86);
 
 /// Only what can end in a crash is checked. A hash that overflows an `int` works as it was meant to.
 const FLAGS: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fno-sanitize-recover=all \
+    -D_GLIBCXX_ASSERTIONS \
     -fsanitize=address,bounds,null,integer-divide-by-zero,return";
+/// A pointer that was never set then points nowhere, whatever the stack happened to hold.
+const SPOIL: &str = "-ftrivial-auto-var-init=pattern";
 const LINK_FLAG: &str = "-Wl,--wrap=main";
 const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 
@@ -27,10 +30,13 @@ pub enum Unsanitized {
     NotAvailable,
 }
 
+/// With `spoils`, variables start as rubbish. That can break a program that works, so no mark may
+/// rest on it.
 pub fn sanitize(
     assignment: &Assignment,
     index: usize,
     built: &Built,
+    spoils: bool,
     launcher: &mut Launcher,
 ) -> Result<std::result::Result<Executable, Unsanitized>> {
     let program = &assignment.programs[index];
@@ -39,6 +45,7 @@ pub fn sanitize(
     else {
         return Ok(Err(Unsanitized::NotSuited));
     };
+    let flags = if spoils { format!("{FLAGS} {SPOIL}") } else { FLAGS.to_owned() };
     let mut all = sources.clone();
     all.provide(&program.provided);
     // Preloading the pin, as a recipe's plain build does, would abort the sanitizer.
@@ -48,13 +55,13 @@ pub fn sanitize(
         return Ok(Err(Unsanitized::NotAvailable));
     };
     let result = match &program.recipe {
-        Some(recipe) => recipe::follow(recipe, &all, assignment, kit.stand_ins()?, launcher)?,
+        Some(recipe) => recipe::follow(recipe, &all, assignment, kit.stand_ins(&flags)?, launcher)?,
         None => {
             let mut build = assignment.build.clone();
             [&mut build.flags, &mut build.link_flags]
                 .into_iter()
                 .for_each(|flags| flags.retain(|flag| flag != "-static" && flag != "-s"));
-            build.flags.extend(FLAGS.split_whitespace().map(String::from));
+            build.flags.extend(flags.split_whitespace().map(String::from));
             build.link_flags.extend(kit.objects.iter().cloned().chain([LINK_FLAG.to_owned()]));
             build.readable.push(kit.folder.path().to_owned());
             link(assignment, build, program, all, launcher)?
@@ -109,7 +116,7 @@ impl Kit {
     }
 
     /// Puts a script that adds the flags in front of each compiler that a Makefile might name.
-    fn stand_ins(&self) -> Result<Reach> {
+    fn stand_ins(&self, flags: &str) -> Result<Reach> {
         let (mut reach, quote) = (Reach::default(), |word: &str| {
             shlex::try_quote(word).unwrap_or_default().into_owned()
         });
@@ -120,8 +127,8 @@ impl Kit {
         {
             let (real, objects) = (quote(&tool.path.to_string_lossy()), objects.join(" "));
             let script = format!(
-                "#!/bin/sh\ncase \" $* \" in *' -c '* | *' -E '* | *' -M '* | *' -MM '*) exec {real} \"$@\" {FLAGS};; esac\n\
-                 exec {real} \"$@\" {FLAGS} -x none {objects} {LINK_FLAG}\n"
+                "#!/bin/sh\ncase \" $* \" in *' -c '* | *' -E '* | *' -M '* | *' -MM '*) exec {real} \"$@\" {flags};; esac\n\
+                 exec {real} \"$@\" {flags} -x none {objects} {LINK_FLAG}\n"
             );
             self.folder.put(&format!("bin/{name}"), script.as_bytes())?;
             reach.readable.extend(tool.reach.readable);

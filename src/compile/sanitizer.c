@@ -25,7 +25,7 @@ extern "C" {
 const char *__asan_default_options(void) {
     return SETTINGS ":detect_leaks=0:handle_abort=1:handle_sigill=1:print_legend=0"
                     ":quarantine_size_mb=64:allocator_may_return_null=1:malloc_context_size=8"
-                    ":detect_stack_use_after_return=0:alloc_dealloc_mismatch=0";
+                    ":detect_stack_use_after_return=0";
 }
 
 const char *__ubsan_default_options(void) { return SETTINGS ":print_stacktrace=1"; }

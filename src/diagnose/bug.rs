@@ -122,11 +122,28 @@ impl Report<'_> {
         }
         let is_signal = has("SEGV") || has("BUS on");
         let plain = match () {
-            () if is_signal && (stack.contains("scanf") || self.line.contains("scanf")) => {
+            () if is_signal && self.line.contains("scanf") && self.lacks_an_ampersand() => {
                 "scanf is given a value where it needs an address: look for a missing &"
             }
+            () if is_signal
+                && has("zero page")
+                && pattern!(r"\bf(?:scanf|printf|get[sc]|put[sc]|read|write|close)\b")
+                    .is_match(self.line) =>
+            {
+                "a pointer here is NULL: check that fopen worked"
+            }
+            () if is_signal
+                && self.line.contains("printf")
+                && self.line.contains("%s")
+                && stack.contains("printf") =>
+            {
+                "what printf is given for %s is not a string"
+            }
+            () if is_signal && self.writes_to_a_constant(stack) => {
+                "it changes a string in quotes, which is read-only: copy it into a char array"
+            }
             () if has("null pointer") || is_signal && has("zero page") => {
-                "it follows a pointer that is NULL"
+                "it follows a pointer that is NULL, or was never set"
             }
             () if has("division by zero") || has("FPE on") => "it divides by zero",
             () if has("stack-overflow") => "the stack is full: a local array is too large for it",
@@ -140,6 +157,12 @@ impl Report<'_> {
             () if has("stack-use-after") => "it uses a local variable after its block has ended",
             () if has("without returning a value") => "the function ends without returning a value",
             () if has("param-overlap") => "it copies between two places that overlap",
+            () if has("alloc-dealloc-mismatch") => {
+                "it frees memory in the wrong way: new[] needs delete[], new needs delete, and malloc needs free"
+            }
+            () if stack.contains("__glibcxx_assert") => {
+                "it reaches outside a vector or a string: check the index, and that it is not empty"
+            }
             () if stack.contains("__assert") => "this assertion is false",
             () if stack.contains("__cxa_throw") || stack.contains("terminate") => {
                 "an exception is thrown here, and nothing catches it"
@@ -152,6 +175,32 @@ impl Report<'_> {
             () => return overrun::describe(self).unwrap_or_else(|| self.headline()),
         };
         plain.to_owned()
+    }
+
+    /// Whether an argument after the format has no `&`.
+    fn lacks_an_ampersand(&self) -> bool {
+        let arguments = self.line.rsplit('"').next().unwrap_or_default();
+        arguments
+            .split(')')
+            .next()
+            .unwrap_or_default()
+            .split(',')
+            .skip(1)
+            .any(|argument| !argument.contains('&'))
+    }
+
+    /// Constants lie just after the program's own code.
+    fn writes_to_a_constant(&self, stack: &str) -> bool {
+        let address = |found: regex::Captures<'_>| u64::from_str_radix(&found[1], 16).ok();
+        let Some(target) =
+            pattern!(r"unknown address 0x([0-9a-f]+)").captures(self.text).and_then(address)
+        else {
+            return false;
+        };
+        let mut code = pattern!(r"#[0-9]+ 0x([0-9a-f]+) in (?:exerciser_student_)?main")
+            .captures_iter(stack)
+            .filter_map(address);
+        self.text.contains("by a WRITE") && code.any(|main| (main..main + 30_000).contains(&target))
     }
 
     fn headline(&self) -> String {

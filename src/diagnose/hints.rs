@@ -83,13 +83,25 @@ impl Evidence<'_> {
         // A student who takes the newline just before has already thought of it.
         let reads = self.listing.find(pattern!(r#"\bscanf\s*\(\s*"%c"#));
         let flushes = self.listing.find(pattern!(r"\bgetchar\s*\(|%\*c"));
-        let spot = reads.into_iter().rfind(|read| {
-            flushes
-                .iter()
-                .all(|flush| !(read.line.saturating_sub(3)..=read.line).contains(&flush.line))
-        })?;
+        let is_unguarded = |read: &Spot| {
+            flushes.iter().all(|flush| {
+                flush == read || !(read.line.saturating_sub(3)..=read.line).contains(&flush.line)
+            })
+        };
+        if let Some(spot) = reads.into_iter().rfind(is_unguarded) {
+            return Some(hint(
+                "%c reads the newline that the last input left behind, and does not wait. Put a space before it: \" %c\".",
+                Some(spot),
+            ));
+        }
+        let first_scan = self.listing.find(pattern!(r"\bscanf\s*\(")).into_iter().next()?;
+        let mut others = self
+            .listing
+            .find(pattern!(r"=\s*getchar\s*\(\s*\)\s*;|\bfgets\s*\([^;]*stdin"))
+            .into_iter();
+        let spot = others.rfind(|read| read.line > first_scan.line && is_unguarded(read))?;
         Some(hint(
-            "%c reads the newline that the last input left behind, and does not wait. Put a space before it: \" %c\".",
+            "This reads the newline that scanf left behind, and does not wait. Call getchar() first to take it.",
             Some(spot),
         ))
     }
@@ -190,13 +202,25 @@ fn last_wait(file: &Scanned) -> Option<Spot> {
         depth == 0
     })?;
     let wait = pattern!(
-        r"(?:\b(?:getchar|getch|getc|fgetc|cin\.get|cin\.ignore|nextLine|in\.read)\s*\([^;]*\)\s*;\s*)+(?:return\b[^;]*;\s*)?\z"
+        r"(?:\b(?:getchar|getch|getc|fgetc|cin\.get|cin\.ignore|nextLine|in\.read)\s*\([^;]*\)\s*;\s*|\bscanf\s*\(\s*\x22 ?%c[^;]*;\s*)+(?:return\b[^;]*;\s*)?\z"
     );
     Some(file.spot(start + wait.find(&file.code[start..start + length])?.start()))
 }
 
 /// `errors` is what the compiler said.
 pub fn hints_for_build(errors: &str, listing: &Listing) -> Vec<Hint> {
+    let message = match listing.files.first().map(|file| &file.bytes[..]) {
+        Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
+            Some("This file was saved as UTF-16, which compilers cannot read. Save it as UTF-8.")
+        }
+        Some(bytes) if bytes.trim_ascii().is_empty() => {
+            Some("This file is empty. Check that you saved it.")
+        }
+        _ => None,
+    };
+    if let Some(message) = message {
+        return vec![hint(message, None)];
+    }
     let complaints = pattern!(r"(?m)^([^:\n]+):([0-9]+):(?:[0-9]+:)? (?:fatal )?error: (.*)")
         .captures_iter(errors)
         .take(100);

@@ -19,8 +19,9 @@ pub(super) fn describe(report: &Report<'_>) -> Option<String> {
     )
     .captures(report.text)
     {
-        let name = array_at(report.line, found[1].parse().ok()?).unwrap_or("the array");
-        return Some(outside(&found[2], name, found[3].parse().ok()));
+        let name =
+            array_at(report.line, found[1].parse().ok()?).unwrap_or_else(|| "the array".to_owned());
+        return Some(outside(&found[2], &name, found[3].parse().ok()));
     }
     let access =
         pattern!(r"(READ|WRITE) of size ([0-9]+) at 0x([0-9a-f]+)").captures(report.text)?;
@@ -39,6 +40,9 @@ pub(super) fn describe(report: &Report<'_>) -> Option<String> {
             .captures_iter(&made_by)
             .any(|nested| nested[1] == name)
         && !made_by.contains("struct");
+    let is_passed = !name.contains(' ')
+        && !report.line.split(|c: char| !c.is_alphanumeric() && c != '_').any(|word| word == name);
+    let name = if is_passed { format!("the array {name} that this points to") } else { name };
     let is_direct = !pattern!(r"#0 .* in (?:__interceptor_|__asan_|\w+ .*libsanitizer)")
         .is_match(report.text.split("\n\n").next()?);
     Some(
@@ -74,12 +78,13 @@ fn outside(index: &str, name: &str, length: Option<usize>) -> String {
 }
 
 /// gcc gives the column of the bracket, and clang that of the name.
-fn array_at(line: &str, column: usize) -> Option<&str> {
-    let mut indexed =
-        pattern!(r"([A-Za-z_][\w.>-]*?)(?:\s*\[[^\[\]]*\])*\s*\[").captures_iter(line);
-    let found =
-        indexed.find(|found| found.get_match().range().contains(&column.saturating_sub(1)))?;
-    Some(found.get(1)?.as_str())
+fn array_at(line: &str, column: usize) -> Option<String> {
+    let indexed = pattern!(r"([A-Za-z_][\w.>-]*?)((?:\s*\[[^\[\]]*\])*)\s*\[");
+    let found = indexed
+        .captures_iter(line)
+        .find(|found| found.get_match().range().contains(&column.saturating_sub(1)))?;
+    let is_inner = found.get(2).is_some_and(|outer| !outer.is_empty() && column > outer.end());
+    Some(format!("{}{}", if is_inner { "a row of " } else { "" }, &found[1]))
 }
 
 fn on_stack(report: &Report<'_>) -> Option<Block> {

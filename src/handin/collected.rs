@@ -42,7 +42,15 @@ pub(super) fn write(
     out: &Path,
 ) -> Result<usize> {
     let is_empty = out.read_dir().map_or(!out.exists(), |mut entries| entries.next().is_none());
-    if !is_empty && read(out)?.is_none_or(|earlier| earlier.assignment != published.name) {
+    let earlier = read(out)?.filter(|earlier| earlier.assignment == published.name);
+    if let Some(added) = earlier.as_ref().and_then(|earlier| additions(out, earlier).pop()) {
+        return Err(Error::input(format!(
+            "{} was not collected, and could be overwritten",
+            out.join(added).display()
+        ))
+        .help("hand it in with `exerciser course submit`, and move it away"));
+    }
+    if !is_empty && earlier.is_none() {
         return Err(Error::input(format!(
             "{} holds something else, and nothing was written",
             out.display()
@@ -85,6 +93,20 @@ pub(super) fn write(
     Ok(collection.students.iter().filter(|student| student.submission.is_some()).count())
 }
 
+/// The folders that someone has put in a collection by hand.
+fn additions(folder: &Path, collection: &CollectionV1) -> Vec<String> {
+    let entries =
+        folder.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let is_collected = |name: &String| {
+        collection.students.iter().any(|it| it.id == *name && it.submission.is_some())
+    };
+    let is_results = |name: &String| folder.join(name).join(".exerciser").exists();
+    let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    names
+        .filter(|name| !name.starts_with('.') && !is_collected(name) && !is_results(name))
+        .collect()
+}
+
 fn read(folder: &Path) -> Result<Option<CollectionV1>> {
     let path = folder.join(INDEX);
     let Ok(bytes) = read_limited(&path, 100_000_000) else { return Ok(None) };
@@ -109,14 +131,21 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
             // What staff hand in is never late.
             handed_in: submission
                 .map(|it| Moment::Exact(if it.by.is_some() { it.time.min(due) } else { it.time })),
-            due: Some(due),
+            due: Some(Moment::Exact(due)),
             is_flagged_late: false,
         }
     };
     let intake = |collection: CollectionV1| Intake {
         kind: "a course's collection",
+        ignored: additions(folder, &collection)
+            .iter()
+            .map(|name| {
+                format!(
+                    "{name}, which was not collected: hand it in with `exerciser course submit`"
+                )
+            })
+            .collect(),
         attempts: collection.students.into_iter().map(attempt).collect(),
-        ignored: Vec::new(),
     };
     Ok(read(folder)?.map(intake))
 }

@@ -32,7 +32,7 @@ pub struct Published {
     pub folder: PathBuf,
     /// Its public part.
     pub assignment: Assignment,
-    deadlines: Deadlines,
+    pub deadlines: Deadlines,
     pub(super) ledger: Ledger,
 }
 
@@ -95,13 +95,9 @@ impl Published {
 
     pub fn timing(&self, student: &str, time: Timestamp) -> Timing {
         let due = self.due(student);
-        // Once the hidden cases are out, no late work is taken.
-        let policy = self
-            .assignment
-            .late
-            .as_ref()
-            .filter(|_| self.ledger.released.is_none_or(|released| time < released));
-        match policy.map(|policy| (policy.days_late(time, due), policy)) {
+        match self.assignment.late.as_ref().map(|policy| (policy.days_late(time, due), policy)) {
+            // Once the hidden cases are out, nothing more is taken.
+            _ if self.ledger.released.is_some_and(|released| time > released) => Timing::TooLate,
             _ if time <= due => Timing::OnTime,
             Some((0, _)) => Timing::OnTime,
             Some((days, policy)) if policy.last_day().is_none_or(|last| days <= last) => {

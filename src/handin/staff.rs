@@ -11,6 +11,7 @@ use rustix::fs::Mode;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::course::{self, Course, find_zone};
+use super::ledger::Ledger;
 use super::published::{DROP, LEDGER, PUBLIC, Published, RELEASED};
 use super::{FORMAT, collected, dropbox};
 use crate::assignment::{Assignment, Folder, parse_time};
@@ -161,6 +162,15 @@ impl Staff {
             stored.as_table_mut().into_iter().for_each(|table| table.set_implicit(false));
         })?;
         let folder = self.course.folder.join(name);
+        let is_released = Ledger::read(&folder.join(LEDGER))?.released.is_some();
+        if is_released
+            && dues.iter().any(|due| {
+                parse_time(&due.time, Some(&self.course.zone))
+                    .is_ok_and(|due| due.timestamp() > Timestamp::now())
+            })
+        {
+            return Err(already_released(name));
+        }
         replace_folder(&self.private(name).join("assignment"), whole)?;
         replace_folder(&folder.join(PUBLIC), public)?;
         fs::create_dir_all(folder.join(DROP))
@@ -197,10 +207,7 @@ impl Staff {
         self.course.check_student(student)?;
         parse_time(time, Some(&self.course.zone))?;
         if self.published(name)?.ledger.released.is_some() {
-            return Err(Error::input(format!(
-                "`{name}` has been released, so its hidden cases are known"
-            ))
-            .help("hand in for the student, with `exerciser course submit`"));
+            return Err(already_released(name));
         }
         let edited = self.edited(|file| {
             table_in(&mut file["assignments"][name], "extensions")[student] = value(time)
@@ -221,7 +228,7 @@ impl Staff {
     /// It also gives a sentence for each user who left something that cannot count.
     pub fn freeze(&self, name: &str) -> Result<(Published, Vec<String>)> {
         let (mut published, mut new) = (self.published(name)?, Vec::new());
-        let oddities = published.scan(
+        let mut oddities = published.scan(
             |_| true,
             |it, bytes| {
                 files::replace_durably(&self.private(name).join("kept").join(&it.file), bytes)?;
@@ -232,6 +239,10 @@ impl Staff {
         published.ledger.submissions.extend(new);
         published.ledger.submissions.sort_by_key(|it| it.time);
         published.ledger.write(&published.folder.join(LEDGER))?;
+        let authors: BTreeSet<_> =
+            published.ledger.submissions.iter().map(|it| &it.student).collect();
+        let dropped = authors.into_iter().filter(|id| !self.course.students.contains_key(*id));
+        oddities.extend(dropped.map(|id| format!("{id} has handed in, and is no longer on the roster. Enrol them again to collect it.")));
         Ok((published, oddities))
     }
 
@@ -265,6 +276,11 @@ impl Staff {
         replace_folder(&published.folder.join(RELEASED), &files)?;
         published.ledger.write(&published.folder.join(LEDGER)).map(|()| published)
     }
+}
+
+fn already_released(name: &str) -> Error {
+    Error::input(format!("`{name}` has been released, so its hidden cases are known"))
+        .help("hand in for a student with `exerciser course submit`")
 }
 
 fn table_in<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {

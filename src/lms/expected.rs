@@ -39,7 +39,11 @@ impl Expected {
 
     /// Canvas calls a second upload of `main.c` `main-1.c`. Since `part-1.c` can be a real name, a
     /// suffix goes only if the shorter name is asked for, and the longer one is not.
-    pub fn undo_renaming(&self, tree: &mut Tree, uploads: &[Item]) {
+    pub fn undo_renaming(
+        &self,
+        tree: &mut Tree,
+        uploads: &[Item],
+    ) -> std::result::Result<(), String> {
         let renamed: Vec<_> = uploads
             .iter()
             .filter_map(|item| Some((&item.path, without_suffix(&item.path)?)))
@@ -47,6 +51,11 @@ impl Expected {
         for (given, original) in &renamed {
             let has_rival = tree.contains_key(original)
                 || renamed.iter().any(|(other, its)| other != given && its == original);
+            if has_rival && self.called(original).is_some() && self.called(given).is_none() {
+                return Err(format!(
+                    "It holds more than one upload of {original}, such as {given}. Keep one."
+                ));
+            }
             if !has_rival
                 && self.is_meant(given, original, tree)
                 && let Some(bytes) = tree.remove(*given)
@@ -54,6 +63,7 @@ impl Expected {
                 tree.insert(original.clone(), bytes);
             }
         }
+        Ok(())
     }
 
     fn is_meant(&self, given: &str, original: &str, tree: &Tree) -> bool {

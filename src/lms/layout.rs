@@ -33,7 +33,7 @@ pub fn sort_out(items: Vec<Item>, expected: &Expected, directory: &Directory) ->
         Origin::Plain => ("a folder", Vec::new()),
     };
     let (strays, work): (Vec<_>, Vec<_>) =
-        tops.into_iter().partition(|top| plain::is_stray(top, expected));
+        tops.into_iter().partition(|top| plain::is_stray(top, expected, directory));
     ignored.extend(strays.iter().flat_map(stray_names));
     entries.extend(plain::entries(&work, expected, directory));
     Ok(Download { kind, entries, ignored })
@@ -80,7 +80,12 @@ fn origin(tops: &[Top], expected: &Expected) -> Origin {
         Origin::Gradescope
     } else if tops.iter().any(|top| moodle::entry(top).is_some()) {
         Origin::Moodle
-    } else if from_canvas >= others.filter(|top| !plain::is_stray(top, expected)).count().max(1) {
+    } else if from_canvas
+        >= others
+            .filter(|top| !plain::is_stray(top, expected, &Directory::default()))
+            .count()
+            .max(1)
+    {
         Origin::Canvas
     } else {
         Origin::Plain
@@ -96,7 +101,7 @@ fn unwrap(
     most: usize,
 ) -> Option<(Vec<Top>, Vec<String>)> {
     let (strays, rest): (Vec<_>, Vec<_>) =
-        outer.iter().partition(|top| plain::is_stray(top, expected));
+        outer.iter().partition(|top| plain::is_stray(top, expected, directory));
     let [only] = rest[..] else { return None };
     let is_students = directory.knows(&only.name) || origin(outer, expected) != Origin::Plain;
     if !only.is_folder || is_students || most == 0 {

@@ -46,10 +46,13 @@ pub fn attempts(
         ids.give(&student.id);
         let mut attempt = attempt(student.clone(), &claims.own, expected);
         if !claims.own.is_empty() {
-            attempt.handed_in = attempt.handed_in.or(details.handed_in);
+            (attempt.handed_in, attempt.due) =
+                (attempt.handed_in.or(details.handed_in), details.extension);
         } else if claims.is_contested {
             let why = "An entry could be this student's or another's. Name it by its owner's id.";
             attempt.work = Work::Ambiguous(why.to_owned());
+        } else if details.has_submitted {
+            attempt.work = absent();
         }
         attempts.push(attempt);
     }
@@ -93,9 +96,11 @@ fn share_out<'a>(
 }
 
 fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Attempt {
+    let is_listed = own.iter().any(|entry| entry.handed_in.is_some());
     // An empty folder is no rival to real work.
     let own: Vec<_> = own.iter().filter(|entry| entry.has_anything()).collect();
     let (work, only) = match own[..] {
+        [] if is_listed => (absent(), None),
         [] => (Work::Nothing, None),
         [only] => (only.work(expected), Some(only)),
         _ => {
@@ -113,4 +118,10 @@ fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Attemp
         due: None,
         is_flagged_late: only.is_some_and(|entry| entry.is_flagged_late),
     }
+}
+
+fn absent() -> Work {
+    Work::Files(Box::new(|| {
+        Err("Work was handed in, and the download does not hold it.".to_owned())
+    }))
 }

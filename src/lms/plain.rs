@@ -16,12 +16,14 @@ const STRAY_NAMES: [&str; 4] = ["readme", "license", "makefile", "notes"];
 const SEPARATORS: [char; 4] = ['_', '-', ' ', '.'];
 
 /// Whether it is nobody's work. Where there is doubt it is somebody's, and is marked.
-pub fn is_stray(top: &Top, expected: &Expected) -> bool {
+pub fn is_stray(top: &Top, expected: &Expected, directory: &Directory) -> bool {
     if top.name.is_empty() || top.name.starts_with('.') {
         true
     } else if top.is_folder {
         // These are the results of another run.
         top.items.iter().any(|item| item.path == ".exerciser/state.json")
+    } else if directory.knows(stem(&top.name)) {
+        false
     } else {
         STRAY_NAMES.contains(&&*stem(&top.name).to_lowercase())
             || STRAY_EXTENSIONS.contains(&&*extension(&top.name))

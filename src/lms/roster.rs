@@ -40,6 +40,10 @@ pub struct Details {
     /// Everything that identifies them, as written. Their id was made from the first.
     pub ids: Vec<String>,
     pub handed_in: Option<Moment>,
+    /// Their deadline, if Moodle says that they have an extension.
+    pub extension: Option<Moment>,
+    /// Whether Moodle says that they have handed in.
+    pub has_submitted: bool,
 }
 
 impl Roster {
@@ -94,7 +98,14 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
         let section = Table::cell(cells, columns.section).to_owned();
         students.push(Student { id: ids.give(id), name, section });
         let handed_in = dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local);
-        details.push(Details { row, ids: own, handed_in });
+        let status =
+            Table::cell(cells, table.column("Status").filter(|_| matches!(kind, Kind::Moodle(_))));
+        let extension = status
+            .split_once("Extension granted until")
+            .and_then(|(_, until)| dates::read(until.split(" - ").next()?));
+        let (extension, has_submitted) =
+            (extension.map(Moment::Local), status.starts_with("Submitted"));
+        details.push(Details { row, ids: own, handed_in, extension, has_submitted });
     }
     Ok((students, details))
 }

@@ -18,7 +18,7 @@ const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "md", "txt", "html", "png", 
 pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<Files, Refusal> {
     let mut tree = Unpacker { expected, allowance: Allowance::new() }.tree(items.to_vec(), 0)?;
     if is_renamed {
-        expected.undo_renaming(&mut tree, items);
+        expected.undo_renaming(&mut tree, items)?;
     }
     check_paths(&tree)?;
     check_for_work(&tree, expected)?;

@@ -11,14 +11,17 @@ use crate::error::{Error, Result};
 use crate::sys::{Launcher, Pool};
 use crate::text::quote;
 
+/// It is built when it is first needed.
+type Sanitized = OnceLock<Result<std::result::Result<Executable, Unsanitized>>>;
+
 pub struct Builds<'a> {
     assignment: &'a Assignment,
     /// By the program's index.
     built: BTreeMap<usize, Built>,
     /// For each of the assignment's programs.
     listings: Vec<Arc<Listing>>,
-    /// Likewise. Each is built when it is first needed.
-    sanitized: Vec<OnceLock<Result<std::result::Result<Executable, Unsanitized>>>>,
+    /// Likewise, without and with spoilt variables.
+    sanitized: Vec<[Sanitized; 2]>,
 }
 
 impl<'a> Builds<'a> {
@@ -38,7 +41,7 @@ impl<'a> Builds<'a> {
             Listing::new(built.get(&program).and_then(|built| built.sources.as_ref())).into()
         };
         let (listings, sanitized) =
-            (all.clone().map(listing).collect(), all.map(|_| OnceLock::new()).collect());
+            (all.clone().map(listing).collect(), all.map(|_| Default::default()).collect());
         Ok(Self { assignment, built, listings, sanitized })
     }
 
@@ -75,10 +78,11 @@ impl<'a> Builds<'a> {
     pub fn sanitized(
         &self,
         program: usize,
+        spoils: bool,
         launcher: &mut Launcher,
     ) -> Result<std::result::Result<&Executable, Unsanitized>> {
-        let built = self.sanitized[program].get_or_init(|| {
-            compile::sanitize(self.assignment, program, self.get(program), launcher)
+        let built = self.sanitized[program][usize::from(spoils)].get_or_init(|| {
+            compile::sanitize(self.assignment, program, self.get(program), spoils, launcher)
         });
         Ok(built.as_ref().map_err(Error::clone)?.as_ref().map_err(|why| *why))
     }

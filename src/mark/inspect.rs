@@ -123,11 +123,15 @@ fn replay_all(
 ) -> Result<Vec<Option<(Recording, Bug)>>> {
     pool.map(runs, |launcher, (program, run)| {
         // Whatever goes wrong here, the plain verdict stands.
-        let executable =
-            builds.sanitized(*program, launcher).ok().and_then(std::result::Result::ok);
-        Ok(executable.and_then(|executable| {
+        let mut with = |spoils| {
+            let executable = builds.sanitized(*program, spoils, launcher).ok()?.ok()?;
             replay(run, executable, builds.listing(*program), examiner, launcher)
-        }))
+        };
+        let has_crashed = matches!(run.outcome, Outcome::Crashed { .. });
+        Ok(match with(false) {
+            found if has_crashed && found.as_ref().is_none_or(|(_, bug)| bug.is_leak) => with(true),
+            found => found,
+        })
     })
 }
 

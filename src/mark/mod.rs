@@ -92,7 +92,7 @@ impl Marker<'_> {
 
     fn note_on_sanitizers(&mut self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<String>> {
         let Some(row) = rows.iter().find(|row| row.played().is_some()) else { return Ok(None) };
-        Ok(match builds.sanitized(row.program, self.pool.launcher()?)? {
+        Ok(match builds.sanitized(row.program, false, self.pool.launcher()?)? {
             Ok(_)
                 if rows
                     .iter()
@@ -125,7 +125,7 @@ impl Marker<'_> {
                 (Err(not_run), _) => not_run,
                 (Ok(_), Some(rule)) => Finding::Blocked(format!("Not run: it depends on {rule}.")),
                 (Ok(plain), None) => match if group.sanitize {
-                    builds.sanitized(group.program, launcher)?
+                    builds.sanitized(group.program, false, launcher)?
                 } else {
                     Ok(plain)
                 } {

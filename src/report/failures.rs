@@ -29,8 +29,9 @@ pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
         is_shown
     });
     for alike in &kinds {
-        // The shortest dialogue is the easiest to follow.
-        let length = |row: &&&Row| row.played().map(|played| played.run.exchanges.len());
+        // One that costs marks is shown before advice, and the shortest is the easiest to follow.
+        let length =
+            |row: &&&Row| (row.verdict(), row.played().map(|played| played.run.exchanges.len()));
         if let Some(example) = alike.iter().min_by_key(length) {
             // A mistake that fails most cases has nothing to do with what any one of them tests.
             let is_general = alike.len() > MOST_LISTED && alike.len() > rows.len() / 2;
@@ -53,7 +54,10 @@ fn group_alike(rows: &[Row]) -> Vec<Vec<&Row>> {
     for verdict in [Verdict::Fail, Verdict::Advice] {
         for row in rows.iter().filter(|row| row.verdict() == verdict) {
             let kind = match &row.finding {
-                Finding::Played(played) => likeness(played),
+                Finding::Played(played) => {
+                    let by_hint = row.hints().into_iter().next().filter(|_| played.bug.is_none());
+                    by_hint.map(|hint| hint.message).or_else(|| likeness(played))
+                }
                 Finding::Breaches(_) => Some(row.message()),
                 _ => None,
             };

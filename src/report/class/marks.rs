@@ -98,7 +98,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
                     .chain(it.reason.as_deref())
                     .chain(it.comments.iter().map(String::as_str))
                     .collect::<Vec<_>>()
-                    .join(" "),
+                    .join("; "),
             )
         }),
     ]);

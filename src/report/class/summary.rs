@@ -50,7 +50,15 @@ impl Summary<'_> {
         let named =
             |test: fn(&Standing) -> bool| all.iter().filter(move |it| test(it)).map(who).collect();
         let is_untimed = |it: &Standing| it.is_late && it.days_late.is_none();
-        let lists: [(String, Vec<String>); 8] = [
+        let penalised = |it: &Standing| {
+            format!(
+                "{}: {}, -{}",
+                who(it),
+                count(it.days_late.unwrap_or(0) as usize, "day"),
+                it.late_penalty
+            )
+        };
+        let lists: [(String, Vec<String>); 9] = [
             (
                 paint(BAD, "Ungraded, since the harness failed"),
                 with_reason(Status::Ungraded).collect(),
@@ -63,6 +71,10 @@ impl Summary<'_> {
             (
                 "Late by an unknown time, with no penalty until a sheet gives `days late`".into(),
                 named(is_untimed),
+            ),
+            (
+                "Late, with a penalty".into(),
+                all.iter().filter(|it| it.late_penalty > Marks::ZERO).map(penalised).collect(),
             ),
             ("Marks that moved".into(), self.moved()),
         ];

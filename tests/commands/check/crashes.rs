@@ -60,12 +60,25 @@ fn a_makefile_and_cpp_get_a_line_too() {
         desk.write("src/list.cpp", "#include <string>\nstruct Node { int size(const std::string &, int) { return n; } int n; };\nint main() { Node *head = nullptr; return head->size(\"\", 1); }\n");
         let report = desk.check("hw");
         assert!(
-            report
-                .message(0)
-                .ends_with("src/list.cpp:3, in main: it follows a pointer that is NULL."),
+            report.message(0).ends_with(
+                "src/list.cpp:3, in main: it follows a pointer that is NULL, or was never set."
+            ),
             "{}",
             report.message(0)
         );
+    }
+}
+
+#[test]
+fn a_crash_that_looks_like_another_is_told_from_it() {
+    let desk = Desk::with_assignment("", &["= exit"]);
+    for (main, problem) in [
+        (r#"int n; fscanf(fopen("none", "r"), "%d", &n);"#, "check that fopen worked"),
+        (r#"char *word = "hello"; word[0] = 'H';"#, "which is read-only"),
+        (r#"int n = 5; printf("n: %s.", n);"#, "for %s is not a string"),
+    ] {
+        let report = desk.write_main("main.c", main).check("hw");
+        assert!(report.message(0).contains(problem), "{}", report.message(0));
     }
 }
 

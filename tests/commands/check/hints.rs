@@ -38,7 +38,12 @@ fn diagnoses(kind: &str, edits: Edits) -> Vec<String> {
 #[test]
 fn a_hint_needs_both_its_symptom_and_its_cause() {
     const WRONG_AGE: (&str, &str) = (", age)", ", age + 1)");
-    let table: [(&str, Edits, Edits); 9] = [
+    let table: [(&str, Edits, Edits); 10] = [
+        (
+            "5: This reads the newline",
+            &[("scanf(\" %c\", &again);", "again = getchar();")],
+            &[WRONG_AGE, ("scanf(\" %c\", &again);", "getchar();\nagain = getchar();")],
+        ),
         (
             "3: A space or \\n at the end of a scanf",
             &[("\"%d\"", "\"%d\\n\"")],
@@ -106,4 +111,16 @@ fn a_hint_for_a_slip_comes_with_the_slip() {
     let desk = Desk::with_assignment("", &[CASE]);
     desk.write_main("main.c", &RIGHT.replace("It's", "It’s").replace("Again?", "Again"));
     insta::assert_snapshot!(stdout(&desk.exerciser("check hw").assert().code(1)));
+}
+
+#[test]
+fn a_source_that_is_empty_or_in_utf16_is_called_so() {
+    let desk = Desk::with_assignment("", &[CASE]);
+    for (source, hint) in [(&b"\n"[..], "is empty"), (b"\xff\xfei\0n\0t\0", "saved as UTF-16")] {
+        assert!(
+            desk.write("main.c", source).check("hw").rows()[0]["diagnoses"]
+                .to_string()
+                .contains(hint)
+        );
+    }
 }

@@ -60,6 +60,21 @@ fn work_is_checked_handed_in_collected_graded_and_then_marked_for_the_student() 
         .run(ANN, "rm go.sh; $HW/marker --verbose")
         .success()
         .stdout(contains("Total: 10 of 10").and(contains("secret")));
+    campus
+        .staff(&format!("publish ../srv/cs hw --due {}", in_seconds(3600)))
+        .code(2)
+        .stderr(contains("has been released"));
+    campus
+        .run(STAFF, &format!("mkdir got/{BO}; ./exerciser course collect ../srv/cs hw --out got"))
+        .code(2)
+        .stderr(contains("was not collected"));
+    campus
+        .run(STAFF, "sed -i 2d roster.csv; ./exerciser course enrol ../srv/cs --roster roster.csv")
+        .success();
+    campus
+        .staff("status ../srv/cs hw")
+        .success()
+        .stderr(contains("54001 has handed in, and is no longer"));
     campus.run(BO, "$HW/marker").code(1).stdout(contains("nothing to mark"));
 }
 

@@ -65,12 +65,15 @@ fn a_value_that_is_out_of_range_or_in_conflict_refuses_the_run() {
 fn a_patched_copy_is_marked_at_its_stated_penalty_and_the_original_is_kept() {
     let desk = class("");
     desk.write_main("class/bo/main.c", &DOUBLE.replace("n;", "n"))
-        .write_main("marks/patches/bo/main.c", DOUBLE);
+        .write_main("marks/patches/bo/Main.c", DOUBLE);
     grade(&desk).code(2).stderr(contains("has no penalty"));
     grade(desk.write("marks/ta/all.csv", "id,patch penalty\nbo,1.5\n")).success();
     assert_eq!(column(&desk, "total"), "10 8.5");
     assert_eq!(desk.read("marks/sources/bo/main.c"), desk.read("class/bo/main.c"));
     assert!(desk.read("marks/feedback/bo.txt").contains("A TA mended your files"));
+    grade(desk.write_main("class/bo/main.c", DOUBLE))
+        .success()
+        .stdout(contains("has changed since it was patched"));
 }
 
 #[test]
@@ -91,4 +94,34 @@ fn each_day_late_costs_its_share_until_the_last() {
             .code(2)
             .stderr(contains(why));
     }
+}
+
+#[test]
+fn moodles_extensions_hold_and_work_that_the_download_lacks_is_no_zero() {
+    let desk = class("late = { due = '2031-03-04 17:00[UTC]', penalty_per_day = 0.1 }");
+    desk.shell("cd class; cp -r ann Ann_1_assignsubmission_file; mv ann Al_2_assignsubmission_file; rm -r bo");
+    let row = |id, status| {
+        format!(
+            "Participant {id},Name {id},\"Submitted for grading{status}\",,10,Yes,\"Thursday, 6 March 2031, 9:15 AM\",-\n"
+        )
+    };
+    let header = "Identifier,Full name,Status,Grade,Maximum Grade,Grade can be changed,Last modified (submission),Last modified (grade)\n";
+    desk.write(
+        "sheet.csv",
+        [
+            header.to_owned(),
+            row(1, " - Extension granted until: Friday, 7 March 2031, 5:00 PM"),
+            row(2, ""),
+            row(3, ""),
+        ]
+        .concat(),
+    );
+    desk.exerciser("grade hw class --roster sheet.csv --out marks")
+        .assert()
+        .success()
+        .stdout(contains("Name 2 (2): 2 days, -2"));
+    assert_eq!(
+        [column(&desk, "total"), column(&desk, "status")],
+        ["10 8 -", "graded graded unreadable"]
+    );
 }

@@ -39,6 +39,7 @@ fn feedback_names_the_compiler_and_can_withhold_the_hidden_cases() {
     assert!(desk.read("marks/feedback/bo.txt").contains(version.lines().next().unwrap()));
     assert!(desk.read("marks/feedback/bo.txt").contains("After you typed 3"));
     desk.exerciser("grade hw class --out marks --withhold-hidden").assert().success();
+    grade(&desk).success();
     for file in ["marks/feedback/bo.txt", "marks/feedback/bo.html"] {
         let text = desk.read(file);
         assert!(text.contains("1 hidden case") && text.contains("a hidden case failed"), "{text}");
