@@ -130,7 +130,9 @@ fn a_kill_or_a_full_disk_leaves_the_earlier_submission_whole() {
 #[test]
 fn two_hundred_students_hand_in_at_once() {
     let Some(campus) = Campus::new(200, "") else { return };
-    let start = |user| campus.command(user, "$HW/submit --yes -j 1 > /dev/null").spawn().unwrap();
+    let start = |user| {
+        campus.command(user, "nice -n 19 $HW/submit --yes -j 1 > /dev/null").spawn().unwrap()
+    };
     let all: Vec<_> = (ANN..ANN + 200).map(start).collect();
     assert!(all.into_iter().all(|mut student| student.wait().unwrap().success()));
     campus.staff("collect ../srv/cs hw --out got").success().stdout(contains("200 of 200"));
