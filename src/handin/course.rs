@@ -13,7 +13,7 @@ use super::check_format;
 use crate::assignment::parse_time;
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::read_limited;
-use crate::sys::account::login_of;
+use crate::sys::account::{login_of, user_called};
 use crate::text::line_number;
 
 pub const FILE: &str = "course.toml";
@@ -133,7 +133,9 @@ impl Course {
     /// The roster's id for this user: their login, or else their number.
     pub fn student(&self, user: u32) -> Option<&str> {
         let listed = |id: String| self.students.get_key_value(&id).map(|(id, _)| id.as_str());
-        listed(login_of(user)).or_else(|| listed(user.to_string()))
+        listed(login_of(user))
+            .or_else(|| listed(user.to_string()))
+            .filter(|id| user_called(id) == Some(user))
     }
 
     pub fn check_student(&self, id: &str) -> Result<()> {

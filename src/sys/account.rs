@@ -1,8 +1,8 @@
 //! The users of this machine, and letting one of them read a file.
 
-use std::ffi::{CStr, CString};
 use std::fs::File;
-use std::{io, mem, ptr};
+use std::io;
+use std::process::{Command, Stdio};
 
 use rustix::process::{getegid, geteuid, getgroups};
 
@@ -16,39 +16,28 @@ pub fn is_in_group(group: u32) -> bool {
 
 /// A user with no entry in the user database goes by their number.
 pub fn login_of(user: u32) -> String {
-    // SAFETY: `look_up` gives pointers that are valid for the call.
-    let found = look_up(|entry, space, size, result| unsafe {
-        libc::getpwuid_r(user, entry, space, size, result)
-    });
-    found.map_or_else(|| user.to_string(), |(login, _)| login)
+    // GNU's `id` takes digits for a login if there is one, unless they have a sign.
+    let mut answers =
+        [format!("+{user}"), user.to_string()].into_iter().filter_map(|who| ask_id("-nu", &who));
+    answers.find(|login| user_called(login) == Some(user)).unwrap_or_else(|| user.to_string())
 }
 
+/// A login may be all digits, so that is tried before the number.
 pub fn user_called(login: &str) -> Option<u32> {
-    let name = CString::new(login).ok()?;
-    // SAFETY: as above, and `name` outlives the call.
-    let found = look_up(|entry, space, size, result| unsafe {
-        libc::getpwnam_r(name.as_ptr(), entry, space, size, result)
-    });
-    found.map(|(_, user)| user).or_else(|| login.parse().ok())
+    ask_id("-u", login).as_deref().unwrap_or(login).parse().ok()
 }
 
-fn look_up(
-    call: impl FnOnce(
-        *mut libc::passwd,
-        *mut libc::c_char,
-        usize,
-        *mut *mut libc::passwd,
-    ) -> libc::c_int,
-) -> Option<(String, u32)> {
-    // SAFETY: all zeros is a valid `passwd`.
-    let (mut entry, mut space, mut result) =
-        (unsafe { mem::zeroed() }, vec![0; 65_536], ptr::null_mut());
-    let is_found =
-        call(&mut entry, space.as_mut_ptr(), space.len(), &mut result) == 0 && !result.is_null();
-    is_found.then_some(())?;
-    // SAFETY: after a success, `pw_name` is a string within `space`.
-    let login = unsafe { CStr::from_ptr(entry.pw_name) };
-    Some((login.to_string_lossy().into_owned(), entry.pw_uid))
+/// The C library's own lookups load plug-ins, such as LDAP's, and that crashes a static binary.
+fn ask_id(flag: &str, who: &str) -> Option<String> {
+    let mut id = Command::new("id");
+    let answer = id
+        .args([flag, "--", who])
+        .env_clear()
+        .env("PATH", "/usr/bin:/bin")
+        .stdin(Stdio::null())
+        .output()
+        .ok()?;
+    answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }
 
 /// Lets the file's owner and `reader` read it, and nobody else. Not every file system can.

@@ -137,3 +137,20 @@ fn two_hundred_students_hand_in_at_once() {
     assert!(all.into_iter().all(|mut student| student.wait().unwrap().success()));
     campus.staff("collect ../srv/cs hw --out got").success().stdout(contains("200 of 200"));
 }
+
+#[test]
+fn a_student_is_known_by_their_login() {
+    let desk = Desk::new();
+    desk.shell(
+        "printf 'id,name\n%s,Me\nno-such-login,Other\n' \"$(id -nu || id -u)\" > roster.csv",
+    );
+    desk.exerciser("course init cs --roster roster.csv")
+        .assert()
+        .success()
+        .stderr(contains("no account for 1 student"));
+    desk.exerciser(&format!("course publish cs lab6 --due {}", in_seconds(3600)))
+        .assert()
+        .success();
+    desk.copy("submissions/lab6/correct/Lab6.c", "Lab6.c").shell("cs/lab6/submit");
+    desk.exerciser("course status cs lab6").assert().success().stdout(contains("1 of 2 students"));
+}
