@@ -129,6 +129,11 @@ pub fn write_all_new(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
     files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
 }
 
+/// Whether `folder` exists and has an entry.
+pub fn holds_anything(folder: &Path) -> bool {
+    folder.read_dir().is_ok_and(|mut entries| entries.next().is_some())
+}
+
 /// Whether `name` is a relative path that cannot climb out of its folder.
 pub fn stays_inside(name: &str) -> bool {
     let mut parts = Path::new(name).components().peekable();

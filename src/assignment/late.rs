@@ -22,9 +22,7 @@ pub struct LatePolicy {
 impl LatePolicy {
     pub(super) fn new(stored: &manifest::Late, source: &Source) -> Result<Self> {
         let due = stored.due.as_ref().map(|due| {
-            let text =
-                due.get_ref().as_str().map_or_else(|| due.get_ref().to_string(), str::to_owned);
-            parse_time(&text, None)
+            parse_toml_time(due.get_ref(), None)
                 .map_err(|error| Error { help: error.help, ..source.error(due, error.message) })
         });
         Ok(Self {
@@ -56,6 +54,11 @@ impl LatePolicy {
             days.saturating_mul(self.percent_per_day.into())
         })
     }
+}
+
+/// [`parse_time`], for a string or one of TOML's own times.
+pub fn parse_toml_time(value: &toml::Value, zone: Option<&TimeZone>) -> Result<ZonedDateTime> {
+    parse_time(&value.as_str().map_or_else(|| value.to_string(), str::to_owned), zone)
 }
 
 /// A time with an offset or a zone of its own, or else one in `zone`. A time that the clocks show

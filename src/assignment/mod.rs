@@ -14,7 +14,7 @@ mod validate;
 
 pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
-pub use late::{LatePolicy, parse_time};
+pub use late::{LatePolicy, parse_time, parse_toml_time};
 pub use manifest::{Build, Construct, Habit, Inputs, Returns, Signature, TaMarks};
 pub use marks::Marks;
 pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};

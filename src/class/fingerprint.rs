@@ -36,32 +36,10 @@ impl Fingerprints {
                 Script::Refereed(brief) => format!("{} {}", brief.referee, brief.goal),
             };
             // Marks are left out: a stored share holds whatever the case is worth.
-            let Group {
-                name,
-                program,
-                credit,
-                requires,
-                all_or_nothing,
-                sanitize,
-                comparison,
-                cases,
-            } = group;
-            let fellows = is_linked(group, assignment).then_some(cases.len());
-            let settings = format!(
-                "{:?}",
-                (
-                    name,
-                    program,
-                    credit,
-                    requires,
-                    all_or_nothing,
-                    sanitize,
-                    comparison,
-                    fellows,
-                    case.seed,
-                    &case.hint
-                )
-            );
+            let fellows = is_linked(group, assignment).then_some(group.cases.len());
+            let place = (&group.name, group.program, group.credit, &group.requires, fellows);
+            let judging = (group.all_or_nothing, group.sanitize, group.comparison);
+            let settings = format!("{:?}", (place, judging, case.seed, &case.hint));
             (case.name.clone(), hash([script.as_bytes(), settings.as_bytes()].into_iter()))
         });
         Ok(Self { shared, cases: case_prints.collect() })

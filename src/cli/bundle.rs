@@ -10,7 +10,7 @@ use super::output::{print_report, print_warning};
 use crate::assignment::{Assignment, Total};
 use crate::compile::file_name;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{read_limited, write_all_new};
+use crate::files::{holds_anything, read_limited, write_all_new};
 use crate::text::{count, visible_lines};
 use crate::{author, builtin};
 
@@ -63,7 +63,7 @@ impl Bundle {
 
 fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
     // Whatever lay there would be handed out too.
-    if out.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    if holds_anything(out) {
         return Err(Error::input(format!(
             "{} is not empty, and nothing was written",
             out.display()

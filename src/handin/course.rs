@@ -10,7 +10,7 @@ use serde::Deserialize;
 use toml::{Spanned, Value};
 
 use super::check_format;
-use crate::assignment::parse_time;
+use crate::assignment::parse_toml_time;
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::read_limited;
 use crate::sys::account::{login_of, user_called};
@@ -76,11 +76,7 @@ impl Course {
             .map_err(|error| at(error, text.find(&stored.zone).unwrap_or(0)))?;
 
         let time = |written: &Spanned<Value>| {
-            let text = written
-                .get_ref()
-                .as_str()
-                .map_or_else(|| written.get_ref().to_string(), str::to_owned);
-            parse_time(&text, Some(&zone))
+            parse_toml_time(written.get_ref(), Some(&zone))
                 .map(|time| time.timestamp())
                 .map_err(|error| at(error, written.span().start))
         };

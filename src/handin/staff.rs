@@ -43,7 +43,7 @@ pub struct Due {
 pub fn init(folder: &Path, students: &[Student], zone: Option<&str>) -> Result<Staff> {
     let zone = zone.map_or_else(|| Ok(TimeZone::system()), find_zone)?;
     check_ids(students)?;
-    if folder.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
+    if files::holds_anything(folder) {
         return Err(Error::input(format!("{} is not empty", folder.display()))
             .help("name a new folder; `exerciser course enrol` changes a course's roster"));
     }

@@ -8,7 +8,7 @@ use crate::assignment::{Assignment, Case, Group, Script};
 use crate::compile::{self, Executable, REPORTED};
 use crate::diagnose::{Bug, Listing};
 use crate::error::{Error, Result};
-use crate::judge::{BadEnding, Comparison, Fault, Judgement, Policy, Share, judge};
+use crate::judge::{BadEnding, Comparison, Fault, Policy, Share, judge};
 use crate::play::{External, Next, Player, Referee, Referees, Ruling, Stage, play};
 use crate::sys::{Launcher, Limits, MEGABYTE, Outcome, Stderr};
 use crate::text::count;
@@ -124,11 +124,7 @@ impl<'a> Examiner<'a> {
             let bug = has_report.then(|| Bug::take_from(&mut run, listing)).flatten();
             let mut played = self.judge(run, player, group.comparison, stage.stderr)?;
             if let Some(bug) = &bug {
-                played.judgement = Judgement {
-                    share: Share::NONE,
-                    fault: Some(inspect::ruling(bug)),
-                    slips: Vec::new(),
-                };
+                played.judgement = inspect::judgement(bug);
             }
             Ok(Played { bug, ..played })
         };

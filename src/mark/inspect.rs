@@ -79,8 +79,7 @@ pub fn advise(
             continue;
         }
         let name = bug.place.as_ref().map_or("elsewhere".to_owned(), |(spot, _)| spot.to_string());
-        let judgement =
-            Judgement { share: Share::NONE, fault: Some(ruling(&bug)), slips: Vec::new() };
+        let judgement = judgement(&bug);
         let played =
             Played { description: String::new(), run, judgement, remark: None, bug: Some(bug) };
         advice.push(Row {
@@ -92,15 +91,18 @@ pub fn advise(
     Ok(advice)
 }
 
-pub fn ruling(bug: &Bug) -> Fault {
-    Fault::Ruling(
-        if bug.is_leak {
-            "Your program leaks memory."
-        } else {
-            "Your program has an error that can crash it."
-        }
-        .to_owned(),
-    )
+/// What a run earns when a sanitizer has found `bug` in it.
+pub fn judgement(bug: &Bug) -> Judgement {
+    let sentence = if bug.is_leak {
+        "Your program leaks memory."
+    } else {
+        "Your program has an error that can crash it."
+    };
+    Judgement {
+        share: Share::NONE,
+        fault: Some(Fault::Ruling(sentence.to_owned())),
+        slips: Vec::new(),
+    }
 }
 
 /// The shortest come first.

@@ -45,15 +45,16 @@ impl Summary<'_> {
         let with_reason = |status| {
             all.iter()
                 .filter(move |it| it.status == status)
-                .map(|it| format!("{}: {}", who(it), it.reason.as_deref().unwrap_or_default()))
+                .map(|it| format!("{}: {}", it.student, it.reason.as_deref().unwrap_or_default()))
         };
-        let named =
-            |test: fn(&Standing) -> bool| all.iter().filter(move |it| test(it)).map(who).collect();
+        let named = |test: fn(&Standing) -> bool| {
+            all.iter().filter(move |it| test(it)).map(|it| it.student.to_string()).collect()
+        };
         let is_untimed = |it: &Standing| it.is_late && it.days_late.is_none();
         let penalised = |it: &Standing| {
             format!(
                 "{}: {}, -{}",
-                who(it),
+                it.student,
                 count(it.days_late.unwrap_or(0) as usize, "day"),
                 it.late_penalty
             )
@@ -114,7 +115,7 @@ impl Summary<'_> {
         let changed = all.iter().filter(|_| !self.earlier.is_empty()).filter_map(|it| {
             let before = self.earlier.get(&it.student.id).copied().flatten();
             (before != it.total)
-                .then(|| format!("{}: {} to {}", who(it), show(before), show(it.total)))
+                .then(|| format!("{}: {} to {}", it.student, show(before), show(it.total)))
         });
         let present: BTreeSet<_> = all.iter().map(|it| &it.student.id).collect();
         let gone = self.earlier.iter().filter(|(id, _)| !present.contains(id));
@@ -124,8 +125,4 @@ impl Summary<'_> {
             )
             .collect()
     }
-}
-
-fn who(standing: &Standing) -> String {
-    standing.student.to_string()
 }
