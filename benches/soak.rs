@@ -3,13 +3,15 @@
 //!
 //!     cargo bench --bench soak -- [RUNS [PART OF A FIXTURE'S PATH...]]
 
+mod support;
+
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
-use std::process::{Command, ExitCode, Stdio};
-use std::time::{Duration, Instant};
+use std::process::{Command, ExitCode};
 use std::{env, fs, thread};
 
 use serde_json::Value;
+use support::{cost, exerciser};
 
 /// Each folder of fixtures, with the arguments that mark one.
 const SUITES: [(&str, &str); 3] =
@@ -25,14 +27,11 @@ fn main() -> ExitCode {
 
     println!("{:28}{:>12}{:>12}{:>12}", "misbehaving", "one case", "all cases", "harness");
     for path in fixtures("misbehaving").iter().filter(|path| is_wanted(path)) {
-        let (one, _) = measure(check("lab6 --case handout-game", path));
-        let (all, megabytes) = measure(check("lab6 --all", path));
+        let one = cost(&mut check("lab6 --case handout-game", path));
+        let all = cost(&mut check("lab6 --all", path));
+        assert!([&one, &all].iter().all(|cost| matches!(cost.status.code(), Some(0 | 1))));
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        println!(
-            "{name:28}{:>10.2} s{:>10.2} s{megabytes:>9} MB",
-            one.as_secs_f64(),
-            all.as_secs_f64()
-        );
+        println!("{name:28}{:>10.2} s{:>10.2} s{:>9} MB", one.seconds, all.seconds, all.megabytes);
     }
 
     keep_every_core_busy();
@@ -64,8 +63,8 @@ fn fixtures(suite: &str) -> BTreeSet<PathBuf> {
 }
 
 fn check(call: &str, submission: &Path) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_exerciser"));
-    command.arg("check").args(call.split(' ')).arg(submission);
+    let mut command = exerciser(&format!("check {call}"));
+    command.arg(submission);
     command
 }
 
@@ -77,23 +76,6 @@ fn marks(call: &str, submission: &Path, jobs: usize) -> String {
     assert_eq!(report["status"], "graded", "{report}");
     let rows = report["cases"].as_array().into_iter().flatten();
     rows.map(|row| format!("{} {} {}; ", row["verdict"], row["cause"], row["earned"])).collect()
-}
-
-/// How long it takes, and on Linux the most memory that the harness itself is seen to hold.
-fn measure(mut command: Command) -> (Duration, u64) {
-    let started = Instant::now();
-    let mut harness = command.stdout(Stdio::null()).spawn().expect("it starts");
-    let mut kilobytes = 0;
-    while harness.try_wait().expect("it can be waited for").is_none() {
-        let status =
-            fs::read_to_string(format!("/proc/{}/status", harness.id())).unwrap_or_default();
-        let peak = status.lines().find_map(|line| {
-            line.strip_prefix("VmHWM:")?.trim_end_matches("kB").trim().parse().ok()
-        });
-        kilobytes = peak.unwrap_or(kilobytes);
-        thread::sleep(Duration::from_millis(1));
-    }
-    (started.elapsed(), kilobytes / 1024)
 }
 
 fn keep_every_core_busy() {

@@ -30,6 +30,10 @@ impl Error {
         Self { blame: Blame::Harness, ..Self::input(message) }
     }
 
+    pub fn panicked() -> Self {
+        Self::harness("exerciser has a bug: a job panicked")
+    }
+
     pub fn help(self, help: impl Into<String>) -> Self {
         Self { help: Some(help.into()), ..self }
     }

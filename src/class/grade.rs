@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
-use std::thread;
 
 use super::fingerprint::Fingerprints;
 use super::judgement::PATCH_PENALTY;
@@ -13,9 +12,9 @@ use super::{
     Attempt, Doubt, Entry, Files, Judgements, Record, Standing, Status, Store, Work, patch,
 };
 use crate::compile::{Submission, describe_tools};
-use crate::error::{Blame, Cannot, Error, Result};
+use crate::error::{Blame, Error, Result};
 use crate::mark::{Cause, Examiner, Marker, Selection, Sheet};
-use crate::sys::Pool;
+use crate::sys::{Pool, share_out};
 use crate::text::quote;
 
 pub struct Grader<'a> {
@@ -70,29 +69,15 @@ impl Grader<'_> {
             new_pool: &marker.pool.singles(),
             cases_run: 0.into(),
         };
-        let (next, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
-        let job = || {
-            let (mut pool, mut standings) = (None, Vec::new());
-            while let index = next.fetch_add(1, Ordering::Relaxed)
-                && let Some(attempt) = attempts.get(index)
-            {
-                standings.push((index, sitting.settle(attempt, &mut pool)));
-                progress(done.fetch_add(1, Ordering::Relaxed) + 1, attempts.len());
-            }
-            standings
-        };
-        let standings = thread::scope(|scope| {
-            let jobs: Vec<_> = (0..marker.pool.jobs())
-                .map(|_| thread::Builder::new().spawn_scoped(scope, job))
-                .collect();
-            let finish = |job: std::io::Result<thread::ScopedJoinHandle<'_, _>>| {
-                job.cannot("start a thread")?.join().map_err(|_| panicked())
-            };
-            jobs.into_iter().map(finish).collect::<Result<Vec<Vec<_>>>>()
-        });
-        let standings: BTreeMap<_, _> = standings?.into_iter().flatten().collect();
+        let done = AtomicUsize::new(0);
+        let mut pools: Vec<Option<Pool>> = (0..marker.pool.jobs()).map(|_| None).collect();
+        let standings = share_out(&mut pools, attempts, |pool, attempt| {
+            let standing = sitting.settle(attempt, pool);
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, attempts.len());
+            Ok(standing)
+        })?;
         Ok(Outcome {
-            standings: standings.into_values().collect(),
+            standings,
             tools: sitting.tools.unwrap_or_default(),
             cases_run: sitting.cases_run.into_inner(),
         })
@@ -136,10 +121,6 @@ impl Grader<'_> {
     }
 }
 
-fn panicked() -> Error {
-    Error::harness("exerciser has a bug: a job panicked")
-}
-
 impl Sitting<'_> {
     /// Whatever goes wrong here touches only this student.
     fn settle(&self, attempt: &Attempt, pool: &mut Option<Pool>) -> Standing {
@@ -158,7 +139,7 @@ impl Sitting<'_> {
             (standing, published)
         };
         let marked = catch_unwind(AssertUnwindSafe(|| self.mark(attempt, pool)))
-            .unwrap_or_else(|_| Err(panicked()));
+            .unwrap_or_else(|_| Err(Error::panicked()));
         let error = match marked.map(conclude) {
             Ok((standing, Ok(()))) => return standing,
             Ok((_, Err(error))) | Err(error) => error,

@@ -118,7 +118,7 @@ fn mark(
 ) -> Result<Sheet> {
     running.with_marker(assignment, &[], |marker| {
         let copy = marker.pool.launcher()?.new_folder()?;
-        files.iter().try_for_each(|(name, bytes)| copy.put(name, bytes))?;
+        copy.put_all(files)?;
         marker.mark(&Submission::folder(copy.path())?, selection)
     })
 }

@@ -9,7 +9,6 @@ use super::sources::{SourceFile, Sources};
 use super::{Executable, NotBuilt};
 use crate::assignment::{Assignment, Build};
 use crate::error::{Cannot, Error, Result};
-use crate::files;
 use crate::sys::{
     Job, Launcher, Limits, MEGABYTE, Outcome, Reach, Scratch, Stderr, Tool, find_program, set_mode,
 };
@@ -162,7 +161,7 @@ impl Attempt {
         compiler.reach.readable.extend(build.readable.iter().cloned());
         let folder = launcher.new_folder()?;
         for file in &sources.files {
-            files::write(&folder.path().join(&file.name), &file.bytes)?;
+            folder.put(&file.name, &file.bytes)?;
         }
         let names = sources.files.iter().filter(|file| file.compiled).map(|file| &file.name);
         let arguments = build.flags.iter().chain(more_flags).chain(names).chain(&build.link_flags);

@@ -125,7 +125,9 @@ fn passages<'a>(
     stream: Stream,
 ) -> Vec<Passage<'a>> {
     let templates = expected.exchanges.iter().map(|exchange| stream.of(exchange));
-    let facts = facts_for(templates.clone(), policy);
+    let is_verbatim = (templates.clone().zip(&actual.exchanges))
+        .all(|(template, printed)| template.as_literal() == Some(&stream.of(printed)[..]));
+    let facts = if is_verbatim { &[] } else { facts_for(templates.clone(), policy) };
     let stops_at = (expected.ending == Ending::Stop).then(|| expected.exchanges.len() - 1);
     let passage = |(index, (template, printed))| {
         let printed: &Vec<u8> = stream.of(printed);

@@ -84,11 +84,7 @@ impl<'a> External<'a> {
 
     fn open(&self) -> Result<Talk<'a>> {
         let folder = self.launcher.new_folder()?;
-        self.stage
-            .executable
-            .furniture
-            .iter()
-            .try_for_each(|(name, bytes)| folder.put(name, bytes))?;
+        folder.put_all(&self.stage.executable.furniture)?;
         Ok(Talk {
             session: self.stage.open(&self.start, 0, self.seed, &folder, self.launcher)?,
             _folder: folder,

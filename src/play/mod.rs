@@ -110,7 +110,7 @@ pub fn play(
     let is_wanted = |name: &str| wanted.iter().flatten().any(|(other, _)| *other == name);
     let furniture = stage.executable.furniture.iter().filter(|(name, _)| !is_wanted(name));
     let before: Vec<_> = furniture.chain(&stage.executable.given).chain(&start.given).collect();
-    before.iter().try_for_each(|(name, bytes)| folder.put(name, bytes))?;
+    folder.put_all(before.iter().copied())?;
 
     let session = stage.open(&start, player.output_size(), seed, &folder, launcher)?;
     let mut exchanges = vec![Exchange::default()];
@@ -133,6 +133,7 @@ pub fn play(
                 .collect()
         }
     };
+    launcher.take_back(folder);
     let mut run = Recording { start, seed, exchanges, outcome, files };
     if stage.stderr == Stderr::Merged {
         run.set_trace_apart();

@@ -10,7 +10,7 @@ use rustix::fs::{OFlags, fcntl_setfl};
 
 use super::streams::Streams;
 use super::terminal::Terminal;
-use super::{Job, Stderr};
+use super::{Job, Launcher, Stderr};
 
 /// The harness's ends.
 pub struct Ends {
@@ -22,7 +22,7 @@ pub struct Ends {
 }
 
 /// Also gives the program's ends: its stdin, stdout and stderr.
-pub fn open(job: &Job<'_>) -> io::Result<(Ends, [OwnedFd; 3])> {
+pub fn open(job: &Job<'_>, launcher: &Launcher) -> io::Result<(Ends, [OwnedFd; 3])> {
     let fed = Arc::default();
     let (terminal, stdin, (from_stdout, stdout)) = match &job.piped {
         Some(input) => {
@@ -31,7 +31,7 @@ pub fn open(job: &Job<'_>) -> io::Result<(Ends, [OwnedFd; 3])> {
             (None, reader.into(), outlet()?)
         }
         None => {
-            let terminal = Terminal::open()?;
+            let terminal = launcher.spare_terminal.take().map_or_else(Terminal::open, Ok)?;
             let device = || terminal.device().try_clone_to_owned();
             let (stdin, stdout) =
                 (device()?, (terminal.keyboard().try_clone_to_owned()?, device()?));

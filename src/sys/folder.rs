@@ -35,6 +35,13 @@ impl Scratch {
         parts.try_for_each(|part| set_mode(&self.0.join(part), 0o777)).cannot("share a file")
     }
 
+    pub fn put_all<'a>(
+        &self,
+        files: impl IntoIterator<Item = &'a (String, Vec<u8>)>,
+    ) -> Result<()> {
+        files.into_iter().try_for_each(|(name, bytes)| self.put(name, bytes))
+    }
+
     /// The files here, by their paths within it, in order. Links are left out.
     pub fn files(&self) -> Vec<String> {
         let mut names = Vec::new();
@@ -98,14 +105,6 @@ pub(super) fn usage(folder: &Path, enough: u64) -> u64 {
         total <= enough
     });
     total
-}
-
-/// Lets another user read what the harness has put in `folder`, whatever the umask was.
-pub(super) fn share(folder: &Path) {
-    visit(folder, 0, &mut |path, metadata, _| {
-        let search = if metadata.is_dir() { 0o111 } else { 0 };
-        metadata.is_symlink() || set_mode(path, metadata.mode() | 0o444 | search).is_ok()
-    });
 }
 
 /// Shows `see` each entry and its depth, following no link, for as long as it answers `true`.

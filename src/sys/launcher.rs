@@ -1,6 +1,6 @@
 //! The harness's end of a launcher.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -12,48 +12,65 @@ use rustix::process::Pid;
 
 use super::sandbox::is_open_to_nobody;
 use super::session::Session;
+use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
-use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, folder, os};
+use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os};
 use crate::error::{Cannot, Result};
 
 const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
+/// What the launchers of a pool have in common.
+#[derive(Clone)]
+pub(super) struct Site {
+    /// If the harness dies without a goodbye, a launcher deletes this.
+    pub scratch: PathBuf,
+    pub sandbox: Option<Sandbox>,
+    /// What the harness can see for itself. Each launcher finds out the rest.
+    pub probed: Protections,
+}
+
 pub struct Launcher {
     process: Child,
-    scratch: PathBuf,
-    sandbox: Option<Sandbox>,
-    /// What it was started with.
-    probed: Protections,
+    site: Site,
     partner: OnceCell<Box<Launcher>>,
+    /// The last job's. One program is run many times over.
+    grant: Cell<Option<Grant>>,
+    /// What the last program left as it found it. Making these anew is a tenth of a short run.
+    spare_folder: Cell<Option<Scratch>>,
+    pub(super) spare_terminal: Cell<Option<Terminal>>,
     pub protections: Protections,
     pub(super) socket: UnixStream,
     /// Reports the calls that the kernel holds for the harness.
     pub(super) listener: Option<os::Listener>,
 }
 
+/// What a program that is to read some paths is really given.
+struct Grant {
+    wanted: Vec<PathBuf>,
+    readable: Vec<OsString>,
+    as_nobody: bool,
+}
+
 impl Launcher {
-    /// Starts a launcher. If the harness dies without a goodbye, the launcher deletes `scratch`.
-    pub(super) fn start(
-        scratch: &Path,
-        sandbox: Option<Sandbox>,
-        protections: Protections,
-    ) -> Result<Self> {
+    pub(super) fn start(site: Site) -> Result<Self> {
         let start = || {
             let (socket, theirs) = UnixStream::pair()?;
             let process = Command::new(env::current_exe()?)
                 .arg(LAUNCHER_ARGUMENT)
-                .arg(scratch)
+                .arg(&site.scratch)
                 .stdin(OwnedFd::from(theirs))
                 .stdout(Stdio::null())
                 .spawn()?;
-            let setup = Setup { readable: sandbox.as_ref().map(Sandbox::readable), protections };
+            let readable = site.sandbox.as_ref().map(Sandbox::readable);
+            let setup = Setup { readable, protections: site.probed };
             let mut launcher = Self {
                 process,
-                scratch: scratch.to_owned(),
-                sandbox,
-                probed: protections,
                 partner: OnceCell::new(),
-                protections,
+                grant: Cell::new(None),
+                spare_folder: Cell::new(None),
+                spare_terminal: Cell::new(None),
+                protections: site.probed,
+                site,
                 socket,
                 listener: None,
             };
@@ -67,9 +84,19 @@ impl Launcher {
     }
 
     pub fn new_folder(&self) -> Result<Scratch> {
+        if let Some(spare) = self.spare_folder.take() {
+            return Ok(spare);
+        }
         // No other user can get as far as this folder, and the sandbox keeps runs apart.
         let mode = if self.protections.nobody { 0o777 } else { 0o700 };
-        Scratch::new(&self.scratch, "", mode).cannot("make a scratch folder")
+        Scratch::new(&self.site.scratch, "", mode).cannot("make a scratch folder")
+    }
+
+    /// Keeps a working folder for the next run if it is empty. The sandbox lets a program change
+    /// nothing else about it.
+    pub fn take_back(&self, folder: Scratch) {
+        let is_empty = folder.path().read_dir().is_ok_and(|mut entries| entries.next().is_none());
+        self.spare_folder.set((is_empty && self.protections.is_complete()).then_some(folder));
     }
 
     /// The last session must have been dropped.
@@ -82,7 +109,7 @@ impl Launcher {
         if let Some(partner) = self.partner.get() {
             return Ok(partner);
         }
-        let partner = Self::start(&self.scratch, self.sandbox.clone(), self.probed)?;
+        let partner = Self::start(self.site.clone())?;
         Ok(self.partner.get_or_init(|| Box::new(partner)))
     }
 
@@ -97,13 +124,10 @@ impl Launcher {
             ("TERM", "dumb".into()),
             ("TZ", "UTC".into()),
         ];
-        let granted = self.sandbox.iter().flat_map(|sandbox| &sandbox.granted);
-        let mut needed =
-            granted.chain(&job.reach.readable).map(PathBuf::as_path).chain([job.folder]);
-        let as_nobody = self.protections.nobody && needed.all(is_open_to_nobody);
-        if as_nobody {
-            folder::share(job.folder);
-        }
+        let known = self.grant.take().filter(|grant| grant.wanted == job.reach.readable);
+        let grant = known.unwrap_or_else(|| self.grant_for(job));
+        let (readable, as_nobody) = (grant.readable.clone(), grant.as_nobody);
+        self.grant.set(Some(grant));
         Ok(Order {
             command: job.command.to_vec(),
             name: job.name.map(str::to_owned),
@@ -114,16 +138,24 @@ impl Launcher {
                 .into_iter()
                 .chain(job.variables.clone())
                 .collect(),
-            readable: self
-                .sandbox
-                .iter()
-                .flat_map(|sandbox| sandbox.carve(&job.reach.readable))
-                .collect(),
+            readable,
             listable: job.reach.listable.iter().map(OsString::from).collect(),
             own_process: job.reach.own_process,
             as_nobody,
             limits: job.limits,
         })
+    }
+
+    fn grant_for(&self, job: &Job<'_>) -> Grant {
+        let (sandbox, wanted) = (self.site.sandbox.as_ref(), &job.reach.readable);
+        let granted = sandbox.iter().flat_map(|sandbox| &sandbox.granted);
+        // Every working folder is as open as any other.
+        let mut needed = granted.chain(wanted).map(PathBuf::as_path).chain([job.folder]);
+        Grant {
+            as_nobody: self.protections.nobody && needed.all(is_open_to_nobody),
+            readable: sandbox.map(|sandbox| sandbox.carve(wanted)).unwrap_or_default(),
+            wanted: wanted.clone(),
+        }
     }
 
     pub(super) fn pid(&self) -> Pid {

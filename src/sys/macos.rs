@@ -1,6 +1,9 @@
 //! The same questions as `linux/` answers, put to macOS. It has only the portable path.
 
+use std::ffi::c_char;
 use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
+use std::os::unix::process::CommandExt;
+use std::process::Command;
 use std::time::Duration;
 use std::{io, mem};
 
@@ -36,13 +39,47 @@ impl Confinement {
         &self,
         _: &Order,
         _: Option<BorrowedFd<'_>>,
-    ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
+    ) -> io::Result<impl Fn() -> io::Result<()> + use<>> {
         Ok(|| Ok(()))
     }
 
     pub fn kill(&self, target: i32) {
         // SAFETY: the call takes no pointers.
         unsafe { libc::kill(target, libc::SIGKILL) };
+    }
+}
+
+/// Takes `steps`, which end in `exec`, in a new process.
+///
+/// # Safety
+///
+/// The process must have one thread.
+pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
+    // `Command` forks, and reports a failure. It never gets as far as its own program.
+    let (mut command, address) = (Command::new("/"), (&raw const steps).expose_provenance());
+    let in_child = move || {
+        let steps = std::ptr::with_exposed_provenance::<&dyn Fn() -> io::Result<()>>(address);
+        // SAFETY: the child has a copy of this frame, and of all that `steps` borrows.
+        unsafe { (*steps)() }
+    };
+    // SAFETY: with one thread, no lock is held across the fork.
+    Ok(Pid::from_child(&unsafe { command.pre_exec(in_child) }.spawn()?))
+}
+
+/// Linux's `execvpe`.
+///
+/// # Safety
+///
+/// Both arrays must hold C strings, and end in a null pointer.
+pub unsafe fn exec(
+    program: *const c_char,
+    arguments: *const *const c_char,
+    variables: *const *const c_char,
+) {
+    // SAFETY: the caller vouches for the arrays, and this process has one thread.
+    unsafe {
+        *libc::_NSGetEnviron() = variables.cast_mut().cast();
+        libc::execvp(program, arguments);
     }
 }
 
@@ -126,7 +163,7 @@ impl Listener {
 
     pub fn next_call(
         &self,
-        _terminal: Option<u64>,
+        _: Option<&super::terminal::Terminal>,
         _: &std::path::Path,
     ) -> io::Result<Option<Call>> {
         Ok(None)

@@ -1,7 +1,7 @@
 //! Running other people's programs: launchers, terminals, input detection, limits and the sandbox.
 //!
 //! ```text
-//! harness thread ──socket──▶ launcher ──fork──▶ program
+//! harness thread ──socket──▶ launcher ──spawn─▶ program
 //!       ▲                                          │
 //!       └──────────── pseudo-terminal ◀────────────┘
 //! ```
@@ -16,10 +16,12 @@ mod ends;
 mod folder;
 mod job;
 mod launcher;
+mod parallel;
 mod pool;
 mod sandbox;
 mod serve;
 mod session;
+mod spawn;
 mod streams;
 mod terminal;
 mod toolchain;
@@ -36,6 +38,7 @@ mod os;
 pub use folder::{Scratch, set_mode};
 pub use job::{Job, Limits, MEGABYTE, Outcome, Stderr};
 pub use launcher::Launcher;
+pub use parallel::share_out;
 pub use pool::Pool;
 pub use sandbox::{Protections, Reach, Sandbox, is_open_to_nobody};
 pub use serve::{LAUNCHER_ARGUMENT, serve};

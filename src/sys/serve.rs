@@ -1,24 +1,22 @@
 //! The launcher process itself.
 //!
-//! It has one thread, so the code between `fork` and `exec` is safe. It lives in a session of its
+//! It has one thread, so what its children do before `exec` is safe. It lives in a session of its
 //! own, so Ctrl-C reaches only the harness; the closed socket then tells it to clear up.
 
 use std::io::{self, Read};
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
 use std::path::Path;
-use std::process::{Command, ExitCode};
-use std::time::Duration;
-use std::{fs, mem, thread};
+use std::process::ExitCode;
+use std::time::{Duration, Instant};
+use std::{fs, mem};
 
 use rustix::fs::Mode;
-use rustix::process::{
-    Pid, Resource, Rlimit, WaitOptions, getpid, getrlimit, setrlimit, setsid, umask, wait,
-};
+use rustix::process::{Pid, WaitOptions, getpid, setsid, umask, wait};
 
+use super::spawn::spawn;
 use super::wire::{self, Order, Reply, Request, Setup, Usage};
-use super::{Limits, MEGABYTE, folder, os, watch};
+use super::{Limits, folder, os, watch};
 
 /// The first argument that turns this binary into a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
@@ -59,7 +57,7 @@ impl Server {
         loop {
             match wire::receive(&self.socket)? {
                 (Request::Run(order), streams) => {
-                    let reply = match self.spawn(&order, streams) {
+                    let reply = match self.start(&order, streams) {
                         Ok(program) => self.see_out(program, &order.limits)?,
                         Err(error) => Reply::CouldNotStart(error.to_string()),
                     };
@@ -72,49 +70,19 @@ impl Server {
         }
     }
 
-    fn spawn(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-        let (Ok([stdin, stdout, stderr]), [program, arguments @ ..]) =
-            (<[OwnedFd; 3]>::try_from(streams), &order.command[..])
-        else {
-            return Err(io::ErrorKind::InvalidInput.into());
-        };
-        let mut confine =
-            self.confinement.prepare(order, order.on_terminal.then(|| stdin.as_fd()))?;
-        let mut command = Command::new(program);
-        command
-            .args(arguments)
-            .current_dir(&order.folder)
-            .env_clear()
-            .envs(order.variables.clone());
-        command.stdin(stdin).stdout(stdout).stderr(stderr);
-        if let Some(name) = &order.name {
-            command.arg0(name);
-        }
-        let limits = order.limits;
-        let before_exec = move || {
-            setsid()?;
-            cap_resources(&limits)?;
-            confine()
-        };
-        // SAFETY: the launcher has one thread, so no lock is held across the fork.
-        unsafe { command.pre_exec(before_exec) };
-        // A program that was just copied stays open for writing in any fork that the harness made
-        // meanwhile, until that fork has started its own program.
-        for _ in 0..100 {
-            match command.spawn() {
-                Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                    thread::sleep(Duration::from_millis(10));
-                }
-                spawned => return Ok(Pid::from_child(&spawned?)),
-            }
-        }
-        Err(io::ErrorKind::ExecutableFileBusy.into())
+    fn start(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+        let streams = <[OwnedFd; 3]>::try_from(streams).or(Err(io::ErrorKind::InvalidInput))?;
+        let terminal = order.on_terminal.then(|| streams[0].as_fd());
+        spawn(order, &streams, self.confinement.prepare(order, terminal)?)
     }
 
     /// Waits for `program` to end, or ends it on request.
     fn see_out(&self, program: Pid, limits: &Limits) -> io::Result<Reply> {
         const CHECK_EVERY: Duration = Duration::from_millis(200);
         let kill_group = || self.confinement.kill(-program.as_raw_pid());
+        let is_swollen =
+            || watch::passes_memory(getpid(), watch::sample(getpid()), 2 * limits.memory);
+        let started = Instant::now();
         loop {
             let files = [Some(self.socket.as_fd()), Some(self.child_ended.as_fd())];
             match os::wait_for(files, Some(CHECK_EVERY))? {
@@ -124,7 +92,7 @@ impl Server {
                 }
                 [_, true] => drop((&self.child_ended).read(&mut [0; 64])?),
                 // The harness watches memory more closely, unless Ctrl-Z has suspended it.
-                _ if watch::sample(getpid()).memory > 2 * limits.memory => kill_group(),
+                _ if started.elapsed() >= CHECK_EVERY && is_swollen() => kill_group(),
                 _ => {}
             }
             while let Some((child, mut usage)) = reap() {
@@ -174,22 +142,4 @@ fn reap() -> Option<(i32, Usage)> {
     let cpu = time(usage.ru_utime) + time(usage.ru_stime);
     let peak_memory = usage.ru_maxrss as u64 * os::PEAK_MEMORY_UNIT;
     (child > 0).then_some((child, Usage { wait_status, cpu, peak_memory, strays: 0 }))
-}
-
-/// These are limits on one process or one file. The harness keeps the totals.
-fn cap_resources(limits: &Limits) -> io::Result<()> {
-    cap(Resource::Cpu, limits.cpu.as_secs() + 2)?;
-    cap(Resource::Fsize, limits.disk)?;
-    // This counts all of the user's threads, so it can only be a distant backstop.
-    if let Some(threads) = os::threads_on_machine() {
-        cap(Resource::Nproc, threads + limits.processes as u64 + 2000)?;
-    }
-    cap(Resource::Nofile, 256)?;
-    cap(Resource::Stack, 8 * MEGABYTE)?;
-    cap(Resource::Core, 0)
-}
-
-fn cap(resource: Resource, most: u64) -> io::Result<()> {
-    let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| most.min(allowed)));
-    Ok(setrlimit(resource, Rlimit { current: most, maximum: most })?)
 }

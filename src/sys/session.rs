@@ -21,7 +21,7 @@ use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::watch::{self, Activity, Watch};
 use super::wire::{self, Order, Reply, Request};
-use super::{Job, Launcher, Limits, Outcome, os};
+use super::{Job, Launcher, Limits, Outcome, folder, os};
 use crate::error::{Cannot, Error, Result};
 
 pub enum Event {
@@ -63,16 +63,18 @@ pub struct Session<'a> {
     /// How many processes and threads it has started.
     spawned: usize,
     running: bool,
+    /// Whether the launcher has said that none of its processes remain.
+    is_swept: bool,
 }
 
 impl<'a> Session<'a> {
     pub(super) fn start(launcher: &'a Launcher, order: Order, job: &Job<'_>) -> Result<Self> {
         let (Ends { terminal, streams, fed }, files) =
-            ends::open(job).cannot("open a terminal or a pipe for the program")?;
+            ends::open(job, launcher).cannot("open a terminal or a pipe for the program")?;
         let files = files.each_ref().map(AsFd::as_fd);
         // Only their owner can open them again, as /dev/stdin and so on.
-        for file in files.iter().filter(|_| order.as_nobody) {
-            let _ = fchown(file, Some(NOBODY), None);
+        for file in files.iter().filter(|_| launcher.protections.nobody) {
+            let _ = fchown(file, Some(if order.as_nobody { NOBODY } else { 0 }), None);
         }
         let program = order.command.first().map(PathBuf::from).unwrap_or_default();
         let (folder, limits) = (PathBuf::from(&order.folder), order.limits);
@@ -86,11 +88,12 @@ impl<'a> Session<'a> {
             terminal,
             streams,
             fed,
-            watch: Watch::new(limits, launcher.protections.hears_reads),
+            watch: Watch::new(launcher.pid(), limits, launcher.protections.hears_reads),
             held: None,
             noticed: None,
             spawned: 0,
             running: true,
+            is_swept: false,
         })
     }
 
@@ -114,10 +117,12 @@ impl<'a> Session<'a> {
     /// Waits until anything happens or it is time for a look.
     fn next_event(&mut self) -> Result<Option<Event>> {
         let ([stdout, stderr], launcher) = (self.streams.sources(), self.launcher);
+        // Most programs soon ask or end, and being woken for each line before that is a waste.
+        let is_brisk = self.terminal.is_some() && self.watch.is_brisk();
         let files = [
             Some(launcher.socket.as_fd()),
             launcher.listener.as_ref().map(AsFd::as_fd),
-            stdout,
+            stdout.filter(|_| !is_brisk),
             stderr,
         ];
         let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
@@ -150,7 +155,9 @@ impl<'a> Session<'a> {
             .cannot("type to the program")?;
         if let (Some(listener), Some(read)) = (&self.launcher.listener, self.held.take()) {
             listener.release(read).cannot("let the program read")?;
-        } else if !self.offer_is_taken().cannot("offer the program input")? {
+        } else if self.offer_is_taken().cannot("offer the program input")? {
+            self.watch.saw_unreported_read();
+        } else {
             return Ok(false);
         }
         self.watch.saw_input();
@@ -176,9 +183,7 @@ impl<'a> Session<'a> {
     /// process past the cap.
     fn decide_call(&mut self) -> io::Result<Option<Event>> {
         let Some(listener) = &self.launcher.listener else { return Ok(None) };
-        match listener
-            .next_call(self.terminal.as_ref().map(Terminal::device_number), &self.folder)?
-        {
+        match listener.next_call(self.terminal.as_ref(), &self.folder)? {
             None => {}
             Some(Call::Read(held)) if !self.terminal()?.has_unread_input()? => {
                 self.held = Some(held);
@@ -203,8 +208,9 @@ impl<'a> Session<'a> {
 
     fn full_disk(&self) -> Option<Outcome> {
         let cap = self.limits.disk;
-        watch::fills_disk(self.launcher.pid(), &self.folder, cap)
-            .then_some(Outcome::TooMuchDisk(cap))
+        let deleted = if self.running { watch::deleted_bytes(self.launcher.pid()) } else { 0 };
+        let used = folder::usage(&self.folder, cap).saturating_add(deleted);
+        (used >= cap).then_some(Outcome::TooMuchDisk(cap))
     }
 
     fn look(&mut self) -> io::Result<Option<Event>> {
@@ -257,6 +263,7 @@ impl<'a> Session<'a> {
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
         let (reply, _) = wire::receive(&self.launcher.socket).cannot("hear from the launcher")?;
+        self.is_swept = true;
         let usage = match reply {
             Reply::Ended(usage) => usage,
             Reply::CouldNotStart(why) => {
@@ -291,17 +298,11 @@ impl<'a> Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        if !self.running || wire::send(&self.launcher.socket, &Request::Stop, &[]).is_err() {
-            return;
+        if self.running && wire::send(&self.launcher.socket, &Request::Stop, &[]).is_ok() {
+            let _ = self.receive_outcome();
         }
-        // The launcher cannot hear that while it waits for a new program that is still held.
-        let files =
-            [Some(self.launcher.socket.as_fd()), self.launcher.listener.as_ref().map(AsFd::as_fd)];
-        while let (0, Ok([false, notified])) =
-            (self.spawned, os::wait_for(files, Some(Duration::from_millis(1))))
-        {
-            let _ = notified.then(|| self.decide_call());
+        if self.is_swept && self.launcher.protections.is_complete() {
+            self.launcher.spare_terminal.set(self.terminal.take().and_then(Terminal::renewed));
         }
-        let _ = self.receive_outcome();
     }
 }

@@ -80,7 +80,7 @@ impl Streams {
 impl Stream {
     /// It keeps exactly `limit` bytes of a flood, so that one gives the same transcript every time.
     fn drain(&mut self) -> io::Result<()> {
-        let mut buffer = [MaybeUninit::uninit(); 65_536];
+        let mut buffer = [MaybeUninit::uninit(); 16 * 1024];
         while let Some(source) = self.source.as_ref().filter(|_| self.total <= self.limit) {
             match rustix::io::read(source, &mut buffer) {
                 Ok(([], _)) => self.source = None,

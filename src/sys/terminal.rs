@@ -10,8 +10,8 @@ use rustix::fs::{Mode, OFlags, fcntl_setfl, fstat, open};
 use rustix::io::Errno;
 use rustix::pty::{grantpt, ptsname, unlockpt};
 use rustix::termios::{
-    InputModes, LocalModes, OptionalActions, OutputModes, SpecialCodeIndex, Winsize, tcgetattr,
-    tcsetattr, tcsetwinsize,
+    InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, SpecialCodeIndex, Termios,
+    Winsize, tcflush, tcgetattr, tcsetattr, tcsetwinsize,
 };
 
 use super::os::wait_for;
@@ -33,21 +33,36 @@ pub struct Terminal {
     /// The program's side. The harness keeps it open too, to look at what is still unread.
     device: OwnedFd,
     device_number: u64,
+    /// As every program finds them.
+    modes: Termios,
 }
 
 impl Terminal {
     pub fn open() -> io::Result<Self> {
         let flags = OFlags::RDWR | OFlags::NOCTTY | OFlags::CLOEXEC;
         let keyboard = open("/dev/ptmx", flags, Mode::empty())?;
+        fcntl_setfl(&keyboard, OFlags::NONBLOCK)?;
         grantpt(&keyboard)?;
         unlockpt(&keyboard)?;
-        let device = open(ptsname(&keyboard, Vec::new())?, flags, Mode::empty())?;
-        fcntl_setfl(&keyboard, OFlags::NONBLOCK)?;
-        pass_bytes_through(&device)?;
+        let device = open_device(&keyboard, OFlags::RDWR)?;
+        let modes = passing_bytes_through(tcgetattr(&device)?);
+        tcsetattr(&device, OptionalActions::Now, &modes)?;
         tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
         #[allow(clippy::unnecessary_cast, reason = "the field is narrower on macOS")]
         let device_number = fstat(&device)?.st_rdev as u64;
-        Ok(Self { keyboard, device, device_number })
+        Ok(Self { keyboard, device, device_number, modes })
+    }
+
+    /// As good as new, after a sandboxed program has gone, or `None` if anything is left in it.
+    /// Such a program can change only the modes, and the flags and locks of its own opening.
+    pub fn renewed(self) -> Option<Self> {
+        let device = open_device(&self.keyboard, OFlags::RDWR).ok()?;
+        tcsetattr(&device, OptionalActions::Now, &self.modes).ok()?;
+        let sides = [Some(self.keyboard()), Some(device.as_fd())];
+        let is_empty = wait_for(sides, Some(Duration::ZERO)).ok()? == [false; 2];
+        // Half a line would not have shown.
+        tcflush(&device, QueueSelector::IFlush).ok()?;
+        is_empty.then_some(Self { device, ..self })
     }
 
     pub fn keyboard(&self) -> BorrowedFd<'_> {
@@ -80,8 +95,7 @@ impl Terminal {
     /// gets a line or this does, whereas a flush could come just after the program's read.
     pub fn take_back_input(&self) -> io::Result<bool> {
         // The program shares the flags of `device`, so this needs an opening of its own.
-        let flags = OFlags::RDONLY | OFlags::NOCTTY | OFlags::CLOEXEC | OFlags::NONBLOCK;
-        let device = open(ptsname(&self.keyboard, Vec::new())?, flags, Mode::empty())?;
+        let device = open_device(&self.keyboard, OFlags::RDONLY | OFlags::NONBLOCK)?;
         match rustix::io::read(&device, &mut [0; LONGEST_LINE + 1]) {
             Ok(_) => Ok(true),
             Err(Errno::AGAIN) => Ok(false),
@@ -95,14 +109,18 @@ impl Terminal {
     }
 }
 
+fn open_device(keyboard: &OwnedFd, flags: OFlags) -> io::Result<OwnedFd> {
+    let flags = flags | OFlags::NOCTTY | OFlags::CLOEXEC;
+    Ok(open(ptsname(keyboard, Vec::new())?, flags, Mode::empty())?)
+}
+
 /// Keeps line-by-line reading, and turns off echo, signals, editing keys and translation.
-fn pass_bytes_through(device: &OwnedFd) -> io::Result<()> {
-    let mut modes = tcgetattr(device)?;
+fn passing_bytes_through(mut modes: Termios) -> Termios {
     modes.input_modes = InputModes::empty();
     modes.output_modes = OutputModes::empty();
     modes.local_modes = LocalModes::ICANON;
     modes.special_codes[SpecialCodeIndex::VERASE] = libc::_POSIX_VDISABLE;
     modes.special_codes[SpecialCodeIndex::VKILL] = libc::_POSIX_VDISABLE;
     modes.special_codes[SpecialCodeIndex::VEOF] = END_OF_INPUT;
-    Ok(tcsetattr(device, OptionalActions::Now, &modes)?)
+    modes
 }

@@ -1,11 +1,10 @@
 //! Looking at a running program from outside: whether it is asleep, and whether it has passed a limit.
 
-use std::path::Path;
 use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::{Limits, MEGABYTE, Outcome, folder, os};
+use super::{Limits, Outcome, os};
 
 /// What a thread, a process or a whole program is doing. For several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -42,14 +41,8 @@ pub fn descendants(ancestor: Pid) -> Vec<Pid> {
 /// Sums over every descendant of the launcher.
 pub fn sample(launcher: Pid) -> Sample {
     let nothing = Sample { activity: Activity::Busy, cpu: Duration::ZERO, memory: 0, threads: 0 };
-    let processes = descendants(launcher);
-    let samples = processes.iter().map(|&process| {
-        let sample = os::sample(process).unwrap_or(nothing);
-        // After a fork, one page is in several processes. Finding that out is slow.
-        let may_share = processes.len() > 1 && sample.memory > 4 * MEGABYTE;
-        let fair = may_share.then(|| os::fair_memory(process)).flatten();
-        Sample { memory: fair.unwrap_or(sample.memory), ..sample }
-    });
+    let samples =
+        descendants(launcher).into_iter().map(|process| os::sample(process).unwrap_or(nothing));
     let add = |sum: Sample, more: Sample| Sample {
         activity: sum.activity.max(more.activity),
         cpu: sum.cpu + more.cpu,
@@ -60,10 +53,20 @@ pub fn sample(launcher: Pid) -> Sample {
     samples.reduce(add).unwrap_or(nothing)
 }
 
-/// Whether a program's files, deleted ones included, have reached the cap.
-pub fn fills_disk(launcher: Pid, working_folder: &Path, cap: u64) -> bool {
-    let deleted: u64 = descendants(launcher).into_iter().map(os::deleted_bytes).sum();
-    folder::usage(working_folder, cap).saturating_add(deleted) >= cap
+/// Whether the program that gave `sample` holds more than `cap`. After a fork one page is in
+/// several processes, and finding that out is slow.
+pub fn passes_memory(launcher: Pid, sample: Sample, cap: u64) -> bool {
+    let fair = |process| os::fair_memory(process).or_else(|| Some(os::sample(process)?.memory));
+    sample.memory > cap
+        && match &descendants(launcher)[..] {
+            [] | [_] => true,
+            several => several.iter().copied().filter_map(fair).sum::<u64>() > cap,
+        }
+}
+
+/// The bytes in files that a program has deleted and still holds open.
+pub fn deleted_bytes(launcher: Pid) -> u64 {
+    descendants(launcher).into_iter().map(os::deleted_bytes).sum()
 }
 
 /// Decides when to look at a program, and keeps its clocks.
@@ -71,6 +74,7 @@ pub fn fills_disk(launcher: Pid, working_folder: &Path, cap: u64) -> bool {
 /// Only time spent computing or asleep counts. Time spent queuing for a busy processor does not,
 /// so the load on the machine changes no verdict.
 pub struct Watch {
+    launcher: Pid,
     limits: Limits,
     started: Instant,
     first_pause: Duration,
@@ -82,16 +86,19 @@ pub struct Watch {
     quiet: Duration,
     /// The bytes that had passed through its pipes when `idle` last started again.
     traffic: usize,
+    is_brisk: bool,
 }
 
+const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
 impl Watch {
     /// `notified` says that the kernel reports most reads, so that looks can be rare.
-    pub fn new(limits: Limits, notified: bool) -> Self {
-        let first_pause = Duration::from_micros(if notified { 4000 } else { 250 });
+    pub fn new(launcher: Pid, limits: Limits, notified: bool) -> Self {
+        let first_pause = if notified { LONGEST_PAUSE / 2 } else { SHORTEST_PAUSE };
         let (now, zero) = (Instant::now(), Duration::ZERO);
         Self {
+            launcher,
             limits,
             started: now,
             first_pause,
@@ -100,6 +107,7 @@ impl Watch {
             idle: zero,
             quiet: zero,
             traffic: 0,
+            is_brisk: notified,
         }
     }
 
@@ -107,8 +115,18 @@ impl Watch {
         self.pause.saturating_sub(self.last_look.elapsed())
     }
 
+    /// Whether the kernel has reported each read so soon that no look has been due.
+    pub fn is_brisk(&self) -> bool {
+        self.is_brisk
+    }
+
     pub fn saw_output(&mut self) {
         self.quiet = Duration::ZERO;
+    }
+
+    /// A program that has read without the kernel's reporting it will do so again.
+    pub fn saw_unreported_read(&mut self) {
+        self.first_pause = SHORTEST_PAUSE;
     }
 
     pub fn saw_input(&mut self) {
@@ -130,6 +148,7 @@ impl Watch {
         // A late look means that the harness was held up, and says nothing about the program.
         let interval = self.last_look.elapsed().min(2 * LONGEST_PAUSE);
         (self.pause, self.last_look) = (LONGEST_PAUSE.min(self.pause * 2), Instant::now());
+        self.is_brisk = false;
         if sample.activity == Activity::Busy {
             self.quiet = Duration::ZERO;
         } else {
@@ -138,7 +157,7 @@ impl Watch {
         }
         if sample.threads > self.limits.processes {
             Some(Outcome::TooManyProcesses(self.limits.processes))
-        } else if sample.memory > self.limits.memory {
+        } else if passes_memory(self.launcher, sample, self.limits.memory) {
             Some(Outcome::TooMuchMemory(self.limits.memory))
         } else if sample.cpu > self.limits.cpu {
             Some(Outcome::OutOfTime(self.limits.cpu))

@@ -122,20 +122,21 @@ impl Confinement {
         Ok((Self { is_on, abi, shared, password }, protections, listener))
     }
 
-    /// Gives the steps that confine one program, to be taken between `fork` and `exec`.
+    /// Gives the steps that confine one program, for the child to take before `exec`.
     pub fn prepare(
         &self,
         order: &Order,
         terminal: Option<BorrowedFd<'_>>,
-    ) -> io::Result<impl FnMut() -> io::Result<()> + use<>> {
-        let mut domain = self
+    ) -> io::Result<impl Fn() -> io::Result<()> + use<>> {
+        let domain = self
             .abi
             .map(|abi| self.domain(abi, order, terminal))
             .transpose()
             .map_err(io::Error::other)?;
         let (is_on, as_nobody, own_process) = (self.is_on, order.as_nobody, order.own_process);
         Ok(move || {
-            if let Some(mut domain) = domain.take() {
+            if let Some(domain) = &domain {
+                let mut domain = domain.try_clone()?;
                 if own_process {
                     // The rule holds only while this stays open, since /proc makes its files anew.
                     let own = ManuallyDrop::new(open("/proc/self", OFlags::PATH, Mode::empty())?);

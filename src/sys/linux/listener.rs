@@ -11,6 +11,7 @@ use rustix::process::Pid;
 use super::{filter, procfs};
 use crate::sys::folder;
 use crate::sys::session::Call;
+use crate::sys::terminal::Terminal;
 
 pub struct Listener {
     fd: OwnedFd,
@@ -31,9 +32,13 @@ impl Listener {
         Self { fd, launcher }
     }
 
-    /// Takes the call that has been reported. It is given to the caller if it reads the terminal
-    /// with this device number or is a new process's first, and is otherwise settled here.
-    pub fn next_call(&self, terminal: Option<u64>, folder: &Path) -> io::Result<Option<Call>> {
+    /// Takes the call that has been reported. It is given to the caller if it reads `terminal`
+    /// or is a new process's first, and is otherwise settled here.
+    pub fn next_call(
+        &self,
+        terminal: Option<&Terminal>,
+        folder: &Path,
+    ) -> io::Result<Option<Call>> {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { mem::zeroed() };
         // SAFETY: this request writes one `seccomp_notif`.
@@ -115,9 +120,19 @@ fn make_runnable(folder: &Path) {
 }
 
 /// Descriptor 0 may be the program's own pipe, or closed.
-fn reads_from(thread: i32, terminal: u64) -> bool {
+fn reads_from(thread: i32, terminal: &Terminal) -> bool {
+    const KCMP_FILE: usize = 0;
+    let (harness, device) = (std::process::id() as usize, terminal.device().as_raw_fd() as usize);
+    // This is much quicker than /proc, and settles the usual case where the kernel has it.
+    // SAFETY: the call takes no pointers.
+    if unsafe {
+        libc::syscall(libc::SYS_kcmp, harness, thread as usize, KCMP_FILE, device, 0_usize)
+    } == 0
+    {
+        return true;
+    }
     match fs::metadata(format!("/proc/{thread}/fd/0")) {
-        Ok(file) => file.rdev() == terminal,
+        Ok(file) => file.rdev() == terminal.device_number(),
         Err(error) => error.kind() == io::ErrorKind::PermissionDenied,
     }
 }

@@ -1,5 +1,6 @@
 //! What only Linux offers.
 
+mod child;
 mod confinement;
 mod filter;
 mod listener;
@@ -13,7 +14,9 @@ use std::time::Duration;
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
+pub use child::start_child;
 pub use confinement::{Confinement, probe};
+pub use libc::execvpe as exec;
 pub use listener::{Held, Listener};
 pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};
 

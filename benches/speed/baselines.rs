@@ -1,0 +1,66 @@
+//! What the harness is timed against. Each gives its time in seconds.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::Instant;
+
+use crate::games::Game;
+use crate::{ONE, seconds};
+
+/// Only starts the program, with each game's input in a pipe.
+pub fn floor(program: &str, games: &[Game], runs: usize) -> f64 {
+    let start = Instant::now();
+    for game in games.iter().cycle().take(runs) {
+        let mut command = Command::new(program);
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn().expect("it starts");
+        let typed = child.stdin.take().expect("it is piped").write_all(game.input.as_bytes());
+        assert!(typed.is_ok() && child.wait().expect("it ends").success());
+    }
+    start.elapsed().as_secs_f64()
+}
+
+pub fn gcc(program: &str) -> f64 {
+    let start = Instant::now();
+    let status = Command::new("gcc").args([&format!("{ONE}/Lab6.c"), "-o", program]).status();
+    assert!(status.expect("gcc is installed").success());
+    start.elapsed().as_secs_f64()
+}
+
+/// `gcc` and the floor for each student, on every core. No grader that starts the program anew for
+/// each case can be faster.
+pub fn bare_class(students: usize, games: &[Game]) -> f64 {
+    let (start, cores) = (Instant::now(), thread::available_parallelism().map_or(1, usize::from));
+    thread::scope(|scope| {
+        for core in 0..cores {
+            let program = format!("./built{core}");
+            scope.spawn(move || {
+                for _ in (core..students).step_by(cores) {
+                    gcc(&program);
+                    floor(&program, games, games.len());
+                }
+            });
+        }
+    });
+    start.elapsed().as_secs_f64()
+}
+
+pub fn shell_loop(students: usize, cases: usize) -> f64 {
+    const LOOP: &str = r#"for student in "$0"/*; do
+        gcc "$student/Lab6.c" -o looped || exit
+        for input in "$1"/*.in; do timeout 2 ./looped < "$input" | diff - "${input%in}out" || exit; done
+    done"#;
+    let folders = [format!("class{students}"), format!("pairs{cases}")];
+    seconds(Command::new("bash").args(["-c", LOOP]).args(folders))
+}
+
+pub fn has_check50() -> bool {
+    Command::new("check50").arg("--version").output().is_ok()
+}
+
+/// It exits 0 only if every check passes.
+pub fn check50(cases: usize) -> f64 {
+    let checks = format!("../../checks{cases}");
+    seconds(Command::new("check50").args(["--dev", &checks, "--output", "json"]).current_dir(ONE))
+}

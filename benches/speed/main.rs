@@ -1,0 +1,120 @@
+//! Times the harness against baselines that it runs itself, so that each figure is a ratio within
+//! one run.
+//!
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [scale]
+
+mod baselines;
+mod games;
+#[path = "../support/mod.rs"]
+mod support;
+
+use std::env;
+use std::process::Command;
+
+use baselines::{bare_class, check50, gcc, has_check50, shell_loop};
+use games::Game;
+use support::{cost, exerciser};
+
+/// The one submission of the smallest class, and its program.
+const ONE: &str = "class1/s0";
+const BUILT: &str = "class1/s0/built";
+/// Between them, these make Lab 6's every move.
+const EXPLORED_GAMES: usize = 4920;
+
+fn main() {
+    let parts: Vec<String> = env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let wants = |part: &str| parts.is_empty() || parts.iter().any(|wanted| wanted == part);
+    let folder = tempfile::tempdir().expect("there is a temporary folder");
+    env::set_current_dir(&folder).expect("it can be entered");
+    let games = games::twenty();
+    games::write_suites(&games, 20);
+    games::write_suites(&games, 200);
+    games::write_class(1);
+    gcc(BUILT);
+
+    if wants("case") {
+        further_cases(&games);
+    }
+    if wants("submission") {
+        one_submission(&games);
+    }
+    if wants("explore") {
+        println!("explore lab6, against the floor for as many games (aim: at most 1.25)");
+        let explore = || seconds(exerciser("explore lab6").arg(ONE));
+        compare("exerciser", 3, explore, || baselines::floor(BUILT, &games, EXPLORED_GAMES));
+    }
+    if wants("class") {
+        class(&games);
+    }
+    if wants("scale") {
+        scale();
+    }
+}
+
+fn further_cases(games: &[Game]) {
+    println!("180 further cases, against the floor (aim: at most 1.25)");
+    let floor = || baselines::floor(BUILT, games, 180);
+    compare("exerciser", 15, || check("hw200") - check("hw20"), floor);
+    compare("the shell loop", 3, || shell_loop(1, 200) - shell_loop(1, 20), floor);
+    if has_check50() {
+        compare("check50", 1, || check50(200) - check50(20), floor);
+    } else {
+        println!("  check50 is not installed");
+    }
+}
+
+fn one_submission(games: &[Game]) {
+    println!("One submission, against gcc and the floor (aim: at most 1.25)");
+    let baseline = |cases| move || gcc(BUILT) + baselines::floor(BUILT, games, cases);
+    let lab6_cases = games::transcripts("cases").len();
+    compare("exerciser, all of lab6", 15, || check("lab6"), baseline(lab6_cases));
+    compare("exerciser, 20 cases", 15, || check("hw20"), baseline(20));
+    compare("exerciser, 200 cases", 15, || check("hw200"), baseline(200));
+    compare("the shell loop, 20 cases", 15, || shell_loop(1, 20), baseline(20));
+    if has_check50() {
+        compare("check50, 20 cases", 3, || check50(20), baseline(20));
+    }
+}
+
+fn class(games: &[Game]) {
+    games::write_class(500);
+    let grade = || seconds(&mut exerciser("grade hw20 class500 --out marks"));
+    let (first, again, looped) = (grade(), grade(), shell_loop(500, 20));
+    println!("The shell loop on 500 submissions, against (aim: at least 3)");
+    report("exerciser", looped, first);
+    report("gcc and the floor on every core", looped, bare_class(500, games));
+    println!("The same class again, against its first run (aim: at most 0.05)");
+    report("exerciser", again, first);
+}
+
+fn scale() {
+    let [small, large] = [500, 5000].map(|students| {
+        games::write_class(students);
+        cost(&mut exerciser(&format!("grade hw20 class{students} --out marks{students}")))
+    });
+    assert!(small.status.success() && large.status.success());
+    println!("5,000 submissions, against 500 (aim: at most 11, and under 200 MB)");
+    report(&format!("exerciser, in {} MB", large.megabytes), large.seconds, small.seconds);
+}
+
+fn check(assignment: &str) -> f64 {
+    seconds(&mut exerciser(&format!("check {assignment} --all {ONE}")))
+}
+
+fn seconds(command: &mut Command) -> f64 {
+    let cost = cost(command);
+    assert!(cost.status.success(), "{command:?} failed");
+    cost.seconds
+}
+
+/// Times the two in turn, and reports the pair whose ratio is the median.
+fn compare(what: &str, pairs: usize, measured: impl Fn() -> f64, baseline: impl Fn() -> f64) {
+    let mut times: Vec<_> = (0..pairs).map(|_| (measured(), baseline())).collect();
+    times.sort_by(|a, b| (a.0 / a.1).total_cmp(&(b.0 / b.1)));
+    let (measured, baseline) = times[pairs / 2];
+    report(what, measured, baseline);
+}
+
+fn report(what: &str, measured: f64, baseline: f64) {
+    println!("  {what:32}{measured:9.3} s /{baseline:9.3} s = {:7.3}", measured / baseline);
+}
