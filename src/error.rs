@@ -1,6 +1,7 @@
 //! What stops a command. A student's fault is never one of these: it is a verdict.
 
 use std::fmt::{self, Display};
+use std::path::Path;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -28,6 +29,10 @@ impl Error {
 
     pub fn harness(message: impl Into<String>) -> Self {
         Self { blame: Blame::Harness, ..Self::input(message) }
+    }
+
+    pub fn unreadable(file: impl AsRef<Path>, why: impl Display) -> Self {
+        Self::input(format!("cannot read {}: {why}", file.as_ref().display()))
     }
 
     pub fn panicked() -> Self {

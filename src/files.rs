@@ -1,6 +1,6 @@
 //! Reading and writing files that someone else chose.
 
-use std::fs::{self, File};
+use std::fs::{self, DirEntry, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
 use std::path::{Component, Path};
@@ -8,6 +8,9 @@ use std::path::{Component, Path};
 use walkdir::WalkDir;
 
 use crate::error::{Cannot, Error, Result};
+
+/// Files, by their paths within a folder.
+pub type Files = Vec<(String, Vec<u8>)>;
 
 /// How the name of a file starts while it is being written.
 pub const DRAFT: &str = ".exerciser-draft-";
@@ -28,7 +31,7 @@ pub fn read_start(path: &Path, limit: usize) -> io::Result<Vec<u8>> {
 }
 
 /// Every regular file below `folder`, by its path within it, in order.
-pub fn read_all(folder: &Path) -> Result<Vec<(String, Vec<u8>)>> {
+pub fn read_all(folder: &Path) -> Result<Files> {
     let found = WalkDir::new(folder)
         .min_depth(1)
         .into_iter()
@@ -127,6 +130,15 @@ pub fn write_all_new(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
         .help("name a new folder, or move that away"));
     }
     files.iter().try_for_each(|(name, bytes)| write(&folder.join(name), bytes))
+}
+
+pub fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// What `folder` holds, which is nothing if it cannot be read.
+pub fn entries(folder: &Path) -> impl Iterator<Item = DirEntry> + use<> {
+    fs::read_dir(folder).into_iter().flatten().flatten()
 }
 
 /// Whether `folder` exists and has an entry.

@@ -6,13 +6,20 @@ use std::ops::Range;
 
 use unicode_width::UnicodeWidthChar;
 
-/// A regular expression that is compiled once, when it is first used.
+/// A regular expression that is compiled once, when it is first used. It is for text, unless
+/// `bytes:` comes before it.
 macro_rules! pattern {
-    ($source:expr) => {{
-        static PATTERN: std::sync::LazyLock<regex::Regex> =
-            std::sync::LazyLock::new(|| regex::Regex::new($source).expect("it is valid"));
+    (@ $kind:ty, $source:expr) => {{
+        static PATTERN: std::sync::LazyLock<$kind> =
+            std::sync::LazyLock::new(|| <$kind>::new($source).expect("it is valid"));
         &*PATTERN
     }};
+    (bytes: $source:expr) => {
+        $crate::text::pattern!(@ regex::bytes::Regex, $source)
+    };
+    ($source:expr) => {
+        $crate::text::pattern!(@ regex::Regex, $source)
+    };
 }
 pub(crate) use pattern;
 
@@ -55,6 +62,15 @@ pub fn encode(text: &str) -> Vec<u8> {
 pub fn stray_byte(c: char) -> Option<u8> {
     let byte = u32::from(c).checked_sub(STRAY_BYTES)?;
     u8::try_from(byte).ok().filter(|byte| !byte.is_ascii())
+}
+
+pub fn without_bom(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// The text of a file that a person wrote, as it would be had they saved it on Unix.
+pub fn as_on_unix(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(without_bom(bytes)).replace("\r\n", "\n")
 }
 
 /// Writes `c`, as a backslash escape if it would be invisible or would command a terminal.

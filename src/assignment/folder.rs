@@ -38,7 +38,7 @@ impl Folder {
                     .ok_or(std::io::ErrorKind::NotFound.into())
             }
         };
-        bytes.map_err(|why| Error::input(format!("cannot read {}: {why}", self.show(file))))
+        bytes.map_err(|why| Error::unreadable(self.show(file), why))
     }
 
     /// The files below `subfolder`, as paths within it, leaving out hidden ones.

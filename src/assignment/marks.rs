@@ -17,6 +17,11 @@ const ONE: u64 = 10_000;
 impl Marks {
     pub const ZERO: Self = Self(0);
 
+    /// As a spreadsheet writes them, with either decimal mark.
+    pub fn from_cell(cell: &str) -> Option<Self> {
+        cell.trim().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
+    }
+
     pub fn checked_sub(self, other: Self) -> Option<Self> {
         self.0.checked_sub(other.0).map(Self)
     }

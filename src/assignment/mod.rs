@@ -107,15 +107,6 @@ pub enum Total {
 }
 
 impl Credit {
-    /// What a row of this worth adds to the marks that are possible.
-    pub fn possible(self, worth: Marks, is_skipped: bool) -> Marks {
-        if matches!(self, Self::Earns(_)) && !is_skipped { worth } else { Marks::ZERO }
-    }
-
-    pub fn deducted(self, worth: Marks, has_failed: bool) -> Marks {
-        if matches!(self, Self::Deducts(_)) && has_failed { worth } else { Marks::ZERO }
-    }
-
     pub fn total(self) -> Option<Total> {
         match self {
             Self::Earns(total) | Self::Deducts(total) => Some(total),

@@ -9,7 +9,7 @@ use super::manifest::{FORMAT, Manifest, Name};
 use super::{CourseFile, Folder, MANIFEST};
 use crate::error::{Error, Result, suggest};
 use crate::files::stays_inside;
-use crate::text::{line_around, line_number, quote};
+use crate::text::{as_on_unix, line_around, line_number, quote};
 
 const LARGEST: usize = 1_000_000;
 const LARGEST_COURSE_FILE: usize = 100_000_000;
@@ -26,7 +26,7 @@ impl Source {
             let line = line_number(&bytes, error.valid_up_to());
             Error::input("this file is not UTF-8").help("save it as UTF-8").at(&file, line)
         })?;
-        Ok(Self { text: text.trim_start_matches('\u{feff}').replace("\r\n", "\n"), file })
+        Ok(Self { text: as_on_unix(text.as_bytes()), file })
     }
 
     pub fn parse(&self) -> Result<Manifest> {

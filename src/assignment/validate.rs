@@ -1,6 +1,5 @@
 //! Checking a manifest, and turning it into an [`Assignment`].
 
-use std::env;
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
 use std::time::Duration;
@@ -12,7 +11,7 @@ use super::source::Source;
 use super::{Assignment, Folder, LatePolicy, Sample, cases, programs, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
-use crate::sys::{Limits, MEGABYTE, can_type};
+use crate::sys::{Limits, MEGABYTE, account, can_type};
 
 /// With `upcoming` cases, it makes a draft.
 pub fn validate(
@@ -74,7 +73,7 @@ pub fn validate(
 /// A path that does not exist is allowed, since one manifest serves many machines.
 fn granted(written: &Name, source: &Source) -> Result<PathBuf> {
     let path = match written.get_ref().strip_prefix("~/") {
-        Some(rest) => env::home_dir().unwrap_or_else(|| "/".into()).join(rest),
+        Some(rest) => account::home().unwrap_or_else(|| "/".into()).join(rest),
         None => written.get_ref().into(),
     };
     if path.is_absolute() {

@@ -4,12 +4,12 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
-use super::Files;
 use crate::assignment::{
     Assignment, Case, Credit, Group, LARGEST_TRANSCRIPT, MANIFEST, Marks, Rule, Script,
     transcript_file,
 };
 use crate::error::{Error, Result};
+use crate::files::Files;
 
 /// Only what a public case needs is taken, so nothing secret gets in by being overlooked. The
 /// manifest is written anew, since a comment could give a hidden case away.

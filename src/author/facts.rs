@@ -4,13 +4,11 @@
 //! same in all runs, such as a banner, and prompts that carry no number.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::sync::LazyLock;
 
-use regex::Regex;
 use toml::Value;
 
 use crate::judge::{Fact, Share, statements, without_terminal_codes};
-use crate::text::decode;
+use crate::text::{decode, pattern};
 use crate::transcript::{Input, Recording};
 
 /// Output that is more varied or longer than this needs a person to choose its facts.
@@ -131,10 +129,7 @@ fn sightings(runs: &[&Recording]) -> BTreeMap<String, Sightings> {
 /// A pattern for `line` that captures its numbers and the words in it that were typed, and lets
 /// its punctuation go.
 fn pattern(line: &str, typed: &[String]) -> String {
-    static PART: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(&format!(r"(?<numbers>{NUMBER}(?:[, ]+{NUMBER})*)|(?<word>\pL+)|\s+|."))
-            .expect("it is valid")
-    });
+    let parts = pattern!(&format!(r"(?<numbers>{NUMBER}(?:[, ]+{NUMBER})*)|(?<word>\pL+)|\s+|."));
     let was_typed = |word: &str| {
         word.len() > 1
             && typed
@@ -142,7 +137,7 @@ fn pattern(line: &str, typed: &[String]) -> String {
                 .any(|line| line.split(|c: char| !c.is_alphabetic()).any(|it| it == word))
     };
     let mut pattern = String::new();
-    for part in PART.captures_iter(line) {
+    for part in parts.captures_iter(line) {
         let text = &part[0];
         pattern += &match text {
             _ if part.name("numbers").is_some() && text.contains([',', ' ']) => {

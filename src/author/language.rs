@@ -1,11 +1,9 @@
 //! How a program in each language is built and run, as lines of a manifest.
 
-use std::sync::LazyLock;
-
-use regex::Regex;
 use toml::Value;
 
 use crate::compile::is_c;
+use crate::text::pattern;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Language {
@@ -90,12 +88,11 @@ fn commands(build: Option<&str>, run: &str) -> String {
 
 /// The program that a Makefile's first rule makes.
 fn made_by(makefile: &str) -> Option<String> {
-    static PARTS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-        let rule = r"(?m)^([^\s.#%:=][^\s:=]*)[ \t]*:(?:[ \t]*([^\s=]\S*).*|[ \t\r]*$)(?:\n\t.*)*";
-        [rule, r"\s-o\s*(\S+)", r"\$[({](\w+)[)}]", r"(?m)^(\w+)\s*[:?]?=\s*(\S+)"]
-            .map(|it| Regex::new(it).expect("it is valid"))
-    });
-    let [rule, output, variable, setting] = &*PARTS;
+    let rule =
+        pattern!(r"(?m)^([^\s.#%:=][^\s:=]*)[ \t]*:(?:[ \t]*([^\s=]\S*).*|[ \t\r]*$)(?:\n\t.*)*");
+    let output = pattern!(r"\s-o\s*(\S+)");
+    let variable = pattern!(r"\$[({](\w+)[)}]");
+    let setting = pattern!(r"(?m)^(\w+)\s*[:?]?=\s*(\S+)");
     let first = rule.captures(makefile)?;
     let named = output.captures(&first[0]).map(|found| found[1].to_owned());
     let name = named.filter(|name| name != "$@" && !name.ends_with(".o")).or_else(|| {

@@ -20,6 +20,3 @@ pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};
 pub use typist::{Keyboard, Person};
 pub use verify::{Checked, Drift, Verification, verify};
-
-/// Files, by their paths within a folder.
-pub type Files = Vec<(String, Vec<u8>)>;

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use super::Files;
 use super::language::{KNOWN, Language, makefile_settings};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe};
 use crate::compile::{
-    SourceFile, Submission, entry_points, file_name, is_c, is_header, is_makefile, solution_files,
+    SourceFile, Submission, entry_points, is_c, is_header, is_makefile, solution_files,
 };
 use crate::error::{Error, Result};
-use crate::files::read_start;
+use crate::files::{Files, file_name, read_start};
 
 const REFERENCE: &str = "reference";
 

@@ -8,6 +8,7 @@ use crate::error::{Cannot, Result};
 use crate::files;
 use crate::judge::refresh;
 use crate::sys::Outcome;
+use crate::text::as_on_unix;
 use crate::transcript::{self, Ending, Exchange, Recording, Template, Transcript};
 
 pub const SUFFIX: &str = ".new";
@@ -25,11 +26,7 @@ pub struct Pending {
 /// The assignment need not load, since a pending snapshot may be what mends it.
 pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
     let folder = Folder::Disk(assignment.to_owned());
-    let text = |file: &str| {
-        folder.read(file, LARGEST_TRANSCRIPT).map(|bytes| {
-            String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n")
-        })
-    };
+    let text = |file: &str| folder.read(file, LARGEST_TRANSCRIPT).map(|bytes| as_on_unix(&bytes));
     let pending = |case: &str| {
         let (stored, pending) = (transcript_file(case), transcript_file(case) + SUFFIX);
         Ok(Pending {

@@ -3,11 +3,8 @@
 use std::collections::BTreeMap;
 use std::collections::btree_map::Entry;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 use std::thread;
 use std::time::{Duration, SystemTime};
-
-use regex::bytes::Regex;
 
 use super::pending;
 use super::typist::{Keyboard, Typist};
@@ -20,7 +17,7 @@ use crate::judge::Comparison;
 use crate::mark::{Examiner, Reference};
 use crate::play::{Player, play};
 use crate::sys::{Launcher, Outcome, Stderr};
-use crate::text::{count, quote};
+use crate::text::{count, pattern, quote};
 use crate::transcript::{self, Input, Recording, Start, Transcript, transcribe};
 
 /// What all the cases of one command have in common.
@@ -231,9 +228,8 @@ fn chokes_on_end(run: &Recording) -> bool {
 }
 
 fn names_a_clock(file: &Path) -> bool {
-    static CLOCK: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?i-u)time|date|clock").expect("it is valid"));
-    read_limited(file, 1_000_000).is_ok_and(|bytes| CLOCK.is_match(&bytes))
+    let clock = pattern!(bytes: r"(?i-u)time|date|clock");
+    read_limited(file, 1_000_000).is_ok_and(|bytes| clock.is_match(&bytes))
 }
 
 /// Two runs within one second get the same numbers from `srand(time(0))`. `time` may lag a tick.

@@ -58,9 +58,8 @@ pub fn save(folder: &Path, name: &str, case: &NewCase) -> Result<String> {
 /// The manifest with one more goal, and otherwise as it was written.
 fn with_goal(folder: &Folder, name: &str, goal: &str) -> Result<String> {
     let text = String::from_utf8_lossy(&folder.read(MANIFEST, LARGEST_TRANSCRIPT)?).into_owned();
-    let mut manifest: DocumentMut = text
-        .parse()
-        .map_err(|why| Error::input(format!("cannot read {}: {why}", folder.show(MANIFEST))))?;
+    let mut manifest: DocumentMut =
+        text.parse().map_err(|why| Error::unreadable(folder.show(MANIFEST), why))?;
     let (group, case) = name.split_once('/').unwrap_or_default();
     let mut groups = manifest
         .get_mut("groups")

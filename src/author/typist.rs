@@ -6,6 +6,7 @@ use std::sync::Arc;
 use crate::error::{Error, Result};
 use crate::play::Player;
 use crate::sys::{LONGEST_LINE, can_type};
+use crate::text::without_bom;
 use crate::transcript::{Exchange, Input, Start};
 
 /// Someone who is using the reference.
@@ -82,7 +83,7 @@ impl<'a> Typist<'a> {
 
 /// A person ends each line with Enter, whatever system saved the file.
 fn lines(text: &[u8]) -> Option<Vec<Input>> {
-    let text = text.strip_prefix("\u{feff}".as_bytes()).unwrap_or(text);
+    let text = without_bom(text);
     let lines = text.split_inclusive(|&byte| byte == b'\n').take(MOST_TYPED + 1).map(|line| {
         let line = line.strip_suffix(b"\n").unwrap_or(line);
         let line = line.strip_suffix(b"\r").unwrap_or(line);

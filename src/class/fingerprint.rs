@@ -5,9 +5,10 @@ use std::env;
 
 use blake3::Hasher;
 
-use super::{Files, Record};
+use super::Record;
 use crate::assignment::{Assignment, Group, Script};
 use crate::error::Result;
+use crate::files::Files;
 
 /// What no run depends on, and what each case's own fingerprint covers.
 const LEFT_OUT: [&str; 9] =

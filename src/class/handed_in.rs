@@ -5,8 +5,7 @@ use std::fmt;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 
-/// Files by their relative paths, which hold no `..`, in order.
-pub type Files = Vec<(String, Vec<u8>)>;
+use crate::files::Files;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Student {
@@ -53,7 +52,8 @@ pub enum Work {
     Nothing,
     /// Why it is not clear which work is this student's.
     Ambiguous(String),
-    /// Reads and unpacks it when it is needed, or says in a sentence why it is refused.
+    /// Reads and unpacks it when it is needed, or says in a sentence why it is refused. The files
+    /// come in order, and no path holds `..`.
     Files(Box<dyn Fn() -> Result<Files, String> + Send + Sync>),
 }
 

@@ -8,7 +8,7 @@ use super::Student;
 use super::table::{Table, as_text, to_csv};
 use crate::assignment::{Assignment, Marks, Total};
 use crate::error::{Error, Result, suggest};
-use crate::files::write_all_new;
+use crate::files::{entries, write_all_new};
 use crate::text::quote;
 
 pub const SHEETS: &str = "ta";
@@ -63,7 +63,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Marks)> {
 }
 
 fn sheets_in(folder: &Path) -> Vec<PathBuf> {
-    let paths = folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
+    let paths = entries(folder).map(|entry| entry.path());
     let is_sheet = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         // Spreadsheets keep lock files beside one that is open.
@@ -181,12 +181,7 @@ impl Judgement {
         let refuse = |why: &dyn Display, help: String| {
             Err(Error::input(format!("{place}: {heading} is {}, {why}", quote(text))).help(help))
         };
-        let value = text
-            .replace(',', ".")
-            .parse::<f64>()
-            .ok()
-            .and_then(|value| Marks::try_from(value).ok());
-        let Some(value) = value.filter(|value| *value <= most) else {
+        let Some(value) = Marks::from_cell(text).filter(|value| *value <= most) else {
             return refuse(
                 &"which is out of range",
                 format!("write a number from 0 to {most}, or leave it empty"),

@@ -3,10 +3,44 @@
 use std::collections::BTreeMap;
 
 use super::fingerprint::hash_files;
+use super::judgement::PATCH_PENALTY;
 use super::store::PATCHES;
-use super::{Files, Store};
-use crate::compile::file_name;
-use crate::error::Result;
+use super::{Attempt, Judgements, Store};
+use crate::error::{Error, Result};
+use crate::files::{Files, entries, file_name};
+use crate::text::quote;
+
+/// Each patch must be a student's and have a penalty, and each penalty a patch. Anything else is a
+/// TA's slip that would change a mark.
+pub fn check_all(store: &Store, judgements: &Judgements, attempts: &[Attempt]) -> Result<()> {
+    let (folder, ids) = (store.path(PATCHES), attempts.iter().map(|attempt| &attempt.student.id));
+    for path in entries(&folder).map(|entry| entry.path()) {
+        let name = file_name(&path);
+        if !name.starts_with('.') && (!path.is_dir() || ids.clone().all(|id| *id != name)) {
+            return Err(Error::input(format!("{} is no student's folder", path.display()))
+                .help("name it by the id in marks.csv"));
+        }
+    }
+    for id in ids {
+        let (patch, student) = (folder.join(id).display().to_string(), quote(id));
+        let (message, help) = match (&store.patch(id)?[..], judgements.of(id).number(PATCH_PENALTY))
+        {
+            ([_, ..], None) => (
+                format!("the patch {patch} has no penalty"),
+                format!(
+                    "put one, which may be 0, under `{PATCH_PENALTY}` for {student} in a TA's sheet"
+                ),
+            ),
+            ([], Some(_)) => (
+                format!("{student} has a {PATCH_PENALTY} and no patch"),
+                format!("put the mended files in {patch}"),
+            ),
+            _ => continue,
+        };
+        return Err(Error::input(message).help(help));
+    }
+    Ok(())
+}
 
 /// A patch's file replaces the one with its path, or else the only one with its name.
 pub fn lay_over(original: Files, patch: Files) -> Files {

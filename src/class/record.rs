@@ -2,9 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::assignment::{Credit, Marks, Total};
+use crate::assignment::{Credit, Marks};
 use crate::judge::Share;
-use crate::mark::{Cause, Verdict};
+use crate::mark::{Cause, Score, Scored, Verdict};
 
 /// All of its text is free of control characters, but for newlines.
 #[derive(Default, Serialize, Deserialize)]
@@ -78,31 +78,28 @@ pub struct Diagnosis {
     pub message: String,
 }
 
-impl Entry {
-    pub fn earned(&self) -> Marks {
-        self.possible().share(self.share)
-    }
-
-    pub fn possible(&self) -> Marks {
-        self.credit.possible(self.worth, self.verdict == Verdict::Skipped)
-    }
-
-    pub fn deducted(&self) -> Marks {
-        self.credit.deducted(self.worth, self.verdict == Verdict::Fail)
+impl Scored for Entry {
+    fn score(&self) -> Score {
+        Score { credit: self.credit, worth: self.worth, share: self.share, verdict: self.verdict }
     }
 }
 
-impl Record {
-    /// With deductions taken off, and never below zero.
-    pub fn earned(&self, total: Total) -> Marks {
-        self.sum(total, Entry::earned).saturating_sub(self.sum(total, Entry::deducted))
+impl SlipNote {
+    /// Slips that differ only in their numbers are one slip.
+    pub fn shape(&self) -> String {
+        self.summary.replace(|c: char| c.is_ascii_digit(), "")
     }
 
-    pub fn possible(&self, total: Total) -> Marks {
-        self.sum(total, Entry::possible)
-    }
-
-    fn sum(&self, total: Total, marks: fn(&Entry) -> Marks) -> Marks {
-        self.entries.iter().filter(|entry| entry.credit.total() == Some(total)).map(marks).sum()
+    /// Each distinct slip that cost something in these rows, and how many rows have it.
+    pub fn tally<'a>(entries: impl IntoIterator<Item = &'a Entry>) -> Vec<(&'a Self, usize)> {
+        let counted = entries.into_iter().filter(|entry| entry.credit != Credit::Advice);
+        let mut distinct: Vec<(&Self, usize)> = Vec::new();
+        for slip in counted.flat_map(|entry| &entry.slips) {
+            match distinct.iter_mut().find(|(seen, _)| seen.shape() == slip.shape()) {
+                Some((_, rows)) => *rows += 1,
+                None => distinct.push((slip, 1)),
+            }
+        }
+        distinct
     }
 }

@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use super::judgement::{Judgement, PATCH_PENALTY};
 use super::{Attempt, Entry, Moment, Record, Student};
 use crate::assignment::{Assignment, Marks, Total};
+use crate::mark::{Scored, score};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -70,9 +71,9 @@ impl Automatic {
         Self {
             groups: groups.collect(),
             deducted: record.entries.iter().map(Entry::deducted).sum(),
-            earned: record.earned(Total::Main),
-            possible: record.possible(Total::Main),
-            extra: record.earned(Total::Extra),
+            earned: score::earned(&record.entries, Total::Main),
+            possible: score::possible(&record.entries, Total::Main),
+            extra: score::earned(&record.entries, Total::Extra),
         }
     }
 }
@@ -83,13 +84,12 @@ impl Standing {
         attempt: &Attempt,
         marked: Result<&Record, (Status, String)>,
         judgement: Judgement,
-        is_patched: bool,
     ) -> Self {
         let automatic = marked.as_ref().ok().map(|record| Automatic::of(record));
         let ta_marks: Vec<_> =
             assignment.ta_marks.iter().map(|ta| judgement.number(&ta.name)).collect();
         let (patch_penalty, total_override) =
-            (judgement.number(PATCH_PENALTY).filter(|_| is_patched), judgement.total_override());
+            (judgement.number(PATCH_PENALTY), judgement.total_override());
         let days_late = judgement.days_late().or_else(|| days_late(assignment, attempt));
 
         // A TA's marks may be given in the lab, on time, so lateness takes only from the others.

@@ -7,10 +7,10 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{Files, Record, patch};
+use super::{Record, patch};
 use crate::assignment::Marks;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{self, read_limited};
+use crate::files::{self, Files, read_limited};
 
 pub const PATCHES: &str = "patches";
 const FORMAT: u32 = 1;
@@ -129,7 +129,7 @@ impl Store {
     /// Makes the student's folder under `sources` hold exactly these, and gives its path.
     pub fn keep_sources(&self, id: &str, files: &Files) -> Result<PathBuf> {
         let folder = self.path(&format!("sources/{id}"));
-        if self.files_in(&format!("sources/{id}")).ok().as_ref() != Some(files) {
+        if files::read_all(&folder).ok().as_ref() != Some(files) {
             let _ = fs::remove_dir_all(&folder);
             files.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
         }
@@ -138,13 +138,15 @@ impl Store {
 
     /// The files that were marked: the student's own, under any patch.
     pub fn marked_files(&self, id: &str) -> Files {
-        let [original, patch] = ["sources", PATCHES]
-            .map(|folder| self.files_in(&format!("{folder}/{id}")).unwrap_or_default());
-        patch::lay_over(original, patch)
+        let original = files::read_all(&self.path(&format!("sources/{id}")));
+        patch::lay_over(original.unwrap_or_default(), self.patch(id).unwrap_or_default())
     }
 
-    pub fn files_in(&self, folder: &str) -> Result<Files> {
-        files::read_all(&self.path(folder))
+    /// A TA's mended files. What a file manager leaves in an empty folder is no patch.
+    pub fn patch(&self, id: &str) -> Result<Files> {
+        let files = files::read_all(&self.path(PATCHES).join(id))?;
+        let is_hidden = |(name, _): &(String, _)| name.starts_with('.');
+        Ok(if files.iter().all(is_hidden) { Files::new() } else { files })
     }
 
     /// Whether feedback withholds the hidden cases. A choice holds until another is made, so that a

@@ -29,9 +29,8 @@ impl Table {
     /// `wanted` completes "it needs a row with ...".
     pub fn read(path: &Path, wanted: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
         let file = path.display().to_string();
-        let bytes = read_limited(path, LARGEST).map_err(|why| {
-            Error::input(format!("cannot read {file}: {why}")).help("check the file's name")
-        })?;
+        let bytes = read_limited(path, LARGEST)
+            .map_err(|why| Error::unreadable(path, why).help("check the file's name"))?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::input(format!("{file} is a spreadsheet's own format"))
                 .help("save it as CSV"));

@@ -6,12 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 
 use super::Finish;
-use super::output::{print_report, print_warning};
+use super::output::{print_text, print_warning};
 use crate::assignment::{Assignment, Total};
-use crate::compile::file_name;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{holds_anything, read_limited, write_all_new};
-use crate::text::{count, visible_lines};
+use crate::files::{file_name, holds_anything, read_limited, write_all_new};
+use crate::text::count;
 use crate::{author, builtin};
 
 /// Pack an assignment for others
@@ -57,7 +56,7 @@ impl Bundle {
                 for_gradescope(&builtin::open(assignment)?, out, binary.as_deref())
             }
         };
-        print_report(&(visible_lines(&done?) + "\n")).map(|()| Finish::Clean)
+        print_text(&done?).map(|()| Finish::Clean)
     }
 }
 
@@ -92,7 +91,7 @@ fn for_gradescope(assignment: &Assignment, out: &Path, named: Option<&Path>) -> 
         .map_or_else(env::current_exe, |path| Ok(path.to_owned()))
         .cannot("find exerciser's own binary")?;
     let binary = read_limited(&path, 1_000_000_000)
-        .map_err(|why| Error::input(format!("cannot read {}: {why}", path.display())).help(HOW))?;
+        .map_err(|why| Error::unreadable(&path, why).help(HOW))?;
     match (author::is_static(&binary), named) {
         (Some(true), _) => {}
         (Some(false), Some(_)) => print_warning(&format!(

@@ -7,13 +7,13 @@ use clap::{Args, Subcommand};
 use jiff::Timestamp;
 
 use super::Finish;
-use super::output::{print_report, print_warning};
+use super::output::{print_report, print_text, print_warning};
 use crate::error::Result;
 use crate::handin::{self, Due, Published, Staff, files_to_hand_in};
 use crate::lms::Roster;
 use crate::report::handin as report;
 use crate::sys::account::{current_user, login_of, user_called};
-use crate::text::{count, visible, visible_lines};
+use crate::text::{count, visible};
 use crate::{author, builtin};
 
 /// Run a course folder that students hand in to, on a shared machine
@@ -179,7 +179,7 @@ impl Course {
                 format!("Students can now run {}.", published.folder.join("marker").display())
             }
         };
-        print_report(&(visible_lines(&done) + "\n")).map(|()| Finish::Clean)
+        print_text(&done).map(|()| Finish::Clean)
     }
 }
 

@@ -6,14 +6,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Finish;
-use super::output::print_report;
+use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::compile::Submission;
 use crate::error::{Error, Result, suggest};
 use crate::explore::{Improviser, Search, explore};
 use crate::report::exploration;
-use crate::text::visible;
 use crate::{author, builtin};
 
 /// Search for the shortest dialogue that a submission gets wrong
@@ -68,9 +67,7 @@ impl Explore {
                 .as_ref()
                 .map(|case| author::save(&self.assignment, name, case))
                 .transpose()?;
-            print_report(
-                &(visible(saved.as_deref().unwrap_or("There is nothing to save.")) + "\n"),
-            )?;
+            print_text(saved.as_deref().unwrap_or("There is nothing to save."))?;
         }
         Ok(Finish::clean_if(found.fault.is_none()))
     }

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::Finish;
-use super::output::print_report;
+use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::class::{
@@ -18,7 +18,7 @@ use crate::report::class::summary::Summary;
 use crate::report::class::{marks, overview};
 use crate::report::describe::describe;
 use crate::report::json;
-use crate::text::{count, visible};
+use crate::text::count;
 use crate::{builtin, files, handin};
 
 /// Mark a whole class
@@ -184,12 +184,7 @@ impl Sheets {
     pub(super) fn run(&self) -> Result<Finish> {
         let (assignment, roster) = (builtin::open(&self.assignment)?, Roster::read(&self.roster)?);
         let sheets = start_sheets(&self.out, &assignment, roster.students().iter())?;
-        print_report(
-            &sheets
-                .iter()
-                .map(|path| visible(&path.display().to_string()) + "\n")
-                .collect::<String>(),
-        )?;
+        sheets.iter().try_for_each(|path| print_text(&path.to_string_lossy()))?;
         Ok(Finish::Clean)
     }
 }

@@ -5,12 +5,11 @@ use std::path::{PathBuf, absolute};
 use clap::{ArgGroup, Args};
 
 use super::Finish;
-use super::output::{command_line, print_report};
+use super::output::{command_line, print_text};
 use crate::assignment::MANIFEST;
-use crate::compile::file_name;
 use crate::error::{Cannot, Result};
-use crate::files::write_all_new;
-use crate::text::{count, visible_lines};
+use crate::files::{file_name, write_all_new};
+use crate::text::count;
 use crate::{author, builtin};
 
 /// Start an assignment, from a solution or from another assignment
@@ -47,10 +46,7 @@ impl New {
         };
         write_all_new(&self.dir, &files)?;
         let (manifest, others) = (self.dir.join(MANIFEST), count(files.len() - 1, "other file"));
-        print_report(
-            &(visible_lines(&format!("Wrote {} and {others}.\nNext: {next}", manifest.display()))
-                + "\n"),
-        )?;
+        print_text(&format!("Wrote {} and {others}.\nNext: {next}", manifest.display()))?;
         Ok(Finish::Clean)
     }
 }

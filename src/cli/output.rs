@@ -19,6 +19,11 @@ pub fn print_report(report: &str) -> Result<()> {
     print_exactly(&without_ci_commands(report))
 }
 
+/// Prints plain text, which may come from anyone, and ends its line.
+pub fn print_text(text: &str) -> Result<()> {
+    print_report(&(visible_lines(text) + "\n"))
+}
+
 /// Prints `report` with annotations, and adds to the step's summary if there is one.
 pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
     print_exactly(&github::log(

@@ -12,9 +12,8 @@ use super::{Finish, review};
 use crate::assignment::{Assignment, Folder, check_case_name};
 use crate::author::{Fate, Keyboard, Person, Recorder, Take};
 use crate::builtin;
-use crate::compile::file_name;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{read_limited, stays_inside};
+use crate::files::{file_name, read_limited, stays_inside};
 use crate::report::authoring;
 use crate::transcript::Start;
 
@@ -181,9 +180,8 @@ impl Record {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    read_limited(path, LARGEST_INPUT).map_err(|why| {
-        Error::input(format!("cannot read {}: {why}", path.display())).help("check the file's name")
-    })
+    read_limited(path, LARGEST_INPUT)
+        .map_err(|why| Error::unreadable(path, why).help("check the file's name"))
 }
 
 /// Whoever is at this terminal. The reference is their own, so its output is shown as it is.

@@ -2,7 +2,7 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::{env, thread};
+use std::thread;
 
 use clap::Args;
 
@@ -11,11 +11,11 @@ use crate::assignment::{Assignment, Folder};
 use crate::builtin;
 use crate::error::Result;
 use crate::mark::{Examiner, Marker};
-use crate::sys::{Pool, Sandbox};
+use crate::sys::{Pool, Sandbox, account};
 
 #[derive(Args)]
 pub struct Running {
-    /// How many cases to run at once [default: one for each core]
+    /// How many cases to run at once [default: two for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Let programs do all that you can; the limits still hold
@@ -47,9 +47,11 @@ impl Running {
         work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
     ) -> Result<T> {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
-        let jobs = chosen.or_else(|| thread::available_parallelism().ok());
+        // A program and the harness take turns, and with one job a core idles at each handover.
+        let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let jobs = chosen.unwrap_or(cores.saturating_add(cores.get()));
         let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, private));
-        let pool = &mut Pool::new(jobs.unwrap_or(NonZeroUsize::MIN), sandbox)?;
+        let pool = &mut Pool::new(jobs, sandbox)?;
         let examiner = Examiner::new(assignment, builtin::referee, pool.launcher()?)?;
         with_progress(|progress| work(&mut Marker { examiner, pool, progress }))
     }
@@ -61,6 +63,6 @@ fn sandbox(assignment: &Assignment, private: Vec<PathBuf>) -> Sandbox {
     if let Folder::Disk(folder) = &assignment.folder {
         sandbox.keep_out(folder);
     }
-    private.into_iter().chain(env::home_dir()).for_each(|folder| sandbox.keep_out(&folder));
+    private.into_iter().chain(account::home()).for_each(|folder| sandbox.keep_out(&folder));
     sandbox
 }

@@ -1,28 +1,24 @@
 //! A submission that needs no building: a binary, a script or any command.
 
 use std::ffi::OsString;
-use std::fs::{self, File};
-use std::io::Read;
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::find::file_name;
+use super::binary::is_binary;
 use super::{Executable, reach};
 use crate::error::{Cannot, Error, Result};
+use crate::files::{file_name, read_start};
 use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode};
 
 /// Whether `path` is a built binary or a script that names its interpreter.
 pub fn is_program(path: &Path) -> bool {
-    const STARTS: [&[u8]; 4] = [b"#!", b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
     let start = first_line(path);
-    STARTS.iter().any(|magic| start.starts_with(magic))
+    start.starts_with(b"#!") || is_binary(&start)
 }
 
 fn first_line(path: &Path) -> Vec<u8> {
-    let mut start = Vec::new();
-    if path.is_file() {
-        let _ = File::open(path).and_then(|file| file.take(128).read_to_end(&mut start));
-    }
+    let start = read_start(path, 128).unwrap_or_default();
     start.into_iter().take_while(|&byte| byte != b'\n').collect()
 }
 

@@ -1,15 +1,13 @@
 //! Choosing which of a submission's files are a program's sources.
 
 use std::path::Path;
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 
 use super::sources::LARGEST;
 use super::submission::Candidate;
 use super::{NotBuilt, reach};
 use crate::assignment::Program;
-use crate::files::read_limited;
+use crate::files::{file_name, read_limited};
+use crate::text::pattern;
 
 const SCRIPTS: [&str; 5] = ["py", "js", "mjs", "cjs", "sh"];
 
@@ -142,10 +140,6 @@ pub fn entry_points<File>(files: &[File], path: impl Fn(&File) -> &Path) -> Vec<
         .collect()
 }
 
-pub fn file_name(path: &Path) -> String {
-    path.file_name().unwrap_or_default().to_string_lossy().into_owned()
-}
-
 pub fn is_like(wanted: &str, file: &Candidate) -> bool {
     let extensions = Path::new(wanted).extension().zip(file.path.extension());
     extensions.is_some_and(|(wanted, found)| wanted.eq_ignore_ascii_case(found))
@@ -153,7 +147,6 @@ pub fn is_like(wanted: &str, file: &Candidate) -> bool {
 
 /// Whether it looks like a whole program in C or one of its relatives.
 pub fn has_main(path: &Path) -> bool {
-    static MAIN: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"(?-u)\bmain\s*\([^)]*\)[^:;{]*\{").expect("it is valid"));
-    read_limited(path, LARGEST).is_ok_and(|bytes| !bytes.contains(&0) && MAIN.is_match(&bytes))
+    let main = pattern!(bytes: r"(?-u)\bmain\s*\([^)]*\)[^:;{]*\{");
+    read_limited(path, LARGEST).is_ok_and(|bytes| !bytes.contains(&0) && main.is_match(&bytes))
 }

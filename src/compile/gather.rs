@@ -5,13 +5,14 @@
 
 use std::path::{Path, PathBuf};
 
-use super::find::{Chosen, file_name, is_like};
+use super::binary::is_build_product;
+use super::find::{Chosen, is_like};
 use super::sources::{LARGEST, is_c, is_header};
 use super::submission::Candidate;
 use super::{SourceFile, Sources, java, reach};
 use crate::assignment::Program;
 use crate::error::Result;
-use crate::files::{read_limited, stays_inside};
+use crate::files::{entries, file_name, read_limited, stays_inside};
 
 const MOST_FILES: usize = 500;
 const MOST_BYTES: usize = 50_000_000;
@@ -43,13 +44,7 @@ pub fn gather(program: &Program, chosen: &[Chosen<'_>], files: &[Candidate]) -> 
     }
     if let (Some(_), Some(top)) = (makefile, top) {
         // A Makefile may count on a folder for its output.
-        let folders = Path::new(".")
-            .join(top)
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.path().is_dir());
+        let folders = entries(&Path::new(".").join(top)).filter(|entry| entry.path().is_dir());
         let names = folders
             .filter_map(|entry| entry.file_name().into_string().ok())
             .filter(|name| !name.starts_with('.'));
@@ -115,10 +110,4 @@ fn within(top: &Path, path: &Path) -> Option<(String, PathBuf)> {
 
 pub fn is_makefile(name: &str) -> bool {
     name.eq_ignore_ascii_case("makefile")
-}
-
-/// A binary, an object file, a library or a Java class.
-fn is_build_product(content: &[u8]) -> bool {
-    const STARTS: [&[u8]; 4] = [b"\x7fELF", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"!<arch>\n"];
-    STARTS.iter().any(|magic| content.starts_with(magic))
 }

@@ -1,8 +1,8 @@
 //! Java ties a file's name and its folder to the class in it, so neither is ours to choose.
 
-use super::find::file_name;
 use super::{SourceFile, Sources};
 use crate::assignment::Recipe;
+use crate::files::file_name;
 use crate::text::pattern;
 
 /// The class's name with its package, if this is a Java file that could hold one.

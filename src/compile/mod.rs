@@ -1,6 +1,7 @@
 //! From what a student hands in to something that can be run.
 
 mod arguments;
+mod binary;
 mod command;
 mod compiler;
 mod find;
@@ -17,8 +18,9 @@ mod submission;
 use std::ffi::OsString;
 use std::time::Duration;
 
+pub use binary::is_elf;
 pub use compiler::{describe_compiler, describe_tools};
-pub use find::{entry_points, file_name};
+pub use find::entry_points;
 pub use gather::is_makefile;
 pub use sanitize::{REPORTED, Unsanitized, sanitize};
 pub use sources::{SourceFile, Sources, is_c, is_header};
@@ -27,7 +29,9 @@ pub use submission::Submission;
 use self::submission::Candidate;
 use crate::assignment::{Assignment, Build, OwnReferee, Program};
 use crate::error::{Error, Result};
+use crate::files::Files;
 use crate::sys::{Launcher, Reach, Scratch};
+use crate::text::without_bom;
 
 /// What became of one of an assignment's programs.
 pub struct Built {
@@ -43,9 +47,9 @@ pub struct Executable {
     /// What it is told that it is called, since its path differs in every run.
     pub name: Option<String>,
     /// What its build left, which each run finds in its working folder.
-    pub furniture: Vec<(String, Vec<u8>)>,
+    pub furniture: Files,
     /// The course's files, which each run finds there too.
-    pub given: Vec<(String, Vec<u8>)>,
+    pub given: Files,
     /// What it may read.
     pub reach: Reach,
     /// What the compiler said.
@@ -231,7 +235,7 @@ fn link(
         // The flag sets the student's `main` aside, and the driver takes the name back.
         build.flags.push("-Dmain=exerciser_student_main".to_owned());
         let name = format!("exerciser-{}", driver.name);
-        let bytes = driver.bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&driver.bytes);
+        let bytes = without_bom(&driver.bytes);
         all.files.push(SourceFile::ours(&name, &[b"#undef main\n#line 1\n", bytes].concat()));
     }
     let pins = assignment.pin_rand && all.c_extension().is_some();

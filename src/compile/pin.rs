@@ -6,7 +6,6 @@
 use std::ffi::OsString;
 use std::fs::File;
 use std::path::Path;
-use std::sync::LazyLock;
 
 use object::read::elf::ElfFile64;
 use object::{Endianness, Object, ObjectSymbol, ReadCache};
@@ -16,6 +15,7 @@ use super::{Executable, SourceFile, Sources, compiler};
 use crate::assignment::Build;
 use crate::error::Result;
 use crate::sys::{Launcher, find_program};
+use crate::text::pattern;
 
 /// The functions that pin.c replaces.
 const PINNED: &str = "s?rand|rand_r|s?random|[dlms]rand48|arc4random|arc4random_uniform";
@@ -31,12 +31,10 @@ pub fn source() -> SourceFile {
 
 /// Whether the pin is the only source of chance that these files name.
 pub fn holds_for(sources: &Sources) -> bool {
-    static NAMES: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-        [format!(r"(?:{PINNED})\s*\("), ENTROPY.to_owned(), format!(r"(?:{CLOCKS})\s*\(")]
-            .map(|names| Regex::new(&format!(r"(?-u)\b(?:{names})")).expect("it is valid"))
-    });
-    let [pinned, entropy, clock] =
-        NAMES.each_ref().map(|names| sources.files.iter().any(|file| names.is_match(&file.bytes)));
+    let names = |pattern: &Regex| sources.files.iter().any(|file| pattern.is_match(&file.bytes));
+    let pinned = names(pattern!(bytes: &format!(r"(?-u)\b(?:{PINNED})\s*\(")));
+    let entropy = names(pattern!(bytes: &format!(r"(?-u)\b(?:{ENTROPY})")));
+    let clock = names(pattern!(bytes: &format!(r"(?-u)\b(?:{CLOCKS})\s*\(")));
     !entropy && (pinned || !clock)
 }
 

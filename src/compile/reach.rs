@@ -4,15 +4,14 @@ use std::collections::BTreeSet;
 use std::env;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
 use walkdir::WalkDir;
 
 use super::ownership::belongs_to;
 use super::sources::LARGEST;
 use crate::files::read_limited;
 use crate::sys::{Reach, Tool, find_program, is_open_to_nobody};
+use crate::text::pattern;
 
 const MOST_FILES: usize = 1000;
 
@@ -58,9 +57,7 @@ fn shut_file(folder: &Path) -> Option<PathBuf> {
 
 /// The files beside and below `script`, with its extension, that it imports directly or through each other.
 pub fn imports(script: &Path) -> Reach {
-    static IMPORT: LazyLock<Regex> = LazyLock::new(|| {
-        Regex::new(r"(?m-u)\b(?:import|from|require|source)\b(.*)$").expect("it is valid")
-    });
+    let import_lines = pattern!(bytes: r"(?m-u)\b(?:import|from|require|source)\b(.*)$");
     let (Some(folder), Some(extension)) = (script.parent(), script.extension()) else {
         return Reach::default();
     };
@@ -68,7 +65,7 @@ pub fn imports(script: &Path) -> Reach {
     let mut next = 0;
     while let Some(file) = found.get(next).filter(|_| next < MOST_FILES).cloned() {
         let text = read_limited(&file, LARGEST).unwrap_or_default();
-        for import in IMPORT.captures_iter(&text) {
+        for import in import_lines.captures_iter(&text) {
             let line = String::from_utf8_lossy(&import[1]);
             for name in line.split(|c: char| !c.is_alphanumeric() && !"_-./".contains(c)) {
                 // `a.b` in Python, and `./a/b` or `./a/b.js` in JavaScript.

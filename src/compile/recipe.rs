@@ -3,11 +3,12 @@
 use std::ffi::OsString;
 
 use super::compiler::{LIMITS, find_compiler, run_tool};
-use super::{Executable, NotBuilt, Sources, command, pin, reach};
+use super::{Executable, NotBuilt, Sources, command, is_elf, pin, reach};
 use crate::assignment::{Assignment, Recipe, names_a_program};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{read_limited, read_start};
+use crate::files::{Files, read_limited, read_start};
 use crate::sys::{Launcher, Outcome, Reach, Scratch, find_program};
+use crate::text::without_bom;
 
 /// Each run of what this gives starts in a copy of the build folder. `reach` goes before what the
 /// commands themselves need.
@@ -72,7 +73,7 @@ pub fn follow(
 
 /// A shell, `make` and `javac` refuse a byte order mark or CRLF, which a student cannot see.
 fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let text = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let text = without_bom(bytes);
     let is_touchy = text.starts_with(b"#!")
         || [".sh", ".java", "makefile"].iter().any(|end| name.to_lowercase().ends_with(end));
     match str::from_utf8(text) {
@@ -88,7 +89,7 @@ fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
 fn only_binary(folder: &Scratch) -> Option<String> {
     let is_binary = |name: &String| {
         ![".o", ".so"].iter().any(|end| name.ends_with(end))
-            && read_start(&folder.path().join(name), 4).is_ok_and(|start| start == b"\x7fELF")
+            && read_start(&folder.path().join(name), 4).is_ok_and(|start| is_elf(&start))
     };
     let [only] =
         folder.files().into_iter().filter(is_binary).collect::<Vec<_>>().try_into().ok()?;
@@ -102,7 +103,7 @@ fn find_tool(name: &str) -> Result<OsString> {
     })
 }
 
-fn contents(folder: &Scratch) -> Result<Vec<(String, Vec<u8>)>> {
+fn contents(folder: &Scratch) -> Result<Files> {
     let read = |name: String| {
         let bytes = read_limited(&folder.path().join(&name), LIMITS.disk as usize);
         Ok((name, bytes.cannot("read what the build made")?))

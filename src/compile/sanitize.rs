@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::time::Duration;
 
 use super::compiler::{find_compiler, run_tool};
-use super::{Built, Executable, link, pin, recipe};
+use super::{Built, Executable, is_elf, link, pin, recipe};
 use crate::assignment::{Assignment, Build};
 use crate::error::Result;
 use crate::sys::{Launcher, Outcome, Reach, Scratch, Tool, find_program};
@@ -69,7 +69,7 @@ pub fn sanitize(
     };
     let has_taken = |built: &Executable| {
         let is_sanitized = |(_, bytes): &(String, Vec<u8>)| {
-            bytes.starts_with(b"\x7fELF") && bytes.windows(11).any(|name| name == b"__wrap_main")
+            is_elf(bytes) && bytes.windows(11).any(|name| name == b"__wrap_main")
         };
         program.recipe.is_none() || built.furniture.iter().any(is_sanitized)
     };

@@ -1,15 +1,13 @@
 //! A program's source files, read into memory so that the student's folder is never touched.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
 
-use regex::bytes::Regex;
-
-use super::find::{Chosen, file_name, has_main};
+use super::find::{Chosen, has_main};
 use super::ownership::belongs_to;
 use crate::assignment::{CourseFile, MANIFEST};
 use crate::error::{Error, Result};
-use crate::files::{read_limited, stays_inside};
+use crate::files::{file_name, read_limited, stays_inside};
+use crate::text::pattern;
 
 pub const LARGEST: usize = 1_000_000;
 const MOST_FILES: usize = 100;
@@ -129,11 +127,9 @@ impl Sources {
 
     /// Adds the student's files that the file at `index`, which lies in `folder`, includes.
     fn add_included(&mut self, index: usize, folder: &Path, alone: bool) -> Result<()> {
-        static INCLUDE: LazyLock<Regex> = LazyLock::new(|| {
-            Regex::new(r#"(?-u)#\s*include\s*"(?:\./)?([^"\n]+)""#).expect("it is valid")
-        });
+        let include = pattern!(bytes: r#"(?-u)#\s*include\s*"(?:\./)?([^"\n]+)""#);
         let file = self.files[index].clone();
-        for found in INCLUDE.captures_iter(&file.bytes) {
+        for found in include.captures_iter(&file.bytes) {
             let included = String::from_utf8_lossy(&found[1]);
             let path = folder.join(&*included);
             let name =
@@ -179,7 +175,7 @@ pub fn is_header(name: &str) -> bool {
 
 pub fn read(path: &Path) -> Result<Vec<u8>> {
     read_limited(path, LARGEST).map_err(|why| {
-        Error::input(format!("cannot read {}: {why}", path.display()))
+        Error::unreadable(path, why)
             .help("check that this is the source file, and that you may read it")
     })
 }

@@ -116,7 +116,7 @@ fn search(root: &Path) -> Result<Vec<Candidate>> {
             Ok(entries) => entries,
             Err(_) if depth > 0 => continue,
             Err(why) => {
-                let error = Error::input(format!("cannot read {}: {why}", folder.display()));
+                let error = Error::unreadable(folder, why);
                 return Err(error.help("check the folder's permissions"));
             }
         };

@@ -3,7 +3,7 @@
 use std::fmt::{self, Display};
 use std::ops::Range;
 use std::path::Path;
-use std::sync::{LazyLock, OnceLock};
+use std::sync::OnceLock;
 
 use regex::Regex;
 
@@ -123,19 +123,17 @@ impl Listing {
 
 impl Scanned {
     fn new(file: &SourceFile) -> Self {
-        static TOKENS: LazyLock<[Regex; 3]> = LazyLock::new(|| {
-            let (double, single) = (r#""(?<a>(?:\\.|[^"\\\n])*)""#, r"'(?<b>(?:\\.|[^'\\\n])*)'");
-            [
-                format!(r#"(?s)(?<comment>#[^\n]*)|"""(?<c>.*?)"""|{double}|{single}"#),
-                format!(r"(?s)(?<comment>//[^\n]*|/\*.*?\*/)|`(?<c>[^`]*)`|{double}|{single}"),
-                format!(r"(?s)(?<comment>//[^\n]*|/\*.*?\*/)|{double}|'(?:\\.|[^'\\\n])'"),
-            ]
-            .map(|pattern| Regex::new(&pattern).expect("it is valid"))
-        });
+        const DOUBLE: &str = r#""(?<a>(?:\\.|[^"\\\n])*)""#;
+        const SINGLE: &str = r"'(?<b>(?:\\.|[^'\\\n])*)'";
+        const C_COMMENT: &str = r"(?<comment>//[^\n]*|/\*.*?\*/)";
         let tokens = match file.name.rsplit('.').next() {
-            Some("py" | "sh") => &TOKENS[0],
-            Some("js" | "mjs" | "cjs") => &TOKENS[1],
-            _ => &TOKENS[2],
+            Some("py" | "sh") => {
+                pattern!(&format!(r#"(?s)(?<comment>#[^\n]*)|"""(?<c>.*?)"""|{DOUBLE}|{SINGLE}"#))
+            }
+            Some("js" | "mjs" | "cjs") => {
+                pattern!(&format!(r"(?s){C_COMMENT}|`(?<c>[^`]*)`|{DOUBLE}|{SINGLE}"))
+            }
+            _ => pattern!(&format!(r"(?s){C_COMMENT}|{DOUBLE}|'(?:\\.|[^'\\\n])'")),
         };
         let text = decode(&file.bytes).into_owned();
         let mut strings = Vec::new();

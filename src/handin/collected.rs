@@ -12,7 +12,7 @@ use super::staff::replace_folder;
 use super::{FORMAT, HandIn, check_format};
 use crate::class::{Attempt, Intake, Moment, Student, Table, Work};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{self, read_all, read_limited};
+use crate::files::{self, entries, read_all, read_limited};
 use crate::sys::set_mode;
 
 const INDEX: &str = "collected.json";
@@ -95,13 +95,12 @@ pub(super) fn write(
 
 /// The folders that someone has put in a collection by hand.
 fn additions(folder: &Path, collection: &CollectionV1) -> Vec<String> {
-    let entries =
-        folder.read_dir().into_iter().flatten().flatten().filter(|entry| entry.path().is_dir());
+    let folders = entries(folder).filter(|entry| entry.path().is_dir());
     let is_collected = |name: &String| {
         collection.students.iter().any(|it| it.id == *name && it.submission.is_some())
     };
     let is_results = |name: &String| folder.join(name).join(".exerciser").exists();
-    let names = entries.map(|entry| entry.file_name().to_string_lossy().into_owned());
+    let names = folders.map(|entry| entry.file_name().to_string_lossy().into_owned());
     names
         .filter(|name| !name.starts_with('.') && !is_collected(name) && !is_results(name))
         .collect()
@@ -110,9 +109,8 @@ fn additions(folder: &Path, collection: &CollectionV1) -> Vec<String> {
 fn read(folder: &Path) -> Result<Option<CollectionV1>> {
     let path = folder.join(INDEX);
     let Ok(bytes) = read_limited(&path, 100_000_000) else { return Ok(None) };
-    let collection: CollectionV1 = serde_json::from_slice(&bytes).map_err(|why| {
-        Error::input(format!("cannot read {}: {why}", path.display())).help("collect it again")
-    })?;
+    let collection: CollectionV1 = serde_json::from_slice(&bytes)
+        .map_err(|why| Error::unreadable(&path, why).help("collect it again"))?;
     check_format(collection.format, &path).map(|()| Some(collection))
 }
 

@@ -14,7 +14,7 @@ use crate::assignment::parse_toml_time;
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::read_limited;
 use crate::sys::account::{login_of, user_called};
-use crate::text::line_number;
+use crate::text::{as_on_unix, line_number};
 
 pub const FILE: &str = "course.toml";
 const LARGEST: usize = 10_000_000;
@@ -145,10 +145,10 @@ impl Course {
 
 pub(super) fn read_text(folder: &Path) -> Result<String> {
     let bytes = read_limited(&folder.join(FILE), LARGEST).map_err(|why| {
-        Error::input(format!("cannot read {}: {why}", folder.join(FILE).display()))
+        Error::unreadable(folder.join(FILE), why)
             .help("name a folder that `exerciser course init` made")
     })?;
-    Ok(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').replace("\r\n", "\n"))
+    Ok(as_on_unix(&bytes))
 }
 
 pub(super) fn find_zone(name: &str) -> Result<TimeZone> {

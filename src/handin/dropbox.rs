@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use super::package::{LARGEST, checksum};
 use crate::error::{Cannot, Error, Result};
-use crate::files::DRAFT;
+use crate::files::{DRAFT, entries};
 use crate::sys::account::{current_user, is_in_group, share_with};
 use crate::text::pattern;
 
@@ -74,13 +74,8 @@ impl DropBox {
 
     /// A `submit` that was killed leaves one, which counts against its owner's quota.
     pub fn remove_own_drafts(&self) {
-        for entry in self
-            .0
-            .read_dir()
-            .into_iter()
-            .flatten()
-            .flatten()
-            .filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
+        for entry in
+            entries(&self.0).filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
         {
             let is_stale = |file: Metadata| {
                 file.uid() == current_user() && Timestamp::now().as_second() - file.ctime() > 600

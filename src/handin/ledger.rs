@@ -35,8 +35,7 @@ impl Ledger {
                 Self { format: FORMAT, released: None, submissions: Vec::new() }
             }
             bytes => serde_json::from_slice(&bytes.cannot("read the ledger")?).map_err(|why| {
-                Error::input(format!("cannot read {}: {why}", path.display()))
-                    .help("staff must restore it from a backup")
+                Error::unreadable(path, why).help("staff must restore it from a backup")
             })?,
         };
         check_format(ledger.format, path).map(|()| ledger)

@@ -9,9 +9,8 @@ use sha2::{Digest, Sha256};
 use tar::{Archive, Builder, EntryType, Header};
 
 use super::FORMAT;
-use crate::class::Files;
 use crate::error::{Cannot, Result};
-use crate::files::stays_inside;
+use crate::files::{Files, stays_inside};
 
 pub const MOST_FILES: usize = 200;
 pub const MOST_BYTES: usize = 10_000_000;

@@ -11,9 +11,8 @@ use super::dropbox::{DropBox, Dropped, checksum_in, read_package};
 use super::ledger::{HandIn, Ledger};
 use super::package::{Label, pack, unpack};
 use crate::assignment::{Assignment, Folder};
-use crate::class::Files;
-use crate::compile::file_name;
 use crate::error::{Cannot, Error, Result, suggest};
+use crate::files::{Files, file_name};
 use crate::sys::account::{current_user, login_of, user_called};
 use crate::text::{count, quote};
 

@@ -6,10 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::package::{MOST_BYTES, MOST_FILES, is_plain};
 use crate::assignment::Assignment;
-use crate::class::Files;
-use crate::compile::{Submission, file_name, solution_files};
+use crate::compile::{Submission, solution_files};
 use crate::error::{Error, Result};
-use crate::files::read_limited;
+use crate::files::{Files, file_name, read_limited};
 use crate::text::{quote, thousands};
 
 /// `any_name` lets staff hand in from a folder that is not called what the manifest says.
@@ -59,8 +58,7 @@ pub fn files_to_hand_in(assignment: &Assignment, here: &Path, any_name: bool) ->
         })?;
         let bytes = read_limited(path, room).map_err(|why| match why.kind() {
             ErrorKind::FileTooLarge => too_much(),
-            _ => Error::input(format!("cannot read {}: {why}", path.display()))
-                .help("check its permissions"),
+            _ => Error::unreadable(path, why).help("check its permissions"),
         })?;
         room -= bytes.len();
         files.push((name.to_owned(), bytes));

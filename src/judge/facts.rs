@@ -4,10 +4,11 @@ use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use regex::{Captures, Regex};
+use regex::Captures;
 
+use super::Share;
+use super::pattern::Pattern;
 use super::verdict::{Nature, Offsets};
-use super::{Share, pattern};
 use crate::text::pattern;
 
 #[derive(Debug, Clone)]
@@ -17,7 +18,7 @@ pub struct Fact {
     pub share: Share,
     /// Not looked for until something has been typed, so that a banner may mention it.
     pub after_input: bool,
-    patterns: Vec<Regex>,
+    patterns: Vec<Pattern>,
 }
 
 impl Fact {
@@ -27,7 +28,7 @@ impl Fact {
 
     /// Adds one way of stating this fact, or says what is wrong with the pattern.
     pub fn add_pattern(&mut self, source: &str) -> Result<(), String> {
-        self.patterns.push(pattern::compile(source)?);
+        self.patterns.push(Pattern::new(source)?);
         Ok(())
     }
 }
@@ -58,7 +59,9 @@ pub fn statements<'a>(facts: &'a [Fact], text: &str, after_input: bool) -> Vec<S
     let text = without_terminal_codes(text);
     let mut found: BTreeMap<usize, Statement<'a>> = BTreeMap::new();
     for fact in facts.iter().filter(|fact| after_input || !fact.after_input) {
-        for captures in fact.patterns.iter().flat_map(|pattern| pattern.captures_iter(&text)) {
+        for captures in
+            fact.patterns.iter().flat_map(|pattern| pattern.regex().captures_iter(&text))
+        {
             let range = extent(&captures, &text);
             let taken = found
                 .range(..range.end)

@@ -44,7 +44,7 @@ impl<'a> Passage<'a> {
         let actual = decode(actual);
         let expected = fill(template, &actual, stops).into();
         let mut passage = Self { place, expected, actual: actual.into(), facts };
-        if stops {
+        if stops && passage.expected != passage.actual {
             let (wanted, printed) = passage.statements();
             let reach = stop::reach(&passage.expected, &passage.actual, &wanted, &printed);
             passage.actual = passage.actual[..reach].into();

@@ -105,7 +105,10 @@ impl<'a> Draft<'a> {
             }
             Target::NewColumn => self.add_column(points),
         };
-        self.check_maximum("Canvas", points.and_then(|row| number(&self.rows[row][column])));
+        self.check_maximum(
+            "Canvas",
+            points.and_then(|row| Marks::from_cell(&self.rows[row][column])),
+        );
         let is_excused = |row: usize| self.rows[row][column].trim().eq_ignore_ascii_case("EX");
         let (excused, others): (Vec<_>, Vec<_>) =
             self.totals.iter().copied().partition(|&(row, ..)| is_excused(row));
@@ -132,7 +135,10 @@ impl<'a> Draft<'a> {
     }
 
     fn for_moodle(mut self, sheet: &Worksheet) -> Filled {
-        let found = self.table.body().find_map(|(_, row)| number(Table::cell(row, sheet.maximum)));
+        let found = self
+            .table
+            .body()
+            .find_map(|(_, row)| Marks::from_cell(Table::cell(row, sheet.maximum)));
         let (Some(maximum), Some(column)) = (found, sheet.maximum) else {
             return Err(format!(
                 "No gradebook was written, since {} gives no maximum grade. \
@@ -185,7 +191,8 @@ impl<'a> Draft<'a> {
     /// The one that the numbers in these columns have.
     fn decimal_mark(&self, columns: impl Iterator<Item = usize>) -> &'static str {
         let mut cells = columns.flat_map(|column| self.rows.iter().map(move |row| &row[column]));
-        let example = cells.find(|cell| cell.contains(['.', ',']) && number(cell).is_some());
+        let example =
+            cells.find(|cell| cell.contains(['.', ',']) && Marks::from_cell(cell).is_some());
         let has_comma = example.map_or(self.table.delimiter == b';', |cell| cell.contains(','));
         if has_comma { "," } else { "." }
     }
@@ -207,9 +214,4 @@ impl<'a> Draft<'a> {
         let bytes = written.ok().and_then(|()| writer.into_inner().ok());
         Gradebook { file, bytes: bytes.expect("memory can be written"), warnings: self.warnings }
     }
-}
-
-/// With either decimal mark.
-pub fn number(cell: &str) -> Option<Marks> {
-    cell.trim().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
 }

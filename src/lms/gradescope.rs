@@ -56,7 +56,7 @@ pub fn take_entries(tops: &mut Vec<Top>) -> Result<Vec<Entry>> {
 }
 
 fn unreadable(why: &str) -> Error {
-    Error::input(format!("cannot read {METADATA}: {why}")).help("export the submissions again")
+    Error::unreadable(METADATA, why).help("export the submissions again")
 }
 
 fn read_metadata(tops: &[Top]) -> Result<String> {

@@ -15,9 +15,7 @@ use crate::files::read_start;
 
 /// It leaves out litter, and `out` and `roster` if they lie within.
 pub fn list(submissions: &Path, out: &Path, roster: Option<&Path>) -> Result<Vec<Item>> {
-    let unreadable = |why: &dyn Display, help: &str| {
-        Error::input(format!("cannot read {}: {why}", submissions.display())).help(help)
-    };
+    let unreadable = |why: &dyn Display, help: &str| Error::unreadable(submissions, why).help(help);
     let root = submissions.canonicalize().map_err(|why| unreadable(&why, "check its name"))?;
     let forbidden = |why| unreadable(&why, "check its permissions");
     let mut items = if root.is_dir() {

@@ -1,7 +1,7 @@
 //! Moodle: the names in its download, and the columns of its grading worksheet.
 
 use super::entry::{Entry, Origin, Top};
-use super::gradebook::number;
+use crate::assignment::Marks;
 use crate::class::Table;
 use crate::text::pattern;
 
@@ -64,10 +64,11 @@ impl Worksheet {
         let times: Vec<_> = (0..headings.len()).filter(is_time).collect();
         let [.., handed_in, _graded] = times[..] else { return None };
         let is_maximum = |&column: &usize| {
-            let first = cells(table, column).next().and_then(number);
+            let first = cells(table, column).next().and_then(Marks::from_cell);
             first.is_some()
-                && cells(table, column).all(|cell| number(cell) == first)
-                && cells(table, column - 1).all(|cell| cell.is_empty() || number(cell).is_some())
+                && cells(table, column).all(|cell| Marks::from_cell(cell) == first)
+                && cells(table, column - 1)
+                    .all(|cell| cell.is_empty() || Marks::from_cell(cell).is_some())
         };
         let maximum = (3..handed_in).rfind(is_maximum)?;
         Some(Self {

@@ -6,7 +6,7 @@ use super::archive::{self, Packing};
 use super::expected::Expected;
 use super::item::{Content, Item, extension, without_litter};
 use super::limits::{Allowance, DEEPEST_ARCHIVE, LONGEST_NAME, LONGEST_PATH, Refusal};
-use crate::class::Files;
+use crate::files::Files;
 use crate::text::quote;
 
 /// Files by their paths.

@@ -24,17 +24,14 @@ pub fn explain_crashes(
     examiner: &Examiner<'_>,
     pool: &mut Pool,
 ) -> Result<()> {
-    let is_crash = |played: &&Played| {
+    let is_crash = |played: &Played| {
         played.bug.is_none()
             && matches!(
                 played.judgement.fault,
                 Some(Fault::Ending(BadEnding::Abnormal(Outcome::Crashed { .. }), _))
             )
     };
-    let crashes = rows
-        .iter()
-        .filter_map(|row| Some((row.program, row.played().filter(is_crash)?.run.clone())));
-    let mut distinct = distinct(crashes.collect());
+    let mut distinct = distinct(rows, is_crash);
     distinct.truncate(MOST_REPLAYS);
     let found = replay_all(&distinct, builds, examiner, pool)?;
     for row in rows {
@@ -61,12 +58,8 @@ pub fn advise(
     pool: &mut Pool,
 ) -> Result<Vec<Row>> {
     let has_ended =
-        |played: &&Played| matches!(played.run.outcome, Outcome::Exited(_) | Outcome::StillAsking);
-    let runs = distinct(
-        rows.iter()
-            .filter_map(|row| Some((row.program, row.played().filter(has_ended)?.run.clone())))
-            .collect(),
-    );
+        |played: &Played| matches!(played.run.outcome, Outcome::Exited(_) | Outcome::StillAsking);
+    let runs = distinct(rows, has_ended);
     let mut advice: Vec<Row> = Vec::new();
     for ((program, _), found) in runs.iter().zip(replay_all(&runs, builds, examiner, pool)?) {
         let Some((run, bug)) = found else { continue };
@@ -105,13 +98,15 @@ pub fn judgement(bug: &Bug) -> Judgement {
     }
 }
 
-/// The shortest come first.
-fn distinct(mut runs: Vec<(usize, Recording)>) -> Vec<(usize, Recording)> {
-    runs.sort_by_key(|(_, run)| run.exchanges.len());
+/// Each different run of those that are wanted, with its program. The shortest come first.
+fn distinct(rows: &[Row], is_wanted: impl Fn(&Played) -> bool) -> Vec<(usize, Recording)> {
+    let all = rows.iter().filter_map(|row| Some((row.program, row.played()?)));
+    let mut wanted: Vec<_> = all.filter(|(_, played)| is_wanted(played)).collect();
+    wanted.sort_by_key(|(_, played)| played.run.exchanges.len());
     let mut distinct: Vec<(usize, Recording)> = Vec::new();
-    for (program, run) in runs {
-        if !distinct.iter().any(|(other, earlier)| *other == program && earlier.is_like(&run)) {
-            distinct.push((program, run));
+    for (program, Played { run, .. }) in wanted {
+        if !distinct.iter().any(|(other, earlier)| *other == program && earlier.is_like(run)) {
+            distinct.push((program, run.clone()));
         }
     }
     distinct

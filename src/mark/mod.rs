@@ -7,6 +7,7 @@ mod hangs;
 mod inspect;
 mod reference;
 mod rules;
+pub mod score;
 mod selection;
 mod sheet;
 
@@ -18,6 +19,7 @@ pub use case::Examiner;
 pub use inspect::{SANITIZE, explain_crashes};
 pub use reference::Reference;
 pub use rules::GROUP as RULES;
+pub use score::{Score, Scored};
 pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
@@ -118,34 +120,7 @@ impl Marker<'_> {
         let done = AtomicUsize::new(0);
         let play = |launcher: &mut Launcher, &index: &usize| {
             let (group, case) = cases[index];
-            let finding = match (
-                builds.executable(group.program),
-                rules::unmet_condition(group, rules),
-            ) {
-                (Err(not_run), _) => not_run,
-                (Ok(_), Some(rule)) => Finding::Blocked(format!("Not run: it depends on {rule}.")),
-                (Ok(plain), None) => match if group.sanitize {
-                    builds.sanitized(group.program, false, launcher)?
-                } else {
-                    Ok(plain)
-                } {
-                    Ok(executable) => examiner.play_case(
-                        group,
-                        case,
-                        executable,
-                        builds.listing(group.program),
-                        launcher,
-                    )?,
-                    Err(Unsanitized::NotSuited) => Finding::Skipped(NOT_SUITED.to_owned()),
-                    Err(Unsanitized::NotAvailable) => {
-                        let error = Error::harness(format!(
-                            "the group `{}` cannot be marked: {NO_SANITIZERS}",
-                            group.name
-                        ));
-                        return Err(error.help("install them (Debian or Ubuntu: they come with gcc; Fedora: libasan and libubsan)"));
-                    }
-                },
-            };
+            let finding = run_case(examiner, (group, case), builds, rules, launcher)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
             Ok((index, Row::of_case(group, case, builds, finding)))
         };
@@ -164,5 +139,34 @@ impl Marker<'_> {
         let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();
         rows.extend(self.pool.map(&rest, play)?);
         Ok(rows.into_values().collect())
+    }
+}
+
+/// Plays a case, unless its program or a rule that it requires stands in the way.
+fn run_case(
+    examiner: &Examiner<'_>,
+    (group, case): (&Group, &Case),
+    builds: &Builds<'_>,
+    rules: &[Row],
+    launcher: &mut Launcher,
+) -> Result<Finding> {
+    let plain = match (builds.executable(group.program), rules::unmet_condition(group, rules)) {
+        (Err(not_run), _) => return Ok(not_run),
+        (_, Some(rule)) => return Ok(Finding::Blocked(format!("Not run: it depends on {rule}."))),
+        (Ok(plain), None) => plain,
+    };
+    let executable =
+        if group.sanitize { builds.sanitized(group.program, false, launcher)? } else { Ok(plain) };
+    match executable {
+        Ok(executable) => {
+            examiner.play_case(group, case, executable, builds.listing(group.program), launcher)
+        }
+        Err(Unsanitized::NotSuited) => Ok(Finding::Skipped(NOT_SUITED.to_owned())),
+        Err(Unsanitized::NotAvailable) => {
+            let message = format!("the group `{}` cannot be marked: {NO_SANITIZERS}", group.name);
+            let help =
+                "install them (Debian or Ubuntu: they come with gcc; Fedora: libasan and libubsan)";
+            Err(Error::harness(message).help(help))
+        }
     }
 }

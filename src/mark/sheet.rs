@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::Builds;
+use super::{Builds, Score, Scored, score};
 use crate::assignment::{Case, Credit, Group, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
 use crate::diagnose::{self, Bug, Hint, Listing};
@@ -95,17 +95,12 @@ pub enum Cause {
 }
 
 impl Sheet {
-    /// With deductions taken off, and never below zero.
     pub fn earned(&self, total: Total) -> Marks {
-        self.sum(total, Row::earned).saturating_sub(self.sum(total, Row::deducted))
+        score::earned(&self.rows, total)
     }
 
     pub fn possible(&self, total: Total) -> Marks {
-        self.sum(total, Row::possible)
-    }
-
-    fn sum(&self, total: Total, marks: fn(&Row) -> Marks) -> Marks {
-        self.rows.iter().filter(|row| row.credit.total() == Some(total)).map(marks).sum()
+        score::possible(&self.rows, total)
     }
 
     /// A failure counts even if it is worth nothing, so that a suite without marks can fail.
@@ -113,6 +108,18 @@ impl Sheet {
         let fails =
             |row: &Row| row.credit.total() == Some(Total::Main) && row.verdict() == Verdict::Fail;
         self.earned(Total::Main) < self.possible(Total::Main) || self.rows.iter().any(fails)
+    }
+}
+
+impl Scored for Row {
+    fn score(&self) -> Score {
+        let verdict = self.verdict();
+        let share = match &self.finding {
+            Finding::Played(played) => played.judgement.share,
+            Finding::Breaches(_) if verdict != Verdict::Fail => Share::ALL,
+            _ => Share::NONE,
+        };
+        Score { credit: self.credit, worth: self.worth, share, verdict }
     }
 }
 
@@ -186,27 +193,6 @@ impl Row {
             BadEnding::Abnormal(Outcome::TooManyProcesses(_)) => Cause::Processes,
             BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => Cause::TooMuchOutput,
         })
-    }
-
-    /// The part of its worth that it earns.
-    pub fn share(&self) -> Share {
-        match &self.finding {
-            Finding::Played(played) => played.judgement.share,
-            Finding::Breaches(_) if self.verdict() != Verdict::Fail => Share::ALL,
-            _ => Share::NONE,
-        }
-    }
-
-    pub fn earned(&self) -> Marks {
-        self.possible().share(self.share())
-    }
-
-    pub fn possible(&self) -> Marks {
-        self.credit.possible(self.worth, self.verdict() == Verdict::Skipped)
-    }
-
-    pub fn deducted(&self) -> Marks {
-        self.credit.deducted(self.worth, self.verdict() == Verdict::Fail)
     }
 
     /// The common mistakes that the evidence points to.

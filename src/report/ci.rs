@@ -1,7 +1,5 @@
 //! Results as a CI system sees them: a list of tests, each passed, failed or skipped.
 
-use anstream::adapter::strip_str;
-
 use super::describe::plain;
 use super::terminal::{self, Options};
 use super::{about_reference, failures, verification, word};
@@ -85,7 +83,7 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
         group: visible(&row.group),
         name: visible(&row.name),
         state,
-        result: format!("{}, {}", word(row.verdict()), strip_str(&terminal::marks_of(row, 0))),
+        result: format!("{}, {}", word(row.verdict()), terminal::plain_marks_of(row)),
         message: visible(&row.message()),
         detail: detail.unwrap_or_default(),
         place: place_in_source(row).map(|(file, line)| (visible(&file), line)),

@@ -9,7 +9,7 @@ use crate::class::{Diagnosis, Doubt, Entry, Record, SideBySide, SlipNote};
 use crate::compile::NotBuilt;
 use crate::diagnose::Spot;
 use crate::judge::{Difference, Fault, Nature, Place, Side, Slip, skeleton};
-use crate::mark::{Cause, Finding, Played, Row, Sheet, Verdict};
+use crate::mark::{Cause, Finding, Played, Row, Scored, Sheet, Verdict};
 use crate::rules::Breach;
 use crate::text::{decode, line_number, pattern, quote, shorten, visible, visible_lines};
 use crate::transcript::Input;
@@ -76,7 +76,7 @@ fn entry(row: &Row) -> Entry {
         public: row.public,
         credit: row.credit,
         worth: row.worth,
-        share: row.share(),
+        share: row.score().share,
         verdict: row.verdict(),
         cause: row.cause(),
         hint: row.hint.clone().filter(|_| went_wrong),

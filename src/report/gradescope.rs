@@ -7,7 +7,7 @@ use super::{slips, terminal};
 use crate::assignment::{Credit, Marks, Total};
 use crate::class::Entry;
 use crate::error::Error;
-use crate::mark::{Sheet, Verdict};
+use crate::mark::{Scored, Sheet, Verdict};
 use crate::text::{visible, visible_lines};
 
 /// The score replaces the tests' sum, which deductions could take below zero.

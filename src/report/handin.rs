@@ -1,7 +1,7 @@
 //! Receipts, and lists of what has been handed in.
 
 use super::page::{BOLD, GOOD, MIXED, Page, paint};
-use crate::class::Files;
+use crate::files::Files;
 use crate::handin::{HandIn, Published, Timing};
 use crate::text::{count, decode, thousands, visible};
 

@@ -8,7 +8,7 @@ use super::{cause, word};
 use crate::assignment::{Assignment, Marks, TaMarks, Total};
 use crate::class::{Diagnosis, Entry, Record, Standing};
 use crate::error::Error;
-use crate::mark::Sheet;
+use crate::mark::{Scored, Sheet, score};
 use crate::text::visible_lines;
 
 const FORMAT: u32 = 1;
@@ -168,9 +168,9 @@ fn of_record<'a>(assignment: &'a str, record: &'a Record, ta_marks: &'a [TaMarks
         assignment,
         status: "graded",
         error: None,
-        earned: number(record.earned(Total::Main)),
-        possible: number(record.possible(Total::Main)),
-        extra: number(record.earned(Total::Extra)),
+        earned: number(score::earned(&record.entries, Total::Main)),
+        possible: number(score::possible(&record.entries, Total::Main)),
+        extra: number(score::earned(&record.entries, Total::Extra)),
         cases: record.entries.iter().map(row).collect(),
         notes: &record.notes,
         warnings: &record.warnings,
@@ -184,7 +184,7 @@ fn of_record<'a>(assignment: &'a str, record: &'a Record, ta_marks: &'a [TaMarks
 }
 
 fn row(entry: &Entry) -> RowV1<'_> {
-    let is_extra = entry.credit.total() == Some(Total::Extra);
+    let is_extra = entry.is_extra();
     let main = |marks: Marks| if is_extra { Marks::ZERO } else { marks };
     let (findings, diagnoses) =
         entry.diagnoses.iter().map(finding).partition(|it| it.kind.is_none());

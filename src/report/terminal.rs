@@ -2,10 +2,12 @@
 
 use std::collections::BTreeMap;
 
+use anstream::adapter::strip_str;
+
 use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
 use super::{compiler, failures, picture, slips, word};
 use crate::assignment::{Credit, Marks, Total};
-use crate::mark::{Row, Sheet, Verdict};
+use crate::mark::{Row, Score, Scored, Sheet, Verdict};
 use crate::text::{count, visible};
 
 pub struct Options<'a> {
@@ -66,10 +68,12 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
     }
 }
 
-pub(super) fn marks_of(row: &Row, width: usize) -> String {
-    let marks = match row.credit {
-        _ if row.verdict() == Verdict::Skipped => return paint(FAINT, "not counted"),
-        Credit::Earns(_) if row.worth > Marks::ZERO => {
+/// What the row earned is right-aligned in `width`.
+fn marks_of(row: &impl Scored, width: usize) -> String {
+    let Score { credit, worth, verdict, .. } = row.score();
+    let marks = match credit {
+        _ if verdict == Verdict::Skipped => return paint(FAINT, "not counted"),
+        Credit::Earns(_) if worth > Marks::ZERO => {
             format!("{:>width$} / {}", row.earned(), row.possible())
         }
         Credit::Deducts(_) if row.deducted() > Marks::ZERO => {
@@ -78,7 +82,11 @@ pub(super) fn marks_of(row: &Row, width: usize) -> String {
         Credit::Deducts(_) => return paint(FAINT, "no deduction"),
         _ => return paint(FAINT, "no marks"),
     };
-    if row.credit.total() == Some(Total::Extra) { marks + " extra" } else { marks }
+    if row.is_extra() { marks + " extra" } else { marks }
+}
+
+pub(super) fn plain_marks_of(row: &impl Scored) -> String {
+    strip_str(&marks_of(row, 0)).to_string()
 }
 
 pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {

@@ -9,7 +9,7 @@ use super::Breach;
 use super::syntax::{Declared, children, line};
 use crate::compile::SourceFile;
 use crate::error::{Cannot, Result};
-use crate::text::{line_around, pattern, shorten};
+use crate::text::{as_on_unix, line_around, pattern, shorten};
 
 /// Deeper nesting than this is treated as something that the parser cannot follow.
 const DEEPEST: usize = 500;
@@ -99,9 +99,8 @@ impl Code {
 
 impl File {
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
-        let text = String::from_utf8_lossy(bytes).replace("\r\n", "\n").replace('\r', "\n");
         // A directive on the last line needs its newline.
-        let text = format!("{}\n", text.trim_start_matches('\u{feff}'));
+        let text = as_on_unix(bytes).replace('\r', "\n") + "\n";
         let mut parser = Parser::new();
         parser.set_language(&tree_sitter_c::LANGUAGE.into()).cannot("load the parser for C")?;
         let mut reports = 0..MOST_PROGRESS_REPORTS;
@@ -172,15 +171,20 @@ impl File {
 
     /// `start` and what lies below it, leaving out code under `#if 0`.
     fn walk<'a>(&self, start: Node<'a>, enters: impl Fn(Node<'_>) -> bool) -> Vec<Node<'a>> {
-        let (mut nodes, mut unseen) = (Vec::new(), vec![start]);
+        let (mut nodes, mut unseen, mut cursor) = (Vec::new(), vec![start], start.walk());
         while let Some(node) = unseen.pop() {
             nodes.push(node);
-            let condition =
-                node.child_by_field_name("condition").filter(|_| node.kind() == "preproc_if");
-            if condition.is_some_and(|condition| self.text_of(condition) == "0") {
+            let is_false = |condition| self.text_of(condition) == "0";
+            if node.child_count() == 0 {
+                continue;
+            } else if node.kind() == "preproc_if"
+                && node.child_by_field_name("condition").is_some_and(is_false)
+            {
                 unseen.extend(node.child_by_field_name("alternative"));
             } else if enters(node) {
-                unseen.extend(children(node).into_iter().rev());
+                let first = unseen.len();
+                unseen.extend(node.children(&mut cursor));
+                unseen[first..].reverse();
             }
         }
         nodes

@@ -1,8 +1,9 @@
 //! The users of this machine, and letting one of them read a file.
 
 use std::fs::File;
-use std::io;
+use std::path::PathBuf;
 use std::process::{Command, Stdio};
+use std::{env, io};
 
 use rustix::process::{getegid, geteuid, getgroups};
 
@@ -17,21 +18,30 @@ pub fn is_in_group(group: u32) -> bool {
 /// A user with no entry in the user database goes by their number.
 pub fn login_of(user: u32) -> String {
     // GNU's `id` takes digits for a login if there is one, unless they have a sign.
-    let mut answers =
-        [format!("+{user}"), user.to_string()].into_iter().filter_map(|who| ask_id("-nu", &who));
+    let mut answers = [format!("+{user}"), user.to_string()]
+        .into_iter()
+        .filter_map(|who| ask("id", &["-nu", "--", &who]));
     answers.find(|login| user_called(login) == Some(user)).unwrap_or_else(|| user.to_string())
 }
 
 /// A login may be all digits, so that is tried before the number.
 pub fn user_called(login: &str) -> Option<u32> {
-    ask_id("-u", login).as_deref().unwrap_or(login).parse().ok()
+    ask("id", &["-u", "--", login]).as_deref().unwrap_or(login).parse().ok()
+}
+
+/// `HOME`, or without that what the user database says.
+pub fn home() -> Option<PathBuf> {
+    let listed = || {
+        let entry = ask("getent", &["passwd", &current_user().to_string()])?;
+        entry.split(':').nth(5).map(PathBuf::from)
+    };
+    env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(listed)
 }
 
 /// The C library's own lookups load plug-ins, such as LDAP's, and that crashes a static binary.
-fn ask_id(flag: &str, who: &str) -> Option<String> {
-    let mut id = Command::new("id");
-    let answer = id
-        .args([flag, "--", who])
+fn ask(program: &str, arguments: &[&str]) -> Option<String> {
+    let answer = Command::new(program)
+        .args(arguments)
         .env_clear()
         .env("PATH", "/usr/bin:/bin")
         .stdin(Stdio::null())

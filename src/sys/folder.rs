@@ -6,7 +6,7 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use crate::error::{Cannot, Result};
-use crate::files;
+use crate::files::{self, entries};
 
 /// What each file or folder counts as at least, so that a cap on bytes caps their number too.
 const SMALLEST: u64 = 16 * 1024;
@@ -114,7 +114,7 @@ pub(super) fn visit(
     depth: usize,
     see: &mut impl FnMut(&Path, &fs::Metadata, usize) -> bool,
 ) -> bool {
-    fs::read_dir(folder).into_iter().flatten().flatten().all(|entry| {
+    entries(folder).all(|entry| {
         let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else { return true };
         if metadata.is_dir() && metadata.mode() & 0o700 != 0o700 {
             let _ = set_mode(&path, metadata.mode() | 0o700);

@@ -2,6 +2,7 @@
 //!
 //! docs/sandbox.md says what is stopped and what is not.
 
+use crate::files::entries;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -58,9 +59,8 @@ impl Sandbox {
                 carved.push(path.into());
             } else if !self.kept_out.contains(&path) {
                 // A link is judged by where it leads, and granting it would grant that.
-                let entries = fs::read_dir(&path).into_iter().flatten().flatten();
-                let real =
-                    entries.filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
+                let real = entries(&path)
+                    .filter(|entry| entry.file_type().is_ok_and(|kind| !kind.is_symlink()));
                 unseen.extend(real.map(|entry| entry.path()));
             }
         }
@@ -70,8 +70,7 @@ impl Sandbox {
 
 fn system_paths() -> Vec<PathBuf> {
     let starting = |folder: &str, starts: fn(&str) -> bool| {
-        let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-        entries
+        entries(Path::new(folder))
             .filter(move |entry| entry.file_name().to_str().is_some_and(starts))
             .map(|entry| entry.path())
     };

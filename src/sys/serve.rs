@@ -4,12 +4,12 @@
 //! own, so Ctrl-C reaches only the harness; the closed socket then tells it to clear up.
 
 use std::io::{self, Read};
+use std::mem;
 use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::Path;
 use std::process::ExitCode;
 use std::time::{Duration, Instant};
-use std::{fs, mem};
 
 use rustix::fs::Mode;
 use rustix::process::{Pid, WaitOptions, getpid, setsid, umask, wait};
@@ -17,6 +17,7 @@ use rustix::process::{Pid, WaitOptions, getpid, setsid, umask, wait};
 use super::spawn::spawn;
 use super::wire::{self, Order, Reply, Request, Setup, Usage};
 use super::{Limits, folder, os, watch};
+use crate::files::entries;
 
 /// The first argument that turns this binary into a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";
@@ -123,7 +124,7 @@ impl Server {
 
 /// Whatever started the harness may have left files open, and the sandbox only checks opening.
 fn keep_inherited_files_from_programs() {
-    let open = fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open = entries(Path::new("/dev/fd"));
     for number in
         open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).filter(|&fd: &i32| fd > 2)
     {

@@ -155,7 +155,7 @@ impl<'a> Session<'a> {
             .cannot("type to the program")?;
         if let (Some(listener), Some(read)) = (&self.launcher.listener, self.held.take()) {
             listener.release(read).cannot("let the program read")?;
-        } else if self.offer_is_taken().cannot("offer the program input")? {
+        } else if self.offer_is_taken(&bytes).cannot("offer the program input")? {
             self.watch.saw_unreported_read();
         } else {
             return Ok(false);
@@ -175,7 +175,7 @@ impl<'a> Session<'a> {
         }
         self.terminal()
             .and_then(|terminal| terminal.press(b"\n"))
-            .and_then(|()| self.offer_is_taken())
+            .and_then(|()| self.offer_is_taken(b"\n"))
             .cannot("offer the program input")
     }
 
@@ -242,7 +242,7 @@ impl<'a> Session<'a> {
     }
 
     /// Typing wakes a waiting reader at once. So a program that sleeps on was not reading.
-    fn offer_is_taken(&mut self) -> io::Result<bool> {
+    fn offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
         let (offered, launcher) = (Instant::now(), self.launcher);
         let files = [launcher.listener.as_ref().map(AsFd::as_fd), Some(launcher.socket.as_fd())];
         while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
@@ -252,8 +252,8 @@ impl<'a> Session<'a> {
                 self.noticed = self.decide_call()?;
             }
             let given_up = !busy && !notified || ended || offered.elapsed() > self.limits.idle;
-            if given_up && self.terminal()?.take_back_input()? {
-                return Ok(false);
+            if given_up {
+                return Ok(!self.terminal()?.take_back(keys)?);
             }
         }
         Ok(true)

@@ -91,13 +91,16 @@ impl Terminal {
         Ok(wait_for([Some(self.device())], Some(Duration::ZERO))? == [true])
     }
 
-    /// Reads back the line that was typed, and says whether it was still there. Either the program
-    /// gets a line or this does, whereas a flush could come just after the program's read.
-    pub fn take_back_input(&self) -> io::Result<bool> {
+    /// Takes back the `keys` that were just pressed, unless the program has read any of them, and
+    /// says whether it did. Either the program gets a byte or this does, whereas a flush could come
+    /// just after the program's read.
+    pub fn take_back(&self, keys: &[u8]) -> io::Result<bool> {
+        let text = keys.strip_suffix(&[END_OF_INPUT]).unwrap_or(keys);
         // The program shares the flags of `device`, so this needs an opening of its own.
         let device = open_device(&self.keyboard, OFlags::RDONLY | OFlags::NONBLOCK)?;
         match rustix::io::read(&device, &mut [0; LONGEST_LINE + 1]) {
-            Ok(_) => Ok(true),
+            Ok(left) if left >= text.len() => Ok(true),
+            Ok(left) => self.press(&keys[text.len() - left..]).map(|()| false),
             Err(Errno::AGAIN) => Ok(false),
             Err(error) => Err(error.into()),
         }

@@ -9,8 +9,8 @@ use std::process::Command;
 
 use rustix::fs::{Access, access};
 
-use super::Reach;
 use super::sandbox::is_system_path;
+use super::{Reach, account};
 
 /// The parts of an installation that its programs need.
 const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
@@ -89,7 +89,7 @@ fn installation(program: &Path) -> Option<Vec<PathBuf>> {
     let prefix = program.parent().filter(|folder| folder.ends_with("bin"))?.parent()?;
     if is_system_path(program)
         || !prefix.join("lib").is_dir()
-        || Some(prefix) == env::home_dir().as_deref()
+        || Some(prefix) == account::home().as_deref()
     {
         return None;
     }

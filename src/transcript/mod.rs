@@ -18,6 +18,7 @@ pub use write::Printed;
 
 use std::sync::Arc;
 
+use crate::files::Files;
 use crate::sys::Outcome;
 
 /// Something typed.
@@ -57,7 +58,7 @@ pub enum Ending {
 pub struct Start {
     pub arguments: Vec<String>,
     /// Files that are put in the working folder, by their paths in it.
-    pub given: Vec<(String, Vec<u8>)>,
+    pub given: Files,
     /// All of the input, if it comes through a pipe. Nothing is typed then.
     pub piped: Option<Arc<Vec<u8>>>,
 }
@@ -109,7 +110,7 @@ pub struct Recording {
     /// Never empty.
     pub exchanges: Vec<Exchange<Vec<u8>>>,
     /// Those of the files that the case asks for which the program wrote.
-    pub files: Vec<(String, Vec<u8>)>,
+    pub files: Files,
     pub outcome: Outcome,
 }
 

@@ -1,11 +1,8 @@
 //! A run of the reference as a case.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
-
 use super::{Ending, Exchange, Piece, Placeholder, Recording, Template, Transcript};
 use crate::sys::{Outcome, Stderr};
+use crate::text::pattern;
 
 /// `None` if the run crashed or passed a limit. `names_status` expects even a status of 0, and
 /// `is_tolerant` allows placeholders.
@@ -42,10 +39,9 @@ pub fn transcribe(
 /// is the student's to choose. Bulk output is left alone, since placeholders are slow to match.
 fn with_tolerances(output: &[u8]) -> Template {
     const LONGEST: usize = 20_000;
-    static FLOAT: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"-?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?").expect("it is valid"));
+    let float = pattern!(bytes: r"-?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?");
     let (mut template, mut done) = (Template::default(), 0);
-    for found in FLOAT.find_iter(output).take_while(|_| output.len() <= LONGEST) {
+    for found in float.find_iter(output).take_while(|_| output.len() <= LONGEST) {
         let text = String::from_utf8_lossy(found.as_bytes());
         let digits = text
             .trim_start_matches(['-', '0', '.'])

@@ -1,7 +1,6 @@
 //! Reading a suite's files: text as Windows saves it, and YAML within limits.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::Path;
 use std::str::Chars;
 
@@ -17,13 +16,9 @@ const DEEPEST: usize = 32;
 /// How large a YAML file may grow as its aliases are written out.
 const LARGEST_EXPANDED: usize = 50_000_000;
 
-pub fn unreadable(path: &Path, why: impl Display) -> Error {
-    Error::input(format!("cannot read {}: {why}", path.display()))
-}
-
 /// The text of a YAML or JSON file.
 pub fn read_text(path: &Path) -> Result<String> {
-    let bytes = read_limited(path, LARGEST).map_err(|why| unreadable(path, why))?;
+    let bytes = read_limited(path, LARGEST).map_err(|why| Error::unreadable(path, why))?;
     String::from_utf8(from_windows(&bytes).unwrap_or(bytes)).map_err(|error| {
         let line = line_number(error.as_bytes(), error.utf8_error().valid_up_to());
         Error::input("this file is not UTF-8").help("save it as UTF-8").at(path.display(), line)

@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use super::document::unreadable;
 use crate::error::{Error, Result};
 
 const MOST_ENTRIES: usize = 100_000;
@@ -21,7 +20,7 @@ pub fn list(folder: &Path) -> Result<BTreeSet<PathBuf>> {
     let walk = WalkDir::new(folder).min_depth(1).into_iter();
     let shown = walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
     for (index, entry) in shown.enumerate() {
-        let entry = entry.map_err(|why| unreadable(folder, why))?;
+        let entry = entry.map_err(|why| Error::unreadable(folder, why))?;
         if index >= MOST_ENTRIES || entry.depth() > DEEPEST {
             return Err(too_large(folder, format!("{MOST_ENTRIES} files or {DEEPEST} levels")));
         }

@@ -67,7 +67,7 @@ pub fn import(path: &Path, folder: &Path) -> Result<Imported> {
 }
 
 fn read(path: &Path) -> Result<Suite> {
-    let metadata = path.metadata().map_err(|why| document::unreadable(path, why))?;
+    let metadata = path.metadata().map_err(|why| Error::unreadable(path, why))?;
     if !metadata.is_dir() {
         return read_file(path);
     }

@@ -5,11 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::document::{from_windows, unreadable};
+use super::document::from_windows;
 use super::kattis::{self, Settings};
 use super::listing::{has_extension, list, pairing_key, too_large};
 use super::suite::{self, Case, Converted, Group, MOST_CASES, Suite, whole_marks};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::{read_limited, really_lies_in};
 use crate::judge::Comparison;
 use crate::text::count;
@@ -23,7 +23,7 @@ const OTHER_PARTS: [&str; 7] = ["args", "cmd", "run", "err", "rc", "ret", "inter
 
 /// `None` if the folder holds nothing like a pair.
 pub fn read(folder: &Path) -> Result<Option<Suite>> {
-    let root = folder.canonicalize().map_err(|why| unreadable(folder, why))?;
+    let root = folder.canonicalize().map_err(|why| Error::unreadable(folder, why))?;
     let files = list(&root)?;
     let inputs: Vec<&PathBuf> = files.iter().filter(|file| has_extension(file, &["in"])).collect();
     if inputs.is_empty() {

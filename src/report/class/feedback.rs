@@ -4,13 +4,16 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use crate::assignment::{Assignment, Credit, Marks, Total};
+use super::sums::sums;
+use crate::assignment::{Assignment, Marks};
 use crate::class::{Entry, Record, SlipNote, Standing, Status};
-use crate::mark::Verdict;
+use crate::mark::{Scored, Verdict};
+use crate::report::terminal::plain_marks_of;
 use crate::report::{compiler, without_names, word};
 use crate::text::{count, visible, visible_lines};
 
 const MOST_EXPLAINED: usize = 8;
+const MOST_SLIPS: usize = 20;
 
 /// Both forms show the same, and all of it is safe to print.
 #[derive(Serialize)]
@@ -41,7 +44,7 @@ impl Feedback {
         let hidden_names: Vec<_> = hidden.iter().map(|entry| entry.name.as_str()).collect();
         let mut rows: Vec<_> = shown
             .iter()
-            .map(|entry| (word(entry.verdict), visible(&entry.name), marks(entry)))
+            .map(|entry| (word(entry.verdict), visible(&entry.name), plain_marks_of(*entry)))
             .collect();
         if !hidden.is_empty() {
             let [earned, possible] = [Entry::earned, Entry::possible]
@@ -79,6 +82,7 @@ impl Feedback {
             ("Notes", notes.join("\n")),
         ];
         let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
+        let tools: String = tools.iter().flat_map(|tool| [" and ", tool]).collect();
         Self {
             title: visible(&assignment.title),
             student: visible(&standing.student.to_string()),
@@ -87,15 +91,7 @@ impl Feedback {
             sections: sections
                 .map(|(heading, text)| (heading.to_owned(), text.trim_end().to_owned()))
                 .collect(),
-            footer: format!(
-                "Marked with {}.",
-                [format!("exerciser {}", env!("CARGO_PKG_VERSION"))]
-                    .iter()
-                    .chain(tools)
-                    .cloned()
-                    .collect::<Vec<_>>()
-                    .join(" and ")
-            ),
+            footer: format!("Marked with exerciser {}{tools}.", env!("CARGO_PKG_VERSION")),
         }
     }
 
@@ -138,62 +134,6 @@ impl Feedback {
     }
 }
 
-fn marks(entry: &Entry) -> String {
-    let extra = if entry.credit.total() == Some(Total::Extra) { " extra" } else { "" };
-    match entry.credit {
-        _ if entry.verdict == Verdict::Skipped => "not counted".to_owned(),
-        Credit::Earns(_) if entry.worth > Marks::ZERO => {
-            format!("{} / {}{extra}", entry.earned(), entry.possible())
-        }
-        Credit::Deducts(_) if entry.deducted() > Marks::ZERO => {
-            format!("-{}{extra}", entry.deducted())
-        }
-        Credit::Deducts(_) => "no deduction".to_owned(),
-        _ => "no marks".to_owned(),
-    }
-}
-
-fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String)> {
-    let mut sums = Vec::new();
-    if let Some(marks) = &standing.automatic {
-        sums.push((
-            "Automatic marks".to_owned(),
-            format!("{} of {}", marks.earned, marks.possible),
-        ));
-        sums.extend(
-            (marks.extra > Marks::ZERO)
-                .then(|| ("Extra credit".to_owned(), marks.extra.to_string())),
-        );
-    }
-    for (ta, given) in assignment.ta_marks.iter().zip(&standing.ta_marks) {
-        let marks = given.map_or("missing: not given yet".to_owned(), |given| {
-            format!("{given} of {}", ta.marks)
-        });
-        sums.push((
-            format!("From a TA, for {}", visible(ta.description.as_ref().unwrap_or(&ta.name))),
-            marks,
-        ));
-    }
-    sums.extend(standing.patch_penalty.map(|penalty| {
-        ("A TA mended your files before marking".to_owned(), format!("-{penalty}"))
-    }));
-    let days = standing.days_late.filter(|&days| days > 0);
-    sums.extend(days.map(|days| {
-        (format!("{} late", count(days as usize, "day")), format!("-{}", standing.late_penalty))
-    }));
-    let label = match standing {
-        Standing { total_override: Some(_), .. } => "Total, as set by a TA",
-        Standing { status: Status::Incomplete, .. } => "Total so far",
-        _ => "Total",
-    };
-    sums.extend(
-        standing
-            .total
-            .map(|total| (label.to_owned(), format!("{total} of {}", assignment.out_of()))),
-    );
-    sums
-}
-
 /// Each kind of failure is explained once.
 fn failures(entries: &[&Entry]) -> String {
     let mut kinds: Vec<Vec<&Entry>> = Vec::new();
@@ -227,21 +167,8 @@ fn failures(entries: &[&Entry]) -> String {
 }
 
 fn slips(entries: &[&Entry]) -> String {
-    let mut distinct: Vec<(&SlipNote, usize)> = Vec::new();
-    let shape = |slip: &SlipNote| slip.summary.replace(|c: char| c.is_ascii_digit(), "");
-    for slip in
-        entries.iter().filter(|entry| entry.credit != Credit::Advice).flat_map(|entry| &entry.slips)
-    {
-        match distinct.iter_mut().find(|(seen, _)| shape(seen) == shape(slip)) {
-            Some((_, cases)) => *cases += 1,
-            None => distinct.push((slip, 1)),
-        }
-    }
-    distinct
-        .iter()
-        .take(20)
-        .map(|(slip, cases)| {
-            format!("{} (in {})\n{}", slip.summary, count(*cases, "case"), slip.example)
-        })
-        .collect()
+    let describe = |(slip, cases): (&SlipNote, usize)| {
+        format!("{} (in {})\n{}", slip.summary, count(cases, "case"), slip.example)
+    };
+    SlipNote::tally(entries.iter().copied()).into_iter().take(MOST_SLIPS).map(describe).collect()
 }

@@ -4,3 +4,4 @@ pub mod feedback;
 pub mod marks;
 pub mod overview;
 pub mod summary;
+mod sums;

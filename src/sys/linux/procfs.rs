@@ -10,6 +10,7 @@ use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
 use super::waiting;
+use crate::files;
 use crate::sys::watch::{Activity, Sample, descendants};
 
 pub fn children(parent: Pid) -> Vec<Pid> {
@@ -74,7 +75,7 @@ fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {
 }
 
 fn entries(folder: String) -> impl Iterator<Item = PathBuf> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+    files::entries(folder.as_ref()).map(|entry| entry.path())
 }
 
 fn activity(thread: &Path) -> Option<Activity> {

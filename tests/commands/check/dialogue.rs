@@ -24,6 +24,7 @@ fn every_way_of_reading_in_c_is_noticed() {
         ("", r#"scanf("%8s", name);"#),
         ("", "for (int n = 0; read(0, name + n, 1) == 1 && name[n] != '\\n'; n++);"),
         ("int copy = dup(0);", "read(copy, name, 8);"),
+        ("int copy = dup(0);", "read(copy, name, 1); usleep(30000); read(copy, name + 1, 7);"),
         ("struct pollfd in = {0, POLLIN};", "poll(&in, 1, -1); read(0, name, 8);"),
         ("struct pollfd in = {0, POLLIN};", "while (!poll(&in, 1, 50)); read(0, name, 8);"),
         ("if (fork()) { wait(0); return 0; }", "read(0, name, 8);"),
@@ -150,4 +151,49 @@ fn written_files_and_exit_statuses_are_judged() {
         r#"fputs("saved 7\n", fopen("out.txt", "a")); symlink("/etc/passwd", "link"); return 3;"#;
     let outcomes = Desk::with_assignment("", &cases).write_main("main.c", body).outcomes("hw");
     assert_eq!(outcomes, "pass wrong-output wrong-output wrong-output exit-status");
+}
+
+#[test]
+fn no_case_finds_what_an_earlier_one_left() {
+    let source = r#"#include <dirent.h>
+        #include <fcntl.h>
+        #include <poll.h>
+        #include <stdio.h>
+        #include <sys/file.h>
+        #include <termios.h>
+        #include <unistd.h>
+        int main(int count, char **arguments) {
+            struct termios modes;
+            struct pollfd typed = {0, POLLIN};
+            char keys[9], deed = arguments[1][0];
+            int entries = 0, again = open("/dev/stdin", O_RDONLY);
+            for (DIR *folder = opendir("."); readdir(folder);) entries++;
+            tcgetattr(0, &modes);
+            printf("%d %d %d ", entries, poll(&typed, 1, 0), fcntl(0, F_GETFL) & O_NONBLOCK);
+            printf("%d %d\n", flock(again, LOCK_EX | LOCK_NB), modes.c_lflag == ICANON && !modes.c_oflag);
+            close(again);
+            printf("%d\n", (int)read(0, keys, deed == 'u' ? 1 : 9));
+            if (deed == 'f') fopen("left", "w");
+            if (deed == 'l') flock(0, LOCK_EX);
+            if (deed == 'n') fcntl(0, F_SETFL, O_NONBLOCK);
+            if (deed == 'm') modes.c_lflag = ECHO, modes.c_oflag = OPOST | ONLCR, tcsetattr(0, TCSANOW, &modes);
+            while (deed == 'p') puts("more");
+        }"#;
+    let cases = ["files", "lock", "nonblocking", "modes", "unread", "print", "rest"].map(|deed| {
+        let read = if deed == "unread" { 1 } else { 4 };
+        format!("$ {deed}\n| 2 0 0 0 1\n> abc\n| {read}\n= stop")
+    });
+    let desk = Desk::with_assignment("", &cases.each_ref().map(String::as_str));
+    assert_eq!(desk.write("main.c", source).outcomes("hw --jobs 1"), ["pass"; 7].join(" "));
+}
+
+#[test]
+fn a_program_may_print_more_than_the_terminal_holds_before_each_read() {
+    let case = "...\n| ready\n> a\n...\n| ready\n> b\n= exit";
+    let body = r#"for (int i = 0; i < 2; i++) {
+        for (int line = 0; line < 3000; line++) printf("%99d\n", line);
+        puts("ready"); scanf("%*s");
+    }"#;
+    let desk = Desk::with_assignment("limits.output_bytes = 1e6", &[case]);
+    assert_eq!(desk.write_main("main.c", body).outcomes("hw"), "pass");
 }

@@ -70,10 +70,21 @@ fn a_patched_copy_is_marked_at_its_stated_penalty_and_the_original_is_kept() {
     grade(desk.write("marks/ta/all.csv", "id,patch penalty\nbo,1.5\n")).success();
     assert_eq!(column(&desk, "total"), "10 8.5");
     assert_eq!(desk.read("marks/sources/bo/main.c"), desk.read("class/bo/main.c"));
-    assert!(desk.read("marks/feedback/bo.txt").contains("A TA mended your files"));
+    assert!(desk.read("marks/feedback/bo.txt").contains("A TA mended the files"));
     grade(desk.write_main("class/bo/main.c", DOUBLE))
         .success()
         .stdout(contains("has changed since it was patched"));
+}
+
+#[test]
+fn a_patch_folder_with_no_work_in_it_is_no_patch() {
+    let desk = class("");
+    grade(desk.write("marks/patches/bo/.DS_Store", "")).success();
+    let totals = column(&desk, "total");
+    grade(desk.write("marks/ta/all.csv", "id,patch penalty\nbo,1.5\n"))
+        .code(2)
+        .stderr(contains("has a patch penalty and no patch"));
+    assert_eq!(column(&desk, "total"), totals);
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::details::{Details, Problem, shape};
+use super::details::{Details, Problem};
 use crate::mark::Verdict;
 
 const MOST_LISTED: usize = 200;
@@ -66,7 +66,7 @@ impl Causes {
         }
         for slip in &details.slips {
             let new = || Slip { summary: slip.summary.clone(), students: Vec::new() };
-            self.slips.entry(shape(slip)).or_insert_with(new).students.push(student);
+            self.slips.entry(slip.shape()).or_insert_with(new).students.push(student);
         }
     }
 

@@ -1,16 +1,17 @@
 //! One student's panel: what the total is made of, and why marks were lost.
 
 use std::cmp::Reverse;
-use std::collections::HashSet;
 
 use serde::Serialize;
 
 use super::sources::Sources;
-use crate::assignment::{Assignment, Credit, Marks, Total};
-use crate::class::{Entry, Files, Record, SideBySide, SlipNote, Standing};
-use crate::mark::Verdict;
+use crate::assignment::{Assignment, Marks};
+use crate::class::{Entry, Record, SideBySide, SlipNote, Standing};
+use crate::files::Files;
+use crate::mark::{Scored, Verdict};
+use crate::report::class::sums::sums;
 use crate::report::{compiler, word};
-use crate::text::{count, shorten, visible, visible_lines};
+use crate::text::{shorten, visible, visible_lines};
 
 pub const MOST_DIALOGUES: usize = 5;
 pub const MOST_SLIPS: usize = 20;
@@ -54,13 +55,14 @@ impl<'a> Details<'a> {
         files: &Files,
     ) -> Self {
         let warnings = record.warnings.iter().flat_map(|text| compiler::first_warnings(text));
+        let slips = SlipNote::tally(&record.entries).into_iter();
         Self {
             sums: sums(assignment, standing),
             comments: standing.comments.iter().map(|comment| visible_lines(comment)).collect(),
             notes: &record.notes,
             warnings: warnings.collect(),
             problems: problems(&record.entries),
-            slips: slips(&record.entries),
+            slips: slips.map(|(slip, _)| slip).take(MOST_SLIPS).collect(),
             sources: Sources::new(assignment, &record.entries, files),
         }
     }
@@ -75,7 +77,7 @@ impl<'a> Problem<'a> {
             heading: heading(first),
             cases: Vec::new(),
             lost: Marks::ZERO,
-            is_extra: is_extra(first),
+            is_extra: first.is_extra(),
             message: visible_lines(&shorten(message, 0, LONGEST_MESSAGE)),
             hint: first.hint.as_deref().map(visible_lines),
             dialogue: first.dialogue.as_ref(),
@@ -85,7 +87,7 @@ impl<'a> Problem<'a> {
     fn covers(&self, entry: &Entry) -> bool {
         self.first.verdict == entry.verdict
             && self.heading == heading(entry)
-            && self.is_extra == is_extra(entry)
+            && self.is_extra == entry.is_extra()
     }
 }
 
@@ -96,10 +98,6 @@ fn heading(entry: &Entry) -> &str {
         Verdict::Skipped => "Not assessed, and not counted",
         Verdict::Pass | Verdict::Fail | Verdict::Advice => &entry.kind,
     }
-}
-
-fn is_extra(entry: &Entry) -> bool {
-    entry.credit.total() == Some(Total::Extra)
 }
 
 fn problems(entries: &[Entry]) -> Vec<Problem<'_>> {
@@ -119,44 +117,4 @@ fn problems(entries: &[Entry]) -> Vec<Problem<'_>> {
         problem.dialogue = None;
     }
     problems
-}
-
-/// Slips that differ only in their numbers are one slip.
-pub fn shape(slip: &SlipNote) -> String {
-    slip.summary.replace(|c: char| c.is_ascii_digit(), "")
-}
-
-fn slips(entries: &[Entry]) -> Vec<&SlipNote> {
-    let counted = entries.iter().filter(|entry| entry.credit != Credit::Advice);
-    let mut seen = HashSet::new();
-    let all = counted.flat_map(|entry| &entry.slips);
-    all.filter(|slip| seen.insert(shape(slip))).take(MOST_SLIPS).collect()
-}
-
-fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String)> {
-    let mut sums = Vec::new();
-    let mut add = |part: &str, marks: String| sums.push((visible(part), marks));
-    if let Some(marks) = &standing.automatic {
-        add("Automatic", format!("{} of {}", marks.earned, marks.possible));
-        if marks.extra > Marks::ZERO {
-            add("Extra credit", marks.extra.to_string());
-        }
-    }
-    for (ta, given) in assignment.ta_marks.iter().zip(&standing.ta_marks) {
-        let marks = given.map_or("not given yet".to_owned(), |it| format!("{it} of {}", ta.marks));
-        add(&format!("From a TA: {}", ta.name), marks);
-    }
-    if let Some(penalty) = standing.patch_penalty {
-        add("Patched by a TA", format!("-{penalty}"));
-    }
-    if let Some(days) = standing.days_late.filter(|&days| days > 0) {
-        add(
-            &format!("{} late", count(days as usize, "day")),
-            format!("-{}", standing.late_penalty),
-        );
-    }
-    if let Some(total) = standing.total_override {
-        add("Total set by a TA", total.to_string());
-    }
-    sums
 }

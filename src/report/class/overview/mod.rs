@@ -17,7 +17,8 @@ use self::causes::{Causes, Ranked};
 use self::details::Details;
 use self::grid::Grid;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Files, Outcome, Record, Standing};
+use crate::class::{Outcome, Record, Standing};
+use crate::files::Files;
 use crate::text::visible;
 
 /// The parts share one scope.

@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::assignment::Assignment;
-use crate::class::{Entry, Files};
+use crate::class::Entry;
+use crate::files::Files;
 use crate::text::{decode, shorten, visible};
 
 /// Each of these is for one student.

@@ -9,13 +9,10 @@ let panelOpener = null;
 function openPanel(index, from) {
   const [student, details] = [CLASS.students[index], detailsOf(index)];
   const title = make("h2", { id: "panel-title", tabindex: "-1" }, fullName(student));
-  const total =
-    student.total === null ? "none" : `${marks(student.total)} of ${marks(CLASS.out_of)}`;
   const sums = [
     ...(student.section ? [["Section", student.section]] : []),
     ["Status", statusOf(student)],
     ...details.sums,
-    [student.flags.includes("incomplete") ? "Total so far" : "Total", total],
   ].map(([label, value]) =>
     make("tr", {}, make("th", { scope: "row" }, label), make("td", {}, value)),
   );

@@ -1,0 +1,38 @@
+//! What one student's total is made of.
+
+use crate::assignment::{Assignment, Marks};
+use crate::class::{Standing, Status};
+use crate::text::{count, visible};
+
+/// Each part with its marks. The total is last, if there is one.
+pub fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String)> {
+    let mut sums = Vec::new();
+    let mut add = |part: &str, marks: String| sums.push((visible(part), marks));
+    if let Some(marks) = &standing.automatic {
+        add("Automatic marks", format!("{} of {}", marks.earned, marks.possible));
+        if marks.extra > Marks::ZERO {
+            add("Extra credit", marks.extra.to_string());
+        }
+    }
+    for (ta, given) in assignment.ta_marks.iter().zip(&standing.ta_marks) {
+        let marks = given.map(|given| format!("{given} of {}", ta.marks));
+        let part = format!("From a TA, for {}", ta.description.as_ref().unwrap_or(&ta.name));
+        add(&part, marks.unwrap_or_else(|| "missing: not given yet".to_owned()));
+    }
+    if let Some(penalty) = standing.patch_penalty {
+        add("A TA mended the files before marking", format!("-{penalty}"));
+    }
+    if let Some(days @ 1..) = standing.days_late {
+        let part = format!("{} late", count(days as usize, "day"));
+        add(&part, format!("-{}", standing.late_penalty));
+    }
+    if let Some(total) = standing.total {
+        let part = match standing {
+            Standing { total_override: Some(_), .. } => "Total, as set by a TA",
+            Standing { status: Status::Incomplete, .. } => "Total so far",
+            _ => "Total",
+        };
+        add(part, format!("{total} of {}", assignment.out_of()));
+    }
+    sums
+}
