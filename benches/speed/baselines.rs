@@ -2,11 +2,14 @@
 
 use std::io::Write;
 use std::process::{Command, Stdio};
-use std::thread;
 use std::time::Instant;
+use std::{fs, thread};
 
 use crate::games::Game;
 use crate::{ONE, seconds};
+
+/// As Lab 6's manifest has it, so that every tool waits for the same compiler.
+pub const GCC: &str = "gcc -std=gnu17 -O0 -Wall -fno-stack-protector -U_FORTIFY_SOURCE";
 
 /// Only starts the program, with each game's input in a pipe.
 pub fn floor(program: &str, games: &[Game], runs: usize) -> f64 {
@@ -23,7 +26,8 @@ pub fn floor(program: &str, games: &[Game], runs: usize) -> f64 {
 
 pub fn gcc(program: &str) -> f64 {
     let start = Instant::now();
-    let status = Command::new("gcc").args([&format!("{ONE}/Lab6.c"), "-o", program]).status();
+    let call = format!("{GCC} {ONE}/Lab6.c -lm -o {program}");
+    let status = Command::new("gcc").args(call.split(' ').skip(1)).status();
     assert!(status.expect("gcc is installed").success());
     start.elapsed().as_secs_f64()
 }
@@ -48,11 +52,11 @@ pub fn bare_class(students: usize, games: &[Game]) -> f64 {
 
 pub fn shell_loop(students: usize, cases: usize) -> f64 {
     const LOOP: &str = r#"for student in "$0"/*; do
-        gcc "$student/Lab6.c" -o looped || exit
+        $2 "$student/Lab6.c" -lm -o looped || exit
         for input in "$1"/*.in; do timeout 2 ./looped < "$input" | diff - "${input%in}out" || exit; done
     done"#;
     let folders = [format!("class{students}"), format!("pairs{cases}")];
-    seconds(Command::new("bash").args(["-c", LOOP]).args(folders))
+    seconds(Command::new("bash").args(["-c", LOOP]).args(folders).arg(GCC))
 }
 
 pub fn has_check50() -> bool {
@@ -61,6 +65,8 @@ pub fn has_check50() -> bool {
 
 /// It exits 0 only if every check passes.
 pub fn check50(cases: usize) -> f64 {
+    // It turns the YAML into this file, and would ask before doing so again.
+    let _ = fs::remove_file(format!("checks{cases}/__init__.py"));
     let checks = format!("../../checks{cases}");
     seconds(Command::new("check50").args(["--dev", &checks, "--output", "json"]).current_dir(ONE))
 }

@@ -5,6 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
+use crate::baselines::GCC;
+
 const SOLUTION: &str = include_str!("../../fixtures/submissions/lab6/correct/Lab6.c");
 const LAB6: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/assignments/lab6");
 
@@ -49,7 +51,7 @@ pub fn write_suites(games: &[Game], size: usize) {
     write(&format!("hw{size}/assignment.toml"), &manifest);
 
     // Each check has a folder of its own, so the games are played on a binary that is handed in.
-    let mut checks = json!({ "compiles": [{ "run": "gcc Lab6.c", "exit": 0 }] });
+    let mut checks = json!({ "compiles": [{ "run": format!("{GCC} Lab6.c -lm"), "exit": 0 }] });
     for (number, game) in games.iter().cycle().take(size).enumerate() {
         write(&format!("hw{size}/cases/{number}.snap"), &game.transcript);
         write(&format!("pairs{size}/{number}.in"), &game.input);
