@@ -27,6 +27,8 @@ pub struct Manifest {
     pub total: Option<Marks>,
     pub submit_folder: Option<Name>,
     pub late: Option<Late>,
+    #[serde(default)]
+    pub withheld: Hidden,
     pub stderr: Option<Stderr>,
     #[serde(default)]
     pub pin_rand: bool,
@@ -286,6 +288,14 @@ pub struct TaMarks {
     pub name: String,
     pub marks: Marks,
     pub description: Option<String>,
+}
+
+/// Cases that are not run, and what they are worth.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Hidden {
+    pub cases: u32,
+    pub marks: Marks,
 }
 
 /// What `explore` may type at a prompt, beside the lines that the cases type there.

@@ -30,6 +30,10 @@ impl Marks {
         Self(self.0.saturating_sub(other.0))
     }
 
+    pub fn midpoint(self, other: Self) -> Self {
+        Self(self.0.midpoint(other.0))
+    }
+
     /// Rounds down, so that no share short of all earns full marks.
     pub fn share(self, share: Share) -> Self {
         Self(self.0 * u64::from(share.percent()) / 100)

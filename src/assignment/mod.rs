@@ -15,7 +15,7 @@ mod validate;
 pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
 pub use late::{LatePolicy, parse_time, parse_toml_time};
-pub use manifest::{Build, Construct, Habit, Inputs, Returns, Signature, TaMarks};
+pub use manifest::{Build, Construct, Habit, Hidden, Inputs, Returns, Signature, TaMarks};
 pub use marks::Marks;
 pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
@@ -62,6 +62,8 @@ pub struct Assignment {
     pub late: Option<LatePolicy>,
     /// The folder that is handed in whole, in place of the programs' sources.
     pub submit_folder: Option<String>,
+    /// What a student's bundle has left out.
+    pub withheld: Hidden,
     /// The transcripts that are in no group.
     pub orphans: Vec<String>,
 }
@@ -130,6 +132,16 @@ pub struct Case {
 pub enum Script {
     Snapshot(Transcript),
     Refereed(Brief),
+}
+
+impl Hidden {
+    pub fn of<'a>(cases: impl Iterator<Item = &'a Case>) -> Self {
+        cases.fold(Self::default(), |sum, case| sum.and(Self { cases: 1, marks: case.marks }))
+    }
+
+    pub fn and(self, more: Self) -> Self {
+        Self { cases: self.cases.saturating_add(more.cases), marks: self.marks + more.marks }
+    }
 }
 
 impl Case {

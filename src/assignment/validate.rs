@@ -49,6 +49,7 @@ pub fn validate(
             .map(|stored| inputs(stored, source))
             .collect::<Result<_>>()?,
         total: manifest.total,
+        withheld: manifest.withheld,
         submit_folder: manifest
             .submit_folder
             .as_ref()

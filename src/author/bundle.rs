@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use crate::assignment::{
-    Assignment, Case, Credit, Group, LARGEST_TRANSCRIPT, MANIFEST, Marks, Rule, Script,
+    Assignment, Case, Credit, Group, Hidden, LARGEST_TRANSCRIPT, MANIFEST, Marks, Rule, Script,
     transcript_file,
 };
 use crate::error::{Error, Result};
@@ -53,6 +53,12 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         .map(|(_, case)| (case.name.clone(), settings(case, &manifest).into()))
         .collect();
     manifest.insert("cases".to_owned(), cases.into());
+    let left_out = assignment.cases().map(|(_, case)| case).filter(|case| !is_public(case));
+    let Hidden { cases, marks } = Hidden::of(left_out).and(assignment.withheld);
+    if cases > 0 {
+        let marks = marks.to_f64();
+        manifest.insert("withheld".to_owned(), toml::toml! { cases = cases marks = marks }.into());
+    }
 
     let programs = assignment.programs.iter().enumerate().filter(|(index, _)| is_run(*index));
     let of_programs = programs.flat_map(|(_, program)| program.course_files());

@@ -1,7 +1,7 @@
 //! Proposing facts, from what varies between the reference's runs.
 //!
 //! With facts, any other text is only a slip. So every line gets one, except those that are the
-//! same in all runs, such as a banner, and prompts that carry no number.
+//! same in all runs, such as a banner, and prompts whose only number, if any, counts them.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -27,6 +27,8 @@ struct Sightings {
     /// The runs that print it before anything is typed, and then go on to ask.
     openings: BTreeSet<usize>,
     is_prompt: bool,
+    /// Whether it has ever held anything but the number of times that its run has printed it.
+    has_miscounted: bool,
     is_in_file: bool,
 }
 
@@ -88,9 +90,11 @@ impl Sightings {
             self.times.len() == runs && self.times.values().collect::<BTreeSet<_>>().len() == 1;
         // A result can be the same in every case by chance, and a version number cannot change.
         let has_number = self.texts.iter().any(|text| text.contains(|c: char| c.is_ascii_digit()));
-        self.texts.len() == 1
-            && !self.is_in_file
-            && (self.is_prompt || self.openings.len() == asking.max(2) || is_even && !has_number)
+        let is_constant = self.texts.len() == 1
+            && (self.is_prompt || self.openings.len() == asking.max(2) || is_even && !has_number);
+        // Such as `Score 1:` and `Score 2:`.
+        let only_counts = self.is_prompt && !self.has_miscounted;
+        !self.is_in_file && (is_constant || only_counts)
     }
 }
 
@@ -116,7 +120,10 @@ fn sightings(runs: &[&Recording]) -> BTreeMap<String, Sightings> {
                     .entry(pattern(line.trim(), if is_opening { &[] } else { &typed }))
                     .or_default();
                 seen.texts.insert(line.trim().to_owned());
-                *seen.times.entry(number).or_default() += 1;
+                let times = seen.times.entry(number).or_default();
+                *times += 1;
+                seen.has_miscounted |=
+                    line.replace(|c: char| !c.is_ascii_digit(), "") != times.to_string();
                 seen.openings.extend(is_opening.then_some(number));
                 seen.is_prompt |= is_before_input && !line.ends_with('\n');
                 seen.is_in_file |= index >= run.exchanges.len();

@@ -41,7 +41,7 @@ pub struct Grade {
     /// The column of Canvas's gradebook to fill, if its name is not the assignment's
     #[arg(long, value_name = "TITLE", requires = "roster")]
     column: Option<String>,
-    /// Tell students only their marks in all for the hidden cases; later runs remember this
+    /// Give students one total for the hidden cases, and no details; later runs remember this
     #[arg(long, conflicts_with = "show_hidden")]
     withhold_hidden: bool,
     /// Undo --withhold-hidden

@@ -29,7 +29,7 @@ impl Completions {
 
 /// Write a man page for each command
 #[derive(Args)]
-#[command(after_help = "Example:\n  exerciser manual --out ~/.local/share/man/man1")]
+#[command(after_help = "Example:\n  exerciser manual --out ~/.cargo/share/man/man1")]
 pub struct Manual {
     /// The folder for the pages
     #[arg(long, value_name = "DIR")]

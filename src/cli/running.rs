@@ -2,7 +2,6 @@
 
 use std::num::NonZeroUsize;
 use std::path::PathBuf;
-use std::thread;
 
 use clap::Args;
 
@@ -15,7 +14,7 @@ use crate::sys::{Pool, Sandbox, account};
 
 #[derive(Args)]
 pub struct Running {
-    /// How many cases to run at once [default: two for each core]
+    /// How many cases to run at once [default: up to two for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]
     jobs: Option<u16>,
     /// Let programs do all that you can; the limits still hold
@@ -47,9 +46,7 @@ impl Running {
         work: impl FnOnce(&mut Marker<'_>) -> Result<T>,
     ) -> Result<T> {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
-        // A program and the harness take turns, and with one job a core idles at each handover.
-        let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
-        let jobs = chosen.unwrap_or(cores.saturating_add(cores.get()));
+        let jobs = chosen.unwrap_or_else(|| Pool::usual_jobs(assignment.limits.memory));
         let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, private));
         let pool = &mut Pool::new(jobs, sandbox)?;
         let examiner = Examiner::new(assignment, builtin::referee, pool.launcher()?)?;

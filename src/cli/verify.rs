@@ -35,14 +35,25 @@ enum Format {
 
 impl Verify {
     pub(super) fn run(&self) -> Result<Finish> {
-        let assignment = builtin::open(&self.assignment)?;
-        let found = self.running.with_marker(&assignment, &[], author::verify)?;
-        let text = || verification::report(&found, &review::command(&self.assignment));
-        match self.format {
-            Format::Text => print_report(&text()),
-            Format::Junit => print_report(&junit::report(&Suite::of_verification(&found))),
-            Format::Github => print_for_github(&Suite::of_verification(&found), &text()),
-        }?;
+        let found = builtin::open(&self.assignment)
+            .and_then(|assignment| self.running.with_marker(&assignment, &[], author::verify));
+        let found = match found {
+            Ok(found) => found,
+            Err(error) => {
+                let suite = Suite::ungraded(&self.assignment.to_string_lossy(), &error);
+                return self.print(&suite, String::new()).and(Err(error));
+            }
+        };
+        let text = verification::report(&found, &review::command(&self.assignment));
+        self.print(&Suite::of_verification(&found), text)?;
         Ok(Finish::clean_if(found.is_clean()))
+    }
+
+    fn print(&self, suite: &Suite, text: String) -> Result<()> {
+        match self.format {
+            Format::Text => print_report(&text),
+            Format::Junit => print_report(&junit::report(suite)),
+            Format::Github => print_for_github(suite, &text),
+        }
     }
 }

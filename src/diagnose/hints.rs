@@ -5,7 +5,7 @@ use super::listing::{Listing, Scanned, Spot};
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, Slip, SlipKind, skeleton};
 use crate::sys::Outcome;
 use crate::text::{pattern, stray_byte};
-use crate::transcript::Recording;
+use crate::transcript::{Input, Recording};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hint {
@@ -29,10 +29,10 @@ pub fn hints_for_run(judgement: &Judgement, run: &Recording, listing: &Listing) 
     }
     let it = Evidence { judgement, run, listing };
     // Each of these would explain away the symptoms of those after it.
-    let reading =
-        it.space_after_format().or_else(|| it.leftover_newline()).or_else(|| it.unflushed_prompt());
+    let reading = it.unread_comma().or_else(|| it.space_after_format());
+    let reading = reading.or_else(|| it.leftover_newline()).or_else(|| it.unflushed_prompt());
     let reading = reading.or_else(|| it.wait_at_the_end()).or_else(|| it.wrong_order());
-    reading.into_iter().chain(it.curly_quotes()).collect()
+    reading.into_iter().chain(it.curly_quotes()).chain(it.zero_for_o()).collect()
 }
 
 impl Evidence<'_> {
@@ -46,6 +46,23 @@ impl Evidence<'_> {
 
     fn ending(&self) -> Option<BadEnding> {
         if let Some(Fault::Ending(ending, _)) = self.judgement.fault { Some(ending) } else { None }
+    }
+
+    fn unread_comma(&self) -> Option<Hint> {
+        self.judgement.fault.as_ref()?;
+        let exchange = match self.fault().map(|difference| &difference.place) {
+            Some(Place::Stdout { exchange }) => self.run.exchanges.get(*exchange),
+            _ => self.run.exchanges.last(),
+        };
+        let Input::Line(typed) = exchange?.typed.as_ref()? else { return None };
+        let reads_a_comma = pattern!(r#"scanf\s*\([^"]*"[^"\n]*%[di] *(?:,|%\*?c)|\bfgets\b"#);
+        let is_unread = pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$").is_match(typed)
+            && self.listing.find(reads_a_comma).is_empty();
+        let reads = self.listing.find(pattern!(r#"\bscanf\s*\(\s*" *%[di] *%[di]"#));
+        Some(hint(
+            "This stops at the comma that was typed, and never gets past it. Put the comma in the format: \"%d,%d\".",
+            Some(reads.into_iter().next().filter(|_| is_unread)?),
+        ))
     }
 
     fn space_after_format(&self) -> Option<Hint> {
@@ -183,6 +200,18 @@ impl Evidence<'_> {
             "This text has a curly quote, as if pasted from a handout. Type the quote again.",
             spot,
         ))
+    }
+
+    fn zero_for_o(&self) -> Option<Hint> {
+        let difference = self.fault()?;
+        let (wanted, printed) = (difference.expected.line()?, difference.actual.line()?);
+        let is_mistaken = wanted.contains('O')
+            && printed.contains('0')
+            && !wanted.contains('0')
+            && skeleton(&printed.replace('0', "O")) == skeleton(wanted);
+        let spot = self.listing.find(pattern!(r#"'0'|" *0 *""#)).into_iter().next();
+        is_mistaken
+            .then(|| hint("You print the digit zero where the capital letter O belongs.", spot))
     }
 }
 

@@ -43,8 +43,11 @@ impl<'a> Improviser<'a> {
         launcher: &mut Launcher,
     ) -> Result<Self> {
         let assignment = examiner.assignment;
-        let reference =
-            Reference::require(assignment, launcher)?.build(assignment, program, launcher)?;
+        let reference = Reference::find(assignment, launcher)?.ok_or_else(|| {
+            Error::input(format!("{} has no reference to explore against", assignment.name))
+                .help("a student's copy leaves it out, so use `check`; staff can name one in the manifest")
+        })?;
+        let reference = reference.build(assignment, program, launcher)?;
         let usable: Vec<_> = (assignment.cases())
             .filter(|(group, _)| {
                 group.program == program && group.comparison.is_none_or(Comparison::expects_all)

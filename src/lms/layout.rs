@@ -13,7 +13,7 @@ use crate::error::Result;
 const MOST_WRAPPERS: usize = 8;
 
 pub struct Download {
-    pub kind: &'static str,
+    pub origin: Origin,
     pub entries: Vec<Entry>,
     pub ignored: Vec<String>,
 }
@@ -26,17 +26,18 @@ pub fn sort_out(items: Vec<Item>, expected: &Expected, directory: &Directory) ->
     if let Some((inner, beside)) = unwrap(&tops, expected, directory, MOST_WRAPPERS) {
         (tops, ignored) = (inner, beside);
     }
-    let (kind, mut entries) = match origin(&tops, expected) {
-        Origin::Canvas => ("a Canvas download", take(&mut tops, canvas::entry)),
-        Origin::Moodle => ("a Moodle download", take(&mut tops, moodle::entry)),
-        Origin::Gradescope => ("a Gradescope export", gradescope::take_entries(&mut tops)?),
-        Origin::Plain => ("a folder", Vec::new()),
+    let origin = origin(&tops, expected);
+    let mut entries = match origin {
+        Origin::Canvas => take(&mut tops, canvas::entry),
+        Origin::Moodle => take(&mut tops, moodle::entry),
+        Origin::Gradescope => gradescope::take_entries(&mut tops)?,
+        Origin::Plain => Vec::new(),
     };
     let (strays, work): (Vec<_>, Vec<_>) =
         tops.into_iter().partition(|top| plain::is_stray(top, expected, directory));
     ignored.extend(strays.iter().flat_map(stray_names));
     entries.extend(plain::entries(&work, expected, directory));
-    Ok(Download { kind, entries, ignored })
+    Ok(Download { origin, entries, ignored })
 }
 
 fn tops(items: &[Item]) -> Vec<Top> {

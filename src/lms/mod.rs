@@ -27,6 +27,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use directory::Directory;
+use entry::Origin;
 use expected::Expected;
 pub use gradebook::Gradebook;
 pub use roster::Roster;
@@ -52,7 +53,13 @@ pub fn intake(
     let contested = matching::contested(&download.entries, &directory);
     let ignored = download.ignored.into_iter().chain(contested).collect();
     Ok(Intake {
-        kind: download.kind,
+        kind: match download.origin {
+            Origin::Canvas => "a Canvas download",
+            Origin::Moodle => "a Moodle download",
+            Origin::Gradescope => "a Gradescope export",
+            Origin::Plain if submissions.is_dir() => "a folder",
+            Origin::Plain => "a zip",
+        },
         attempts: matching::attempts(download.entries, roster, &directory, &expected),
         ignored,
     })

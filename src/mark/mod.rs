@@ -23,7 +23,7 @@ pub use score::{Score, Scored};
 pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
-use crate::assignment::{Case, Group};
+use crate::assignment::{Case, Group, Hidden};
 use crate::compile::{Submission, Unsanitized};
 use crate::error::{Error, Result};
 use crate::sys::{Launcher, Pool};
@@ -86,7 +86,8 @@ impl Marker<'_> {
             title: assignment.title.clone(),
             notes,
             warnings: builds.warnings(),
-            hidden: hidden.iter().map(|(_, case)| case.marks).collect(),
+            hidden: Hidden::of(hidden.into_iter().map(|(_, case)| case)),
+            withheld: assignment.withheld,
             ta_marks: assignment.ta_marks.clone(),
             rows,
         })

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{Builds, Score, Scored, score};
-use crate::assignment::{Case, Credit, Group, Marks, TaMarks, Total};
+use crate::assignment::{Case, Credit, Group, Hidden, Marks, TaMarks, Total};
 use crate::compile::NotBuilt;
 use crate::diagnose::{self, Bug, Hint, Listing};
 use crate::judge::{BadEnding, Fault, Judgement, Share};
@@ -21,8 +21,10 @@ pub struct Sheet {
     /// What the compiler said about each program that it built.
     pub warnings: Vec<String>,
     pub rows: Vec<Row>,
-    /// The marks of each hidden case that was not run.
-    pub hidden: Vec<Marks>,
+    /// The hidden cases that were not run.
+    pub hidden: Hidden,
+    /// Those that are not in this copy of the assignment.
+    pub withheld: Hidden,
     pub ta_marks: Vec<TaMarks>,
 }
 

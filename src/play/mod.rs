@@ -133,11 +133,14 @@ pub fn play(
                 .collect()
         }
     };
-    launcher.take_back(folder);
     let mut run = Recording { start, seed, exchanges, outcome, files };
     if stage.stderr == Stderr::Merged {
         run.set_trace_apart();
     }
+    if stage.stderr != Stderr::Compared {
+        run.shorten_trace(folder.path());
+    }
+    launcher.take_back(folder);
     Ok(run)
 }
 

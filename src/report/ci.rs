@@ -6,7 +6,7 @@ use super::{about_reference, failures, verification, word};
 use crate::assignment::Total;
 use crate::author::{Checked, Drift, Verification};
 use crate::compile::NotBuilt;
-use crate::error::Error;
+use crate::error::{Blame, Error};
 use crate::mark::{Finding, Row, Sheet, Verdict};
 use crate::text::{pattern, visible, visible_lines};
 
@@ -39,7 +39,7 @@ pub enum State {
     Advised,
     Failed,
     Skipped,
-    /// The harness failed.
+    /// The harness or the assignment failed.
     Error,
 }
 
@@ -55,17 +55,20 @@ impl Suite {
     }
 
     pub fn ungraded(assignment: &str, error: &Error) -> Self {
+        let (name, summary) = match error.blame {
+            Blame::Harness => ("harness", "Not marked: the harness failed, which is not a zero."),
+            Blame::Input => ("assignment", "Nothing was run: the assignment must be mended first."),
+        };
         let test = Test {
-            group: "harness".to_owned(),
-            name: "harness".to_owned(),
+            group: name.to_owned(),
+            name: name.to_owned(),
             state: State::Error,
             result: "ungraded".to_owned(),
             message: visible(error.message.lines().next().unwrap_or_default()),
             detail: visible_lines(&error.message),
             place: None,
         };
-        let summary = "Not marked: the harness failed, which is not a zero.".to_owned();
-        Self { name: visible(assignment), summary, tests: vec![test] }
+        Self { name: visible(assignment), summary: summary.to_owned(), tests: vec![test] }
     }
 }
 

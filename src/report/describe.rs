@@ -48,9 +48,10 @@ fn doubt(sheet: &Sheet) -> Option<(Doubt, String)> {
         {
             return None;
         }
-        (file, none) if none.is_empty() => {
-            (Doubt::NoSource, format!("Nothing in it could be {}.", visible(file)))
-        }
+        (file, none) if none.is_empty() => (
+            Doubt::NoSource,
+            format!("It holds no {}, and no file that could stand for it.", visible(file)),
+        ),
         (file, several) => {
             let names: Vec<_> =
                 several.iter().take(5).map(|name| format!("\"{}\"", visible(name))).collect();

@@ -5,7 +5,7 @@ use serde_json::Number;
 
 use super::describe::describe;
 use super::{cause, word};
-use crate::assignment::{Assignment, Marks, TaMarks, Total};
+use crate::assignment::{Assignment, Hidden, Marks, TaMarks, Total};
 use crate::class::{Diagnosis, Entry, Record, Standing};
 use crate::error::Error;
 use crate::mark::{Scored, Sheet, score};
@@ -76,7 +76,7 @@ struct FindingV1<'a> {
 
 #[derive(Serialize)]
 struct HiddenV1 {
-    cases: usize,
+    cases: u32,
     marks: Number,
 }
 
@@ -109,8 +109,8 @@ struct GivenV1<'a> {
 }
 
 pub fn graded(sheet: &Sheet) -> String {
-    let hidden =
-        HiddenV1 { cases: sheet.hidden.len(), marks: number(sheet.hidden.iter().copied().sum()) };
+    let Hidden { cases, marks } = sheet.hidden.and(sheet.withheld);
+    let hidden = HiddenV1 { cases, marks: number(marks) };
     to_text(&SheetV1 { hidden, ..of_record(&sheet.assignment, &describe(sheet), &sheet.ta_marks) })
 }
 

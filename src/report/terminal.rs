@@ -140,12 +140,9 @@ fn show_total(page: &mut Page, sheet: &Sheet) {
     page.line(format_args!("{} ({})", paint(style, total(sheet)), tally.join(", ")));
 
     let mut apart = Vec::new();
-    if !sheet.hidden.is_empty() {
-        let marks: Marks = sheet.hidden.iter().copied().sum();
-        apart.push(format!(
-            "{marks} for {} (--all runs them)",
-            count(sheet.hidden.len(), "hidden case")
-        ));
+    for (hidden, how) in [(sheet.hidden, "--all runs them"), (sheet.withheld, "staff run them")] {
+        let cases = count(hidden.cases as usize, "hidden case");
+        apart.extend((hidden.cases > 0).then(|| format!("{} for {cases} ({how})", hidden.marks)));
     }
     for ta in &sheet.ta_marks {
         apart.push(format!(

@@ -1,8 +1,8 @@
 //! A launcher for each job, and the scratch folder that they share.
 
-use std::env;
 use std::num::NonZeroUsize;
 use std::os::unix::fs::chown;
+use std::{env, thread};
 
 use super::launcher::Site;
 use super::sandbox::NOBODY;
@@ -38,6 +38,17 @@ impl Pool {
             site: Site { scratch: scratch.path().to_owned(), sandbox, probed },
             _scratch: scratch,
         })
+    }
+
+    /// A program and the harness take turns, so with one job for each core, cores idle at every
+    /// handover. There are more only while all may take their `memory` and leave half of the
+    /// machine's, and their open files stay far below the usual limit.
+    pub fn usual_jobs(memory: u64) -> NonZeroUsize {
+        let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        // SAFETY: the call takes no pointers.
+        let pages = u64::try_from(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }).unwrap_or(0);
+        let room = (pages * rustix::param::page_size() as u64 / 2 / memory).min(32) as usize;
+        cores.saturating_add(room.saturating_sub(cores.get()).min(cores.get()))
     }
 
     pub fn jobs(&self) -> usize {

@@ -6,7 +6,7 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
-use rustix::fs::{Mode, OFlags, fcntl_setfl, fstat, open};
+use rustix::fs::{Mode, OFlags, fcntl_setfl, open};
 use rustix::io::Errno;
 use rustix::pty::{grantpt, ptsname, unlockpt};
 use rustix::termios::{
@@ -32,7 +32,6 @@ pub struct Terminal {
     keyboard: OwnedFd,
     /// The program's side. The harness keeps it open too, to look at what is still unread.
     device: OwnedFd,
-    device_number: u64,
     /// As every program finds them.
     modes: Termios,
 }
@@ -48,9 +47,7 @@ impl Terminal {
         let modes = passing_bytes_through(tcgetattr(&device)?);
         tcsetattr(&device, OptionalActions::Now, &modes)?;
         tcsetwinsize(&device, Winsize { ws_row: 24, ws_col: 80, ws_xpixel: 0, ws_ypixel: 0 })?;
-        #[allow(clippy::unnecessary_cast, reason = "the field is narrower on macOS")]
-        let device_number = fstat(&device)?.st_rdev as u64;
-        Ok(Self { keyboard, device, device_number, modes })
+        Ok(Self { keyboard, device, modes })
     }
 
     /// As good as new, after a sandboxed program has gone, or `None` if anything is left in it.
@@ -71,10 +68,6 @@ impl Terminal {
 
     pub fn device(&self) -> BorrowedFd<'_> {
         self.device.as_fd()
-    }
-
-    pub fn device_number(&self) -> u64 {
-        self.device_number
     }
 
     pub fn press(&self, keys: &[u8]) -> io::Result<()> {

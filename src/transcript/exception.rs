@@ -1,5 +1,7 @@
 //! An uncaught exception, which is how a program crashes in Python, Java, Node or Rust.
 
+use std::path::Path;
+
 use super::Recording;
 use crate::sys::Outcome;
 use crate::text::{decode, encode, pattern};
@@ -12,7 +14,7 @@ impl Recording {
         let mut lines =
             trace.lines().filter(|line| !line.starts_with([' ', '\t']) && !line.is_empty());
         let line = match trace {
-            _ if trace.starts_with("Traceback") => lines.next_back(),
+            _ if trace.starts_with("Traceback") || trace.starts_with("  File") => lines.next_back(),
             _ if trace.starts_with("Exception") => lines.next()?.rsplit("\" ").next(),
             _ if trace.starts_with("thread") => lines.nth(1),
             _ => lines.find(|line| pattern!(r"^\w*Error\b").is_match(line)),
@@ -31,6 +33,15 @@ impl Recording {
         }
     }
 
+    /// A trace names files by their whole paths, and the working folder's means nothing to a student.
+    pub fn shorten_trace(&mut self, folder: &Path) {
+        let has_trace = self.exception().is_some();
+        if let Some(last) = self.exchanges.last_mut().filter(|_| has_trace) {
+            last.stderr =
+                encode(&decode(&last.stderr).replace(&format!("{}/", folder.display()), ""));
+        }
+    }
+
     fn has_failed(&self) -> bool {
         matches!(self.outcome, Outcome::Exited(1 | 101))
     }
@@ -38,7 +49,7 @@ impl Recording {
 
 fn trace_start(text: &str) -> Option<usize> {
     let opening = pattern!(
-        r#"Traceback \(most recent call last\):\n  File|Exception in thread "|thread '[^\n]*panicked at |(?m:^)\S+:[0-9]+\n(?s:.*)\n    at (?s:.*)\nNode\.js v"#
+        r#"Traceback \(most recent call last\):\n  File|(?m:^)  File "[^\n]*", line [0-9]+\n(?: [^\n]*\n)*(?:Syntax|Indentation|Tab)Error|Exception in thread "|thread '[^\n]*panicked at |(?m:^)\S+:[0-9]+\n(?s:.*)\n    at (?s:.*)\nNode\.js v"#
     );
     Some(opening.find(text)?.start())
 }

@@ -8,11 +8,9 @@ fn a_students_copy_gives_the_public_marks_and_holds_nothing_else() {
         let (desk, whole) = (Desk::new(), fixture("assignments").join(&name).display().to_string());
         desk.exerciser(&format!("bundle student {whole} --out public")).assert().success();
         let public = desk.check(&format!("{whole} {whole}/reference"));
-        assert_eq!(
-            desk.check(&format!("public --all {whole}/reference")).rows(),
-            public.rows(),
-            "{name}"
-        );
+        let copy = desk.check(&format!("public --all {whole}/reference"));
+        assert_eq!(copy.rows(), public.rows(), "{name}");
+        assert_eq!(copy.json["hidden"], public.json["hidden"], "{name}");
 
         let manifest = desk.read("public/assignment.toml");
         let everything = desk.check(&format!("{whole} --all {whole}/reference"));

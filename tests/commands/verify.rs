@@ -83,6 +83,10 @@ fn a_reference_that_is_absent_or_does_not_compile_is_the_assignments_fault() {
         .assert()
         .code(2)
         .stderr(contains("does not compile"));
+    desk.exerciser("verify hw --format github")
+        .assert()
+        .code(2)
+        .stdout(contains("::error title=assignment::the reference does not compile"));
     desk.shell("rm -r hw/model")
         .exerciser("verify hw")
         .assert()
@@ -141,5 +145,21 @@ fn the_facts_that_it_proposes_forgive_a_banner_and_no_wrong_result() {
             outcomes,
             "{instead}"
         );
+    }
+}
+
+#[test]
+fn a_prompt_gets_a_fact_only_if_its_number_does_more_than_count() {
+    for (shown, has_fact) in [("i", false), ("sum", true)] {
+        let body = format!(
+            r#"int sum = 1; puts("Sums"); for (int i = 1, n; i < 4; i++) {{ printf("Next %d: ", {shown}); scanf("%d", &n); sum += n; }} printf("%d\n", sum);"#
+        );
+        let desk = Desk::new();
+        desk.write_main("main.c", &body).exerciser("new hw --reference main.c").assert().success();
+        desk.write("in/1", "1\n2\n3").write("in/2", "4\n5\n6");
+        desk.exerciser("record hw --inputs in").assert().success();
+        let report = stdout(&desk.exerciser("verify hw").assert().success());
+        assert!(report.contains("[[facts]]"));
+        assert_eq!(report.contains("^next"), has_fact, "{report}");
     }
 }

@@ -30,7 +30,7 @@ pub struct Feedback {
 }
 
 impl Feedback {
-    /// With `withhold`, hidden cases give only their marks in all.
+    /// With `withhold`, the hidden cases get one total and no details.
     pub fn new(
         assignment: &Assignment,
         standing: &Standing,

@@ -37,7 +37,8 @@ impl Summary<'_> {
             self.intake.kind
         ));
         if let (Some(lowest), Some(highest)) = (totals.first(), totals.last()) {
-            let (median, most) = (totals[(totals.len() - 1) / 2], self.assignment.out_of());
+            let median = totals[(totals.len() - 1) / 2].midpoint(totals[totals.len() / 2]);
+            let most = self.assignment.out_of();
             page.line(format_args!(
                 "Totals run from {lowest} to {highest} out of {most}, and the median is {median}."
             ));
@@ -101,7 +102,10 @@ impl Summary<'_> {
                 self.sheets
             )
         });
-        for warning in lacking.iter().chain(self.warnings) {
+        let is_free = self.assignment.late.is_none() && all.iter().any(|it| it.days_late > Some(0));
+        let free = is_free
+            .then(|| "`days late` costs nothing, since the manifest has no [late].".to_owned());
+        for warning in lacking.iter().chain(&free).chain(self.warnings) {
             page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
         }
         page.line(format_args!("Wrote {}.", visible(&self.written.join(", "))));

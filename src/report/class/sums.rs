@@ -24,7 +24,11 @@ pub fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String
     }
     if let Some(days @ 1..) = standing.days_late {
         let part = format!("{} late", count(days as usize, "day"));
-        add(&part, format!("-{}", standing.late_penalty));
+        let is_free = standing.late_penalty == Marks::ZERO;
+        add(
+            &part,
+            if is_free { "no penalty".to_owned() } else { format!("-{}", standing.late_penalty) },
+        );
     }
     if let Some(total) = standing.total {
         let part = match standing {

@@ -5,7 +5,7 @@ use std::os::unix::fs::MetadataExt;
 use std::path::Path;
 use std::{fs, io, mem};
 
-use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, fchmod, openat2};
+use rustix::fs::{CWD, Mode, OFlags, ResolveFlags, fchmod, fstat, openat2};
 use rustix::process::Pid;
 
 use super::{filter, procfs};
@@ -132,7 +132,7 @@ fn reads_from(thread: i32, terminal: &Terminal) -> bool {
         return true;
     }
     match fs::metadata(format!("/proc/{thread}/fd/0")) {
-        Ok(file) => file.rdev() == terminal.device_number(),
+        Ok(file) => fstat(terminal.device()).is_ok_and(|device| device.st_rdev == file.rdev()),
         Err(error) => error.kind() == io::ErrorKind::PermissionDenied,
     }
 }

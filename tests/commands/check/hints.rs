@@ -124,3 +124,22 @@ fn a_source_that_is_empty_or_in_utf16_is_called_so() {
         );
     }
 }
+
+#[test]
+fn an_unread_comma_and_a_zero_for_an_o_are_named() {
+    let desk = Desk::with_assignment("", &["> 1,2\n| O at 3\n= exit"]);
+    let hints = |format: &str, mark: char| {
+        let body = format!(
+            r#"int a, b; while (scanf("{format}", &a, &b) < 2) puts("Again"); printf("%c at %d\n", '{mark}', a + b);"#
+        );
+        let report = desk.write_main("main.c", &body).check("hw");
+        assert_eq!(report.status, 1);
+        let all = report.rows()[0]["diagnoses"].as_array().into_iter().flatten();
+        all.filter(|it| it["kind"] == "hint")
+            .map(|it| it["message"].to_string())
+            .collect::<String>()
+    };
+    assert!(hints("%d %d", 'O').contains("stops at the comma"));
+    assert!(hints("%d,%d", '0').contains("the digit zero"));
+    assert_eq!(hints("%d,%d", 'X'), "");
+}

@@ -1,5 +1,6 @@
 //! A TA's marks, overrides and patches, and lateness.
 
+use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 
 use super::{DOUBLE, class, column, grade};
@@ -95,6 +96,10 @@ fn each_day_late_costs_its_share_until_the_last() {
         ["late", "late penalty", "total"].map(|heading| column(&desk, heading)),
         ["2 4", "2 5", "8 0"]
     );
+
+    let lenient = class("");
+    grade(lenient.write("marks/ta/all.csv", "id,days late\nann,2\n"))
+        .stdout(contains("`days late` costs nothing").and(contains("the median is 7.5")));
 
     for (due, why) in [
         ("'2031-11-02 01:30[America/Toronto]'", "comes twice or never"),

@@ -28,9 +28,10 @@ function drawMarks() {
   );
   if (!totals.length) return;
   const mean = totals.reduce((sum, total) => sum + total) / totals.length;
+  const median = (totals[(totals.length - 1) >> 1] + totals[totals.length >> 1]) / 2;
   section.lastElementChild?.append(
     ` Totals run from ${marks(totals[0])} to ${marks(totals[totals.length - 1])}`,
-    ` out of ${marks(CLASS.out_of)}. The median is ${marks(totals[(totals.length - 1) >> 1])},`,
+    ` out of ${marks(CLASS.out_of)}. The median is ${marks(median)},`,
     ` and the mean is ${Number(mean.toFixed(2))}.`,
   );
   const incomplete = marked.filter((student) => student.flags.includes("incomplete")).length;
