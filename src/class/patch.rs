@@ -22,9 +22,10 @@ pub fn check_all(store: &Store, judgements: &Judgements, attempts: &[Attempt]) -
         }
     }
     for id in ids {
+        // One that cannot be read is reported with its student, and stops nobody else.
+        let Ok(files) = store.patch(id) else { continue };
         let (patch, student) = (folder.join(id).display().to_string(), quote(id));
-        let (message, help) = match (&store.patch(id)?[..], judgements.of(id).number(PATCH_PENALTY))
-        {
+        let (message, help) = match (&files[..], judgements.of(id).number(PATCH_PENALTY)) {
             ([_, ..], None) => (
                 format!("the patch {patch} has no penalty"),
                 format!(

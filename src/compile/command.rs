@@ -9,7 +9,7 @@ use super::binary::is_binary;
 use super::{Executable, reach};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{file_name, read_start};
-use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode};
+use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode, turns};
 
 /// Whether `path` is a built binary or a script that names its interpreter.
 pub fn is_program(path: &Path) -> bool {
@@ -46,7 +46,7 @@ pub fn prepare(
     let folder = (!is_runnable || is_shut_in).then(|| launcher.new_folder()).transpose()?;
     if let Some(folder) = &folder {
         let copy = folder.path().join(file_name(&program.path));
-        fs::copy(&program.path, &copy)
+        turns::to_write(|| fs::copy(&program.path, &copy))
             .and_then(|_| set_mode(&copy, 0o755))
             .cannot(format_args!("copy {}", program.path.display()))?;
         command[0] = copy.into();

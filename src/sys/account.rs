@@ -40,13 +40,9 @@ pub fn home() -> Option<PathBuf> {
 
 /// The C library's own lookups load plug-ins, such as LDAP's, and that crashes a static binary.
 fn ask(program: &str, arguments: &[&str]) -> Option<String> {
-    let answer = Command::new(program)
-        .args(arguments)
-        .env_clear()
-        .env("PATH", "/usr/bin:/bin")
-        .stdin(Stdio::null())
-        .output()
-        .ok()?;
+    let mut question = Command::new(program);
+    question.args(arguments).env_clear().env("PATH", "/usr/bin:/bin").stdin(Stdio::null());
+    let answer = super::turns::to_start(|| question.output()).ok()?;
     answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }
 

@@ -32,9 +32,8 @@ pub fn open(job: &Job<'_>, launcher: &Launcher) -> io::Result<(Ends, [OwnedFd; 3
         }
         None => {
             let terminal = launcher.spare_terminal.take().map_or_else(Terminal::open, Ok)?;
-            let device = || terminal.device().try_clone_to_owned();
-            let (stdin, stdout) =
-                (device()?, (terminal.keyboard().try_clone_to_owned()?, device()?));
+            let stdin = terminal.device().try_clone_to_owned()?;
+            let stdout = (terminal.keyboard().try_clone_to_owned()?, terminal.open_screen()?);
             (Some(terminal), stdin, stdout)
         }
     };

@@ -5,6 +5,7 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
+use super::turns;
 use crate::error::{Cannot, Result};
 use crate::files::{self, entries};
 
@@ -14,15 +15,18 @@ const DEEPEST: usize = 32;
 
 /// A fresh folder, which is deleted when this is dropped.
 #[derive(Debug)]
-pub struct Scratch(PathBuf);
+pub struct Scratch {
+    path: PathBuf,
+    size_when_new: u64,
+}
 
 impl Scratch {
     /// Every name has one length, so that a program's stack starts at one address.
     pub(super) fn new(parent: &Path, prefix: &str, mode: u32) -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);
-        let folder = Self(
-            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?.keep(),
-        );
+        let made =
+            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?;
+        let folder = Self { size_when_new: made.path().metadata()?.len(), path: made.keep() };
         set_mode(folder.path(), mode)?;
         Ok(folder)
     }
@@ -30,9 +34,9 @@ impl Scratch {
     /// Adds a file, before any program has run here. The program may change it and run it, as
     /// whichever user: no one else can get as far as this folder.
     pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        files::write(&self.0.join(name), bytes)?;
+        turns::to_write(|| files::write(&self.path.join(name), bytes))?;
         let mut parts = Path::new(name).ancestors().filter(|part| *part != Path::new(""));
-        parts.try_for_each(|part| set_mode(&self.0.join(part), 0o777)).cannot("share a file")
+        parts.try_for_each(|part| set_mode(&self.path.join(part), 0o777)).cannot("share a file")
     }
 
     pub fn put_all<'a>(
@@ -45,8 +49,8 @@ impl Scratch {
     /// The files here, by their paths within it, in order. Links are left out.
     pub fn files(&self) -> Vec<String> {
         let mut names = Vec::new();
-        visit(&self.0, 0, &mut |path, metadata, _| {
-            let name = path.strip_prefix(&self.0).ok().and_then(Path::to_str);
+        visit(&self.path, 0, &mut |path, metadata, _| {
+            let name = path.strip_prefix(&self.path).ok().and_then(Path::to_str);
             names.extend(name.filter(|_| metadata.is_file()).map(str::to_owned));
             true
         });
@@ -56,21 +60,27 @@ impl Scratch {
 
     /// The bytes that it holds, as the limit on disk counts them.
     pub fn usage(&self) -> u64 {
-        usage(&self.0, u64::MAX)
+        usage(&self.path, u64::MAX)
+    }
+
+    /// On some disks, a folder that has held many files stays larger when they have gone.
+    pub(super) fn is_as_new(&self) -> bool {
+        self.path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
+            && self.path.metadata().is_ok_and(|folder| folder.len() == self.size_when_new)
     }
 
     pub fn is_on_full_disk(&self) -> bool {
-        rustix::fs::statvfs(&self.0).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
+        rustix::fs::statvfs(&self.path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
     }
 
     pub fn path(&self) -> &Path {
-        &self.0
+        &self.path
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        remove(&self.0);
+        remove(&self.path);
     }
 }
 

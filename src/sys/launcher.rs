@@ -14,7 +14,7 @@ use super::sandbox::is_open_to_nobody;
 use super::session::Session;
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
-use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os};
+use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os, turns};
 use crate::error::{Cannot, Result};
 
 const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -55,12 +55,11 @@ impl Launcher {
     pub(super) fn start(site: Site) -> Result<Self> {
         let start = || {
             let (socket, theirs) = UnixStream::pair()?;
-            let process = Command::new(env::current_exe()?)
-                .arg(LAUNCHER_ARGUMENT)
-                .arg(&site.scratch)
-                .stdin(OwnedFd::from(theirs))
-                .stdout(Stdio::null())
-                .spawn()?;
+            let mut command = Command::new(env::current_exe()?);
+            command.arg(LAUNCHER_ARGUMENT).arg(&site.scratch);
+            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
+            // The command holds their end, and must let go for us to see the launcher die.
+            let process = turns::to_start(move || command.spawn())?;
             let readable = site.sandbox.as_ref().map(Sandbox::readable);
             let setup = Setup { readable, protections: site.probed };
             let mut launcher = Self {
@@ -92,11 +91,11 @@ impl Launcher {
         Scratch::new(&self.site.scratch, "", mode).cannot("make a scratch folder")
     }
 
-    /// Keeps a working folder for the next run if it is empty. The sandbox lets a program change
-    /// nothing else about it.
+    /// Keeps a working folder for the next run if it is as good as new. The sandbox lets a program
+    /// change neither its mode nor its owner.
     pub fn take_back(&self, folder: Scratch) {
-        let is_empty = folder.path().read_dir().is_ok_and(|mut entries| entries.next().is_none());
-        self.spare_folder.set((is_empty && self.protections.is_complete()).then_some(folder));
+        let is_reusable = self.protections.is_complete() && folder.is_as_new();
+        self.spare_folder.set(is_reusable.then_some(folder));
     }
 
     /// The last session must have been dropped.

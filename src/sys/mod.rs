@@ -25,6 +25,7 @@ mod spawn;
 mod streams;
 mod terminal;
 mod toolchain;
+pub mod turns;
 mod watch;
 mod wire;
 

@@ -41,14 +41,16 @@ impl Pool {
     }
 
     /// A program and the harness take turns, so with one job for each core, cores idle at every
-    /// handover. There are more only while all may take their `memory` and leave half of the
-    /// machine's, and their open files stay far below the usual limit.
+    /// handover. There are up to two, while all may take their `memory` and leave half of the
+    /// machine's.
     pub fn usual_jobs(memory: u64) -> NonZeroUsize {
-        let cores = thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        /// More could run out of open files, of which 1,024 is the usual limit.
+        const MOST: usize = 32;
+        let cores = thread::available_parallelism().map_or(1, usize::from);
         // SAFETY: the call takes no pointers.
         let pages = u64::try_from(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }).unwrap_or(0);
-        let room = (pages * rustix::param::page_size() as u64 / 2 / memory).min(32) as usize;
-        cores.saturating_add(room.saturating_sub(cores.get()).min(cores.get()))
+        let room = (pages * rustix::param::page_size() as u64 / 2 / memory) as usize;
+        NonZeroUsize::new(room.clamp(cores, 2 * cores).min(MOST)).unwrap_or(NonZeroUsize::MIN)
     }
 
     pub fn jobs(&self) -> usize {

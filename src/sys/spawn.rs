@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, c_char};
 use std::os::fd::OwnedFd;
 use std::os::unix::ffi::OsStrExt;
-use std::time::Duration;
-use std::{io, ptr, thread};
+use std::{io, ptr};
 
 use rustix::process::{Pid, Resource, Rlimit, chdir, getrlimit, setrlimit, setsid};
 use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
@@ -47,18 +46,8 @@ pub fn spawn(
         unsafe { os::exec(program.as_ptr(), arguments.as_ptr(), variables.as_ptr()) };
         Err(io::Error::last_os_error())
     };
-    // A program that was just copied stays open for writing in any fork that the harness made
-    // meanwhile, until that fork has started its own program.
-    for _ in 0..100 {
-        // SAFETY: the launcher has one thread, and the steps allocate nothing.
-        match unsafe { os::start_child(&become_program) } {
-            Err(error) if error.kind() == io::ErrorKind::ExecutableFileBusy => {
-                thread::sleep(Duration::from_millis(10));
-            }
-            started => return started,
-        }
-    }
-    Err(io::ErrorKind::ExecutableFileBusy.into())
+    // SAFETY: the launcher has one thread, and the steps allocate nothing.
+    unsafe { os::start_child(&become_program) }
 }
 
 /// These are limits on one process or one file. The harness keeps the totals.

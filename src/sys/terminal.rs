@@ -7,7 +7,7 @@ use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::time::Duration;
 
 use rustix::fs::{Mode, OFlags, fcntl_setfl, open};
-use rustix::io::Errno;
+use rustix::io::{Errno, ioctl_fionread};
 use rustix::pty::{grantpt, ptsname, unlockpt};
 use rustix::termios::{
     InputModes, LocalModes, OptionalActions, OutputModes, QueueSelector, SpecialCodeIndex, Termios,
@@ -51,7 +51,7 @@ impl Terminal {
     }
 
     /// As good as new, after a sandboxed program has gone, or `None` if anything is left in it.
-    /// Such a program can change only the modes, and the flags and locks of its own opening.
+    /// Such a program can change only the modes, and the flags and locks of its own openings.
     pub fn renewed(self) -> Option<Self> {
         let device = open_device(&self.keyboard, OFlags::RDWR).ok()?;
         tcsetattr(&device, OptionalActions::Now, &self.modes).ok()?;
@@ -68,6 +68,12 @@ impl Terminal {
 
     pub fn device(&self) -> BorrowedFd<'_> {
         self.device.as_fd()
+    }
+
+    /// An opening for the program's output alone. If that shared its flags with the input, a
+    /// program that reads without blocking would lose what it prints while the terminal is full.
+    pub fn open_screen(&self) -> io::Result<OwnedFd> {
+        open_device(&self.keyboard, OFlags::RDWR)
     }
 
     pub fn press(&self, keys: &[u8]) -> io::Result<()> {
@@ -88,11 +94,16 @@ impl Terminal {
     /// says whether it did. Either the program gets a byte or this does, whereas a flush could come
     /// just after the program's read.
     pub fn take_back(&self, keys: &[u8]) -> io::Result<bool> {
-        let text = keys.strip_suffix(&[END_OF_INPUT]).unwrap_or(keys);
+        let line = keys.strip_suffix(&[END_OF_INPUT]).filter(|_| !self.program_edits_lines());
+        let text = line.unwrap_or(keys);
+        if ioctl_fionread(&self.device)? < text.len() as u64 {
+            return Ok(false);
+        }
         // The program shares the flags of `device`, so this needs an opening of its own.
         let device = open_device(&self.keyboard, OFlags::RDONLY | OFlags::NONBLOCK)?;
         match rustix::io::read(&device, &mut [0; LONGEST_LINE + 1]) {
             Ok(left) if left >= text.len() => Ok(true),
+            // It read some just now, and is owed the rest.
             Ok(left) => self.press(&keys[text.len() - left..]).map(|()| false),
             Err(Errno::AGAIN) => Ok(false),
             Err(error) => Err(error.into()),

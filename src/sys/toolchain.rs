@@ -10,7 +10,7 @@ use std::process::Command;
 use rustix::fs::{Access, access};
 
 use super::sandbox::is_system_path;
-use super::{Reach, account};
+use super::{Reach, account, turns};
 
 /// The parts of an installation that its programs need.
 const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
@@ -73,13 +73,9 @@ fn behind_shim(shim: &Path) -> Option<PathBuf> {
             .then_some(rustup)?
     };
     // In a student's folder, a file such as rust-toolchain.toml could choose the answer.
-    let answer = Command::new(manager)
-        .arg("which")
-        .arg(name)
-        .current_dir("/")
-        .env("PWD", "/")
-        .output()
-        .ok()?;
+    let mut question = Command::new(manager);
+    question.arg("which").arg(name).current_dir("/").env("PWD", "/");
+    let answer = turns::to_start(|| question.output()).ok()?;
     find_program(&OsString::from_vec(answer.stdout.trim_ascii().to_vec()))
         .filter(|_| answer.status.success())
 }

@@ -59,7 +59,7 @@ pub fn passes_memory(launcher: Pid, sample: Sample, cap: u64) -> bool {
     let fair = |process| os::fair_memory(process).or_else(|| Some(os::sample(process)?.memory));
     sample.memory > cap
         && match &descendants(launcher)[..] {
-            [] | [_] => true,
+            &[only] => os::sample(only).is_some_and(|now| now.memory > cap),
             several => several.iter().copied().filter_map(fair).sum::<u64>() > cap,
         }
 }
@@ -82,8 +82,8 @@ pub struct Watch {
     last_look: Instant,
     /// Time asleep since something was last typed.
     idle: Duration,
-    /// Time asleep since it was last seen to do anything.
-    quiet: Duration,
+    /// Time since it was first seen asleep, unless it has been seen to do anything since.
+    quiet: Option<Duration>,
     /// The bytes that had passed through its pipes when `idle` last started again.
     traffic: usize,
     is_brisk: bool,
@@ -96,7 +96,7 @@ impl Watch {
     /// `notified` says that the kernel reports most reads, so that looks can be rare.
     pub fn new(launcher: Pid, limits: Limits, notified: bool) -> Self {
         let first_pause = if notified { LONGEST_PAUSE / 2 } else { SHORTEST_PAUSE };
-        let (now, zero) = (Instant::now(), Duration::ZERO);
+        let now = Instant::now();
         Self {
             launcher,
             limits,
@@ -104,8 +104,8 @@ impl Watch {
             first_pause,
             pause: first_pause,
             last_look: now,
-            idle: zero,
-            quiet: zero,
+            idle: Duration::ZERO,
+            quiet: None,
             traffic: 0,
             is_brisk: notified,
         }
@@ -121,7 +121,7 @@ impl Watch {
     }
 
     pub fn saw_output(&mut self) {
-        self.quiet = Duration::ZERO;
+        self.quiet = None;
     }
 
     /// A program that has read without the kernel's reporting it will do so again.
@@ -132,7 +132,7 @@ impl Watch {
     pub fn saw_input(&mut self) {
         // The time that a person or a referee took to answer is not the program's.
         self.started += self.last_look.elapsed();
-        (self.idle, self.quiet) = (Duration::ZERO, Duration::ZERO);
+        (self.idle, self.quiet) = (Duration::ZERO, None);
         (self.pause, self.last_look) = (self.first_pause, Instant::now());
     }
 
@@ -150,10 +150,10 @@ impl Watch {
         (self.pause, self.last_look) = (LONGEST_PAUSE.min(self.pause * 2), Instant::now());
         self.is_brisk = false;
         if sample.activity == Activity::Busy {
-            self.quiet = Duration::ZERO;
+            self.quiet = None;
         } else {
             self.idle += interval;
-            self.quiet += interval;
+            self.quiet = Some(self.quiet.map_or(Duration::ZERO, |quiet| quiet + interval));
         }
         if sample.threads > self.limits.processes {
             Some(Outcome::TooManyProcesses(self.limits.processes))
@@ -173,6 +173,6 @@ impl Watch {
     /// to print first, so it gets that long.
     pub fn may_be_reading(&self, sample: Sample) -> bool {
         matches!(sample.activity, Activity::MaybeReading { timer }
-            if timer.is_zero() || timer > self.limits.idle / 2 || self.quiet > timer + LONGEST_PAUSE)
+            if timer.is_zero() || timer > self.limits.idle / 2 || self.quiet > Some(timer + LONGEST_PAUSE))
     }
 }

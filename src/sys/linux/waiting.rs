@@ -26,6 +26,8 @@ const NEVER_FOR_INPUT: [c_long; 9] = [
     SYS_writev,
 ];
 
+const UNTIMED: Duration = Duration::ZERO;
+
 /// `thread` is its folder in `/proc`. This gives `None` if it has woken meanwhile.
 pub fn activity(thread: &Path) -> Option<Activity> {
     // Without permission to look, any sleep may be a read.
@@ -36,33 +38,47 @@ pub fn activity(thread: &Path) -> Option<Activity> {
     let number: c_long = words.next()?.parse().ok()?;
     let arguments: Vec<u64> =
         words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
-    let [first, second, third, fourth] = *arguments.first_chunk()?;
+    let [first, second, third, fourth, fifth] = *arguments.first_chunk()?;
     let [poll, epoll_wait] = OLDER_POLLS;
-    let (files, milliseconds) = match number {
-        _ if number == SYS_read || number == SYS_readv => (Some(vec![first as i32]), 0),
-        _ if number == poll => (polled(thread, first, second), third),
-        _ if number == SYS_ppoll => (polled(thread, first, second), 0),
-        _ if number == epoll_wait || number == SYS_epoll_pwait => (epolled(thread, first), fourth),
+    let milliseconds = |timer| Duration::from_millis(u64::try_from(timer as i32).unwrap_or(0));
+    let (files, timer) = match number {
+        _ if number == SYS_read || number == SYS_readv => (Some(vec![first as i32]), UNTIMED),
+        _ if number == poll => (polled(thread, first, second), milliseconds(third)),
+        _ if number == SYS_ppoll => (polled(thread, first, second), glance(thread, third)),
+        _ if number == epoll_wait || number == SYS_epoll_pwait => {
+            (epolled(thread, first), milliseconds(fourth))
+        }
         // A `select` watches files below its first argument, and with none it is a sleep.
-        _ if number == SYS_pselect6 => (Some((0..(first as i32).min(256)).collect()), 0),
-        _ if NEVER_FOR_INPUT.contains(&number) => (Some(Vec::new()), 0),
+        _ if number == SYS_pselect6 => {
+            (Some((0..(first as i32).min(256)).collect()), glance(thread, fifth))
+        }
+        _ if NEVER_FOR_INPUT.contains(&number) => (Some(Vec::new()), UNTIMED),
         // Most other waits are brief, and a line offered just as one ends would be typed too soon.
-        _ => (None, 200),
+        _ => (None, milliseconds(200)),
     };
     let is_device = |fd: &i32| {
         fs::metadata(thread.join(format!("fd/{fd}")))
             .is_ok_and(|file| file.file_type().is_char_device())
     };
-    let timer = Duration::from_millis(u64::try_from(milliseconds as i32).unwrap_or(0));
     let may_read = files.is_none_or(|files| files.iter().any(is_device));
     Some(if may_read { Activity::MaybeReading { timer } } else { Activity::Asleep })
 }
 
+/// The `timespec` at `address`, if it is far too short for a person to answer in. Such a wait
+/// only looks for what has been typed ahead, perhaps to discard it.
+fn glance(thread: &Path, address: u64) -> Duration {
+    let timer = || {
+        let bytes = memory(thread, address, size_of::<timespec>())?;
+        let [seconds, nanoseconds] = [bytes.first_chunk()?, bytes.last_chunk()?];
+        let timer = Duration::from_nanos(u64::from_ne_bytes(*nanoseconds));
+        (*seconds == [0; 8] && timer <= Duration::from_millis(20)).then_some(timer)
+    };
+    timer().unwrap_or(UNTIMED)
+}
+
 /// The descriptors in the array of `count` `pollfd`s at `address`.
 fn polled(thread: &Path, address: u64, count: u64) -> Option<Vec<i32>> {
-    let mut array = vec![0; size_of::<pollfd>() * count.min(256) as usize];
-    File::open(thread.join("mem")).ok()?.read_exact_at(&mut array, address).ok()?;
-    array
+    memory(thread, address, size_of::<pollfd>() * count.min(256) as usize)?
         .chunks(size_of::<pollfd>())
         .map(|entry| Some(i32::from_ne_bytes(*entry.first_chunk()?)))
         .collect()
@@ -72,4 +88,10 @@ fn epolled(thread: &Path, epoll: u64) -> Option<Vec<i32>> {
     let watched = fs::read_to_string(thread.join(format!("fdinfo/{epoll}"))).ok()?;
     let number = |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
     Some(watched.lines().filter_map(number).collect())
+}
+
+fn memory(thread: &Path, address: u64, length: usize) -> Option<Vec<u8>> {
+    let mut bytes = vec![0; length];
+    File::open(thread.join("mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
+    Some(bytes)
 }

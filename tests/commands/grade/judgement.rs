@@ -89,6 +89,15 @@ fn a_patch_folder_with_no_work_in_it_is_no_patch() {
 }
 
 #[test]
+fn a_patch_that_cannot_be_read_stops_nobody_else() {
+    let desk = class("");
+    desk.write("marks/ta/all.csv", "id,patch penalty\nbo,1\n")
+        .shell("mkdir -p marks/patches/bo && truncate -s 101M marks/patches/bo/main.c");
+    grade(&desk).stdout(contains("Marked 1 of 2"));
+    assert_eq!(column(&desk, "total"), "10 -");
+}
+
+#[test]
 fn each_day_late_costs_its_share_until_the_last() {
     let desk = class("late = { penalty_per_day = 0.1, most_days = 3 }");
     grade(desk.write("marks/ta/all.csv", "id,days late\nann,2\nbo,4\n")).success();
