@@ -8,7 +8,7 @@ use super::Student;
 use super::table::{Table, as_text, to_csv};
 use crate::assignment::{Assignment, Marks, Total};
 use crate::error::{Error, Result, suggest};
-use crate::files::{entries, write_all_new};
+use crate::files::{entries, file_name, write_all_new};
 use crate::text::quote;
 
 pub const SHEETS: &str = "ta";
@@ -65,7 +65,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Marks)> {
 fn sheets_in(folder: &Path) -> Vec<PathBuf> {
     let paths = entries(folder).map(|entry| entry.path());
     let is_sheet = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
+        let name = file_name(path).to_lowercase();
         // Spreadsheets keep lock files beside one that is open.
         !name.starts_with(['.', '~'])
             && [".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods"]

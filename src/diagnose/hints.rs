@@ -56,12 +56,15 @@ impl Evidence<'_> {
         };
         let Input::Line(typed) = exchange?.typed.as_ref()? else { return None };
         let reads_a_comma = pattern!(r#"scanf\s*\([^"]*"[^"\n]*%[di] *(?:,|%\*?c)|\bfgets\b"#);
-        let is_unread = pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$").is_match(typed)
-            && self.listing.find(reads_a_comma).is_empty();
+        if !pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$").is_match(typed)
+            || !self.listing.find(reads_a_comma).is_empty()
+        {
+            return None;
+        }
         let reads = self.listing.find(pattern!(r#"\bscanf\s*\(\s*" *%[di] *%[di]"#));
         Some(hint(
             "This stops at the comma that was typed, and never gets past it. Put the comma in the format: \"%d,%d\".",
-            Some(reads.into_iter().next().filter(|_| is_unread)?),
+            Some(reads.into_iter().next()?),
         ))
     }
 
@@ -209,9 +212,10 @@ impl Evidence<'_> {
             && printed.contains('0')
             && !wanted.contains('0')
             && skeleton(&printed.replace('0', "O")) == skeleton(wanted);
-        let spot = self.listing.find(pattern!(r#"'0'|" *0 *""#)).into_iter().next();
-        is_mistaken
-            .then(|| hint("You print the digit zero where the capital letter O belongs.", spot))
+        is_mistaken.then(|| {
+            let spot = self.listing.find(pattern!(r#"'0'|" *0 *""#)).into_iter().next();
+            hint("You print the digit zero where the capital letter O belongs.", spot)
+        })
     }
 }
 

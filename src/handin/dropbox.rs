@@ -12,7 +12,7 @@ use jiff::Timestamp;
 
 use super::package::{LARGEST, checksum};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{DRAFT, entries};
+use crate::files::{DRAFT, entries, file_name};
 use crate::sys::account::{current_user, is_in_group, share_with};
 use crate::text::pattern;
 
@@ -107,7 +107,7 @@ pub fn read_package(
     path: &Path,
     is_sound: impl Fn(&Metadata) -> bool,
 ) -> std::result::Result<Vec<u8>, &'static str> {
-    let name = path.file_name().unwrap_or_default().to_string_lossy();
+    let name = file_name(path);
     let expected = checksum_in(&name).ok_or("is not named as a submission")?;
     let file = File::options()
         .read(true)

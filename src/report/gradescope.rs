@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use super::describe::{describe, plain};
 use super::{slips, terminal};
-use crate::assignment::{Credit, Marks, Total};
+use crate::assignment::{Marks, Total};
 use crate::class::Entry;
 use crate::error::Error;
 use crate::mark::{Scored, Sheet, Verdict};
@@ -46,11 +46,10 @@ pub fn ungraded(error: &Error) -> String {
 
 fn test(entry: &Entry, hidden: &[&str]) -> Value {
     let output = if entry.explanation.is_empty() { &entry.message } else { &entry.explanation };
-    let is_extra = entry.credit == Credit::Earns(Total::Extra);
     json!({
         "name": visible(&entry.name),
         "score": entry.earned().to_f64() - entry.deducted().to_f64(),
-        "max_score": if is_extra { Marks::ZERO } else { entry.possible() }.to_f64(),
+        "max_score": if entry.is_extra() { Marks::ZERO } else { entry.possible() }.to_f64(),
         "status": if matches!(entry.verdict, Verdict::Slip | Verdict::Fail | Verdict::Blocked) { "failed" } else { "passed" },
         "output": super::without_names(output, if entry.public { hidden } else { &[] }),
         "visibility": if entry.public { "visible" } else { "after_published" },

@@ -2,13 +2,14 @@
 //!
 //! docs/sandbox.md says what is stopped and what is not.
 
-use crate::files::entries;
 use std::ffi::OsString;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+
+use crate::files::entries;
 
 /// Where a system keeps its toolchains and their libraries. `/usr/src` and `/usr/local/share` are
 /// left out because people keep their own work there.

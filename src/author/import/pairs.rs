@@ -10,7 +10,7 @@ use super::kattis::{self, Settings};
 use super::listing::{has_extension, list, pairing_key, too_large};
 use super::suite::{self, Case, Converted, Group, MOST_CASES, Suite, whole_marks};
 use crate::error::{Error, Result};
-use crate::files::{read_limited, really_lies_in};
+use crate::files::{file_name, read_limited, really_lies_in};
 use crate::judge::Comparison;
 use crate::text::count;
 use crate::transcript::{Ending, Start, Transcript};
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
         self.unfinished += usize::from(is_unfinished && comparison == Comparison::Exact);
         let transcript = suite::transcript(start, &[], &output, ending);
         let case = Case {
-            name: key.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: file_name(&key),
             hint: self.settings.nearest(input, &["hint"]).text().map(str::to_owned),
             transcript: Transcript { description: self.show(input), ..transcript },
         };
