@@ -15,6 +15,7 @@ mod manual;
 mod new;
 mod readme;
 mod record;
+mod released;
 mod review;
 mod support;
 mod tictactoe;

@@ -1,0 +1,94 @@
+//! What users stored with format 1 still opens, and gives the same marks.
+
+use predicates::str::contains;
+use serde_json::Value;
+
+use crate::support::*;
+
+fn copy_of_released() -> Desk {
+    let desk = Desk::new();
+    desk.shell(&format!("cp -R '{}/.' .", fixture("released").display()));
+    desk
+}
+
+#[test]
+fn each_assignment_verifies_and_gives_the_same_marks() {
+    let desk = copy_of_released();
+    for assignment in ["with-facts", "without-facts", "through-a-shell"] {
+        desk.exerciser(&format!("verify {assignment}")).assert().success();
+    }
+    for assignment in ["without-facts", "through-a-shell"] {
+        desk.exerciser(&format!("grade {assignment} class --out of-{assignment}"))
+            .assert()
+            .success();
+        assert_eq!(
+            desk.read(&format!("of-{assignment}/marks.csv")),
+            desk.read(&format!("expected/{assignment}.csv"))
+        );
+    }
+}
+
+#[test]
+fn a_marks_folder_keeps_its_sheet_its_patch_its_totals_and_its_secrets() {
+    let desk = copy_of_released();
+    let stored = copy_of_released();
+    let summary = stdout(&desk.exerciser("grade with-facts class --out marks").assert().success());
+    assert!(!summary.contains("Marks that moved"), "{summary}");
+    for file in ["marks/marks.csv", "marks/ta/all.csv", "marks/patches/patched/ticket.c"] {
+        assert_eq!(desk.read(file), stored.read(file));
+    }
+    let feedback = desk.read("marks/feedback/boundary.txt");
+    assert!(feedback.contains("3 hidden cases") && !feedback.contains("twelve"), "{feedback}");
+
+    for id in fixtures("released/class", "") {
+        let file = format!("marks/students/{id}.json");
+        let [old, new] = [&stored, &desk].map(|it| serde_json::from_str(&it.read(&file)).unwrap());
+        assert_holds(&new, &old, &file);
+    }
+
+    desk.copy("released/class/right/ticket.c", "class/boundary/ticket.c");
+    desk.copy("released/class/right/ticket.c", "class/patched/ticket.c");
+    desk.exerciser("grade with-facts class --out marks")
+        .assert()
+        .stdout(contains("boundary: 7.9 to 9.5"))
+        .stdout(contains("patched: The submission has changed since it was patched"));
+}
+
+/// Keys may be added to a report, and none may go or change. Those left out here quote the compiler,
+/// or its sanitizers.
+fn assert_holds(new: &Value, old: &Value, place: &str) {
+    const BY_COMPILER: [&str; 4] = ["tools", "warnings", "message", "diagnoses"];
+    match old {
+        Value::Object(keys) => {
+            for (key, old) in keys.iter().filter(|(key, _)| !BY_COMPILER.contains(&key.as_str())) {
+                assert_holds(&new[key], old, &format!("{place}/{key}"));
+            }
+        }
+        Value::Array(items) => {
+            assert_eq!(new.as_array().map(Vec::len), Some(items.len()), "{place}");
+            for (index, old) in items.iter().enumerate() {
+                assert_holds(&new[index], old, &format!("{place}/{index}"));
+            }
+        }
+        _ => assert_eq!(new, old, "{place}"),
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_course_folder_keeps_its_submissions_their_times_and_its_deadlines() {
+    let desk = copy_of_released();
+    // Git stores no permissions for folders.
+    desk.shell("chmod 700 course/private; chmod 3777 course/with-facts/drop");
+    let status = desk.exerciser("course status course with-facts").assert().success();
+    assert_eq!(stdout(&status), desk.read("expected/course-status.txt"));
+    desk.exerciser("course collect course with-facts --out collected").assert().success();
+    desk.exerciser("grade course/private/assignments/with-facts/assignment collected --out new")
+        .assert()
+        .success();
+    assert_eq!(desk.read("new/marks.csv"), desk.read("expected/course.csv"));
+    desk.exerciser("check course/with-facts/public class/right")
+        .assert()
+        .success()
+        .stdout(contains("Total: 4 of 4"));
+}
