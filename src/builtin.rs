@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use crate::assignment::{Assignment, Brief, EmbeddedFiles, Folder, Group, MANIFEST, Script};
+use crate::assignment::{Assignment, EmbeddedFiles, Folder, Group, MANIFEST, RefereeGoal, Script};
+use crate::dialogue::{Ending, Transcript};
 use crate::error::{Error, Result, suggest};
 use crate::explore::Search;
 use crate::games::referee::{self, Replay};
 use crate::games::tour;
 use crate::judge::Fact;
-use crate::play::Referee;
-use crate::transcript::{Ending, Transcript};
+use crate::run::Referee;
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
 
@@ -51,7 +51,7 @@ pub fn own_folder(name: &Path) -> Result<&Path> {
 const REFEREES: [(&str, Replay); 2] =
     [("project6", Replay::IfOffered), ("project6-challenge", Replay::Required)];
 
-pub fn referee<'a>(brief: &Brief, facts: &'a [Fact]) -> Result<Box<dyn Referee + 'a>> {
+pub fn referee<'a>(brief: &RefereeGoal, facts: &'a [Fact]) -> Result<Box<dyn Referee + 'a>> {
     let found = REFEREES.iter().find(|(name, _)| *name == brief.referee).ok_or_else(|| {
         Error::input(format!("there is no referee called `{}`", brief.referee))
             .help(suggest(&brief.referee, REFEREES.map(|(name, _)| name)))

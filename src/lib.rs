@@ -6,26 +6,27 @@
 
 mod assignment;
 mod author;
+mod build;
 mod builtin;
 mod class;
 mod cli;
-mod compile;
 mod diagnose;
+mod dialogue;
 mod error;
 mod explore;
 mod files;
 mod games;
 mod handin;
+mod import;
 mod judge;
 mod lms;
 mod mark;
-mod play;
 mod report;
 mod rules;
+mod run;
 mod sys;
 #[cfg(test)]
 mod testing;
 mod text;
-mod transcript;
 
 pub use cli::{exerciser, tictactoe};

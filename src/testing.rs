@@ -2,7 +2,7 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::transcript::{self, Transcript};
+use crate::dialogue::{self, Transcript};
 
 /// Property tests try the same inputs in every run.
 pub fn seeded() -> Config {
@@ -11,5 +11,5 @@ pub fn seeded() -> Config {
 
 /// The transcript with this body.
 pub fn transcript(body: &str) -> Transcript {
-    transcript::parse("test", format!("---\n{{}}\n---\n{body}").as_bytes()).unwrap()
+    dialogue::parse("test", format!("---\n{{}}\n---\n{body}").as_bytes()).unwrap()
 }

@@ -4,6 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Write;
 use std::ops::Range;
 
+use encoding_rs::{Encoding, UTF_8, WINDOWS_1252};
 use unicode_width::UnicodeWidthChar;
 
 /// A regular expression that is compiled once, when it is first used. It is for text, unless
@@ -66,6 +67,16 @@ pub fn stray_byte(c: char) -> Option<u8> {
 
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// The text of a file or a name that someone else saved: in the encoding of its byte order mark, or
+/// in UTF-8, or else as Windows writes it in western Europe.
+pub fn from_saved(bytes: &[u8]) -> Cow<'_, str> {
+    if str::from_utf8(bytes).is_ok() { UTF_8 } else { WINDOWS_1252 }.decode(bytes).0
+}
+
+pub fn has_bom(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_some()
 }
 
 /// The text of a file that a person wrote, as it would be had they saved it on Unix.
@@ -156,6 +167,17 @@ mod tests {
         let holder = decode(b"\x92").into_owned();
         assert_ne!(decode(holder.as_bytes()), holder);
         assert_eq!(encode(&decode(holder.as_bytes())), holder.as_bytes());
+    }
+
+    #[test]
+    fn saved_text_is_the_same_in_each_encoding() {
+        let saved: [&[u8]; 4] = [
+            "It’s".as_bytes(),
+            b"\xef\xbb\xbfIt\xe2\x80\x99s",
+            b"It\x92s",
+            b"\xff\xfeI\0t\0\x19\x20s\0",
+        ];
+        assert_eq!(saved.map(from_saved), ["It’s"; 4]);
     }
 
     #[test]

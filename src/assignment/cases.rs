@@ -7,12 +7,13 @@ use wildmatch::WildMatch;
 
 use super::manifest::{self, Compare, Manifest, Name};
 use super::source::Source;
-use super::{Brief, Case, Credit, Folder, Group, Marks, Script, Total, transcript_file};
+use super::{Case, Credit, Folder, Group, Marks, RefereeGoal, Script, Total, transcript_file};
+use crate::dialogue::Stderr;
+use crate::dialogue::{self, Input, Transcript};
 use crate::error::{Error, Result, suggest};
 use crate::judge::{Comparison, Words};
-use crate::sys::{LONGEST_LINE, Stderr, can_type};
+use crate::sys::{LONGEST_LINE, can_type};
 use crate::text::{decode, quote};
-use crate::transcript::{self, Input, Transcript};
 
 pub const FOLDER: &str = "cases";
 pub const EXTENSION: &str = ".snap";
@@ -147,7 +148,7 @@ impl<'a> Loader<'a> {
                     let (referee, goal) = (referee.get_ref().clone(), goal.get_ref().clone());
                     (
                         in_group(name.get_ref()),
-                        Script::Refereed(Brief { referee, goal, written_at }),
+                        Script::Refereed(RefereeGoal { referee, goal, written_at }),
                     )
                 };
                 Ok(goals.into_iter().map(refereed).collect())
@@ -275,7 +276,7 @@ impl<'a> Loader<'a> {
         }
         let file = transcript_file(case);
         let shown = self.folder.show(&file);
-        let transcript = transcript::parse(&shown, &self.folder.read(&file, LARGEST_TRANSCRIPT)?)?;
+        let transcript = dialogue::parse(&shown, &self.folder.read(&file, LARGEST_TRANSCRIPT)?)?;
         for input in transcript.inputs() {
             if let Input::Line(text) | Input::Unfinished(text) = input
                 && !can_type(text)

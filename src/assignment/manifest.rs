@@ -8,8 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::Marks;
+use crate::dialogue::Stderr;
 use crate::judge::{Share, SlipKind};
-use crate::sys::Stderr;
 
 pub const FORMAT: i64 = 1;
 
@@ -214,7 +214,7 @@ pub struct Rule {
     pub extra: bool,
     pub hint: Option<String>,
     #[serde(default)]
-    pub checks: Vec<Habit>,
+    pub checks: Vec<SimpleCheck>,
     #[serde(default)]
     pub banned_constructs: Vec<Construct>,
     #[serde(default)]
@@ -231,7 +231,7 @@ pub struct Rule {
 /// The checks that need no settings.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Habit {
+pub enum SimpleCheck {
     FileName,
     Compiles,
     HeaderComment,

@@ -15,7 +15,7 @@ mod validate;
 pub use cases::{FOLDER as CASES, LARGEST_TRANSCRIPT};
 pub use folder::{EmbeddedFiles, Folder};
 pub use late::{LatePolicy, parse_time, parse_toml_time};
-pub use manifest::{Build, Construct, Habit, Hidden, Inputs, Returns, Signature, TaMarks};
+pub use manifest::{Build, Construct, Hidden, Inputs, Returns, Signature, SimpleCheck, TaMarks};
 pub use marks::Marks;
 pub use programs::{CourseFile, OwnReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
@@ -24,11 +24,12 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
+use crate::dialogue::Stderr;
+use crate::dialogue::Transcript;
 use crate::error::{Error, Result};
 use crate::judge::{Comparison, Policy};
-use crate::sys::{Limits, Stderr};
+use crate::sys::Limits;
 use crate::text::quote;
-use crate::transcript::Transcript;
 
 pub const MANIFEST: &str = "assignment.toml";
 
@@ -131,7 +132,7 @@ pub struct Case {
 
 pub enum Script {
     Snapshot(Transcript),
-    Refereed(Brief),
+    Refereed(RefereeGoal),
 }
 
 impl Hidden {
@@ -152,7 +153,7 @@ impl Case {
 }
 
 /// What a case asks of a referee. Only the referee can tell whether it makes sense.
-pub struct Brief {
+pub struct RefereeGoal {
     pub referee: String,
     pub goal: String,
     /// The manifest's path and line, for errors.

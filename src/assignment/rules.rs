@@ -1,6 +1,6 @@
 //! Source rules: what each checks, and how it counts.
 
-use super::manifest::{self, Construct, Habit, Manifest, Signature};
+use super::manifest::{self, Construct, Manifest, Signature, SimpleCheck};
 use super::source::Source;
 use super::{CourseFile, Credit, Folder, Marks, Total};
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub struct Rule {
 
 #[derive(PartialEq)]
 pub enum Check {
-    Habit(Habit),
+    Simple(SimpleCheck),
     BannedConstruct(Construct),
     BannedCall(String),
     BannedHeader(String),
@@ -82,7 +82,7 @@ fn credit(rule: &manifest::Rule, manifest: &Manifest) -> Option<(Credit, Marks)>
 }
 
 fn checks(rule: &manifest::Rule, source: &Source, folder: &Folder) -> Result<Vec<Check>> {
-    let mut checks: Vec<Check> = rule.checks.iter().copied().map(Check::Habit).collect();
+    let mut checks: Vec<Check> = rule.checks.iter().copied().map(Check::Simple).collect();
     checks.extend(rule.banned_constructs.iter().copied().map(Check::BannedConstruct));
     checks.extend(rule.banned_calls.iter().cloned().map(Check::BannedCall));
     checks.extend(rule.banned_headers.iter().cloned().map(Check::BannedHeader));

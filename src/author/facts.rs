@@ -7,9 +7,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use toml::Value;
 
+use crate::dialogue::{Input, Recording};
 use crate::judge::{Fact, Share, statements, without_terminal_codes};
 use crate::text::{decode, pattern};
-use crate::transcript::{Input, Recording};
 
 /// Output that is more varied or longer than this needs a person to choose its facts.
 const MOST_FACTS: usize = 24;

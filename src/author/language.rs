@@ -2,7 +2,7 @@
 
 use toml::Value;
 
-use crate::compile::is_c;
+use crate::build::is_c;
 use crate::text::pattern;
 
 #[derive(Clone, Copy, PartialEq)]

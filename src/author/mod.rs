@@ -3,7 +3,6 @@
 mod bundle;
 mod facts;
 mod gradescope;
-pub mod import;
 mod language;
 mod new;
 mod pending;

@@ -6,7 +6,7 @@ use toml::Value;
 
 use super::language::{KNOWN, Language, makefile_settings};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe};
-use crate::compile::{
+use crate::build::{
     SourceFile, Submission, entry_points, is_c, is_header, is_makefile, solution_files,
 };
 use crate::error::{Error, Result};

@@ -4,12 +4,12 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::assignment::{CASES, Folder, LARGEST_TRANSCRIPT, transcript_file};
+use crate::dialogue::Outcome;
+use crate::dialogue::{self, Ending, Exchange, Recording, Template, Transcript};
 use crate::error::{Cannot, Result};
 use crate::files;
 use crate::judge::refresh;
-use crate::sys::Outcome;
 use crate::text::as_on_unix;
-use crate::transcript::{self, Ending, Exchange, Recording, Template, Transcript};
 
 pub const SUFFIX: &str = ".new";
 
@@ -45,7 +45,7 @@ pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
 impl Pending {
     /// A good case is never replaced by one that cannot be read.
     pub fn accept(&self) -> Result<()> {
-        transcript::parse(&self.pending_at.display().to_string(), self.new.as_bytes())?;
+        dialogue::parse(&self.pending_at.display().to_string(), self.new.as_bytes())?;
         fs::rename(&self.pending_at, &self.stored_at)
             .cannot(format_args!("replace {}", self.stored_at.display()))
     }
@@ -112,6 +112,6 @@ pub fn store(folder: &Folder, case: &str, pending: Option<&Transcript>) -> Resul
 /// Whether the case has a pending snapshot that starts otherwise or types something else.
 pub fn is_another_take(folder: &Folder, case: &str, stored: &Transcript) -> bool {
     let pending = folder.read(&(transcript_file(case) + SUFFIX), LARGEST_TRANSCRIPT);
-    let pending = pending.and_then(|bytes| transcript::parse(case, &bytes));
+    let pending = pending.and_then(|bytes| dialogue::parse(case, &bytes));
     pending.is_ok_and(|pending| !pending.has_input_of(stored))
 }

@@ -9,16 +9,17 @@ use std::time::{Duration, SystemTime};
 use super::pending;
 use super::typist::{Keyboard, Typist};
 use crate::assignment::{LARGEST_TRANSCRIPT, transcript_file};
-use crate::compile::Executable;
+use crate::build::Executable;
 use crate::diagnose::{explain, explain_ending};
+use crate::dialogue::{self, Input, Recording, Start, Transcript, transcribe};
+use crate::dialogue::{Outcome, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{self, read_limited};
 use crate::judge::Comparison;
 use crate::mark::{Examiner, Reference};
-use crate::play::{Player, play};
-use crate::sys::{Launcher, Outcome, Stderr};
+use crate::run::{Player, play};
+use crate::sys::Launcher;
 use crate::text::{count, pattern, quote};
-use crate::transcript::{self, Input, Recording, Start, Transcript, transcribe};
 
 /// What all the cases of one command have in common.
 pub struct Take {
@@ -54,7 +55,7 @@ pub struct Recorder<'a> {
     /// Its assignment is a draft, and its policy forgives nothing.
     examiner: &'a Examiner<'a>,
     folder: &'a Path,
-    launcher: &'a mut Launcher,
+    launcher: &'a Launcher,
     reference: Reference,
     /// By the program's index.
     built: BTreeMap<usize, Executable>,
@@ -66,7 +67,7 @@ impl<'a> Recorder<'a> {
     pub fn new(
         examiner: &'a Examiner<'a>,
         folder: &'a Path,
-        launcher: &'a mut Launcher,
+        launcher: &'a Launcher,
     ) -> Result<Self> {
         let reference = Reference::require(examiner.assignment, launcher)?;
         let must_wait = reference.submission.paths().into_iter().any(names_a_clock);
@@ -155,7 +156,7 @@ impl<'a> Recorder<'a> {
         let mut path = self.folder.join(transcript_file(name));
         let is_pending = path.exists();
         let stored = read_limited(&path, LARGEST_TRANSCRIPT).ok();
-        if let Some(old) = stored.and_then(|bytes| transcript::parse(name, &bytes).ok()) {
+        if let Some(old) = stored.and_then(|bytes| dialogue::parse(name, &bytes).ok()) {
             if new.description.is_empty() {
                 new.description.clone_from(&old.description);
             }

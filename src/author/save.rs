@@ -7,10 +7,10 @@ use toml_edit::{DocumentMut, TableLike};
 use crate::assignment::{
     Assignment, Folder, LARGEST_TRANSCRIPT, MANIFEST, check_case_name, transcript_file,
 };
+use crate::dialogue::Transcript;
 use crate::error::{Error, Result};
 use crate::explore::NewCase;
 use crate::files;
-use crate::transcript::Transcript;
 
 /// Refuses a name that is taken. This is worth knowing before the search.
 pub fn check_new_name(assignment: &Assignment, name: &str) -> Result<()> {

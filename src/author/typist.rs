@@ -3,11 +3,11 @@
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
+use crate::dialogue::{Exchange, Input, Start};
 use crate::error::{Error, Result};
-use crate::play::Player;
+use crate::run::Player;
 use crate::sys::{LONGEST_LINE, can_type};
 use crate::text::without_bom;
-use crate::transcript::{Exchange, Input, Start};
 
 /// Someone who is using the reference.
 pub trait Person {

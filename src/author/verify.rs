@@ -6,13 +6,13 @@ use super::{facts, pending};
 use crate::assignment::{
     Assignment, Credit, MANIFEST, Marks, Sample, Script, Total, transcript_file,
 };
-use crate::compile::Submission;
+use crate::build::Submission;
+use crate::dialogue::Recording;
+use crate::dialogue::Stderr;
 use crate::error::Result;
 use crate::judge::{Comparison, Fact, statements};
 use crate::mark::{Finding, Marker, Reference, Row, Selection, Sheet, Verdict};
-use crate::sys::Stderr;
 use crate::text::decode;
-use crate::transcript::Recording;
 
 pub struct Verification {
     pub assignment: String,
@@ -91,7 +91,7 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
 /// Nothing is forgiven: the cases are the reference's own words.
 fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
     let assignment = marker.examiner.assignment;
-    let reference = Reference::require(assignment, marker.pool.launcher()?)?;
+    let reference = Reference::require(assignment, marker.workers[0].launcher()?)?;
     marker.examiner.policy.forgive_nothing();
     let sheet = marker.mark(
         &reference.submission,
@@ -161,7 +161,7 @@ fn orphan(assignment: &Assignment, case: &str) -> Checked {
 
 fn check_sample(marker: &mut Marker<'_>, sample: &Sample) -> Result<Checked> {
     let assignment = marker.examiner.assignment;
-    let spare = marker.pool.launcher()?.new_folder()?;
+    let spare = marker.workers[0].launcher()?.new_folder()?;
     let path = assignment.folder.on_disk(spare.path())?.join(&sample.path);
     if !path.exists() {
         return Ok(in_manifest(

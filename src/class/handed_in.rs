@@ -31,12 +31,12 @@ impl fmt::Display for Student {
 pub struct Intake {
     /// Such as "a Canvas download".
     pub kind: &'static str,
-    pub attempts: Vec<Attempt>,
+    pub students_work: Vec<StudentWork>,
     /// Entries that are nobody's work, such as a stray file.
     pub ignored: Vec<String>,
 }
 
-pub struct Attempt {
+pub struct StudentWork {
     pub student: Student,
     /// False for an entry that matches nobody on the roster. It is marked all the same.
     pub is_matched: bool,

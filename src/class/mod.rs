@@ -3,18 +3,18 @@
 mod fingerprint;
 mod grade;
 mod handed_in;
-mod judgement;
 mod patch;
 mod record;
 mod sitting;
-mod standing;
 mod store;
+mod ta_sheets;
 mod table;
+mod total;
 
-pub use grade::{Grader, Outcome};
-pub use handed_in::{Attempt, Intake, Moment, Student, Work};
-pub use judgement::{Judgements, SHEETS, start_sheets};
+pub use grade::{GradedClass, Grader};
+pub use handed_in::{Intake, Moment, Student, StudentWork, Work};
 pub use record::{Diagnosis, Doubt, Entry, Record, SideBySide, SlipNote};
-pub use standing::{Standing, Status};
 pub use store::Store;
+pub use ta_sheets::{SHEETS, TaSheets, start_sheets};
 pub use table::{Table, as_text, to_csv};
+pub use total::{Status, StudentTotal};

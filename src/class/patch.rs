@@ -3,17 +3,18 @@
 use std::collections::BTreeMap;
 
 use super::fingerprint::hash_files;
-use super::judgement::PATCH_PENALTY;
 use super::store::PATCHES;
-use super::{Attempt, Judgements, Store};
+use super::ta_sheets::PATCH_PENALTY;
+use super::{Store, StudentWork, TaSheets};
 use crate::error::{Error, Result};
 use crate::files::{Files, entries, file_name};
 use crate::text::quote;
 
 /// Each patch must be a student's and have a penalty, and each penalty a patch. Anything else is a
 /// TA's slip that would change a mark.
-pub fn check_all(store: &Store, judgements: &Judgements, attempts: &[Attempt]) -> Result<()> {
-    let (folder, ids) = (store.path(PATCHES), attempts.iter().map(|attempt| &attempt.student.id));
+pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]) -> Result<()> {
+    let (folder, ids) =
+        (store.path(PATCHES), students_work.iter().map(|attempt| &attempt.student.id));
     for path in entries(&folder).map(|entry| entry.path()) {
         let name = file_name(&path);
         if !name.starts_with('.') && (!path.is_dir() || ids.clone().all(|id| *id != name)) {
@@ -25,7 +26,7 @@ pub fn check_all(store: &Store, judgements: &Judgements, attempts: &[Attempt]) -
         // One that cannot be read is reported with its student, and stops nobody else.
         let Ok(files) = store.patch(id) else { continue };
         let (patch, student) = (folder.join(id).display().to_string(), quote(id));
-        let (message, help) = match (&files[..], judgements.of(id).number(PATCH_PENALTY)) {
+        let (message, help) = match (&files[..], sheets.of(id).number(PATCH_PENALTY)) {
             ([_, ..], None) => (
                 format!("the patch {patch} has no penalty"),
                 format!(

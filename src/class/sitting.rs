@@ -6,12 +6,12 @@ use std::path::Path;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::fingerprint::Fingerprints;
-use super::{Attempt, Doubt, Entry, Grader, Record, Standing, Status, Work, patch};
-use crate::compile::{Submission, is_elf};
+use super::{Doubt, Entry, Grader, Record, Status, StudentTotal, StudentWork, Work, patch};
+use crate::build::{Submission, is_elf};
 use crate::error::{Blame, Error, Result};
 use crate::files::Files;
 use crate::mark::{Cause, Examiner, Marker, Selection};
-use crate::sys::Pool;
+use crate::sys::Worker;
 
 /// What all of the jobs share.
 pub struct Sitting<'a> {
@@ -20,7 +20,6 @@ pub struct Sitting<'a> {
     /// An error here leaves everyone ungraded.
     pub tools: Result<Vec<String>>,
     pub fingerprints: Fingerprints,
-    pub new_pool: &'a (dyn Fn() -> Result<Pool> + Sync),
     pub cases_run: AtomicUsize,
 }
 
@@ -29,30 +28,30 @@ type Marked = std::result::Result<Record, (Status, String)>;
 
 impl Sitting<'_> {
     /// Whatever goes wrong here touches only this student.
-    pub fn settle(&self, attempt: &Attempt, pool: &mut Option<Pool>) -> Standing {
-        let Grader { judgements, publish, .. } = self.grader;
+    pub fn settle(&self, attempt: &StudentWork, worker: &mut Worker) -> StudentTotal {
+        let Grader { sheets, publish, .. } = self.grader;
         let (id, tools) = (&attempt.student.id, self.tools.as_deref().unwrap_or_default());
         let conclude = |marked: Marked| {
             let record = marked.as_ref().map_err(Clone::clone);
             let standing =
-                Standing::new(self.examiner.assignment, attempt, record, judgements.of(id));
+                StudentTotal::new(self.examiner.assignment, attempt, record, sheets.of(id));
             let published = publish(&standing, marked.as_ref().ok(), tools);
             (standing, published)
         };
-        let marked = catch_unwind(AssertUnwindSafe(|| self.mark(attempt, pool)))
+        let marked = catch_unwind(AssertUnwindSafe(|| self.mark(attempt, worker)))
             .unwrap_or_else(|_| Err(Error::panicked()));
         let error = match marked.map(conclude) {
             Ok((standing, Ok(()))) => return standing,
             Ok((_, Err(error))) | Err(error) => error,
         };
         // Its launcher may be what failed.
-        *pool = None;
+        worker.reset();
         let status =
             if error.blame == Blame::Input { Status::Unreadable } else { Status::Ungraded };
         conclude(Err((status, error.message))).0
     }
 
-    fn mark(&self, attempt: &Attempt, pool: &mut Option<Pool>) -> Result<Marked> {
+    fn mark(&self, attempt: &StudentWork, worker: &mut Worker) -> Result<Marked> {
         let (store, id) = (self.grader.store, &attempt.student.id);
         let handed_in = match &attempt.work {
             Work::Nothing => Err((Status::NoSubmission, "Nothing was handed in.".to_owned())),
@@ -76,16 +75,12 @@ impl Sitting<'_> {
         let fingerprint = self.fingerprints.of_submission(&files);
         let stored = store.record(id).filter(|record| record.fingerprint == fingerprint);
         let mut record = self.complete(stored, |only| {
-            let pool = match pool.take() {
-                Some(open) => pool.insert(open),
-                None => pool.insert((self.new_pool)()?),
-            };
             if !is_patched {
-                return self.run(&folder, &files, only, pool);
+                return self.run(&folder, &files, only, std::slice::from_mut(worker));
             }
-            let copy = pool.launcher()?.new_folder()?;
+            let copy = worker.launcher()?.new_folder()?;
             copy.put_all(&files)?;
-            self.run(copy.path(), &files, only, pool)
+            self.run(copy.path(), &files, only, std::slice::from_mut(worker))
         })?;
         record.fingerprint = fingerprint;
         self.bring_up_to_date(&mut record);
@@ -120,14 +115,14 @@ impl Sitting<'_> {
         folder: &Path,
         files: &Files,
         only: Option<BTreeSet<String>>,
-        pool: &mut Pool,
+        workers: &mut [Worker],
     ) -> Result<Record> {
         let paths = match &files[..] {
             [(name, bytes)] if is_elf(bytes) => [folder.join(name)],
             _ => [folder.to_owned()],
         };
         let submission = Submission::new(&paths, &[], &self.examiner.assignment.programs[0])?;
-        let mut marker = Marker { examiner: self.examiner.clone(), pool, progress: &|_, _| () };
+        let mut marker = Marker { examiner: self.examiner.clone(), workers, progress: &|_, _| () };
         let sheet = marker.mark(&submission, &Selection { only, ..Selection::everything() })?;
         self.cases_run.fetch_add(
             sheet.rows.iter().filter(|row| row.played().is_some()).count(),

@@ -3,10 +3,9 @@
 use std::borrow::Cow;
 use std::path::Path;
 
-use encoding_rs::{Encoding, UTF_8, UTF_16BE, UTF_16LE, WINDOWS_1252};
-
 use crate::error::{Error, Result};
 use crate::files::read_limited;
+use crate::text::{from_saved, has_bom};
 
 const LARGEST: usize = 50_000_000;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -36,19 +35,19 @@ impl Table {
                 .help("save it as CSV"));
         }
         let text = decode(&bytes);
+        if text.chars().take(2).any(|c| c == '\0') {
+            return Err(Error::input(format!(
+                "{file} is not text, or is UTF-16 with no byte order mark"
+            ))
+            .help("save it as CSV in UTF-8"));
+        }
         let with = |delimiter: u8| {
             let rows = split(&text, delimiter);
             let keys =
                 |cells: &[String]| cells.iter().map(|cell| Self::key(cell)).collect::<Vec<_>>();
             let header =
                 rows.iter().take(MOST_TITLE_ROWS).position(|(_, cells)| is_header(&keys(cells)))?;
-            Some(Self {
-                file: file.clone(),
-                rows,
-                header,
-                delimiter,
-                has_bom: Encoding::for_bom(&bytes).is_some(),
-            })
+            Some(Self { file: file.clone(), rows, header, delimiter, has_bom: has_bom(&bytes) })
         };
         let widest = DELIMITERS
             .into_iter()
@@ -120,14 +119,7 @@ pub fn to_csv(rows: &[Vec<String>]) -> Vec<u8> {
 }
 
 fn decode(bytes: &[u8]) -> String {
-    let encoding = match bytes {
-        [_, 0, ..] => UTF_16LE,
-        [0, ..] => UTF_16BE,
-        _ if str::from_utf8(bytes).is_ok() => UTF_8,
-        _ => WINDOWS_1252,
-    };
-    // A byte order mark overrides the guess.
-    let text = encoding.decode(bytes).0;
+    let text = from_saved(bytes);
     // Excel's "Macintosh" format ends lines with CR alone, which would all be counted as line 1.
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }

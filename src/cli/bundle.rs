@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{print_text, print_warning};
 use crate::assignment::{Assignment, Total};
 use crate::error::{Cannot, Error, Result};

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{command_line, print_for_github, print_report};
 use super::running::Running;
 use crate::assignment::Assignment;
+use crate::build::Submission;
 use crate::builtin;
-use crate::compile::Submission;
 use crate::error::{Blame, Result};
 use crate::mark::{Row, SANITIZE, Selection, Sheet};
 use crate::report::ci::Suite;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{print_report, print_text, print_warning};
 use crate::error::Result;
 use crate::handin::{self, Due, Published, Staff, files_to_hand_in};

@@ -2,10 +2,10 @@
 
 use std::num::NonZeroUsize;
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::print_report;
 use crate::assignment::Build;
-use crate::compile::describe_compiler;
+use crate::build::describe_compiler;
 use crate::error::Result;
 use crate::report::doctor;
 use crate::sys::{Pool, Sandbox};
@@ -13,7 +13,7 @@ use crate::sys::{Pool, Sandbox};
 /// A missing protection is reported. A missing compiler is also a failure of the machine.
 pub(super) fn run() -> Result<Finish> {
     let mut pool = Pool::new(NonZeroUsize::MIN, Some(Sandbox::new(Vec::new())))?;
-    let launcher = pool.launcher()?;
+    let launcher = pool.workers()[0].launcher()?;
     let compiler = describe_compiler(&Build::default(), launcher);
     print_report(&doctor::report(compiler.as_deref().ok(), &launcher.protections))?;
     compiler.map(|_| Finish::Clean)

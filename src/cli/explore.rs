@@ -5,11 +5,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
-use crate::compile::Submission;
+use crate::build::Submission;
 use crate::error::{Error, Result, suggest};
 use crate::explore::{Improviser, Search, explore};
 use crate::report::exploration;
@@ -53,12 +53,13 @@ impl Explore {
         let index = self.program(&assignment)?;
         let submission = Submission::new(&self.paths, &self.command, &assignment.programs[index])?;
         let found = self.running.with_marker(&assignment, &self.paths, |marker| {
-            let (examiner, pool) = (&marker.examiner, &mut *marker.pool);
+            let examiner = &marker.examiner;
+            let workers = &mut *marker.workers;
             let mut search: Box<dyn Search> = match &assignment.programs[index].explore {
                 Some(name) => builtin::search(name, &assignment)?,
-                None => Box::new(Improviser::new(examiner, index, pool.launcher()?)?),
+                None => Box::new(Improviser::new(examiner, index, workers[0].launcher()?)?),
             };
-            explore(examiner, pool, marker.progress, &submission, index, &mut *search)
+            explore(examiner, workers, marker.progress, &submission, index, &mut *search)
         })?;
         print_report(&exploration::report(&found, self.verbose))?;
         if let Some(name) = &self.save {

@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::class::{
-    Grader, Intake, Judgements, Outcome, Record, SHEETS, Standing, Status, Store, start_sheets,
+    GradedClass, Grader, Intake, Record, SHEETS, Status, Store, StudentTotal, TaSheets,
+    start_sheets,
 };
 use crate::error::{Error, Result};
 use crate::lms::{self, Gradebook, Roster};
@@ -65,16 +66,17 @@ impl Grade {
         let mut store = Store::open(&self.out, &assignment.name, || {
             eprintln!("Waiting for another run that is using this folder.")
         })?;
-        let students: Vec<_> = intake.attempts.iter().map(|attempt| &attempt.student).collect();
+        let students: Vec<_> =
+            intake.students_work.iter().map(|attempt| &attempt.student).collect();
         start_sheets(&self.out, &assignment, students.iter().copied())?;
-        let judgements = Judgements::read(&self.out, &assignment, &students)?;
+        let sheets = TaSheets::read(&self.out, &assignment, &students)?;
         let withhold = store.withholds_hidden(
             (self.withhold_hidden || self.show_hidden).then_some(self.withhold_hidden),
         )?;
-        let outcome = self.mark(&assignment, &intake, &store, &judgements, withhold)?;
+        let outcome = self.mark(&assignment, &intake, &store, &sheets, withhold)?;
 
-        let mut warnings = judgements.strays;
-        let gradebook = roster.and_then(|roster| roster.filled(&assignment, &outcome.standings));
+        let mut warnings = sheets.strays;
+        let gradebook = roster.and_then(|roster| roster.filled(&assignment, &outcome.totals));
         let gradebook =
             gradebook.and_then(|filled| filled.map_err(|why_not| warnings.push(why_not)).ok());
         let written = write_class(&store, &assignment, &outcome, gradebook.as_ref())?;
@@ -99,10 +101,9 @@ impl Grade {
             written,
         };
         print_report(&summary.report())?;
-        store.finish(
-            outcome.standings.iter().map(|it| (it.student.id.clone(), it.total)).collect(),
-        )?;
-        match outcome.standings.iter().filter(|it| it.status == Status::Ungraded).count() {
+        store
+            .finish(outcome.totals.iter().map(|it| (it.student.id.clone(), it.total)).collect())?;
+        match outcome.totals.iter().filter(|it| it.status == Status::Ungraded).count() {
             0 => Ok(Finish::Clean),
             ungraded => Err(Error::harness(format!(
                 "{} could not be marked",
@@ -117,10 +118,10 @@ impl Grade {
         assignment: &Assignment,
         intake: &Intake,
         store: &Store,
-        judgements: &Judgements,
+        sheets: &TaSheets,
         withhold: bool,
-    ) -> Result<Outcome> {
-        let publish = |standing: &Standing, record: Option<&Record>, tools: &[String]| {
+    ) -> Result<GradedClass> {
+        let publish = |standing: &StudentTotal, record: Option<&Record>, tools: &[String]| {
             let (id, feedback) = (
                 &standing.student.id,
                 Feedback::new(assignment, standing, record, tools, withhold),
@@ -135,11 +136,11 @@ impl Grade {
         let private =
             [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect();
         self.running.with_marker_keeping_out(assignment, private, |marker| {
-            if !self.running.no_sandbox && !marker.pool.launcher()?.protections.is_complete() {
+            if !self.running.no_sandbox && !marker.workers[0].launcher()?.protections.is_complete() {
                 return Err(Error::harness("this machine cannot keep students' programs from your files")
                     .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"));
             }
-            Grader { store, judgements, describe, publish: &publish }.grade(&intake.attempts, marker)
+            Grader { store, sheets, describe, publish: &publish }.grade(&intake.students_work, marker)
         })
     }
 }
@@ -148,12 +149,12 @@ impl Grade {
 fn write_class(
     store: &Store,
     assignment: &Assignment,
-    outcome: &Outcome,
+    outcome: &GradedClass,
     gradebook: Option<&Gradebook>,
 ) -> Result<Vec<&'static str>> {
     let [table, page] = ["marks.csv", "report.html"];
-    store.write(table, &marks::csv(assignment, &outcome.standings))?;
-    let details = |it: &Standing| {
+    store.write(table, &marks::csv(assignment, &outcome.totals))?;
+    let details = |it: &StudentTotal| {
         (
             it.automatic.as_ref().and_then(|_| store.record(&it.student.id)),
             store.marked_files(&it.student.id),

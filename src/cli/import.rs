@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::print_report;
-use crate::author::import::import;
 use crate::error::{Error, Result};
+use crate::import::import;
 use crate::report::import::report;
 
 /// Convert .in and .out files, a Kattis problem, check50's checks or GitHub Classroom's tests

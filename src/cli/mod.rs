@@ -5,6 +5,7 @@ mod check;
 mod course;
 mod doctor;
 mod explore;
+mod finish;
 mod grade;
 mod import;
 mod manual;
@@ -24,6 +25,7 @@ use clap::{Parser, Subcommand};
 
 pub use tictactoe::tictactoe;
 
+use self::finish::Finish;
 use crate::error::Blame;
 use crate::sys;
 
@@ -62,24 +64,12 @@ enum Command {
     Submit(student::Submit),
     #[command(name = "viewsubmitted")]
     ViewSubmitted(student::ViewSubmitted),
-    Marker(student::Marker),
+    Marker(student::MarkerCommand),
     /// Say what this machine offers: the compiler, and each part of the sandbox
     #[command(after_help = "Example:\n  exerciser doctor")]
     Doctor,
     Completions(manual::Completions),
     Manual(manual::Manual),
-}
-
-/// How a command that ran to its end came out.
-enum Finish {
-    Clean,
-    Loss,
-}
-
-impl Finish {
-    fn clean_if(is_clean: bool) -> Self {
-        if is_clean { Self::Clean } else { Self::Loss }
-    }
 }
 
 /// Runs the `exerciser` command with this process's arguments.

@@ -4,7 +4,7 @@ use std::path::{PathBuf, absolute};
 
 use clap::{ArgGroup, Args};
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{command_line, print_text};
 use crate::assignment::MANIFEST;
 use crate::error::{Cannot, Result};

@@ -6,16 +6,17 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::finish::Finish;
 use super::output::print_report;
+use super::review;
 use super::running::Running;
-use super::{Finish, review};
 use crate::assignment::{Assignment, Folder, check_case_name};
 use crate::author::{Fate, Keyboard, Person, Recorder, Take};
 use crate::builtin;
+use crate::dialogue::Start;
 use crate::error::{Cannot, Error, Result};
 use crate::files::{file_name, read_limited, stays_inside};
 use crate::report::authoring;
-use crate::transcript::Start;
 
 /// Record a case from the reference, typed live or piped in
 #[derive(Args)]
@@ -67,7 +68,8 @@ impl Record {
         let assignment = Assignment::draft(Folder::Disk(folder.to_owned()), &names)?;
         self.running.with_marker(&assignment, &[], |marker| {
             marker.examiner.policy.forgive_nothing();
-            let mut recorder = Recorder::new(&marker.examiner, folder, marker.pool.launcher()?)?;
+            let mut recorder =
+                Recorder::new(&marker.examiner, folder, marker.workers[0].launcher()?)?;
             let mut all_saved = true;
             for (name, file) in &cases {
                 let keyboard = self.keyboard(file.as_deref())?;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use console::{Key, Term};
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{command_line, print_report};
 use crate::error::{Cannot, Result};
 use crate::report::authoring;

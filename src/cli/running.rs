@@ -48,9 +48,10 @@ impl Running {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         let jobs = chosen.unwrap_or_else(|| Pool::usual_jobs(assignment.limits.memory));
         let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, private));
-        let pool = &mut Pool::new(jobs, sandbox)?;
-        let examiner = Examiner::new(assignment, builtin::referee, pool.launcher()?)?;
-        with_progress(|progress| work(&mut Marker { examiner, pool, progress }))
+        let mut pool = Pool::new(jobs, sandbox)?;
+        let workers = pool.workers();
+        let examiner = Examiner::new(assignment, builtin::referee, workers[0].launcher()?)?;
+        with_progress(|progress| work(&mut Marker { examiner, workers, progress }))
     }
 }
 

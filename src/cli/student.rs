@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 use jiff::{SignedDuration, Timestamp};
 
-use super::Finish;
+use super::finish::Finish;
 use super::output::{print_error, print_report};
 use super::running::Running;
 use crate::assignment::Assignment;
-use crate::compile::Submission;
+use crate::build::Submission;
 use crate::error::{Error, Result};
 use crate::files::{Files, write_all_new};
 use crate::handin::{Published, Timing, files_to_hand_in};
@@ -116,7 +116,7 @@ fn mark(
     running: &Running,
 ) -> Result<Sheet> {
     running.with_marker(assignment, &[], |marker| {
-        let copy = marker.pool.launcher()?.new_folder()?;
+        let copy = marker.workers[0].launcher()?.new_folder()?;
         copy.put_all(files)?;
         marker.mark(&Submission::folder(copy.path())?, selection)
     })
@@ -183,7 +183,7 @@ impl ViewSubmitted {
 /// Mark what you handed in on every case, once staff have released them
 #[derive(Args)]
 #[command(after_help = "Example:\n  /srv/cs101/lab6/marker --verbose")]
-pub struct Marker {
+pub struct MarkerCommand {
     /// A published assignment's folder, which its own `marker` supplies
     published: PathBuf,
     /// Run only these cases (repeatable)
@@ -196,7 +196,7 @@ pub struct Marker {
     running: Running,
 }
 
-impl Marker {
+impl MarkerCommand {
     pub(super) fn run(&self) -> Result<Finish> {
         let published = Published::at(&self.published)?;
         let student = published.current_student()?;

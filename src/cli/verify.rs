@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::finish::Finish;
 use super::output::{print_for_github, print_report};
+use super::review;
 use super::running::Running;
-use super::{Finish, review};
 use crate::error::Result;
 use crate::report::ci::Suite;
 use crate::report::{junit, verification};

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 
 use super::listing::{Listing, Spot};
 use super::overrun;
+use crate::dialogue::Recording;
 use crate::text::{count, decode, encode, pattern, shorten, visible};
-use crate::transcript::Recording;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Bug {

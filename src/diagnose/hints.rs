@@ -2,10 +2,10 @@
 //! the source, since a wrong hint costs a beginner more than none does.
 
 use super::listing::{Listing, Scanned, Spot};
+use crate::dialogue::Outcome;
+use crate::dialogue::{Input, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, Slip, SlipKind, skeleton};
-use crate::sys::Outcome;
 use crate::text::{pattern, stray_byte};
-use crate::transcript::{Input, Recording};
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Hint {

@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use regex::Regex;
 
-use crate::compile::{SourceFile, Sources};
+use crate::build::{SourceFile, Sources};
 use crate::judge::{Difference, Nature};
 use crate::text::{decode, line_around, line_number, pattern, shorten};
 

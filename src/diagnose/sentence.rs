@@ -1,11 +1,12 @@
 //! The plain sentence that says what went wrong.
 
 use super::crash;
-use crate::compile::NotBuilt;
+use crate::build::NotBuilt;
+use crate::dialogue::Outcome;
+use crate::dialogue::{Input, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Share, Side};
-use crate::sys::{MEGABYTE, Outcome};
+use crate::sys::MEGABYTE;
 use crate::text::{decode, line_around, quote, shorten, visible};
-use crate::transcript::{Input, Recording};
 
 /// Empty for a clean pass.
 pub fn explain(judgement: &Judgement, run: &Recording) -> String {

@@ -6,14 +6,15 @@ use std::sync::Arc;
 use super::vocabulary::{Prompt, Vocabulary};
 use super::{Search, Trial};
 use crate::assignment::{MANIFEST, Script};
-use crate::compile::Executable;
+use crate::build::Executable;
+use crate::dialogue::Outcome;
+use crate::dialogue::{Ending, Exchange, Input, Recording, Start, Transcript, transcribe};
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
 use crate::mark::{Examiner, Reference};
-use crate::play::{Player, play};
-use crate::sys::{Launcher, Outcome};
+use crate::run::{Player, play};
+use crate::sys::Launcher;
 use crate::text::{count, decode, pattern};
-use crate::transcript::{Ending, Exchange, Input, Recording, Start, Transcript, transcribe};
 
 const BATCH: usize = 50;
 const MOST_BATCHES: usize = 60;
@@ -37,11 +38,7 @@ pub struct Improviser<'a> {
 }
 
 impl<'a> Improviser<'a> {
-    pub fn new(
-        examiner: &'a Examiner<'a>,
-        program: usize,
-        launcher: &mut Launcher,
-    ) -> Result<Self> {
+    pub fn new(examiner: &'a Examiner<'a>, program: usize, launcher: &Launcher) -> Result<Self> {
         let assignment = examiner.assignment;
         let reference = Reference::find(assignment, launcher)?.ok_or_else(|| {
             Error::input(format!("{} has no reference to explore against", assignment.name))

@@ -10,13 +10,13 @@ use std::time::{Duration, Instant};
 
 pub use improvise::Improviser;
 
-use crate::compile::{Executable, Submission};
+use crate::build::{Executable, Submission};
+use crate::dialogue::{Input, Recording, Start, Transcript};
 use crate::error::{Error, Result};
 use crate::judge::{Comparison, Fault, Place, Slip};
 use crate::mark::{Builds, Examiner, Finding, Played, Progress, Row, explain_crashes};
-use crate::play::Player;
-use crate::sys::{Launcher, Pool};
-use crate::transcript::{Input, Recording, Start, Transcript};
+use crate::run::Player;
+use crate::sys::{Launcher, Worker, share_out};
 
 /// A way to choose dialogues, and to know what each should be.
 pub trait Search: Sync {
@@ -120,14 +120,14 @@ impl Court<'_> {
 
 pub fn explore(
     examiner: &Examiner<'_>,
-    pool: &mut Pool,
+    workers: &mut [Worker],
     progress: Progress<'_>,
     submission: &Submission,
     program: usize,
     search: &mut dyn Search,
 ) -> Result<Exploration> {
-    let builds = Builds::make(examiner.assignment, [program].into_iter(), submission, pool)?;
-    builds.check_recipes(pool.launcher()?)?;
+    let builds = Builds::make(examiner.assignment, [program].into_iter(), submission, workers)?;
+    builds.check_recipes(workers[0].launcher()?)?;
     let row = |name, finding| Row { name, ..builds.row(program, "explore", "", finding) };
     let mut found = Exploration {
         title: examiner.assignment.title.clone(),
@@ -166,7 +166,8 @@ pub fn explore(
                 && limit.is_none_or(|limit| lines_to_fault(played) < limit)
         };
         let first_news = AtomicUsize::new(usize::MAX);
-        let heard = pool.map(&trials, |launcher, (index, trial)| {
+        let heard = share_out(workers, &trials, |worker, (index, trial)| {
+            let launcher = worker.launcher()?;
             let is_needed = *index < first_news.load(Ordering::Relaxed) && !is_spent();
             let played = if is_needed { court.hear(search, trial, launcher)? } else { None };
             if played.as_ref().is_some_and(is_news) {
@@ -178,7 +179,7 @@ pub fn explore(
         for played in heard.into_iter().take(first_news.into_inner().saturating_add(1)).flatten() {
             if is_news(&played) {
                 last_run = last_run.min(runs + RUNS_AFTER_A_FAULT);
-                shortest = Some(shrink::shrink(played, &court, search, pool.launcher()?)?);
+                shortest = Some(shrink::shrink(played, &court, search, workers[0].launcher()?)?);
             } else if played.judgement.fault.is_none() {
                 right_runs += 1;
                 search.saw(&played.run);
@@ -195,9 +196,9 @@ pub fn explore(
             .help("run `exerciser verify` on the assignment, and check its [[inputs]]"));
     }
     if let Some(played) = shortest {
-        found.as_case = as_case(&played, search, pool.launcher()?)?;
+        found.as_case = as_case(&played, search, workers[0].launcher()?)?;
         let mut rows = [row("the shortest dialogue found".into(), Finding::Played(played.into()))];
-        explain_crashes(&mut rows, &builds, examiner, pool)?;
+        explain_crashes(&mut rows, &builds, examiner, workers)?;
         found.fault = rows.into_iter().next();
     }
     Ok(found)

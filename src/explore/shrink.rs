@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use super::{Court, Search, Trial, lines_to_fault};
+use crate::dialogue::Input;
 use crate::error::Result;
 use crate::mark::Played;
 use crate::sys::Launcher;
-use crate::transcript::Input;
 
 const MOST_TRIES: usize = 400;
 /// Each try at a program that hangs takes a whole time limit.

@@ -8,9 +8,9 @@ use rand_chacha::ChaCha8Rng;
 use regex::Regex;
 
 use crate::assignment::Inputs;
+use crate::dialogue::{Exchange, Input, Line, Piece, Template, Transcript};
 use crate::judge::skeleton;
 use crate::text::{decode, encode, pattern};
-use crate::transcript::{Exchange, Input, Line, Piece, Template, Transcript};
 
 pub struct Vocabulary<'a> {
     typed: BTreeMap<Prompt, BTreeSet<Input>>,

@@ -4,8 +4,8 @@ use std::cell::Cell;
 use std::io::{self, BufRead, Read, Write};
 use std::rc::Rc;
 
+use crate::dialogue::Input;
 use crate::text::decode;
-use crate::transcript::Input;
 
 pub trait Console {
     fn print(&mut self, text: &str) -> io::Result<()>;

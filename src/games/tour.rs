@@ -5,12 +5,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::board::{Board, Side};
 use super::console::Retold;
 use super::lab6::{self, Challenges};
+use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
 use crate::error::Result;
 use crate::explore::{Search, Trial};
-use crate::play::Player;
+use crate::run::Player;
 use crate::sys::Launcher;
 use crate::text::{decode, thousands};
-use crate::transcript::{Ending, Exchange, Input, Recording, Template, Transcript};
 
 const BATCH: usize = 200;
 /// Values further off depend on the layout of memory, and are left to the assignment's advice.

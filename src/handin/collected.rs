@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::published::{Published, files_in};
 use super::staff::replace_folder;
 use super::{FORMAT, HandIn, check_format};
-use crate::class::{Attempt, Intake, Moment, Student, Table, Work};
+use crate::class::{Intake, Moment, Student, StudentWork, Table, Work};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{self, entries, read_all, read_limited};
 use crate::sys::set_mode;
@@ -122,7 +122,7 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
             Ok(files) if own.is_dir() => Ok(files),
             _ => Err("The collected files cannot be read, and must be collected again.".to_owned()),
         };
-        Attempt {
+        StudentWork {
             student: Student { id, name, section },
             is_matched: true,
             work: if submission.is_some() { Work::Files(Box::new(read)) } else { Work::Nothing },
@@ -143,7 +143,7 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
                 )
             })
             .collect(),
-        attempts: collection.students.into_iter().map(attempt).collect(),
+        students_work: collection.students.into_iter().map(attempt).collect(),
     };
     Ok(read(folder)?.map(intake))
 }

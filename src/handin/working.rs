@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::package::{MOST_BYTES, MOST_FILES, is_plain};
 use crate::assignment::Assignment;
-use crate::compile::{Submission, solution_files};
+use crate::build::{Submission, solution_files};
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_limited};
 use crate::text::{quote, thousands};

@@ -6,7 +6,6 @@
 //! slips, and never where they change a number or a picture.
 
 mod align;
-mod careful;
 mod facts;
 mod passage;
 mod pattern;
@@ -20,6 +19,7 @@ mod tests;
 mod timing;
 mod verdict;
 mod whole;
+mod without_facts;
 
 pub use facts::{Fact, Statement, statements, without_terminal_codes};
 pub use placeholders::refresh;
@@ -32,8 +32,8 @@ use std::borrow::Cow;
 
 use self::passage::{Findings, Passage};
 use self::verdict::Offsets;
-use crate::sys::{Outcome, Stderr};
-use crate::transcript::{Ending, Exchange, Input, Recording, Template, Transcript};
+use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
+use crate::dialogue::{Outcome, Stderr};
 
 pub fn judge(
     expected: &Transcript,

@@ -6,9 +6,9 @@ use super::facts::{self, Fact, Statement};
 use super::placeholders::fill;
 use super::skeleton::rewordings;
 use super::verdict::{Difference, Nature, Offsets, Place, Side, Slip};
-use super::{Policy, Share, SlipKind, careful, slips, stop};
+use super::{Policy, Share, SlipKind, slips, stop, without_facts};
+use crate::dialogue::Template;
 use crate::text::decode;
-use crate::transcript::Template;
 
 /// One exchange's stdout or stderr, or one file.
 pub struct Passage<'a> {
@@ -75,15 +75,15 @@ impl<'a> Passage<'a> {
     }
 
     pub fn fault(&self) -> Option<(Share, Difference)> {
-        let careful_fault = || careful::first_fault(&self.expected, &self.actual);
+        let fault_without_facts = || without_facts::first_fault(&self.expected, &self.actual);
         if self.facts.is_empty() {
-            return Some((Share::NONE, self.difference(careful_fault()?, Nature::Text)));
+            return Some((Share::NONE, self.difference(fault_without_facts()?, Nature::Text)));
         }
         let (wanted, printed) = self.statements();
         let mut wrong = facts::first_wrong(&wanted, &printed)?;
         // A fact is not absent merely because a small slip hides it from its pattern.
         if facts::only_omits(&wanted, &printed) {
-            careful_fault()?;
+            fault_without_facts()?;
         }
         wrong.at.actual = wrong.at.actual.or_else(|| self.printed_in_place_of(wrong.at.expected?));
         Some((wrong.share, self.difference(wrong.at, wrong.nature)))

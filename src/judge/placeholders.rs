@@ -7,8 +7,8 @@ use regex::Regex;
 
 use super::align::{Expectation, Fit, align};
 use super::skeleton::{is_filler, skeleton};
+use crate::dialogue::{Line, Piece, Placeholder, Template};
 use crate::text::{UNPRINTABLE, decode};
-use crate::transcript::{Line, Piece, Placeholder, Template};
 
 /// What a right program that made the same choices as `actual` would have printed.
 pub fn fill(template: &Template, actual: &str, open_end: bool) -> String {

@@ -3,7 +3,7 @@
 use super::passage::{Findings, Passage};
 use super::verdict::{Nature, Place, Slip};
 use super::{Policy, SlipKind};
-use crate::transcript::{Ending, Exchange, Line, Recording, Template, Transcript};
+use crate::dialogue::{Ending, Exchange, Line, Recording, Template, Transcript};
 
 /// The slips of a run whose output is right once the reads are left out of it. `passages` are its
 /// exchanges' stdout, and `findings` is what was found in each.

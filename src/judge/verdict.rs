@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{Share, SlipKind};
-use crate::sys::Outcome;
+use crate::dialogue::Outcome;
+use crate::dialogue::Recording;
 use crate::text::line_around;
-use crate::transcript::Recording;
 
 #[derive(Debug, Clone)]
 pub struct Judgement {

@@ -4,9 +4,9 @@ use regex::Regex;
 
 use super::verdict::{Difference, Nature, Offsets, Place, Side};
 use super::{BadEnding, Fault, Judgement, Share, is_uncaught};
-use crate::sys::Outcome;
+use crate::dialogue::Outcome;
+use crate::dialogue::{Ending, Recording, Template, Transcript};
 use crate::text::decode;
-use crate::transcript::{Ending, Recording, Template, Transcript};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Comparison {

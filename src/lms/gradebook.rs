@@ -7,7 +7,7 @@ use super::directory::Directory;
 use super::moodle::Worksheet;
 use super::roster::{Kind, Roster};
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Standing, Table};
+use crate::class::{StudentTotal, Table};
 use crate::error::{Error, Result};
 use crate::text::{count, quote};
 
@@ -45,7 +45,7 @@ impl Roster {
     }
 
     /// `None` if the roster is no LMS's gradebook.
-    pub fn filled(&self, assignment: &Assignment, standings: &[Standing]) -> Option<Filled> {
+    pub fn filled(&self, assignment: &Assignment, standings: &[StudentTotal]) -> Option<Filled> {
         let draft = Draft::new(self, assignment, standings);
         match &self.kind {
             Kind::Plain => None,
@@ -61,13 +61,13 @@ struct Draft<'a> {
     /// The table's rows, each at least as wide as its header.
     rows: Vec<Vec<String>>,
     /// Each student that has a final total, with the index of their row.
-    totals: Vec<(usize, &'a Standing, Marks)>,
+    totals: Vec<(usize, &'a StudentTotal, Marks)>,
     students: usize,
     warnings: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
-    fn new(roster: &'a Roster, assignment: &'a Assignment, standings: &'a [Standing]) -> Self {
+    fn new(roster: &'a Roster, assignment: &'a Assignment, standings: &'a [StudentTotal]) -> Self {
         let table = &roster.table;
         // A course's collection knows students by their logins, which the roster may have beside its ids.
         let directory = Directory::new(Some(roster));
@@ -151,7 +151,7 @@ impl<'a> Draft<'a> {
         for &(row, _, total) in &self.totals {
             self.rows[row][sheet.grade] = total.min(maximum).to_string().replace('.', decimal);
         }
-        let having = |test: &dyn Fn(&[String], &Standing, Marks) -> bool| -> Vec<_> {
+        let having = |test: &dyn Fn(&[String], &StudentTotal, Marks) -> bool| -> Vec<_> {
             let totals = self.totals.iter().copied();
             totals
                 .filter(|&(row, standing, total)| test(&self.rows[row], standing, total))
@@ -181,7 +181,7 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn warn_of(&mut self, what: &str, totals: &[(usize, &Standing, Marks)]) {
+    fn warn_of(&mut self, what: &str, totals: &[(usize, &StudentTotal, Marks)]) {
         let each = totals.iter().map(|(_, it, total)| format!("{total} for {}", it.student));
         if !totals.is_empty() {
             self.warnings.push(format!("{what}: {}.", each.collect::<Vec<_>>().join("; ")));

@@ -3,7 +3,7 @@
 use std::io;
 use std::sync::Arc;
 
-use encoding_rs::WINDOWS_1252;
+use crate::text::from_saved;
 
 const LITTER: [&str; 11] = [
     "__MACOSX",
@@ -69,8 +69,7 @@ impl Item {
 
 /// A name as UTF-8, or else as Windows writes it in western Europe.
 pub fn decode_name(bytes: &[u8]) -> String {
-    let legacy = |_| WINDOWS_1252.decode_without_bom_handling(bytes).0.into_owned();
-    str::from_utf8(bytes).map_or_else(legacy, str::to_owned)
+    from_saved(bytes).into_owned()
 }
 
 pub fn file_name(path: &str) -> &str {

@@ -8,7 +8,7 @@ use super::entry::{Entry, Origin};
 use super::expected::Expected;
 use super::ids::Ids;
 use super::roster::Roster;
-use crate::class::{Attempt, Student, Work};
+use crate::class::{Student, StudentWork, Work};
 use crate::text::quote;
 
 /// What one student on the roster may have handed in.
@@ -32,16 +32,16 @@ pub fn contested<'a>(
 }
 
 /// The roster's students in its order, and then the owners of the entries that match nobody.
-pub fn attempts(
+pub fn students_work(
     entries: Vec<Entry>,
     roster: Option<&Roster>,
     directory: &Directory,
     expected: &Arc<Expected>,
-) -> Vec<Attempt> {
+) -> Vec<StudentWork> {
     let (students, details) =
         roster.map_or((&[][..], &[][..]), |roster| (roster.students(), &roster.details));
     let (claims, strangers) = share_out(&entries, directory, students.len());
-    let (mut ids, mut attempts) = (Ids::default(), Vec::new());
+    let (mut ids, mut students_work) = (Ids::default(), Vec::new());
     for ((student, details), claims) in students.iter().zip(details).zip(claims) {
         ids.give(&student.id);
         let mut attempt = attempt(student.clone(), &claims.own, expected);
@@ -54,14 +54,15 @@ pub fn attempts(
         } else if details.has_submitted {
             attempt.work = absent();
         }
-        attempts.push(attempt);
+        students_work.push(attempt);
     }
     for (id, own) in strangers {
         let student =
             Student { id: ids.give(id), name: own[0].name.clone(), section: String::new() };
-        attempts.push(Attempt { is_matched: roster.is_none(), ..attempt(student, &own, expected) });
+        students_work
+            .push(StudentWork { is_matched: roster.is_none(), ..attempt(student, &own, expected) });
     }
-    attempts
+    students_work
 }
 
 /// The claims of each of the roster's students, and the other entries by their ids.
@@ -95,7 +96,7 @@ fn share_out<'a>(
     (claims, strangers)
 }
 
-fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Attempt {
+fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> StudentWork {
     let is_listed = own.iter().any(|entry| entry.handed_in.is_some());
     // An empty folder is no rival to real work.
     let own: Vec<_> = own.iter().filter(|entry| entry.has_anything()).collect();
@@ -110,7 +111,7 @@ fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Attemp
             (Work::Ambiguous(why), None)
         }
     };
-    Attempt {
+    StudentWork {
         student,
         is_matched: true,
         work,

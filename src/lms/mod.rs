@@ -60,7 +60,7 @@ pub fn intake(
             Origin::Plain if submissions.is_dir() => "a folder",
             Origin::Plain => "a zip",
         },
-        attempts: matching::attempts(download.entries, roster, &directory, &expected),
+        students_work: matching::students_work(download.entries, roster, &directory, &expected),
         ignored,
     })
 }

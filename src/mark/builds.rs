@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, OnceLock};
 
 use super::{Finding, Reference, Row};
-use crate::assignment::{Assignment, Check, Credit, Habit, Marks, Program, Rule, Total};
-use crate::compile::{self, Built, Executable, NotBuilt, Submission, Unsanitized};
+use crate::assignment::{Assignment, Check, Credit, Marks, Program, Rule, SimpleCheck, Total};
+use crate::build::{self, Built, Executable, NotBuilt, Submission, Unsanitized};
 use crate::diagnose::{Listing, explain_not_built};
 use crate::error::{Error, Result};
-use crate::sys::{Launcher, Pool};
+use crate::sys::{Launcher, Worker, share_out};
 use crate::text::quote;
 
 /// It is built when it is first needed.
@@ -29,11 +29,12 @@ impl<'a> Builds<'a> {
         assignment: &'a Assignment,
         programs: impl Iterator<Item = usize>,
         submission: &Submission,
-        pool: &mut Pool,
+        workers: &mut [Worker],
     ) -> Result<Self> {
         let programs = Vec::from_iter(programs.collect::<BTreeSet<_>>());
-        let built = pool.map(&programs, |launcher, &program| {
-            compile::build(assignment, program, submission, launcher)
+        let built = share_out(workers, &programs, |worker, &program| {
+            let launcher = worker.launcher()?;
+            build::build(assignment, program, submission, launcher)
         })?;
         let built: BTreeMap<_, _> = programs.into_iter().zip(built).collect();
         let all = 0..assignment.programs.len();
@@ -47,14 +48,13 @@ impl<'a> Builds<'a> {
 
     /// A manifest's own build command that fails is the student's fault only if it works for the
     /// reference. That keeps a missing library or a broken Makefile from becoming a zero.
-    pub fn check_recipes(&self, launcher: &mut Launcher) -> Result<()> {
+    pub fn check_recipes(&self, launcher: &Launcher) -> Result<()> {
         for (&program, built) in &self.built {
             if self.assignment.programs[program].recipe.is_some()
                 && matches!(built.result, Err(NotBuilt::Rejected(_)))
                 && let Some(reference) = Reference::find(self.assignment, launcher)?
                 && let Err(NotBuilt::Rejected(errors)) =
-                    compile::build(self.assignment, program, &reference.submission, launcher)?
-                        .result
+                    build::build(self.assignment, program, &reference.submission, launcher)?.result
             {
                 let message = format!(
                     "the manifest's `build` fails on the reference too:\n{}",
@@ -79,10 +79,10 @@ impl<'a> Builds<'a> {
         &self,
         program: usize,
         spoils: bool,
-        launcher: &mut Launcher,
+        launcher: &Launcher,
     ) -> Result<std::result::Result<&Executable, Unsanitized>> {
         let built = self.sanitized[program][usize::from(spoils)].get_or_init(|| {
-            compile::sanitize(self.assignment, program, self.get(program), spoils, launcher)
+            build::sanitize(self.assignment, program, self.get(program), spoils, launcher)
         });
         Ok(built.as_ref().map_err(Error::clone)?.as_ref().map_err(|why| *why))
     }
@@ -154,7 +154,8 @@ impl<'a> Builds<'a> {
             let why =
                 built.result.as_ref().err().filter(|why| !matches!(why, NotBuilt::NotGiven))?;
             let says_so = |rule: &&Rule| {
-                rule.program == program && rule.checks.contains(&Check::Habit(Habit::Compiles))
+                rule.program == program
+                    && rule.checks.contains(&Check::Simple(SimpleCheck::Compiles))
             };
             let is_said =
                 rules.iter().any(says_so) || self.repeats(program, |other| other.result.is_err());

@@ -5,14 +5,15 @@ use std::time::Duration;
 
 use super::{Finding, Played, inspect};
 use crate::assignment::{Assignment, Case, Group, Script};
-use crate::compile::{self, Executable, REPORTED};
+use crate::build::{self, Executable, REPORTED};
 use crate::diagnose::{Bug, Listing};
+use crate::dialogue::Recording;
+use crate::dialogue::{Outcome, Stderr};
 use crate::error::{Error, Result};
 use crate::judge::{BadEnding, Comparison, Fault, Policy, Share, judge};
-use crate::play::{External, Next, Player, Referee, Referees, Ruling, Stage, play};
-use crate::sys::{Launcher, Limits, MEGABYTE, Outcome, Stderr};
+use crate::run::{External, Next, Player, Referee, Referees, Ruling, RunConfig, play};
+use crate::sys::{Launcher, Limits, MEGABYTE};
 use crate::text::count;
-use crate::transcript::Recording;
 
 const REFEREE_LIMITS: Limits = Limits {
     cpu: Duration::from_secs(20),
@@ -39,10 +40,10 @@ impl<'a> Examiner<'a> {
     pub fn new(
         assignment: &'a Assignment,
         built_in: Referees,
-        launcher: &mut Launcher,
+        launcher: &Launcher,
     ) -> Result<Self> {
         let referees =
-            assignment.referees.iter().map(|own| compile::build_referee(own, assignment, launcher));
+            assignment.referees.iter().map(|own| build::build_referee(own, assignment, launcher));
         let examiner = Self {
             assignment,
             policy: assignment.policy.clone(),
@@ -63,13 +64,13 @@ impl<'a> Examiner<'a> {
         Some(&self.referees[self.assignment.referees.iter().position(|own| own.name == name)?])
     }
 
-    pub fn stage<'e>(&self, executable: &'e Executable, is_piped: bool) -> Stage<'e> {
+    pub fn stage<'e>(&self, executable: &'e Executable, is_piped: bool) -> RunConfig<'e> {
         let merges = executable.prompts_on_stderr && !is_piped;
         let by_language = if merges { Stderr::Merged } else { Stderr::Shown };
         let mut limits = self.assignment.limits;
         // The report of a stack overflow lists some hundreds of calls.
         limits.output += if executable.is_sanitized { 200_000 } else { 0 };
-        Stage { executable, limits, stderr: self.assignment.stderr.unwrap_or(by_language) }
+        RunConfig { executable, limits, stderr: self.assignment.stderr.unwrap_or(by_language) }
     }
 
     /// Plays one run and judges it.
@@ -132,7 +133,8 @@ impl<'a> Examiner<'a> {
             Script::Snapshot(transcript) => run_once(transcript, case.seed)?,
             Script::Refereed(brief) => match self.own_referee(&brief.referee) {
                 Some(executable) => {
-                    let stage = Stage { executable, limits: REFEREE_LIMITS, stderr: Stderr::Shown };
+                    let stage =
+                        RunConfig { executable, limits: REFEREE_LIMITS, stderr: Stderr::Shown };
                     let referee = External::new(
                         &brief.referee,
                         stage,

@@ -8,8 +8,8 @@ use std::collections::BTreeMap;
 
 use super::Row;
 use crate::assignment::{Case, Group};
+use crate::dialogue::Outcome;
 use crate::judge::{BadEnding, Fault};
-use crate::sys::Outcome;
 
 pub const REASON: &str = "Not marked: the program ran out of time in every case that was tried.";
 

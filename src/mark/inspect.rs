@@ -3,13 +3,14 @@
 use super::builds::Builds;
 use super::{Examiner, Finding, Played, Row};
 use crate::assignment::{Credit, Marks};
-use crate::compile::{Executable, REPORTED};
+use crate::build::{Executable, REPORTED};
 use crate::diagnose::{Bug, Listing};
+use crate::dialogue::{Outcome, Stderr};
+use crate::dialogue::{Recording, Transcript};
 use crate::error::Result;
 use crate::judge::{BadEnding, Fault, Judgement, Share};
-use crate::play::{Stage, play};
-use crate::sys::{Launcher, Outcome, Pool, Stderr};
-use crate::transcript::{Recording, Transcript};
+use crate::run::{RunConfig, play};
+use crate::sys::{Launcher, Worker, share_out};
 
 /// The group of the rows that [`advise`] makes.
 pub const SANITIZE: &str = "sanitize";
@@ -22,7 +23,7 @@ pub fn explain_crashes(
     rows: &mut [Row],
     builds: &Builds<'_>,
     examiner: &Examiner<'_>,
-    pool: &mut Pool,
+    workers: &mut [Worker],
 ) -> Result<()> {
     let is_crash = |played: &Played| {
         played.bug.is_none()
@@ -33,7 +34,7 @@ pub fn explain_crashes(
     };
     let mut distinct = distinct(rows, is_crash);
     distinct.truncate(MOST_REPLAYS);
-    let found = replay_all(&distinct, builds, examiner, pool)?;
+    let found = replay_all(&distinct, builds, examiner, workers)?;
     for row in rows {
         let Finding::Played(played) = &mut row.finding else { continue };
         if let Some(index) = distinct
@@ -55,13 +56,13 @@ pub fn advise(
     rows: &[Row],
     builds: &Builds<'_>,
     examiner: &Examiner<'_>,
-    pool: &mut Pool,
+    workers: &mut [Worker],
 ) -> Result<Vec<Row>> {
     let has_ended =
         |played: &Played| matches!(played.run.outcome, Outcome::Exited(_) | Outcome::StillAsking);
     let runs = distinct(rows, has_ended);
     let mut advice: Vec<Row> = Vec::new();
-    for ((program, _), found) in runs.iter().zip(replay_all(&runs, builds, examiner, pool)?) {
+    for ((program, _), found) in runs.iter().zip(replay_all(&runs, builds, examiner, workers)?) {
         let Some((run, bug)) = found else { continue };
         if rows
             .iter()
@@ -116,11 +117,12 @@ fn replay_all(
     runs: &[(usize, Recording)],
     builds: &Builds<'_>,
     examiner: &Examiner<'_>,
-    pool: &mut Pool,
+    workers: &mut [Worker],
 ) -> Result<Vec<Option<(Recording, Bug)>>> {
-    pool.map(runs, |launcher, (program, run)| {
+    share_out(workers, runs, |worker, (program, run)| {
+        let launcher = worker.launcher()?;
         // Whatever goes wrong here, the plain verdict stands.
-        let mut with = |spoils| {
+        let with = |spoils| {
             let executable = builds.sanitized(*program, spoils, launcher).ok()?.ok()?;
             replay(run, executable, builds.listing(*program), examiner, launcher)
         };
@@ -139,7 +141,7 @@ fn replay(
     examiner: &Examiner<'_>,
     launcher: &Launcher,
 ) -> Option<(Recording, Bug)> {
-    let mut stage = Stage { stderr: Stderr::Shown, ..examiner.stage(executable, false) };
+    let mut stage = RunConfig { stderr: Stderr::Shown, ..examiner.stage(executable, false) };
     stage.limits.output +=
         run.exchanges.iter().map(|exchange| exchange.stdout.len()).sum::<usize>();
     let mut again =

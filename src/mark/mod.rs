@@ -24,9 +24,9 @@ pub use selection::Selection;
 pub use sheet::{Cause, Finding, Played, Row, Sheet, Verdict};
 
 use crate::assignment::{Case, Group, Hidden};
-use crate::compile::{Submission, Unsanitized};
+use crate::build::{Submission, Unsanitized};
 use crate::error::{Error, Result};
-use crate::sys::{Launcher, Pool};
+use crate::sys::{Launcher, Worker, share_out};
 
 const NO_SANDBOX: &str = "The program ran without the whole sandbox, which is fine for your own \
     code. Before you check anyone else's, see `exerciser doctor`.";
@@ -39,7 +39,7 @@ pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
 
 pub struct Marker<'a> {
     pub examiner: Examiner<'a>,
-    pub pool: &'a mut Pool,
+    pub workers: &'a mut [Worker],
     pub progress: Progress<'a>,
 }
 
@@ -60,9 +60,9 @@ impl Marker<'_> {
         let all = assignment.groups.iter().filter(|_| selection.only.is_some());
         let programs = cases.iter().map(|(group, _)| *group).chain(all).map(|group| group.program);
         let programs = programs.chain(wanted_rules.iter().map(|rule| rule.program));
-        let builds = Builds::make(assignment, programs, submission, self.pool)?;
+        let builds = Builds::make(assignment, programs, submission, self.workers)?;
         if !selection.is_reference {
-            builds.check_recipes(self.pool.launcher()?)?;
+            builds.check_recipes(self.workers[0].launcher()?)?;
         }
         let rule_rows = rules::check(&wanted_rules, &builds)?;
         let mut case_rows = self.play(&cases, &builds, &rule_rows)?;
@@ -70,13 +70,13 @@ impl Marker<'_> {
             conditions::apply(&assignment.groups, &mut case_rows);
         }
 
-        inspect::explain_crashes(&mut case_rows, &builds, &self.examiner, self.pool)?;
+        inspect::explain_crashes(&mut case_rows, &builds, &self.examiner, self.workers)?;
         let mut notes = builds.notes();
         if selection.sanitize {
-            case_rows.extend(inspect::advise(&case_rows, &builds, &self.examiner, self.pool)?);
+            case_rows.extend(inspect::advise(&case_rows, &builds, &self.examiner, self.workers)?);
             notes.extend(self.note_on_sanitizers(&case_rows, &builds)?);
         }
-        if !self.pool.launcher()?.protections.is_complete() {
+        if !self.workers[0].launcher()?.protections.is_complete() {
             notes.push(NO_SANDBOX.to_owned());
         }
         let mut rows = builds.failures(&wanted_rules);
@@ -95,7 +95,7 @@ impl Marker<'_> {
 
     fn note_on_sanitizers(&mut self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<String>> {
         let Some(row) = rows.iter().find(|row| row.played().is_some()) else { return Ok(None) };
-        Ok(match builds.sanitized(row.program, false, self.pool.launcher()?)? {
+        Ok(match builds.sanitized(row.program, false, self.workers[0].launcher()?)? {
             Ok(_)
                 if rows
                     .iter()
@@ -119,7 +119,8 @@ impl Marker<'_> {
     ) -> Result<Vec<Row>> {
         let (examiner, progress) = (&self.examiner, self.progress);
         let done = AtomicUsize::new(0);
-        let play = |launcher: &mut Launcher, &index: &usize| {
+        let play = |worker: &mut Worker, &index: &usize| {
+            let launcher = worker.launcher()?;
             let (group, case) = cases[index];
             let finding = run_case(examiner, (group, case), builds, rules, launcher)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
@@ -127,7 +128,7 @@ impl Marker<'_> {
         };
         let trials = hangs::trials(cases);
         let first: Vec<usize> = trials.iter().flat_map(hangs::Trial::cases).collect();
-        let mut rows = BTreeMap::from_iter(self.pool.map(&first, play)?);
+        let mut rows = BTreeMap::from_iter(share_out(self.workers, &first, play)?);
         for index in
             trials.iter().flat_map(|trial| trial.blocked(&rows)).copied().collect::<Vec<_>>()
         {
@@ -138,7 +139,7 @@ impl Marker<'_> {
             );
         }
         let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();
-        rows.extend(self.pool.map(&rest, play)?);
+        rows.extend(share_out(self.workers, &rest, play)?);
         Ok(rows.into_values().collect())
     }
 }
@@ -149,7 +150,7 @@ fn run_case(
     (group, case): (&Group, &Case),
     builds: &Builds<'_>,
     rules: &[Row],
-    launcher: &mut Launcher,
+    launcher: &Launcher,
 ) -> Result<Finding> {
     let plain = match (builds.executable(group.program), rules::unmet_condition(group, rules)) {
         (Err(not_run), _) => return Ok(not_run),

@@ -1,7 +1,7 @@
 //! An assignment's model solution, as a submission.
 
 use crate::assignment::{Assignment, MANIFEST};
-use crate::compile::{self, Executable, NotBuilt, Submission};
+use crate::build::{self, Executable, NotBuilt, Submission};
 use crate::error::{Error, Result};
 use crate::sys::{Launcher, Scratch};
 
@@ -41,9 +41,9 @@ impl Reference {
         &self,
         assignment: &Assignment,
         program: usize,
-        launcher: &mut Launcher,
+        launcher: &Launcher,
     ) -> Result<Executable> {
-        compile::build(assignment, program, &self.submission, launcher)?
+        build::build(assignment, program, &self.submission, launcher)?
             .result
             .map_err(|why| self.refusal(&why))
     }

@@ -5,8 +5,8 @@ use std::collections::btree_map::Entry;
 
 use super::builds::Builds;
 use super::{Finding, Row, Verdict};
-use crate::assignment::{Check, Credit, Group, Habit, Rule};
-use crate::compile::{Built, NotBuilt, SourceFile, is_c, is_header};
+use crate::assignment::{Check, Credit, Group, Rule, SimpleCheck};
+use crate::build::{Built, NotBuilt, SourceFile, is_c, is_header};
 use crate::diagnose::explain_not_built;
 use crate::error::Result;
 use crate::rules::{Breach, Code, breaches, needs_parse};
@@ -21,7 +21,7 @@ pub fn check(rules: &[&Rule], builds: &Builds<'_>) -> Result<Vec<Row>> {
     let mut parsed = BTreeMap::new();
     let mut row = |rule: &&Rule| {
         let built = builds.get(rule.program);
-        let needs_build = rule.checks.contains(&Check::Habit(Habit::Compiles));
+        let needs_build = rule.checks.contains(&Check::Simple(SimpleCheck::Compiles));
         let finding = match (&built.sources, builds.executable(rule.program), &built.result) {
             (_, Err(Finding::Blocked(_)), Err(why)) if needs_build => {
                 Finding::NotBuilt(why.clone())

@@ -6,12 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::{Builds, Score, Scored, score};
 use crate::assignment::{Case, Credit, Group, Hidden, Marks, TaMarks, Total};
-use crate::compile::NotBuilt;
+use crate::build::NotBuilt;
 use crate::diagnose::{self, Bug, Hint, Listing};
+use crate::dialogue::Outcome;
+use crate::dialogue::Recording;
 use crate::judge::{BadEnding, Fault, Judgement, Share};
 use crate::rules::Breach;
-use crate::sys::Outcome;
-use crate::transcript::Recording;
 
 pub struct Sheet {
     pub assignment: String,

@@ -5,7 +5,7 @@ use super::terminal::{self, Options};
 use super::{about_reference, failures, verification, word};
 use crate::assignment::Total;
 use crate::author::{Checked, Drift, Verification};
-use crate::compile::NotBuilt;
+use crate::build::NotBuilt;
 use crate::error::{Blame, Error};
 use crate::mark::{Finding, Row, Sheet, Verdict};
 use crate::text::{pattern, visible, visible_lines};

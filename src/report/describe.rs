@@ -5,14 +5,14 @@ use anstream::adapter::strip_str;
 use super::page::Page;
 use super::terminal::Options;
 use super::{compiler, failures, picture};
+use crate::build::NotBuilt;
 use crate::class::{Diagnosis, Doubt, Entry, Record, SideBySide, SlipNote};
-use crate::compile::NotBuilt;
 use crate::diagnose::Spot;
+use crate::dialogue::Input;
 use crate::judge::{Difference, Fault, Nature, Place, Side, Slip, skeleton};
 use crate::mark::{Cause, Finding, Played, Row, Scored, Sheet, Verdict};
 use crate::rules::Breach;
 use crate::text::{decode, line_number, pattern, quote, shorten, visible, visible_lines};
-use crate::transcript::Input;
 
 const LINES_BEFORE: usize = 12;
 const LINES_ON_A_SIDE: usize = 16;

@@ -6,7 +6,7 @@ use super::page::{BOLD, FAINT, Page, paint};
 use super::terminal::{Options, status};
 use super::{compiler, picture};
 use crate::assignment::Credit;
-use crate::compile::NotBuilt;
+use crate::build::NotBuilt;
 use crate::diagnose::{Hint, Spot, needs_a_look, typed_text};
 use crate::judge::{Fault, Nature, Side};
 use crate::mark::{Finding, Played, Row, Verdict};

@@ -1,7 +1,7 @@
 //! What `import` converted, and what it could not.
 
 use super::page::{BOLD, GOOD, MIXED, Page, paint};
-use crate::author::import::{Imported, LeftOut};
+use crate::import::{Imported, LeftOut};
 use crate::text::{count, visible};
 
 pub fn report(Imported { format, folder, cases, marks, notes, left_out }: &Imported) -> String {

@@ -6,7 +6,7 @@ use serde_json::Number;
 use super::describe::describe;
 use super::{cause, word};
 use crate::assignment::{Assignment, Hidden, Marks, TaMarks, Total};
-use crate::class::{Diagnosis, Entry, Record, Standing};
+use crate::class::{Diagnosis, Entry, Record, StudentTotal};
 use crate::error::Error;
 use crate::mark::{Scored, Sheet, score};
 use crate::text::visible_lines;
@@ -122,7 +122,7 @@ pub fn ungraded(assignment: &str, error: &Error) -> String {
 /// One student of a class.
 pub fn student(
     assignment: &Assignment,
-    standing: &Standing,
+    standing: &StudentTotal,
     record: Option<&Record>,
     tools: &[String],
 ) -> String {

@@ -6,10 +6,10 @@ use similar::{DiffTag, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, FAINT, GOOD, PLAIN, Page, TYPED, paint};
+use crate::dialogue::Outcome;
+use crate::dialogue::{Exchange, Input, Recording, Start};
 use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
-use crate::sys::Outcome;
 use crate::text::{count, decode, line_around, line_number, shorten, visible};
-use crate::transcript::{Exchange, Input, Recording, Start};
 
 const WIDTH: usize = 100;
 const LINES_BEFORE: usize = 9;

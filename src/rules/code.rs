@@ -7,7 +7,7 @@ use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use super::Breach;
 use super::syntax::{Declared, children, line};
-use crate::compile::SourceFile;
+use crate::build::SourceFile;
 use crate::error::{Cannot, Result};
 use crate::text::{as_on_unix, line_around, pattern, shorten};
 

@@ -13,7 +13,7 @@ mod unchanged;
 
 pub use code::Code;
 
-use crate::assignment::{Check, Habit};
+use crate::assignment::{Check, SimpleCheck};
 use crate::error::Result;
 
 /// One place where a check is not met.
@@ -32,13 +32,13 @@ pub struct Breach {
 /// Where `code` breaks `check`. Whether it compiles is not for this module to say.
 pub fn breaches(check: &Check, code: &Code) -> Result<Vec<Breach>> {
     Ok(match check {
-        Check::Habit(Habit::Compiles) => Vec::new(),
-        Check::Habit(Habit::FileName) => style::file_names(code),
-        Check::Habit(Habit::HeaderComment) => comments::headers(code),
-        Check::Habit(Habit::FunctionComments) => comments::on_functions(code),
-        Check::Habit(Habit::NoGlobals) => globals::variables(code),
-        Check::Habit(Habit::CamelCase) => style::camel_case(code),
-        Check::Habit(Habit::Indentation) => style::indentation(code),
+        Check::Simple(SimpleCheck::Compiles) => Vec::new(),
+        Check::Simple(SimpleCheck::FileName) => style::file_names(code),
+        Check::Simple(SimpleCheck::HeaderComment) => comments::headers(code),
+        Check::Simple(SimpleCheck::FunctionComments) => comments::on_functions(code),
+        Check::Simple(SimpleCheck::NoGlobals) => globals::variables(code),
+        Check::Simple(SimpleCheck::CamelCase) => style::camel_case(code),
+        Check::Simple(SimpleCheck::Indentation) => style::indentation(code),
         Check::BannedConstruct(construct) => banned::construct(code, *construct),
         Check::BannedCall(name) => banned::call(code, name),
         Check::BannedHeader(name) => banned::header(code, name),
@@ -50,5 +50,8 @@ pub fn breaches(check: &Check, code: &Code) -> Result<Vec<Breach>> {
 
 /// Whether `check` can be trusted only where the parser followed the whole file.
 pub fn needs_parse(check: &Check) -> bool {
-    !matches!(check, Check::Habit(Habit::FileName | Habit::Compiles | Habit::HeaderComment))
+    !matches!(
+        check,
+        Check::Simple(SimpleCheck::FileName | SimpleCheck::Compiles | SimpleCheck::HeaderComment)
+    )
 }

@@ -1,6 +1,6 @@
 use super::*;
 use crate::assignment::{Construct, CourseFile, Returns, Signature};
-use crate::compile::SourceFile;
+use crate::build::SourceFile;
 
 fn parse(source: &[u8]) -> Code {
     let file = SourceFile {
@@ -34,7 +34,7 @@ fn check(check: Check, table: &[(&str, &[usize])]) {
 #[test]
 fn a_file_needs_a_comment_at_its_top() {
     check(
-        Check::Habit(Habit::HeaderComment),
+        Check::Simple(SimpleCheck::HeaderComment),
         &[
             ("/* Sums */\n#include <stdio.h>", &[]),
             ("\n//////\n// Sums\nint f();", &[]),
@@ -52,7 +52,7 @@ fn a_file_needs_a_comment_at_its_top() {
 #[test]
 fn a_functions_comment_may_be_in_any_usual_place() {
     check(
-        Check::Habit(Habit::FunctionComments),
+        Check::Simple(SimpleCheck::FunctionComments),
         &[
             ("// Adds.\n\nint f() {}\nint main() {}", &[]),
             ("/* Adds. */\nint f();\nint f() {}", &[]),
@@ -106,7 +106,7 @@ fn banned_calls_and_headers() {
 #[test]
 fn only_variables_are_globals() {
     check(
-        Check::Habit(Habit::NoGlobals),
+        Check::Simple(SimpleCheck::NoGlobals),
         &[
             (
                 "int f(), *g(int);\ntypedef int n;\nenum e {A};\nstruct s {int x;};\n#define N 3\nextern int errno;",
@@ -120,7 +120,8 @@ fn only_variables_are_globals() {
             ("#ifndef X\nint x;\n#endif", &[2]),
         ],
     );
-    let constant = breaches(&Check::Habit(Habit::NoGlobals), &parse(b"const int N = 3;")).unwrap();
+    let constant =
+        breaches(&Check::Simple(SimpleCheck::NoGlobals), &parse(b"const int N = 3;")).unwrap();
     assert!(constant[0].doubtful);
 }
 
@@ -189,14 +190,14 @@ fn a_given_function_may_change_only_harmlessly() {
 #[test]
 fn style_advice() {
     check(
-        Check::Habit(Habit::CamelCase),
+        Check::Simple(SimpleCheck::CamelCase),
         &[
             ("const int MAX_N = 1;\nint sumAll(int aB) { int x; }", &[]),
             ("int Sum(\nint a_b) {\nint N; }", &[1, 2, 3]),
         ],
     );
     check(
-        Check::Habit(Habit::Indentation),
+        Check::Simple(SimpleCheck::Indentation),
         &[
             (
                 "void f()\n{\n    a();\n\tif (x) {\n        b();\n    } else {\n      c(); d();\n    }\n}",

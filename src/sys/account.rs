@@ -42,7 +42,7 @@ pub fn home() -> Option<PathBuf> {
 fn ask(program: &str, arguments: &[&str]) -> Option<String> {
     let mut question = Command::new(program);
     question.args(arguments).env_clear().env("PATH", "/usr/bin:/bin").stdin(Stdio::null());
-    let answer = super::turns::to_start(|| question.output()).ok()?;
+    let answer = super::spawn_lock::while_starting(|| question.output()).ok()?;
     answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }
 

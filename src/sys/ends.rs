@@ -10,7 +10,8 @@ use rustix::fs::{OFlags, fcntl_setfl};
 
 use super::streams::Streams;
 use super::terminal::Terminal;
-use super::{Job, Launcher, Stderr};
+use super::{Job, Launcher};
+use crate::dialogue::Stderr;
 
 /// The harness's ends.
 pub struct Ends {

@@ -5,7 +5,7 @@ use std::io;
 use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use super::turns;
+use super::spawn_lock;
 use crate::error::{Cannot, Result};
 use crate::files::{self, entries};
 
@@ -34,7 +34,7 @@ impl Scratch {
     /// Adds a file, before any program has run here. The program may change it and run it, as
     /// whichever user: no one else can get as far as this folder.
     pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        turns::to_write(|| files::write(&self.path.join(name), bytes))?;
+        spawn_lock::while_writing(|| files::write(&self.path.join(name), bytes))?;
         let mut parts = Path::new(name).ancestors().filter(|part| *part != Path::new(""));
         parts.try_for_each(|part| set_mode(&self.path.join(part), 0o777)).cannot("share a file")
     }

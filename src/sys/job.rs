@@ -1,4 +1,4 @@
-//! What to run, within which limits, and how it ended.
+//! What to run, within which limits.
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::Reach;
+use super::ReadAccess;
+use crate::dialogue::Stderr;
 
 pub const MEGABYTE: u64 = 1 << 20;
 
@@ -21,23 +22,11 @@ pub struct Job<'a> {
     pub piped: Option<Arc<Vec<u8>>>,
     /// The working folder, which is the only place where it may write.
     pub folder: &'a Path,
-    pub reach: &'a Reach,
+    pub access: &'a ReadAccess,
     /// Added to the fixed environment that every program gets.
     pub variables: Vec<(String, OsString)>,
     pub stderr: Stderr,
     pub limits: Limits,
-}
-
-/// What becomes of the text that a program writes to stderr.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Stderr {
-    /// Kept apart, shown in reports and never judged.
-    Shown,
-    /// Sent to the terminal, as if it were stdout.
-    Merged,
-    /// Kept apart and judged.
-    Compared,
 }
 
 #[derive(Debug, Clone, Copy, Serialize, Deserialize)]
@@ -62,21 +51,4 @@ impl Limits {
     pub fn wall(&self) -> Duration {
         Duration::from_secs(60) + 30 * self.cpu
     }
-}
-
-/// How a run ended.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Exited(u8),
-    Crashed {
-        signal: i32,
-    },
-    /// It asked for input when there was none left to type.
-    StillAsking,
-    OutOfTime(Duration),
-    Slept(Duration),
-    TooMuchOutput(usize),
-    TooMuchMemory(u64),
-    TooMuchDisk(u64),
-    TooManyProcesses(usize),
 }

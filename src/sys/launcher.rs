@@ -14,7 +14,7 @@ use super::sandbox::is_open_to_nobody;
 use super::session::Session;
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
-use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os, turns};
+use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os, spawn_lock};
 use crate::error::{Cannot, Result};
 
 const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -59,7 +59,7 @@ impl Launcher {
             command.arg(LAUNCHER_ARGUMENT).arg(&site.scratch);
             command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
             // The command holds their end, and must let go for us to see the launcher die.
-            let process = turns::to_start(move || command.spawn())?;
+            let process = spawn_lock::while_starting(move || command.spawn())?;
             let readable = site.sandbox.as_ref().map(Sandbox::readable);
             let setup = Setup { readable, protections: site.probed };
             let mut launcher = Self {
@@ -114,7 +114,7 @@ impl Launcher {
 
     fn order(&self, job: &Job<'_>) -> Result<Order> {
         let programs =
-            job.reach.programs.iter().map(PathBuf::as_path).chain(SYSTEM_PROGRAMS.map(Path::new));
+            job.access.programs.iter().map(PathBuf::as_path).chain(SYSTEM_PROGRAMS.map(Path::new));
         let fixed: [(_, OsString); 6] = [
             ("PATH", env::join_paths(programs).cannot("make a PATH")?),
             ("HOME", job.folder.into()),
@@ -123,7 +123,7 @@ impl Launcher {
             ("TERM", "dumb".into()),
             ("TZ", "UTC".into()),
         ];
-        let known = self.grant.take().filter(|grant| grant.wanted == job.reach.readable);
+        let known = self.grant.take().filter(|grant| grant.wanted == job.access.readable);
         let grant = known.unwrap_or_else(|| self.grant_for(job));
         let (readable, as_nobody) = (grant.readable.clone(), grant.as_nobody);
         self.grant.set(Some(grant));
@@ -138,15 +138,15 @@ impl Launcher {
                 .chain(job.variables.clone())
                 .collect(),
             readable,
-            listable: job.reach.listable.iter().map(OsString::from).collect(),
-            own_process: job.reach.own_process,
+            listable: job.access.listable.iter().map(OsString::from).collect(),
+            own_process: job.access.own_process,
             as_nobody,
             limits: job.limits,
         })
     }
 
     fn grant_for(&self, job: &Job<'_>) -> Grant {
-        let (sandbox, wanted) = (self.site.sandbox.as_ref(), &job.reach.readable);
+        let (sandbox, wanted) = (self.site.sandbox.as_ref(), &job.access.readable);
         let granted = sandbox.iter().flat_map(|sandbox| &sandbox.granted);
         // Every working folder is as open as any other.
         let mut needed = granted.chain(wanted).map(PathBuf::as_path).chain([job.folder]);

@@ -35,12 +35,8 @@ impl Confinement {
         Ok((Self, setup.protections, None))
     }
 
-    pub fn prepare(
-        &self,
-        _: &Order,
-        _: Option<BorrowedFd<'_>>,
-    ) -> io::Result<impl Fn() -> io::Result<()> + use<>> {
-        Ok(|| Ok(()))
+    pub fn prepare(&self, _: &Order, _: Option<BorrowedFd<'_>>) -> io::Result<Restrictions> {
+        Ok(Restrictions)
     }
 
     pub fn kill(&self, target: i32) {
@@ -49,11 +45,19 @@ impl Confinement {
     }
 }
 
+pub struct Restrictions;
+
+impl Restrictions {
+    pub fn apply(&self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 /// Takes `steps`, which end in `exec`, in a new process.
 ///
 /// # Safety
 ///
-/// The process must have one thread.
+/// `steps` must not allocate, take a lock or panic.
 pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     // `Command` forks, and reports a failure. It never gets as far as its own program.
     let (mut command, address) = (Command::new("/"), (&raw const steps).expose_provenance());
@@ -62,7 +66,7 @@ pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid>
         // SAFETY: the child has a copy of this frame, and of all that `steps` borrows.
         unsafe { (*steps)() }
     };
-    // SAFETY: with one thread, no lock is held across the fork.
+    // SAFETY: the caller vouches that the steps need no lock which another thread held at the fork.
     Ok(Pid::from_child(&unsafe { command.pre_exec(in_child) }.spawn()?))
 }
 

@@ -1,19 +1,20 @@
-//! A launcher for each job, and the scratch folder that they share.
+//! A worker for each job, the scratch folder that they share, and the sharing out of their work.
 
+use std::cell::OnceCell;
+use std::env;
 use std::num::NonZeroUsize;
 use std::os::unix::fs::chown;
-use std::{env, thread};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::thread::{self, ScopedJoinHandle};
 
 use super::launcher::Site;
 use super::sandbox::NOBODY;
-use super::{Launcher, Protections, Sandbox, Scratch, os, set_mode, share_out};
-use crate::error::{Cannot, Result};
+use super::{Launcher, Protections, Sandbox, Scratch, os, set_mode};
+use crate::error::{Cannot, Error, Result};
 
 pub struct Pool {
-    /// Each starts when it is first needed. They are dropped first, so no program is still writing
-    /// when the folder goes.
-    launchers: Vec<Option<Launcher>>,
-    site: Site,
+    /// They are dropped first, so no program is still writing when the folder goes.
+    workers: Vec<Worker>,
     _scratch: Scratch,
 }
 
@@ -33,11 +34,10 @@ impl Pool {
         if let Some(sandbox) = &mut sandbox {
             sandbox.keep_out(scratch.path());
         }
-        Ok(Self {
-            launchers: (0..jobs.get()).map(|_| None).collect(),
-            site: Site { scratch: scratch.path().to_owned(), sandbox, probed },
-            _scratch: scratch,
-        })
+        let site = Site { scratch: scratch.path().to_owned(), sandbox, probed };
+        let workers =
+            (0..jobs.get()).map(|_| Worker { site: site.clone(), launcher: OnceCell::new() });
+        Ok(Self { workers: workers.collect(), _scratch: scratch })
     }
 
     /// A program and the harness take turns, so with one job for each core, cores idle at every
@@ -53,38 +53,86 @@ impl Pool {
         NonZeroUsize::new(room.clamp(cores, 2 * cores).min(MOST)).unwrap_or(NonZeroUsize::MIN)
     }
 
-    pub fn jobs(&self) -> usize {
-        self.launchers.len()
-    }
-
-    /// Makes pools like this one, of one job each, for threads that work apart.
-    pub fn singles(&self) -> impl Fn() -> Result<Self> + Sync + use<> {
-        let sandbox = self.site.sandbox.clone();
-        move || Self::new(NonZeroUsize::MIN, sandbox.clone())
-    }
-
-    /// One launcher, for work that is done in turn.
-    pub fn launcher(&mut self) -> Result<&mut Launcher> {
-        started(&mut self.launchers[0], &self.site)
-    }
-
-    /// [`share_out`], among the launchers.
-    pub fn map<Item: Sync, Done: Send>(
-        &mut self,
-        items: &[Item],
-        work: impl Fn(&mut Launcher, &Item) -> Result<Done> + Sync,
-    ) -> Result<Vec<Done>> {
-        let work = |place: &mut _, item: &Item| work(started(place, &self.site)?, item);
-        match &mut self.launchers[..] {
-            [only] => items.iter().map(|item| work(only, item)).collect(),
-            all => share_out(all, items, work),
-        }
+    pub fn workers(&mut self) -> &mut [Worker] {
+        &mut self.workers
     }
 }
 
-fn started<'a>(place: &'a mut Option<Launcher>, site: &Site) -> Result<&'a mut Launcher> {
-    Ok(match place {
-        Some(launcher) => launcher,
-        None => place.insert(Launcher::start(site.clone())?),
-    })
+/// One job's launcher, which starts when it is first needed.
+pub struct Worker {
+    site: Site,
+    launcher: OnceCell<Launcher>,
+}
+
+impl Worker {
+    pub fn launcher(&self) -> Result<&Launcher> {
+        if let Some(launcher) = self.launcher.get() {
+            return Ok(launcher);
+        }
+        let started = Launcher::start(self.site.clone())?;
+        Ok(self.launcher.get_or_init(|| started))
+    }
+
+    /// Ends a launcher that may have failed. The next job starts a new one.
+    pub fn reset(&mut self) {
+        self.launcher.take();
+    }
+}
+
+/// Does `work` on every item, with a thread for each worker, and gives the results in the items'
+/// order. The first error stops the rest.
+pub fn share_out<Item: Sync, Done: Send>(
+    workers: &mut [Worker],
+    items: &[Item],
+    work: impl Fn(&mut Worker, &Item) -> Result<Done> + Sync,
+) -> Result<Vec<Done>> {
+    let queue = Queue { items, next: AtomicUsize::new(0) };
+    let mut done = match workers {
+        [only] => queue.work_through(only, &work)?,
+        _ => thread::scope(|scope| {
+            let mut threads = Vec::new();
+            for worker in workers.iter_mut().take(items.len()) {
+                let job = || queue.work_through(worker, &work);
+                let thread = thread::Builder::new().spawn_scoped(scope, job);
+                threads.push(thread.cannot("start a thread")?);
+            }
+            // Every thread is joined first, since the scope panics over one that panicked unseen.
+            let batches: Vec<_> = threads.into_iter().map(ScopedJoinHandle::join).collect();
+            let mut done = Vec::new();
+            for batch in batches {
+                done.extend(batch.unwrap_or_else(|_| Err(Error::panicked()))?);
+            }
+            Ok(done)
+        })?,
+    };
+    done.sort_by_key(|(index, _)| *index);
+    Ok(done.into_iter().map(|(_, result)| result).collect())
+}
+
+struct Queue<'a, Item> {
+    items: &'a [Item],
+    /// The index of the first item that no worker has taken.
+    next: AtomicUsize,
+}
+
+impl<Item> Queue<'_, Item> {
+    /// Takes items until none is left, and gives each result with its item's index.
+    fn work_through<Done>(
+        &self,
+        worker: &mut Worker,
+        work: &impl Fn(&mut Worker, &Item) -> Result<Done>,
+    ) -> Result<Vec<(usize, Done)>> {
+        let mut done = Vec::new();
+        while let index = self.next.fetch_add(1, Ordering::Relaxed)
+            && let Some(item) = self.items.get(index)
+        {
+            let result = work(worker, item).inspect_err(|_| self.give_up())?;
+            done.push((index, result));
+        }
+        Ok(done)
+    }
+
+    fn give_up(&self) {
+        self.next.store(self.items.len(), Ordering::Relaxed);
+    }
 }

@@ -92,7 +92,7 @@ pub fn is_system_path(path: &Path) -> bool {
 
 /// What one program may read beyond the system and its working folder.
 #[derive(Debug, Clone, Default)]
-pub struct Reach {
+pub struct ReadAccess {
     pub readable: Vec<PathBuf>,
     /// Folders whose names it may list, without reading what they hold.
     pub listable: Vec<PathBuf>,
@@ -102,7 +102,7 @@ pub struct Reach {
     pub own_process: bool,
 }
 
-impl Reach {
+impl ReadAccess {
     pub fn extend(&mut self, more: Self) {
         self.readable.extend(more.readable);
         self.listable.extend(more.listable);

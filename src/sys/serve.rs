@@ -1,7 +1,7 @@
 //! The launcher process itself.
 //!
-//! It has one thread, so what its children do before `exec` is safe. It lives in a session of its
-//! own, so Ctrl-C reaches only the harness; the closed socket then tells it to clear up.
+//! It lives in a session of its own, so Ctrl-C reaches only the harness. The closed socket then
+//! tells it to clear up.
 
 use std::io::{self, Read};
 use std::mem;
@@ -74,7 +74,7 @@ impl Server {
     fn start(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
         let streams = <[OwnedFd; 3]>::try_from(streams).or(Err(io::ErrorKind::InvalidInput))?;
         let terminal = order.on_terminal.then(|| streams[0].as_fd());
-        spawn(order, &streams, self.confinement.prepare(order, terminal)?)
+        spawn(order, &streams, &self.confinement.prepare(order, terminal)?)
     }
 
     /// Waits for `program` to end, or ends it on request.

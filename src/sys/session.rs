@@ -21,7 +21,8 @@ use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::watch::{self, Activity, Watch};
 use super::wire::{self, Order, Reply, Request};
-use super::{Job, Launcher, Limits, Outcome, folder, os};
+use super::{Job, Launcher, Limits, folder, os};
+use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
 
 pub enum Event {

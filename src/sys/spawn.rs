@@ -12,12 +12,12 @@ use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 use super::wire::Order;
 use super::{Limits, MEGABYTE, os};
 
-/// The child may share the launcher's memory until it has become the program. So everything is
-/// made ready here, and neither these steps nor `confine` may allocate.
+/// The child may share the launcher's memory until it has become the program. So everything is made
+/// ready here, and the caller gives only data: no code of its own runs in the child.
 pub fn spawn(
     order: &Order,
     [stdin, stdout, stderr]: &[OwnedFd; 3],
-    confine: impl Fn() -> io::Result<()>,
+    restrictions: &os::Restrictions,
 ) -> io::Result<Pid> {
     let [program, arguments @ ..] = &order.command[..] else {
         return Err(io::ErrorKind::InvalidInput.into());
@@ -41,12 +41,13 @@ pub fn spawn(
         // SAFETY: no handler is installed.
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
         caps.iter().try_for_each(|&(resource, limit)| setrlimit(resource, limit))?;
-        confine()?;
+        restrictions.apply()?;
         // SAFETY: each array ends in a null pointer, and outlives the call with its strings.
         unsafe { os::exec(program.as_ptr(), arguments.as_ptr(), variables.as_ptr()) };
         Err(io::Error::last_os_error())
     };
-    // SAFETY: the launcher has one thread, and the steps allocate nothing.
+    // SAFETY: each step above is a bare system call on what was made ready, and so is each step of
+    // `Restrictions::apply`. None allocates, takes a lock or panics.
     unsafe { os::start_child(&become_program) }
 }
 

@@ -6,7 +6,7 @@ use std::{io, mem};
 
 use rustix::io::Errno;
 
-use super::{Outcome, Stderr};
+use crate::dialogue::{Outcome, Stderr};
 
 /// Debugging output that is never judged may be this many times the limit.
 const UNJUDGED_ALLOWANCE: usize = 4;

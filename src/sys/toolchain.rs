@@ -7,17 +7,18 @@ use std::os::unix::ffi::OsStringExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use rustix::fs::{Access, access};
+use rustix::fs::Access;
 
 use super::sandbox::is_system_path;
-use super::{Reach, account, turns};
+use super::{ReadAccess, account, spawn_lock};
 
 /// The parts of an installation that its programs need.
 const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "pyvenv.cfg"];
 
 /// The absolute path of the executable that a shell would run for `name`.
 pub fn find_program(name: &OsStr) -> Option<PathBuf> {
-    let runnable = |path: &PathBuf| path.is_file() && access(path, Access::EXEC_OK).is_ok();
+    let runnable =
+        |path: &PathBuf| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok();
     let found = if name.as_encoded_bytes().contains(&b'/') {
         Some(Path::new(name).to_owned()).filter(runnable)
     } else {
@@ -29,7 +30,7 @@ pub fn find_program(name: &OsStr) -> Option<PathBuf> {
 /// A program, and what it must be able to read.
 pub struct Tool {
     pub path: PathBuf,
-    pub reach: Reach,
+    pub access: ReadAccess,
     /// Whether it is part of the system or of an installation, and not a lone file.
     pub is_installed: bool,
 }
@@ -43,15 +44,15 @@ impl Tool {
             [&path, &real].into_iter().filter_map(|path| installation(path)).flatten().collect();
         let is_installed = is_system_path(&real) || !parts.is_empty();
         let folder = path.parent().filter(|_| is_installed && !is_system_path(&path));
-        let reach = Reach {
+        let access = ReadAccess {
             readable: parts
                 .into_iter()
                 .chain((!is_system_path(&real)).then(|| path.clone()))
                 .collect(),
             programs: folder.map(Path::to_owned).into_iter().collect(),
-            ..Reach::default()
+            ..ReadAccess::default()
         };
-        Self { path, reach, is_installed }
+        Self { path, access, is_installed }
     }
 }
 
@@ -75,7 +76,7 @@ fn behind_shim(shim: &Path) -> Option<PathBuf> {
     // In a student's folder, a file such as rust-toolchain.toml could choose the answer.
     let mut question = Command::new(manager);
     question.arg("which").arg(name).current_dir("/").env("PWD", "/");
-    let answer = turns::to_start(|| question.output()).ok()?;
+    let answer = spawn_lock::while_starting(|| question.output()).ok()?;
     find_program(&OsString::from_vec(answer.stdout.trim_ascii().to_vec()))
         .filter(|_| answer.status.success())
 }

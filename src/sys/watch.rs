@@ -4,7 +4,8 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
-use super::{Limits, Outcome, os};
+use super::{Limits, os};
+use crate::dialogue::Outcome;
 
 /// What a thread, a process or a whole program is doing. For several, the greatest counts.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

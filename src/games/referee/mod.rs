@@ -17,10 +17,10 @@ use self::reenact::Reenactment;
 use self::steer::{Finish, Position, Prospects};
 use super::board::Side;
 use super::project6::Move;
+use crate::dialogue::{Input, Recording};
 use crate::error::Result;
 use crate::judge::Fact;
-use crate::play::{Next, Referee, Ruling};
-use crate::transcript::{Input, Recording};
+use crate::run::{Next, Referee, Ruling};
 
 /// The rarest goal comes about in one game of twelve or so, and is then almost never missed.
 const MOST_GAMES: usize = 100;

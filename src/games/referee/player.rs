@@ -4,13 +4,13 @@ use super::goal::Step;
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
 use super::{Replay, remark};
+use crate::dialogue::Outcome;
+use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
 use crate::error::Result;
 use crate::games::board::Board;
 use crate::games::project6::{Move, SIZE, check_end_of_game};
 use crate::judge::Fact;
-use crate::play::Player;
-use crate::sys::Outcome;
-use crate::transcript::{Ending, Exchange, Input, Recording, Template, Transcript};
+use crate::run::Player;
 
 pub struct Player1<'a> {
     pub facts: &'a [Fact],

@@ -7,12 +7,12 @@ use std::io;
 use super::Replay;
 use super::reading::Reading;
 use super::steer::Position;
+use crate::dialogue::{Exchange, Template};
 use crate::games::board::Board;
 use crate::games::console::Retold;
 use crate::games::project6::{self, Computer, Move, PROMPT, SIZE};
 use crate::judge::{Fact, fails_outright};
 use crate::text::{decode, encode};
-use crate::transcript::{Exchange, Template};
 
 pub struct Reenactment<'a> {
     facts: &'a [Fact],

@@ -7,15 +7,15 @@ use super::player::{Player1, Until};
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
 use super::{Replay, finish, reading};
+use crate::dialogue::{Input, Recording};
 use crate::error::Result;
 use crate::explore::{Search, Trial};
 use crate::games::board::Side;
 use crate::games::project6::Move;
 use crate::judge::Fact;
-use crate::play::Player;
+use crate::run::Player;
 use crate::sys::Launcher;
 use crate::text::{count, decode, thousands};
-use crate::transcript::{Input, Recording};
 
 /// The steering is worked out afresh after this many games.
 const BATCH: u32 = 20;

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::sums::sums;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Entry, Record, SlipNote, Standing, Status};
+use crate::class::{Entry, Record, SlipNote, Status, StudentTotal};
 use crate::mark::{Scored, Verdict};
 use crate::report::terminal::plain_marks_of;
 use crate::report::{compiler, without_names, word};
@@ -33,7 +33,7 @@ impl Feedback {
     /// With `withhold`, the hidden cases get one total and no details.
     pub fn new(
         assignment: &Assignment,
-        standing: &Standing,
+        standing: &StudentTotal,
         record: Option<&Record>,
         tools: &[String],
         withhold: bool,

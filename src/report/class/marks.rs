@@ -1,16 +1,16 @@
 //! `marks.csv`: a row for each student.
 
 use crate::assignment::{Assignment, Credit, Marks, Total};
-use crate::class::{Standing, as_text, to_csv};
+use crate::class::{StudentTotal, as_text, to_csv};
 use crate::mark::RULES;
 use crate::text::visible;
 
-type Cell<'a> = Box<dyn Fn(&Standing) -> Option<String> + 'a>;
+type Cell<'a> = Box<dyn Fn(&StudentTotal) -> Option<String> + 'a>;
 
-pub fn csv(assignment: &Assignment, standings: &[Standing]) -> Vec<u8> {
+pub fn csv(assignment: &Assignment, totals: &[StudentTotal]) -> Vec<u8> {
     let columns = columns(assignment);
     let header = columns.iter().map(|(heading, _)| heading.clone()).collect();
-    let rows = standings.iter().map(|standing| {
+    let rows = totals.iter().map(|standing| {
         columns.iter().map(|(_, cell)| cell(standing).unwrap_or_default()).collect()
     });
     let as_text =
@@ -33,7 +33,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
         "status",
         "note",
     ];
-    let fixed = |heading: &str, cell: fn(&Standing) -> Option<String>| {
+    let fixed = |heading: &str, cell: fn(&StudentTotal) -> Option<String>| {
         (heading.to_owned(), Box::new(cell) as Cell<'_>)
     };
     let own = |name: &str, kind: &str| {
@@ -57,7 +57,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
         .into_iter()
         .chain(groups)
     {
-        let cell = move |it: &Standing| {
+        let cell = move |it: &StudentTotal| {
             let earned = it
                 .automatic
                 .as_ref()?
@@ -76,7 +76,7 @@ fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
         columns.push(fixed("extra", |it| Some(it.automatic.as_ref()?.extra.to_string())));
     }
     for (index, ta) in assignment.ta_marks.iter().enumerate() {
-        let cell = move |it: &Standing| {
+        let cell = move |it: &StudentTotal| {
             Some(it.ta_marks[index].map_or("missing".to_owned(), |marks| marks.to_string()))
         };
         columns.push((own(&ta.name, "TA"), Box::new(cell)));

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Intake, Outcome, Standing, Status};
+use crate::class::{GradedClass, Intake, Status, StudentTotal};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
 use crate::text::{count, shorten, visible};
 
@@ -13,7 +13,7 @@ const MOST_LISTED: usize = 25;
 pub struct Summary<'a> {
     pub assignment: &'a Assignment,
     pub intake: &'a Intake,
-    pub outcome: &'a Outcome,
+    pub outcome: &'a GradedClass,
     /// Each total as of the run before.
     pub earlier: &'a BTreeMap<String, Option<Marks>>,
     pub warnings: &'a [String],
@@ -24,7 +24,7 @@ pub struct Summary<'a> {
 
 impl Summary<'_> {
     pub fn report(&self) -> String {
-        let (mut page, all) = (Page::default(), &self.outcome.standings);
+        let (mut page, all) = (Page::default(), &self.outcome.totals);
         page.line(paint(BOLD, visible(&self.assignment.title)));
         let mut totals: Vec<Marks> =
             all.iter().filter(|it| it.automatic.is_some()).filter_map(|it| it.total).collect();
@@ -48,11 +48,11 @@ impl Summary<'_> {
                 .filter(move |it| it.status == status)
                 .map(|it| format!("{}: {}", it.student, it.reason.as_deref().unwrap_or_default()))
         };
-        let named = |test: fn(&Standing) -> bool| {
+        let named = |test: fn(&StudentTotal) -> bool| {
             all.iter().filter(move |it| test(it)).map(|it| it.student.to_string()).collect()
         };
-        let is_untimed = |it: &Standing| it.is_late && it.days_late.is_none();
-        let penalised = |it: &Standing| {
+        let is_untimed = |it: &StudentTotal| it.is_late && it.days_late.is_none();
+        let penalised = |it: &StudentTotal| {
             format!(
                 "{}: {}, -{}",
                 it.student,
@@ -115,7 +115,7 @@ impl Summary<'_> {
     fn moved(&self) -> Vec<String> {
         let show =
             |total: Option<Marks>| total.map_or("none".to_owned(), |total| total.to_string());
-        let all = &self.outcome.standings;
+        let all = &self.outcome.totals;
         let changed = all.iter().filter(|_| !self.earlier.is_empty()).filter_map(|it| {
             let before = self.earlier.get(&it.student.id).copied().flatten();
             (before != it.total)

@@ -1,11 +1,11 @@
 //! What one student's total is made of.
 
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Standing, Status};
+use crate::class::{Status, StudentTotal};
 use crate::text::{count, visible};
 
 /// Each part with its marks. The total is last, if there is one.
-pub fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String)> {
+pub fn sums(assignment: &Assignment, standing: &StudentTotal) -> Vec<(String, String)> {
     let mut sums = Vec::new();
     let mut add = |part: &str, marks: String| sums.push((visible(part), marks));
     if let Some(marks) = &standing.automatic {
@@ -32,8 +32,8 @@ pub fn sums(assignment: &Assignment, standing: &Standing) -> Vec<(String, String
     }
     if let Some(total) = standing.total {
         let part = match standing {
-            Standing { total_override: Some(_), .. } => "Total, as set by a TA",
-            Standing { status: Status::Incomplete, .. } => "Total so far",
+            StudentTotal { total_override: Some(_), .. } => "Total, as set by a TA",
+            StudentTotal { status: Status::Incomplete, .. } => "Total so far",
             _ => "Total",
         };
         add(part, format!("{total} of {}", assignment.out_of()));

@@ -8,7 +8,7 @@ use std::mem::MaybeUninit;
 use rustix::io::retry_on_intr;
 use rustix::process::{Pid, WaitOptions, waitpid};
 
-struct Errand<'a> {
+struct Child<'a> {
     steps: &'a dyn Fn() -> io::Result<()>,
     failure: Option<io::Error>,
 }
@@ -17,24 +17,25 @@ struct Errand<'a> {
 ///
 /// # Safety
 ///
-/// The process must have one thread, and `steps` must not allocate or panic.
+/// `steps` must not allocate, take a lock or panic, since they run in this process's memory.
 pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
-    extern "C" fn run(errand: *mut c_void) -> c_int {
-        // SAFETY: this is the errand below, and its owner is asleep.
-        let errand = unsafe { &mut *errand.cast::<Errand<'_>>() };
-        errand.failure = (errand.steps)().err();
+    extern "C" fn run(shared: *mut c_void) -> c_int {
+        // SAFETY: the pointer is to `shared` in `start_child`'s frame. Only that thread could also
+        // reach it, and CLONE_VFORK suspends that thread until this process calls `exec` or ends.
+        let shared = unsafe { &mut *shared.cast::<Child<'_>>() };
+        shared.failure = (shared.steps)().err();
         127
     }
     let mut stack = [MaybeUninit::<u128>::uninit(); 16 * 1024];
-    let mut errand = Errand { steps, failure: None };
+    let mut shared = Child { steps, failure: None };
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: the stack and the errand outlive the child's use of them, which ends before this
+    // SAFETY: `stack` and `shared` outlive the child's use of them, which ends before this
     // call returns.
     let child = unsafe {
-        libc::clone(run, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut errand).cast())
+        libc::clone(run, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
     };
     let child = Pid::from_raw(child.max(0)).ok_or_else(io::Error::last_os_error)?;
-    let Some(failure) = errand.failure else { return Ok(child) };
+    let Some(failure) = shared.failure else { return Ok(child) };
     retry_on_intr(|| waitpid(Some(child), WaitOptions::empty()))?;
     Err(failure)
 }

@@ -2,7 +2,6 @@
 //! domain and a user.
 
 use std::ffi::OsString;
-use std::mem::ManuallyDrop;
 use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::{env, fs, io, thread};
 
@@ -10,19 +9,13 @@ use landlock::{
     ABI, Access, AccessFs, BitFlags, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
     RulesetCreatedAttr, RulesetError, Scope,
 };
-use rustix::fs::{FileType, Mode, OFlags, fstat, open};
-use rustix::process::{
-    Gid, Signal, Uid, geteuid, getpid, getppid, set_child_subreaper,
-    set_parent_process_death_signal, test_kill_process,
-};
-use rustix::thread::{
-    CapabilitySet, CapabilitySets, capabilities, set_capabilities, set_name, set_no_new_privs,
-    set_thread_groups, set_thread_res_gid, set_thread_res_uid,
-};
+use rustix::fs::{FileType, fstat};
+use rustix::process::{geteuid, getpid, getppid, set_child_subreaper, test_kill_process};
+use rustix::thread::{CapabilitySet, capabilities, set_name};
 
 use super::filter::{self, Duties};
+use super::restrictions::Restrictions;
 use crate::sys::Protections;
-use crate::sys::sandbox::NOBODY;
 use crate::sys::wire::{Order, Setup};
 
 /// Set this to `portable` to detect input without the kernel's notifications.
@@ -122,35 +115,19 @@ impl Confinement {
         Ok((Self { is_on, abi, shared, password }, protections, listener))
     }
 
-    /// Gives the steps that confine one program, for the child to take before `exec`.
+    /// Makes ready all that confines one program.
     pub fn prepare(
         &self,
         order: &Order,
         terminal: Option<BorrowedFd<'_>>,
-    ) -> io::Result<impl Fn() -> io::Result<()> + use<>> {
-        let domain = self
-            .abi
-            .map(|abi| self.domain(abi, order, terminal))
-            .transpose()
-            .map_err(io::Error::other)?;
-        let (is_on, as_nobody, own_process) = (self.is_on, order.as_nobody, order.own_process);
-        Ok(move || {
-            if let Some(domain) = &domain {
-                let mut domain = domain.try_clone()?;
-                if own_process {
-                    // The rule holds only while this stays open, since /proc makes its files anew.
-                    let own = ManuallyDrop::new(open("/proc/self", OFlags::PATH, Mode::empty())?);
-                    let rule =
-                        PathBeneath::new(own.as_fd(), AccessFs::ReadFile | AccessFs::ReadDir);
-                    domain = domain.add_rule(rule).map_err(|_| io::Error::last_os_error())?;
-                }
-                domain.restrict_self().map_err(|_| io::Error::last_os_error())?;
-            }
-            if is_on {
-                drop_privileges(as_nobody)?;
-            }
-            // A change of user clears this, so it comes last.
-            Ok(set_parent_process_death_signal(Some(Signal::KILL))?)
+    ) -> io::Result<Restrictions> {
+        let domain = self.abi.map(|abi| self.domain(abi, order, terminal));
+        let domain = domain.transpose().map_err(io::Error::other)?;
+        Ok(Restrictions {
+            ruleset: domain.and_then(Option::<OwnedFd>::from),
+            own_process: order.own_process,
+            drops_privileges: self.is_on,
+            as_nobody: order.as_nobody,
         })
     }
 
@@ -197,22 +174,6 @@ fn open_all(paths: &[OsString], access: BitFlags<AccessFs>) -> Vec<(PathFd, BitF
         (!access.is_empty()).then_some((opened, access))
     };
     paths.iter().filter_map(open).collect()
-}
-
-/// Root keeps its user where `nobody` could not reach the toolchain, and keeps no capability.
-fn drop_privileges(as_nobody: bool) -> io::Result<()> {
-    set_no_new_privs(true)?;
-    if as_nobody {
-        let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
-        set_thread_groups(&[])?;
-        set_thread_res_gid(group, group, group)?;
-        set_thread_res_uid(user, user, user)?;
-    }
-    let none = CapabilitySet::empty();
-    Ok(set_capabilities(
-        None,
-        CapabilitySets { effective: none, permitted: none, inheritable: none },
-    )?)
 }
 
 /// Linux 5.0 to 5.4 can hold a call, and cannot let it continue.

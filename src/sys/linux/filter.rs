@@ -43,7 +43,7 @@ const REFUSED: &[c_long] = &[
     SYS_truncate, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
-    // The kernel's own furniture.
+    // The kernel's own build_outputs.
     SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_chroot, SYS_pivot_root, SYS_bpf,
     SYS_userfaultfd, SYS_syslog,
 ];

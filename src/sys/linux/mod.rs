@@ -5,6 +5,7 @@ mod confinement;
 mod filter;
 mod listener;
 mod procfs;
+mod restrictions;
 mod waiting;
 
 use std::io;
@@ -19,6 +20,7 @@ pub use confinement::{Confinement, probe};
 pub use libc::execvpe as exec;
 pub use listener::{Held, Listener};
 pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};
+pub use restrictions::Restrictions;
 
 pub const LOCALE: &str = "C.UTF-8";
 /// The unit of `ru_maxrss`.

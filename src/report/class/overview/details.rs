@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::sources::Sources;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Entry, Record, SideBySide, SlipNote, Standing};
+use crate::class::{Entry, Record, SideBySide, SlipNote, StudentTotal};
 use crate::files::Files;
 use crate::mark::{Scored, Verdict};
 use crate::report::class::sums::sums;
@@ -50,7 +50,7 @@ pub struct Problem<'a> {
 impl<'a> Details<'a> {
     pub fn new(
         assignment: &Assignment,
-        standing: &Standing,
+        standing: &StudentTotal,
         record: &'a Record,
         files: &Files,
     ) -> Self {

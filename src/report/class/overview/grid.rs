@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::assignment::{Credit, Marks};
-use crate::class::{Entry, Standing, Status};
+use crate::class::{Entry, Status, StudentTotal};
 use crate::mark::{Cause, Verdict};
 use crate::text::{visible, visible_lines};
 
@@ -47,7 +47,7 @@ struct Row {
 }
 
 impl Grid {
-    pub fn add(&mut self, standing: &Standing, entries: &[Entry]) {
+    pub fn add(&mut self, standing: &StudentTotal, entries: &[Entry]) {
         let mut verdicts = Vec::new();
         for entry in entries {
             let index = self.column_for(entry);
@@ -102,7 +102,7 @@ fn letter(verdict: Verdict) -> char {
     }
 }
 
-fn flags(standing: &Standing) -> Vec<String> {
+fn flags(standing: &StudentTotal) -> Vec<String> {
     let status = (standing.status != Status::Graded).then(|| standing.status.to_string());
     let others = [
         (!standing.is_matched, "unmatched"),

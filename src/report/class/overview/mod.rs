@@ -17,7 +17,7 @@ use self::causes::{Causes, Ranked};
 use self::details::Details;
 use self::grid::Grid;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Outcome, Record, Standing};
+use crate::class::{GradedClass, Record, StudentTotal};
 use crate::files::Files;
 use crate::text::visible;
 
@@ -47,12 +47,12 @@ struct Class {
 pub fn write(
     page: &mut dyn Write,
     assignment: &Assignment,
-    outcome: &Outcome,
-    details: &dyn Fn(&Standing) -> (Option<Record>, Files),
+    outcome: &GradedClass,
+    details: &dyn Fn(&StudentTotal) -> (Option<Record>, Files),
 ) -> io::Result<()> {
     writeln!(page, "{}", frame(assignment, outcome))?;
     let (mut grid, mut causes) = (Grid::default(), Causes::default());
-    for (student, standing) in outcome.standings.iter().enumerate() {
+    for (student, standing) in outcome.totals.iter().enumerate() {
         let (record, files) = details(standing);
         let record = record.unwrap_or_default();
         let details = Details::new(assignment, standing, &record, &files);
@@ -65,7 +65,7 @@ pub fn write(
     writeln!(page, "<script>\n{SCRIPT}</script>")
 }
 
-fn frame(assignment: &Assignment, outcome: &Outcome) -> String {
+fn frame(assignment: &Assignment, outcome: &GradedClass) -> String {
     let values = context! {
         title => visible(&assignment.title),
         style => include_str!("page.css"),

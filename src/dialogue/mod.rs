@@ -1,0 +1,25 @@
+//! The dialogue: as expected ([`Transcript`]), as it happened ([`Recording`]), and as a file.
+//!
+//! docs/transcripts.md gives the file's grammar.
+
+mod escape;
+mod exception;
+mod exchange;
+mod outcome;
+mod parse;
+mod recording;
+mod template;
+#[cfg(test)]
+mod tests;
+mod transcribe;
+mod transcript;
+mod write;
+
+pub use exchange::{Exchange, Input, Start};
+pub use outcome::{Outcome, Stderr};
+pub use parse::{Body, parse};
+pub use recording::Recording;
+pub use template::{Line, Piece, Placeholder, Template};
+pub use transcribe::transcribe;
+pub use transcript::{Ending, Transcript};
+pub use write::Printed;

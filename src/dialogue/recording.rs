@@ -1,0 +1,39 @@
+//! The dialogue that took place.
+
+use std::sync::Arc;
+
+use super::{Exchange, Input, Outcome, Start};
+use crate::files::Files;
+
+/// One run, as it happened.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Recording {
+    pub start: Arc<Start>,
+    /// What a pinned `rand()` started from.
+    pub seed: u32,
+    /// Never empty.
+    pub exchanges: Vec<Exchange<Vec<u8>>>,
+    /// Those of the files that the case asks for which the program wrote.
+    pub files: Files,
+    pub outcome: Outcome,
+}
+
+impl Recording {
+    pub fn inputs(&self) -> impl Iterator<Item = &Input> {
+        self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
+    }
+
+    /// Whether the two runs were given the same in every way.
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.seed == other.seed && self.start == other.start && self.inputs().eq(other.inputs())
+    }
+
+    /// All of its stdout.
+    pub fn printed(&self) -> Vec<u8> {
+        self.exchanges.iter().map(|exchange| &exchange.stdout[..]).collect::<Vec<_>>().concat()
+    }
+
+    pub fn file(&self, name: &str) -> Option<&[u8]> {
+        self.files.iter().find(|(path, _)| path == name).map(|(_, bytes)| &bytes[..])
+    }
+}

@@ -1,0 +1,192 @@
+//! GitHub Classroom's `autograding.json`. Its tests run in order, in the student's repository.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use serde_json::Value;
+
+use super::command::{self, Builds};
+use super::document::read_text;
+use super::programs;
+use super::run::Run;
+use super::starter;
+use super::suite::{self, Case, Converted, Group, MOST_CASES, Program, Suite};
+use crate::assignment::Marks;
+use crate::dialogue::{Ending, Start, Transcript};
+use crate::error::{Error, Result};
+use crate::files::stays_inside;
+use crate::judge::Comparison;
+use crate::text::quote;
+
+pub fn read(file: &Path) -> Result<Suite> {
+    let document: Value = serde_json::from_str(&read_text(file)?)
+        .map_err(|why| Error::input(format!("{} is not valid JSON: {why}", file.display())))?;
+    let tests = document["tests"].as_array().filter(|tests| tests.len() <= MOST_CASES);
+    let tests = tests.ok_or_else(|| {
+        Error::input(format!("{} has no list of up to {MOST_CASES} `tests`", file.display()))
+            .help("name GitHub Classroom's .github/classroom/autograding.json")
+    })?;
+    let mut suite = Suite { format: "GitHub Classroom tests", ..Suite::default() };
+    let has_points = tests.iter().any(|test| number(test, "points").is_ok_and(|n| n > Some(0.0)));
+    let (mut history, mut minutes, mut commands) = (History::default(), 0.0_f64, Vec::new());
+    for (index, stored) in tests.iter().enumerate() {
+        let name =
+            stored["name"].as_str().map_or_else(|| format!("test {}", index + 1), Into::into);
+        let test = Test::read(stored, has_points);
+        match test.and_then(|test| Ok((history.convert(&name, &test)?, test))) {
+            Ok((group, test)) => {
+                suite.groups.push(group);
+                minutes = minutes.max(test.minutes);
+                commands.extend([test.setup, test.run.command]);
+            }
+            Err(why) => {
+                history.note_installs(&text(stored, "setup").unwrap_or_default());
+                suite.leave_out(name, why);
+            }
+        }
+    }
+    let seconds = (60.0 * minutes).clamp(1.0, 3600.0).round();
+    suite.limits =
+        [("cpu_seconds", seconds), ("idle_seconds", seconds), ("output_bytes", 1e6)].into();
+    suite.notes.push(format!(
+        "The longest timeout, {seconds} s, is every test's limit. Lower it under [limits], or a \
+         program that hangs will be slow to mark."
+    ));
+    starter::provide(file, &commands, &mut suite);
+    programs::settle(&mut suite);
+    Ok(suite)
+}
+
+struct Test {
+    setup: String,
+    run: Run,
+    output: String,
+    comparison: Comparison,
+    marks: Marks,
+    minutes: f64,
+}
+
+impl Test {
+    fn read(test: &Value, suite_has_points: bool) -> Converted<Self> {
+        let (setup, command) = (text(test, "setup")?, text(test, "run")?);
+        let (setup, command) = (setup.trim().to_owned(), command.trim().to_owned());
+        if command.is_empty() {
+            return Err("it has no `run`".to_owned());
+        }
+        for command in [&setup, &command].into_iter().filter(|command| !command.is_empty()) {
+            command::vet(command)?;
+            if command::paths(command).any(|path| path.starts_with(".github/")) {
+                return Err("it needs a file under .github, which a run does not get".to_owned());
+            }
+        }
+        let (input, output) = (text(test, "input")?, text(test, "output")?);
+        let trimmed = output.replace("\r\n", "\n").trim().to_owned();
+        let (comparison, output) = match &*text(test, "comparison")? {
+            _ if input.is_empty() && output.is_empty() => (Comparison::Contains, output),
+            "exact" if trimmed.is_empty() => (Comparison::Trimmed, trimmed),
+            "exact" => (Comparison::Trimmed, trimmed + "\n"),
+            "regex" => (Comparison::Pattern, pattern(&output)?),
+            "included" | "" => (Comparison::Contains, trimmed),
+            other => return Err(format!("Classroom has no comparison {}", quote(other))),
+        };
+        let points = if suite_has_points { number(test, "points")?.unwrap_or(0.0) } else { 1.0 };
+        Ok(Self {
+            setup,
+            run: Run { shell: "sh", command, input },
+            output,
+            comparison,
+            marks: Marks::try_from((points * 1e4).round() / 1e4)?,
+            minutes: number(test, "timeout")?.filter(|&minutes| minutes > 0.0).unwrap_or(1.0),
+        })
+    }
+}
+
+fn text(test: &Value, key: &str) -> Converted<String> {
+    match &test[key] {
+        Value::Null => Ok(String::new()),
+        Value::String(text) => Ok(text.clone()),
+        Value::Number(number) => Ok(number.to_string()),
+        _ => Err(format!("its `{key}` is neither text nor a number")),
+    }
+}
+
+fn number(test: &Value, key: &str) -> Converted<Option<f64>> {
+    match text(test, key)?.trim() {
+        "" => Ok(None),
+        text => text.parse().map(Some).map_err(|_| format!("its `{key}` is not a number")),
+    }
+}
+
+/// JavaScript's pattern as Rust's, in which `\<` and `\>` would be the edges of a word.
+fn pattern(source: &str) -> Converted<String> {
+    if source.ends_with('\n') && !source.contains('|') {
+        return Err("its pattern ends in a newline, which trimmed output never has".to_owned());
+    }
+    let between_backslashes = source.split(r"\\");
+    let parts = between_backslashes.map(|part| part.replace(r"\<", "<").replace(r"\>", ">"));
+    Ok(parts.collect::<Vec<_>>().join(r"\\"))
+}
+
+/// What earlier tests left behind for later ones.
+#[derive(Default)]
+struct History {
+    builds: Builds,
+    /// The runs that send their output to a file, each with that file.
+    writers: Vec<(String, Run)>,
+    /// What the setups that were left out would have installed.
+    installed: Vec<String>,
+}
+
+impl History {
+    fn convert(&mut self, name: &str, test: &Test) -> Converted<Group> {
+        let Test { setup, run, output, comparison, marks, .. } = test;
+        let is_installed = |word: &&str| self.installed.iter().any(|package| package == word);
+        if let Some(package) = command::paths(&run.command).find(is_installed) {
+            return Err(format!("it needs {}, which an earlier test installs", quote(package)));
+        }
+        let (build, command) =
+            command::part(&run.command, run.input.is_empty() && output.is_empty());
+        let own_builds = [setup.as_str()].into_iter().chain(build).filter(|it| !it.is_empty());
+        let own_builds: Vec<String> = own_builds.map(str::to_owned).collect();
+        let (program, transcript) = match command {
+            Some(command) => {
+                self.case(Run { command: command.to_owned(), ..run.clone() }, &own_builds, output)
+            }
+            None => (self.builds.alone(&own_builds), suite::build_only()),
+        };
+        if let Some(build) = command::chain(&own_builds) {
+            self.builds.remember(&build);
+        }
+        if let Some(why) = comparison.objection(&transcript) {
+            return Err(format!("its output cannot be compared here, as {why}"));
+        }
+        let transcript = Transcript { description: name.to_owned(), ..transcript };
+        let cases = vec![Case { name: "1".to_owned(), hint: None, transcript }];
+        Ok(Group { marks: *marks, cases, ..Group::new(name, Some(program), *comparison) })
+    }
+
+    fn case(&mut self, run: Run, own_builds: &[String], output: &str) -> (Program, Transcript) {
+        let target = run.command.rsplit_once('>').and_then(|(_, to)| command::paths(to).next());
+        let target = target.filter(|path| stays_inside(path) && path.parse::<u8>().is_err());
+        let is_read = |file: &str| {
+            Some(file) != target && command::paths(&run.command).any(|path| path == file)
+        };
+        let earlier = self.writers.iter().filter(|(file, _)| is_read(file));
+        let earlier: Vec<Run> = earlier.map(|(_, writer)| writer.clone()).collect();
+        let (program, start) = run.after(&earlier, own_builds, &self.builds);
+        if let Some(file) = target {
+            self.writers.retain(|(other, _)| other != file);
+            self.writers.push((file.to_owned(), run.clone()));
+        }
+        let start = Start { piped: Some(Arc::new(run.input.into())), ..start };
+        (program, suite::transcript(start, &[], output.as_bytes(), Ending::Exit(Some(0))))
+    }
+
+    fn note_installs(&mut self, setup: &str) {
+        for step in setup.split(['&', ';', '\n']).take(20) {
+            let packages = step.split_whitespace().skip_while(|&word| word != "install").skip(1);
+            let packages = packages.filter(|word| !word.starts_with('-')).take(20);
+            self.installed.extend(packages.map(str::to_owned));
+        }
+    }
+}

@@ -1,0 +1,116 @@
+//! A suite as it will be written, whichever tool it came from.
+
+use std::collections::BTreeMap;
+use std::fmt::Display;
+
+use super::names::Names;
+use crate::assignment::Marks;
+use crate::dialogue::{Ending, Exchange, Input, Start, Template, Transcript};
+use crate::judge::Comparison;
+use crate::text::shorten;
+
+pub const MOST_CASES: usize = 5000;
+
+/// The `run` of a test that only builds.
+pub const NOTHING: &str = "true";
+
+/// A part of a suite as converted, or else the reason why it cannot be.
+pub type Converted<T> = Result<T, String>;
+
+#[derive(Default)]
+pub struct Suite {
+    pub format: &'static str,
+    pub merges_stderr: bool,
+    /// By their keys in the manifest.
+    pub limits: BTreeMap<&'static str, f64>,
+    pub groups: Vec<Group>,
+    /// The course's files for every build, by their paths in the build folder.
+    pub provided: BTreeMap<String, Vec<u8>>,
+    pub notes: Vec<String>,
+    pub left_out: Vec<LeftOut>,
+}
+
+/// Something that was not converted.
+pub struct LeftOut {
+    pub what: String,
+    pub why: String,
+}
+
+pub struct Group {
+    pub name: String,
+    pub marks: Marks,
+    /// `None` if the suite names no program.
+    pub program: Option<Program>,
+    pub comparison: Comparison,
+    pub all_or_nothing: bool,
+    pub hidden: bool,
+    /// The name of an earlier group that must pass.
+    pub requires: Option<String>,
+    pub cases: Vec<Case>,
+}
+
+#[derive(Clone, PartialEq)]
+pub struct Program {
+    pub build: Option<String>,
+    pub run: String,
+}
+
+pub struct Case {
+    pub name: String,
+    pub hint: Option<String>,
+    pub transcript: Transcript,
+}
+
+impl Suite {
+    pub fn leave_out(&mut self, what: impl Display, why: impl Display) {
+        let what = shorten(&what.to_string(), 0, 200);
+        self.left_out.push(LeftOut { what, why: why.to_string() });
+    }
+
+    /// Until this is done, groups and cases have the names that the suite gave them. A group
+    /// requires the latest one before it that has the name.
+    pub fn make_names_safe(&mut self) {
+        // Reports have rows of their own with these names.
+        let mut group_names = Names::without(&["rules", "build"]);
+        let mut renamed = BTreeMap::new();
+        for group in &mut self.groups {
+            group.requires = group.requires.take().and_then(|name| renamed.get(&name).cloned());
+            let safe = group_names.claim(&group.name);
+            renamed.insert(std::mem::replace(&mut group.name, safe.clone()), safe);
+            let mut case_names = Names::default();
+            group.cases.iter_mut().for_each(|case| case.name = case_names.claim(&case.name));
+        }
+    }
+}
+
+impl Group {
+    /// A group with no cases and no marks yet.
+    pub fn new(name: &str, program: Option<Program>, comparison: Comparison) -> Self {
+        let (marks, all_or_nothing, hidden, requires, cases) = Default::default();
+        let name = name.to_owned();
+        Self { name, marks, program, comparison, all_or_nothing, hidden, requires, cases }
+    }
+
+    pub fn full_name(&self, case: &Case) -> String {
+        format!("{}/{}", self.name, case.name)
+    }
+}
+
+/// A case that types `lines`, and expects `output` of the run as a whole.
+pub fn transcript(start: Start, lines: &[&str], output: &[u8], ending: Ending) -> Transcript {
+    let typed = lines.iter().map(|&line| Exchange::after(Input::Line(line.into())));
+    let mut exchanges: Vec<_> = [Exchange::default()].into_iter().chain(typed).collect();
+    exchanges[lines.len()].stdout = Template::literal(output);
+    Transcript { start: start.into(), ..Transcript::new(exchanges, ending) }
+}
+
+/// A case that passes whatever the program does, so long as it was built.
+pub fn build_only() -> Transcript {
+    let start = Start { piped: Some(Default::default()), ..Start::default() };
+    let comments = vec![(0, " This passes if the program builds.".to_owned())];
+    Transcript { comments, ..transcript(start, &[], b"", Ending::Stop) }
+}
+
+pub fn whole_marks(marks: usize) -> Marks {
+    Marks::try_from(marks as f64).unwrap_or_default()
+}
