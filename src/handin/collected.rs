@@ -8,7 +8,7 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::published::{Published, files_in};
-use super::staff::replace_folder;
+use super::replace::replace_folder;
 use super::{FORMAT, HandIn, check_format};
 use crate::class::{Intake, Moment, Student, StudentWork, Table, Work};
 use crate::error::{Cannot, Error, Result};

@@ -9,6 +9,7 @@ mod dropbox;
 mod ledger;
 mod package;
 mod published;
+mod replace;
 mod staff;
 mod working;
 

@@ -13,11 +13,12 @@ use toml_edit::{DocumentMut, Item, value};
 use super::course::{self, Course, find_zone};
 use super::ledger::Ledger;
 use super::published::{DROP, LEDGER, PUBLIC, Published, RELEASED};
+use super::replace::replace_folder;
 use super::{FORMAT, collected, dropbox};
 use crate::assignment::{Assignment, Folder, parse_time};
 use crate::class::{Student, to_csv};
 use crate::error::{Cannot, Error, Result, suggest};
-use crate::files::{self, Files, file_name, write_all_new};
+use crate::files::{self, Files, write_all_new};
 use crate::sys::account::{current_user, login_of};
 use crate::sys::set_mode;
 use crate::text::{pattern, quote};
@@ -286,17 +287,4 @@ fn table_in<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {
     let mut table = toml_edit::Table::new();
     table.set_implicit(true);
     parent[key].or_insert(table.into())
-}
-
-/// The new one is written beside the old, so that a reader never finds a part of either.
-pub(super) fn replace_folder(folder: &Path, files: &Files) -> Result<()> {
-    let beside = |suffix: &str| folder.with_file_name(format!(".{}.{suffix}", file_name(folder)));
-    let [new, old] = ["new", "old"].map(beside);
-    [&new, &old].into_iter().for_each(|stale| drop(fs::remove_dir_all(stale)));
-    fs::create_dir_all(&new).cannot(format_args!("make {}", new.display()))?;
-    write_all_new(&new, files)?;
-    let _ = fs::rename(folder, &old);
-    fs::rename(&new, folder).cannot(format_args!("replace {}", folder.display()))?;
-    let _ = fs::remove_dir_all(old);
-    Ok(())
 }

@@ -1,7 +1,6 @@
 //! Canvas: the names in its download, and the columns of its gradebook.
 
 use super::entry::{Entry, Origin, Top};
-use super::gradebook::Target;
 use crate::assignment::Assignment;
 use crate::class::Table;
 use crate::error::{Error, Result, suggest};
@@ -47,6 +46,16 @@ pub fn is_student(table: &Table, cells: &[String]) -> bool {
 pub fn points_row(table: &Table) -> Option<usize> {
     let is_points = |cells: &[String]| cells.iter().any(|it| Table::key(it) == "pointspossible");
     table.rows.iter().position(|(_, cells)| is_points(cells))
+}
+
+/// Where in Canvas's gradebook the marks go.
+pub enum Target {
+    Column(usize),
+    /// Its title is not the assignment's, but there is no other.
+    OnlyColumn(usize),
+    NewColumn,
+    /// Why there is no telling.
+    None(String),
 }
 
 /// `named` is what `--column` says.

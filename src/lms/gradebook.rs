@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::canvas;
+use super::canvas::{self, Target};
 use super::directory::Directory;
 use super::moodle::Worksheet;
 use super::roster::{Kind, Roster};
@@ -17,16 +17,6 @@ pub struct Gradebook {
     pub file: &'static str,
     pub bytes: Vec<u8>,
     pub warnings: Vec<String>,
-}
-
-/// Where in Canvas's gradebook the marks go.
-pub enum Target {
-    Column(usize),
-    /// Its title is not the assignment's, but there is no other.
-    OnlyColumn(usize),
-    NewColumn,
-    /// Why there is no telling.
-    None(String),
 }
 
 /// The error is a warning that says why no gradebook can be written.

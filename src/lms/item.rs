@@ -1,5 +1,6 @@
 //! A file, folder or link, on disk or in an archive, that has been listed and not yet read.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
@@ -20,6 +21,9 @@ const LITTER: [&str; 11] = [
 ];
 /// Every item is compared with each of them.
 const MOST_ENVIRONMENTS: usize = 100;
+
+/// The files that items hold, once they are read, by their paths.
+pub type Tree = BTreeMap<String, Vec<u8>>;
 
 #[derive(Clone)]
 pub struct Item {

@@ -20,6 +20,7 @@ mod listing;
 mod matching;
 mod moodle;
 mod plain;
+mod renaming;
 mod roster;
 mod unpack;
 

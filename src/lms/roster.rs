@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::gradebook::Target;
+use super::canvas::{self, Target};
+use super::dates;
 use super::ids::Ids;
 use super::moodle::{self, Worksheet};
-use super::{canvas, dates};
 use crate::class::{Moment, Student, Table};
 use crate::error::{Error, Result};
 use crate::text::quote;

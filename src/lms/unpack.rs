@@ -1,16 +1,12 @@
 //! Reading one student's items into files that are safe to write, with their archives unpacked.
 
-use std::collections::BTreeMap;
-
 use super::archive::{self, Packing};
 use super::expected::Expected;
-use super::item::{Content, Item, extension, without_litter};
+use super::item::{Content, Item, Tree, extension, without_litter};
 use super::limits::{Allowance, DEEPEST_ARCHIVE, LONGEST_NAME, LONGEST_PATH, Refusal};
+use super::renaming::undo_renaming;
 use crate::files::Files;
 use crate::text::quote;
-
-/// Files by their paths.
-pub type Tree = BTreeMap<String, Vec<u8>>;
 
 const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "md", "txt", "html", "png", "jpg"];
 
@@ -18,7 +14,7 @@ const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "md", "txt", "html", "png", 
 pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<Files, Refusal> {
     let mut tree = Unpacker { expected, allowance: Allowance::new() }.tree(items.to_vec(), 0)?;
     if is_renamed {
-        expected.undo_renaming(&mut tree, items)?;
+        undo_renaming(&mut tree, items, expected)?;
     }
     check_paths(&tree)?;
     check_for_work(&tree, expected)?;

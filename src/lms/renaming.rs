@@ -1,0 +1,65 @@
+//! Undoing Canvas's changes to the names of a student's files.
+
+use super::expected::Expected;
+use super::item::{Item, Tree};
+use super::limits::Refusal;
+use crate::text::pattern;
+
+/// Canvas calls a second upload of `main.c` `main-1.c`. Since `part-1.c` can be a real name, a
+/// suffix goes only if the shorter name is asked for, and the longer one is not.
+pub fn undo_renaming(
+    tree: &mut Tree,
+    uploads: &[Item],
+    expected: &Expected,
+) -> Result<(), Refusal> {
+    let renamed: Vec<_> =
+        uploads.iter().filter_map(|item| Some((&item.path, without_suffix(&item.path)?))).collect();
+    for (given, original) in &renamed {
+        let is_repeated = tree.contains_key(original)
+            || renamed.iter().any(|(other, its)| other != given && its == original);
+        if is_repeated && expected.called(original).is_some() && expected.called(given).is_none() {
+            return Err(format!(
+                "It holds more than one upload of {original}, such as {given}. Keep one."
+            ));
+        }
+        if !is_repeated
+            && is_original_meant(given, original, tree, expected)
+            && let Some(bytes) = tree.remove(*given)
+        {
+            tree.insert(original.clone(), bytes);
+        }
+    }
+    Ok(())
+}
+
+fn is_original_meant(given: &str, original: &str, tree: &Tree, expected: &Expected) -> bool {
+    if expected.called(given).is_some() {
+        return false;
+    }
+    // An `import` or a makefile names a file without its extension.
+    let stem = original.split('.').next().unwrap_or(original);
+    expected.called(original).is_some()
+        || original.eq_ignore_ascii_case("makefile")
+        || is_mentioned(stem, given, tree, expected) && !is_mentioned(given, given, tree, expected)
+}
+
+/// Whether the manifest holds `name`, or any of the student's files but `except` does.
+fn is_mentioned(name: &str, except: &str, tree: &Tree, expected: &Expected) -> bool {
+    expected.manifest_mentions(name)
+        || tree.iter().any(|(path, bytes)| path != except && is_text_with(bytes, name))
+}
+
+/// A compiled file holds the names of its sources, which says nothing of what they should be.
+fn is_text_with(bytes: &[u8], name: &str) -> bool {
+    match str::from_utf8(bytes) {
+        Ok(text) => text.contains(name),
+        Err(_) => !bytes.contains(&0) && String::from_utf8_lossy(bytes).contains(name),
+    }
+}
+
+fn without_suffix(name: &str) -> Option<String> {
+    let suffixed =
+        pattern!(r"^([^/]+?)-(?:[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}|[0-9]+)((?:\.\w+)*)$");
+    let (_, [stem, extensions]) = suffixed.captures(name)?.extract();
+    Some(format!("{stem}{extensions}"))
+}
