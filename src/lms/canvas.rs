@@ -15,7 +15,9 @@ pub fn entry(top: &Top) -> Option<Entry> {
         r"^(?<name>[^. ]*?)_(?<late>LATE_|late_)?(?<id>\d+)_(?:\d+_(?<file>.+)|(?:text|link)\.html)$"
     );
     let parts = anonymous.captures(&top.name).or_else(|| named.captures(&top.name))?;
-    let (id, name, file) = (&parts["id"], &parts["name"], parts.name("file"));
+    let id = &parts["id"];
+    let name = &parts["name"];
+    let file = parts.name("file");
     Some(Entry {
         items: file.map(|file| top.items_as(file.as_str())).unwrap_or_default(),
         has_text: file.is_none(),
@@ -44,8 +46,10 @@ pub fn is_student(table: &Table, cells: &[String]) -> bool {
 
 /// The index of the row that gives each assignment's maximum.
 pub fn points_row(table: &Table) -> Option<usize> {
-    let is_points = |cells: &[String]| cells.iter().any(|it| Table::key(it) == "pointspossible");
-    table.rows.iter().position(|(_, cells)| is_points(cells))
+    table
+        .rows
+        .iter()
+        .position(|(_, cells)| cells.iter().any(|it| Table::key(it) == "pointspossible"))
 }
 
 /// Where in Canvas's gradebook the marks go.
@@ -54,8 +58,8 @@ pub enum Target {
     /// Its title is not the assignment's, but there is no other.
     OnlyColumn(usize),
     NewColumn,
-    /// Why there is no telling.
-    None(String),
+    /// A warning that says why no column can be chosen.
+    Unclear(String),
 }
 
 /// `named` is what `--column` says.
@@ -64,54 +68,88 @@ pub fn choose_column(
     assignment: &Assignment,
     named: Option<&str>,
 ) -> Result<Target> {
-    let first = table.column("section").map_or(0, |section| section + 1);
-    let is_total = |heading: &str| {
-        pattern!(r"(Current|Final|Override) (Score|Points|Grade)").is_match(heading)
-    };
-    let columns = table.headings().iter().map(|heading| heading.trim()).enumerate().skip(first);
-    let columns: Vec<_> = columns.filter(|(_, heading)| !is_total(heading)).collect();
-    let having = |test: &dyn Fn(&str) -> bool| -> Vec<(usize, &str)> {
-        columns.iter().copied().filter(|(_, heading)| test(heading)).collect()
-    };
-    let titled = |wanted: &str| {
-        let exact = having(&|heading| heading == wanted || split(heading).1 == Some(wanted));
-        let is_like = |text: &str| Table::key(text) == Table::key(wanted);
-        let like = having(&|heading| is_like(heading) || is_like(split(heading).0));
-        if exact.is_empty() { like } else { exact }
-    };
-    if let Some(named) = named {
-        let (found, file) = (titled(named.trim()), &table.file);
-        let (problem, choices) = match found[..] {
-            [(column, _)] => return Ok(Target::Column(column)),
-            [] => ("no column", &columns),
-            _ => ("more than one column", &found),
-        };
-        return Err(Error::input(format!("{file} has {problem} called {}", quote(named)))
-            .help(suggest(named, choices.iter().map(|(_, heading)| *heading))));
+    let columns = mark_columns(table);
+    match named {
+        Some(named) => named_column(table, &columns, named).map(Target::Column),
+        None => Ok(likely_column(table, &columns, assignment)),
     }
-    let mut matching = [titled(&assignment.name), titled(&assignment.title)].concat();
-    matching.sort();
-    matching.dedup();
-    let assignments = having(&|heading| split(heading).1.is_some());
-    Ok(match (&matching[..], &assignments[..]) {
-        ([(column, _)], _) => Target::Column(*column),
-        ([], [(column, _)]) => Target::OnlyColumn(*column),
-        ([], []) => Target::NewColumn,
-        ([], rivals) | (rivals, _) => {
-            let example = rivals.first().map_or("TITLE", |(_, heading)| heading);
-            Target::None(format!(
-                "No gradebook was written, since {} columns of {} could be this assignment's. \
-                 Choose one, as in --column {}, and run this again.",
-                rivals.len(),
-                table.file,
-                quote(example)
-            ))
-        }
-    })
 }
 
-/// The title and the id of `Lab 6 (7301)`.
-fn split(heading: &str) -> (&str, Option<&str>) {
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Column<'a> {
+    index: usize,
+    heading: &'a str,
+}
+
+/// The columns that could take marks: those after the student's details, but for Canvas's totals.
+fn mark_columns(table: &Table) -> Vec<Column<'_>> {
+    let first = table.column("section").map_or(0, |section| section + 1);
+    let total = pattern!(r"(Current|Final|Override) (Score|Points|Grade)");
+    let headings = table.headings().iter().enumerate().skip(first);
+    headings
+        .map(|(index, heading)| Column { index, heading: heading.trim() })
+        .filter(|column| !total.is_match(column.heading))
+        .collect()
+}
+
+fn named_column(table: &Table, columns: &[Column], named: &str) -> Result<usize> {
+    let found = titled(columns, named.trim());
+    if let [only] = found[..] {
+        return Ok(only.index);
+    }
+    let problem = if found.is_empty() { "no column" } else { "more than one column" };
+    let choices = if found.is_empty() { columns } else { &found };
+    Err(Error::input(format!("{} has {problem} called {}", table.file, quote(named)))
+        .help(suggest(named, choices.iter().map(|column| column.heading))))
+}
+
+fn likely_column(table: &Table, columns: &[Column], assignment: &Assignment) -> Target {
+    let mut matching =
+        [titled(columns, &assignment.name), titled(columns, &assignment.title)].concat();
+    matching.sort();
+    matching.dedup();
+    let assignments: Vec<_> = columns.iter().copied().filter(|it| it.id().is_some()).collect();
+    match (&matching[..], &assignments[..]) {
+        ([only], _) => Target::Column(only.index),
+        ([], [only]) => Target::OnlyColumn(only.index),
+        ([], []) => Target::NewColumn,
+        ([], candidates) | (candidates, _) => Target::Unclear(format!(
+            "No gradebook was written, since {} columns of {} could be this assignment's. \
+             Choose one, as in --column {}, and run this again.",
+            candidates.len(),
+            table.file,
+            quote(candidates[0].heading)
+        )),
+    }
+}
+
+/// The columns with exactly this heading or id, or else those whose titles are like it.
+fn titled<'a>(columns: &[Column<'a>], wanted: &str) -> Vec<Column<'a>> {
+    let exact: Vec<_> = columns.iter().copied().filter(|it| it.is_exactly(wanted)).collect();
+    if !exact.is_empty() {
+        return exact;
+    }
+    columns.iter().copied().filter(|it| it.is_like(wanted)).collect()
+}
+
+impl Column<'_> {
+    /// Only an assignment's column has one.
+    fn id(&self) -> Option<&str> {
+        title_and_id(self.heading).1
+    }
+
+    fn is_exactly(&self, wanted: &str) -> bool {
+        self.heading == wanted || self.id() == Some(wanted)
+    }
+
+    fn is_like(&self, wanted: &str) -> bool {
+        let (title, _) = title_and_id(self.heading);
+        [Table::key(self.heading), Table::key(title)].contains(&Table::key(wanted))
+    }
+}
+
+/// `Lab 6 ` and `7301`, from `Lab 6 (7301)`.
+fn title_and_id(heading: &str) -> (&str, Option<&str>) {
     let parts = pattern!(r"^(.*)\((\d+)\)$").captures(heading).map(|parts| parts.extract().1);
     parts.map_or((heading, None), |[title, id]| (title, Some(id)))
 }

@@ -1,5 +1,7 @@
 //! Times as Moodle writes them for people to read.
 
+use std::ops::RangeInclusive;
+
 use jiff::civil::DateTime;
 
 use crate::text::pattern;
@@ -28,7 +30,8 @@ pub fn read(text: &str) -> Option<DateTime> {
     }
     let text = text.to_lowercase();
     let clock = pattern!(r"(\d{1,2}):(\d\d)(?::\d\d)?\s*(?:([ap])\.?\s?m\b)?").captures(&text)?;
-    let (hour, minute): (i8, i8) = (clock[1].parse().ok()?, clock[2].parse().ok()?);
+    let hour: i8 = clock[1].parse().ok()?;
+    let minute = clock[2].parse().ok()?;
     let hour = match clock.get(3).map(|half| half.as_str()) {
         Some("a") => hour % 12,
         Some(_) => hour % 12 + 12,
@@ -37,11 +40,13 @@ pub fn read(text: &str) -> Option<DateTime> {
     let date = text.replace(&clock[0], " ");
     let words: Vec<_> = date.split(|c: char| !c.is_alphanumeric()).collect();
     let month = MONTHS.iter().position(|names| names.split(' ').any(|it| words.contains(&it)))?;
-    let numbers = |digits: &[usize]| {
-        words.iter().find(|word| {
-            digits.contains(&word.len()) && word.bytes().all(|byte| byte.is_ascii_digit())
-        })
-    };
-    let (year, day) = (numbers(&[4])?.parse().ok()?, numbers(&[1, 2])?.parse().ok()?);
+    let year = first_number(&words, 4..=4)?.parse().ok()?;
+    let day = first_number(&words, 1..=2)?.parse().ok()?;
     DateTime::new(year, month as i8 + 1, day, hour, minute, 0, 0).ok()
+}
+
+fn first_number<'a>(words: &[&'a str], digits: RangeInclusive<usize>) -> Option<&'a str> {
+    let mut numbers =
+        words.iter().copied().filter(|word| word.bytes().all(|it| it.is_ascii_digit()));
+    numbers.find(|number| digits.contains(&number.len()))
 }

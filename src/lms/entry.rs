@@ -34,8 +34,13 @@ pub struct Entry {
 
 impl Entry {
     pub fn new(origin: Origin, label: &str, id: &str, name: &str) -> Self {
-        let (label, ids, name) = (label.to_owned(), vec![id.to_owned()], name.to_owned());
-        Self { origin, label, ids, name, ..Self::default() }
+        Self {
+            origin,
+            label: label.to_owned(),
+            ids: vec![id.to_owned()],
+            name: name.to_owned(),
+            ..Self::default()
+        }
     }
 
     pub fn has_anything(&self) -> bool {
@@ -51,7 +56,8 @@ impl Entry {
             let why = "Only text or a link was handed in. Upload the files themselves.";
             return Work::Files(Box::new(|| Err(why.to_owned())));
         }
-        let (items, expected) = (self.items.clone(), Arc::clone(expected));
+        let items = self.items.clone();
+        let expected = Arc::clone(expected);
         let is_renamed = self.origin == Origin::Canvas;
         Work::Files(Box::new(move || unpack(&items, is_renamed, &expected)))
     }
@@ -68,7 +74,9 @@ pub struct Top {
 impl Top {
     /// The items of a folder, or else the file under another name.
     pub fn items_as(&self, file: &str) -> Vec<Item> {
-        let renamed = |item: &Item| Item::new(file, item.content.clone());
-        if self.is_folder { self.items.clone() } else { self.items.iter().map(renamed).collect() }
+        if self.is_folder {
+            return self.items.clone();
+        }
+        self.items.iter().map(|item| Item::new(file, item.content.clone())).collect()
     }
 }

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::canvas::{self, Target};
-use super::directory::Directory;
+use super::lookup::Lookup;
 use super::moodle::Worksheet;
 use super::roster::{Kind, Roster};
 use crate::assignment::{Assignment, Marks};
@@ -35,8 +35,8 @@ impl Roster {
     }
 
     /// `None` if the roster is no LMS's gradebook.
-    pub fn filled(&self, assignment: &Assignment, standings: &[StudentTotal]) -> Option<Filled> {
-        let draft = Draft::new(self, assignment, standings);
+    pub fn filled(&self, assignment: &Assignment, totals: &[StudentTotal]) -> Option<Filled> {
+        let draft = Draft::new(self, assignment, totals);
         match &self.kind {
             Kind::Plain => None,
             Kind::Canvas(target) => Some(draft.for_canvas(target)),
@@ -45,45 +45,65 @@ impl Roster {
     }
 }
 
+/// A student whose marking is finished.
+#[derive(Clone, Copy)]
+struct FinalTotal<'a> {
+    /// The index of their row in the table.
+    row: usize,
+    of: &'a StudentTotal,
+    marks: Marks,
+}
+
+/// In the roster's order.
+fn final_totals<'a>(roster: &Roster, totals: &'a [StudentTotal]) -> Vec<FinalTotal<'a>> {
+    // A course's collection knows students by their logins, which the roster may have beside its ids.
+    let lookup = Lookup::new(Some(roster));
+    let mut by_id = HashMap::new();
+    for total in totals.iter().filter(|total| total.is_matched) {
+        if let Some(place) = lookup.only(&total.student.id) {
+            by_id.insert(&roster.students()[place].id, total);
+        }
+    }
+    by_id.extend(totals.iter().map(|total| (&total.student.id, total)));
+    let mut finals = Vec::new();
+    for (student, details) in roster.students().iter().zip(&roster.details) {
+        if let Some(&total) = by_id.get(&student.id)
+            && let Some(marks) = total.final_total()
+        {
+            finals.push(FinalTotal { row: details.row, of: total, marks });
+        }
+    }
+    finals
+}
+
+/// A gradebook while its marks are being filled in.
 struct Draft<'a> {
     table: &'a Table,
     assignment: &'a Assignment,
     /// The table's rows, each at least as wide as its header.
     rows: Vec<Vec<String>>,
-    /// Each student that has a final total, with the index of their row.
-    totals: Vec<(usize, &'a StudentTotal, Marks)>,
+    totals: Vec<FinalTotal<'a>>,
     students: usize,
     warnings: Vec<String>,
 }
 
 impl<'a> Draft<'a> {
-    fn new(roster: &'a Roster, assignment: &'a Assignment, standings: &'a [StudentTotal]) -> Self {
+    fn new(roster: &'a Roster, assignment: &'a Assignment, totals: &'a [StudentTotal]) -> Self {
         let table = &roster.table;
-        // A course's collection knows students by their logins, which the roster may have beside its ids.
-        let directory = Directory::new(Some(roster));
-        let by_login = standings
-            .iter()
-            .filter(|it| it.is_matched)
-            .filter_map(|it| Some((&roster.students()[directory.only(&it.student.id)?].id, it)));
-        let by_id: HashMap<_, _> =
-            by_login.chain(standings.iter().map(|it| (&it.student.id, it))).collect();
-        let students = roster.students().iter().zip(&roster.details);
-        let totals = students.filter_map(|(student, details)| {
-            let standing = *by_id.get(&student.id)?;
-            Some((details.row, standing, standing.final_total()?))
-        });
         let mut rows: Vec<_> = table.rows.iter().map(|(_, cells)| cells.clone()).collect();
         for row in &mut rows {
             row.resize(row.len().max(table.headings().len()), String::new());
         }
-        let (totals, students) = (totals.collect(), roster.students().len());
+        let totals = final_totals(roster, totals);
+        let students = roster.students().len();
         Self { table, assignment, rows, totals, students, warnings: Vec::new() }
     }
 
     fn for_canvas(mut self, target: &Target) -> Filled {
-        let (points, headings) = (canvas::points_row(self.table), self.table.headings());
+        let points = canvas::points_row(self.table);
+        let headings = self.table.headings();
         let column = match *target {
-            Target::None(ref why) => return Err(why.clone()),
+            Target::Unclear(ref why) => return Err(why.clone()),
             Target::Column(column) => column,
             Target::OnlyColumn(column) => {
                 let title = quote(&headings[column]);
@@ -99,20 +119,22 @@ impl<'a> Draft<'a> {
             "Canvas",
             points.and_then(|row| Marks::from_cell(&self.rows[row][column])),
         );
-        let is_excused = |row: usize| self.rows[row][column].trim().eq_ignore_ascii_case("EX");
-        let (excused, others): (Vec<_>, Vec<_>) =
-            self.totals.iter().copied().partition(|&(row, ..)| is_excused(row));
+        let (excused, others): (Vec<FinalTotal>, Vec<_>) =
+            self.totals.iter().partition(|total| is_excused(&self.rows[total.row][column]));
         self.warn_of("Excused in Canvas, and left so", &excused);
         let decimal = self.decimal_mark(column..headings.len());
-        for (row, _, total) in others {
-            self.rows[row][column] = total.to_string().replace('.', decimal);
+        for FinalTotal { row, marks, .. } in others {
+            self.rows[row][column] = marks.to_string().replace('.', decimal);
         }
         Ok(self.finish("canvas.csv"))
     }
 
     fn add_column(&mut self, points: Option<usize>) -> usize {
-        let (column, title) = (self.table.headings().len(), &self.assignment.title);
-        self.rows.iter_mut().for_each(|row| row.insert(column, String::new()));
+        let column = self.table.headings().len();
+        let title = &self.assignment.title;
+        for row in &mut self.rows {
+            row.insert(column, String::new());
+        }
         self.rows[self.table.header][column].clone_from(title);
         if let Some(row) = points {
             self.rows[row][column] = self.assignment.out_of().to_string();
@@ -138,32 +160,37 @@ impl<'a> Draft<'a> {
         };
         self.check_maximum("Moodle", Some(maximum));
         let decimal = self.decimal_mark([sheet.grade, column].into_iter());
-        for &(row, _, total) in &self.totals {
-            self.rows[row][sheet.grade] = total.min(maximum).to_string().replace('.', decimal);
+        for &FinalTotal { row, marks, .. } in &self.totals {
+            self.rows[row][sheet.grade] = marks.min(maximum).to_string().replace('.', decimal);
         }
-        let having = |test: &dyn Fn(&[String], &StudentTotal, Marks) -> bool| -> Vec<_> {
-            let totals = self.totals.iter().copied();
-            totals
-                .filter(|&(row, standing, total)| test(&self.rows[row], standing, total))
-                .collect()
-        };
+        self.add_moodle_warnings(maximum);
+        Ok(self.finish("moodle.csv"))
+    }
+
+    fn add_moodle_warnings(&mut self, maximum: Marks) {
         let changeable = self.table.column("Grade can be changed");
         let has_deadline = self.assignment.late.as_ref().is_some_and(|late| late.due.is_some());
-        let over = having(&|_, _, total| total > maximum);
-        let locked = having(&|row, _, _| Table::cell(row, changeable) == "No");
-        let untimed =
-            having(&|_, it, _| has_deadline && it.automatic.is_some() && it.days_late.is_none());
+        let over = self.totals_where(|it| it.marks > maximum);
+        let locked = self.totals_where(|it| Table::cell(&self.rows[it.row], changeable) == "No");
+        let untimed = self.totals_where(|it| {
+            has_deadline && it.of.automatic.is_some() && it.of.days_late.is_none()
+        });
         let capped =
             format!("Moodle skips a grade above its maximum, so {maximum} is written in place of");
         self.warn_of(&capped, &over);
         self.warn_of("Moodle will skip these grades, which are locked", &locked);
         self.warn_of("No late penalty was applied, for want of a time that can be read", &untimed);
-        Ok(self.finish("moodle.csv"))
+    }
+
+    fn totals_where(&self, test: impl Fn(&FinalTotal) -> bool) -> Vec<FinalTotal<'a>> {
+        self.totals.iter().copied().filter(|total| test(total)).collect()
     }
 
     fn check_maximum(&mut self, lms: &str, theirs: Option<Marks>) {
         let ours = self.assignment.out_of();
-        if let Some(theirs) = theirs.filter(|&theirs| theirs != ours) {
+        if let Some(theirs) = theirs
+            && theirs != ours
+        {
             self.warnings.push(format!(
                 "{lms} has this assignment out of {theirs}, but it is marked out of {ours}. \
                  The marks are not scaled."
@@ -171,8 +198,8 @@ impl<'a> Draft<'a> {
         }
     }
 
-    fn warn_of(&mut self, what: &str, totals: &[(usize, &StudentTotal, Marks)]) {
-        let each = totals.iter().map(|(_, it, total)| format!("{total} for {}", it.student));
+    fn warn_of(&mut self, what: &str, totals: &[FinalTotal]) {
+        let each = totals.iter().map(|it| format!("{} for {}", it.marks, it.of.student));
         if !totals.is_empty() {
             self.warnings.push(format!("{what}: {}.", each.collect::<Vec<_>>().join("; ")));
         }
@@ -204,4 +231,8 @@ impl<'a> Draft<'a> {
         let bytes = written.ok().and_then(|()| writer.into_inner().ok());
         Gradebook { file, bytes: bytes.expect("memory can be written"), warnings: self.warnings }
     }
+}
+
+fn is_excused(cell: &str) -> bool {
+    cell.trim().eq_ignore_ascii_case("EX")
 }

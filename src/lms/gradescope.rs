@@ -66,6 +66,7 @@ fn read_metadata(tops: &[Top]) -> Result<String> {
     };
     match read(LARGEST).map_err(|why| unreadable(&why.to_string()))? {
         bytes if bytes.len() > LARGEST => Err(unreadable("it is over the limit of 1 GB")),
+        // A stray byte in what one program printed must not change how everyone's name is read.
         bytes => Ok(String::from_utf8(bytes)
             .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned())),
     }
@@ -75,17 +76,20 @@ fn read_metadata(tops: &[Top]) -> Result<String> {
 /// YAML parser that stumbled on any of that would stop the whole class.
 fn parse(text: &str) -> BTreeMap<String, Submission> {
     let mut submissions = Vec::<(String, Submission)>::new();
-    let (mut section, mut section_indent) = ("", None);
+    let mut section = "";
+    let mut section_indent = None;
     for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_end) {
-        if let Some(folder) = line.strip_suffix(':').filter(|_| !line.starts_with([' ', '#'])) {
+        if let Some(folder) = line.strip_suffix(':')
+            && !line.starts_with([' ', '#'])
+        {
             submissions.extend(scalar(folder).map(|folder| (folder, Submission::default())));
-            (section, section_indent) = ("", None);
+            section = "";
+            section_indent = None;
             continue;
         }
         let field = pattern!(r#"^( +)((?:- +)?)["']?:?(\w+)["']?:( .*|)$"#).captures(line);
-        let (Some(field), Some((_, submission))) = (field, submissions.last_mut()) else {
-            continue;
-        };
+        let Some(field) = field else { continue };
+        let Some((_, submission)) = submissions.last_mut() else { continue };
         let (_, [indent, dash, key, value]) = field.extract();
         if dash.is_empty() && indent == *section_indent.get_or_insert(indent) {
             section = key;

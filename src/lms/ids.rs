@@ -12,16 +12,23 @@ pub struct Ids(BTreeSet<String>);
 impl Ids {
     /// `wanted` as near as it can be, while safe as a file's name and unlike every earlier id.
     pub fn give(&mut self, wanted: &str) -> String {
-        let safe = |(index, c): (usize, char)| {
-            let is_unsafe = c.is_control() || r#"/\:*?"<>|"#.contains(c) || index == 0 && c == '.';
-            if is_unsafe { '_' } else { c }
-        };
-        let base: String = wanted.trim().chars().take(LONGEST).enumerate().map(safe).collect();
-        let (mut id, mut copy) = (base.clone(), 1);
+        let base = safe_name(wanted);
+        let mut id = base.clone();
+        let mut copy = 1;
         while id.is_empty() || !self.0.insert(id.to_lowercase()) {
             copy += 1;
             id = format!("{base}~{copy}");
         }
         id
     }
+}
+
+fn safe_name(wanted: &str) -> String {
+    let mut name = String::new();
+    for c in wanted.trim().chars().take(LONGEST) {
+        let would_hide_file = name.is_empty() && c == '.';
+        let is_unsafe = c.is_control() || r#"/\:*?"<>|"#.contains(c) || would_hide_file;
+        name.push(if is_unsafe { '_' } else { c });
+    }
+    name
 }

@@ -4,9 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::sync::Arc;
 
-use crate::text::from_saved;
-
-const LITTER: [&str; 11] = [
+const TOOL_FILES: [&str; 11] = [
     "__MACOSX",
     ".DS_Store",
     "Thumbs.db",
@@ -19,6 +17,9 @@ const LITTER: [&str; 11] = [
     ".venv",
     "venv",
 ];
+/// The sources may be beside these parts of a virtual environment, after `python -m venv .`.
+const ENVIRONMENT_PARTS: [&str; 7] =
+    ["bin/", "lib/", "lib64", "include/", "Scripts/", "Lib/", "pyvenv.cfg"];
 /// Every item is compared with each of them.
 const MOST_ENVIRONMENTS: usize = 100;
 
@@ -46,7 +47,7 @@ impl Content {
         Self::File(Arc::new(read))
     }
 
-    /// The fault is told when it is read, so that it touches only its owner.
+    /// The error comes when it is read, so that it affects only its owner.
     pub fn unreadable(why: String) -> Self {
         Self::file(move |_| Err(io::Error::other(why.clone())))
     }
@@ -71,11 +72,6 @@ impl Item {
     }
 }
 
-/// A name as UTF-8, or else as Windows writes it in western Europe.
-pub fn decode_name(bytes: &[u8]) -> String {
-    from_saved(bytes).into_owned()
-}
-
 pub fn file_name(path: &str) -> &str {
     path.rsplit('/').next().unwrap_or(path)
 }
@@ -86,23 +82,27 @@ pub fn extension(path: &str) -> String {
 }
 
 /// Whether a tool left it there, and not a student.
-pub fn is_litter(path: &str) -> bool {
-    path.split('/').any(|part| LITTER.contains(&part) || part.starts_with("._"))
+pub fn is_tool_file(path: &str) -> bool {
+    path.split('/').any(|part| TOOL_FILES.contains(&part) || part.starts_with("._"))
 }
 
 /// Also leaves out Python's virtual environments, which may have any name.
-pub fn without_litter(mut items: Vec<Item>) -> Vec<Item> {
-    let environment = |item: &Item| item.path.strip_suffix("pyvenv.cfg").map(str::to_owned);
-    // The sources may be beside an environment's own parts, after `python -m venv .`.
-    let parts = ["bin/", "lib/", "lib64", "include/", "Scripts/", "Lib/", "pyvenv.cfg"];
-    let environments: Vec<_> =
-        items.iter().filter_map(environment).take(MOST_ENVIRONMENTS).collect();
-    let is_of_environment = |path: &str| {
-        let mut within = environments.iter().filter_map(|folder| path.strip_prefix(folder));
-        within.any(|rest| parts.iter().any(|part| rest.starts_with(part)))
-    };
+pub fn without_tool_files(mut items: Vec<Item>) -> Vec<Item> {
+    let environments: Vec<_> = items
+        .iter()
+        .filter_map(|item| item.path.strip_suffix("pyvenv.cfg"))
+        .take(MOST_ENVIRONMENTS)
+        .map(str::to_owned)
+        .collect();
     items.retain(|item| {
-        !item.path.is_empty() && !is_litter(&item.path) && !is_of_environment(&item.path)
+        !item.path.is_empty()
+            && !is_tool_file(&item.path)
+            && !is_in_environment(&item.path, &environments)
     });
     items
+}
+
+fn is_in_environment(path: &str, environments: &[String]) -> bool {
+    let mut within = environments.iter().filter_map(|folder| path.strip_prefix(folder));
+    within.any(|rest| ENVIRONMENT_PARTS.iter().any(|part| rest.starts_with(part)))
 }

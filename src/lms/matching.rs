@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::directory::{Directory, Owners};
 use super::entry::{Entry, Origin};
 use super::expected::Expected;
 use super::ids::Ids;
-use super::roster::Roster;
+use super::lookup::{Lookup, Owners};
+use super::roster::{Details, Roster};
 use crate::class::{Student, StudentWork, Work};
 use crate::text::quote;
 
@@ -20,66 +20,62 @@ struct Claims<'a> {
 }
 
 /// The entries that could be the work of several students, and so are given to none.
-pub fn contested<'a>(
-    entries: &'a [Entry],
-    directory: &'a Directory,
-) -> impl Iterator<Item = String> + 'a {
-    let is_contested = |entry: &&Entry| matches!(directory.owners(entry), Owners::Unsure(places) if places.len() > 1);
-    entries
-        .iter()
-        .filter(is_contested)
-        .map(|entry| format!("{}, which fits several students", entry.label))
+pub fn contested(entries: &[Entry], lookup: &Lookup) -> Vec<String> {
+    let mut contested = Vec::new();
+    for entry in entries {
+        if let Owners::Unsure(places) = lookup.owners(entry)
+            && places.len() > 1
+        {
+            contested.push(format!("{}, which fits several students", entry.label));
+        }
+    }
+    contested
 }
 
 /// The roster's students in its order, and then the owners of the entries that match nobody.
 pub fn students_work(
     entries: Vec<Entry>,
     roster: Option<&Roster>,
-    directory: &Directory,
+    lookup: &Lookup,
     expected: &Arc<Expected>,
 ) -> Vec<StudentWork> {
-    let (students, details) =
-        roster.map_or((&[][..], &[][..]), |roster| (roster.students(), &roster.details));
-    let (claims, strangers) = share_out(&entries, directory, students.len());
-    let (mut ids, mut students_work) = (Ids::default(), Vec::new());
+    let students = roster.map(Roster::students).unwrap_or_default();
+    let details = roster.map(|roster| roster.details.as_slice()).unwrap_or_default();
+    let (claims, unmatched) = assign_entries(&entries, lookup, students.len());
+    let mut ids = Ids::default();
+    let mut students_work = Vec::new();
     for ((student, details), claims) in students.iter().zip(details).zip(claims) {
         ids.give(&student.id);
-        let mut attempt = attempt(student.clone(), &claims.own, expected);
-        if !claims.own.is_empty() {
-            (attempt.handed_in, attempt.due) =
-                (attempt.handed_in.or(details.handed_in), details.extension);
-        } else if claims.is_contested {
-            let why = "An entry could be this student's or another's. Name it by its owner's id.";
-            attempt.work = Work::Ambiguous(why.to_owned());
-        } else if details.has_submitted {
-            attempt.work = absent();
-        }
-        students_work.push(attempt);
+        students_work.push(enrolled_work(student, details, &claims, expected));
     }
-    for (id, own) in strangers {
+    for (id, own) in unmatched {
         let student =
             Student { id: ids.give(id), name: own[0].name.clone(), section: String::new() };
-        students_work
-            .push(StudentWork { is_matched: roster.is_none(), ..attempt(student, &own, expected) });
+        students_work.push(StudentWork {
+            is_matched: roster.is_none(),
+            ..work_from(student, &own, expected)
+        });
     }
     students_work
 }
 
 /// The claims of each of the roster's students, and the other entries by their ids.
-fn share_out<'a>(
+fn assign_entries<'a>(
     entries: &'a [Entry],
-    directory: &Directory,
+    lookup: &Lookup,
     students: usize,
 ) -> (Vec<Claims<'a>>, BTreeMap<&'a str, Vec<&'a Entry>>) {
-    let owners: Vec<_> = entries.iter().map(|entry| (entry, directory.owners(entry))).collect();
+    let owners: Vec<_> = entries.iter().map(|entry| (entry, lookup.owners(entry))).collect();
     let mut claims = vec![Claims::default(); students];
     for (entry, owners) in &owners {
         if let Owners::ById(places) = owners {
-            places.iter().for_each(|&place| claims[place].own.push(entry));
+            for &place in places {
+                claims[place].own.push(entry);
+            }
         }
     }
     let has_own: Vec<_> = claims.iter().map(|claims| !claims.own.is_empty()).collect();
-    let mut strangers = BTreeMap::<_, Vec<_>>::new();
+    let mut unmatched = BTreeMap::<_, Vec<_>>::new();
     for (entry, owners) in owners {
         match owners {
             Owners::ById(_) => (),
@@ -88,27 +84,50 @@ fn share_out<'a>(
                 claims[place].own.push(entry);
             }
             Owners::Unsure(places) if places.iter().any(|&place| !has_own[place]) => {
-                places.iter().for_each(|&place| claims[place].is_contested = true);
+                for place in places {
+                    claims[place].is_contested = true;
+                }
             }
-            _ => strangers.entry(entry.ids[0].as_str()).or_default().push(entry),
+            _ => unmatched.entry(entry.ids[0].as_str()).or_default().push(entry),
         }
     }
-    (claims, strangers)
+    (claims, unmatched)
 }
 
-fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> StudentWork {
+/// The work of a student on the roster, with what the roster adds to the download.
+fn enrolled_work(
+    student: &Student,
+    details: &Details,
+    claims: &Claims,
+    expected: &Arc<Expected>,
+) -> StudentWork {
+    let mut found = work_from(student.clone(), &claims.own, expected);
+    if !claims.own.is_empty() {
+        found.handed_in = found.handed_in.or(details.handed_in);
+        found.due = details.extension;
+    } else if claims.is_contested {
+        let why = "An entry could be this student's or another's. Name it by its owner's id.";
+        found.work = Work::Ambiguous(why.to_owned());
+    } else if details.has_submitted {
+        found.work = missing_from_download();
+    }
+    found
+}
+
+fn work_from(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> StudentWork {
     let is_listed = own.iter().any(|entry| entry.handed_in.is_some());
-    // An empty folder is no rival to real work.
+    // An empty folder does not make real work ambiguous.
     let own: Vec<_> = own.iter().filter(|entry| entry.has_anything()).collect();
-    let (work, only) = match own[..] {
-        [] if is_listed => (absent(), None),
-        [] => (Work::Nothing, None),
-        [only] => (only.work(expected), Some(only)),
+    let only = if let [only] = own[..] { Some(only) } else { None };
+    let work = match own[..] {
+        [] if is_listed => missing_from_download(),
+        [] => Work::Nothing,
+        [only] => only.work(expected),
         _ => {
             let labels: Vec<_> = own.iter().map(|entry| quote(&entry.label)).collect();
             let labels = labels.join(", ");
             let why = format!("More than one entry could be this student's: {labels}. Keep one.");
-            (Work::Ambiguous(why), None)
+            Work::Ambiguous(why)
         }
     };
     StudentWork {
@@ -121,7 +140,7 @@ fn attempt(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Studen
     }
 }
 
-fn absent() -> Work {
+fn missing_from_download() -> Work {
     Work::Files(Box::new(|| {
         Err("Work was handed in, and the download does not hold it.".to_owned())
     }))

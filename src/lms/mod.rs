@@ -7,7 +7,6 @@
 mod archive;
 mod canvas;
 mod dates;
-mod directory;
 mod entry;
 mod expected;
 mod gradebook;
@@ -17,6 +16,7 @@ mod item;
 mod layout;
 mod limits;
 mod listing;
+mod lookup;
 mod matching;
 mod moodle;
 mod plain;
@@ -27,10 +27,10 @@ mod unpack;
 use std::path::Path;
 use std::sync::Arc;
 
-use directory::Directory;
 use entry::Origin;
 use expected::Expected;
 pub use gradebook::Gradebook;
+use lookup::Lookup;
 pub use roster::Roster;
 
 use crate::assignment::Assignment;
@@ -45,13 +45,14 @@ pub fn intake(
     out: &Path,
 ) -> Result<Intake> {
     let items = listing::list(submissions, out, roster.map(|roster| roster.path.as_path()))?;
-    let (expected, directory) = (Arc::new(Expected::new(assignment)?), Directory::new(roster));
-    let download = layout::sort_out(items, &expected, &directory)?;
+    let expected = Arc::new(Expected::new(assignment)?);
+    let lookup = Lookup::new(roster);
+    let download = layout::read_download(items, &expected, &lookup)?;
     if download.entries.is_empty() {
         return Err(Error::input(format!("{} holds nobody's work", submissions.display()))
             .help("it needs a folder, an archive or a source file for each student"));
     }
-    let contested = matching::contested(&download.entries, &directory);
+    let contested = matching::contested(&download.entries, &lookup);
     let ignored = download.ignored.into_iter().chain(contested).collect();
     Ok(Intake {
         kind: match download.origin {
@@ -61,7 +62,7 @@ pub fn intake(
             Origin::Plain if submissions.is_dir() => "a folder",
             Origin::Plain => "a zip",
         },
-        students_work: matching::students_work(download.entries, roster, &directory, &expected),
+        students_work: matching::students_work(download.entries, roster, &lookup, &expected),
         ignored,
     })
 }

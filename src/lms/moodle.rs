@@ -1,5 +1,8 @@
 //! Moodle: the names in its download, and the columns of its grading worksheet.
 
+use jiff::civil::DateTime;
+
+use super::dates;
 use super::entry::{Entry, Origin, Top};
 use crate::assignment::Marks;
 use crate::class::Table;
@@ -12,7 +15,8 @@ pub const FEWEST_COLUMNS: usize = 7;
 pub fn entry(top: &Top) -> Option<Entry> {
     let parts =
         pattern!(r"^(.+?)(?:_(\d+))?_assignsubmission_([a-z]+)_?(.*)$").captures(&top.name)?;
-    let (name, is_text) = (&parts[1], &parts[3] == "onlinetext");
+    let name = &parts[1];
+    let is_text = &parts[3] == "onlinetext";
     // The default team has no number.
     let id = parts.get(2).map_or(name, |id| id.as_str());
     let file = if parts[4].is_empty() { &top.name } else { &parts[4] };
@@ -26,6 +30,16 @@ pub fn entry(top: &Top) -> Option<Entry> {
 /// The number in `Participant 70211`, whose first word follows the user's language.
 pub fn participant(cell: &str) -> Option<&str> {
     Some(pattern!(r"^\D+([0-9]+)$").captures(cell)?.get(1)?.as_str())
+}
+
+/// The end of the extension that a student's status states, if that is in English.
+pub fn extension_in(status: &str) -> Option<DateTime> {
+    let (_, until) = status.split_once("Extension granted until")?;
+    dates::read(until.split(" - ").next()?)
+}
+
+pub fn says_submitted(status: &str) -> bool {
+    status.starts_with("Submitted")
 }
 
 /// Where a worksheet keeps things.
@@ -42,8 +56,9 @@ impl Worksheet {
     /// `None` if the table is no worksheet.
     pub fn of(table: &Table) -> Option<Self> {
         let sheet = Self::by_headings(table).or_else(|| Self::by_shape(table))?;
-        let is_participant = |cell: &str| participant(cell).is_some();
-        cells(table, sheet.identifier).any(is_participant).then_some(sheet)
+        let has_participant =
+            cells(table, sheet.identifier).any(|cell| participant(cell).is_some());
+        if has_participant { Some(sheet) } else { None }
     }
 
     fn by_headings(table: &Table) -> Option<Self> {
@@ -60,17 +75,9 @@ impl Worksheet {
     /// the two times, whose headings end in brackets, come later.
     fn by_shape(table: &Table) -> Option<Self> {
         let headings = table.headings();
-        let is_time = |&column: &usize| headings[column].trim_end().ends_with([')', '）']);
-        let times: Vec<_> = (0..headings.len()).filter(is_time).collect();
+        let times: Vec<_> = (0..headings.len()).filter(|&it| is_time(&headings[it])).collect();
         let [.., handed_in, _graded] = times[..] else { return None };
-        let is_maximum = |&column: &usize| {
-            let first = cells(table, column).next().and_then(Marks::from_cell);
-            first.is_some()
-                && cells(table, column).all(|cell| Marks::from_cell(cell) == first)
-                && cells(table, column - 1)
-                    .all(|cell| cell.is_empty() || Marks::from_cell(cell).is_some())
-        };
-        let maximum = (3..handed_in).rfind(is_maximum)?;
+        let maximum = (3..handed_in).rfind(|&column| is_maximum(table, column))?;
         Some(Self {
             identifier: 0,
             name: Some(1),
@@ -79,6 +86,18 @@ impl Worksheet {
             handed_in: Some(handed_in),
         })
     }
+}
+
+fn is_time(heading: &str) -> bool {
+    heading.trim_end().ends_with([')', '）'])
+}
+
+/// Whether the column has one number throughout, and follows a column that could hold grades.
+fn is_maximum(table: &Table, column: usize) -> bool {
+    let first = cells(table, column).next().and_then(Marks::from_cell);
+    first.is_some()
+        && cells(table, column).all(|cell| Marks::from_cell(cell) == first)
+        && cells(table, column - 1).all(|cell| cell.is_empty() || Marks::from_cell(cell).is_some())
 }
 
 fn cells(table: &Table, column: usize) -> impl Iterator<Item = &str> {

@@ -69,7 +69,6 @@ impl Roster {
 
 fn read_table(path: &Path) -> Result<Table> {
     let wanted = "a heading such as id, student number, login or email";
-    let has_id = |keys: &[String]| keys.iter().any(|key| IDS.split(' ').any(|id| id == key));
     Table::read(path, wanted, has_id).or_else(|error| {
         // A worksheet may be in a language whose headings are not known here.
         let table = Table::read(path, wanted, |keys| keys.len() >= moodle::FEWEST_COLUMNS);
@@ -77,37 +76,49 @@ fn read_table(path: &Path) -> Result<Table> {
     })
 }
 
+fn has_id(keys: &[String]) -> bool {
+    keys.iter().any(|key| IDS.split(' ').any(|id| id == key))
+}
+
 fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Details>)> {
     let columns = Columns::of(table, kind);
-    let (mut ids, mut lines) = (Ids::default(), BTreeMap::new());
-    let (mut students, mut details) = (Vec::new(), Vec::new());
+    let mut ids = Ids::default();
+    let mut lines = BTreeMap::new();
+    let mut students = Vec::new();
+    let mut details = Vec::new();
     for row in table.body_indices() {
         let (line, cells) = &table.rows[row];
         if matches!(kind, Kind::Canvas(_)) && !canvas::is_student(table, cells) {
             continue;
         }
-        let (name, own) = (columns.name(cells), columns.ids(cells));
-        let refuse = |why: String, help| Err(Error::input(why).help(help).at(&table.file, *line));
+        let own = columns.ids(cells);
         let Some(id) = own.first() else {
-            return refuse("this row has no id".to_owned(), "give it one, or delete the row");
+            return Err(Error::input("this row has no id")
+                .help("give it one, or delete the row")
+                .at(&table.file, *line));
         };
         if let Some(earlier) = lines.insert(id.clone(), line) {
-            let why = format!("the id {} is also on line {earlier}", quote(id));
-            return refuse(why, "give each student one row, and an id of their own");
+            return Err(Error::input(format!("the id {} is also on line {earlier}", quote(id)))
+                .help("give each student one row, and an id of their own")
+                .at(&table.file, *line));
         }
         let section = Table::cell(cells, columns.section).to_owned();
-        students.push(Student { id: ids.give(id), name, section });
-        let handed_in = dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local);
-        let status =
-            Table::cell(cells, table.column("Status").filter(|_| matches!(kind, Kind::Moodle(_))));
-        let extension = status
-            .split_once("Extension granted until")
-            .and_then(|(_, until)| dates::read(until.split(" - ").next()?));
-        let (extension, has_submitted) =
-            (extension.map(Moment::Local), status.starts_with("Submitted"));
-        details.push(Details { row, ids: own, handed_in, extension, has_submitted });
+        students.push(Student { id: ids.give(id), name: columns.name(cells), section });
+        let status = Table::cell(cells, columns.status);
+        details.push(Details {
+            row,
+            ids: own,
+            handed_in: dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local),
+            extension: moodle::extension_in(status).map(Moment::Local),
+            has_submitted: moodle::says_submitted(status),
+        });
     }
     Ok((students, details))
+}
+
+/// The columns that have any of these headings, in the order of the headings.
+fn columns_among(table: &Table, keys: &str) -> impl Iterator<Item = usize> {
+    keys.split(' ').filter_map(|key| table.column(key))
 }
 
 struct Columns {
@@ -117,26 +128,29 @@ struct Columns {
     names: Vec<usize>,
     section: Option<usize>,
     handed_in: Option<usize>,
+    status: Option<usize>,
 }
 
 impl Columns {
     fn of(table: &Table, kind: &Kind) -> Self {
-        let all = |keys: &'static str| keys.split(' ').filter_map(|key| table.column(key));
         let sheet = if let Kind::Moodle(sheet) = kind { Some(sheet) } else { None };
         let participant = sheet.map(|sheet| sheet.identifier);
-        let whole = sheet.and_then(|sheet| sheet.name).or(all(FULL_NAMES).next());
-        let names = match (all(FIRST_NAMES).next(), all(LAST_NAMES).next(), whole) {
+        let whole = sheet.and_then(|sheet| sheet.name).or(columns_among(table, FULL_NAMES).next());
+        let first = columns_among(table, FIRST_NAMES).next();
+        let last = columns_among(table, LAST_NAMES).next();
+        let names = match (first, last, whole) {
             (Some(first), Some(last), _) => vec![first, last],
             // Beside a surname, `name` is the given name.
             (None, Some(last), Some(name)) if table.column("name") == whole => vec![name, last],
-            (first, last, _) => whole.or(last).or(first).into_iter().collect(),
+            _ => whole.or(last).or(first).into_iter().collect(),
         };
         Self {
             participant,
-            ids: all(IDS).filter(|&column| Some(column) != participant).collect(),
+            ids: columns_among(table, IDS).filter(|&column| Some(column) != participant).collect(),
             names,
-            section: all(SECTIONS).next(),
+            section: columns_among(table, SECTIONS).next(),
             handed_in: sheet.and_then(|sheet| sheet.handed_in),
+            status: if sheet.is_some() { table.column("Status") } else { None },
         }
     }
 

@@ -2,7 +2,7 @@
 
 use super::archive::{self, Packing};
 use super::expected::Expected;
-use super::item::{Content, Item, Tree, extension, without_litter};
+use super::item::{Content, Item, Tree, extension, without_tool_files};
 use super::limits::{Allowance, DEEPEST_ARCHIVE, LONGEST_NAME, LONGEST_PATH, Refusal};
 use super::renaming::undo_renaming;
 use crate::files::Files;
@@ -37,13 +37,14 @@ impl Unpacker<'_> {
             return Err(format!("The path {path} leads outside the submission."));
         }
         let (archives, mut tree): (Tree, Tree) =
-            self.read(without_litter(items))?.into_iter().partition(|(path, bytes)| {
-                archive::packing(path, bytes) == Some(Packing::Known) && !self.expected.has(path)
+            self.read(without_tool_files(items))?.into_iter().partition(|(path, bytes)| {
+                archive::packing(path, bytes) == Some(Packing::Supported)
+                    && !self.expected.has(path)
             });
         let is_alone = archives.len() == 1;
         for (path, bytes) in archives {
             let inner = self.open(&path, bytes, depth)?;
-            // Rivals get a folder each, so that neither is taken for the work unasked.
+            // Several archives get a folder each, so that none is taken for the work unasked.
             let beside = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
             let fits = is_alone && inner.keys().all(|it| is_free(&tree, &format!("{beside}{it}")));
             let folder = if fits { beside.to_owned() } else { format!("{path}/") };
@@ -70,11 +71,20 @@ impl Unpacker<'_> {
     /// A link to one of the files becomes a copy of it.
     fn read(&mut self, items: Vec<Item>) -> Result<Tree, Refusal> {
         self.allowance.spend_files(items.iter().filter(|item| !item.is_folder()).count())?;
-        let (mut tree, mut links) = (Tree::new(), Vec::new());
+        let mut tree = Tree::new();
+        let mut links = Vec::new();
         for Item { path, content } in items {
             match content {
                 Content::Folder => (),
-                Content::Link(target) => links.push((resolve(&path, &target)?, path)),
+                Content::Link(target) => {
+                    let Some(target) = resolve(&path, &target) else {
+                        return Err(format!(
+                            "The link {} leads outside the submission.",
+                            quote(&path)
+                        ));
+                    };
+                    links.push((target, path));
+                }
                 Content::File(read) => {
                     let bytes = read(self.allowance.bytes)
                         .map_err(|why| format!("{} cannot be read: {why}.", quote(&path)))?;
@@ -101,22 +111,22 @@ fn leads_outside(path: &str) -> bool {
     path.starts_with('/') || has_drive || path.split('/').any(|part| part == "..")
 }
 
-/// The path that a link leads to. It is worked out from the names, and the disk is never asked.
-fn resolve(link: &str, target: &str) -> Result<String, Refusal> {
-    let outside = || format!("The link {} leads outside the submission.", quote(link));
+/// The path that a link leads to, or `None` if that is outside. It is worked out from the names,
+/// and the disk is never asked.
+fn resolve(link: &str, target: &str) -> Option<String> {
     if target.starts_with('/') {
-        return Err(outside());
+        return None;
     }
     let mut parts: Vec<_> = link.split('/').collect();
     parts.pop();
     for part in target.split('/') {
         match part {
             "" | "." => (),
-            ".." => drop(parts.pop().ok_or_else(outside)?),
+            ".." => drop(parts.pop()?),
             _ => parts.push(part),
         }
     }
-    Ok(parts.join("/"))
+    Some(parts.join("/"))
 }
 
 fn folders_above(path: &str) -> impl Iterator<Item = &str> {
@@ -151,24 +161,33 @@ fn check_paths(tree: &Tree) -> Result<(), Refusal> {
 
 /// An archive that cannot be unpacked matters only if there is nothing else to mark.
 fn check_for_work(tree: &Tree, expected: &Expected) -> Result<(), Refusal> {
-    let is_foreign = |path: &str| archive::packing(path, &tree[path]) == Some(Packing::Foreign);
-    let could_be_work = |path: &String| {
-        expected.has_extension_of(path)
-            || !is_foreign(path) && !DOCUMENTS.contains(&&*extension(path))
-    };
-    match tree.keys().find(|path| is_foreign(path)) {
-        Some(path) if !tree.keys().any(could_be_work) => Err(format!(
-            "{} is a kind of archive that cannot be unpacked. Pack it as a .zip or a .tar.gz.",
-            quote(path)
-        )),
+    match tree.iter().find(|(path, bytes)| is_unsupported(path, bytes)) {
+        Some((path, _))
+            if !tree.iter().any(|(path, bytes)| could_be_work(path, bytes, expected)) =>
+        {
+            Err(format!(
+                "{} is a kind of archive that cannot be unpacked. Pack it as a .zip or a .tar.gz.",
+                quote(path)
+            ))
+        }
         _ if tree.is_empty() => Err("It holds no files.".to_owned()),
         _ => Ok(()),
     }
+}
+
+fn is_unsupported(path: &str, bytes: &[u8]) -> bool {
+    archive::packing(path, bytes) == Some(Packing::Unsupported)
+}
+
+fn could_be_work(path: &str, bytes: &[u8], expected: &Expected) -> bool {
+    expected.has_extension_of(path)
+        || !is_unsupported(path, bytes) && !DOCUMENTS.contains(&&*extension(path))
 }
 
 /// The folder, with its slash, that holds every file, unless the assignment asks for that folder.
 fn wrapper<'a>(tree: &'a Tree, expected: &Expected) -> Option<&'a str> {
     let first = tree.keys().next()?;
     let folder = &first[..=first.find('/')?];
-    tree.keys().all(|path| path.starts_with(folder) && !expected.has(path)).then_some(folder)
+    let holds_all = tree.keys().all(|path| path.starts_with(folder) && !expected.has(path));
+    if holds_all { Some(folder) } else { None }
 }

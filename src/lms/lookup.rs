@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::entry::{Entry, Origin};
-use super::roster::{Kind, Roster};
-use crate::class::Table;
+use super::roster::{Details, Kind, Roster};
+use crate::class::{Student, Table};
 
 /// Letters that lose their accents. macOS writes an accent as a character of its own, and people
 /// leave them out.
@@ -30,13 +30,13 @@ enum Key {
     Team,
     Id,
     /// In any letter case and without leading zeros, or an email address without its domain.
-    LooseId,
+    NormalisedId,
     Name,
 }
 
 /// Students are given by their places on the roster.
 #[derive(Default)]
-pub struct Directory {
+pub struct Lookup {
     students: HashMap<(Key, String), BTreeSet<usize>>,
     /// The LMS that the roster came from.
     origin: Option<Origin>,
@@ -50,21 +50,13 @@ pub enum Owners {
     Unsure(BTreeSet<usize>),
 }
 
-impl Directory {
+impl Lookup {
     pub fn new(roster: Option<&Roster>) -> Self {
         let Some(roster) = roster else { return Self::default() };
         let mut students = HashMap::<_, BTreeSet<_>>::new();
         for (place, (student, details)) in roster.students().iter().zip(&roster.details).enumerate()
         {
-            let mut keys = vec![(Key::Team, student.section.clone())];
-            keys.extend(details.ids.first().map(|id| (Key::Number, loose(id))));
-            for id in details.ids.iter().chain([&student.id]) {
-                let login = id.split('@').next().unwrap_or(id);
-                keys.push((Key::Id, id.clone()));
-                keys.extend([id, login].map(|id| (Key::LooseId, loose(id))));
-            }
-            keys.extend(orders(&student.name).map(|name| (Key::Name, name)));
-            for key in keys.into_iter().filter(|(_, text)| !text.is_empty()) {
+            for key in keys(student, details) {
                 students.entry(key).or_default().insert(place);
             }
         }
@@ -78,32 +70,34 @@ impl Directory {
 
     /// Whether this is some student's id or name.
     pub fn knows(&self, text: &str) -> bool {
-        [(Key::LooseId, loose(text)), (Key::Name, letters(text))]
+        [(Key::NormalisedId, normalised(text)), (Key::Name, letters(text))]
             .iter()
             .any(|key| self.students.contains_key(key))
     }
 
     /// The one student who has this among their ids.
     pub fn only(&self, id: &str) -> Option<usize> {
-        let mut places = self.find(Key::LooseId, loose(id));
-        places.pop_first().filter(|_| places.is_empty())
+        let mut places = self.find(Key::NormalisedId, normalised(id));
+        if places.len() == 1 { places.pop_first() } else { None }
     }
 
     pub fn owners(&self, entry: &Entry) -> Owners {
-        let by_ids = |key, form: fn(&str) -> String| {
-            entry.ids.iter().flat_map(|id| self.find(key, form(id))).collect::<BTreeSet<_>>()
-        };
         let by_name = self.find(Key::Name, letters(&entry.name));
         // An LMS agrees with its own roster, so there a namesake with another number is another
         // person. Moodle names a team's work for the team, with a number that is nobody's.
         if self.origin == Some(entry.origin) {
             let team = self.find(Key::Team, entry.name.clone());
             let is_team = entry.origin == Origin::Moodle && !team.is_empty() && by_name.is_empty();
-            let owners = if is_team { team } else { by_ids(Key::Number, loose) };
+            let owners =
+                if is_team { team } else { self.find_by_ids(entry, Key::Number, normalised) };
             return if owners.is_empty() { Owners::Unsure(owners) } else { Owners::ById(owners) };
         }
-        let exact = by_ids(Key::Id, str::to_owned);
-        let by_id = if exact.is_empty() { by_ids(Key::LooseId, loose) } else { exact };
+        let exact = self.find_by_ids(entry, Key::Id, str::to_owned);
+        let by_id = if exact.is_empty() {
+            self.find_by_ids(entry, Key::NormalisedId, normalised)
+        } else {
+            exact
+        };
         match (by_id.len(), by_name.first()) {
             (1, _) => Owners::ById(by_id),
             (0, Some(&only)) if by_name.len() == 1 => Owners::ByName(only),
@@ -112,12 +106,35 @@ impl Directory {
         }
     }
 
+    /// `form` makes each of the entry's ids into the text that `key` is stored with.
+    fn find_by_ids(&self, entry: &Entry, key: Key, form: fn(&str) -> String) -> BTreeSet<usize> {
+        entry.ids.iter().flat_map(|id| self.find(key, form(id))).collect()
+    }
+
     fn find(&self, key: Key, text: String) -> BTreeSet<usize> {
         self.students.get(&(key, text)).cloned().unwrap_or_default()
     }
 }
 
-fn loose(id: &str) -> String {
+/// Everything that a student can be looked up by.
+fn keys(student: &Student, details: &Details) -> Vec<(Key, String)> {
+    let mut keys = vec![(Key::Team, student.section.clone())];
+    if let Some(number) = details.ids.first() {
+        keys.push((Key::Number, normalised(number)));
+    }
+    for id in details.ids.iter().chain([&student.id]) {
+        let login = id.split('@').next().unwrap_or(id);
+        keys.push((Key::Id, id.clone()));
+        keys.push((Key::NormalisedId, normalised(id)));
+        keys.push((Key::NormalisedId, normalised(login)));
+    }
+    keys.extend(word_orders(&student.name).map(|name| (Key::Name, name)));
+    keys.retain(|(_, text)| !text.is_empty());
+    keys
+}
+
+/// An id in lower case, without its leading zeros.
+fn normalised(id: &str) -> String {
     let id = id.trim().to_lowercase();
     let short = id.trim_start_matches('0');
     if short.is_empty() { id.chars().take(1).collect() } else { short.to_owned() }
@@ -125,14 +142,16 @@ fn loose(id: &str) -> String {
 
 /// A name without its letter case, accents, spaces and punctuation.
 fn letters(name: &str) -> String {
-    let bare = |c: char| {
-        ACCENTED.iter().find(|set| set.contains(c)).and_then(|set| set.chars().next()).unwrap_or(c)
-    };
-    Table::key(name).chars().map(bare).collect()
+    Table::key(name).chars().map(without_accent).collect()
+}
+
+fn without_accent(letter: char) -> char {
+    let forms = ACCENTED.iter().find(|forms| forms.contains(letter));
+    forms.and_then(|forms| forms.chars().next()).unwrap_or(letter)
 }
 
 /// A name starting from each of its words, since the family name may come first or last.
-fn orders(name: &str) -> impl Iterator<Item = String> {
+fn word_orders(name: &str) -> impl Iterator<Item = String> {
     const MOST_WORDS: usize = 10;
     let words: Vec<_> = name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect();
     (0..words.len()).map(move |first| words[first..].concat() + &words[..first].concat())
