@@ -12,7 +12,7 @@ use super::replace::replace_folder;
 use super::{FORMAT, HandIn, check_format};
 use crate::class::{Intake, Moment, Student, StudentWork, Table, Work};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{self, entries, read_all, read_limited};
+use crate::files::{self, Files, entries, read_all, read_limited};
 use crate::sys::set_mode;
 
 const INDEX: &str = "collected.json";
@@ -41,43 +41,11 @@ pub(super) fn write(
     kept: &Path,
     out: &Path,
 ) -> Result<usize> {
-    let is_empty = out.read_dir().map_or(!out.exists(), |mut entries| entries.next().is_none());
-    let earlier = read(out)?.filter(|earlier| earlier.assignment == published.name);
-    if let Some(added) = earlier.as_ref().and_then(|earlier| additions(out, earlier).pop()) {
-        return Err(Error::input(format!(
-            "{} was not collected, and could be overwritten",
-            out.join(added).display()
-        ))
-        .help("hand it in with `exerciser course submit`, and move it away"));
-    }
-    if !is_empty && earlier.is_none() {
-        return Err(Error::input(format!(
-            "{} holds something else, and nothing was written",
-            out.display()
-        ))
-        .help("give --out a new folder"));
-    }
+    check_overwritable(out, &published.name)?;
     fs::create_dir_all(out)
         .and_then(|()| set_mode(out, 0o700))
         .cannot(format_args!("make {}", out.display()))?;
-    let roster = Table::read(roster, "id and name", |_| true)?;
-    let names: BTreeMap<_, _> = roster
-        .body()
-        .map(|(_, cells)| (Table::cell(cells, Some(0)), Table::cell(cells, Some(1))))
-        .collect();
-    let student = |(id, section): (&String, &String)| {
-        let all = published.frozen(id);
-        let submission = published.counting(&all).map(|index| all[index].clone());
-        let name = names.get(id.as_str()).copied().unwrap_or_default().to_owned();
-        StudentV1 {
-            id: id.clone(),
-            name,
-            section: section.clone(),
-            due: published.due(id),
-            submission,
-        }
-    };
-    let students = published.course.students.iter().map(student).collect();
+    let students = students(published, roster)?;
     let collection = CollectionV1 { format: FORMAT, assignment: published.name.clone(), students };
     // The index goes first, so that a collection which is cut short can be made again.
     files::replace(
@@ -93,17 +61,61 @@ pub(super) fn write(
     Ok(collection.students.iter().filter(|student| student.submission.is_some()).count())
 }
 
+/// `out` must be new, empty, or an earlier collection of this assignment with nothing added.
+fn check_overwritable(out: &Path, assignment: &str) -> Result<()> {
+    let is_empty = out.read_dir().map_or(!out.exists(), |mut entries| entries.next().is_none());
+    let earlier = read(out)?.filter(|earlier| earlier.assignment == assignment);
+    if let Some(added) = earlier.as_ref().and_then(|earlier| additions(out, earlier).pop()) {
+        return Err(Error::input(format!(
+            "{} was not collected, and could be overwritten",
+            out.join(added).display()
+        ))
+        .help("hand it in with `exerciser course submit`, and move it away"));
+    }
+    if !is_empty && earlier.is_none() {
+        return Err(Error::input(format!(
+            "{} holds something else, and nothing was written",
+            out.display()
+        ))
+        .help("give --out a new folder"));
+    }
+    Ok(())
+}
+
+/// Everyone who is enrolled. Their names come from `roster`, since the course file is public.
+fn students(published: &Published, roster: &Path) -> Result<Vec<StudentV1>> {
+    let roster = Table::read(roster, "id and name", |_| true)?;
+    let names: BTreeMap<_, _> = roster
+        .body()
+        .map(|(_, cells)| (Table::cell(cells, Some(0)), Table::cell(cells, Some(1))))
+        .collect();
+    let mut students = Vec::new();
+    for (id, section) in &published.course.students {
+        let all = published.frozen(id);
+        students.push(StudentV1 {
+            id: id.clone(),
+            name: names.get(id.as_str()).copied().unwrap_or_default().to_owned(),
+            section: section.clone(),
+            due: published.due(id),
+            submission: published.counting(&all).map(|index| all[index].clone()),
+        });
+    }
+    Ok(students)
+}
+
 /// The folders that someone has put in a collection by hand.
 fn additions(folder: &Path, collection: &CollectionV1) -> Vec<String> {
     let folders = entries(folder).filter(|entry| entry.path().is_dir());
-    let is_collected = |name: &String| {
-        collection.students.iter().any(|it| it.id == *name && it.submission.is_some())
-    };
-    let is_results = |name: &String| folder.join(name).join(".exerciser").exists();
-    let names = folders.map(|entry| entry.file_name().to_string_lossy().into_owned());
-    names
-        .filter(|name| !name.starts_with('.') && !is_collected(name) && !is_results(name))
-        .collect()
+    let mut added = Vec::new();
+    for name in folders.map(|entry| entry.file_name().to_string_lossy().into_owned()) {
+        let is_collected =
+            collection.students.iter().any(|it| it.id == name && it.submission.is_some());
+        let is_results = folder.join(&name).join(".exerciser").exists();
+        if !name.starts_with('.') && !is_collected && !is_results {
+            added.push(name);
+        }
+    }
+    added
 }
 
 fn read(folder: &Path) -> Result<Option<CollectionV1>> {
@@ -111,39 +123,46 @@ fn read(folder: &Path) -> Result<Option<CollectionV1>> {
     let Ok(bytes) = read_limited(&path, 100_000_000) else { return Ok(None) };
     let collection: CollectionV1 = serde_json::from_slice(&bytes)
         .map_err(|why| Error::unreadable(&path, why).help("collect it again"))?;
-    check_format(collection.format, &path).map(|()| Some(collection))
+    check_format(collection.format, &path)?;
+    Ok(Some(collection))
 }
 
 /// `None` if `folder` is no collection.
 pub fn intake(folder: &Path) -> Result<Option<Intake>> {
-    let attempt = |StudentV1 { id, name, section, due, submission }| {
-        let own = folder.join(&id);
-        let read = move || match read_all(&own) {
-            Ok(files) if own.is_dir() => Ok(files),
-            _ => Err("The collected files cannot be read, and must be collected again.".to_owned()),
-        };
-        StudentWork {
-            student: Student { id, name, section },
-            is_matched: true,
-            work: if submission.is_some() { Work::Files(Box::new(read)) } else { Work::Nothing },
-            // What staff hand in is never late.
-            handed_in: submission
-                .map(|it| Moment::Exact(if it.by.is_some() { it.time.min(due) } else { it.time })),
-            due: Some(Moment::Exact(due)),
-            is_flagged_late: false,
-        }
+    let Some(collection) = read(folder)? else { return Ok(None) };
+    let mut ignored = Vec::new();
+    for name in additions(folder, &collection) {
+        ignored.push(format!(
+            "{name}, which was not collected: hand it in with `exerciser course submit`"
+        ));
+    }
+    let students_work =
+        collection.students.into_iter().map(|it| student_work(folder, it)).collect();
+    Ok(Some(Intake { kind: "a course's collection", students_work, ignored }))
+}
+
+fn student_work(folder: &Path, student: StudentV1) -> StudentWork {
+    let StudentV1 { id, name, section, due, submission } = student;
+    let own = folder.join(&id);
+    let work = match submission {
+        Some(_) => Work::Files(Box::new(move || read_files(&own))),
+        None => Work::Nothing,
     };
-    let intake = |collection: CollectionV1| Intake {
-        kind: "a course's collection",
-        ignored: additions(folder, &collection)
-            .iter()
-            .map(|name| {
-                format!(
-                    "{name}, which was not collected: hand it in with `exerciser course submit`"
-                )
-            })
-            .collect(),
-        students_work: collection.students.into_iter().map(attempt).collect(),
-    };
-    Ok(read(folder)?.map(intake))
+    StudentWork {
+        student: Student { id, name, section },
+        is_matched: true,
+        work,
+        // What staff hand in is never late.
+        handed_in: submission
+            .map(|it| Moment::Exact(if it.by.is_some() { it.time.min(due) } else { it.time })),
+        due: Some(Moment::Exact(due)),
+        is_flagged_late: false,
+    }
+}
+
+fn read_files(folder: &Path) -> std::result::Result<Files, String> {
+    match read_all(folder) {
+        Ok(files) if folder.is_dir() => Ok(files),
+        _ => Err("The collected files cannot be read, and must be collected again.".to_owned()),
+    }
 }

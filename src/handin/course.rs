@@ -58,45 +58,14 @@ impl Course {
     }
 
     pub(super) fn parse(folder: &Path, text: &str) -> Result<Self> {
-        let file = folder.join(FILE);
-        let at = |error: Error, offset: usize| {
-            error.at(file.display(), line_number(text.as_bytes(), offset))
-        };
-        let explain = |error: toml::de::Error| {
-            at(
-                Error::input(error.message()).help("staff must mend this line"),
-                error.span().map_or(0, |span| span.start),
-            )
-        };
-        let format =
-            text.parse::<toml::Table>().map_err(explain)?.get("format").and_then(Value::as_integer);
-        check_format(format.and_then(|format| format.try_into().ok()).unwrap_or(0), &file)?;
-        let stored: CourseV1 = toml::from_str(text).map_err(explain)?;
+        let source = Source { file: folder.join(FILE), text };
+        let stored = source.parse()?;
         let zone = find_zone(&stored.zone)
-            .map_err(|error| at(error, text.find(&stored.zone).unwrap_or(0)))?;
-
-        let time = |written: &Spanned<Value>| {
-            parse_toml_time(written.get_ref(), Some(&zone))
-                .map(|time| time.timestamp())
-                .map_err(|error| at(error, written.span().start))
-        };
-        let times = |all: &BTreeMap<String, Spanned<Value>>| {
-            all.iter()
-                .map(|(key, written)| Ok((key.clone(), time(written)?)))
-                .collect::<Result<_>>()
-        };
-        let deadlines = |(name, stored): (&String, &Deadlines<Spanned<Value>>)| {
-            let due = stored.due.as_ref().map(time).transpose()?;
-            Ok((
-                name.clone(),
-                Deadlines {
-                    due,
-                    sections: times(&stored.sections)?,
-                    extensions: times(&stored.extensions)?,
-                },
-            ))
-        };
-        let deadlines = stored.assignments.iter().map(deadlines).collect::<Result<_>>()?;
+            .map_err(|error| source.locate(error, text.find(&stored.zone).unwrap_or(0)))?;
+        let mut deadlines = BTreeMap::new();
+        for (name, written) in &stored.assignments {
+            deadlines.insert(name.clone(), source.deadlines(written, &zone)?);
+        }
         let owner = folder.metadata().cannot("look at the course's folder")?.uid();
         let course = Self {
             folder: folder.canonicalize().cannot("find the course's folder")?,
@@ -105,7 +74,8 @@ impl Course {
             students: stored.students,
             deadlines,
         };
-        course.check_everyone_has_deadlines().map(|()| course)
+        course.check_everyone_has_deadlines()?;
+        Ok(course)
     }
 
     fn check_everyone_has_deadlines(&self) -> Result<()> {
@@ -128,10 +98,11 @@ impl Course {
 
     /// The roster's id for this user: their login, or else their number.
     pub fn student(&self, user: u32) -> Option<&str> {
-        let listed = |id: String| self.students.get_key_value(&id).map(|(id, _)| id.as_str());
-        listed(login_of(user))
-            .or_else(|| listed(user.to_string()))
-            .filter(|id| user_called(id) == Some(user))
+        let (id, _) = self
+            .students
+            .get_key_value(&login_of(user))
+            .or_else(|| self.students.get_key_value(&user.to_string()))?;
+        if user_called(id) == Some(user) { Some(id) } else { None }
     }
 
     pub fn check_student(&self, id: &str) -> Result<()> {
@@ -140,6 +111,53 @@ impl Course {
         }
         Err(Error::input(format!("`{id}` is not on the roster"))
             .help(suggest(id, self.students.keys().map(String::as_str))))
+    }
+}
+
+/// The course file's text, which lets an error name its line.
+struct Source<'a> {
+    file: PathBuf,
+    text: &'a str,
+}
+
+impl Source<'_> {
+    /// The format is checked first, since a newer one may have keys that are unknown here.
+    fn parse(&self) -> Result<CourseV1> {
+        let table: toml::Table = self.text.parse().map_err(|error| self.explain(&error))?;
+        let format = table.get("format").and_then(Value::as_integer);
+        check_format(format.and_then(|format| format.try_into().ok()).unwrap_or(0), &self.file)?;
+        toml::from_str(self.text).map_err(|error| self.explain(&error))
+    }
+
+    fn deadlines(&self, written: &Deadlines<Spanned<Value>>, zone: &TimeZone) -> Result<Deadlines> {
+        Ok(Deadlines {
+            due: written.due.as_ref().map(|due| self.time(due, zone)).transpose()?,
+            sections: self.times(&written.sections, zone)?,
+            extensions: self.times(&written.extensions, zone)?,
+        })
+    }
+
+    fn times(
+        &self,
+        written: &BTreeMap<String, Spanned<Value>>,
+        zone: &TimeZone,
+    ) -> Result<BTreeMap<String, Timestamp>> {
+        written.iter().map(|(key, time)| Ok((key.clone(), self.time(time, zone)?))).collect()
+    }
+
+    fn time(&self, written: &Spanned<Value>, zone: &TimeZone) -> Result<Timestamp> {
+        parse_toml_time(written.get_ref(), Some(zone))
+            .map(|time| time.timestamp())
+            .map_err(|error| self.locate(error, written.span().start))
+    }
+
+    fn explain(&self, error: &toml::de::Error) -> Error {
+        let offset = error.span().map_or(0, |span| span.start);
+        self.locate(Error::input(error.message()).help("staff must mend this line"), offset)
+    }
+
+    fn locate(&self, error: Error, offset: usize) -> Error {
+        error.at(self.file.display(), line_number(self.text.as_bytes(), offset))
     }
 }
 

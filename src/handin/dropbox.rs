@@ -33,19 +33,26 @@ impl DropBox {
     /// Gives the file once it is on disk. `reader` may read it as well as its owner.
     pub fn put(&self, student: &str, package: &[u8], reader: Option<u32>) -> Result<Dropped> {
         let name = format!("{student}.{:016x}.{}.tar", rand::random::<u64>(), checksum(package));
-        let store = || {
-            let mut draft =
-                tempfile::Builder::new().prefix(DRAFT).rand_bytes(16).tempfile_in(&self.0)?;
-            draft.write_all(package)?;
-            guard(draft.as_file(), reader, self.0.metadata()?.uid() == current_user())?;
-            draft.as_file().sync_all()?;
-            let file = draft.persist_noclobber(self.0.join(&name))?;
-            file.sync_all().and_then(|()| File::open(&self.0)?.sync_all())?;
-            file.metadata()
-        };
-        let stored = store().cannot("store the submission").map_err(|error| error.help("nothing was handed in now, and any earlier submission is unchanged; try again, or tell your TA"))?;
+        let help = "nothing was handed in now, and any earlier submission is unchanged; \
+                    try again, or tell your TA";
+        let stored = self
+            .store(&name, package, reader)
+            .cannot("store the submission")
+            .map_err(|error| error.help(help))?;
         Dropped::new(name, &stored)
             .ok_or_else(|| Error::harness("this machine's clock is out of range"))
+    }
+
+    fn store(&self, name: &str, package: &[u8], reader: Option<u32>) -> io::Result<Metadata> {
+        let mut draft =
+            tempfile::Builder::new().prefix(DRAFT).rand_bytes(16).tempfile_in(&self.0)?;
+        draft.write_all(package)?;
+        restrict_readers(draft.as_file(), reader, self.0.metadata()?.uid() == current_user())?;
+        draft.as_file().sync_all()?;
+        let file = draft.persist_noclobber(self.0.join(name))?;
+        file.sync_all()?;
+        File::open(&self.0)?.sync_all()?;
+        file.metadata()
     }
 
     /// Every entry but for drafts, the latest first.
@@ -62,13 +69,9 @@ impl DropBox {
 
     /// The package, if this is still the plain file that was listed.
     pub fn read(&self, dropped: &Dropped) -> std::result::Result<Vec<u8>, &'static str> {
-        let is_as_listed = |file: &Metadata| {
-            Dropped::new(String::new(), file)
-                .is_some_and(|now| (now.owner, now.time) == (dropped.owner, dropped.time))
-        };
         // A file that others can write might have been filled and moved here by one of them.
         read_package(&self.0.join(&dropped.name), |file| {
-            is_as_listed(file) && file.mode() & 0o022 == 0
+            dropped.is_unchanged(file) && file.mode() & 0o022 == 0
         })
     }
 
@@ -77,10 +80,7 @@ impl DropBox {
         for entry in
             entries(&self.0).filter(|entry| entry.file_name().to_string_lossy().starts_with(DRAFT))
         {
-            let is_stale = |file: Metadata| {
-                file.uid() == current_user() && Timestamp::now().as_second() - file.ctime() > 600
-            };
-            if entry.metadata().is_ok_and(is_stale) {
+            if entry.metadata().is_ok_and(|file| is_own_and_old(&file)) {
                 let _ = fs::remove_file(entry.path());
             }
         }
@@ -95,6 +95,17 @@ impl Dropped {
             time: Timestamp::new(file.ctime(), file.ctime_nsec() as i32).ok()?,
         })
     }
+
+    /// Whether `file` has the owner and the time that this was listed with.
+    fn is_unchanged(&self, file: &Metadata) -> bool {
+        Self::new(String::new(), file)
+            .is_some_and(|now| now.owner == self.owner && now.time == self.time)
+    }
+}
+
+/// A newer draft may belong to a `submit` that is still running.
+fn is_own_and_old(draft: &Metadata) -> bool {
+    draft.uid() == current_user() && Timestamp::now().as_second() - draft.ctime() > 600
 }
 
 pub fn checksum_in(name: &str) -> Option<&str> {
@@ -132,7 +143,7 @@ pub fn read_package(
 }
 
 /// Root can read anything. Another reader gets an access list, or failing that the folder's group.
-fn guard(file: &File, reader: Option<u32>, is_staff: bool) -> io::Result<()> {
+fn restrict_readers(file: &File, reader: Option<u32>, is_staff: bool) -> io::Result<()> {
     file.set_permissions(Permissions::from_mode(0o400))?;
     match reader.filter(|&reader| reader != 0 && reader != current_user()) {
         Some(reader) if share_with(file, reader).is_err() && !is_staff => {}

@@ -38,7 +38,8 @@ impl Ledger {
                 Error::unreadable(path, why).help("staff must restore it from a backup")
             })?,
         };
-        check_format(ledger.format, path).map(|()| ledger)
+        check_format(ledger.format, path)?;
+        Ok(ledger)
     }
 
     pub fn write(&self, path: &Path) -> Result<()> {

@@ -27,9 +27,12 @@ pub use working::files_to_hand_in;
 const FORMAT: u32 = 1;
 
 fn check_format(format: u32, file: &Path) -> Result<()> {
-    let error = Error::input(format!(
+    if format == FORMAT {
+        return Ok(());
+    }
+    Err(Error::input(format!(
         "{} has format {format}, and this exerciser reads format {FORMAT}",
         file.display()
-    ));
-    if format == FORMAT { Ok(()) } else { Err(error.help("use a newer exerciser")) }
+    ))
+    .help("use a newer exerciser"))
 }

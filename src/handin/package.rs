@@ -46,39 +46,44 @@ pub fn pack(label: &Label, files: &Files) -> Result<Vec<u8>> {
 
 /// `None` for anything that [`pack`] would not have made. A student may have written any bytes.
 pub fn unpack(bytes: &[u8]) -> Option<(Label, Files)> {
-    let (mut label, mut files) = (None, BTreeMap::new());
+    let mut label: Option<Label> = None;
+    let mut files = BTreeMap::new();
     for (index, entry) in Archive::new(bytes).entries().ok()?.enumerate() {
-        let mut entry = entry.ok().filter(|entry| {
-            entry.header().entry_type() == EntryType::Regular && index <= MOST_FILES
-        })?;
-        let (path, mut content) =
-            (String::from_utf8(entry.path_bytes().into_owned()).ok()?, Vec::new());
+        let mut entry = entry.ok()?;
+        if entry.header().entry_type() != EntryType::Regular || index > MOST_FILES {
+            return None;
+        }
+        let path = String::from_utf8(entry.path_bytes().into_owned()).ok()?;
+        let mut content = Vec::new();
         entry.read_to_end(&mut content).ok()?;
-        match path.strip_prefix(FILES) {
-            Some(name) => {
-                drop(files.insert(Some(name).filter(|name| is_plain(name))?.to_owned(), content))
+        if let Some(name) = path.strip_prefix(FILES) {
+            if !is_plain(name) {
+                return None;
             }
-            None => {
-                label = serde_json::from_slice::<Label>(&content).ok().filter(|_| path == LABEL)
-            }
+            files.insert(name.to_owned(), content);
+        } else if path == LABEL {
+            label = serde_json::from_slice(&content).ok();
+        } else {
+            label = None;
         }
     }
-    let is_also_a_folder = |name: &String| {
-        Path::new(name)
-            .ancestors()
-            .skip(1)
-            .any(|above| files.contains_key(&*above.to_string_lossy()))
-    };
-    let is_sound = !files.keys().any(is_also_a_folder);
-    Some((label.filter(|label| label.format == FORMAT && is_sound)?, files.into_iter().collect()))
+    let label = label?;
+    if label.format != FORMAT || files.keys().any(|name| lies_below_a_file(name, &files)) {
+        return None;
+    }
+    Some((label, files.into_iter().collect()))
+}
+
+/// No file system lets one name be both a file and a folder.
+fn lies_below_a_file(name: &str, files: &BTreeMap<String, Vec<u8>>) -> bool {
+    Path::new(name).ancestors().skip(1).any(|above| files.contains_key(&*above.to_string_lossy()))
 }
 
 /// Whether any file system can hold a file by this path.
 pub fn is_plain(name: &str) -> bool {
-    let is_plain_part = |part: &str| (1..=200).contains(&part.len()) && part != ".";
     stays_inside(name)
         && name.len() <= 500
-        && name.split('/').all(is_plain_part)
+        && name.split('/').all(|part| (1..=200).contains(&part.len()) && part != ".")
         && !name.contains('\0')
 }
 

@@ -21,9 +21,8 @@ pub const RELEASED: &str = "released";
 pub const DROP: &str = "drop";
 pub const LEDGER: &str = "ledger.json";
 
-/// How many of one user's new files are opened at a time, of those in time and of the others. So a
-/// flood of files holds nobody up.
-const MOST_OPENED: [usize; 2] = [100, 10];
+const MOST_OPENED_IN_TIME: usize = 100;
+const MOST_OPENED_TOO_LATE: usize = 10;
 
 pub struct Published {
     pub course: Course,
@@ -43,6 +42,28 @@ pub enum Timing {
     TooLate,
 }
 
+/// How many of one user's new files a scan has met. Only so many are opened, so that a great number
+/// of files holds nobody up.
+#[derive(Default)]
+struct FileCounts {
+    in_time: usize,
+    too_late: usize,
+}
+
+impl FileCounts {
+    /// Counts the file if it is named as a submission, and says whether there are now too many.
+    fn add(&mut self, dropped: &Dropped, timing: Timing) -> bool {
+        let added = usize::from(checksum_in(&dropped.name).is_some());
+        if timing == Timing::TooLate {
+            self.too_late += added;
+            self.too_late > MOST_OPENED_TOO_LATE
+        } else {
+            self.in_time += added;
+            self.in_time > MOST_OPENED_IN_TIME
+        }
+    }
+}
+
 impl Published {
     /// `folder` is the assignment's, within its course's.
     pub fn at(folder: &Path) -> Result<Self> {
@@ -59,10 +80,8 @@ impl Published {
                 .help(suggest(name, course.deadlines.keys().map(String::as_str)))
         })?;
         let folder = course.folder.join(name);
-        let (assignment, ledger) = (
-            Assignment::load(Folder::Disk(folder.join(PUBLIC)))?,
-            Ledger::read(&folder.join(LEDGER))?,
-        );
+        let assignment = Assignment::load(Folder::Disk(folder.join(PUBLIC)))?;
+        let ledger = Ledger::read(&folder.join(LEDGER))?;
         Ok(Self { course, name: name.to_owned(), folder, assignment, deadlines, ledger })
     }
 
@@ -127,7 +146,10 @@ impl Published {
     /// The assignment with all of its cases, once students may see them.
     pub fn released(&self) -> Result<Option<Assignment>> {
         let is_open = self.ledger.released.is_some() && Timestamp::now() > self.closes();
-        is_open.then(|| Assignment::load(Folder::Disk(self.folder.join(RELEASED)))).transpose()
+        if !is_open {
+            return Ok(None);
+        }
+        Assignment::load(Folder::Disk(self.folder.join(RELEASED))).map(Some)
     }
 
     fn drop_box(&self) -> DropBox {
@@ -145,7 +167,7 @@ impl Published {
         };
         self.drop_box().remove_own_drafts();
         let dropped = self.drop_box().put(student, &pack(&label, files)?, reader)?;
-        Ok(entry(dropped, label))
+        Ok(ledger_entry(dropped, label))
     }
 
     pub fn withdraw(&self, it: &HandIn) -> Result<()> {
@@ -165,40 +187,41 @@ impl Published {
         for dropped in self.drop_box().list()?.into_iter().filter(|it| !known.contains(&it.name)) {
             by_owner.entry(dropped.owner).or_default().push(dropped);
         }
-        let mut oddities = Vec::new();
+        let mut warnings = Vec::new();
         for (owner, all) in by_owner {
-            let (student, is_staff) = (self.course.student(owner), owner == self.course.owner);
+            let student = self.course.student(owner);
+            let is_staff = owner == self.course.owner;
             if !is_staff && !wanted(student.unwrap_or_default()) {
                 continue;
             }
-            let (mut opened, mut problems) = ([0, 0], Vec::new());
+            let mut counts = FileCounts::default();
+            let mut problems = Vec::new();
             for dropped in all {
-                let kind = usize::from(
-                    self.timing(student.unwrap_or_default(), dropped.time) == Timing::TooLate,
-                );
-                opened[kind] += usize::from(checksum_in(&dropped.name).is_some());
-                let found = if opened[kind] > MOST_OPENED[kind] && !is_staff {
+                let timing = self.timing(student.unwrap_or_default(), dropped.time);
+                let is_too_many = counts.add(&dropped, timing);
+                let found = if is_too_many && !is_staff {
                     Err("is one of too many")
                 } else {
                     self.open_package(&dropped, student)
                 };
                 match found {
                     Ok((label, bytes)) if wanted(&label.student) => {
-                        take(entry(dropped, label), &bytes)?
+                        take(ledger_entry(dropped, label), &bytes)?
                     }
                     Ok(_) => {}
                     Err(problem) => problems.push((dropped.name, problem)),
                 }
             }
             if let Some((name, problem)) = problems.first() {
-                let (user, files) = (login_of(owner), count(problems.len(), "file"));
-                oddities.push(format!(
+                let user = login_of(owner);
+                let files = count(problems.len(), "file");
+                warnings.push(format!(
                     "{user} left {files} that cannot count: {} {problem}.",
                     quote(name)
                 ));
             }
         }
-        Ok(oddities)
+        Ok(warnings)
     }
 
     /// Its owner says whose it is, whatever its name or its label does.
@@ -263,7 +286,7 @@ pub(super) fn files_in(folder: &Path, it: &HandIn) -> Result<Files> {
         .cannot(format_args!("open {}", path.display()))
 }
 
-fn entry(dropped: Dropped, label: Label) -> HandIn {
+fn ledger_entry(dropped: Dropped, label: Label) -> HandIn {
     let sha256 = checksum_in(&dropped.name).unwrap_or_default().to_owned();
     HandIn { student: label.student, time: dropped.time, sha256, file: dropped.name, by: label.by }
 }

@@ -32,6 +32,12 @@ pub struct Staff {
     _lock: File,
 }
 
+/// A change to the course file that has been checked, and not yet written.
+struct Edited {
+    text: String,
+    course: Course,
+}
+
 /// A deadline as it was written, for one section or for all.
 #[derive(Clone)]
 pub struct Due {
@@ -59,7 +65,8 @@ pub fn init(folder: &Path, students: &[Student], zone: Option<&str>) -> Result<S
         .and_then(|()| set_mode(&private, 0o700))
         .cannot("set up the course's folder")?;
     let mut staff = Staff::open(folder)?;
-    staff.enrol(students).map(|()| staff)
+    staff.enrol(students)?;
+    Ok(staff)
 }
 
 /// Students must be able to read it, whatever the umask was.
@@ -98,16 +105,17 @@ impl Staff {
         Ok(Self { course: Course::open(folder)?, _lock: lock })
     }
 
-    /// The course file as `change` would leave it, with its comments. It is checked, and not written.
-    fn edited(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<(String, Course)> {
+    /// The course file as `change` would leave it, with its comments.
+    fn edited(&self, change: impl FnOnce(&mut DocumentMut)) -> Result<Edited> {
         let mut document: DocumentMut =
             course::read_text(&self.course.folder)?.parse().cannot("read the course file")?;
         change(&mut document);
         let text = document.to_string();
-        Course::parse(&self.course.folder, &text).map(|course| (text, course))
+        let course = Course::parse(&self.course.folder, &text)?;
+        Ok(Edited { text, course })
     }
 
-    fn adopt(&mut self, (text, course): (String, Course)) -> Result<()> {
+    fn save(&mut self, Edited { text, course }: Edited) -> Result<()> {
         self.course = course;
         files::replace_durably(&self.course.folder.join(course::FILE), text.as_bytes())
     }
@@ -117,18 +125,17 @@ impl Staff {
         check_ids(students)?;
         let edited = self.edited(|file| {
             file["students"] = toml_edit::table();
-            students
-                .iter()
-                .for_each(|student| file["students"][&student.id] = value(&student.section));
+            for student in students {
+                file["students"][&student.id] = value(&student.section);
+            }
         })?;
-        let rows = students.iter().map(|student| vec![student.id.clone(), student.name.clone()]);
-        let rows: Vec<_> =
-            [vec!["id".to_owned(), "name".to_owned()]].into_iter().chain(rows).collect();
+        let mut rows = vec![vec!["id".to_owned(), "name".to_owned()]];
+        rows.extend(students.iter().map(|student| vec![student.id.clone(), student.name.clone()]));
         files::replace_durably(
             &self.course.folder.join(PRIVATE).join("roster.csv"),
             &to_csv(&rows),
         )?;
-        self.adopt(edited)
+        self.save(edited)
     }
 
     /// Publishing again replaces the assignment and the deadlines that are given, and keeps the rest.
@@ -142,33 +149,11 @@ impl Staff {
             return Err(Error::input(format!("{} cannot be a folder of the course", quote(name)))
                 .help("change `name` in the manifest"));
         }
-        for Due { section, time } in dues {
-            parse_time(time, Some(&self.course.zone))?;
-            let sections = BTreeSet::from_iter(self.course.students.values().map(String::as_str));
-            if let Some(unknown) = section.as_deref().filter(|section| !sections.contains(section))
-            {
-                return Err(Error::input(format!("the roster has no section called `{unknown}`"))
-                    .help(suggest(unknown, sections)));
-            }
-        }
-        let edited = self.edited(|file| {
-            let stored = table_in(table_in(file.as_item_mut(), "assignments"), name);
-            for Due { section, time } in dues {
-                match section {
-                    Some(section) => table_in(stored, "sections")[section] = value(time),
-                    None => stored["due"] = value(time),
-                }
-            }
-            stored.as_table_mut().into_iter().for_each(|table| table.set_implicit(false));
-        })?;
+        let deadlines = dues.iter().map(|due| self.check_due(due)).collect::<Result<Vec<_>>>()?;
+        let edited = self.edited(|file| set_deadlines(file, name, dues))?;
         let folder = self.course.folder.join(name);
         let is_released = Ledger::read(&folder.join(LEDGER))?.released.is_some();
-        if is_released
-            && dues.iter().any(|due| {
-                parse_time(&due.time, Some(&self.course.zone))
-                    .is_ok_and(|due| due.timestamp() > Timestamp::now())
-            })
-        {
+        if is_released && deadlines.iter().any(|&deadline| deadline > Timestamp::now()) {
             return Err(already_released(name));
         }
         replace_folder(&self.private(name).join("assignment"), whole)?;
@@ -177,18 +162,27 @@ impl Staff {
             .and_then(|()| set_mode(&folder.join(DROP), dropbox::MODE))
             .cannot("make the drop box")?;
         self.write_commands(&folder)?;
-        self.adopt(edited)?;
+        self.save(edited)?;
         self.published(name)
+    }
+
+    /// Gives its time, if that can be read and its section is on the roster.
+    fn check_due(&self, due: &Due) -> Result<Timestamp> {
+        let time = parse_time(&due.time, Some(&self.course.zone))?;
+        let sections = BTreeSet::from_iter(self.course.students.values().map(String::as_str));
+        if let Some(section) = due.section.as_deref()
+            && !sections.contains(section)
+        {
+            return Err(Error::input(format!("the roster has no section called `{section}`"))
+                .help(suggest(section, sections)));
+        }
+        Ok(time.timestamp())
     }
 
     /// The binary is copied, since staff's own may lie where students cannot reach it.
     fn write_commands(&self, folder: &Path) -> Result<()> {
         let binary = self.course.folder.join(BINARY);
-        let write = |path: &Path, bytes: &[u8]| {
-            files::replace(path, bytes)
-                .and_then(|()| set_mode(path, 0o755).cannot("make a command executable"))
-        };
-        write(
+        write_executable(
             &binary,
             &env::current_exe().and_then(fs::read).cannot("read exerciser's own binary")?,
         )?;
@@ -198,7 +192,10 @@ impl Staff {
             let line =
                 shlex::try_join([&*binary.to_string_lossy(), command, &*target.to_string_lossy()])
                     .cannot("write a command")?;
-            write(&folder.join(command), format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes())?;
+            write_executable(
+                &folder.join(command),
+                format!("#!/bin/sh\nexec {line} \"$@\"\n").as_bytes(),
+            )?;
         }
         Ok(())
     }
@@ -212,7 +209,7 @@ impl Staff {
         let edited = self.edited(|file| {
             table_in(&mut file["assignments"][name], "extensions")[student] = value(time)
         })?;
-        self.adopt(edited)?;
+        self.save(edited)?;
         self.published(name)
     }
 
@@ -227,8 +224,9 @@ impl Staff {
     /// Copies each new submission to where only staff can reach it, and then enters it in the ledger.
     /// It also gives a sentence for each user who left something that cannot count.
     pub fn freeze(&self, name: &str) -> Result<(Published, Vec<String>)> {
-        let (mut published, mut new) = (self.published(name)?, Vec::new());
-        let mut oddities = published.scan(
+        let mut published = self.published(name)?;
+        let mut new = Vec::new();
+        let mut warnings = published.scan(
             |_| true,
             |it, bytes| {
                 files::replace_durably(&self.private(name).join("kept").join(&it.file), bytes)?;
@@ -239,11 +237,15 @@ impl Staff {
         published.ledger.submissions.extend(new);
         published.ledger.submissions.sort_by_key(|it| it.time);
         published.ledger.write(&published.folder.join(LEDGER))?;
-        let authors: BTreeSet<_> =
+        let submitters: BTreeSet<_> =
             published.ledger.submissions.iter().map(|it| &it.student).collect();
-        let dropped = authors.into_iter().filter(|id| !self.course.students.contains_key(*id));
-        oddities.extend(dropped.map(|id| format!("{id} has handed in, and is no longer on the roster. Enrol them again to collect it.")));
-        Ok((published, oddities))
+        for id in submitters.into_iter().filter(|id| !self.course.students.contains_key(*id)) {
+            warnings.push(format!(
+                "{id} has handed in, and is no longer on the roster. \
+                 Enrol them again to collect it."
+            ));
+        }
+        Ok((published, warnings))
     }
 
     /// Writes the submissions that count into `out`, and says how many there are.
@@ -274,13 +276,32 @@ impl Staff {
         let files =
             every_case(&Assignment::load(Folder::Disk(self.private(name).join("assignment")))?)?;
         replace_folder(&published.folder.join(RELEASED), &files)?;
-        published.ledger.write(&published.folder.join(LEDGER)).map(|()| published)
+        published.ledger.write(&published.folder.join(LEDGER))?;
+        Ok(published)
     }
 }
 
 fn already_released(name: &str) -> Error {
     Error::input(format!("`{name}` has been released, so its hidden cases are known"))
         .help("hand in for a student with `exerciser course submit`")
+}
+
+fn write_executable(path: &Path, bytes: &[u8]) -> Result<()> {
+    files::replace(path, bytes)?;
+    set_mode(path, 0o755).cannot("make a command executable")
+}
+
+fn set_deadlines(file: &mut DocumentMut, assignment: &str, dues: &[Due]) {
+    let stored = table_in(table_in(file.as_item_mut(), "assignments"), assignment);
+    for Due { section, time } in dues {
+        match section {
+            Some(section) => table_in(stored, "sections")[section] = value(time),
+            None => stored["due"] = value(time),
+        }
+    }
+    if let Some(table) = stored.as_table_mut() {
+        table.set_implicit(false);
+    }
 }
 
 fn table_in<'a>(parent: &'a mut Item, key: &str) -> &'a mut Item {

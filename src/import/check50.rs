@@ -1,5 +1,6 @@
 //! check50's YAML checks. A check is a list of runs in one folder, and it passes if they all do.
 
+use std::ops::Range;
 use std::path::Path;
 
 use super::command::{self, Builds};
@@ -15,6 +16,7 @@ use crate::text::quote;
 
 /// Each run repeats those before it, so the work grows as the square of this.
 const MOST_RUNS: usize = 50;
+const RUN_KEYS: [&str; 4] = ["run", "stdin", "stdout", "exit"];
 
 pub fn read(file: &Path) -> Result<Suite> {
     let document = Yaml::read(file)?;
@@ -45,7 +47,7 @@ pub fn read(file: &Path) -> Result<Suite> {
             .notes
             .push("`files` is not applied: each run gets the student's whole folder.".into());
     }
-    programs::settle(&mut suite);
+    programs::merge(&mut suite);
     Ok(suite)
 }
 
@@ -80,12 +82,11 @@ fn read_steps(runs: &Yaml) -> Converted<Vec<Step>> {
 
 fn read_step(run: &Yaml) -> Converted<Step> {
     let Yaml::Table(entries) = run else { return Err("it is not a list of runs".to_owned()) };
-    let is_known = |key: &str| ["run", "stdin", "stdout", "exit"].contains(&key);
-    if let Some((key, _)) = entries.iter().find(|(key, _)| !is_known(key)) {
+    if let Some((key, _)) = entries.iter().find(|(key, _)| !RUN_KEYS.contains(&key.as_str())) {
         return Err(format!("check50 has no key {}", quote(key)));
     }
     let command = text(run, "run")?.ok_or("one of its runs has no `run`")?.trim().to_owned();
-    command::vet(&command)?;
+    command::check_supported(&command)?;
     let input = text(run, "stdin")?.map(|text| text + "\n").unwrap_or_default();
     if !input.lines().all(|line| can_type(line.as_bytes())) {
         return Err(format!("a line of its input is over {LONGEST_LINE} bytes, or holds Ctrl-D"));
@@ -110,7 +111,8 @@ fn text(run: &Yaml, key: &str) -> Converted<Option<String>> {
 
 /// check50 pastes each value into a Python string, where an unknown escape stands for itself.
 fn unescape(text: &str) -> String {
-    let (mut plain, mut rest) = (String::new(), text);
+    let mut plain = String::new();
+    let mut rest = text;
     while let Some((before, after)) = rest.split_once('\\') {
         let (meant, length) = escape(after).unwrap_or(('\\', 0));
         plain.extend(before.chars().chain([meant]));
@@ -121,26 +123,39 @@ fn unescape(text: &str) -> String {
 
 /// What a backslash means before `text`, and how much of `text` that takes.
 fn escape(text: &str) -> Option<(char, usize)> {
-    let code = |from: usize, to: usize, radix: u32| {
-        Some((char::from_u32(u32::from_str_radix(text.get(from..to)?, radix).ok()?)?, to))
-    };
     match text.chars().next()? {
-        'x' => code(1, 3, 16),
-        'u' => code(1, 5, 16),
-        'U' => code(1, 9, 16),
-        '0'..='7' => (1..=3).rev().find_map(|digits| code(0, digits, 8)),
-        c => Some(("\\'\"\x07\x08\x0c\n\r\t\x0b".chars().nth("\\'\"abfnrtv".find(c)?)?, 1)),
+        'x' => numeric_escape(text, 1..3, 16),
+        'u' => numeric_escape(text, 1..5, 16),
+        'U' => numeric_escape(text, 1..9, 16),
+        '0'..='7' => (1..=3).rev().find_map(|digits| numeric_escape(text, 0..digits, 8)),
+        'a' => Some(('\x07', 1)),
+        'b' => Some(('\x08', 1)),
+        'f' => Some(('\x0c', 1)),
+        'n' => Some(('\n', 1)),
+        'r' => Some(('\r', 1)),
+        't' => Some(('\t', 1)),
+        'v' => Some(('\x0b', 1)),
+        c @ ('\\' | '\'' | '"') => Some((c, 1)),
+        _ => None,
     }
+}
+
+/// The character whose code is at `digits` in `text`, and where those end.
+fn numeric_escape(text: &str, digits: Range<usize>, radix: u32) -> Option<(char, usize)> {
+    let code = u32::from_str_radix(text.get(digits.clone())?, radix).ok()?;
+    Some((char::from_u32(code)?, digits.end))
 }
 
 /// A case for each run that does more than compile, with the program that it is played on.
 fn cases(steps: &[Step], builds: &mut Builds) -> Vec<(Program, Transcript)> {
-    let (mut own_builds, mut earlier, mut cases) = (Vec::new(), Vec::<Run>::new(), Vec::new());
+    let mut own_builds = Vec::new();
+    let mut earlier = Vec::<Run>::new();
+    let mut cases = Vec::new();
     for (index, Step { run, output, status }) in steps.iter().enumerate() {
         let must_only_succeed = run.input.is_empty() && output.is_empty() && *status <= Some(0);
-        let (build, command) = command::part(&run.command, must_only_succeed);
+        let (build, command) = command::build_and_run(&run.command, must_only_succeed);
         if let Some(build) = build {
-            own_builds.extend(earlier.drain(..).map(|run| run.unseen()));
+            own_builds.extend(earlier.drain(..).map(|run| run.silenced()));
             own_builds.push(build.to_owned());
         }
         if let Some(command) = command {

@@ -28,7 +28,9 @@ pub fn read(file: &Path) -> Result<Suite> {
     })?;
     let mut suite = Suite { format: "GitHub Classroom tests", ..Suite::default() };
     let has_points = tests.iter().any(|test| number(test, "points").is_ok_and(|n| n > Some(0.0)));
-    let (mut history, mut minutes, mut commands) = (History::default(), 0.0_f64, Vec::new());
+    let mut history = History::default();
+    let mut minutes = 0.0_f64;
+    let mut commands = Vec::new();
     for (index, stored) in tests.iter().enumerate() {
         let name =
             stored["name"].as_str().map_or_else(|| format!("test {}", index + 1), Into::into);
@@ -53,7 +55,7 @@ pub fn read(file: &Path) -> Result<Suite> {
          program that hangs will be slow to mark."
     ));
     starter::provide(file, &commands, &mut suite);
-    programs::settle(&mut suite);
+    programs::merge(&mut suite);
     Ok(suite)
 }
 
@@ -68,18 +70,19 @@ struct Test {
 
 impl Test {
     fn read(test: &Value, suite_has_points: bool) -> Converted<Self> {
-        let (setup, command) = (text(test, "setup")?, text(test, "run")?);
-        let (setup, command) = (setup.trim().to_owned(), command.trim().to_owned());
+        let setup = text(test, "setup")?.trim().to_owned();
+        let command = text(test, "run")?.trim().to_owned();
         if command.is_empty() {
             return Err("it has no `run`".to_owned());
         }
         for command in [&setup, &command].into_iter().filter(|command| !command.is_empty()) {
-            command::vet(command)?;
+            command::check_supported(command)?;
             if command::paths(command).any(|path| path.starts_with(".github/")) {
                 return Err("it needs a file under .github, which a run does not get".to_owned());
             }
         }
-        let (input, output) = (text(test, "input")?, text(test, "output")?);
+        let input = text(test, "input")?;
+        let output = text(test, "output")?;
         let trimmed = output.replace("\r\n", "\n").trim().to_owned();
         let (comparison, output) = match &*text(test, "comparison")? {
             _ if input.is_empty() && output.is_empty() => (Comparison::Contains, output),
@@ -140,12 +143,11 @@ struct History {
 impl History {
     fn convert(&mut self, name: &str, test: &Test) -> Converted<Group> {
         let Test { setup, run, output, comparison, marks, .. } = test;
-        let is_installed = |word: &&str| self.installed.iter().any(|package| package == word);
-        if let Some(package) = command::paths(&run.command).find(is_installed) {
+        if let Some(package) = command::paths(&run.command).find(|word| self.installs(word)) {
             return Err(format!("it needs {}, which an earlier test installs", quote(package)));
         }
         let (build, command) =
-            command::part(&run.command, run.input.is_empty() && output.is_empty());
+            command::build_and_run(&run.command, run.input.is_empty() && output.is_empty());
         let own_builds = [setup.as_str()].into_iter().chain(build).filter(|it| !it.is_empty());
         let own_builds: Vec<String> = own_builds.map(str::to_owned).collect();
         let (program, transcript) = match command {
@@ -166,13 +168,8 @@ impl History {
     }
 
     fn case(&mut self, run: Run, own_builds: &[String], output: &str) -> (Program, Transcript) {
-        let target = run.command.rsplit_once('>').and_then(|(_, to)| command::paths(to).next());
-        let target = target.filter(|path| stays_inside(path) && path.parse::<u8>().is_err());
-        let is_read = |file: &str| {
-            Some(file) != target && command::paths(&run.command).any(|path| path == file)
-        };
-        let earlier = self.writers.iter().filter(|(file, _)| is_read(file));
-        let earlier: Vec<Run> = earlier.map(|(_, writer)| writer.clone()).collect();
+        let target = redirected_to(&run.command);
+        let earlier = self.writers_read_by(&run.command, target);
         let (program, start) = run.after(&earlier, own_builds, &self.builds);
         if let Some(file) = target {
             self.writers.retain(|(other, _)| other != file);
@@ -182,6 +179,21 @@ impl History {
         (program, suite::transcript(start, &[], output.as_bytes(), Ending::Exit(Some(0))))
     }
 
+    /// The earlier runs whose files `command` names, but for the `target` that it writes itself.
+    fn writers_read_by(&self, command: &str, target: Option<&str>) -> Vec<Run> {
+        let mut runs = Vec::new();
+        for (file, writer) in &self.writers {
+            if Some(file.as_str()) != target && command::paths(command).any(|path| path == file) {
+                runs.push(writer.clone());
+            }
+        }
+        runs
+    }
+
+    fn installs(&self, package: &str) -> bool {
+        self.installed.iter().any(|it| it == package)
+    }
+
     fn note_installs(&mut self, setup: &str) {
         for step in setup.split(['&', ';', '\n']).take(20) {
             let packages = step.split_whitespace().skip_while(|&word| word != "install").skip(1);
@@ -189,4 +201,10 @@ impl History {
             self.installed.extend(packages.map(str::to_owned));
         }
     }
+}
+
+/// The file that `command` sends its output to. A number, as in `2>&1`, is no file.
+fn redirected_to(command: &str) -> Option<&str> {
+    let (_, after) = command.rsplit_once('>')?;
+    command::paths(after).next().filter(|path| stays_inside(path) && path.parse::<u8>().is_err())
 }

@@ -1,6 +1,6 @@
 //! A suite's shell commands: which can work, and which of them build.
 
-use super::suite::{Converted, NOTHING, Program};
+use super::suite::{Converted, NO_RUN, Program};
 
 const LONGEST: usize = 10_000;
 const COMPILERS: [&str; 12] = [
@@ -11,54 +11,62 @@ const BUILT_INTO_SHELLS: [&str; 9] =
     [".", ":", "cd", "command", "eval", "exec", "exit", "source", "time"];
 
 /// Refuses a command that cannot work here.
-pub fn vet(command: &str) -> Converted<()> {
+pub fn check_supported(command: &str) -> Converted<()> {
     if command.len() > LONGEST {
         return Err(format!("a command is over {LONGEST} bytes long"));
     }
     if command.contains('\0') || shlex::split(command).is_none_or(|words| words.is_empty()) {
         return Err("a command is empty, or has a quote that is not closed".to_owned());
     }
-    let fetches = |step: &str| match step.split_whitespace().collect::<Vec<_>>()[..] {
-        [tool @ ("sudo" | "apt" | "apt-get" | "brew" | "conda" | "curl" | "wget"), ..]
-        | [tool @ ("npm" | "npx" | "yarn" | "gradle" | "./gradlew" | "mvn" | "./mvnw"), ..]
-        | [tool @ ("gem" | "bundle" | "cargo" | "go"), "install" | "get", ..]
-        | [tool @ "git", "clone" | "fetch" | "pull", ..]
-        | [tool @ ("pip" | "pip3"), ..]
-        | [_, "-m", tool @ "pip", ..] => Some(tool.to_owned()),
-        _ => None,
-    };
-    match command.split(['&', '|', ';', '\n']).find_map(fetches) {
+    match command.split(['&', '|', ';', '\n']).find_map(fetching_tool) {
         Some(tool) => Err(format!("it uses `{tool}`, and the sandbox has no network and no root")),
         None => Ok(()),
     }
 }
 
+/// The tool that `step` calls, if that needs the network or root.
+fn fetching_tool(step: &str) -> Option<&str> {
+    match step.split_whitespace().collect::<Vec<_>>()[..] {
+        [tool @ ("sudo" | "apt" | "apt-get" | "brew" | "conda" | "curl" | "wget"), ..]
+        | [tool @ ("npm" | "npx" | "yarn" | "gradle" | "./gradlew" | "mvn" | "./mvnw"), ..]
+        | [tool @ ("gem" | "bundle" | "cargo" | "go"), "install" | "get", ..]
+        | [tool @ "git", "clone" | "fetch" | "pull", ..]
+        | [tool @ ("pip" | "pip3"), ..]
+        | [_, "-m", tool @ "pip", ..] => Some(tool),
+        _ => None,
+    }
+}
+
 /// Whether every step of `command` calls a compiler.
 pub fn only_compiles(command: &str) -> bool {
-    let compiles = |step: &str| {
-        let mut words = step.split_whitespace();
-        let tool = words.next().map(tool_name);
-        tool.is_some_and(|tool| COMPILERS.contains(&tool))
-            && !words.any(|word| ["test", "check", "run"].contains(&word))
-    };
     !command.contains(['|', '<']) && command.trim().split("&&").flat_map(steps).all(compiles)
+}
+
+fn compiles(step: &str) -> bool {
+    let mut words = step.split_whitespace();
+    let tool = words.next().map(tool_name);
+    tool.is_some_and(|tool| COMPILERS.contains(&tool))
+        && !words.any(|word| ["test", "check", "run"].contains(&word))
 }
 
 fn steps(command: &str) -> impl Iterator<Item = &str> {
     command.split([';', '\n']).filter(|step| !step.trim().is_empty())
 }
 
-/// Parts `gcc a.c && ./a.out` into its build and its run. A compiler whose input or output is
+/// Splits `gcc a.c && ./a.out` into its build and its run. A compiler whose input or output is
 /// tested is a run.
-pub fn part(command: &str, must_only_succeed: bool) -> (Option<&str>, Option<&str>) {
+pub fn build_and_run(command: &str, must_only_succeed: bool) -> (Option<&str>, Option<&str>) {
     if must_only_succeed && only_compiles(command) {
         return (Some(command), None);
     }
-    let joints = command.match_indices("&&").chain(command.match_indices([';', '\n']));
-    let parts =
-        joints.map(|(at, joint)| (command[..at].trim(), command[at + joint.len()..].trim()));
+    let separators = command.match_indices("&&").chain(command.match_indices([';', '\n']));
+    let parts = separators
+        .map(|(at, separator)| (command[..at].trim(), command[at + separator.len()..].trim()));
     let sound = parts.filter(|(build, run)| {
-        !build.is_empty() && !run.is_empty() && only_compiles(build) && vet(build).is_ok()
+        !build.is_empty()
+            && !run.is_empty()
+            && only_compiles(build)
+            && check_supported(build).is_ok()
     });
     let longest = sound.max_by_key(|(build, _)| build.len());
     longest.map_or((None, Some(command)), |(build, run)| (Some(build), Some(run)))
@@ -78,11 +86,16 @@ pub fn paths(command: &str) -> impl Iterator<Item = &str> {
 
 /// One build out of several, which stops at the first that fails.
 pub fn chain(builds: &[String]) -> Option<String> {
-    let enclose = |build: &String| match builds.len() > 1 && !is_plain(build) {
-        true => format!("({build}\n)"),
-        false => build.clone(),
-    };
-    (!builds.is_empty()).then(|| builds.iter().map(enclose).collect::<Vec<_>>().join(" && "))
+    match builds {
+        [] => None,
+        [only] => Some(only.clone()),
+        _ => Some(builds.iter().map(|build| as_one_step(build)).collect::<Vec<_>>().join(" && ")),
+    }
+}
+
+/// The newline ends any comment, which would otherwise take in the bracket.
+fn as_one_step(build: &str) -> String {
+    if is_plain(build) { build.to_owned() } else { format!("({build}\n)") }
 }
 
 /// The builds of earlier tests, whose products a later test may count on.
@@ -99,28 +112,34 @@ impl Builds {
 
     /// The program of a test that only builds.
     pub fn alone(&self, own: &[String]) -> Program {
-        Program { build: self.complete(own, NOTHING), run: NOTHING.to_owned() }
+        Program { build: self.complete(own, NO_RUN), run: NO_RUN.to_owned() }
     }
 
     /// The whole build for `run`, of which the test itself gives `own`.
     pub fn complete(&self, own: &[String], run: &str) -> Option<String> {
-        let made = product(run);
-        let makes_it =
-            |build: &&String| paths(build).any(|path| Some(path.trim_end_matches(".java")) == made);
-        let links_objects = own.iter().flat_map(|build| paths(build)).any(|p| p.ends_with(".o"));
-        let earlier = match own {
-            [] => self
-                .0
-                .iter()
-                .find(makes_it)
-                .or_else(|| self.0.iter().find(|build| made.is_some() || !only_compiles(build))),
-            _ if links_objects => self.0.iter().find(|build| paths(build).any(|word| word == "-c")),
-            _ if own.iter().any(|build| makes_it(&build) || only_compiles(build)) => None,
-            _ => self.0.iter().find(makes_it),
-        };
-        let earlier = earlier.filter(|build| !own.contains(build));
+        let earlier = self.needed_before(own, run).filter(|build| !own.contains(build));
         chain(&earlier.into_iter().chain(own).cloned().collect::<Vec<_>>())
     }
+
+    /// The latest of the earlier builds that `own` or `run` seems to count on.
+    fn needed_before(&self, own: &[String], run: &str) -> Option<&String> {
+        let made = product(run);
+        let maker = self.0.iter().find(|build| makes(build, made));
+        let links_objects = own.iter().flat_map(|build| paths(build)).any(|p| p.ends_with(".o"));
+        if own.is_empty() {
+            maker.or_else(|| self.0.iter().find(|build| made.is_some() || !only_compiles(build)))
+        } else if links_objects {
+            self.0.iter().find(|build| paths(build).any(|word| word == "-c"))
+        } else if own.iter().any(|build| makes(build, made) || only_compiles(build)) {
+            None
+        } else {
+            maker
+        }
+    }
+}
+
+fn makes(build: &str, product: Option<&str>) -> bool {
+    paths(build).any(|path| Some(path.trim_end_matches(".java")) == product)
 }
 
 /// What `run` starts, if that may need a build.

@@ -34,7 +34,7 @@ pub fn from_windows(bytes: &[u8]) -> Option<Vec<u8>> {
     };
     let mut next = text.clone().into_iter().skip(1);
     text.retain(|&byte| (byte, next.next()) != (b'\r', Some(b'\n')));
-    (!text.contains(&0)).then_some(text)
+    if text.contains(&0) { None } else { Some(text) }
 }
 
 /// A YAML value. Numbers and truth values are text, as they were written.
@@ -49,8 +49,12 @@ pub enum Yaml {
 impl Yaml {
     pub fn read(path: &Path) -> Result<Self> {
         let text = read_text(path)?;
-        let (anchors, size, line) = Default::default();
-        let mut reader = Reader { parser: Parser::new_from_str(&text), anchors, size, line };
+        let mut reader = Reader {
+            parser: Parser::new_from_str(&text),
+            anchors: BTreeMap::new(),
+            size: 0,
+            line: 0,
+        };
         let value = reader.value(0).map_err(|why| {
             Error::input(format!("cannot read this YAML: {why}")).at(path.display(), reader.line)
         })?;
@@ -147,8 +151,12 @@ fn check_depth(depth: usize) -> std::result::Result<(), String> {
 
 /// `items` are keys and values in turn. What `<<` merges in comes first, so that the rest wins.
 fn table(items: Vec<Yaml>) -> Yaml {
-    let (mut merged, mut own, mut items) = (Vec::new(), Vec::new(), items.into_iter());
-    while let (Some(key), Some(value)) = (items.next(), items.next()) {
+    let mut merged = Vec::new();
+    let mut own = Vec::new();
+    let mut items = items.into_iter();
+    while let Some(key) = items.next()
+        && let Some(value) = items.next()
+    {
         match (key.text().unwrap_or_default(), value) {
             ("<<", Yaml::Table(entries)) => merged.extend(entries),
             (key, value) => own.push((key.to_owned(), value)),

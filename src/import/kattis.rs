@@ -11,6 +11,7 @@ use crate::text::quote;
 
 const PROBLEM: &str = "problem.yaml";
 const GROUP_FILES: [&str; 2] = ["test_group.yaml", "testdata.yaml"];
+const KINDS_WITH_REFEREES: [&str; 3] = ["interactive", "multi-pass", "submit-answer"];
 
 /// Every YAML file that bears on a suite's cases, by its path.
 #[derive(Default)]
@@ -18,9 +19,10 @@ pub struct Settings(BTreeMap<PathBuf, Yaml>);
 
 /// The package that `folder` is the data of, or else `folder` itself.
 pub fn package_of(folder: &Path) -> &Path {
-    let is_package =
-        |above: &&Path| folder.starts_with(above.join("data")) && above.join(PROBLEM).is_file();
-    folder.ancestors().find(is_package).unwrap_or(folder)
+    let mut above = folder.ancestors();
+    above
+        .find(|it| folder.starts_with(it.join("data")) && it.join(PROBLEM).is_file())
+        .unwrap_or(folder)
 }
 
 impl Settings {
@@ -51,12 +53,10 @@ impl Settings {
     }
 
     /// Refuses a case that the package does not judge by comparing with its answer.
-    pub fn vet(&self, input: &Path) -> Converted<()> {
+    pub fn check_supported(&self, input: &Path) -> Converted<()> {
         let Some((package, problem)) = self.problem(input) else { return Ok(()) };
         let kinds = [problem.get("type").words(), problem.get("validation").words()].concat();
-        let is_special =
-            |kind: &&&str| ["interactive", "multi-pass", "submit-answer"].contains(kind);
-        if let Some(kind) = kinds.iter().find(is_special) {
+        if let Some(kind) = kinds.iter().find(|kind| KINDS_WITH_REFEREES.contains(kind)) {
             return Err(format!("the problem is {kind}, which takes a referee"));
         }
         if kinds.contains(&"custom") || package.join("output_validator").is_dir() {
@@ -64,30 +64,26 @@ impl Settings {
         }
         let data = package.join("data");
         let is_judged = ["sample", "secret"].iter().any(|name| input.starts_with(data.join(name)));
-        match is_judged || !data.is_dir() {
-            true => Ok(()),
-            false => Err("Kattis runs only what is in data/sample and data/secret".to_owned()),
+        if !is_judged && data.is_dir() {
+            return Err("Kattis runs only what is in data/sample and data/secret".to_owned());
         }
+        Ok(())
     }
 
     /// How the default validator compares this case.
     pub fn words(&self, input: &Path) -> Converted<Words> {
         let general = self.problem(input).map(|(_, it)| it.get("validator_flags").words());
         let own = self.nearest(input, &["output_validator_args", "output_validator_flags"]).words();
-        let (mut flags, mut words) = (general.into_iter().flatten().chain(own), Words::default());
+        let mut flags = general.into_iter().flatten().chain(own);
+        let mut words = Words::default();
         while let Some(flag) = flags.next() {
-            let mut tolerance = || {
-                let number = flags.next().and_then(|number| number.parse::<f64>().ok());
-                let number = number.filter(|number| (0.0..f64::MAX).contains(number));
-                number.ok_or_else(|| format!("the validator flag {flag} needs a number from 0 up"))
-            };
             match flag {
                 "case_sensitive" => words.match_case = true,
                 "space_change_sensitive" => words.match_spaces = true,
-                "float_absolute_tolerance" => words.absolute = Some(tolerance()?),
-                "float_relative_tolerance" => words.relative = Some(tolerance()?),
+                "float_absolute_tolerance" => words.absolute = Some(tolerance(flag, flags.next())?),
+                "float_relative_tolerance" => words.relative = Some(tolerance(flag, flags.next())?),
                 "float_tolerance" => {
-                    words.absolute = Some(tolerance()?);
+                    words.absolute = Some(tolerance(flag, flags.next())?);
                     words.relative = words.absolute;
                 }
                 _ => return Err(format!("the validator flag {} is unknown", quote(flag))),
@@ -99,12 +95,10 @@ impl Settings {
     /// Carries over what `problem.yaml` says of the problem as a whole.
     pub fn apply(&self, suite: &mut Suite) {
         for (file, problem) in self.0.iter().filter(|(file, _)| file.ends_with(PROBLEM)) {
-            let limit = |key| {
-                let number = problem.get("limits").get(key).text()?.parse::<f64>().ok();
-                number.filter(|number| number.is_finite())
-            };
-            suite.limits.extend(limit("time_limit").map(|s| ("cpu_seconds", s.clamp(0.1, 3600.0))));
-            let megabytes = limit("memory").unwrap_or(2048.0);
+            if let Some(seconds) = limit(problem, "time_limit") {
+                suite.limits.insert("cpu_seconds", seconds.clamp(0.1, 3600.0));
+            }
+            let megabytes = limit(problem, "memory").unwrap_or(2048.0);
             suite.limits.insert("memory_megabytes", megabytes.clamp(16.0, 1e6));
             if problem.get("type").words().contains(&"scoring") {
                 suite.leave_out("the problem's scoring", "each case is worth one mark instead");
@@ -114,4 +108,16 @@ impl Settings {
             }
         }
     }
+}
+
+/// `written` is the word that follows `flag`.
+fn tolerance(flag: &str, written: Option<&str>) -> Converted<f64> {
+    let number = written.and_then(|number| number.parse::<f64>().ok());
+    let number = number.filter(|number| (0.0..f64::MAX).contains(number));
+    number.ok_or_else(|| format!("the validator flag {flag} needs a number from 0 up"))
+}
+
+fn limit(problem: &Yaml, key: &str) -> Option<f64> {
+    let number = problem.get("limits").get(key).text()?.parse::<f64>().ok();
+    number.filter(|number| number.is_finite())
 }

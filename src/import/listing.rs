@@ -24,14 +24,17 @@ pub fn list(folder: &Path) -> Result<BTreeSet<PathBuf>> {
         if index >= MOST_ENTRIES || entry.depth() > DEEPEST {
             return Err(too_large(folder, format!("{MOST_ENTRIES} files or {DEEPEST} levels")));
         }
-        files.extend((!entry.file_type().is_dir()).then(|| entry.into_path()));
+        if !entry.file_type().is_dir() && !is_given_to_a_case(entry.path(), folder) {
+            files.insert(entry.into_path());
+        }
     }
-    // A case's own files may have any names, and are no cases.
-    let is_given = |file: &PathBuf| {
-        let mut above = file.ancestors().skip(1).take_while(|&above| above != folder);
-        above.any(|above| has_extension(above, &["files"]))
-    };
-    Ok(files.into_iter().filter(|file| !is_given(file)).collect())
+    Ok(files)
+}
+
+/// A case's own files may have any names, and are no cases.
+fn is_given_to_a_case(file: &Path, folder: &Path) -> bool {
+    let mut above = file.ancestors().skip(1).take_while(|&above| above != folder);
+    above.any(|above| has_extension(above, &["files"]))
 }
 
 pub fn too_large(folder: &Path, limit: String) -> Error {

@@ -36,17 +36,22 @@ pub fn text(suite: &Suite, name: &str) -> Result<String> {
     let mut lines = vec![format!("# Imported from {}.", suite.format)];
     if !suite.left_out.is_empty() {
         lines.push("#\n# Not converted:".to_owned());
-        let comment = |LeftOut { what, why }: &LeftOut| visible(&format!("#   {what}: {why}"));
-        lines.extend(suite.left_out.iter().map(comment));
+        for LeftOut { what, why } in &suite.left_out {
+            lines.push(visible(&format!("#   {what}: {why}")));
+        }
     }
     lines.extend(["\nformat = 1".to_owned(), setting("name", Names::default().claim(name))]);
-    lines.extend(suite.merges_stderr.then(|| setting("stderr", "merged")));
+    if suite.merges_stderr {
+        lines.push(setting("stderr", "merged"));
+    }
     if !suite.limits.is_empty() {
         lines.push("\n[limits]".to_owned());
         lines.extend(suite.limits.iter().map(|(key, limit)| format!("{key} = {limit}")));
     }
     let programs = programs::distinct(&suite.groups);
-    lines.extend(programs.is_empty().then(|| C_PROGRAM.to_owned()));
+    if programs.is_empty() {
+        lines.push(C_PROGRAM.to_owned());
+    }
     for (index, program) in programs.iter().enumerate() {
         lines.extend(program_table(program, index, suite));
     }
@@ -68,9 +73,13 @@ fn program_name(index: usize) -> String {
 
 fn program_table(program: &Program, index: usize, suite: &Suite) -> Vec<String> {
     let mut lines = vec!["\n[[programs]]".to_owned(), setting("name", program_name(index))];
-    lines.extend(program.build.as_deref().map(|build| setting("build", build)));
+    if let Some(build) = program.build.as_deref() {
+        lines.push(setting("build", build));
+    }
     lines.push(setting("run", &*program.run));
-    lines.extend((!suite.provided.is_empty()).then(|| setting("provided", vec![PROVIDED])));
+    if !suite.provided.is_empty() {
+        lines.push(setting("provided", vec![PROVIDED]));
+    }
     lines
 }
 
@@ -80,11 +89,19 @@ fn group_tables(group: &Group, program: usize) -> Vec<String> {
         setting("name", &*group.name),
         format!("marks = {}", group.marks.to_f64()),
     ];
-    lines.extend((program > 0).then(|| setting("program", program_name(program))));
+    if program > 0 {
+        lines.push(setting("program", program_name(program)));
+    }
     lines.extend(comparison(group.comparison));
-    lines.extend(group.all_or_nothing.then(|| setting("all_or_nothing", true)));
-    lines.extend(group.hidden.then(|| "public = []".to_owned()));
-    lines.extend(group.requires.as_deref().map(|name| setting("requires", vec![name])));
+    if group.all_or_nothing {
+        lines.push(setting("all_or_nothing", true));
+    }
+    if group.hidden {
+        lines.push("public = []".to_owned());
+    }
+    if let Some(name) = group.requires.as_deref() {
+        lines.push(setting("requires", vec![name]));
+    }
     for case in &group.cases {
         if let Some(hint) = &case.hint {
             lines.push(format!("\n[cases.{}]", Value::from(group.full_name(case))));
@@ -95,21 +112,35 @@ fn group_tables(group: &Group, program: usize) -> Vec<String> {
 }
 
 fn comparison(comparison: Comparison) -> Vec<String> {
-    let (name, words) = match comparison {
-        Comparison::Exact => ("exact", Words::default()),
-        Comparison::Trimmed => ("trimmed", Words::default()),
-        Comparison::Contains => ("contains", Words::default()),
-        Comparison::Pattern => ("pattern", Words::default()),
-        Comparison::Words(words) => ("words", words),
+    let name = match comparison {
+        Comparison::Exact => "exact",
+        Comparison::Trimmed => "trimmed",
+        Comparison::Contains => "contains",
+        Comparison::Pattern => "pattern",
+        Comparison::Words(_) => "words",
     };
-    let lines = [
-        Some(setting("compare", name)),
-        words.match_case.then(|| setting("words.match_case", true)),
-        words.match_spaces.then(|| setting("words.match_spaces", true)),
-        words.absolute.map(|margin| setting("words.absolute_tolerance", margin)),
-        words.relative.map(|margin| setting("words.relative_tolerance", margin)),
-    ];
-    lines.into_iter().flatten().collect()
+    let mut lines = vec![setting("compare", name)];
+    if let Comparison::Words(words) = comparison {
+        lines.extend(word_settings(words));
+    }
+    lines
+}
+
+fn word_settings(words: Words) -> Vec<String> {
+    let mut lines = Vec::new();
+    if words.match_case {
+        lines.push(setting("words.match_case", true));
+    }
+    if words.match_spaces {
+        lines.push(setting("words.match_spaces", true));
+    }
+    if let Some(margin) = words.absolute {
+        lines.push(setting("words.absolute_tolerance", margin));
+    }
+    if let Some(margin) = words.relative {
+        lines.push(setting("words.relative_tolerance", margin));
+    }
+    lines
 }
 
 fn setting(key: &str, value: impl Into<Value>) -> String {

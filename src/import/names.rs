@@ -16,7 +16,8 @@ impl Names {
     /// A safe name like `original`, which no earlier call gave.
     pub fn claim(&mut self, original: &str) -> String {
         let stem = safe(original);
-        let (mut name, mut number) = (stem.clone(), self.0.get(&stem).copied().unwrap_or(1));
+        let mut name = stem.clone();
+        let mut number = self.0.get(&stem).copied().unwrap_or(1);
         while self.0.contains_key(&name) {
             number += 1;
             name = format!("{stem}-{number}");

@@ -66,8 +66,16 @@ impl<'a> Reader<'a> {
             answers.entry(pairing_key(file, root)).or_default().push(file);
         }
         let suite = Suite { format: "input and output files", ..Suite::default() };
-        let (settings, bytes, converted, unfinished) = Default::default();
-        Self { root, files, answers, settings, suite, bytes, converted, unfinished }
+        Self {
+            root,
+            files,
+            answers,
+            settings: Settings::default(),
+            suite,
+            bytes: 0,
+            converted: 0,
+            unfinished: 0,
+        }
     }
 
     fn show(&self, file: &Path) -> String {
@@ -77,15 +85,20 @@ impl<'a> Reader<'a> {
     fn add(&mut self, input: &Path) -> Converted<()> {
         let key = pairing_key(input, self.root);
         let answer = self.claim_answer(&key, input);
-        self.settings.vet(input)?;
+        self.settings.check_supported(input)?;
         let answer = answer.ok_or("it has no .out or .ans file")?;
-        let (comparison, ending) = match has_extension(answer, &["ans"]) {
-            true => (Comparison::Words(self.settings.words(input)?), Ending::Exit(Some(0))),
-            false => (Comparison::Exact, Ending::Exit(None)),
+        let is_kattis = has_extension(answer, &["ans"]);
+        let comparison = if is_kattis {
+            Comparison::Words(self.settings.words(input)?)
+        } else {
+            Comparison::Exact
         };
-        let (start, output) = (self.start(input)?, self.text(answer)?);
-        let is_unfinished = output.last().is_some_and(|&last| last != b'\n');
-        self.unfinished += usize::from(is_unfinished && comparison == Comparison::Exact);
+        let ending = Ending::Exit(if is_kattis { Some(0) } else { None });
+        let start = self.start(input)?;
+        let output = self.text(answer)?;
+        if comparison == Comparison::Exact && output.last().is_some_and(|&last| last != b'\n') {
+            self.unfinished += 1;
+        }
         let transcript = suite::transcript(start, &[], &output, ending);
         let case = Case {
             name: file_name(&key),
@@ -96,15 +109,18 @@ impl<'a> Reader<'a> {
         let hidden = within_package.iter().any(|name| name == "secret");
         let group = self.group(key.parent().unwrap_or(&key), comparison);
         group.cases.push(case);
-        (group.marks, group.hidden) = (whole_marks(group.cases.len()), hidden);
+        group.marks = whole_marks(group.cases.len());
+        group.hidden = hidden;
         Ok(())
     }
 
     /// An answer beside the input comes first, and an `.ans` before an `.out`.
     fn claim_answer(&mut self, key: &Path, input: &Path) -> Option<&'a PathBuf> {
         let answers = self.answers.get_mut(key)?;
-        let rank = |file: &Path| (file.parent() != input.parent(), !has_extension(file, &["ans"]));
-        Some(answers.remove((0..answers.len()).min_by_key(|&at| rank(answers[at]))?))
+        let (best, _) = answers.iter().enumerate().min_by_key(|(_, file)| {
+            (file.parent() != input.parent(), !has_extension(file, &["ans"]))
+        })?;
+        Some(answers.remove(best))
     }
 
     fn start(&mut self, input: &Path) -> Converted<Start> {
@@ -117,7 +133,8 @@ impl<'a> Reader<'a> {
         if let Some(file) = commands.iter().find(|file| self.files.contains(*file)) {
             return Err(format!("it is run as {} says, in an unknown form", self.show(file)));
         }
-        let (folder, mut given) = (input.with_extension("files"), Vec::new());
+        let folder = input.with_extension("files");
+        let mut given = Vec::new();
         if folder.is_dir() {
             for file in list(&folder).map_err(|error| error.message)? {
                 let name = file.strip_prefix(&folder).ok().and_then(Path::to_str);
@@ -140,7 +157,9 @@ impl<'a> Reader<'a> {
 
     fn text(&mut self, file: &Path) -> Converted<Vec<u8>> {
         let bytes = self.bytes(file)?;
-        Ok(from_windows(&bytes).inspect(|_| self.converted += 1).unwrap_or(bytes))
+        let Some(converted) = from_windows(&bytes) else { return Ok(bytes) };
+        self.converted += 1;
+        Ok(converted)
     }
 
     /// The group for the cases in `folder` that are compared in this way.

@@ -3,19 +3,20 @@
 use std::cmp::Reverse;
 
 use super::run::{has_earlier_runs, repeating};
-use super::suite::{Group, NOTHING, Program, Suite};
+use super::suite::{Group, Program, Suite};
 
-/// Settles each group's program, once every group is known.
-pub fn settle(suite: &mut Suite) {
-    let is_build_only = |program: &Program| program.run == NOTHING;
+/// Makes groups share programs where they can, once every group is known.
+pub fn merge(suite: &mut Suite) {
     let runners: Vec<Program> =
-        distinct(&suite.groups).into_iter().filter(|p| !is_build_only(p)).cloned().collect();
-    let repeats =
-        |group: &&Group| group.cases.iter().any(|case| has_earlier_runs(&case.transcript.start));
-    let repeaters: Vec<Program> =
-        suite.groups.iter().filter(repeats).filter_map(|group| group.program.clone()).collect();
+        distinct(&suite.groups).into_iter().filter(|p| !p.is_build_only()).cloned().collect();
+    let repeaters: Vec<Program> = suite
+        .groups
+        .iter()
+        .filter(|group| repeats_runs(group))
+        .filter_map(|group| group.program.clone())
+        .collect();
     for program in suite.groups.iter_mut().filter_map(|group| group.program.as_mut()) {
-        if is_build_only(program)
+        if program.is_build_only()
             && let Some(runner) = runners.iter().find(|runner| runner.build == program.build)
         {
             program.clone_from(runner);
@@ -40,6 +41,10 @@ pub fn settle(suite: &mut Suite) {
     }
 }
 
+fn repeats_runs(group: &Group) -> bool {
+    group.cases.iter().any(|case| has_earlier_runs(&case.transcript.start))
+}
+
 /// Each program once, with the one that most groups use first.
 pub fn distinct(groups: &[Group]) -> Vec<&Program> {
     let mut uses: Vec<(&Program, usize)> = Vec::new();
@@ -50,7 +55,10 @@ pub fn distinct(groups: &[Group]) -> Vec<&Program> {
         }
     }
     // Between equals, a student's own file comes before a tool that looks at its work.
-    let is_students = |program: &Program| program.run.contains("./");
-    uses.sort_by_key(|&(it, count)| (it.run == NOTHING, Reverse(count), !is_students(it)));
+    uses.sort_by_key(|&(it, count)| (it.is_build_only(), Reverse(count), !runs_students_file(it)));
     uses.into_iter().map(|(program, _)| program).collect()
+}
+
+fn runs_students_file(program: &Program) -> bool {
+    program.run.contains("./")
 }

@@ -32,38 +32,53 @@ impl Run {
         let build = builds.complete(own_builds, &commands.join("\n"));
         let (executable, arguments) = self.split();
         let mut start = Start { arguments, ..Start::default() };
-        let script: String = earlier.iter().map(|run| run.unseen() + "\n").collect();
+        let script: String = earlier.iter().map(|run| run.silenced() + "\n").collect();
         if earlier.iter().any(|run| run.split().0 != executable) {
             return (Program { build, run: format!("{script}exec {executable}") }, start);
         }
         // Keeping the script in the case lets one program serve for all of its runs.
-        start.given.extend((!script.is_empty()).then(|| (EARLIER_RUNS.into(), script.into())));
+        if !script.is_empty() {
+            start.given.push((EARLIER_RUNS.into(), script.into()));
+        }
         (Program { build, run: executable }, start)
     }
 
     /// A shell command that does the same, prints nothing and never fails.
-    pub fn unseen(&self) -> String {
-        let (input, command) = (join(&[&self.input]), join(&[self.shell, "-c", &self.command]));
+    pub fn silenced(&self) -> String {
+        let input = join(&[&self.input]);
+        let command = self.through_shell();
         format!("(printf %s {input} | {command}) >/dev/null 2>&1 || true")
     }
 
     /// What starts the program, and the arguments that are the case's own.
     fn split(&self) -> (String, Vec<String>) {
-        let words = shlex::split(&self.command).filter(|_| is_plain(&self.command));
-        let Some(mut words) = words.filter(|words| !words.is_empty()) else {
-            return (join(&[self.shell, "-c", &self.command]), Vec::new());
-        };
-        let is_script = |&at: &usize| {
-            !words[at].starts_with('-') && !["-cp", "-classpath"].contains(&&*words[at - 1])
-        };
-        let last = if INTERPRETERS.contains(&tool_name(&words[0])) {
-            (1..words.len()).find(is_script)
-        } else {
-            (words[0].contains('/') && !words[0].starts_with('/')).then_some(0)
-        };
-        let arguments = words.split_off(last.map_or(words.len(), |last| last + 1));
+        let mut words = shlex::split(&self.command).unwrap_or_default();
+        if words.is_empty() || !is_plain(&self.command) {
+            return (self.through_shell(), Vec::new());
+        }
+        let arguments = words.split_off(program_position(&words).map_or(words.len(), |at| at + 1));
         (join(&words), arguments)
     }
+
+    fn through_shell(&self) -> String {
+        join(&[self.shell, "-c", &self.command])
+    }
+}
+
+/// Which of a command's words names the student's program or script, if any does.
+fn program_position(words: &[String]) -> Option<usize> {
+    let first = &words[0];
+    if INTERPRETERS.contains(&tool_name(first)) {
+        (1..words.len()).find(|&at| is_script(&words[at], &words[at - 1]))
+    } else if first.contains('/') && !first.starts_with('/') {
+        Some(0)
+    } else {
+        None
+    }
+}
+
+fn is_script(word: &str, word_before: &str) -> bool {
+    !word.starts_with('-') && !["-cp", "-classpath"].contains(&word_before)
 }
 
 /// Whether a case that starts so needs its program to be [`repeating`].

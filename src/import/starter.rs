@@ -13,13 +13,9 @@ const LARGEST_PROVIDED: usize = 50_000_000;
 pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
     let file = file.canonicalize().unwrap_or_default();
     let is_in_place = file.ends_with(".github/classroom/autograding.json");
-    if let Some(repository) = file.ancestors().nth(3).filter(|_| is_in_place) {
-        let is_for_tests = |name: &&str| {
-            let name = name.to_lowercase();
-            ["test", "input", "expected"].iter().any(|start| name.starts_with(start))
-                || [".in", ".ans"].iter().any(|end| name.ends_with(end))
-        };
-        for name in commands.iter().flat_map(|it| command::paths(it)).filter(is_for_tests) {
+    if is_in_place && let Some(repository) = file.ancestors().nth(3) {
+        for name in commands.iter().flat_map(|it| command::paths(it)).filter(|it| is_for_tests(it))
+        {
             let path = repository.join(name);
             if !suite.provided.contains_key(name)
                 && stays_inside(name)
@@ -41,4 +37,10 @@ pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
         "Any starter file that a test needs must be in the student's folder, or in `provided`."
             .to_owned(),
     );
+}
+
+fn is_for_tests(name: &str) -> bool {
+    let name = name.to_lowercase();
+    ["test", "input", "expected"].iter().any(|start| name.starts_with(start))
+        || [".in", ".ans"].iter().any(|end| name.ends_with(end))
 }

@@ -12,7 +12,7 @@ use crate::text::shorten;
 pub const MOST_CASES: usize = 5000;
 
 /// The `run` of a test that only builds.
-pub const NOTHING: &str = "true";
+pub const NO_RUN: &str = "true";
 
 /// A part of a suite as converted, or else the reason why it cannot be.
 pub type Converted<T> = Result<T, String>;
@@ -78,7 +78,9 @@ impl Suite {
             let safe = group_names.claim(&group.name);
             renamed.insert(std::mem::replace(&mut group.name, safe.clone()), safe);
             let mut case_names = Names::default();
-            group.cases.iter_mut().for_each(|case| case.name = case_names.claim(&case.name));
+            for case in &mut group.cases {
+                case.name = case_names.claim(&case.name);
+            }
         }
     }
 }
@@ -86,13 +88,26 @@ impl Suite {
 impl Group {
     /// A group with no cases and no marks yet.
     pub fn new(name: &str, program: Option<Program>, comparison: Comparison) -> Self {
-        let (marks, all_or_nothing, hidden, requires, cases) = Default::default();
-        let name = name.to_owned();
-        Self { name, marks, program, comparison, all_or_nothing, hidden, requires, cases }
+        Self {
+            name: name.to_owned(),
+            marks: Marks::ZERO,
+            program,
+            comparison,
+            all_or_nothing: false,
+            hidden: false,
+            requires: None,
+            cases: Vec::new(),
+        }
     }
 
     pub fn full_name(&self, case: &Case) -> String {
         format!("{}/{}", self.name, case.name)
+    }
+}
+
+impl Program {
+    pub fn is_build_only(&self) -> bool {
+        self.run == NO_RUN
     }
 }
 
