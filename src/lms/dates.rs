@@ -50,3 +50,39 @@ fn first_number<'a>(words: &[&'a str], digits: RangeInclusive<usize>) -> Option<
         words.iter().copied().filter(|word| word.bytes().all(|it| it.is_ascii_digit()));
     numbers.find(|number| digits.contains(&number.len()))
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+
+    #[test]
+    fn a_time_is_read_in_each_language() {
+        for written in [
+            "Tuesday, 4 March 2031, 5:15 PM",
+            "Dienstag, 4. März 2031, 17:15",
+            "mardi 4 mars 2031, 17:15",
+            "martes, 4 de marzo de 2031, 17:15",
+            "martedì, 4 marzo 2031, 17:15",
+            "terça-feira, 4 de março de 2031 às 17:15",
+            "dinsdag, 4 maart 2031, 17:15",
+            "2031-03-04 17:15",
+        ] {
+            assert_eq!(read(written), Some(date(2031, 3, 4).at(17, 15, 0, 0)), "{written}");
+        }
+    }
+
+    #[test]
+    fn twelve_is_the_first_hour_of_its_half_of_the_day() {
+        assert_eq!(read("March 4, 2031, 12:05 AM"), Some(date(2031, 3, 4).at(0, 5, 0, 0)));
+        assert_eq!(read("March 4, 2031, 12:05 p.m."), Some(date(2031, 3, 4).at(12, 5, 0, 0)));
+    }
+
+    #[test]
+    fn an_unclear_or_impossible_time_is_not_guessed() {
+        for written in ["04/03/2031 17:15", "31 April 2031, 17:15", "4 March 2031", "-", ""] {
+            assert_eq!(read(written), None, "{written}");
+        }
+    }
+}

@@ -7,7 +7,7 @@ use super::item::Item;
 use super::unpack::unpack;
 use crate::class::{Moment, Work};
 
-#[derive(Clone, Copy, Default, PartialEq)]
+#[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Origin {
     #[default]
     Plain,

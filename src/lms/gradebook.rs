@@ -236,3 +236,141 @@ impl<'a> Draft<'a> {
 fn is_excused(cell: &str) -> bool {
     cell.trim().eq_ignore_ascii_case("EX")
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::{Status, Student};
+    use crate::lms::testing::{lab6, roster};
+
+    fn graded(id: &str, marks: &str) -> StudentTotal {
+        StudentTotal {
+            student: Student { id: id.into(), ..Student::default() },
+            is_matched: true,
+            status: Status::Graded,
+            reason: None,
+            automatic: None,
+            ta_marks: Vec::new(),
+            patch_penalty: None,
+            days_late: None,
+            is_late: false,
+            late_penalty: Marks::ZERO,
+            total_override: None,
+            comments: Vec::new(),
+            total: Marks::from_cell(marks),
+        }
+    }
+
+    fn fill(csv: &str, column: Option<&str>, totals: &[StudentTotal]) -> Option<Filled> {
+        let assignment = lab6();
+        let mut roster = roster(csv);
+        roster.choose_column(&assignment, column).unwrap();
+        roster.filled(&assignment, totals)
+    }
+
+    fn text(gradebook: &Gradebook) -> &str {
+        str::from_utf8(&gradebook.bytes).unwrap()
+    }
+
+    #[test]
+    fn a_plain_roster_gets_no_gradebook() {
+        assert!(fill("id\n5120\n", None, &[graded("5120", "7.25")]).is_none());
+    }
+
+    #[test]
+    fn only_final_totals_are_filled_in_and_an_excused_student_stays_so() {
+        let csv = "\
+Student,ID,Section,Lab 5 (4409),Lab 6 (4410)
+Points Possible,,,10,10
+Ana,5120,A,1,
+Bo,5121,A,2,EX
+Cy,5122,A,3,4
+Di,5123,A,4,5
+";
+        let incomplete = StudentTotal { status: Status::Incomplete, ..graded("5122", "6") };
+        let totals = [graded("5120", "7.25"), graded("5121", "8.75"), incomplete];
+        let gradebook = fill(csv, None, &totals).unwrap().unwrap();
+        assert_eq!(gradebook.file, "canvas.csv");
+        assert_eq!(text(&gradebook), csv.replace("Ana,5120,A,1,", "Ana,5120,A,1,7.25"));
+        assert_eq!(
+            gradebook.warnings,
+            [
+                "Excused in Canvas, and left so: 8.75 for 5121.",
+                "canvas.csv is left as it was for 2 students with no final total."
+            ]
+        );
+    }
+
+    #[test]
+    fn the_column_is_the_named_one_or_the_titled_one_or_the_only_one() {
+        for (headings, named, row) in [
+            ("Quiz (4409),Lab 6 (4410)", Some("Quiz"), "Ana,5120,A,7.25,"),
+            ("Quiz (4409),Lab 6 (4410)", Some("4409"), "Ana,5120,A,7.25,"),
+            ("Quiz (4409),Lab 6 (4410)", None, "Ana,5120,A,,7.25"),
+            ("Quiz (4409),Current Score", None, "Ana,5120,A,7.25,"),
+        ] {
+            let csv = format!("Student,ID,Section,{headings}\nAna,5120,A,,\n");
+            let gradebook = fill(&csv, named, &[graded("5120", "7.25")]).unwrap().unwrap();
+            assert_eq!(text(&gradebook).lines().last(), Some(row), "{headings} {named:?}");
+        }
+    }
+
+    #[test]
+    fn a_column_is_added_if_there_is_no_assignment() {
+        let csv = "Student,ID,Section\nAna,5120,A\n";
+        let gradebook = fill(csv, None, &[graded("5120", "7.25")]).unwrap().unwrap();
+        assert_eq!(
+            text(&gradebook),
+            "Student,ID,Section,Lab 6: tic-tac-toe for two players\nAna,5120,A,7.25\n"
+        );
+    }
+
+    #[test]
+    fn no_gradebook_is_written_if_several_columns_could_be_meant() {
+        let csv = "Student,ID,Section,Quiz (4408),Essay (4409)\nAna,5120,A,,\n";
+        let why = fill(csv, None, &[]).unwrap().err().unwrap();
+        assert!(why.starts_with("No gradebook was written, since 2 columns"), "{why}");
+    }
+
+    #[test]
+    fn marks_are_not_scaled_to_another_maximum() {
+        let csv = "Student,ID,Section,Lab 6 (4410)\nPoints Possible,,,100\nAna,5120,A,\n";
+        let gradebook = fill(csv, None, &[graded("5120", "7.25")]).unwrap().unwrap();
+        assert_eq!(text(&gradebook).lines().last(), Some("Ana,5120,A,7.25"));
+        assert_eq!(
+            gradebook.warnings,
+            ["Canvas has this assignment out of 100, but it is marked out of 10. \
+                 The marks are not scaled."]
+        );
+    }
+
+    #[test]
+    fn moodle_gets_no_more_than_its_maximum() {
+        let csv = "Identifier,Grade,Maximum grade\nParticipant 8804,,10.00\n";
+        let gradebook = fill(csv, None, &[graded("8804", "11.25")]).unwrap().unwrap();
+        assert_eq!(gradebook.file, "moodle.csv");
+        assert_eq!(text(&gradebook).lines().last(), Some("Participant 8804,10,10.00"));
+        assert_eq!(
+            gradebook.warnings,
+            ["Moodle skips a grade above its maximum, so 10 is written in place of: \
+                 11.25 for 8804."]
+        );
+    }
+
+    #[test]
+    fn a_worksheet_keeps_its_language_delimiter_and_decimal_mark() {
+        let csv = "\
+Kennung;Name;Status;Bewertung;Bestwertung;Geändert (Abgabe);Geändert (Bewertung)
+Teilnehmer/in8804;Ana Reyes;Abgegeben;;10,00;-;-
+";
+        let gradebook = fill(csv, None, &[graded("8804", "7.25")]).unwrap().unwrap();
+        assert_eq!(text(&gradebook), csv.replace(";;", ";7,25;"));
+    }
+
+    #[test]
+    fn a_scale_gets_no_gradebook() {
+        let csv = "Identifier,Grade,Scale\nParticipant 8804,,Pass\n";
+        let why = fill(csv, None, &[graded("8804", "7.25")]).unwrap().err().unwrap();
+        assert!(why.contains("gives no maximum grade"), "{why}");
+    }
+}

@@ -32,3 +32,29 @@ fn safe_name(wanted: &str) -> String {
     }
     name
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_character_that_no_file_name_can_hold_becomes_an_underscore() {
+        let mut ids = Ids::default();
+        assert_eq!(ids.give("a/reyes:2"), "a_reyes_2");
+        assert_eq!(ids.give("../areyes"), "_._areyes");
+        assert_eq!(ids.give("a.reyes@example.edu"), "a.reyes@example.edu");
+    }
+
+    #[test]
+    fn an_id_that_differs_only_in_letter_case_gains_a_number() {
+        let mut ids = Ids::default();
+        assert_eq!(ids.give("areyes"), "areyes");
+        assert_eq!(ids.give("AReyes"), "AReyes~2");
+        assert_eq!(ids.give("AREYES"), "AREYES~3");
+    }
+
+    #[test]
+    fn a_long_id_is_cut_to_fit_a_file_name() {
+        assert_eq!(Ids::default().give(&"𠮷".repeat(100)), "𠮷".repeat(56));
+    }
+}

@@ -156,3 +156,131 @@ fn take_entries(tops: &mut Vec<Top>, read: fn(&Top) -> Option<Entry>) -> Vec<Ent
     });
     entries.into_values().collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::Moment;
+    use crate::lms::testing::{empty_files, expected, file};
+
+    fn download(paths: &[&str]) -> Download {
+        read_download(empty_files(paths), &expected(), &Lookup::default()).unwrap()
+    }
+
+    /// Each entry as its best id and then its files.
+    fn entries(download: &Download) -> Vec<String> {
+        let mut lines = Vec::new();
+        for entry in &download.entries {
+            let paths: Vec<_> = entry.items.iter().map(|item| item.path.as_str()).collect();
+            lines.push(format!("{}: {}", entry.ids[0], paths.join(" ")));
+        }
+        lines
+    }
+
+    #[test]
+    fn a_plain_entry_is_named_for_its_student() {
+        for (path, entry) in [
+            ("areyes/Lab6.c", "areyes: Lab6.c"),
+            ("areyes.zip", "areyes: areyes.zip"),
+            ("areyes.tar.gz", "areyes: areyes.tar.gz"),
+            ("areyes.c", "areyes: Lab6.c"),
+            ("areyes_Lab6.c", "areyes: Lab6.c"),
+            ("lab6-areyes.c", "areyes: Lab6.c"),
+            ("areyes", "areyes: areyes"),
+        ] {
+            let download = download(&[path]);
+            assert_eq!(download.origin, Origin::Plain, "{path}");
+            assert_eq!(entries(&download), [entry], "{path}");
+        }
+    }
+
+    #[test]
+    fn loose_files_with_one_owner_are_one_entry() {
+        let download = download(&["areyes_Lab6.c", "areyes_board.h", "bchen.c"]);
+        assert_eq!(entries(&download), ["areyes: Lab6.c board.h", "bchen: Lab6.c"]);
+    }
+
+    #[test]
+    fn canvas_gives_an_id_and_says_who_was_late() {
+        let download = download(&[
+            "chenbo_5121_77311_Lab6.c",
+            "reyesana_LATE_5120_77310_Lab6-1.c",
+            "reyesana_5120_77312_board.h",
+        ]);
+        assert_eq!(download.origin, Origin::Canvas);
+        assert_eq!(entries(&download), ["5121: Lab6.c", "5120: board.h Lab6-1.c"]);
+        assert!(!download.entries[0].is_flagged_late);
+        assert!(download.entries[1].is_flagged_late);
+    }
+
+    #[test]
+    fn moodle_has_a_form_with_folders_and_a_flat_one() {
+        for path in [
+            "Ana Reyes_8804_assignsubmission_file/Lab6.c",
+            "Ana Reyes_8804_assignsubmission_file_Lab6.c",
+        ] {
+            let download = download(&[path]);
+            assert_eq!(download.origin, Origin::Moodle, "{path}");
+            assert_eq!(entries(&download), ["8804: Lab6.c"], "{path}");
+            assert_eq!(download.entries[0].name, "Ana Reyes", "{path}");
+        }
+    }
+
+    #[test]
+    fn text_that_was_typed_into_the_lms_is_no_file() {
+        for path in [
+            "reyesana_8804_text.html",
+            "Ana Reyes_8804_assignsubmission_onlinetext/onlinetext.html",
+        ] {
+            let download = download(&[path]);
+            assert_eq!(entries(&download), ["8804: "], "{path}");
+            assert!(download.entries[0].has_text, "{path}");
+        }
+    }
+
+    #[test]
+    fn gradescope_gives_the_sid_else_the_email_else_the_folder() {
+        let metadata = "\
+submission_31:
+  :submitters:
+  - :name: Ana Reyes
+    :sid: '005120'
+    :email: areyes@example.edu
+  - :name: Bo Chen
+    :email: bchen@example.edu
+  :created_at: 2031-03-04 17:15:02.000000000 Z
+submission_32:
+  :submitters:
+  - :name: Cy Okoro
+";
+        let mut items = empty_files(&["submission_31/Lab6.c", "submission_32/other.c"]);
+        items.push(file("submission_metadata.yml", metadata));
+        let download = read_download(items, &expected(), &Lookup::default()).unwrap();
+        assert_eq!(download.origin, Origin::Gradescope);
+        assert_eq!(
+            entries(&download),
+            ["005120: Lab6.c", "bchen@example.edu: Lab6.c", "submission_32: other.c"]
+        );
+        let time = Moment::Exact("2031-03-04T17:15:02Z".parse().unwrap());
+        assert_eq!(download.entries[1].handed_in, Some(time));
+    }
+
+    #[test]
+    fn work_that_came_by_email_can_join_a_download() {
+        let download = download(&["reyesana_5120_77310_Lab6.c", "bchen/Lab6.c"]);
+        assert_eq!(download.origin, Origin::Canvas);
+        assert_eq!(entries(&download), ["5120: Lab6.c", "bchen: Lab6.c"]);
+    }
+
+    #[test]
+    fn wrapping_folders_go_and_strays_are_listed() {
+        let download = download(&[
+            "README",
+            "term/lab/areyes/Lab6.c",
+            "term/lab/bchen/Lab6.c",
+            "term/lab/index.html",
+        ]);
+        assert_eq!(entries(&download), ["areyes: Lab6.c", "bchen: Lab6.c"]);
+        assert_eq!(download.ignored, ["README", "index.html"]);
+    }
+}

@@ -54,3 +54,34 @@ pub fn read_just_past(reader: impl Read, limit: usize) -> std::io::Result<Vec<u8
     reader.take(limit as u64 + 1).read_to_end(&mut bytes)?;
     Ok(bytes)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_student_may_have_2000_files() {
+        let mut allowance = Allowance::new();
+        assert_eq!(allowance.spend_files(2000), Ok(()));
+        assert_eq!(
+            allowance.spend_files(1).unwrap_err(),
+            "It is over the limit of 2,000 files. Hand in only the sources."
+        );
+    }
+
+    #[test]
+    fn a_student_may_have_50_megabytes() {
+        let mut allowance = Allowance::new();
+        assert_eq!(allowance.spend_bytes(50_000_000), Ok(()));
+        assert_eq!(
+            allowance.spend_bytes(1).unwrap_err(),
+            "It is over the limit of 50 MB when unpacked. Hand in only the sources."
+        );
+    }
+
+    #[test]
+    fn reading_stops_one_byte_past_the_limit() {
+        assert_eq!(read_just_past(&b"abcdef"[..], 3).unwrap(), b"abcd");
+        assert_eq!(read_just_past(&b"abc"[..], 3).unwrap(), b"abc");
+    }
+}

@@ -42,6 +42,7 @@ pub struct Lookup {
     origin: Option<Origin>,
 }
 
+#[derive(Debug, PartialEq)]
 pub enum Owners {
     /// It is the work of each of these.
     ById(BTreeSet<usize>),
@@ -155,4 +156,61 @@ fn word_orders(name: &str) -> impl Iterator<Item = String> {
     const MOST_WORDS: usize = 10;
     let words: Vec<_> = name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect();
     (0..words.len()).map(move |first| words[first..].concat() + &words[..first].concat())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lms::testing::roster;
+
+    const CLASS: &str = "\
+id,email,name
+005120,areyes@example.edu,Ana Reyés
+5121,bchen@example.edu,Bo Chen
+5122,bchen2@example.edu,Bo Chen
+";
+
+    fn owners(csv: &str, origin: Origin, id: &str, name: &str) -> Owners {
+        Lookup::new(Some(&roster(csv))).owners(&Entry::new(origin, "entry", id, name))
+    }
+
+    #[test]
+    fn an_id_may_be_in_any_column_and_differ_in_form() {
+        for id in ["005120", "areyes@example.edu", "5120", "AReyes@Example.edu", "areyes"] {
+            assert_eq!(owners(CLASS, Origin::Plain, id, ""), Owners::ById([0].into()), "{id}");
+        }
+    }
+
+    #[test]
+    fn an_exact_id_comes_before_a_similar_one_and_before_a_name() {
+        assert_eq!(
+            owners("id\nareyes\nAReyes\n", Origin::Plain, "AReyes", ""),
+            Owners::ById([1].into())
+        );
+        assert_eq!(owners(CLASS, Origin::Plain, "5121", "Ana Reyés"), Owners::ById([1].into()));
+    }
+
+    #[test]
+    fn a_name_counts_only_if_nobody_shares_it() {
+        assert_eq!(owners(CLASS, Origin::Canvas, "9", "reyesana"), Owners::ByName(0));
+        assert_eq!(owners(CLASS, Origin::Canvas, "9", "chenbo"), Owners::Unsure([1, 2].into()));
+    }
+
+    #[test]
+    fn canvas_is_matched_with_its_own_gradebook_only_by_number() {
+        let gradebook = "Student,ID,Section\n\"Reyes, Ana\",5120,A\n";
+        assert_eq!(owners(gradebook, Origin::Canvas, "5120", "other"), Owners::ById([0].into()));
+        assert_eq!(owners(gradebook, Origin::Canvas, "9", "reyesana"), Owners::Unsure([].into()));
+    }
+
+    #[test]
+    fn a_moodle_teams_work_belongs_to_each_member() {
+        let worksheet = "\
+Identifier,Full name,Group,Grade
+Participant 8804,Ana Reyes,Red,
+Participant 8805,Bo Chen,Blue,
+Participant 8806,Cy Okoro,Red,
+";
+        assert_eq!(owners(worksheet, Origin::Moodle, "17", "Red"), Owners::ById([0, 2].into()));
+    }
 }

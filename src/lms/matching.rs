@@ -145,3 +145,69 @@ fn missing_from_download() -> Work {
         Err("Work was handed in, and the download does not hold it.".to_owned())
     }))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lms::testing::{empty_files, expected, roster};
+
+    /// `names` are those of folders in a plain download. It gives a line for each student.
+    fn outcomes(csv: &str, names: &[&str]) -> Vec<String> {
+        let roster = roster(csv);
+        let entries = names.iter().map(|name| folder(name)).collect();
+        let lookup = Lookup::new(Some(&roster));
+        students_work(entries, Some(&roster), &lookup, &Arc::new(expected()))
+            .iter()
+            .map(outcome)
+            .collect()
+    }
+
+    fn folder(name: &str) -> Entry {
+        Entry { items: empty_files(&["Lab6.c"]), ..Entry::new(Origin::Plain, name, name, name) }
+    }
+
+    fn outcome(found: &StudentWork) -> String {
+        let work = match &found.work {
+            Work::Nothing => "nothing".to_owned(),
+            Work::Ambiguous(_) => "ambiguous".to_owned(),
+            Work::Files(read) => read().map_or_else(|why| why, |files| files[0].0.clone()),
+        };
+        let note = if found.is_matched { "" } else { ", not on the roster" };
+        format!("{}: {work}{note}", found.student.id)
+    }
+
+    #[test]
+    fn no_student_and_no_entry_is_lost() {
+        assert_eq!(
+            outcomes("id\nbchen\nareyes\n", &["areyes", "cokoro"]),
+            ["bchen: nothing", "areyes: Lab6.c", "cokoro: Lab6.c, not on the roster"]
+        );
+    }
+
+    #[test]
+    fn a_student_with_two_entries_is_ambiguous() {
+        assert_eq!(
+            outcomes("id,name\nareyes,Ana Reyes\n", &["areyes", "Ana Reyes"]),
+            ["areyes: ambiguous"]
+        );
+    }
+
+    #[test]
+    fn an_entry_that_fits_two_students_goes_to_neither() {
+        let csv = "id,name\n5121,Bo Chen\n5122,Bo Chen\n";
+        assert_eq!(outcomes(csv, &["Bo Chen"]), ["5121: ambiguous", "5122: ambiguous"]);
+        assert_eq!(
+            contested(&[folder("Bo Chen")], &Lookup::new(Some(&roster(csv)))),
+            ["Bo Chen, which fits several students"]
+        );
+    }
+
+    #[test]
+    fn work_that_the_lms_lists_and_the_download_lacks_is_refused() {
+        let worksheet = "Identifier,Status,Grade\nParticipant 8804,Submitted for grading,\n";
+        assert_eq!(
+            outcomes(worksheet, &[]),
+            ["8804: Work was handed in, and the download does not hold it."]
+        );
+    }
+}

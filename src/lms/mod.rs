@@ -22,6 +22,8 @@ mod moodle;
 mod plain;
 mod renaming;
 mod roster;
+#[cfg(test)]
+mod testing;
 mod unpack;
 
 use std::path::Path;

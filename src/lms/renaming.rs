@@ -63,3 +63,47 @@ fn without_suffix(name: &str) -> Option<String> {
     let (_, [stem, extensions]) = suffixed.captures(name)?.extract();
     Some(format!("{stem}{extensions}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lms::testing::{expected, file};
+
+    /// Each upload is a name and its text.
+    fn names(uploads: &[(&str, &str)]) -> Result<Vec<String>, Refusal> {
+        let items: Vec<_> = uploads.iter().map(|&(name, text)| file(name, text)).collect();
+        let mut tree: Tree =
+            uploads.iter().map(|&(name, text)| (name.into(), text.into())).collect();
+        undo_renaming(&mut tree, &items, &expected())?;
+        Ok(tree.into_keys().collect())
+    }
+
+    #[test]
+    fn a_suffix_goes_if_the_assignment_asks_for_the_shorter_name() {
+        for name in ["Lab6-1.c", "Lab6-0a1b2c3d-0a1b-0a1b-0a1b-0a1b2c3d4e5f.c"] {
+            assert_eq!(names(&[(name, "")]).unwrap(), ["Lab6.c"], "{name}");
+        }
+    }
+
+    #[test]
+    fn another_files_suffix_goes_only_if_a_file_asks_for_the_shorter_name() {
+        for (source, header) in [
+            ("#include \"mylib.h\"", "mylib.h"),
+            ("#include \"mylib-1.h\"", "mylib-1.h"),
+            ("", "mylib-1.h"),
+        ] {
+            assert_eq!(
+                names(&[("Lab6.c", source), ("mylib-1.h", "")]).unwrap(),
+                ["Lab6.c", header]
+            );
+        }
+    }
+
+    #[test]
+    fn two_uploads_of_one_source_are_refused() {
+        assert_eq!(
+            names(&[("Lab6.c", ""), ("Lab6-1.c", "")]).unwrap_err(),
+            "It holds more than one upload of Lab6.c, such as Lab6-1.c. Keep one."
+        );
+    }
+}

@@ -170,3 +170,69 @@ impl Columns {
         parts.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use jiff::civil::date;
+
+    use super::*;
+    use crate::lms::testing::{read_roster, roster};
+
+    fn student(id: &str, name: &str, section: &str) -> Student {
+        Student { id: id.into(), name: name.into(), section: section.into() }
+    }
+
+    #[test]
+    fn headings_may_be_written_in_many_ways() {
+        for csv in [
+            "id,name,section\n5120,Ana Reyes,A\n",
+            "Class list\nLast Name;First Name;Student-Number;Tutorial\nReyes;Ana;5120;A\n",
+            "EMAIL\tSID\tFull name\tGroup\nareyes@example.edu\t5120\tAna  Reyes\tA\n",
+        ] {
+            assert_eq!(roster(csv).students(), [student("5120", "Ana Reyes", "A")], "{csv}");
+        }
+    }
+
+    #[test]
+    fn a_students_id_is_the_first_that_they_have() {
+        let roster = roster("login,id\nareyes,005120\nbchen,\n");
+        assert_eq!(roster.students(), [student("005120", "", ""), student("bchen", "", "")]);
+    }
+
+    #[test]
+    fn a_repeated_or_missing_id_is_an_error() {
+        for (csv, ending) in [
+            ("id\n5120\n5120\n", ":3: the id \"5120\" is also on line 2"),
+            ("id,name\n,Ana Reyes\n", ":2: this row has no id"),
+        ] {
+            let message = read_roster(csv).err().unwrap().message;
+            assert!(message.ends_with(ending), "{message}");
+        }
+    }
+
+    #[test]
+    fn canvas_has_rows_that_are_no_students() {
+        let roster = roster(
+            "\
+Student,ID,Section,Lab 6 (4410)
+Points Possible,,,10
+\"Reyes, Ana\",5120,A,
+\"Student, Test\",9999,A,
+",
+        );
+        assert_eq!(roster.students(), [student("5120", "Reyes, Ana", "A")]);
+    }
+
+    #[test]
+    fn an_english_worksheet_gives_times_and_extensions() {
+        let roster = roster(
+            "\
+Identifier;Status;Grade;Last modified (submission)
+Participant 8804;Submitted - Extension granted until: 6 March 2031, 5:00 PM;;4 March 2031, 9:15 AM
+",
+        );
+        let details = &roster.details[0];
+        assert_eq!(details.handed_in, Some(Moment::Local(date(2031, 3, 4).at(9, 15, 0, 0))));
+        assert_eq!(details.extension, Some(Moment::Local(date(2031, 3, 6).at(17, 0, 0, 0))));
+    }
+}

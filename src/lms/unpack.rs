@@ -191,3 +191,84 @@ fn wrapper<'a>(tree: &'a Tree, expected: &Expected) -> Option<&'a str> {
     let holds_all = tree.keys().all(|path| path.starts_with(folder) && !expected.has(path));
     if holds_all { Some(folder) } else { None }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::lms::testing::{empty_files, expected, file};
+
+    fn paths(items: &[Item]) -> Result<Vec<String>, Refusal> {
+        Ok(unpack(items, false, &expected())?.into_iter().map(|(path, _)| path).collect())
+    }
+
+    fn tar(path: &str, bytes: &[u8]) -> Vec<u8> {
+        let mut header = tar::Header::new_gnu();
+        header.set_size(bytes.len() as u64);
+        let mut archive = tar::Builder::new(Vec::new());
+        archive.append_data(&mut header, path, bytes).unwrap();
+        archive.into_inner().unwrap()
+    }
+
+    #[test]
+    fn wrapping_folders_and_tools_files_are_left_out() {
+        let items = empty_files(&[
+            "__MACOSX/lab/Lab6.c",
+            "lab/._Lab6.c",
+            "lab/.DS_Store",
+            "lab/.git/HEAD",
+            "lab/Lab6.c",
+            "lab/env/bin/python",
+            "lab/env/pyvenv.cfg",
+            "lab/node_modules/a.js",
+        ]);
+        assert_eq!(paths(&items).unwrap(), ["Lab6.c"]);
+    }
+
+    #[test]
+    fn archives_side_by_side_get_a_folder_each() {
+        let items = [file("new.tar", tar("Lab6.c", b"2")), file("old.tar", tar("Lab6.c", b"1"))];
+        assert_eq!(paths(&items).unwrap(), ["new.tar/Lab6.c", "old.tar/Lab6.c"]);
+    }
+
+    #[test]
+    fn archives_may_be_three_deep() {
+        let three = tar("2.tar", &tar("1.tar", &tar("Lab6.c", b"")));
+        let four = tar("3.tar", &three);
+        assert_eq!(paths(&[file("3.tar", three)]).unwrap(), ["Lab6.c"]);
+        assert_eq!(
+            paths(&[file("4.tar", four)]).unwrap_err(),
+            "It has archives within archives, over the limit of 3 deep."
+        );
+    }
+
+    #[test]
+    fn a_path_may_have_700_bytes_and_a_name_255() {
+        let folders = "folder789/".repeat(69);
+        assert!(paths(&[file(&format!("{folders}0123456789"), "")]).is_ok());
+        assert!(paths(&[file(&format!("{folders}0123456789a"), "")]).is_err());
+        assert!(paths(&[file(&"a".repeat(255), "")]).is_ok());
+        assert!(paths(&[file(&"a".repeat(256), "")]).is_err());
+    }
+
+    #[test]
+    fn no_path_or_link_may_lead_outside() {
+        assert_eq!(
+            paths(&[file("../Lab6.c", "")]).unwrap_err(),
+            "The path \"../Lab6.c\" leads outside the submission."
+        );
+        let link = Item::new("Lab6.c", Content::Link("../bchen/Lab6.c".into()));
+        assert_eq!(
+            paths(&[link]).unwrap_err(),
+            "The link \"Lab6.c\" leads outside the submission."
+        );
+    }
+
+    #[test]
+    fn a_rar_is_refused_only_if_there_is_nothing_else_to_mark() {
+        assert_eq!(paths(&empty_files(&["Lab6.c", "lab.rar"])).unwrap(), ["Lab6.c", "lab.rar"]);
+        assert_eq!(
+            paths(&empty_files(&["lab.rar", "report.pdf"])).unwrap_err(),
+            "\"lab.rar\" is a kind of archive that cannot be unpacked. Pack it as a .zip or a .tar.gz."
+        );
+    }
+}
