@@ -1,5 +1,6 @@
 //! What a program's stdin, stdout and stderr are joined to: a terminal, or plain pipes.
 
+use std::cell::Cell;
 use std::io::{self, PipeWriter, Write};
 use std::os::fd::OwnedFd;
 use std::sync::Arc;
@@ -8,9 +9,9 @@ use std::thread;
 
 use rustix::fs::{OFlags, fcntl_setfl};
 
+use super::Job;
 use super::streams::Streams;
 use super::terminal::Terminal;
-use super::{Job, Launcher};
 use crate::dialogue::Stderr;
 
 /// The harness's ends.
@@ -23,7 +24,10 @@ pub struct Ends {
 }
 
 /// Also gives the program's ends: its stdin, stdout and stderr.
-pub fn open(job: &Job<'_>, launcher: &Launcher) -> io::Result<(Ends, [OwnedFd; 3])> {
+pub fn open(
+    job: &Job<'_>,
+    spare_terminal: &Cell<Option<Terminal>>,
+) -> io::Result<(Ends, [OwnedFd; 3])> {
     let fed = Arc::default();
     let (terminal, stdin, (from_stdout, stdout)) = match &job.piped {
         Some(input) => {
@@ -32,7 +36,7 @@ pub fn open(job: &Job<'_>, launcher: &Launcher) -> io::Result<(Ends, [OwnedFd; 3
             (None, reader.into(), outlet()?)
         }
         None => {
-            let terminal = launcher.spare_terminal.take().map_or_else(Terminal::open, Ok)?;
+            let terminal = spare_terminal.take().map_or_else(Terminal::open, Ok)?;
             let stdin = terminal.device().try_clone_to_owned()?;
             let stdout = (terminal.keyboard().try_clone_to_owned()?, terminal.open_screen()?);
             (Some(terminal), stdin, stdout)

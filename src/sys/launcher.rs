@@ -11,7 +11,7 @@ use std::{env, io};
 use rustix::process::Pid;
 
 use super::sandbox::is_open_to_nobody;
-use super::session::Session;
+use super::session::{LauncherLink, Session};
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
 use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os, spawn_lock};
@@ -37,11 +37,11 @@ pub struct Launcher {
     grant: Cell<Option<Grant>>,
     /// What the last program left as it found it. Making these anew is a tenth of a short run.
     spare_folder: Cell<Option<Scratch>>,
-    pub(super) spare_terminal: Cell<Option<Terminal>>,
+    spare_terminal: Cell<Option<Terminal>>,
     pub protections: Protections,
-    pub(super) socket: UnixStream,
+    socket: UnixStream,
     /// Reports the calls that the kernel holds for the harness.
-    pub(super) listener: Option<os::Listener>,
+    listener: Option<os::Listener>,
 }
 
 /// What a program that is to read some paths is really given.
@@ -100,7 +100,14 @@ impl Launcher {
 
     /// The last session must have been dropped.
     pub fn run(&self, job: &Job<'_>) -> Result<Session<'_>> {
-        Session::start(self, self.order(job)?, job)
+        let link = LauncherLink {
+            pid: self.pid(),
+            socket: &self.socket,
+            listener: self.listener.as_ref(),
+            protections: self.protections,
+            spare_terminal: &self.spare_terminal,
+        };
+        Session::start(link, self.order(job)?, job)
     }
 
     /// A second launcher, for a program that runs beside this one's.
@@ -157,7 +164,7 @@ impl Launcher {
         }
     }
 
-    pub(super) fn pid(&self) -> Pid {
+    fn pid(&self) -> Pid {
         Pid::from_child(&self.process)
     }
 }

@@ -14,8 +14,7 @@ use rustix::io::Errno;
 use rustix::process::Pid;
 
 use super::Protections;
-use super::session::Call;
-use super::watch::{Activity, Sample};
+use super::sample::{Activity, Sample};
 use super::wire::{Order, Setup};
 
 pub const LOCALE: &str = "en_US.UTF-8";
@@ -159,6 +158,12 @@ fn from_ticks(ticks: u64) -> Duration {
 pub struct Listener(OwnedFd);
 
 pub enum Held {}
+
+#[expect(dead_code, reason = "only Linux holds calls")]
+pub enum Call {
+    Read(Held),
+    Spawn(Held),
+}
 
 impl Listener {
     pub fn new(fd: OwnedFd, _launcher: Pid) -> Self {

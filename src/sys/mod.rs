@@ -17,6 +17,7 @@ mod folder;
 mod job;
 mod launcher;
 mod pool;
+mod sample;
 mod sandbox;
 mod serve;
 mod session;

@@ -5,9 +5,11 @@
 //! from outside: when every thread is asleep, a line is offered, and taken back unless the program
 //! wakes and reads it.
 
+use std::cell::Cell;
 use std::io;
 use std::os::fd::AsFd;
 use std::os::unix::fs::fchown;
+use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
 use std::path::PathBuf;
 use std::process::ExitStatus;
@@ -15,13 +17,17 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use rustix::process::Pid;
+
 use super::ends::{self, Ends};
+use super::os::{self, Call};
+use super::sample::Activity;
 use super::sandbox::NOBODY;
 use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
-use super::watch::{self, Activity, Watch};
+use super::watch::{self, Watch};
 use super::wire::{self, Order, Reply, Request};
-use super::{Job, Launcher, Limits, folder, os};
+use super::{Job, Limits, Protections, folder};
 use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
 
@@ -39,16 +45,20 @@ pub enum Keys<'a> {
     EndOfInput,
 }
 
-/// A call that the kernel is holding for the session to decide.
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "only Linux holds calls"))]
-pub(super) enum Call {
-    Read(os::Held),
-    /// The first call of a new process or thread.
-    Spawn(os::Held),
+/// What a session borrows from the launcher that starts its program.
+#[derive(Clone, Copy)]
+pub(super) struct LauncherLink<'a> {
+    /// Every process of the program descends from this one.
+    pub pid: Pid,
+    pub socket: &'a UnixStream,
+    pub listener: Option<&'a os::Listener>,
+    pub protections: Protections,
+    /// Where one session leaves its terminal for the next.
+    pub spare_terminal: &'a Cell<Option<Terminal>>,
 }
 
 pub struct Session<'a> {
-    launcher: &'a Launcher,
+    launcher: LauncherLink<'a>,
     program: PathBuf,
     folder: PathBuf,
     limits: Limits,
@@ -69,9 +79,9 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(launcher: &'a Launcher, order: Order, job: &Job<'_>) -> Result<Self> {
-        let (Ends { terminal, streams, fed }, files) =
-            ends::open(job, launcher).cannot("open a terminal or a pipe for the program")?;
+    pub(super) fn start(launcher: LauncherLink<'a>, order: Order, job: &Job<'_>) -> Result<Self> {
+        let (Ends { terminal, streams, fed }, files) = ends::open(job, launcher.spare_terminal)
+            .cannot("open a terminal or a pipe for the program")?;
         let files = files.each_ref().map(AsFd::as_fd);
         // Only their owner can open them again, as /dev/stdin and so on.
         for file in files.iter().filter(|_| launcher.protections.nobody) {
@@ -79,7 +89,7 @@ impl<'a> Session<'a> {
         }
         let program = order.command.first().map(PathBuf::from).unwrap_or_default();
         let (folder, limits) = (PathBuf::from(&order.folder), order.limits);
-        wire::send(&launcher.socket, &Request::Run(Box::new(order)), &files)
+        wire::send(launcher.socket, &Request::Run(Box::new(order)), &files)
             .cannot("reach the launcher")?;
         Ok(Self {
             launcher,
@@ -89,7 +99,7 @@ impl<'a> Session<'a> {
             terminal,
             streams,
             fed,
-            watch: Watch::new(launcher.pid(), limits, launcher.protections.hears_reads),
+            watch: Watch::new(launcher.pid, limits, launcher.protections.hears_reads),
             held: None,
             noticed: None,
             spawned: 0,
@@ -122,7 +132,7 @@ impl<'a> Session<'a> {
         let is_brisk = self.terminal.is_some() && self.watch.is_brisk();
         let files = [
             Some(launcher.socket.as_fd()),
-            launcher.listener.as_ref().map(AsFd::as_fd),
+            launcher.listener.map(AsFd::as_fd),
             stdout.filter(|_| !is_brisk),
             stderr,
         ];
@@ -154,7 +164,7 @@ impl<'a> Session<'a> {
         self.terminal()
             .and_then(|terminal| terminal.press(&bytes))
             .cannot("type to the program")?;
-        if let (Some(listener), Some(read)) = (&self.launcher.listener, self.held.take()) {
+        if let (Some(listener), Some(read)) = (self.launcher.listener, self.held.take()) {
             listener.release(read).cannot("let the program read")?;
         } else if self.offer_is_taken(&bytes).cannot("offer the program input")? {
             self.watch.saw_unreported_read();
@@ -183,7 +193,7 @@ impl<'a> Session<'a> {
     /// Takes a notification. A read that needs something typed stays held, and so does a new
     /// process past the cap.
     fn decide_call(&mut self) -> io::Result<Option<Event>> {
-        let Some(listener) = &self.launcher.listener else { return Ok(None) };
+        let Some(listener) = self.launcher.listener else { return Ok(None) };
         match listener.next_call(self.terminal.as_ref(), &self.folder)? {
             None => {}
             Some(Call::Read(held)) if !self.terminal()?.has_unread_input()? => {
@@ -194,7 +204,7 @@ impl<'a> Session<'a> {
             Some(Call::Spawn(held)) => {
                 let cap = self.limits.processes;
                 self.spawned += 1;
-                if self.spawned > cap && watch::sample(self.launcher.pid()).threads > cap {
+                if self.spawned > cap && watch::sample(self.launcher.pid).threads > cap {
                     return Ok(Some(Event::Ended(Outcome::TooManyProcesses(cap))));
                 }
                 listener.release(held)?;
@@ -209,7 +219,7 @@ impl<'a> Session<'a> {
 
     fn full_disk(&self) -> Option<Outcome> {
         let cap = self.limits.disk;
-        let deleted = if self.running { watch::deleted_bytes(self.launcher.pid()) } else { 0 };
+        let deleted = if self.running { watch::deleted_bytes(self.launcher.pid) } else { 0 };
         let used = folder::usage(&self.folder, cap).saturating_add(deleted);
         (used >= cap).then_some(Outcome::TooMuchDisk(cap))
     }
@@ -221,7 +231,7 @@ impl<'a> Session<'a> {
         if self.terminal.is_none() {
             self.watch.saw_traffic(self.streams.total() + self.fed.load(Ordering::Relaxed));
         }
-        let sample = watch::sample(self.launcher.pid());
+        let sample = watch::sample(self.launcher.pid);
         if let Some(outcome) = self.watch.record(sample).or_else(|| self.full_disk()) {
             return Ok(Some(Event::Ended(outcome)));
         }
@@ -231,23 +241,23 @@ impl<'a> Session<'a> {
             && self.watch.may_be_reading(sample)
             && !self.terminal()?.has_unread_input()?
             && !self.has_news()?
-            && watch::sample(self.launcher.pid()).activity == sample.activity;
+            && watch::sample(self.launcher.pid).activity == sample.activity;
         Ok(asks.then_some(Event::Asks))
     }
 
     /// Whether the program is asleep only because it is waiting for the harness.
     fn has_news(&self) -> io::Result<bool> {
         let [stdout, stderr] = self.streams.sources();
-        let files = [self.launcher.listener.as_ref().map(AsFd::as_fd), stdout, stderr];
+        let files = [self.launcher.listener.map(AsFd::as_fd), stdout, stderr];
         Ok(os::wait_for(files, Some(Duration::ZERO))?.contains(&true))
     }
 
     /// Typing wakes a waiting reader at once. So a program that sleeps on was not reading.
     fn offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
         let (offered, launcher) = (Instant::now(), self.launcher);
-        let files = [launcher.listener.as_ref().map(AsFd::as_fd), Some(launcher.socket.as_fd())];
+        let files = [launcher.listener.map(AsFd::as_fd), Some(launcher.socket.as_fd())];
         while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
-            let busy = watch::sample(launcher.pid()).activity == Activity::Busy;
+            let busy = watch::sample(launcher.pid).activity == Activity::Busy;
             let [notified, ended] = os::wait_for(files, Some(Duration::from_micros(100)))?;
             if notified {
                 self.noticed = self.decide_call()?;
@@ -263,7 +273,7 @@ impl<'a> Session<'a> {
     /// What a program used in all counts too, so that no verdict depends on when it was looked at.
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
-        let (reply, _) = wire::receive(&self.launcher.socket).cannot("hear from the launcher")?;
+        let (reply, _) = wire::receive(self.launcher.socket).cannot("hear from the launcher")?;
         self.is_swept = true;
         let usage = match reply {
             Reply::Ended(usage) => usage,
@@ -299,7 +309,7 @@ impl<'a> Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
-        if self.running && wire::send(&self.launcher.socket, &Request::Stop, &[]).is_ok() {
+        if self.running && wire::send(self.launcher.socket, &Request::Stop, &[]).is_ok() {
             let _ = self.receive_outcome();
         }
         if self.is_swept && self.launcher.protections.is_complete() {

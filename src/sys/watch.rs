@@ -4,30 +4,9 @@ use std::time::{Duration, Instant};
 
 use rustix::process::Pid;
 
+use super::sample::{Activity, Sample};
 use super::{Limits, os};
 use crate::dialogue::Outcome;
-
-/// What a thread, a process or a whole program is doing. For several, the greatest counts.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Activity {
-    /// Asleep, and not for want of input.
-    Asleep,
-    /// Asleep in a way that input could end. A wait with a timer may end by itself.
-    MaybeReading {
-        timer: Duration,
-    },
-    Busy,
-}
-
-/// One look at one process, or the sum over a program's processes.
-#[derive(Debug, Clone, Copy)]
-pub struct Sample {
-    pub activity: Activity,
-    /// Processor time, with that of the children that it has waited for.
-    pub cpu: Duration,
-    pub memory: u64,
-    pub threads: usize,
-}
 
 pub fn descendants(ancestor: Pid) -> Vec<Pid> {
     let mut found = os::children(ancestor);

@@ -10,8 +10,8 @@ use rustix::process::Pid;
 
 use super::{filter, procfs};
 use crate::sys::folder;
-use crate::sys::session::Call;
 use crate::sys::terminal::Terminal;
+use crate::sys::watch::descendants;
 
 pub struct Listener {
     fd: OwnedFd,
@@ -20,6 +20,13 @@ pub struct Listener {
 
 pub struct Held {
     id: u64,
+}
+
+/// A call that the kernel is holding for the session to decide.
+pub enum Call {
+    Read(Held),
+    /// The first call of a new process or thread.
+    Spawn(Held),
 }
 
 impl Listener {
@@ -76,10 +83,17 @@ impl Listener {
         let is_within = match target {
             0 => Some(true),
             -1 | i32::MIN => Some(false),
-            ..0 => Some(procfs::has_group(self.launcher, -target)),
+            ..0 => Some(self.has_group(-target)),
             _ => procfs::descends_from(target, self.launcher),
         };
         is_within.map_or(Some(libc::ESRCH), |is_within| (!is_within).then_some(libc::EPERM))
+    }
+
+    /// Whether some process of the program is in this process group.
+    fn has_group(&self, group: i32) -> bool {
+        descendants(self.launcher)
+            .into_iter()
+            .any(|process| procfs::group_of(process) == Some(group))
     }
 
     /// Lets the call go ahead. One that was interrupted meanwhile will be reported again.

@@ -18,7 +18,7 @@ use rustix::io::Errno;
 pub use child::start_child;
 pub use confinement::{Confinement, probe};
 pub use libc::execvpe as exec;
-pub use listener::{Held, Listener};
+pub use listener::{Call, Held, Listener};
 pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};
 pub use restrictions::Restrictions;
 

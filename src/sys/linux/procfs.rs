@@ -11,7 +11,7 @@ use rustix::process::Pid;
 
 use super::waiting;
 use crate::files;
-use crate::sys::watch::{Activity, Sample, descendants};
+use crate::sys::sample::{Activity, Sample};
 
 pub fn children(parent: Pid) -> Vec<Pid> {
     static LISTED: LazyLock<bool> =
@@ -63,11 +63,8 @@ pub fn descends_from(process: i32, ancestor: Pid) -> Option<bool> {
     Some(above.any(|process| process == ancestor.as_raw_pid()))
 }
 
-/// Whether some descendant of `ancestor` is in this process group.
-pub fn has_group(ancestor: Pid, group: i32) -> bool {
-    let is_member =
-        |process: Pid| Stat::of(process.as_raw_pid()).is_some_and(|stat| stat.group == group);
-    descendants(ancestor).into_iter().any(is_member)
+pub fn group_of(process: Pid) -> Option<i32> {
+    Some(Stat::of(process.as_raw_pid())?.group)
 }
 
 fn threads(process: Pid) -> impl Iterator<Item = PathBuf> {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use libc::*;
 
-use crate::sys::watch::Activity;
+use crate::sys::sample::Activity;
 
 #[cfg(target_arch = "x86_64")]
 const OLDER_POLLS: [c_long; 2] = [SYS_poll, SYS_epoll_wait];
