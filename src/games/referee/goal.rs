@@ -1,26 +1,10 @@
 //! What a case asks for, as the manifest words it. docs/assignments.md lists the forms.
 
-use super::steer::Position;
+pub use super::steer::Aim;
+use super::steer::{ALL_SQUARES, LINES, Position, Squares};
 use crate::error::{Error, Result};
 use crate::games::board::Side;
 use crate::games::project6::Move;
-
-/// A set of squares, with a bit for each.
-pub type Squares = u16;
-
-pub const ALL_SQUARES: Squares = 0o777;
-
-/// Three rows, three columns, two diagonals.
-pub const LINES: [(&str, Squares); 8] = [
-    ("top row", 0o007),
-    ("middle row", 0o070),
-    ("bottom row", 0o700),
-    ("left column", 0o111),
-    ("middle column", 0o222),
-    ("right column", 0o444),
-    ("falling diagonal", 0o421),
-    ("rising diagonal", 0o124),
-];
 
 pub enum Goal {
     /// Type these, and stop at the board that shows the last.
@@ -44,20 +28,6 @@ pub enum Step {
     SquareOf(Side),
     /// Off the board, where a flat index would wrap onto a free square.
     OffBoard,
-}
-
-/// A way for a game to end. An empty set of squares asks nothing.
-#[derive(Clone, Copy, Default)]
-pub struct Aim {
-    /// The winner, or `Some(None)` for a draw.
-    pub result: Option<Option<Side>>,
-    /// The one line that wins.
-    pub line: Squares,
-    pub empty: Squares,
-    pub last: Squares,
-    pub fills_board: bool,
-    /// Squares that a side held while the game went on.
-    pub held: Option<(Side, Squares)>,
 }
 
 impl Goal {
@@ -162,16 +132,4 @@ fn bent_lines() -> Vec<Aim> {
         [Side::First, Side::Second].map(|side| Aim { held: Some((side, set)), ..Aim::default() })
     };
     (0..=ALL_SQUARES).filter(is_bent).flat_map(held).collect()
-}
-
-impl Aim {
-    fn and(&self, more: &Self) -> Self {
-        Self {
-            line: self.line | more.line,
-            empty: self.empty | more.empty,
-            last: self.last | more.last,
-            fills_board: self.fills_board || more.fills_board,
-            ..*self
-        }
-    }
 }

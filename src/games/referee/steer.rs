@@ -4,8 +4,24 @@ use std::collections::{HashMap, HashSet};
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
-use super::goal::{ALL_SQUARES, Aim, LINES, Squares};
 use crate::games::board::{Board, Side};
+
+/// A set of squares, with a bit for each.
+pub type Squares = u16;
+
+pub const ALL_SQUARES: Squares = 0o777;
+
+/// Three rows, three columns, two diagonals.
+pub const LINES: [(&str, Squares); 8] = [
+    ("top row", 0o007),
+    ("middle row", 0o070),
+    ("bottom row", 0o700),
+    ("left column", 0o111),
+    ("middle column", 0o222),
+    ("right column", 0o444),
+    ("falling diagonal", 0o421),
+    ("rising diagonal", 0o124),
+];
 
 /// A board in a form that is quick to search.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
@@ -75,6 +91,33 @@ impl fmt::Display for Position {
             _ => '_',
         };
         f.write_str(&[0, 3, 6].map(|row| (row..row + 3).map(token).collect::<String>()).join("/"))
+    }
+}
+
+/// A way for a game to end. An empty set of squares asks nothing.
+#[derive(Clone, Copy, Default)]
+pub struct Aim {
+    /// The winner, or `Some(None)` for a draw.
+    pub result: Option<Option<Side>>,
+    /// The one line that wins.
+    pub line: Squares,
+    pub empty: Squares,
+    pub last: Squares,
+    pub fills_board: bool,
+    /// Squares that a side held while the game went on.
+    pub held: Option<(Side, Squares)>,
+}
+
+impl Aim {
+    /// This aim, with the further demands of a clause.
+    pub fn and(&self, more: &Self) -> Self {
+        Self {
+            line: self.line | more.line,
+            empty: self.empty | more.empty,
+            last: self.last | more.last,
+            fills_board: self.fills_board || more.fills_board,
+            ..*self
+        }
     }
 }
 
