@@ -20,30 +20,34 @@ pub fn login_of(user: u32) -> String {
     // GNU's `id` takes digits for a login if there is one, unless they have a sign.
     let mut answers = [format!("+{user}"), user.to_string()]
         .into_iter()
-        .filter_map(|who| ask("id", &["-nu", "--", &who]));
+        .filter_map(|who| output_of("id", &["-nu", "--", &who]));
     answers.find(|login| user_called(login) == Some(user)).unwrap_or_else(|| user.to_string())
 }
 
 /// A login may be all digits, so that is tried before the number.
 pub fn user_called(login: &str) -> Option<u32> {
-    ask("id", &["-u", "--", login]).as_deref().unwrap_or(login).parse().ok()
+    output_of("id", &["-u", "--", login]).as_deref().unwrap_or(login).parse().ok()
 }
 
 /// `HOME`, or without that what the user database says.
 pub fn home() -> Option<PathBuf> {
-    let listed = || {
-        let entry = ask("getent", &["passwd", &current_user().to_string()])?;
-        entry.split(':').nth(5).map(PathBuf::from)
-    };
-    env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(listed)
+    env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from).or_else(listed_home)
+}
+
+fn listed_home() -> Option<PathBuf> {
+    let entry = output_of("getent", &["passwd", &current_user().to_string()])?;
+    entry.split(':').nth(5).map(PathBuf::from)
 }
 
 /// The C library's own lookups load plug-ins, such as LDAP's, and that crashes a static binary.
-fn ask(program: &str, arguments: &[&str]) -> Option<String> {
+fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
     let mut question = Command::new(program);
     question.args(arguments).env_clear().env("PATH", "/usr/bin:/bin").stdin(Stdio::null());
     let answer = super::spawn_lock::while_starting(|| question.output()).ok()?;
-    answer.status.success().then(|| String::from_utf8_lossy(&answer.stdout).trim().to_owned())
+    if !answer.status.success() {
+        return None;
+    }
+    Some(String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }
 
 /// Lets the file's owner and `reader` read it, and nobody else. Not every file system can.

@@ -32,8 +32,8 @@ pub fn open(
     let (terminal, stdin, (from_stdout, stdout)) = match &job.piped {
         Some(input) => {
             let (reader, writer) = io::pipe()?;
-            feed(writer, Arc::clone(input), Arc::clone(&fed))?;
-            (None, reader.into(), outlet()?)
+            start_feeding(writer, Arc::clone(input), Arc::clone(&fed))?;
+            (None, reader.into(), output_pipe()?)
         }
         None => {
             let terminal = spare_terminal.take().map_or_else(Terminal::open, Ok)?;
@@ -44,25 +44,29 @@ pub fn open(
     };
     let (from_stderr, stderr) = match job.stderr {
         Stderr::Merged => (None, stdout.try_clone()?),
-        _ => outlet().map(|(reader, writer)| (Some(reader), writer))?,
+        _ => output_pipe().map(|(reader, writer)| (Some(reader), writer))?,
     };
     let streams = Streams::new(from_stdout, from_stderr, job.stderr, job.limits.output);
     Ok((Ends { terminal, streams, fed }, [stdin, stdout, stderr]))
 }
 
 /// A pipe whose reader does not block.
-fn outlet() -> io::Result<(OwnedFd, OwnedFd)> {
+fn output_pipe() -> io::Result<(OwnedFd, OwnedFd)> {
     let (reader, writer) = io::pipe()?;
     fcntl_setfl(&reader, OFlags::NONBLOCK)?;
     Ok((reader.into(), writer.into()))
 }
 
-/// The thread ends with the input, or when the program has gone and the pipe breaks.
-fn feed(mut pipe: PipeWriter, input: Arc<Vec<u8>>, fed: Arc<AtomicUsize>) -> io::Result<()> {
-    let write_all = move || {
-        for chunk in input.chunks(16 * 1024).take_while(|chunk| pipe.write_all(chunk).is_ok()) {
-            fed.fetch_add(chunk.len(), Ordering::Relaxed);
+fn start_feeding(pipe: PipeWriter, input: Arc<Vec<u8>>, fed: Arc<AtomicUsize>) -> io::Result<()> {
+    thread::Builder::new().spawn(move || feed(pipe, &input, &fed)).map(drop)
+}
+
+/// Ends with the input, or when the program has gone and the pipe breaks.
+fn feed(mut pipe: PipeWriter, input: &[u8], fed: &AtomicUsize) {
+    for chunk in input.chunks(16 * 1024) {
+        if pipe.write_all(chunk).is_err() {
+            return;
         }
-    };
-    thread::Builder::new().spawn(write_all).map(drop)
+        fed.fetch_add(chunk.len(), Ordering::Relaxed);
+    }
 }

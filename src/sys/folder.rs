@@ -51,7 +51,9 @@ impl Scratch {
         let mut names = Vec::new();
         visit(&self.path, 0, &mut |path, metadata, _| {
             let name = path.strip_prefix(&self.path).ok().and_then(Path::to_str);
-            names.extend(name.filter(|_| metadata.is_file()).map(str::to_owned));
+            if metadata.is_file() {
+                names.extend(name.map(str::to_owned));
+            }
             true
         });
         names.sort();
@@ -125,7 +127,8 @@ pub(super) fn visit(
     see: &mut impl FnMut(&Path, &fs::Metadata, usize) -> bool,
 ) -> bool {
     entries(folder).all(|entry| {
-        let (path, Ok(metadata)) = (entry.path(), entry.metadata()) else { return true };
+        let Ok(metadata) = entry.metadata() else { return true };
+        let path = entry.path();
         if metadata.is_dir() && metadata.mode() & 0o700 != 0o700 {
             let _ = set_mode(&path, metadata.mode() | 0o700);
         }

@@ -21,8 +21,8 @@ const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
 /// What the launchers of a pool have in common.
 #[derive(Clone)]
-pub(super) struct Site {
-    /// If the harness dies without a goodbye, a launcher deletes this.
+pub(super) struct LauncherConfig {
+    /// If the harness dies without sending `Quit`, a launcher deletes this.
     pub scratch: PathBuf,
     pub sandbox: Option<Sandbox>,
     /// What the harness can see for itself. Each launcher finds out the rest.
@@ -31,7 +31,7 @@ pub(super) struct Site {
 
 pub struct Launcher {
     process: Child,
-    site: Site,
+    config: LauncherConfig,
     partner: OnceCell<Box<Launcher>>,
     /// The last job's. One program is run many times over.
     grant: Cell<Option<Grant>>,
@@ -52,34 +52,35 @@ struct Grant {
 }
 
 impl Launcher {
-    pub(super) fn start(site: Site) -> Result<Self> {
-        let start = || {
-            let (socket, theirs) = UnixStream::pair()?;
-            let mut command = Command::new(env::current_exe()?);
-            command.arg(LAUNCHER_ARGUMENT).arg(&site.scratch);
-            command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
-            // The command holds their end, and must let go for us to see the launcher die.
-            let process = spawn_lock::while_starting(move || command.spawn())?;
-            let readable = site.sandbox.as_ref().map(Sandbox::readable);
-            let setup = Setup { readable, protections: site.probed };
-            let mut launcher = Self {
-                process,
-                partner: OnceCell::new(),
-                grant: Cell::new(None),
-                spare_folder: Cell::new(None),
-                spare_terminal: Cell::new(None),
-                protections: site.probed,
-                site,
-                socket,
-                listener: None,
-            };
-            wire::send(&launcher.socket, &setup, &[])?;
-            let (protections, mut files) = wire::receive(&launcher.socket)?;
-            launcher.protections = protections;
-            launcher.listener = files.pop().map(|fd| os::Listener::new(fd, launcher.pid()));
-            io::Result::Ok(launcher)
+    pub(super) fn start(config: LauncherConfig) -> Result<Self> {
+        Self::spawn_and_set_up(config).cannot("start a launcher")
+    }
+
+    fn spawn_and_set_up(config: LauncherConfig) -> io::Result<Self> {
+        let (socket, theirs) = UnixStream::pair()?;
+        let mut command = Command::new(env::current_exe()?);
+        command.arg(LAUNCHER_ARGUMENT).arg(&config.scratch);
+        command.stdin(OwnedFd::from(theirs)).stdout(Stdio::null());
+        // The command holds their end, and must let go for us to see the launcher die.
+        let process = spawn_lock::while_starting(move || command.spawn())?;
+        let readable = config.sandbox.as_ref().map(Sandbox::readable);
+        let setup = Setup { readable, protections: config.probed };
+        let mut launcher = Self {
+            process,
+            partner: OnceCell::new(),
+            grant: Cell::new(None),
+            spare_folder: Cell::new(None),
+            spare_terminal: Cell::new(None),
+            protections: config.probed,
+            config,
+            socket,
+            listener: None,
         };
-        start().cannot("start a launcher")
+        wire::send(&launcher.socket, &setup, &[])?;
+        let (protections, mut files) = wire::receive(&launcher.socket)?;
+        launcher.protections = protections;
+        launcher.listener = files.pop().map(|fd| os::Listener::new(fd, launcher.pid()));
+        Ok(launcher)
     }
 
     pub fn new_folder(&self) -> Result<Scratch> {
@@ -88,7 +89,7 @@ impl Launcher {
         }
         // No other user can get as far as this folder, and the sandbox keeps runs apart.
         let mode = if self.protections.nobody { 0o777 } else { 0o700 };
-        Scratch::new(&self.site.scratch, "", mode).cannot("make a scratch folder")
+        Scratch::new(&self.config.scratch, "", mode).cannot("make a scratch folder")
     }
 
     /// Keeps a working folder for the next run if it is as good as new. The sandbox lets a program
@@ -115,7 +116,7 @@ impl Launcher {
         if let Some(partner) = self.partner.get() {
             return Ok(partner);
         }
-        let partner = Self::start(self.site.clone())?;
+        let partner = Self::start(self.config.clone())?;
         Ok(self.partner.get_or_init(|| Box::new(partner)))
     }
 
@@ -132,7 +133,8 @@ impl Launcher {
         ];
         let known = self.grant.take().filter(|grant| grant.wanted == job.access.readable);
         let grant = known.unwrap_or_else(|| self.grant_for(job));
-        let (readable, as_nobody) = (grant.readable.clone(), grant.as_nobody);
+        let readable = grant.readable.clone();
+        let as_nobody = grant.as_nobody;
         self.grant.set(Some(grant));
         Ok(Order {
             command: job.command.to_vec(),
@@ -153,13 +155,14 @@ impl Launcher {
     }
 
     fn grant_for(&self, job: &Job<'_>) -> Grant {
-        let (sandbox, wanted) = (self.site.sandbox.as_ref(), &job.access.readable);
+        let sandbox = self.config.sandbox.as_ref();
+        let wanted = &job.access.readable;
         let granted = sandbox.iter().flat_map(|sandbox| &sandbox.granted);
         // Every working folder is as open as any other.
         let mut needed = granted.chain(wanted).map(PathBuf::as_path).chain([job.folder]);
         Grant {
             as_nobody: self.protections.nobody && needed.all(is_open_to_nobody),
-            readable: sandbox.map(|sandbox| sandbox.carve(wanted)).unwrap_or_default(),
+            readable: sandbox.map(|sandbox| sandbox.without_kept_out(wanted)).unwrap_or_default(),
             wanted: wanted.clone(),
         }
     }

@@ -59,10 +59,12 @@ impl Restrictions {
 /// `steps` must not allocate, take a lock or panic.
 pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid> {
     // `Command` forks, and reports a failure. It never gets as far as its own program.
-    let (mut command, address) = (Command::new("/"), (&raw const steps).expose_provenance());
+    let mut command = Command::new("/");
+    let address = (&raw const steps).expose_provenance();
     let in_child = move || {
         let steps = std::ptr::with_exposed_provenance::<&dyn Fn() -> io::Result<()>>(address);
-        // SAFETY: the child has a copy of this frame, and of all that `steps` borrows.
+        // SAFETY: the pointer is to the child's own copy of this frame and of all that `steps`
+        // borrows. The child has one thread, so nothing else can reach that copy.
         unsafe { (*steps)() }
     };
     // SAFETY: the caller vouches that the steps need no lock which another thread held at the fork.
@@ -79,7 +81,8 @@ pub unsafe fn exec(
     arguments: *const *const c_char,
     variables: *const *const c_char,
 ) {
-    // SAFETY: the caller vouches for the arrays, and this process has one thread.
+    // SAFETY: the caller vouches for the arrays. Any thread could read `environ`, but a forked
+    // child has only this one.
     unsafe {
         *libc::_NSGetEnviron() = variables.cast_mut().cast();
         libc::execvp(program, arguments);
@@ -94,7 +97,9 @@ pub fn wait_for<const N: usize>(
     let numbers = files.map(|file| file.map(|file| file.as_raw_fd()));
     let past_last = numbers.iter().flatten().max().map_or(0, |last| last + 1);
     let mut set = vec![FdSetElement::default(); fd_set_num_elements(N, past_last)];
-    numbers.iter().flatten().for_each(|&number| fd_set_insert(&mut set, number));
+    for &number in numbers.iter().flatten() {
+        fd_set_insert(&mut set, number);
+    }
     let timeout = timeout.and_then(|timeout| Timespec::try_from(timeout).ok());
     // SAFETY: every descriptor in the set is borrowed, and so stays open.
     match unsafe { select(fd_set_bound(&set), Some(&mut set), None, None, timeout.as_ref()) } {
@@ -107,7 +112,7 @@ pub fn wait_for<const N: usize>(
 pub fn children(parent: Pid) -> Vec<Pid> {
     let mut pids = [0; 1024];
     let size = size_of_val(&pids) as libc::c_int;
-    // SAFETY: the call writes at most `size` bytes.
+    // SAFETY: the call writes at most `size` bytes to `pids`, which nothing else borrows.
     unsafe { libc::proc_listchildpids(parent.as_raw_pid(), pids.as_mut_ptr().cast(), size) };
     pids.into_iter().filter_map(Pid::from_raw).collect()
 }
@@ -115,8 +120,9 @@ pub fn children(parent: Pid) -> Vec<Pid> {
 pub fn sample(process: Pid) -> Option<Sample> {
     // SAFETY: all zeros is a valid `proc_taskinfo`.
     let mut task: libc::proc_taskinfo = unsafe { mem::zeroed() };
-    let (pid, size) = (process.as_raw_pid(), size_of_val(&task) as libc::c_int);
-    // SAFETY: the call writes at most `size` bytes.
+    let pid = process.as_raw_pid();
+    let size = size_of_val(&task) as libc::c_int;
+    // SAFETY: the call writes at most `size` bytes to `task`, which nothing else borrows.
     let written =
         unsafe { libc::proc_pidinfo(pid, libc::PROC_PIDTASKINFO, 0, (&raw mut task).cast(), size) };
     let activity = match task.pti_numrunning {
@@ -149,7 +155,7 @@ pub fn deleted_bytes(_: Pid) -> u64 {
 #[allow(deprecated, reason = "libc points to another crate for this one call")]
 fn from_ticks(ticks: u64) -> Duration {
     let mut rate = libc::mach_timebase_info { numer: 1, denom: 1 };
-    // SAFETY: the call writes one `mach_timebase_info`.
+    // SAFETY: the call writes only `rate`, which nothing else borrows.
     unsafe { libc::mach_timebase_info(&mut rate) };
     Duration::from_nanos(ticks.saturating_mul(rate.numer.into()) / u64::from(rate.denom))
 }

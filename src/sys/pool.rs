@@ -7,7 +7,7 @@ use std::os::unix::fs::chown;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
-use super::launcher::Site;
+use super::launcher::LauncherConfig;
 use super::sandbox::NOBODY;
 use super::{Launcher, Protections, Sandbox, Scratch, os, set_mode};
 use crate::error::{Cannot, Error, Result};
@@ -34,9 +34,9 @@ impl Pool {
         if let Some(sandbox) = &mut sandbox {
             sandbox.keep_out(scratch.path());
         }
-        let site = Site { scratch: scratch.path().to_owned(), sandbox, probed };
+        let config = LauncherConfig { scratch: scratch.path().to_owned(), sandbox, probed };
         let workers =
-            (0..jobs.get()).map(|_| Worker { site: site.clone(), launcher: OnceCell::new() });
+            (0..jobs.get()).map(|_| Worker { config: config.clone(), launcher: OnceCell::new() });
         Ok(Self { workers: workers.collect(), _scratch: scratch })
     }
 
@@ -60,7 +60,7 @@ impl Pool {
 
 /// One job's launcher, which starts when it is first needed.
 pub struct Worker {
-    site: Site,
+    config: LauncherConfig,
     launcher: OnceCell<Launcher>,
 }
 
@@ -69,7 +69,7 @@ impl Worker {
         if let Some(launcher) = self.launcher.get() {
             return Ok(launcher);
         }
-        let started = Launcher::start(self.site.clone())?;
+        let started = Launcher::start(self.config.clone())?;
         Ok(self.launcher.get_or_init(|| started))
     }
 

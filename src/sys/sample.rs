@@ -23,3 +23,14 @@ pub struct Sample {
     pub memory: u64,
     pub threads: usize,
 }
+
+impl Sample {
+    pub fn plus(self, more: Self) -> Self {
+        Self {
+            activity: self.activity.max(more.activity),
+            cpu: self.cpu + more.cpu,
+            memory: self.memory + more.memory,
+            threads: self.threads + more.threads,
+        }
+    }
+}

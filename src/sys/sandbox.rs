@@ -46,18 +46,18 @@ impl Sandbox {
 
     /// What every program may read.
     pub(super) fn readable(&self) -> Vec<OsString> {
-        self.carve(&[&self.system[..], &self.granted].concat())
+        self.without_kept_out(&[&self.system[..], &self.granted].concat())
     }
 
     /// Landlock can only grant. So a folder that holds something kept out is replaced by all else
     /// that it holds.
-    pub(super) fn carve(&self, grants: &[PathBuf]) -> Vec<OsString> {
+    pub(super) fn without_kept_out(&self, grants: &[PathBuf]) -> Vec<OsString> {
         let mut unseen: Vec<PathBuf> =
             grants.iter().filter_map(|path| path.canonicalize().ok()).collect();
-        let mut carved = Vec::new();
+        let mut allowed = Vec::new();
         while let Some(path) = unseen.pop() {
             if !self.kept_out.iter().any(|secret| secret.starts_with(&path)) {
-                carved.push(path.into());
+                allowed.push(path.into());
             } else if !self.kept_out.contains(&path) {
                 // A link is judged by where it leads, and granting it would grant that.
                 let real = entries(&path)
@@ -65,24 +65,25 @@ impl Sandbox {
                 unseen.extend(real.map(|entry| entry.path()));
             }
         }
-        carved
+        allowed
     }
 }
 
 fn system_paths() -> Vec<PathBuf> {
-    let starting = |folder: &str, starts: fn(&str) -> bool| {
-        entries(Path::new(folder))
-            .filter(move |entry| entry.file_name().to_str().is_some_and(starts))
-            .map(|entry| entry.path())
-    };
     let settings =
-        starting("/etc", |name| SETTINGS.iter().any(|runtime| name.starts_with(runtime)));
-    let cross_compilers = starting("/usr", |name| name.contains("-linux"));
+        paths_in("/etc", |name| SETTINGS.iter().any(|runtime| name.starts_with(runtime)));
+    let cross_compilers = paths_in("/usr", |name| name.contains("-linux"));
     let all = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(cross_compilers);
     let mut real: Vec<_> = all.filter_map(|path| path.canonicalize().ok()).collect();
     real.sort();
     real.dedup();
     real
+}
+
+fn paths_in(folder: &str, is_wanted: fn(&str) -> bool) -> impl Iterator<Item = PathBuf> {
+    entries(Path::new(folder))
+        .filter(move |entry| entry.file_name().to_str().is_some_and(is_wanted))
+        .map(|entry| entry.path())
 }
 
 /// Whether every program may read `path`, which has no links in it.
@@ -138,17 +139,20 @@ impl Protections {
 /// Whether `nobody` can reach the absolute `path`, and read and run it as its owner can. What lies
 /// under root's home it cannot.
 pub fn is_open_to_nobody(path: &Path) -> bool {
+    path.canonicalize().map_or(true, |real| is_open_as_written(&real) && is_open_as_written(path))
+}
+
+fn is_open_as_written(path: &Path) -> bool {
     const READ_AND_RUN: u32 = 5;
     const SEARCH: u32 = 1;
-    let allows = |path: &Path, wanted: u32| {
-        fs::metadata(path).is_ok_and(|file| {
-            let (owner, nobody) =
-                (file.mode() >> 6, file.mode() >> if file.gid() == NOBODY { 3 } else { 0 });
-            wanted & owner & !nobody == 0
-        })
-    };
-    let is_open = |path: &Path| {
-        allows(path, READ_AND_RUN) && path.ancestors().skip(1).all(|above| allows(above, SEARCH))
-    };
-    path.canonicalize().map_or(true, |real| is_open(&real) && is_open(path))
+    nobody_has_owners_rights(path, READ_AND_RUN)
+        && path.ancestors().skip(1).all(|above| nobody_has_owners_rights(above, SEARCH))
+}
+
+/// Whether `nobody` has each of the `wanted` permission bits that the file's owner has.
+fn nobody_has_owners_rights(path: &Path, wanted: u32) -> bool {
+    let Ok(file) = fs::metadata(path) else { return false };
+    let owner = file.mode() >> 6;
+    let nobody = if file.gid() == NOBODY { file.mode() >> 3 } else { file.mode() };
+    wanted & owner & !nobody == 0
 }

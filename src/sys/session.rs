@@ -2,7 +2,7 @@
 //!
 //! There are two ways to learn that a program wants input. On Linux the kernel holds it at each
 //! read of descriptor 0 and tells us. Other waits (Node's, `poll`, any at all on macOS) are seen
-//! from outside: when every thread is asleep, a line is offered, and taken back unless the program
+//! from outside: when every thread is asleep, a line is offered, and withdrawn unless the program
 //! wakes and reads it.
 
 use std::cell::Cell;
@@ -75,7 +75,7 @@ pub struct Session<'a> {
     spawned: usize,
     running: bool,
     /// Whether the launcher has said that none of its processes remain.
-    is_swept: bool,
+    is_cleared_up: bool,
 }
 
 impl<'a> Session<'a> {
@@ -84,11 +84,15 @@ impl<'a> Session<'a> {
             .cannot("open a terminal or a pipe for the program")?;
         let files = files.each_ref().map(AsFd::as_fd);
         // Only their owner can open them again, as /dev/stdin and so on.
-        for file in files.iter().filter(|_| launcher.protections.nobody) {
-            let _ = fchown(file, Some(if order.as_nobody { NOBODY } else { 0 }), None);
+        if launcher.protections.nobody {
+            let owner = if order.as_nobody { NOBODY } else { 0 };
+            for file in files {
+                let _ = fchown(file, Some(owner), None);
+            }
         }
         let program = order.command.first().map(PathBuf::from).unwrap_or_default();
-        let (folder, limits) = (PathBuf::from(&order.folder), order.limits);
+        let folder = PathBuf::from(&order.folder);
+        let limits = order.limits;
         wire::send(launcher.socket, &Request::Run(Box::new(order)), &files)
             .cannot("reach the launcher")?;
         Ok(Self {
@@ -104,7 +108,7 @@ impl<'a> Session<'a> {
             noticed: None,
             spawned: 0,
             running: true,
-            is_swept: false,
+            is_cleared_up: false,
         })
     }
 
@@ -119,7 +123,7 @@ impl<'a> Session<'a> {
             if self.streams.collect().cannot("read the program's output")? {
                 self.watch.saw_output();
             }
-            if let Some(event) = self.streams.flood().map(Event::Ended).or(event) {
+            if let Some(event) = self.streams.passed_limit().map(Event::Ended).or(event) {
                 return Ok(event);
             }
         }
@@ -127,13 +131,13 @@ impl<'a> Session<'a> {
 
     /// Waits until anything happens or it is time for a look.
     fn next_event(&mut self) -> Result<Option<Event>> {
-        let ([stdout, stderr], launcher) = (self.streams.sources(), self.launcher);
+        let [stdout, stderr] = self.streams.sources();
         // Most programs soon ask or end, and being woken for each line before that is a waste.
-        let is_brisk = self.terminal.is_some() && self.watch.is_brisk();
+        let ignores_stdout = self.terminal.is_some() && self.watch.asks_promptly();
         let files = [
-            Some(launcher.socket.as_fd()),
-            launcher.listener.map(AsFd::as_fd),
-            stdout.filter(|_| !is_brisk),
+            Some(self.launcher.socket.as_fd()),
+            self.launcher.listener.map(AsFd::as_fd),
+            if ignores_stdout { None } else { stdout },
             stderr,
         ];
         let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
@@ -164,7 +168,9 @@ impl<'a> Session<'a> {
         self.terminal()
             .and_then(|terminal| terminal.press(&bytes))
             .cannot("type to the program")?;
-        if let (Some(listener), Some(read)) = (self.launcher.listener, self.held.take()) {
+        if let Some(read) = self.held.take()
+            && let Some(listener) = self.launcher.listener
+        {
             listener.release(read).cannot("let the program read")?;
         } else if self.offer_is_taken(&bytes).cannot("offer the program input")? {
             self.watch.saw_unreported_read();
@@ -172,7 +178,7 @@ impl<'a> Session<'a> {
             return Ok(false);
         }
         self.watch.saw_input();
-        if let (Keys::Line(line), true) = (keys, edits_lines) {
+        if edits_lines && let Keys::Line(line) = keys {
             self.streams.echo = [line, b"\r\n"].concat();
         }
         Ok(true)
@@ -240,13 +246,13 @@ impl<'a> Session<'a> {
         let asks = self.terminal.is_some()
             && self.watch.may_be_reading(sample)
             && !self.terminal()?.has_unread_input()?
-            && !self.has_news()?
+            && !self.waits_for_harness()?
             && watch::sample(self.launcher.pid).activity == sample.activity;
         Ok(asks.then_some(Event::Asks))
     }
 
     /// Whether the program is asleep only because it is waiting for the harness.
-    fn has_news(&self) -> io::Result<bool> {
+    fn waits_for_harness(&self) -> io::Result<bool> {
         let [stdout, stderr] = self.streams.sources();
         let files = [self.launcher.listener.map(AsFd::as_fd), stdout, stderr];
         Ok(os::wait_for(files, Some(Duration::ZERO))?.contains(&true))
@@ -254,7 +260,8 @@ impl<'a> Session<'a> {
 
     /// Typing wakes a waiting reader at once. So a program that sleeps on was not reading.
     fn offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
-        let (offered, launcher) = (Instant::now(), self.launcher);
+        let offered = Instant::now();
+        let launcher = self.launcher;
         let files = [launcher.listener.map(AsFd::as_fd), Some(launcher.socket.as_fd())];
         while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
             let busy = watch::sample(launcher.pid).activity == Activity::Busy;
@@ -264,7 +271,7 @@ impl<'a> Session<'a> {
             }
             let given_up = !busy && !notified || ended || offered.elapsed() > self.limits.idle;
             if given_up {
-                return Ok(!self.terminal()?.take_back(keys)?);
+                return Ok(!self.terminal()?.withdraw(keys)?);
             }
         }
         Ok(true)
@@ -274,7 +281,7 @@ impl<'a> Session<'a> {
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
         let (reply, _) = wire::receive(self.launcher.socket).cannot("hear from the launcher")?;
-        self.is_swept = true;
+        self.is_cleared_up = true;
         let usage = match reply {
             Reply::Ended(usage) => usage,
             Reply::CouldNotStart(why) => {
@@ -283,7 +290,8 @@ impl<'a> Session<'a> {
                 return Err(Error::harness(message).help(help));
             }
         };
-        let (status, limits) = (ExitStatus::from_raw(usage.wait_status), self.limits);
+        let status = ExitStatus::from_raw(usage.wait_status);
+        let limits = self.limits;
         Ok(self.full_disk().unwrap_or(match status.signal() {
             _ if usage.strays >= limits.processes => Outcome::TooManyProcesses(limits.processes),
             _ if usage.peak_memory > limits.memory => Outcome::TooMuchMemory(limits.memory),
@@ -312,7 +320,7 @@ impl Drop for Session<'_> {
         if self.running && wire::send(self.launcher.socket, &Request::Stop, &[]).is_ok() {
             let _ = self.receive_outcome();
         }
-        if self.is_swept && self.launcher.protections.is_complete() {
+        if self.is_cleared_up && self.launcher.protections.is_complete() {
             self.launcher.spare_terminal.set(self.terminal.take().and_then(Terminal::renewed));
         }
     }

@@ -16,39 +16,65 @@ use super::{Limits, MEGABYTE, os};
 /// ready here, and the caller gives only data: no code of its own runs in the child.
 pub fn spawn(
     order: &Order,
-    [stdin, stdout, stderr]: &[OwnedFd; 3],
+    streams: &[OwnedFd; 3],
     restrictions: &os::Restrictions,
 ) -> io::Result<Pid> {
     let [program, arguments @ ..] = &order.command[..] else {
         return Err(io::ErrorKind::InvalidInput.into());
     };
     let name = order.name.as_ref().map_or(program.as_os_str(), OsStr::new);
-    let arguments = Strings::new([name].into_iter().chain(arguments.iter().map(AsRef::as_ref)))?;
+    let arguments = [name].into_iter().chain(arguments.iter().map(AsRef::as_ref));
     let variables: BTreeMap<_, _> = order.variables.iter().cloned().collect();
-    let variables = Strings::new(
-        variables.iter().map(|(name, value)| [name.as_ref(), &**value].join(OsStr::new("="))),
-    )?;
-    let (program, folder) = (c_string(program)?, c_string(&order.folder)?);
-    let caps = caps(&order.limits);
+    let variables =
+        variables.iter().map(|(name, value)| [name.as_ref(), &**value].join(OsStr::new("=")));
+    let prepared = Prepared {
+        arguments: Strings::new(arguments)?,
+        variables: Strings::new(variables)?,
+        program: c_string(program)?,
+        folder: c_string(&order.folder)?,
+        caps: caps(&order.limits),
+        streams,
+        restrictions,
+    };
+    // SAFETY: the child may share this process's heap and locks, and touches neither. Each step of
+    // `become_program` and of `Restrictions::apply` is a bare system call on what `prepared` holds.
+    unsafe { os::start_child(&|| prepared.become_program()) }
+}
 
-    let become_program = || {
+/// All that the child needs, in the form that its system calls take.
+struct Prepared<'a> {
+    program: CString,
+    arguments: Strings,
+    variables: Strings,
+    folder: CString,
+    caps: Vec<(Resource, Rlimit)>,
+    streams: &'a [OwnedFd; 3],
+    restrictions: &'a os::Restrictions,
+}
+
+impl Prepared<'_> {
+    /// Runs in the child, so it must not allocate, take a lock or panic. It returns only to fail.
+    fn become_program(&self) -> io::Result<()> {
+        let [stdin, stdout, stderr] = self.streams;
         dup2_stdin(stdin)?;
         dup2_stdout(stdout)?;
         dup2_stderr(stderr)?;
-        chdir(folder.as_c_str())?;
+        chdir(self.folder.as_c_str())?;
         setsid()?;
         // Rust ignores this signal, and a program would inherit that.
-        // SAFETY: no handler is installed.
+        // SAFETY: no handler is installed, and the child has a table of handlers of its own.
         unsafe { libc::signal(libc::SIGPIPE, libc::SIG_DFL) };
-        caps.iter().try_for_each(|&(resource, limit)| setrlimit(resource, limit))?;
-        restrictions.apply()?;
-        // SAFETY: each array ends in a null pointer, and outlives the call with its strings.
-        unsafe { os::exec(program.as_ptr(), arguments.as_ptr(), variables.as_ptr()) };
+        for &(resource, limit) in &self.caps {
+            setrlimit(resource, limit)?;
+        }
+        self.restrictions.apply()?;
+        // SAFETY: `self` owns the strings and both arrays, each of which ends in a null pointer.
+        // Only the launcher could also reach them, and it waits in `start_child` until this ends.
+        unsafe {
+            os::exec(self.program.as_ptr(), self.arguments.as_ptr(), self.variables.as_ptr())
+        };
         Err(io::Error::last_os_error())
-    };
-    // SAFETY: each step above is a bare system call on what was made ready, and so is each step of
-    // `Restrictions::apply`. None allocates, takes a lock or panics.
-    unsafe { os::start_child(&become_program) }
+    }
 }
 
 /// These are limits on one process or one file. The harness keeps the totals.
@@ -63,11 +89,17 @@ fn caps(limits: &Limits) -> Vec<(Resource, Rlimit)> {
     // This counts all of the user's threads, so it can only be a distant backstop.
     let threads = os::threads_on_machine()
         .map(|threads| (Resource::Nproc, threads + limits.processes as u64 + 2000));
-    let within_our_own = |(resource, most): (Resource, u64)| {
-        let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| most.min(allowed)));
-        (resource, Rlimit { current: most, maximum: most })
-    };
-    always.into_iter().chain(threads).map(within_our_own).collect()
+    always
+        .into_iter()
+        .chain(threads)
+        .map(|(resource, most)| (resource, within_our_own(resource, most)))
+        .collect()
+}
+
+/// A process without privileges cannot raise a limit that it has inherited.
+fn within_our_own(resource: Resource, most: u64) -> Rlimit {
+    let most = Some(getrlimit(resource).maximum.map_or(most, |allowed| most.min(allowed)));
+    Rlimit { current: most, maximum: most }
 }
 
 /// A list as `exec` takes it.

@@ -37,10 +37,9 @@ impl Streams {
     /// Neither source may block.
     pub fn new(stdout: OwnedFd, stderr: Option<OwnedFd>, mode: Stderr, limit: usize) -> Self {
         let allowance = if mode == Stderr::Shown { UNJUDGED_ALLOWANCE } else { 1 };
-        let stream = |source, limit| Stream { source, kept: Vec::new(), total: 0, limit };
         Self {
-            stdout: stream(Some(stdout), limit),
-            stderr: stream(stderr, limit.saturating_mul(allowance)),
+            stdout: Stream::new(Some(stdout), limit),
+            stderr: Stream::new(stderr, limit.saturating_mul(allowance)),
             echo: Vec::new(),
         }
     }
@@ -61,10 +60,10 @@ impl Streams {
         Ok(self.total() > before)
     }
 
-    pub fn flood(&self) -> Option<Outcome> {
-        let flooded =
+    pub fn passed_limit(&self) -> Option<Outcome> {
+        let over =
             [&self.stdout, &self.stderr].into_iter().find(|stream| stream.total > stream.limit);
-        flooded.map(|stream| Outcome::TooMuchOutput(stream.limit))
+        over.map(|stream| Outcome::TooMuchOutput(stream.limit))
     }
 
     pub fn take(&mut self) -> Output {
@@ -78,10 +77,16 @@ impl Streams {
 }
 
 impl Stream {
-    /// It keeps exactly `limit` bytes of a flood, so that one gives the same transcript every time.
+    fn new(source: Option<OwnedFd>, limit: usize) -> Self {
+        Self { source, kept: Vec::new(), total: 0, limit }
+    }
+
+    /// It keeps exactly `limit` bytes of too much, so that the transcript is the same every time.
     fn drain(&mut self) -> io::Result<()> {
         let mut buffer = [MaybeUninit::uninit(); 16 * 1024];
-        while let Some(source) = self.source.as_ref().filter(|_| self.total <= self.limit) {
+        while self.total <= self.limit
+            && let Some(source) = &self.source
+        {
             match rustix::io::read(source, &mut buffer) {
                 Ok(([], _)) => self.source = None,
                 Ok((bytes, _)) => {

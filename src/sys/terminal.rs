@@ -90,12 +90,14 @@ impl Terminal {
         Ok(wait_for([Some(self.device())], Some(Duration::ZERO))? == [true])
     }
 
-    /// Takes back the `keys` that were just pressed, unless the program has read any of them, and
+    /// Withdraws the `keys` that were just pressed, unless the program has read any of them, and
     /// says whether it did. Either the program gets a byte or this does, whereas a flush could come
     /// just after the program's read.
-    pub fn take_back(&self, keys: &[u8]) -> io::Result<bool> {
-        let line = keys.strip_suffix(&[END_OF_INPUT]).filter(|_| !self.program_edits_lines());
-        let text = line.unwrap_or(keys);
+    pub fn withdraw(&self, keys: &[u8]) -> io::Result<bool> {
+        let text = match keys.strip_suffix(&[END_OF_INPUT]) {
+            Some(line) if !self.program_edits_lines() => line,
+            _ => keys,
+        };
         if ioctl_fionread(&self.device)? < text.len() as u64 {
             return Ok(false);
         }

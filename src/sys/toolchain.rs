@@ -1,9 +1,9 @@
 //! Compilers and interpreters, which may be installed under someone's home folder.
 
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsStr;
 use std::fs;
-use std::os::unix::ffi::OsStringExt;
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
@@ -17,14 +17,18 @@ const PARTS: [&str; 7] = ["bin", "lib", "lib64", "libexec", "include", "conf", "
 
 /// The absolute path of the executable that a shell would run for `name`.
 pub fn find_program(name: &OsStr) -> Option<PathBuf> {
-    let runnable =
-        |path: &PathBuf| path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok();
     let found = if name.as_encoded_bytes().contains(&b'/') {
-        Some(Path::new(name).to_owned()).filter(runnable)
+        Some(Path::new(name).to_owned()).filter(|path| is_runnable(path))
     } else {
-        env::split_paths(&env::var_os("PATH")?).map(|folder| folder.join(name)).find(runnable)
+        env::split_paths(&env::var_os("PATH")?)
+            .map(|folder| folder.join(name))
+            .find(|path| is_runnable(path))
     };
     std::path::absolute(found?).ok()
+}
+
+fn is_runnable(path: &Path) -> bool {
+    path.is_file() && rustix::fs::access(path, Access::EXEC_OK).is_ok()
 }
 
 /// A program, and what it must be able to read.
@@ -43,15 +47,13 @@ impl Tool {
         let parts: Vec<PathBuf> =
             [&path, &real].into_iter().filter_map(|path| installation(path)).flatten().collect();
         let is_installed = is_system_path(&real) || !parts.is_empty();
-        let folder = path.parent().filter(|_| is_installed && !is_system_path(&path));
-        let access = ReadAccess {
-            readable: parts
-                .into_iter()
-                .chain((!is_system_path(&real)).then(|| path.clone()))
-                .collect(),
-            programs: folder.map(Path::to_owned).into_iter().collect(),
-            ..ReadAccess::default()
-        };
+        let mut access = ReadAccess { readable: parts, ..ReadAccess::default() };
+        if !is_system_path(&real) {
+            access.readable.push(path.clone());
+        }
+        if is_installed && !is_system_path(&path) {
+            access.programs.extend(path.parent().map(Path::to_owned));
+        }
         Self { path, access, is_installed }
     }
 }
@@ -59,7 +61,8 @@ impl Tool {
 /// pyenv, rustup and their kind put a stub on `PATH` that reads the user's settings and starts the
 /// real program. The stub's manager is asked once, outside the sandbox, which program that is.
 fn behind_shim(shim: &Path) -> Option<PathBuf> {
-    let (folder, name) = (shim.parent()?, shim.file_name()?);
+    let folder = shim.parent()?;
+    let name = shim.file_name()?;
     // Only the user's own `PATH` may name a program to run unconfined: a submission could have a
     // folder that is laid out like a manager's.
     env::split_paths(&env::var_os("PATH")?).find(|listed| listed == folder)?;
@@ -70,15 +73,19 @@ fn behind_shim(shim: &Path) -> Option<PathBuf> {
             .or_else(|| find_program(manager.as_ref()))?
     } else {
         let rustup = folder.join("rustup");
-        (name != "rustup" && fs::metadata(&rustup).ok()?.len() == fs::metadata(shim).ok()?.len())
-            .then_some(rustup)?
+        if name == "rustup" || fs::metadata(&rustup).ok()?.len() != fs::metadata(shim).ok()?.len() {
+            return None;
+        }
+        rustup
     };
     // In a student's folder, a file such as rust-toolchain.toml could choose the answer.
     let mut question = Command::new(manager);
     question.arg("which").arg(name).current_dir("/").env("PWD", "/");
     let answer = spawn_lock::while_starting(|| question.output()).ok()?;
-    find_program(&OsString::from_vec(answer.stdout.trim_ascii().to_vec()))
-        .filter(|_| answer.status.success())
+    if !answer.status.success() {
+        return None;
+    }
+    find_program(OsStr::from_bytes(answer.stdout.trim_ascii()))
 }
 
 /// The parts of the installation that holds `program`, if it lies in a `bin` beside a `lib`.
@@ -90,15 +97,13 @@ fn installation(program: &Path) -> Option<Vec<PathBuf>> {
     {
         return None;
     }
-    // conda keeps a compiler's headers and libraries in a folder named for its target.
-    let is_part = |name: &str| PARTS.contains(&name) || name.contains("-linux-");
     let entries = fs::read_dir(prefix).ok()?.flatten();
-    let parts = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_part));
-    // A link could lead anywhere.
-    Some(
-        parts
-            .filter(|part| part.file_type().is_ok_and(|kind| !kind.is_symlink()))
-            .map(|part| part.path())
-            .collect(),
-    )
+    Some(entries.filter(is_part).map(|part| part.path()).collect())
+}
+
+/// conda keeps a compiler's headers and libraries in a folder named for its target. A link is never
+/// a part, since it could lead anywhere.
+fn is_part(entry: &fs::DirEntry) -> bool {
+    entry.file_name().to_str().is_some_and(|name| PARTS.contains(&name) || name.contains("-linux-"))
+        && entry.file_type().is_ok_and(|kind| !kind.is_symlink())
 }

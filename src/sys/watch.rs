@@ -23,25 +23,23 @@ pub fn sample(launcher: Pid) -> Sample {
     let nothing = Sample { activity: Activity::Busy, cpu: Duration::ZERO, memory: 0, threads: 0 };
     let samples =
         descendants(launcher).into_iter().map(|process| os::sample(process).unwrap_or(nothing));
-    let add = |sum: Sample, more: Sample| Sample {
-        activity: sum.activity.max(more.activity),
-        cpu: sum.cpu + more.cpu,
-        memory: sum.memory + more.memory,
-        threads: sum.threads + more.threads,
-    };
     // Between programs there is nothing to type to, which counts as busy.
-    samples.reduce(add).unwrap_or(nothing)
+    samples.reduce(Sample::plus).unwrap_or(nothing)
 }
 
 /// Whether the program that gave `sample` holds more than `cap`. After a fork one page is in
 /// several processes, and finding that out is slow.
 pub fn passes_memory(launcher: Pid, sample: Sample, cap: u64) -> bool {
-    let fair = |process| os::fair_memory(process).or_else(|| Some(os::sample(process)?.memory));
     sample.memory > cap
         && match &descendants(launcher)[..] {
             &[only] => os::sample(only).is_some_and(|now| now.memory > cap),
-            several => several.iter().copied().filter_map(fair).sum::<u64>() > cap,
+            several => several.iter().copied().filter_map(share_of_memory).sum::<u64>() > cap,
         }
+}
+
+/// Where shared pages cannot be divided among their processes, each counts in full.
+fn share_of_memory(process: Pid) -> Option<u64> {
+    os::fair_memory(process).or_else(|| Some(os::sample(process)?.memory))
 }
 
 /// The bytes in files that a program has deleted and still holds open.
@@ -66,7 +64,7 @@ pub struct Watch {
     quiet: Option<Duration>,
     /// The bytes that had passed through its pipes when `idle` last started again.
     traffic: usize,
-    is_brisk: bool,
+    asks_promptly: bool,
 }
 
 const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
@@ -87,7 +85,7 @@ impl Watch {
             idle: Duration::ZERO,
             quiet: None,
             traffic: 0,
-            is_brisk: notified,
+            asks_promptly: notified,
         }
     }
 
@@ -96,8 +94,8 @@ impl Watch {
     }
 
     /// Whether the kernel has reported each read so soon that no look has been due.
-    pub fn is_brisk(&self) -> bool {
-        self.is_brisk
+    pub fn asks_promptly(&self) -> bool {
+        self.asks_promptly
     }
 
     pub fn saw_output(&mut self) {
@@ -112,14 +110,17 @@ impl Watch {
     pub fn saw_input(&mut self) {
         // The time that a person or a referee took to answer is not the program's.
         self.started += self.last_look.elapsed();
-        (self.idle, self.quiet) = (Duration::ZERO, None);
-        (self.pause, self.last_look) = (self.first_pause, Instant::now());
+        self.idle = Duration::ZERO;
+        self.quiet = None;
+        self.pause = self.first_pause;
+        self.last_look = Instant::now();
     }
 
     /// A program that sleeps while its pipes fill and empty is waiting for the harness.
     pub fn saw_traffic(&mut self, bytes: usize) {
         if bytes >= self.traffic + 16 * 1024 {
-            (self.idle, self.traffic) = (Duration::ZERO, bytes);
+            self.idle = Duration::ZERO;
+            self.traffic = bytes;
         }
     }
 
@@ -127,8 +128,9 @@ impl Watch {
     pub fn record(&mut self, sample: Sample) -> Option<Outcome> {
         // A late look means that the harness was held up, and says nothing about the program.
         let interval = self.last_look.elapsed().min(2 * LONGEST_PAUSE);
-        (self.pause, self.last_look) = (LONGEST_PAUSE.min(self.pause * 2), Instant::now());
-        self.is_brisk = false;
+        self.pause = LONGEST_PAUSE.min(self.pause * 2);
+        self.last_look = Instant::now();
+        self.asks_promptly = false;
         if sample.activity == Activity::Busy {
             self.quiet = None;
         } else {
@@ -152,7 +154,7 @@ impl Watch {
     /// Whether it is worth offering input. A program with a short timer running may have more
     /// to print first, so it gets that long.
     pub fn may_be_reading(&self, sample: Sample) -> bool {
-        matches!(sample.activity, Activity::MaybeReading { timer }
-            if timer.is_zero() || timer > self.limits.idle / 2 || self.quiet > Some(timer + LONGEST_PAUSE))
+        let Activity::MaybeReading { timer } = sample.activity else { return false };
+        timer.is_zero() || timer > self.limits.idle / 2 || self.quiet > Some(timer + LONGEST_PAUSE)
     }
 }

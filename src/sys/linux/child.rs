@@ -29,8 +29,8 @@ pub unsafe fn start_child(steps: &dyn Fn() -> io::Result<()>) -> io::Result<Pid>
     let mut stack = [MaybeUninit::<u128>::uninit(); 16 * 1024];
     let mut shared = Child { steps, failure: None };
     let flags = libc::CLONE_VM | libc::CLONE_VFORK | libc::SIGCHLD;
-    // SAFETY: `stack` and `shared` outlive the child's use of them, which ends before this
-    // call returns.
+    // SAFETY: the child uses `stack` and `shared`, which are in this frame. Only this thread could
+    // also reach them, and CLONE_VFORK keeps it in this call until the child has done with them.
     let child = unsafe {
         libc::clone(run, stack.as_mut_ptr_range().end.cast(), flags, (&raw mut shared).cast())
     };

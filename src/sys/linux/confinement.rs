@@ -13,7 +13,7 @@ use rustix::fs::{FileType, fstat};
 use rustix::process::{geteuid, getpid, getppid, set_child_subreaper, test_kill_process};
 use rustix::thread::{CapabilitySet, capabilities, set_name};
 
-use super::filter::{self, Duties};
+use super::filter::{self, FilterConfig};
 use super::restrictions::Restrictions;
 use crate::sys::Protections;
 use crate::sys::wire::{Order, Setup};
@@ -25,23 +25,15 @@ const ABI_VARIABLE: &str = "EXERCISER_LANDLOCK_ABI";
 /// The last ABI whose rights have been thought about here.
 const LATEST_ABI: i32 = 6;
 
-/// Tries Landlock, since some kernels claim more than they do. It binds only the thread that
-/// tries it.
+/// Tries Landlock, since some kernels claim more than they do.
 pub fn probe() -> Protections {
     // SAFETY: with no ruleset and this flag, the call only reports a version.
     let offered =
         unsafe { libc::syscall(libc::SYS_landlock_create_ruleset, 0_usize, 0_usize, 1_u32) } as i32;
     let most = env::var(ABI_VARIABLE).ok().and_then(|abi| abi.parse().ok()).unwrap_or(LATEST_ABI);
     let abi = offered.min(most).min(LATEST_ABI);
-    let try_it = move || {
-        let can_signal = || getppid().is_some_and(|parent| test_kill_process(parent).is_ok());
-        let could_signal = can_signal();
-        let holds = abi > 0
-            && ruleset(abi.into()).and_then(RulesetCreated::restrict_self).is_ok()
-            && fs::read_dir("/").is_err();
-        (holds, holds && abi >= 6 && !(could_signal && can_signal()))
-    };
-    let tried = thread::Builder::new().spawn(try_it).ok().and_then(|thread| thread.join().ok());
+    let thread = thread::Builder::new().spawn(move || try_landlock(abi));
+    let tried = thread.ok().and_then(|thread| thread.join().ok());
     let (files, signals) = tried.unwrap_or_default();
     Protections {
         landlock: files.then_some(abi),
@@ -49,6 +41,21 @@ pub fn probe() -> Protections {
         nobody: can_become_nobody(),
         ..Protections::default()
     }
+}
+
+/// Whether this ABI really confines files, and whether it confines signals. The calling thread
+/// stays confined, so it must be one that is made for the purpose.
+fn try_landlock(abi: i32) -> (bool, bool) {
+    let could_signal = can_signal_parent();
+    let files = abi > 0
+        && ruleset(abi.into()).and_then(RulesetCreated::restrict_self).is_ok()
+        && fs::read_dir("/").is_err();
+    let signals = files && abi >= 6 && !(could_signal && can_signal_parent());
+    (files, signals)
+}
+
+fn can_signal_parent() -> bool {
+    getppid().is_some_and(|parent| test_kill_process(parent).is_ok())
 }
 
 /// The harness must also be able to kill that user's processes, and to clear up its files.
@@ -87,18 +94,20 @@ impl Confinement {
         let fixed_addresses =
             unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) } >= 0;
 
-        let (is_on, password) = (setup.readable.is_some(), rand::random());
+        let is_on = setup.readable.is_some();
+        let password = rand::random();
         let hold_reads = env::var_os(DETECTION_VARIABLE).is_none_or(|value| value != "portable");
-        let duties = Duties {
+        let config = FilterConfig {
             confine: is_on,
             listen: can_release_calls(),
             hold_reads,
             hold_signals: !setup.protections.signals,
             password,
         };
-        let installed = filter::install(duties)
-            .or_else(|()| filter::install(Duties { listen: false, ..duties }));
-        let (filter, listener) = (is_on && installed.is_ok(), installed.ok().flatten());
+        let installed = filter::install(config)
+            .or_else(|()| filter::install(FilterConfig { listen: false, ..config }));
+        let filter = is_on && installed.is_ok();
+        let listener = installed.ok().flatten();
         let protections = Protections {
             filter,
             signals: setup.protections.signals || filter && listener.is_some(),
@@ -152,7 +161,8 @@ impl Confinement {
 
     /// Sends SIGKILL to a process, or to a group if `target` is negative.
     pub fn kill(&self, target: i32) {
-        let (target, signal) = (libc::c_long::from(target), libc::c_long::from(libc::SIGKILL));
+        let target = libc::c_long::from(target);
+        let signal = libc::c_long::from(libc::SIGKILL);
         // SAFETY: the call takes no pointers, and ignores its last four arguments.
         unsafe {
             libc::syscall(libc::SYS_kill, target, signal, 0_usize, 0_usize, 0_usize, self.password)
@@ -164,16 +174,17 @@ fn as_device(abi: ABI) -> BitFlags<AccessFs> {
     AccessFs::from_file(abi) & !AccessFs::Execute
 }
 
-/// Those of `paths` that exist. A file gets only the rights that make sense for a file.
+/// Those of `paths` that exist.
 fn open_all(paths: &[OsString], access: BitFlags<AccessFs>) -> Vec<(PathFd, BitFlags<AccessFs>)> {
-    let open = |path: &OsString| {
-        let opened = PathFd::new(path).ok()?;
-        let is_folder = FileType::from_raw_mode(fstat(&opened).ok()?.st_mode).is_dir();
-        let access =
-            if is_folder { access } else { access & AccessFs::from_file(LATEST_ABI.into()) };
-        (!access.is_empty()).then_some((opened, access))
-    };
-    paths.iter().filter_map(open).collect()
+    paths.iter().filter_map(|path| open(path, access)).collect()
+}
+
+/// A file gets only the rights that make sense for a file, and is left out if there are none.
+fn open(path: &OsString, access: BitFlags<AccessFs>) -> Option<(PathFd, BitFlags<AccessFs>)> {
+    let opened = PathFd::new(path).ok()?;
+    let is_folder = FileType::from_raw_mode(fstat(&opened).ok()?.st_mode).is_dir();
+    let access = if is_folder { access } else { access & AccessFs::from_file(LATEST_ABI.into()) };
+    (!access.is_empty()).then_some((opened, access))
 }
 
 /// Linux 5.0 to 5.4 can hold a call, and cannot let it continue.

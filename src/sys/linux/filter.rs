@@ -43,7 +43,7 @@ const REFUSED: &[c_long] = &[
     SYS_truncate, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
     SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
     SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
-    // The kernel's own build_outputs.
+    // Namespaces, mounts and the kernel's own interfaces.
     SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_chroot, SYS_pivot_root, SYS_bpf,
     SYS_userfaultfd, SYS_syslog,
 ];
@@ -73,7 +73,7 @@ pub fn chmods() -> Vec<c_long> {
 
 /// What a filter is to do.
 #[derive(Clone, Copy)]
-pub struct Duties {
+pub struct FilterConfig {
     pub confine: bool,
     /// Hold each new process. The two below depend on this.
     pub listen: bool,
@@ -87,17 +87,22 @@ pub struct Duties {
 
 /// Installs the filter. With `listen` it gives the listener. `Err` means that the kernel refused,
 /// as it does under another listener.
-pub fn install(duties: Duties) -> Result<Option<OwnedFd>, ()> {
-    let mut code = assemble(&rules(duties), duties.confine).ok_or(())?;
+pub fn install(config: FilterConfig) -> Result<Option<OwnedFd>, ()> {
+    let mut code = assemble(&rules(config), config.confine).ok_or(())?;
     let program = sock_fprog { len: code.len() as u16, filter: code.as_mut_ptr() };
-    let flags = if duties.listen { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
+    let flags = if config.listen { SECCOMP_FILTER_FLAG_NEW_LISTENER } else { 0 };
     rustix::thread::set_no_new_privs(true).map_err(drop)?;
-    // SAFETY: `program` points at `code`, which outlives the call. With a listener, a result that
-    // is not negative is a new descriptor that nothing else owns.
-    unsafe {
-        let result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program);
-        (result >= 0).then(|| duties.listen.then(|| OwnedFd::from_raw_fd(result as i32))).ok_or(())
+    // SAFETY: the kernel only reads `program` and the `code` that it points at. Both are locals
+    // that outlive the call.
+    let result = unsafe { syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER, flags, &program) };
+    if result < 0 {
+        return Err(());
     }
+    if !config.listen {
+        return Ok(None);
+    }
+    // SAFETY: with a listener, the result is a new descriptor that nothing else owns.
+    Ok(Some(unsafe { OwnedFd::from_raw_fd(result as i32) }))
 }
 
 /// For one call: the first test that holds gives the answer, and else `otherwise` does.
@@ -105,6 +110,16 @@ struct Rule {
     call: c_long,
     tests: Vec<(Test, u32)>,
     otherwise: u32,
+}
+
+/// In the order in which the filter tries them.
+#[derive(Default)]
+struct Rules(Vec<Rule>);
+
+impl Rules {
+    fn add(&mut self, calls: &[c_long], tests: &[(Test, u32)], otherwise: u32) {
+        self.0.extend(calls.iter().map(|&call| Rule { call, tests: tests.to_vec(), otherwise }));
+    }
 }
 
 /// A comparison of half of an argument, under a mask.
@@ -129,38 +144,39 @@ fn not(test: Test) -> Test {
     Test { equal: !test.equal, ..test }
 }
 
-fn rules(Duties { confine, listen, hold_reads, hold_signals, password }: Duties) -> Vec<Rule> {
-    let mut rules = Vec::new();
-    let mut add = |calls: &[c_long], tests: &[(Test, u32)], otherwise: u32| {
-        rules.extend(calls.iter().map(|&call| Rule { call, tests: tests.to_vec(), otherwise }));
-    };
+fn rules(config: FilterConfig) -> Rules {
+    let FilterConfig { confine, listen, hold_reads, hold_signals, password } = config;
+    let mut rules = Rules::default();
     let hold = if listen { HOLD } else { ALLOW };
     if hold_reads {
-        add(&[SYS_read, SYS_readv], &[(is(0, 0), hold)], ALLOW);
+        rules.add(&[SYS_read, SYS_readv], &[(is(0, 0), hold)], ALLOW);
     }
     // Holding `fork` itself would let a signal fail it with EINTR, which shells do not expect. So
     // each new process or thread is held at the first call that glibc makes in it.
-    add(&[SYS_set_robust_list], &[], hold);
+    rules.add(&[SYS_set_robust_list], &[], hold);
     if !confine {
         return rules;
     }
     let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
-    add(&[SYS_clone], &[(has(0, namespaces, 0), ALLOW)], REFUSE);
+    rules.add(&[SYS_clone], &[(has(0, namespaces, 0), ALLOW)], REFUSE);
     if hold_signals {
         let high = Test { offset: is(5, 0).offset + 4, ..is(5, (password >> 32) as u32) };
-        add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
+        rules.add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
     }
 
     // Before ABI 3, Landlock lets a file be emptied by opening it for anything but writing.
     for (calls, flags) in [(older::OPEN, 1), (&[SYS_openat], 2)] {
-        let empties = |mode| (has(flags, O_TRUNC | 3, O_TRUNC | mode), REFUSE);
-        add(calls, &[empties(O_RDONLY), empties(3)], ALLOW);
+        let tests = [O_RDONLY, 3].map(|mode| (has(flags, O_TRUNC | 3, O_TRUNC | mode), REFUSE));
+        rules.add(calls, &tests, ALLOW);
     }
     // A datagram socket could send to any socket with a name.
-    let kind = |kind| (has(1, 0xf, kind), ALLOW);
-    add(
+    rules.add(
         &[SYS_socketpair],
-        &[(not(is(0, AF_UNIX as u32)), REFUSE), kind(SOCK_STREAM), kind(SOCK_SEQPACKET)],
+        &[
+            (not(is(0, AF_UNIX as u32)), REFUSE),
+            (has(1, 0xf, SOCK_STREAM), ALLOW),
+            (has(1, 0xf, SOCK_SEQPACKET), ALLOW),
+        ],
         REFUSE,
     );
     let on_itself = [
@@ -170,9 +186,9 @@ fn rules(Duties { confine, listen, hold_reads, hold_signals, password }: Duties)
         SYS_sched_setscheduler,
         SYS_sched_setattr,
     ];
-    add(&on_itself, &[(is(0, 0), ALLOW)], REFUSE);
+    rules.add(&on_itself, &[(is(0, 0), ALLOW)], REFUSE);
     // These have the kernel signal another process. 15 is `F_SETOWN_EX`.
-    add(
+    rules.add(
         &[SYS_fcntl],
         &[F_SETOWN, 15, F_SETLEASE, F_NOTIFY].map(|command| (is(1, command as u32), REFUSE)),
         ALLOW,
@@ -182,31 +198,22 @@ fn rules(Duties { confine, listen, hold_reads, hold_signals, password }: Duties)
         TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCSBRK, TCFLSH,
         TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
     ];
-    add(
+    rules.add(
         &[SYS_ioctl],
         &requests.map(|request| (is(1, request as u32), ALLOW)),
         SECCOMP_RET_ERRNO | ENOTTY as u32,
     );
     // These would use disk and memory that the harness does not count.
-    add(&[SYS_fallocate], &[], SECCOMP_RET_ERRNO | EOPNOTSUPP as u32);
-    add(&[SYS_memfd_create], &[], UNKNOWN);
-    add(&[REFUSED, older::REFUSED].concat(), &[], REFUSE);
-    add(&chmods(), &[], if listen { HOLD } else { REFUSE });
-    add(&HARMLESS_RECENT, &[], ALLOW);
+    rules.add(&[SYS_fallocate], &[], SECCOMP_RET_ERRNO | EOPNOTSUPP as u32);
+    rules.add(&[SYS_memfd_create], &[], UNKNOWN);
+    rules.add(&[REFUSED, older::REFUSED].concat(), &[], REFUSE);
+    rules.add(&chmods(), &[], if listen { HOLD } else { REFUSE });
+    rules.add(&HARMLESS_RECENT, &[], ALLOW);
     rules
 }
 
 /// `None` on a processor that this has not been written for.
-fn assemble(rules: &[Rule], confine: bool) -> Option<Vec<sock_filter>> {
-    let plain = |code: u32, k: u32| sock_filter { code: code as u16, jt: 0, jf: 0, k };
-    let load = |offset: usize| plain(BPF_LD | BPF_W | BPF_ABS, offset as u32);
-    let answer = |action: u32| plain(BPF_RET | BPF_K, action);
-    // `jt` and `jf` are how many instructions to skip if the comparison holds, and if not.
-    let compare = |how: u32, k: u32, jt: u8, jf: u8| sock_filter {
-        jt,
-        jf,
-        ..plain(BPF_JMP | how | BPF_K, k)
-    };
+fn assemble(rules: &Rules, confine: bool) -> Option<Vec<sock_filter>> {
     let unlisted = if confine { UNKNOWN } else { ALLOW };
 
     // Another ABI, such as 32-bit x86, numbers its calls differently.
@@ -216,10 +223,10 @@ fn assemble(rules: &[Rule], confine: bool) -> Option<Vec<sock_filter>> {
         answer(unlisted),
     ];
     code.push(load(offset_of!(seccomp_data, nr)));
-    for rule in rules {
+    for rule in &rules.0 {
         let mut block = Vec::new();
         for &(test, action) in &rule.tests {
-            block.extend([load(test.offset), plain(BPF_ALU | BPF_AND | BPF_K, test.mask)]);
+            block.extend([load(test.offset), instruction(BPF_ALU | BPF_AND | BPF_K, test.mask)]);
             block.extend([
                 compare(BPF_JEQ, test.value, (!test.equal).into(), test.equal.into()),
                 answer(action),
@@ -231,4 +238,21 @@ fn assemble(rules: &[Rule], confine: bool) -> Option<Vec<sock_filter>> {
     }
     code.extend([compare(BPF_JGE, FIRST_RECENT, 0, 1), answer(unlisted), answer(ALLOW)]);
     Some(code)
+}
+
+fn instruction(code: u32, k: u32) -> sock_filter {
+    sock_filter { code: code as u16, jt: 0, jf: 0, k }
+}
+
+fn load(offset: usize) -> sock_filter {
+    instruction(BPF_LD | BPF_W | BPF_ABS, offset as u32)
+}
+
+fn answer(action: u32) -> sock_filter {
+    instruction(BPF_RET | BPF_K, action)
+}
+
+/// `jt` and `jf` are how many instructions to skip if the comparison holds, and if not.
+fn compare(how: u32, k: u32, jt: u8, jf: u8) -> sock_filter {
+    sock_filter { jt, jf, ..instruction(BPF_JMP | how | BPF_K, k) }
 }

@@ -48,13 +48,15 @@ impl Listener {
     ) -> io::Result<Option<Call>> {
         // SAFETY: all zeros is a valid `seccomp_notif`, and the kernel requires it.
         let mut call: libc::seccomp_notif = unsafe { mem::zeroed() };
-        // SAFETY: this request writes one `seccomp_notif`.
+        // SAFETY: this request writes one `seccomp_notif` to `call`, which nothing else borrows.
         let result =
             unsafe { libc::ioctl(self.fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_RECV, &mut call) };
         if !still_held(result)? {
             return Ok(None);
         }
-        let (held, thread, number) = (Held { id: call.id }, call.pid as i32, call.data.nr.into());
+        let held = Held { id: call.id };
+        let thread = call.pid as i32;
+        let number = libc::c_long::from(call.data.nr);
         match number {
             libc::SYS_read | libc::SYS_readv
                 if call.data.args[2] > 0 && terminal.is_some_and(|it| reads_from(thread, it)) =>
@@ -63,7 +65,7 @@ impl Listener {
             }
             libc::SYS_read | libc::SYS_readv => self.release(held)?,
             _ if filter::SIGNALS.contains(&number) => {
-                match self.objection(call.data.args[0] as i32) {
+                match self.signal_error(call.data.args[0] as i32) {
                     None => self.release(held)?,
                     Some(error) => self.answer(held, -error, 0)?,
                 }
@@ -79,14 +81,18 @@ impl Listener {
 
     /// The error for a signal to `target`, as `kill` takes it, unless it can reach only the
     /// program. That has a session of its own, so none of its process groups holds anything else.
-    fn objection(&self, target: i32) -> Option<i32> {
+    fn signal_error(&self, target: i32) -> Option<i32> {
         let is_within = match target {
             0 => Some(true),
             -1 | i32::MIN => Some(false),
             ..0 => Some(self.has_group(-target)),
             _ => procfs::descends_from(target, self.launcher),
         };
-        is_within.map_or(Some(libc::ESRCH), |is_within| (!is_within).then_some(libc::EPERM))
+        match is_within {
+            Some(true) => None,
+            Some(false) => Some(libc::EPERM),
+            None => Some(libc::ESRCH),
+        }
     }
 
     /// Whether some process of the program is in this process group.
@@ -103,7 +109,8 @@ impl Listener {
 
     fn answer(&self, held: Held, error: i32, flags: u32) -> io::Result<()> {
         let mut answer = libc::seccomp_notif_resp { id: held.id, val: 0, error, flags };
-        // SAFETY: this request reads one `seccomp_notif_resp`.
+        // SAFETY: this request reads one `seccomp_notif_resp` from `answer`, which nothing else
+        // borrows.
         let result = unsafe {
             libc::ioctl(self.fd.as_raw_fd(), libc::SECCOMP_IOCTL_NOTIF_SEND, &mut answer)
         };
@@ -136,13 +143,14 @@ fn make_runnable(folder: &Path) {
 /// Descriptor 0 may be the program's own pipe, or closed.
 fn reads_from(thread: i32, terminal: &Terminal) -> bool {
     const KCMP_FILE: usize = 0;
-    let (harness, device) = (std::process::id() as usize, terminal.device().as_raw_fd() as usize);
+    let harness = std::process::id() as usize;
+    let device = terminal.device().as_raw_fd() as usize;
     // This is much quicker than /proc, and settles the usual case where the kernel has it.
     // SAFETY: the call takes no pointers.
-    if unsafe {
+    let difference = unsafe {
         libc::syscall(libc::SYS_kcmp, harness, thread as usize, KCMP_FILE, device, 0_usize)
-    } == 0
-    {
+    };
+    if difference == 0 {
         return true;
     }
     match fs::metadata(format!("/proc/{thread}/fd/0")) {

@@ -16,17 +16,22 @@ use crate::sys::sample::{Activity, Sample};
 pub fn children(parent: Pid) -> Vec<Pid> {
     static LISTED: LazyLock<bool> =
         LazyLock::new(|| Path::new("/proc/thread-self/children").exists());
-    let pid = |text: &str| Pid::from_raw(text.parse().ok()?);
     if *LISTED {
         let lists = threads(parent).filter_map(|t| fs::read_to_string(t.join("children")).ok());
-        lists.flat_map(|list| list.split(' ').filter_map(pid).collect::<Vec<_>>()).collect()
+        lists.flat_map(|list| list.split(' ').filter_map(parse_pid).collect::<Vec<_>>()).collect()
     } else {
         entries("/proc".into())
-            .filter_map(|folder| Some((pid(folder.file_name()?.to_str()?)?, Stat::read(&folder)?)))
+            .filter_map(|folder| {
+                Some((parse_pid(folder.file_name()?.to_str()?)?, Stat::read(&folder)?))
+            })
             .filter(|(_, stat)| stat.parent == parent.as_raw_pid())
             .map(|(child, _)| child)
             .collect()
     }
+}
+
+fn parse_pid(text: &str) -> Option<Pid> {
+    Pid::from_raw(text.parse().ok()?)
 }
 
 /// Gives `None` if the process has just gone.
@@ -58,9 +63,12 @@ pub fn deleted_bytes(process: Pid) -> u64 {
 
 /// Whether `ancestor` is above this process or thread, or `None` if there is no such thing.
 pub fn descends_from(process: i32, ancestor: Pid) -> Option<bool> {
-    let parent = |process: &i32| Some(Stat::of(*process)?.parent);
-    let mut above = std::iter::successors(Some(parent(&process)?), parent);
+    let mut above = std::iter::successors(Some(parent_of(process)?), |&child| parent_of(child));
     Some(above.any(|process| process == ancestor.as_raw_pid()))
+}
+
+fn parent_of(process: i32) -> Option<i32> {
+    Some(Stat::of(process)?.parent)
 }
 
 pub fn group_of(process: Pid) -> Option<i32> {

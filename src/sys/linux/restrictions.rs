@@ -56,7 +56,8 @@ fn allow_own_process(ruleset: &OwnedFd) -> io::Result<()> {
         parent_fd: open(c"/proc/self", OFlags::PATH, Mode::empty())?.into_raw_fd(),
     };
     let ruleset = libc::c_long::from(ruleset.as_raw_fd());
-    // SAFETY: the kernel only reads `rule`, which has the layout that it expects.
+    // SAFETY: the kernel only reads `rule`, a local that has the layout that it expects and that
+    // nothing else borrows.
     let status = unsafe {
         libc::syscall(
             libc::SYS_landlock_add_rule,
@@ -84,7 +85,8 @@ fn succeeded(status: libc::c_long) -> io::Result<()> {
 fn drop_privileges(as_nobody: bool) -> io::Result<()> {
     set_no_new_privs(true)?;
     if as_nobody {
-        let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+        let user = Uid::from_raw(NOBODY);
+        let group = Gid::from_raw(NOBODY);
         set_thread_groups(&[])?;
         set_thread_res_gid(group, group, group)?;
         set_thread_res_uid(user, user, user)?;

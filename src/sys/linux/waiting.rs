@@ -40,40 +40,49 @@ pub fn activity(thread: &Path) -> Option<Activity> {
         words.filter_map(|word| u64::from_str_radix(word.strip_prefix("0x")?, 16).ok()).collect();
     let [first, second, third, fourth, fifth] = *arguments.first_chunk()?;
     let [poll, epoll_wait] = OLDER_POLLS;
-    let milliseconds = |timer| Duration::from_millis(u64::try_from(timer as i32).unwrap_or(0));
     let (files, timer) = match number {
         _ if number == SYS_read || number == SYS_readv => (Some(vec![first as i32]), UNTIMED),
         _ if number == poll => (polled(thread, first, second), milliseconds(third)),
-        _ if number == SYS_ppoll => (polled(thread, first, second), glance(thread, third)),
+        _ if number == SYS_ppoll => (polled(thread, first, second), short_timer(thread, third)),
         _ if number == epoll_wait || number == SYS_epoll_pwait => {
             (epolled(thread, first), milliseconds(fourth))
         }
         // A `select` watches files below its first argument, and with none it is a sleep.
         _ if number == SYS_pselect6 => {
-            (Some((0..(first as i32).min(256)).collect()), glance(thread, fifth))
+            (Some((0..(first as i32).min(256)).collect()), short_timer(thread, fifth))
         }
         _ if NEVER_FOR_INPUT.contains(&number) => (Some(Vec::new()), UNTIMED),
         // Most other waits are brief, and a line offered just as one ends would be typed too soon.
-        _ => (None, milliseconds(200)),
+        _ => (None, Duration::from_millis(200)),
     };
-    let is_device = |fd: &i32| {
-        fs::metadata(thread.join(format!("fd/{fd}")))
-            .is_ok_and(|file| file.file_type().is_char_device())
-    };
-    let may_read = files.is_none_or(|files| files.iter().any(is_device));
+    let may_read = files.is_none_or(|files| files.iter().any(|&fd| is_device(thread, fd)));
     Some(if may_read { Activity::MaybeReading { timer } } else { Activity::Asleep })
+}
+
+fn is_device(thread: &Path, fd: i32) -> bool {
+    fs::metadata(thread.join(format!("fd/{fd}")))
+        .is_ok_and(|file| file.file_type().is_char_device())
+}
+
+/// A timeout that is passed as an `int`, where a negative one means none.
+fn milliseconds(argument: u64) -> Duration {
+    u64::try_from(argument as i32).map_or(UNTIMED, Duration::from_millis)
 }
 
 /// The `timespec` at `address`, if it is far too short for a person to answer in. Such a wait
 /// only looks for what has been typed ahead, perhaps to discard it.
-fn glance(thread: &Path, address: u64) -> Duration {
-    let timer = || {
-        let bytes = memory(thread, address, size_of::<timespec>())?;
-        let [seconds, nanoseconds] = [bytes.first_chunk()?, bytes.last_chunk()?];
-        let timer = Duration::from_nanos(u64::from_ne_bytes(*nanoseconds));
-        (*seconds == [0; 8] && timer <= Duration::from_millis(20)).then_some(timer)
-    };
-    timer().unwrap_or(UNTIMED)
+fn short_timer(thread: &Path, address: u64) -> Duration {
+    match timer_under_a_second(thread, address) {
+        Some(timer) if timer <= Duration::from_millis(20) => timer,
+        _ => UNTIMED,
+    }
+}
+
+fn timer_under_a_second(thread: &Path, address: u64) -> Option<Duration> {
+    let bytes = memory(thread, address, size_of::<timespec>())?;
+    let seconds = u64::from_ne_bytes(*bytes.first_chunk()?);
+    let nanoseconds = u64::from_ne_bytes(*bytes.last_chunk()?);
+    (seconds == 0).then_some(Duration::from_nanos(nanoseconds))
 }
 
 /// The descriptors in the array of `count` `pollfd`s at `address`.
@@ -86,8 +95,12 @@ fn polled(thread: &Path, address: u64, count: u64) -> Option<Vec<i32>> {
 
 fn epolled(thread: &Path, epoll: u64) -> Option<Vec<i32>> {
     let watched = fs::read_to_string(thread.join(format!("fdinfo/{epoll}"))).ok()?;
-    let number = |line: &str| line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok();
-    Some(watched.lines().filter_map(number).collect())
+    Some(watched.lines().filter_map(watched_descriptor).collect())
+}
+
+/// From a line such as `tfd: 0 events: 19`.
+fn watched_descriptor(line: &str) -> Option<i32> {
+    line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok()
 }
 
 fn memory(thread: &Path, address: u64, length: usize) -> Option<Vec<u8>> {
