@@ -55,6 +55,8 @@ impl Statement<'_> {
 }
 
 /// The facts that `text` states, in order. Where two overlap, the one listed first counts.
+///
+/// With the pattern `total: (\d+)`, the text `TOTAL:  7` states one fact, whose value is `7`.
 pub fn statements<'a>(facts: &'a [Fact], text: &str, after_input: bool) -> Vec<Statement<'a>> {
     let text = without_terminal_codes(text);
     let mut found: BTreeMap<usize, Statement<'a>> = BTreeMap::new();
@@ -84,35 +86,51 @@ pub fn statements<'a>(facts: &'a [Fact], text: &str, after_input: bool) -> Vec<S
 
 /// From the first capture to the last, so that a pattern can look at its surroundings without
 /// claiming them. With no capture, it is the whole match.
+///
+/// The pattern `from (\d+) to (\d+)!` claims `1 to 9` in `from 1 to 9!`.
 fn extent(captures: &Captures<'_>, text: &str) -> Range<usize> {
-    let captured =
-        || captures.iter().skip(1).flatten().filter(|found| !found.as_str().trim().is_empty());
-    let span =
-        captured().map(|found| found.start()).min().zip(captured().map(|found| found.end()).max());
-    let range = span.map_or(captures.get_match().range(), |(start, end)| start..end);
+    let start = captured(captures).map(|range| range.start).min();
+    let end = captured(captures).map(|range| range.end).max();
+    let range = start.zip(end).map_or(captures.get_match().range(), |(start, end)| start..end);
     let start = range.end - text[range.clone()].trim_start().len();
     start..start + text[range].trim().len()
 }
 
+/// Where each capture lies, unless it is blank.
+fn captured(captures: &Captures<'_>) -> impl Iterator<Item = Range<usize>> {
+    let groups = captures.iter().skip(1).flatten();
+    groups.filter(|found| !found.as_str().trim().is_empty()).map(|found| found.range())
+}
+
 /// Whether `actual` states nothing that `expected` does not, in the same order.
+///
+/// Against the facts `a b c`, this holds for `a c` and not for `c a`.
 pub fn only_omits(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> bool {
     let mut expected = expected.iter();
     actual.iter().all(|printed| expected.any(|wanted| wanted == printed))
 }
 
 /// Colour changes no fact. The codes become spaces, so that offsets hold.
+///
+/// `\e[1mWin` becomes `Win` after four spaces.
 pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
     let code_pattern = pattern!(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]");
     code_pattern.replace_all(text, |code: &Captures<'_>| " ".repeat(code[0].len()))
 }
 
-/// One space stays between digits, so that `1 23` is not `12 3`.
+/// A value in lower case and without spacing: `Player  A` becomes `playera`. One space stays
+/// between digits, so that `1 23` is not `12 3`.
 fn plain(value: &str) -> String {
-    let digit = |c: char| c.is_ascii_digit();
-    value.split_whitespace().fold(String::new(), |joined, word| {
-        let space = if joined.ends_with(digit) && word.starts_with(digit) { " " } else { "" };
-        joined + space + &word.to_lowercase()
-    })
+    let mut joined = String::new();
+    for word in value.split_whitespace() {
+        if joined.ends_with(|c: char| c.is_ascii_digit())
+            && word.starts_with(|c: char| c.is_ascii_digit())
+        {
+            joined.push(' ');
+        }
+        joined += &word.to_lowercase();
+    }
+    joined
 }
 
 pub struct WrongFact {
@@ -121,7 +139,15 @@ pub struct WrongFact {
     pub share: Share,
 }
 
+impl WrongFact {
+    fn is_extra(&self) -> bool {
+        self.at.expected.is_none()
+    }
+}
+
 /// The first wrong, absent or extra fact among those that cost the most.
+///
+/// If a minor prompt is absent and a major total is wrong after it, this gives the total.
 pub fn first_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Option<WrongFact> {
     let mut shares: Vec<Share> = expected.iter().chain(actual).map(|s| s.fact.share).collect();
     shares.sort();
@@ -129,44 +155,51 @@ pub fn first_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Opti
     let mut wrongs =
         shares.into_iter().filter_map(|share| first_wrong_up_to(share, expected, actual));
     let costliest = wrongs.next()?;
-    // Where too much was printed, the first thing too many tells the story best.
-    let is_extra = |wrong: &WrongFact| wrong.at.expected.is_none();
-    Some(match wrongs.next_back().filter(|first| is_extra(first) && is_extra(&costliest)) {
+    // Where too much was printed, the first thing too many is the clearest to report.
+    Some(match wrongs.next_back().filter(|first| first.is_extra() && costliest.is_extra()) {
         Some(first) => WrongFact { share: costliest.share, ..first },
         None => costliest,
     })
 }
 
 /// Compares only the facts whose share is at most `share`.
+///
+/// With a share of none, an absent minor prompt is passed over.
 fn first_wrong_up_to(
     share: Share,
     expected: &[Statement<'_>],
     actual: &[Statement<'_>],
 ) -> Option<WrongFact> {
-    let costly = |statement: &&Statement<'_>| statement.fact.share <= share;
-    let expected: Vec<_> = expected.iter().filter(costly).collect();
-    let actual: Vec<_> = actual.iter().filter(costly).collect();
+    let expected: Vec<_> = expected.iter().filter(|it| it.fact.share <= share).collect();
+    let actual: Vec<_> = actual.iter().filter(|it| it.fact.share <= share).collect();
     let same = expected.iter().zip(&actual).take_while(|(e, a)| e == a).count();
-    let (wanted, printed) = at_odds(&expected[same..], &actual[same..]);
-    let name = |statement: Option<&Statement<'_>>| statement.map(|s| s.fact.name.clone());
-    let start = |statement: Option<&Statement<'_>>| statement.map(|s| s.range.start);
-    wanted.or(printed).map(|_| WrongFact {
-        at: Offsets { expected: start(wanted), actual: start(printed) },
-        nature: Nature::Fact { expected: name(wanted), actual: name(printed) },
+    let (wanted, printed) = first_mismatch(&expected[same..], &actual[same..]);
+    if wanted.is_none() && printed.is_none() {
+        return None;
+    }
+    Some(WrongFact {
+        at: Offsets {
+            expected: wanted.map(|it| it.range.start),
+            actual: printed.map(|it| it.range.start),
+        },
+        nature: Nature::Fact {
+            expected: wanted.map(|it| it.fact.name.clone()),
+            actual: printed.map(|it| it.fact.name.clone()),
+        },
         share,
     })
 }
 
 /// The first statement of each side, leaving out one that has merely been pushed along.
-fn at_odds<'s, 'a>(
+///
+/// The facts `total` against `warning total` give only the printed `warning`.
+fn first_mismatch<'s, 'a>(
     expected: &[&'s Statement<'a>],
     actual: &[&'s Statement<'a>],
 ) -> (Option<&'s Statement<'a>>, Option<&'s Statement<'a>>) {
-    let (wanted, printed) = (expected.first().copied(), actual.first().copied());
-    let follows = |first: Option<&Statement<'_>>, others: &[&Statement<'_>]| {
-        first.is_some_and(|first| others.iter().any(|other| other.fact.name == first.fact.name))
-    };
-    match (follows(wanted, actual), follows(printed, expected)) {
+    let wanted = expected.first().copied();
+    let printed = actual.first().copied();
+    match (is_among(wanted, actual), is_among(printed, expected)) {
         (true, true) if expected.get(1..).is_some_and(|rest| rest == actual) => (wanted, None),
         (true, false) => (None, printed),
         (false, true) => (wanted, None),
@@ -175,4 +208,9 @@ fn at_odds<'s, 'a>(
         (false, false) if printed.is_some() && expected.len() > actual.len() + 1 => (None, printed),
         _ => (wanted, printed),
     }
+}
+
+/// Whether any of `others` states the same fact, with whatever values.
+fn is_among(statement: Option<&Statement<'_>>, others: &[&Statement<'_>]) -> bool {
+    statement.is_some_and(|it| others.iter().any(|other| other.fact.name == it.fact.name))
 }

@@ -23,9 +23,9 @@ pub struct Pattern {
 impl Pattern {
     /// Each space in `pattern` becomes a gap, and a gap is allowed between any two of its parts,
     /// except within a word. None is allowed inside a repetition, so `\d+` stays one number.
+    ///
+    /// `total: (\d+)` then matches `TOTAL :7`, and not `to tal: 7`.
     pub fn new(pattern: &str) -> Result<Self, String> {
-        let parse =
-            |text: &str| Parser::new().parse(text).map_err(|error| error.kind().to_string());
         let mut tree = parse(pattern)?;
         loosen(&mut tree, &parse(GAP)?);
         let source = tree.to_string();
@@ -40,6 +40,10 @@ impl Pattern {
     pub fn regex(&self) -> &Regex {
         self.regex.get_or_init(|| compile(&self.source).expect("it is valid and small"))
     }
+}
+
+fn parse(source: &str) -> Result<Ast, String> {
+    Parser::new().parse(source).map_err(|error| error.kind().to_string())
 }
 
 fn compile(source: &str) -> Result<Regex, String> {
@@ -62,24 +66,27 @@ fn size(pattern: &Hir) -> usize {
     parts.fold(own, usize::saturating_add).saturating_mul(copies as usize)
 }
 
+/// Allows gaps throughout `tree`: `a b|c` becomes `a`, a gap and `b`, or else `c`.
 fn loosen(tree: &mut Ast, gap: &Ast) {
     match tree {
         _ if is_space(tree) => *tree = gap.clone(),
         Ast::Group(group) => loosen(&mut group.ast, gap),
         Ast::Repetition(repetition) => loosen(&mut repetition.ast, gap),
-        Ast::Alternation(choice) => choice.asts.iter_mut().for_each(|part| loosen(part, gap)),
+        Ast::Alternation(choice) => {
+            for part in &mut choice.asts {
+                loosen(part, gap);
+            }
+        }
         Ast::Concat(sequence) => *tree = with_gaps(&sequence.asts, sequence.span, gap),
         _ => {}
     }
 }
 
+/// Puts a gap between the parts of a sequence: `ab:` gets one before the colon, and none in `ab`.
 fn with_gaps(parts: &[Ast], span: Span, gap: &Ast) -> Ast {
     let mut asts = Vec::new();
     for (index, part) in parts.iter().enumerate() {
-        let joins = |before: &Ast| {
-            is_space(before) || is_space(part) || is_in_word(before) && is_in_word(part)
-        };
-        if index > 0 && !joins(&parts[index - 1]) {
+        if index > 0 && needs_gap(&parts[index - 1], part) {
             asts.push(gap.clone());
         }
         let mut part = part.clone();
@@ -87,6 +94,12 @@ fn with_gaps(parts: &[Ast], span: Span, gap: &Ast) -> Ast {
         asts.push(part);
     }
     Ast::concat(Concat { span, asts })
+}
+
+/// A space becomes a gap itself, and a word stays whole.
+fn needs_gap(before: &Ast, after: &Ast) -> bool {
+    let is_one_word = is_in_word(before) && is_in_word(after);
+    !is_space(before) && !is_space(after) && !is_one_word
 }
 
 fn is_space(tree: &Ast) -> bool {

@@ -10,7 +10,12 @@ use super::skeleton::{is_filler, skeleton};
 use crate::dialogue::{Line, Piece, Placeholder, Template};
 use crate::text::{UNPRINTABLE, decode};
 
+/// Any amount of spacing and punctuation, or none.
+const FILLER: &str = r#"[\s.,:;!?'"`´‘’“”]*"#;
+
 /// What a right program that made the same choices as `actual` would have printed.
+///
+/// `Hello, {{any}}!` against `hello Ann` gives `Hello, Ann!`.
 pub fn fill(template: &Template, actual: &str, open_end: bool) -> String {
     if let Some(bytes) = template.as_literal() {
         return decode(bytes).into_owned();
@@ -23,6 +28,8 @@ pub fn fill(template: &Template, actual: &str, open_end: bool) -> String {
 
 /// `actual` as a template, keeping each line of `old` that still matches it exactly. With
 /// `open_end`, the new template stops where the old one did.
+///
+/// The lines `Hi {{any}}`, `Total: 5` against `Hi Ann`, `Total: 6` give `Hi {{any}}`, `Total: 6`.
 pub fn refresh(old: &Template, actual: &[u8], open_end: bool) -> Template {
     if old.as_literal().is_some() && !open_end {
         return Template::literal(actual);
@@ -33,7 +40,8 @@ pub fn refresh(old: &Template, actual: &[u8], open_end: bool) -> Template {
     let raw: Vec<&[u8]> = actual.split_inclusive(|&byte| byte == b'\n').collect();
     let ranges = align(&lines, &printed, open_end);
     let end = if open_end { ranges.last().map_or(0, |last| last.end) } else { raw.len() };
-    let (mut new, mut done) = (Template::default(), 0);
+    let mut new = Template::default();
+    let mut done = 0;
     for (line, range) in lines.iter().zip(ranges) {
         new.push_bytes(&raw[done..range.start].concat());
         done = range.start;
@@ -84,56 +92,59 @@ impl Matcher {
     }
 
     fn regex(&self, fit: Fit) -> Option<&Regex> {
-        const FILLER: &str = r#"[\s.,:;!?'"`´‘’“”]*"#;
+        let cell = if fit == Fit::Exact { &self.exact } else { &self.loose };
+        cell.get_or_init(|| Regex::new(&self.pattern(fit)).ok()).as_ref()
+    }
+
+    /// Matches the lines that fit that well: exactly, `Hi {{any}}` is `^Hi (?<p1>.*?)$`.
+    fn pattern(&self, fit: Fit) -> String {
         let (pieces, newline) = self.parts();
-        let part = |(index, piece): (usize, &Piece)| match piece {
-            Piece::Placeholder(placeholder) => format!("(?<p{index}>{})", placeholder.pattern()),
-            Piece::Bytes(bytes) if fit == Fit::Exact => regex::escape(&decode(bytes)),
-            Piece::Bytes(bytes) => {
-                let solid = decode(bytes).replace(is_filler, "");
-                let each = solid.chars().map(|c| regex::escape(&c.to_string()) + FILLER);
-                format!("(?i:{FILLER}{})", each.collect::<String>())
-            }
-            Piece::AnyLines => String::new(),
-        };
-        let (cell, end) =
-            if fit == Fit::Exact { (&self.exact, newline) } else { (&self.loose, FILLER) };
-        let compile = || {
-            let body: String = pieces.iter().enumerate().map(part).collect();
-            Regex::new(&format!("^{}{body}{end}$", if fit == Fit::Exact { "" } else { r"\s*" }))
-                .ok()
-        };
-        cell.get_or_init(compile).as_ref()
+        let body: String = pieces
+            .iter()
+            .enumerate()
+            .map(|(index, piece)| piece_pattern(index, piece, fit))
+            .collect();
+        if fit == Fit::Exact {
+            format!("^{body}{newline}$")
+        } else {
+            format!(r"^\s*{body}{FILLER}$")
+        }
     }
 
     /// The text that each placeholder stands for, if `line` fits that well.
+    ///
+    /// `{{any}} has {{3 +- 1}}` against `Ann has 4` gives `Ann` and `4`.
     fn bind<'a>(&self, line: &'a str, fit: Fit) -> Option<Vec<&'a str>> {
         let captures = self.regex(fit)?.captures(line)?;
-        let value = |(index, placeholder): (usize, &Placeholder)| {
-            Some(captures.name(&format!("p{index}"))?.as_str()).filter(|v| placeholder.accepts(v))
-        };
-        self.placeholders().map(value).collect()
+        let mut values = Vec::new();
+        for (index, placeholder) in self.placeholders() {
+            let value = captures.name(&format!("p{index}"))?.as_str();
+            if !placeholder.accepts(value) {
+                return None;
+            }
+            values.push(value);
+        }
+        Some(values)
     }
 
     /// In a line that is worded differently, each placeholder takes the next text that it accepts.
+    ///
+    /// `Mean: {{3 +- 1}}` against `Of 10, the average is 4` gives `4`.
     fn search(&self, mut line: &str) -> Vec<String> {
-        let find = |(_, placeholder): (usize, &Placeholder)| {
-            let pattern = Regex::new(placeholder.pattern()).ok();
-            let mut matches = pattern.iter().flat_map(|pattern| pattern.find_iter(line));
-            match matches.find(|found| !found.is_empty() && placeholder.accepts(found.as_str())) {
+        let mut values = Vec::new();
+        for (_, placeholder) in self.placeholders() {
+            match find_accepted(placeholder, line) {
                 Some(found) => {
+                    values.push(found.as_str().to_owned());
                     line = &line[found.end()..];
-                    found.as_str().to_owned()
                 }
-                None => placeholder.example().map_or_else(
-                    || format!("{{{{{}{UNPRINTABLE}}}}}", placeholder.source()),
-                    str::to_owned,
-                ),
+                None => values.push(text_when_absent(placeholder)),
             }
-        };
-        self.placeholders().map(find).collect()
+        }
+        values
     }
 
+    /// This line as plain text: `Mean: {{3 +- 1}}` against `mean 4` gives `Mean: 4`.
     fn fill(&self, printed: &str) -> String {
         if self.is_any_lines() {
             return printed.to_owned();
@@ -166,11 +177,39 @@ impl Expectation for Matcher {
     }
 
     fn fit(&self, line: &str) -> Fit {
-        let fits = |&fit: &Fit| match &self.literal {
-            Some((text, _)) if fit == Fit::Exact => text == line,
-            Some((_, bones)) => *bones == skeleton(line),
-            None => self.bind(line, fit).is_some(),
-        };
-        [Fit::Exact, Fit::Loose].into_iter().find(fits).unwrap_or(Fit::None)
+        match &self.literal {
+            Some((text, _)) if text == line => Fit::Exact,
+            Some((_, own_skeleton)) if *own_skeleton == skeleton(line) => Fit::Loose,
+            None if self.bind(line, Fit::Exact).is_some() => Fit::Exact,
+            None if self.bind(line, Fit::Loose).is_some() => Fit::Loose,
+            _ => Fit::None,
+        }
+    }
+}
+
+/// A placeholder is captured under a name that holds its `index`.
+fn piece_pattern(index: usize, piece: &Piece, fit: Fit) -> String {
+    match piece {
+        Piece::Placeholder(placeholder) => format!("(?<p{index}>{})", placeholder.pattern()),
+        Piece::Bytes(bytes) if fit == Fit::Exact => regex::escape(&decode(bytes)),
+        Piece::Bytes(bytes) => {
+            let kept = decode(bytes).replace(is_filler, "");
+            let each = kept.chars().map(|c| regex::escape(&c.to_string()) + FILLER);
+            format!("(?i:{FILLER}{})", each.collect::<String>())
+        }
+        Piece::AnyLines => String::new(),
+    }
+}
+
+fn find_accepted<'a>(placeholder: &Placeholder, line: &'a str) -> Option<regex::Match<'a>> {
+    let pattern = Regex::new(placeholder.pattern()).ok()?;
+    pattern.find_iter(line).find(|found| !found.is_empty() && placeholder.accepts(found.as_str()))
+}
+
+/// A pattern has no example, so it is shown as written, in a form that no program can print.
+fn text_when_absent(placeholder: &Placeholder) -> String {
+    match placeholder.example() {
+        Some(example) => example.to_owned(),
+        None => format!("{{{{{}{UNPRINTABLE}}}}}", placeholder.source()),
     }
 }

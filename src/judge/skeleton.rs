@@ -19,9 +19,14 @@ pub fn is_filler(c: char) -> bool {
     c.is_whitespace() || is_punctuation(c)
 }
 
+/// The text without filler, in lower case: `Player A wins!` gives `playerawins`.
 pub fn skeleton(text: &str) -> String {
-    let lower = |c: char| c.to_lowercase().next().unwrap_or(c);
-    text.chars().filter(|&c| !is_filler(c)).map(lower).collect()
+    text.chars().filter(|&c| !is_filler(c)).map(lower_case).collect()
+}
+
+/// Always one character, so that a skeleton's length counts those of its text.
+fn lower_case(c: char) -> char {
+    c.to_lowercase().next().unwrap_or(c)
 }
 
 /// Each line of `text`, with its newline, and the byte offset at which it starts.
@@ -39,16 +44,23 @@ pub struct Rewording {
 }
 
 impl Rewording {
-    /// The first character of substance on each side.
+    /// The first character on each side that is not filler.
     pub fn offsets(&self, expected: &str, actual: &str) -> Offsets {
-        let first = |text: &str, range: &Range<usize>| {
-            Some(range.start + text[range.clone()].find(|c| !is_filler(c))?)
-        };
-        Offsets { expected: first(expected, &self.expected), actual: first(actual, &self.actual) }
+        Offsets {
+            expected: first_past_filler(expected, &self.expected),
+            actual: first_past_filler(actual, &self.actual),
+        }
     }
 }
 
-/// The text before, between and after these has the same skeleton on both sides.
+fn first_past_filler(text: &str, range: &Range<usize>) -> Option<usize> {
+    Some(range.start + text[range.clone()].find(|c| !is_filler(c))?)
+}
+
+/// The lines that are worded differently. The text before, between and after them has the same
+/// skeleton on both sides.
+///
+/// The lines `Hi!`, `You win` against `hi`, `You lose` give one: the second line of each.
 pub fn rewordings(expected: &str, actual: &str) -> Vec<Rewording> {
     if skeleton(expected) == skeleton(actual) {
         return Vec::new();
@@ -56,7 +68,8 @@ pub fn rewordings(expected: &str, actual: &str) -> Vec<Rewording> {
     if [expected, actual].iter().any(|text| content_lines(text).nth(MOST_LINES).is_some()) {
         return vec![from_first_change(expected, actual)];
     }
-    let (old, new) = (Content::of(expected), Content::of(actual));
+    let old = Content::of(expected);
+    let new = Content::of(actual);
     let mut found = Vec::new();
     for (removed, added) in changed_lines(&old.skeletons, &new.skeletons) {
         if old.skeletons[removed.clone()].concat() == new.skeletons[added.clone()].concat() {
@@ -79,10 +92,13 @@ const MOST_LINES: usize = 2000;
 
 /// The lines of a text that have a skeleton.
 fn content_lines(text: &str) -> impl Iterator<Item = (Range<usize>, &str)> {
-    let solid = lines_at(text).filter(|(_, line)| !line.chars().all(is_filler));
-    solid.map(|(at, line)| (at..at + line.len(), line))
+    let lines = lines_at(text).filter(|(_, line)| !line.chars().all(is_filler));
+    lines.map(|(at, line)| (at..at + line.len(), line))
 }
 
+/// For texts too long to diff: all from the first line that is worded differently.
+///
+/// The lines `a`, `b`, `c` against `A`, `x`, `c` give the last two of each.
 fn from_first_change(expected: &str, actual: &str) -> Rewording {
     let pairs = content_lines(expected).zip(content_lines(actual));
     let same = pairs.take_while(|((_, e), (_, a))| e == a || skeleton(e) == skeleton(a));
@@ -109,19 +125,26 @@ impl Content {
     }
 }
 
+/// Each run of lines that was removed, with the run that was added in its place.
+///
+/// The lines `a`, `b`, `c` against `a`, `x`, `y`, `c` give `[(1..2, 1..3)]`.
 fn changed_lines(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let mut changes: Vec<(Range<usize>, Range<usize>)> = Vec::new();
-    let mut done = (0, 0);
+    let mut old_start = 0;
+    let mut new_start = 0;
     for step in capture_diff_slices(Algorithm::Myers, old, new) {
-        let next = (done.0 + step.old_range().len(), done.1 + step.new_range().len());
+        let old_end = old_start + step.old_range().len();
+        let new_end = new_start + step.new_range().len();
         match changes.last_mut() {
             _ if step.tag() == DiffTag::Equal => {}
-            Some((removed, added)) if (removed.end, added.end) == done => {
-                (removed.end, added.end) = next;
+            Some((removed, added)) if removed.end == old_start && added.end == new_start => {
+                removed.end = old_end;
+                added.end = new_end;
             }
-            _ => changes.push((done.0..next.0, done.1..next.1)),
+            _ => changes.push((old_start..old_end, new_start..new_end)),
         }
-        done = next;
+        old_start = old_end;
+        new_start = new_end;
     }
     changes
 }

@@ -5,6 +5,8 @@ use super::verdict::Offsets;
 use crate::text::pattern;
 
 /// The first change of wording, or else of a number, or else of a picture.
+///
+/// `Mean: 1.5` against `mean 15` is a fault at the number, and against `mean 1.5` it is none.
 pub fn first_fault(expected: &str, actual: &str) -> Option<Offsets> {
     let reworded = rewordings(expected, actual).first().map(|r| r.offsets(expected, actual));
     reworded
@@ -12,6 +14,9 @@ pub fn first_fault(expected: &str, actual: &str) -> Option<Offsets> {
         .or_else(|| first_change(picture_lines(expected), picture_lines(actual)))
 }
 
+/// Where the first pair of items differs, or one side runs out.
+///
+/// The numbers of `1 2 3` against those of `1 5 3` give the offsets of `2` and `5`.
 fn first_change<'a>(
     mut expected: impl Iterator<Item = (usize, &'a str)>,
     mut actual: impl Iterator<Item = (usize, &'a str)>,
@@ -26,14 +31,16 @@ fn first_change<'a>(
 }
 
 /// Each number with its sign, its decimal point and its thousands separators.
+///
+/// `Owed -1,200.50 for 3-5 days` gives `-1,200.50`, `3` and `5`.
 pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
     let number_pattern = pattern!(r"-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)");
     number_pattern.find_iter(text).map(|found| {
-        let before = |test: fn(char) -> bool| text[..found.start()].ends_with(test);
+        let before = &text[..found.start()];
         // The minus in `3-5` is an operator, and the stop in `No.5` is punctuation.
         let is_part = match found.as_str().as_bytes()[0] {
-            b'-' => !before(|c| c.is_ascii_digit() || c == ')'),
-            b'.' => !before(|c| c.is_alphabetic() || c == '.'),
+            b'-' => !before.ends_with(|c: char| c.is_ascii_digit() || c == ')'),
+            b'.' => !before.ends_with(|c: char| c.is_alphabetic() || c == '.'),
             _ => true,
         };
         let start = found.start() + usize::from(!is_part);
@@ -41,7 +48,7 @@ pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
     })
 }
 
-/// Lines with no letters or digits, where each space is part of the drawing.
+/// Lines with no letters or digits, where each space is part of the drawing, such as `--+--`.
 fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines_at(text)
         .map(|(at, line)| (at, line.trim_end()))
