@@ -3,7 +3,7 @@
 use std::fs::{self, DirEntry, File};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
-use std::path::{Component, Path};
+use std::path::{Component, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -37,20 +37,14 @@ pub fn read_all(folder: &Path) -> Result<Files> {
         .into_iter()
         .flatten()
         .filter(|entry| entry.file_type().is_file());
-    let read = |entry: walkdir::DirEntry| {
-        let name = entry
-            .path()
-            .strip_prefix(folder)
-            .unwrap_or(entry.path())
-            .to_string_lossy()
-            .into_owned();
-        Ok((
-            name,
-            read_limited(entry.path(), 100_000_000)
-                .cannot(format_args!("read {}", entry.path().display()))?,
-        ))
-    };
-    let mut files = found.map(read).collect::<Result<Vec<_>>>()?;
+    let mut files = Files::new();
+    for entry in found {
+        let path = entry.path();
+        let name = path.strip_prefix(folder).unwrap_or(path).to_string_lossy().into_owned();
+        let bytes =
+            read_limited(path, 100_000_000).cannot(format_args!("read {}", path.display()))?;
+        files.push((name, bytes));
+    }
     files.sort();
     Ok(files)
 }
@@ -89,8 +83,7 @@ pub fn replace_durably(path: &Path, bytes: &[u8]) -> Result<()> {
             .and_then(|()| draft.flush())
             .and_then(|()| draft.get_ref().sync_all())
     })?;
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    File::open(folder)
+    File::open(folder_of(path))
         .and_then(|folder| folder.sync_all())
         .cannot(format_args!("write {}", path.display()))
 }
@@ -100,19 +93,27 @@ pub fn replace_with(
     path: &Path,
     fill: impl FnOnce(&mut io::BufWriter<&File>) -> io::Result<()>,
 ) -> Result<()> {
-    let folder = Path::new(".").join(path.parent().unwrap_or(Path::new("")));
-    let write = || {
-        fs::create_dir_all(&folder)?;
-        let mode =
-            fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
-        let draft =
-            tempfile::Builder::new().prefix(DRAFT).permissions(mode).tempfile_in(&folder)?;
-        let mut buffered = io::BufWriter::new(draft.as_file());
-        fill(&mut buffered).and_then(|()| buffered.flush())?;
-        drop(buffered);
-        draft.persist(path).map(drop).map_err(io::Error::from)
-    };
-    write().cannot(format_args!("write {}", path.display()))
+    write_draft_and_rename(path, fill).cannot(format_args!("write {}", path.display()))
+}
+
+fn write_draft_and_rename(
+    path: &Path,
+    fill: impl FnOnce(&mut io::BufWriter<&File>) -> io::Result<()>,
+) -> io::Result<()> {
+    let folder = folder_of(path);
+    fs::create_dir_all(&folder)?;
+    let mode =
+        fs::metadata(path).map_or(fs::Permissions::from_mode(0o666), |old| old.permissions());
+    let draft = tempfile::Builder::new().prefix(DRAFT).permissions(mode).tempfile_in(&folder)?;
+    let mut buffered = io::BufWriter::new(draft.as_file());
+    fill(&mut buffered).and_then(|()| buffered.flush())?;
+    drop(buffered);
+    draft.persist(path).map(drop).map_err(io::Error::from)
+}
+
+/// The parent of a bare name is the empty path, which cannot be opened.
+fn folder_of(path: &Path) -> PathBuf {
+    Path::new(".").join(path.parent().unwrap_or(Path::new("")))
 }
 
 /// Writes each file by its path within `folder`. It never overwrites: if one of them exists, none
@@ -154,6 +155,7 @@ pub fn stays_inside(name: &str) -> bool {
 
 /// Whether `path` exists and, with every link followed, lies in `folder`.
 pub fn really_lies_in(path: &Path, folder: &Path) -> bool {
-    let (Ok(path), Ok(folder)) = (path.canonicalize(), folder.canonicalize()) else { return false };
+    let Ok(path) = path.canonicalize() else { return false };
+    let Ok(folder) = folder.canonicalize() else { return false };
     path.starts_with(folder)
 }

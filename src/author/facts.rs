@@ -34,17 +34,10 @@ struct Sightings {
 
 /// `[[facts]]` tables for the manifest, or else why none would be safe or help.
 pub fn propose(runs: &[&Recording]) -> Result<String, &'static str> {
-    let size = |run: &&Recording| {
-        run.exchanges
-            .iter()
-            .map(|exchange| exchange.stdout.len())
-            .chain(run.files.iter().map(|(_, it)| it.len()))
-            .sum::<usize>()
-    };
     if runs.len() < 2 {
         return Err("one case cannot show what varies");
     }
-    if runs.iter().map(size).sum::<usize>() > MOST_BYTES {
+    if runs.iter().map(|run| output_size(run)).sum::<usize>() > MOST_BYTES {
         return Err("the output is too long");
     }
     let asking = runs.iter().filter(|run| run.exchanges.len() > 1).count();
@@ -68,19 +61,26 @@ pub fn propose(runs: &[&Recording]) -> Result<String, &'static str> {
     // Where two overlap the first counts, so the most wordy go first.
     varying.sort_by_key(|(pattern, _)| std::cmp::Reverse(words(pattern).concat().len()));
     let mut names = BTreeSet::new();
-    let table = |(pattern, _): &(String, Sightings)| {
-        let base = Some(words(pattern).into_iter().take(3).collect::<Vec<_>>().join(" "))
-            .filter(|name| !name.is_empty());
-        let base = base.unwrap_or_else(|| "value".to_owned());
-        let mut numbered = [base.clone()].into_iter().chain((2..).map(|n| format!("{base} {n}")));
-        let name = numbered.find(|name| names.insert(name.clone())).unwrap_or_default();
-        format!(
-            "[[facts]]\nname = {}\npatterns = [{}]\n",
-            Value::from(name),
-            Value::from(pattern.as_str())
-        )
-    };
-    Ok(varying.iter().map(table).collect::<Vec<_>>().join("\n"))
+    let mut tables = Vec::new();
+    for (pattern, _) in &varying {
+        let name = Value::from(new_name(pattern, &mut names));
+        let pattern = Value::from(pattern.as_str());
+        tables.push(format!("[[facts]]\nname = {name}\npatterns = [{pattern}]\n"));
+    }
+    Ok(tables.join("\n"))
+}
+
+fn output_size(run: &Recording) -> usize {
+    let printed = run.exchanges.iter().map(|exchange| exchange.stdout.len());
+    printed.chain(run.files.iter().map(|(_, content)| content.len())).sum()
+}
+
+/// The pattern's first words, with a number if they are `taken`. The name is then taken too.
+fn new_name(pattern: &str, taken: &mut BTreeSet<String>) -> String {
+    let first_words: Vec<_> = words(pattern).into_iter().take(3).collect();
+    let base = if first_words.is_empty() { "value".to_owned() } else { first_words.join(" ") };
+    let mut numbered = [base.clone()].into_iter().chain((2..).map(|n| format!("{base} {n}")));
+    numbered.find(|name| taken.insert(name.clone())).unwrap_or_default()
 }
 
 impl Sightings {
@@ -124,7 +124,9 @@ fn sightings(runs: &[&Recording]) -> BTreeMap<String, Sightings> {
                 *times += 1;
                 seen.has_miscounted |=
                     line.replace(|c: char| !c.is_ascii_digit(), "") != times.to_string();
-                seen.openings.extend(is_opening.then_some(number));
+                if is_opening {
+                    seen.openings.insert(number);
+                }
                 seen.is_prompt |= is_before_input && !line.ends_with('\n');
                 seen.is_in_file |= index >= run.exchanges.len();
             }
@@ -137,12 +139,6 @@ fn sightings(runs: &[&Recording]) -> BTreeMap<String, Sightings> {
 /// its punctuation go.
 fn pattern(line: &str, typed: &[String]) -> String {
     let parts = pattern!(&format!(r"(?<numbers>{NUMBER}(?:[, ]+{NUMBER})*)|(?<word>\pL+)|\s+|."));
-    let was_typed = |word: &str| {
-        word.len() > 1
-            && typed
-                .iter()
-                .any(|line| line.split(|c: char| !c.is_alphabetic()).any(|it| it == word))
-    };
     let mut pattern = String::new();
     for part in parts.captures_iter(line) {
         let text = &part[0];
@@ -151,7 +147,7 @@ fn pattern(line: &str, typed: &[String]) -> String {
                 r"([-\d][-\d., ]*\d)".to_owned()
             }
             _ if part.name("numbers").is_some() => format!("({NUMBER})"),
-            _ if part.name("word").is_some() && was_typed(text) => r"(\pL+)\b".to_owned(),
+            _ if part.name("word").is_some() && was_typed(text, typed) => r"(\pL+)\b".to_owned(),
             _ if text.trim().is_empty() => " ".to_owned(),
             // Without this one, two numbers could run together.
             _ if ".,:;!?'\"".contains(text)
@@ -170,16 +166,20 @@ fn pattern(line: &str, typed: &[String]) -> String {
     format!("^{pattern}{stop}$")
 }
 
+fn was_typed(word: &str, typed: &[String]) -> bool {
+    let mut words = typed.iter().flat_map(|line| line.split(|c: char| !c.is_alphabetic()));
+    word.len() > 1 && words.any(|it| it == word)
+}
+
 fn states(pattern: &str, line: &str) -> bool {
     let mut fact = Fact::new("", Share::NONE, false);
     fact.add_pattern(pattern).is_ok() && !statements(&[fact], line, true).is_empty()
 }
 
 fn words(pattern: &str) -> Vec<&str> {
-    let is_word = |word: &&str| word.len() > 1 && !word.contains('\\');
     pattern
         .split(|c: char| !c.is_alphabetic() && c != '\\')
         .map(|word| word.trim_end_matches('\\'))
-        .filter(is_word)
+        .filter(|word| word.len() > 1 && !word.contains('\\'))
         .collect()
 }

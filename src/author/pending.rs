@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::assignment::{CASES, Folder, LARGEST_TRANSCRIPT, transcript_file};
 use crate::dialogue::Outcome;
-use crate::dialogue::{self, Ending, Exchange, Recording, Template, Transcript};
+use crate::dialogue::{self, Ending, Exchange, Recording, Transcript};
 use crate::error::{Cannot, Result};
 use crate::files;
 use crate::judge::refresh;
@@ -25,24 +25,30 @@ pub struct Pending {
 
 /// The assignment need not load, since a pending snapshot may be what mends it.
 pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
-    let folder = Folder::Disk(assignment.to_owned());
-    let text = |file: &str| folder.read(file, LARGEST_TRANSCRIPT).map(|bytes| as_on_unix(&bytes));
-    let pending = |case: &str| {
-        let (stored, pending) = (transcript_file(case), transcript_file(case) + SUFFIX);
-        Ok(Pending {
-            case: case.to_owned(),
-            old: text(&stored).unwrap_or_default(),
-            new: text(&pending)?,
-            stored_at: assignment.join(stored),
-            pending_at: assignment.join(pending),
-        })
-    };
-    let mut files = folder.list(CASES)?;
+    let mut files = Folder::Disk(assignment.to_owned()).list(CASES)?;
     files.sort();
-    files.iter().filter_map(|file| file.strip_suffix(".snap.new")).map(pending).collect()
+    let cases = files.iter().filter_map(|file| file.strip_suffix(".snap.new"));
+    cases.map(|case| Pending::read(assignment, case)).collect()
+}
+
+fn read_text(folder: &Folder, file: &str) -> Result<String> {
+    folder.read(file, LARGEST_TRANSCRIPT).map(|bytes| as_on_unix(&bytes))
 }
 
 impl Pending {
+    fn read(assignment: &Path, case: &str) -> Result<Self> {
+        let folder = Folder::Disk(assignment.to_owned());
+        let stored = transcript_file(case);
+        let pending = transcript_file(case) + SUFFIX;
+        Ok(Self {
+            case: case.to_owned(),
+            old: read_text(&folder, &stored).unwrap_or_default(),
+            new: read_text(&folder, &pending)?,
+            stored_at: assignment.join(stored),
+            pending_at: assignment.join(pending),
+        })
+    }
+
     /// A good case is never replaced by one that cannot be read.
     pub fn accept(&self) -> Result<()> {
         dialogue::parse(&self.pending_at.display().to_string(), self.new.as_bytes())?;
@@ -72,23 +78,26 @@ pub fn updated(old: &Transcript, run: &Recording, with_stderr: bool) -> Option<T
         _ => return None,
     };
     let last = run.exchanges.len() - 1;
-    let is_skeleton = old.exchanges.iter().all(|exchange| exchange.stdout.pieces().is_empty());
-    let exchange = |(index, (old, new)): (usize, (&Exchange<Template>, &Exchange<Vec<u8>>))| {
-        let stops = ending == Ending::Stop && index == last && !is_skeleton;
-        let renew = |old: &Template, new: &[u8]| refresh(old, new, stops);
-        let stderr = if with_stderr { renew(&old.stderr, &new.stderr) } else { old.stderr.clone() };
-        Exchange { typed: new.typed.clone(), stdout: renew(&old.stdout, &new.stdout), stderr }
-    };
-    let file = |(name, old): &(String, Template)| {
-        Some((name.clone(), refresh(old, run.file(name)?, false)))
-    };
-    let comment = |(index, text): &(usize, String)| (*index.min(&(last + 1)), text.clone());
+    let expects_nothing = old.exchanges.iter().all(|exchange| exchange.stdout.pieces().is_empty());
+    let mut exchanges = Vec::new();
+    for (index, (old, new)) in old.exchanges.iter().zip(&run.exchanges).enumerate() {
+        let stops = ending == Ending::Stop && index == last && !expects_nothing;
+        let stdout = refresh(&old.stdout, &new.stdout, stops);
+        let stderr =
+            if with_stderr { refresh(&old.stderr, &new.stderr, stops) } else { old.stderr.clone() };
+        exchanges.push(Exchange { typed: new.typed.clone(), stdout, stderr });
+    }
+    let mut files = Vec::new();
+    for (name, content) in &old.files {
+        files.push((name.clone(), refresh(content, run.file(name)?, false)));
+    }
+    let comments = old.comments.iter().map(|(index, text)| (*index.min(&(last + 1)), text.clone()));
     Some(Transcript {
         description: old.description.clone(),
         start: old.start.clone(),
-        exchanges: old.exchanges.iter().zip(&run.exchanges).enumerate().map(exchange).collect(),
-        files: old.files.iter().map(file).collect::<Option<_>>()?,
-        comments: old.comments.iter().map(comment).collect(),
+        exchanges,
+        files,
+        comments: comments.collect(),
         ending,
     })
 }

@@ -71,8 +71,8 @@ fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
     }
     write_all_new(out, &author::student_bundle(assignment, false)?)?;
     let public = assignment.cases().filter(|(_, case)| case.public).count();
-    let (public, hidden) =
-        (count(public, "public case"), count(assignment.cases().count() - public, "hidden case"));
+    let hidden = count(assignment.cases().count() - public, "hidden case");
+    let public = count(public, "public case");
     let caution = match assignment.policy.facts[..] {
         [] => "",
         _ => {

@@ -114,10 +114,10 @@ struct Named {
 }
 
 fn parse_due(text: &str) -> Result<Due> {
-    let (section, time) = text
-        .rsplit_once('=')
-        .map_or((None, text), |(section, time)| (Some(section.to_owned()), time));
-    Ok(Due { section, time: time.to_owned() })
+    Ok(match text.rsplit_once('=') {
+        Some((section, time)) => Due { section: Some(section.to_owned()), time: time.to_owned() },
+        None => Due { section: None, time: text.to_owned() },
+    })
 }
 
 impl Course {
@@ -161,10 +161,8 @@ impl Course {
             Action::Collect { of, out } => {
                 let staff = Staff::open(&of.dir)?;
                 let published = freeze(&staff, of)?;
-                let (found, all) = (
-                    staff.collect(&published, out)?,
-                    count(staff.course.students.len(), "student"),
-                );
+                let found = staff.collect(&published, out)?;
+                let all = count(staff.course.students.len(), "student");
                 if Timestamp::now() <= published.closes() {
                     print_warning(&format!(
                         "work may come in until {}, so collect again after that",
@@ -185,7 +183,9 @@ impl Course {
 
 fn freeze(staff: &Staff, of: &Named) -> Result<Published> {
     let (published, oddities) = staff.freeze(&of.name)?;
-    oddities.iter().for_each(|oddity| print_warning(oddity));
+    for oddity in &oddities {
+        print_warning(oddity);
+    }
     Ok(published)
 }
 
@@ -207,11 +207,10 @@ fn enrolled(Staff { course, .. }: &Staff) -> String {
 }
 
 fn published(published: &Published) -> String {
-    let is_shut = |folder: &&Path| folder.metadata().is_ok_and(|it| it.mode() & 0o011 == 0);
-    if let Some(shut) = published.folder.ancestors().find(is_shut) {
+    if let Some(closed) = published.folder.ancestors().find(|folder| is_closed_to_others(folder)) {
         print_warning(&format!(
             "students cannot pass through {}: run `chmod o+x` on it, or keep the course elsewhere",
-            shut.display()
+            closed.display()
         ));
     }
     if std::fs::read("/proc/sys/fs/protected_hardlinks")
@@ -239,4 +238,9 @@ fn published(published: &Published) -> String {
         "Published {}.\n{dues}Students run exercise, submit, viewsubmitted and marker from {folder}/.",
         published.name
     )
+}
+
+/// Whether only its owner may pass through `folder`.
+fn is_closed_to_others(folder: &Path) -> bool {
+    folder.metadata().is_ok_and(|it| it.mode() & 0o011 == 0)
 }

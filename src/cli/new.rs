@@ -34,18 +34,17 @@ impl New {
         let name = file_name(&absolute(&self.dir).cannot("find the current folder")?);
         let name = if name.trim().is_empty() { "assignment" } else { &name };
         let dir = self.dir.as_os_str();
-        let (files, next) = match &self.from {
-            Some(original) => (
-                author::copy_of(&builtin::open(original)?, name)?,
-                command_line(["verify".as_ref(), dir]),
-            ),
-            None => (
-                author::from_reference(name, &self.reference)?,
-                command_line(["record".as_ref(), dir, "CASE".as_ref()]),
-            ),
+        let files = match &self.from {
+            Some(original) => author::copy_of(&builtin::open(original)?, name)?,
+            None => author::from_reference(name, &self.reference)?,
+        };
+        let next = match self.from {
+            Some(_) => command_line(["verify".as_ref(), dir]),
+            None => command_line(["record".as_ref(), dir, "CASE".as_ref()]),
         };
         write_all_new(&self.dir, &files)?;
-        let (manifest, others) = (self.dir.join(MANIFEST), count(files.len() - 1, "other file"));
+        let manifest = self.dir.join(MANIFEST);
+        let others = count(files.len() - 1, "other file");
         print_text(&format!("Wrote {} and {others}.\nNext: {next}", manifest.display()))?;
         Ok(Finish::Clean)
     }

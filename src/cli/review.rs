@@ -30,7 +30,7 @@ pub struct Review {
     reject: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 enum Choice {
     Accept,
     Reject,
@@ -47,27 +47,35 @@ impl Review {
     pub(super) fn run(&self) -> Result<Finish> {
         let all = author::all_pending(builtin::own_folder(&self.assignment)?)?;
         let can_ask = io::stdin().is_terminal() && io::stdout().is_terminal();
-        let mut standing = match (self.accept, self.reject) {
+        let mut choice_for_rest = match (self.accept, self.reject) {
             (true, _) => Some(Choice::Accept),
             (_, true) => Some(Choice::Reject),
-            _ => (!can_ask).then_some(Choice::Skip),
+            _ if can_ask => None,
+            _ => Some(Choice::Skip),
         };
-        let (asks, mut choices) = (standing.is_none(), Vec::new());
+        let asks = choice_for_rest.is_none();
+        let mut accepted = 0;
+        let mut rejected = 0;
         for (index, pending) in all.iter().enumerate() {
-            if !asks || standing.is_none() {
+            if !asks || choice_for_rest.is_none() {
                 print_report(&authoring::pending(&all, index))?;
             }
-            let (choice, is_for_all) = standing.map_or_else(ask, |choice| Ok((choice, true)))?;
-            standing = is_for_all.then_some(choice);
+            let (choice, is_for_rest) =
+                choice_for_rest.map_or_else(ask, |choice| Ok((choice, true)))?;
+            choice_for_rest = is_for_rest.then_some(choice);
             match choice {
-                Choice::Accept => pending.accept()?,
-                Choice::Reject => pending.reject()?,
+                Choice::Accept => {
+                    pending.accept()?;
+                    accepted += 1;
+                }
+                Choice::Reject => {
+                    pending.reject()?;
+                    rejected += 1;
+                }
                 Choice::Skip => {}
             }
-            choices.push(choice);
         }
-        let [accepted, rejected, left] = [Choice::Accept, Choice::Reject, Choice::Skip]
-            .map(|kind| choices.iter().filter(|&&it| it == kind).count());
+        let left = all.len() - accepted - rejected;
         print_report(&match left {
             _ if all.is_empty() => "No snapshot is pending.\n".to_owned(),
             1.. if !can_ask => format!(

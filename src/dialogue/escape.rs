@@ -52,31 +52,38 @@ pub fn unescape(mut rest: &str) -> Result<Template> {
 
 /// Reads what follows a backslash into `text`, and gives the rest of the line.
 fn read_escape<'a>(escape: &'a str, text: &mut Template) -> Result<&'a str> {
-    let hexadecimal =
-        |digits: &str| u32::from_str_radix(digits, 16).ok().filter(|_| !digits.starts_with('+'));
-    let read = || {
-        let byte = match escape.bytes().next()? {
-            b'x' => return Some((vec![hexadecimal(escape.get(1..3)?)? as u8], &escape[3..])),
-            b'u' => {
-                let (digits, rest) = escape.strip_prefix("u{")?.split_once('}')?;
-                return Some((char::from_u32(hexadecimal(digits)?)?.to_string().into(), rest));
-            }
-            b's' => b' ',
-            b't' => b'\t',
-            b'r' => b'\r',
-            b'e' => 0x1b,
-            plain @ (b'\\' | b'{') => plain,
-            _ => return None,
-        };
-        Some((vec![byte], &escape[1..]))
-    };
-    let (bytes, rest) = read().filter(|(bytes, _)| bytes != b"\n").ok_or_else(|| {
-        let start: String = escape.chars().take(1).collect();
-        Error::input(format!("`\\{start}` is not an escape here"))
-            .help(r"the escapes are \\ \s \t \r \e \{ \xNN and \u{N}; for a newline, start a line")
-    })?;
+    let (bytes, rest) =
+        escaped_bytes(escape).filter(|(bytes, _)| bytes != b"\n").ok_or_else(|| {
+            let start: String = escape.chars().take(1).collect();
+            Error::input(format!("`\\{start}` is not an escape here")).help(
+                r"the escapes are \\ \s \t \r \e \{ \xNN and \u{N}; for a newline, start a line",
+            )
+        })?;
     text.push_bytes(&bytes);
     Ok(rest)
+}
+
+/// The bytes that the start of `escape` stands for, and the rest of the line.
+fn escaped_bytes(escape: &str) -> Option<(Vec<u8>, &str)> {
+    let byte = match escape.bytes().next()? {
+        b'x' => return Some((vec![hexadecimal(escape.get(1..3)?)? as u8], &escape[3..])),
+        b'u' => {
+            let (digits, rest) = escape.strip_prefix("u{")?.split_once('}')?;
+            return Some((char::from_u32(hexadecimal(digits)?)?.to_string().into(), rest));
+        }
+        b's' => b' ',
+        b't' => b'\t',
+        b'r' => b'\r',
+        b'e' => 0x1b,
+        plain @ (b'\\' | b'{') => plain,
+        _ => return None,
+    };
+    Some((vec![byte], &escape[1..]))
+}
+
+/// `from_str_radix` alone would take a sign.
+fn hexadecimal(digits: &str) -> Option<u32> {
+    if digits.starts_with('+') { None } else { u32::from_str_radix(digits, 16).ok() }
 }
 
 /// Reads what follows `{{` into `text`, and gives the rest of the line.

@@ -54,7 +54,9 @@ fn read_description(header: &str) -> std::result::Result<String, yaml_rust2::Sca
             Event::MappingStart(..) | Event::SequenceStart(..) => depth += 1,
             Event::MappingEnd | Event::SequenceEnd => {
                 depth -= 1;
-                top_level.extend((depth == 1).then(String::new));
+                if depth == 1 {
+                    top_level.push(String::new());
+                }
             }
             Event::Scalar(text, ..) if depth == 1 => top_level.push(text),
             Event::Alias(_) if depth == 1 => top_level.push(String::new()),
@@ -73,19 +75,18 @@ pub struct Body {
     ending: Option<Ending>,
     comments: Vec<(usize, String)>,
     /// Comments that belong to whatever comes next.
-    loose_comments: Vec<String>,
+    unplaced_comments: Vec<String>,
 }
 
 impl Default for Body {
     fn default() -> Self {
-        let (start, files, ending, comments, loose_comments) = Default::default();
         Self {
-            start,
+            start: Start::default(),
             exchanges: vec![Exchange::default()],
-            files,
-            ending,
-            comments,
-            loose_comments,
+            files: Vec::new(),
+            ending: None,
+            comments: Vec::new(),
+            unplaced_comments: Vec::new(),
         }
     }
 }
@@ -93,7 +94,7 @@ impl Default for Body {
 impl Body {
     pub fn read(&mut self, line: &str) -> Result<()> {
         if let Some(comment) = line.strip_prefix('#') {
-            self.loose_comments.push(comment.to_owned());
+            self.unplaced_comments.push(comment.to_owned());
             return Ok(());
         }
         let (marker, text) = line.split_once(' ').unwrap_or((line, ""));
@@ -144,7 +145,9 @@ impl Body {
             }
         };
         content.extend(literal(text)?);
-        content.extend((!marker.ends_with(':')).then_some(b'\n'));
+        if !marker.ends_with(':') {
+            content.push(b'\n');
+        }
         Ok(())
     }
 
@@ -156,7 +159,7 @@ impl Body {
     fn place_comments(&mut self) {
         let in_dialogue = self.files.is_empty() && self.ending.is_none();
         let index = self.exchanges.len() - usize::from(in_dialogue);
-        self.comments.extend(self.loose_comments.drain(..).map(|comment| (index, comment)));
+        self.comments.extend(self.unplaced_comments.drain(..).map(|comment| (index, comment)));
     }
 
     fn print(&mut self, marker: &str, line: Line) -> Result<()> {

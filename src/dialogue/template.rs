@@ -17,6 +17,15 @@ pub enum Piece {
     AnyLines,
 }
 
+impl Piece {
+    fn size(&self) -> usize {
+        match self {
+            Self::Bytes(bytes) => bytes.len(),
+            Self::Placeholder(_) | Self::AnyLines => 0,
+        }
+    }
+}
+
 /// One line of a [`Template`].
 #[derive(Debug, Clone, PartialEq)]
 pub enum Line {
@@ -37,7 +46,9 @@ impl Template {
 
     pub fn of_lines(lines: impl IntoIterator<Item = Line>) -> Self {
         let mut template = Self::default();
-        lines.into_iter().for_each(|line| template.push_line(&line));
+        for line in lines {
+            template.push_line(&line);
+        }
         template
     }
 
@@ -55,8 +66,7 @@ impl Template {
     }
 
     pub fn size(&self) -> usize {
-        let size = |piece: &Piece| if let Piece::Bytes(bytes) = piece { bytes.len() } else { 0 };
-        self.pieces.iter().map(size).sum()
+        self.pieces.iter().map(Piece::size).sum()
     }
 
     pub fn push_bytes(&mut self, bytes: &[u8]) {
@@ -78,8 +88,12 @@ impl Template {
         match line {
             Line::AnyLines => self.push(&Piece::AnyLines),
             Line::Text { text, newline } => {
-                text.pieces.iter().for_each(|piece| self.push(piece));
-                self.push_bytes(if *newline { b"\n" } else { b"" });
+                for piece in &text.pieces {
+                    self.push(piece);
+                }
+                if *newline {
+                    self.push_bytes(b"\n");
+                }
             }
         }
     }
@@ -95,11 +109,6 @@ impl Template {
     pub fn lines(&self) -> Vec<Line> {
         let mut lines = Vec::new();
         let mut text = Self::default();
-        let end_line = |lines: &mut Vec<Line>, text: &mut Self, newline: bool| {
-            if newline || !text.pieces.is_empty() {
-                lines.push(Line::Text { text: std::mem::take(text), newline });
-            }
-        };
         for piece in &self.pieces {
             match piece {
                 Piece::Placeholder(_) => text.push(piece),
@@ -119,6 +128,13 @@ impl Template {
         }
         end_line(&mut lines, &mut text, false);
         lines
+    }
+}
+
+/// Moves `text` to the end of `lines`, unless there is neither text nor a newline.
+fn end_line(lines: &mut Vec<Line>, text: &mut Template, newline: bool) {
+    if newline || !text.pieces.is_empty() {
+        lines.push(Line::Text { text: std::mem::take(text), newline });
     }
 }
 
@@ -199,12 +215,18 @@ impl Placeholder {
 }
 
 fn parse_number(source: &str) -> Option<Kind> {
-    let number = |text: &str| text.trim().parse::<f64>().ok().filter(|n| n.is_finite());
     let (written, margin) = source.split_once("+-").or_else(|| source.split_once('±'))?;
-    let value = number(written)?;
+    let value = parse_finite(written)?;
     let tolerance = match margin.trim().strip_suffix('%') {
-        Some(percent) => value.abs() * number(percent)? / 100.0,
-        None => number(margin)?,
+        Some(percent) => value.abs() * parse_finite(percent)? / 100.0,
+        None => parse_finite(margin)?,
     };
-    (tolerance >= 0.0).then(|| Kind::Number { written: written.trim().into(), value, tolerance })
+    if tolerance < 0.0 {
+        return None;
+    }
+    Some(Kind::Number { written: written.trim().into(), value, tolerance })
+}
+
+fn parse_finite(text: &str) -> Option<f64> {
+    text.trim().parse::<f64>().ok().filter(|number| number.is_finite())
 }

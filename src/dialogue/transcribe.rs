@@ -13,35 +13,41 @@ pub fn transcribe(
     is_tolerant: bool,
 ) -> Option<Transcript> {
     let ending = match run.outcome {
-        Outcome::Exited(status) => {
-            Ending::Exit(Some(status).filter(|_| status != 0 || names_status))
-        }
+        Outcome::Exited(0) if !names_status => Ending::Exit(None),
+        Outcome::Exited(status) => Ending::Exit(Some(status)),
         Outcome::StillAsking => Ending::Stop,
         _ => return None,
     };
     let template = if is_tolerant { with_tolerances } else { Template::literal };
-    let exchange = |exchange: &Exchange<Vec<u8>>| Exchange {
+    let exchanges = run.exchanges.iter().map(|exchange| Exchange {
         typed: exchange.typed.clone(),
         stdout: template(&exchange.stdout),
         stderr: template(if stderr == Stderr::Compared { &exchange.stderr } else { b"" }),
-    };
-    let is_own =
-        |name: &str| !name.split('/').any(|part| part.starts_with('.') || part == "__pycache__");
-    let files = run.files.iter().filter(|(name, _)| is_own(name) && !name.contains('\n'));
+    });
+    let files = run.files.iter().filter(|(name, _)| !is_incidental(name) && !name.contains('\n'));
     Some(Transcript {
         start: run.start.clone(),
         files: files.map(|(name, bytes)| (name.clone(), template(bytes))).collect(),
-        ..Transcript::new(run.exchanges.iter().map(exchange).collect(), ending)
+        ..Transcript::new(exchanges.collect(), ending)
     })
+}
+
+/// Whether a file is one that a language's runtime may write by itself.
+fn is_incidental(name: &str) -> bool {
+    name.split('/').any(|part| part.starts_with('.') || part == "__pycache__")
 }
 
 /// The last digits of a float that is printed in full depend on the order of the arithmetic, which
 /// is the student's to choose. Bulk output is left alone, since placeholders are slow to match.
 fn with_tolerances(output: &[u8]) -> Template {
     const LONGEST: usize = 20_000;
+    if output.len() > LONGEST {
+        return Template::literal(output);
+    }
     let float = pattern!(bytes: r"-?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?");
-    let (mut template, mut done) = (Template::default(), 0);
-    for found in float.find_iter(output).take_while(|_| output.len() <= LONGEST) {
+    let mut template = Template::default();
+    let mut done = 0;
+    for found in float.find_iter(output) {
         let text = String::from_utf8_lossy(found.as_bytes());
         let digits = text
             .trim_start_matches(['-', '0', '.'])

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rand::{Rng, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use crate::assignment::Inputs;
 use crate::dialogue::{Exchange, Input, Line, Piece, Template, Transcript};
@@ -21,29 +21,39 @@ pub struct Vocabulary<'a> {
     open: BTreeSet<Option<Prompt>>,
 }
 
-/// The words of the last line printed, and whether a line has been typed since.
+/// What a program seems to be asking for.
 #[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Prompt(String, bool);
+pub struct Prompt {
+    /// The skeleton of the last line printed, without its numbers.
+    words: String,
+    /// Whether a line has been typed since.
+    is_answered: bool,
+}
 
 impl Prompt {
-    /// The prompt that each of these outputs ends with.
-    fn after_each(outputs: impl Iterator<Item = String>) -> Vec<Self> {
-        let next = |last: &mut Self, output: String| {
-            let line = output.lines().map(skeleton).rfind(|line| !line.is_empty());
-            *last = line.map_or(Self(last.0.clone(), true), |line| {
-                Self(pattern!(r"[-0-9]").replace_all(&line, "").into(), false)
-            });
-            Some(last.clone())
-        };
-        let mut outputs = outputs.peekable();
-        // A program that opens in silence has had nothing typed yet.
-        let first = outputs.next_if(|first| skeleton(first).is_empty()).map(|_| Self::default());
-        first.into_iter().chain(outputs.scan(Self::default(), next)).collect()
+    /// The prompt that each of these exchanges ends with.
+    pub fn in_run(exchanges: &[Exchange<Vec<u8>>]) -> Vec<Self> {
+        let mut prompts = Vec::new();
+        let mut last = Self::default();
+        for exchange in exchanges {
+            match decode(&exchange.stdout).lines().map(skeleton).rfind(|line| !line.is_empty()) {
+                Some(line) => last = Self { words: without_numbers(&line), is_answered: false },
+                // A program that opens in silence has had nothing typed yet.
+                None if prompts.is_empty() => {}
+                None => last.is_answered = true,
+            }
+            prompts.push(last.clone());
+        }
+        prompts
     }
 
-    pub fn in_run(exchanges: &[Exchange<Vec<u8>>]) -> Vec<Self> {
-        Self::after_each(exchanges.iter().map(|exchange| decode(&exchange.stdout).into_owned()))
+    fn holds(&self, text: &str) -> bool {
+        self.words.contains(&without_numbers(&skeleton(text)))
     }
+}
+
+fn without_numbers(text: &str) -> String {
+    pattern!(r"[-0-9]").replace_all(text, "").into_owned()
 }
 
 impl<'a> Vocabulary<'a> {
@@ -78,85 +88,93 @@ impl<'a> Vocabulary<'a> {
     }
 
     fn stated_for(&self, prompt: &Prompt) -> impl Iterator<Item = &Inputs> {
-        let words = |inputs: &Inputs| {
-            pattern!(r"[-0-9]").replace_all(&skeleton(&inputs.prompt), "").into_owned()
-        };
-        self.stated.iter().filter(move |inputs| prompt.0.contains(&words(inputs)))
+        self.stated.iter().filter(move |inputs| prompt.holds(&inputs.prompt))
     }
 
     /// A line for this prompt. `seed` and `turn` alone decide which.
     pub fn choose(&self, prompt: &Prompt, seed: u32, turn: usize) -> Option<Input> {
-        let mut chance = ChaCha8Rng::seed_from_u64(u64::from(seed) << 32 | turn as u64);
-        let mut below = |bound: u64| chance.next_u64() % bound.max(1);
+        let mut generator = ChaCha8Rng::seed_from_u64(u64::from(seed) << 32 | turn as u64);
         let mut lines: Vec<Input> = self.typed.get(prompt).into_iter().flatten().cloned().collect();
         for inputs in self.stated_for(prompt) {
             lines.extend(inputs.choices.iter().map(|choice| Input::Line(choice.clone().into())));
             // A range holds far more than the cases do, so it is drawn from as often as all of them.
             for range in std::iter::repeat_n(inputs.range, lines.len().max(1)).flatten() {
                 let numbers = (0..inputs.count.unwrap_or(1))
-                    .map(|_| number(range, inputs.decimals, &mut below));
+                    .map(|_| number(range, inputs.decimals, &mut generator));
                 lines.push(Input::Line(numbers.collect::<Vec<_>>().join(" ").into()));
             }
         }
-        lines.get(below(lines.len() as u64) as usize).cloned()
+        lines.get(below(&mut generator, lines.len() as u64) as usize).cloned()
     }
 
     pub fn allows(&self, prompt: &Prompt, input: &Input) -> bool {
-        let is_stated = |inputs: &Inputs| {
-            let Input::Line(line) = input else { return false };
-            let line = decode(line);
-            let is_in = |[low, high]: [f64; 2]| {
-                let fits = |word: &str| {
-                    word.parse().is_ok_and(|n: f64| (low..=high).contains(&n))
-                        && (inputs.decimals > 0 || !word.contains('.'))
-                };
-                line.split(' ').all(fits) && line.split(' ').count() == inputs.count.unwrap_or(1)
-            };
-            inputs.choices.iter().any(|choice| *choice == line) || inputs.range.is_some_and(is_in)
-        };
         self.typed.get(prompt).is_some_and(|lines| lines.contains(input))
-            || self.stated_for(prompt).any(is_stated)
+            || self.stated_for(prompt).any(|inputs| is_stated(inputs, input))
     }
 
     /// Gives a transcript of the reference the freedoms that the cases give.
     pub fn loosen(&self, case: &mut Transcript, prompts: &[Prompt]) {
         let before = [None].into_iter().chain(prompts.iter().cloned().map(Some));
         for (before, exchange) in before.zip(&mut case.exchanges) {
-            exchange.stdout = match self.open.contains(&before) {
-                true => Template::of_lines([Line::AnyLines]),
-                false => self.with_placeholders(&exchange.stdout),
+            exchange.stdout = if self.open.contains(&before) {
+                Template::of_lines([Line::AnyLines])
+            } else {
+                self.with_placeholders(&exchange.stdout)
             };
         }
-        case.files.iter_mut().for_each(|(_, file)| *file = self.with_placeholders(file));
+        for (_, file) in &mut case.files {
+            *file = self.with_placeholders(file);
+        }
     }
 
     fn with_placeholders(&self, output: &Template) -> Template {
-        let loosen = |line: Line| {
-            let Line::Text { text, newline } = &line else { return line };
-            let printed: String = text.pieces().iter().map(example).collect();
-            let fitting = self
-                .loose_lines
-                .iter()
-                .find_map(|(pattern, model)| Some((pattern.captures(&printed)?, model)));
-            let Some((values, model)) = fitting else { return line };
-            let mut text = Template::default();
-            for (index, piece) in model.pieces().iter().enumerate() {
-                match (piece, values.name(&format!("p{index}"))) {
-                    (Piece::Placeholder(old), Some(value)) => {
-                        match old.centred_on(value.as_str()) {
-                            Some(new) => text.push(&Piece::Placeholder(new)),
-                            None => text.push_bytes(&encode(value.as_str())),
-                        }
-                    }
-                    (_, value) => {
-                        text.push_bytes(&encode(value.map_or("", |value| value.as_str())))
-                    }
-                }
-            }
-            Line::Text { text, newline: *newline }
-        };
-        Template::of_lines(output.lines().into_iter().map(loosen))
+        Template::of_lines(output.lines().into_iter().map(|line| self.loosen_line(line)))
     }
+
+    /// Gives a line the placeholders of the first of the cases' lines that it resembles.
+    fn loosen_line(&self, line: Line) -> Line {
+        let Line::Text { text, newline } = &line else { return line };
+        let printed: String = text.pieces().iter().map(example).collect();
+        for (pattern, model) in &self.loose_lines {
+            if let Some(values) = pattern.captures(&printed) {
+                return Line::Text { text: with_values(model, &values), newline: *newline };
+            }
+        }
+        line
+    }
+}
+
+/// Whether the manifest's `inputs` allow this one.
+fn is_stated(inputs: &Inputs, input: &Input) -> bool {
+    let Input::Line(line) = input else { return false };
+    let line = decode(line);
+    if inputs.choices.iter().any(|choice| *choice == line) {
+        return true;
+    }
+    let Some(range) = inputs.range else { return false };
+    line.split(' ').count() == inputs.count.unwrap_or(1)
+        && line.split(' ').all(|word| is_number_in(word, range, inputs.decimals))
+}
+
+fn is_number_in(word: &str, [low, high]: [f64; 2], decimals: usize) -> bool {
+    word.parse().is_ok_and(|number: f64| (low..=high).contains(&number))
+        && (decimals > 0 || !word.contains('.'))
+}
+
+/// `model`, with the text that its [`loose_line`] pattern captured for each piece.
+fn with_values(model: &Template, values: &Captures<'_>) -> Template {
+    let mut text = Template::default();
+    for (index, piece) in model.pieces().iter().enumerate() {
+        let Some(value) = values.name(&format!("p{index}")) else { continue };
+        if let Piece::Placeholder(old) = piece
+            && let Some(new) = old.centred_on(value.as_str())
+        {
+            text.push(&Piece::Placeholder(new));
+        } else {
+            text.push_bytes(&encode(value.as_str()));
+        }
+    }
+    text
 }
 
 fn example(piece: &Piece) -> String {
@@ -170,28 +188,39 @@ fn example(piece: &Piece) -> String {
 /// Its plain numbers may be others in a new dialogue, so they are captured too.
 fn loose_line(line: Line) -> Option<(Regex, Template)> {
     let Line::Text { text, .. } = line else { return None };
-    text.as_literal().is_none().then_some(())?;
-    let part = |(index, piece): (usize, &Piece)| match piece {
-        Piece::Placeholder(placeholder) => format!("(?<p{index}>{})", placeholder.pattern()),
-        _ => {
-            let text = example(piece);
-            let between = pattern!(r"-?[0-9]+(?:\.[0-9]+)?").split(&text).map(regex::escape);
-            format!("(?<p{index}>{})", between.collect::<Vec<_>>().join(r"-?[0-9]+(?:\.[0-9]+)?"))
-        }
-    };
-    let body: String = text.pieces().iter().enumerate().map(part).collect();
+    if text.as_literal().is_some() {
+        return None;
+    }
+    let mut body = String::new();
+    for (index, piece) in text.pieces().iter().enumerate() {
+        body += &format!("(?<p{index}>{})", piece_pattern(piece));
+    }
     Some((Regex::new(&format!("^{body}$")).ok()?, text))
 }
 
+fn piece_pattern(piece: &Piece) -> String {
+    const NUMBER: &str = r"-?[0-9]+(?:\.[0-9]+)?";
+    if let Piece::Placeholder(placeholder) = piece {
+        return placeholder.pattern().to_owned();
+    }
+    pattern!(NUMBER).split(&example(piece)).map(regex::escape).collect::<Vec<_>>().join(NUMBER)
+}
+
 /// Bugs gather at the ends of a range and around zero, so half of the numbers come from there.
-fn number([low, high]: [f64; 2], decimals: usize, below: &mut impl FnMut(u64) -> u64) -> String {
+fn number([low, high]: [f64; 2], decimals: usize, generator: &mut ChaCha8Rng) -> String {
     let scale = 10_f64.powi(decimals as i32);
-    let (low, high) = ((low * scale).ceil(), (high * scale).floor().max((low * scale).ceil()));
-    let steps = match below(8) {
-        0 => low + below(2) as f64,
-        1 => high - below(2) as f64,
-        2 | 3 => (below(15) as f64 - 3.0) * scale,
-        _ => low + below((high - low) as u64 + 1) as f64,
+    let low = (low * scale).ceil();
+    let high = (high * scale).floor().max(low);
+    let steps = match below(generator, 8) {
+        0 => low + below(generator, 2) as f64,
+        1 => high - below(generator, 2) as f64,
+        2 | 3 => (below(generator, 15) as f64 - 3.0) * scale,
+        _ => low + below(generator, (high - low) as u64 + 1) as f64,
     };
     format!("{:.decimals$}", steps.clamp(low, high) / scale + 0.0)
+}
+
+/// A remainder, since rand's range sampling changes between releases and seeds are kept.
+fn below(generator: &mut ChaCha8Rng, bound: u64) -> u64 {
+    generator.next_u64() % bound.max(1)
 }

@@ -19,29 +19,34 @@ pub struct Challenges {
 const SIZES: RangeInclusive<usize> = 3..=15;
 
 pub fn play(console: &mut impl Console, challenges: Challenges) -> io::Result<()> {
-    let mut table = Table { console, words: VecDeque::new() };
-    let size = if challenges.ask_size { table.request_size()? } else { 3 };
-    let mut results = vec![table.play_game(size, challenges.computer)?];
+    let mut game = Game { console, words: VecDeque::new() };
+    let size = if challenges.ask_size { game.request_size()? } else { 3 };
+    let mut results = vec![game.play_once(size, challenges.computer)?];
     if !challenges.play_again {
         return Ok(());
     }
-    while table.console.wants_another_game()? {
-        results.push(table.play_game(size, challenges.computer)?);
+    while game.console.wants_another_game()? {
+        results.push(game.play_once(size, challenges.computer)?);
     }
-    let [a, b, draws] = [Some(Side::First), Some(Side::Second), None]
-        .map(|result| results.iter().filter(|&&r| r == result).count());
-    table.console.print(&format!("Player A wins: {a}\nPlayer B wins: {b}\nDraws: {draws}\n"))
+    let a = count_results(&results, Some(Side::First));
+    let b = count_results(&results, Some(Side::Second));
+    let draws = count_results(&results, None);
+    game.console.print(&format!("Player A wins: {a}\nPlayer B wins: {b}\nDraws: {draws}\n"))
 }
 
-struct Table<'a, C> {
+fn count_results(results: &[Option<Side>], winner: Option<Side>) -> usize {
+    results.iter().filter(|&&result| result == winner).count()
+}
+
+struct Game<'a, C> {
     console: &'a mut C,
     /// Like `scanf`, the game takes several numbers from one line. These are not used yet.
     words: VecDeque<String>,
 }
 
-impl<C: Console> Table<'_, C> {
+impl<C: Console> Game<'_, C> {
     /// Gives the winner.
-    fn play_game(&mut self, size: usize, against_computer: bool) -> io::Result<Option<Side>> {
+    fn play_once(&mut self, size: usize, against_computer: bool) -> io::Result<Option<Side>> {
         let mut board = Board::new(size);
         let mut player = Side::First;
         while check_for_winner(&board).is_none() && !check_for_stalemate(&board) {
@@ -49,7 +54,7 @@ impl<C: Console> Table<'_, C> {
             self.print_board(&board)?;
             self.console.print(&format!("It is Player {}'s turn.\n", letter(player)))?;
             let is_computer = against_computer && player == Side::Second;
-            if let Some(index) = is_computer.then(|| strategist::choose(&board, player)).flatten() {
+            if is_computer && let Some(index) = strategist::choose(&board, player) {
                 self.console.print(&format!("Player B plays position {}.\n", index + 1))?;
                 board.place(index, player);
             } else {
@@ -96,7 +101,8 @@ impl<C: Console> Table<'_, C> {
     }
 
     fn request_size(&mut self) -> io::Result<usize> {
-        let (least, most) = (SIZES.start(), SIZES.end());
+        let least = SIZES.start();
+        let most = SIZES.end();
         self.console
             .print(&format!("Please enter the size of the board, from {least} to {most}.\n"))?;
         self.request_number(SIZES)

@@ -34,9 +34,13 @@ impl Move {
     }
 
     pub fn square(self) -> Option<usize> {
-        let index = |n: i64| usize::try_from(n).ok()?.checked_sub(1).filter(|&index| index < SIZE);
         Some(index(self.row)? * SIZE + index(self.col)?)
     }
+}
+
+/// A row or a column counted from 0, if it is on the board.
+fn index(typed: i64) -> Option<usize> {
+    usize::try_from(typed).ok()?.checked_sub(1).filter(|&index| index < SIZE)
 }
 
 impl Display for Move {
@@ -71,13 +75,16 @@ fn clear_table(board: &mut Board) {
 }
 
 fn display_table(console: &mut impl Console, board: &Board) -> io::Result<()> {
-    let token = |square: &Option<Side>| match square {
+    let rows = board.rows().map(|row| row.iter().map(token).collect::<Vec<_>>().join(" ") + "\n");
+    console.print(&format!("The current state of the game is:\n{}", rows.collect::<String>()))
+}
+
+fn token(square: &Option<Side>) -> &'static str {
+    match square {
         None => "_",
         Some(Side::First) => "O",
         Some(Side::Second) => "X",
-    };
-    let rows = board.rows().map(|row| row.iter().map(token).collect::<Vec<_>>().join(" ") + "\n");
-    console.print(&format!("The current state of the game is:\n{}", rows.collect::<String>()))
+    }
 }
 
 fn check_table_full(board: &Board) -> bool {

@@ -10,15 +10,15 @@ pub fn choose(board: &Board, side: Side) -> Option<usize> {
     if board.free_squares().count() <= SEARCHABLE {
         board
             .free_squares()
-            .max_by_key(|&square| worth(&mut board.clone(), square, side, -100, 100))
+            .max_by_key(|&square| searched_value(&mut board.clone(), square, side, -100, 100))
     } else {
-        board.free_squares().max_by_key(|&square| promise(board, square, side))
+        board.free_squares().max_by_key(|&square| estimated_value(board, square, side))
     }
 }
 
 /// What playing `square` leads to with best play: above 0 a win, and the sooner the more. It is
 /// exact only between `low` and `high`.
-fn worth(board: &mut Board, square: usize, side: Side, low: i32, high: i32) -> i32 {
+fn searched_value(board: &mut Board, square: usize, side: Side, low: i32, high: i32) -> i32 {
     board.place(square, side);
     let replies: Vec<usize> = board.free_squares().collect();
     let mut value = if replies.is_empty() { 0 } else { high };
@@ -26,7 +26,7 @@ fn worth(board: &mut Board, square: usize, side: Side, low: i32, high: i32) -> i
         value = 1 + replies.len() as i32;
     } else {
         for reply in replies {
-            value = value.min(-worth(board, reply, side.other(), -value, -low));
+            value = value.min(-searched_value(board, reply, side.other(), -value, -low));
             if value <= low {
                 break;
             }
@@ -38,18 +38,22 @@ fn worth(board: &mut Board, square: usize, side: Side, low: i32, high: i32) -> i
 
 /// For large boards. A line that only one side has played in counts for more the fuller it is, so
 /// a win comes first and a block next.
-fn promise(board: &Board, square: usize, side: Side) -> u64 {
+fn estimated_value(board: &Board, square: usize, side: Side) -> u64 {
     let through = board.lines().filter(|line| line.clone().any(|other| other == square));
-    let value = |line: Vec<usize>| {
-        let count =
-            |side| line.iter().filter(|&&at| board.squares()[at] == Some(side)).count() as u32;
-        match (count(side), count(side.other())) {
-            (ours, 0) => 4 * 16_u64.pow(ours),
-            (0, theirs) => 16_u64.pow(theirs),
-            _ => 0,
-        }
-    };
-    through.map(|line| value(line.collect())).sum()
+    through.map(|line| line_value(board, line, side)).sum()
+}
+
+fn line_value(board: &Board, line: impl Iterator<Item = usize> + Clone, side: Side) -> u64 {
+    let squares = line.map(|square| board.squares()[square]);
+    let ours = squares.clone().filter(|&held| held == Some(side)).count() as u32;
+    let theirs = squares.filter(|&held| held == Some(side.other())).count() as u32;
+    if theirs == 0 {
+        4 * 16_u64.pow(ours)
+    } else if ours == 0 {
+        16_u64.pow(theirs)
+    } else {
+        0
+    }
 }
 
 #[cfg(test)]

@@ -60,15 +60,18 @@ fn not_understood(text: &str) -> Error {
 }
 
 fn parse_steps(text: &str) -> Result<Vec<Step>> {
-    let step = |step: &str| match step {
+    text.split(" then ").map(parse_step).collect()
+}
+
+fn parse_step(text: &str) -> Result<Step> {
+    match text {
         "a free square" => Ok(Step::FreeSquare),
         "your own square" => Ok(Step::SquareOf(Side::First)),
         "the computer's square" => Ok(Step::SquareOf(Side::Second)),
         "a move off the board" => Ok(Step::OffBoard),
-        _ if Move::parse(step).is_some() => Ok(Step::Text(step.to_owned())),
-        _ => Err(not_understood(step)),
-    };
-    text.split(" then ").map(step).collect()
+        _ if Move::parse(text).is_some() => Ok(Step::Text(text.to_owned())),
+        _ => Err(not_understood(text)),
+    }
 }
 
 /// A result, and then any clauses. One such as "on each line" multiplies the aims.
@@ -97,39 +100,54 @@ pub fn parse_aims(text: &str) -> Option<Vec<Aim>> {
     Some(aims)
 }
 
+/// The words of each clause, and the aims that it stands for.
 fn clauses() -> Vec<(String, Vec<Aim>)> {
-    let on = |line| Aim { line, ..Aim::default() };
-    let last = |square: usize| Aim { last: 1 << square, ..Aim::default() };
     let mut clauses = vec![
         (" on the ninth move".to_owned(), vec![Aim { fills_board: true, ..Aim::default() }]),
-        (" on each line".to_owned(), LINES.map(|(_, line)| on(line)).into()),
-        (" with each square last".to_owned(), (0..9).map(last).collect()),
+        (" on each line".to_owned(), on_each(&LINES)),
+        (" with each square last".to_owned(), (0..9).map(with_last).collect()),
     ];
-    clauses.extend(LINES.map(|(name, line)| (format!(" on the {name}"), vec![on(line)])));
-    clauses.extend(
-        (0..9).map(|square| (format!(" with {} last", Move::to(square)), vec![last(square)])),
-    );
+    for (name, line) in LINES {
+        clauses.push((format!(" on the {name}"), vec![on_line(line)]));
+    }
+    for square in 0..9 {
+        clauses.push((format!(" with {} last", Move::to(square)), vec![with_last(square)]));
+    }
     let kinds = [("row", &LINES[..3]), ("column", &LINES[3..6]), ("diagonal", &LINES[6..])];
-    let each = |lines: &[(&str, Squares)]| lines.iter().map(|&(_, line)| on(line)).collect();
-    clauses.extend(kinds.map(|(kind, lines)| (format!(" on each {kind}"), each(lines))));
+    for (kind, lines) in kinds {
+        clauses.push((format!(" on each {kind}"), on_each(lines)));
+    }
     for (kind, lines) in &kinds[..2] {
         let pairs = [(0, 1), (0, 2), (1, 2)].map(|(early, late)| (lines[early].1, lines[late].1));
-        let beside = |(empty, line)| Aim { empty, ..on(line) };
-        clauses.push((format!(" with an earlier {kind} empty"), pairs.map(beside).into()));
-        clauses.push((
-            format!(" with a later {kind} empty"),
-            pairs.map(|(a, b)| beside((b, a))).into(),
-        ));
+        let earlier_empty = pairs.map(|(early, late)| Aim { empty: early, ..on_line(late) });
+        let later_empty = pairs.map(|(early, late)| Aim { empty: late, ..on_line(early) });
+        clauses.push((format!(" with an earlier {kind} empty"), earlier_empty.into()));
+        clauses.push((format!(" with a later {kind} empty"), later_empty.into()));
     }
     clauses
 }
 
+fn on_line(line: Squares) -> Aim {
+    Aim { line, ..Aim::default() }
+}
+
+fn on_each(lines: &[(&str, Squares)]) -> Vec<Aim> {
+    lines.iter().map(|&(_, line)| on_line(line)).collect()
+}
+
+fn with_last(square: usize) -> Aim {
+    Aim { last: 1 << square, ..Aim::default() }
+}
+
 /// Each side holding each set of three squares that is not a line.
 fn bent_lines() -> Vec<Aim> {
-    let is_bent =
-        |set: &Squares| set.count_ones() == 3 && LINES.iter().all(|(_, line)| line != set);
-    let held = |set| {
-        [Side::First, Side::Second].map(|side| Aim { held: Some((side, set)), ..Aim::default() })
-    };
-    (0..=ALL_SQUARES).filter(is_bent).flat_map(held).collect()
+    let mut aims = Vec::new();
+    for set in 0..=ALL_SQUARES {
+        if set.count_ones() == 3 && LINES.iter().all(|&(_, line)| line != set) {
+            for side in [Side::First, Side::Second] {
+                aims.push(Aim { held: Some((side, set)), ..Aim::default() });
+            }
+        }
+    }
+    aims
 }

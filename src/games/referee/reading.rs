@@ -37,12 +37,8 @@ impl<'a> Reading<'a> {
 
     /// Each board printed, square by square.
     pub fn boards(&self) -> Vec<Vec<Option<Side>>> {
-        let square = |token: &String| match token.as_str() {
-            "o" => Some(Side::First),
-            "x" => Some(Side::Second),
-            _ => None,
-        };
-        let squares: Vec<_> = self.of(ROW).flat_map(|row| &row.values).map(square).collect();
+        let squares: Vec<_> =
+            self.of(ROW).flat_map(|row| &row.values).map(|token| side_of(token)).collect();
         squares.chunks(SIZE * SIZE).map(<[_]>::to_vec).collect()
     }
 
@@ -73,16 +69,27 @@ impl<'a> Reading<'a> {
         let prompt =
             self.of(PLAY_AGAIN).next().map(|prompt| line_around(&self.text, prompt.range.start));
         let end = prompt.map_or(self.text.len(), |line| line.start);
-        let within = |said: &&Statement<'_>| {
-            (start..end).contains(&said.range.start) && said.fact.name != ANNOUNCEMENT
-        };
-        let mut said = self.statements.iter().filter(within).peekable();
-        (said.peek().is_some()
-            && said.all(|said| said.fact.name == COMPUTER_WINS && said.values.is_empty()))
-        .then(|| &self.text[start..end])
+        let mut said = self
+            .statements
+            .iter()
+            .filter(|said| {
+                (start..end).contains(&said.range.start) && said.fact.name != ANNOUNCEMENT
+            })
+            .peekable();
+        let is_victory = said.peek().is_some()
+            && said.all(|said| said.fact.name == COMPUTER_WINS && said.values.is_empty());
+        if is_victory { Some(&self.text[start..end]) } else { None }
     }
 
     pub fn offers_another_game(&self) -> bool {
         self.of(PLAY_AGAIN).next().is_some()
+    }
+}
+
+fn side_of(token: &str) -> Option<Side> {
+    match token {
+        "o" => Some(Side::First),
+        "x" => Some(Side::Second),
+        _ => None,
     }
 }

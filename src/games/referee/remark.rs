@@ -12,20 +12,23 @@ pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
     let last = game.reference.len() - 1;
     let boards = game.printed[last].boards();
     if game.was_refusal(last) {
-        return (!game.program_refused(last))
-            .then_some("That square is off the board or taken, so ask again and change nothing.");
+        if game.program_refused(last) {
+            return None;
+        }
+        return Some("That square is off the board or taken, so ask again and change nothing.");
     }
-    let held = |squares: &[Option<Side>], side| -> Vec<usize> {
-        (0..squares.len()).filter(|&square| squares[square] == Some(side)).collect()
-    };
-    let truly_held = |side| held(game.board.squares(), side);
-    let is_new_game = truly_held(Side::First).is_empty();
-    let (first, latest) = boards.first().zip(boards.last()).filter(|_| !is_new_game)?;
-    if held(first, Side::First) != truly_held(Side::First) {
+    let true_board = game.board.squares();
+    let is_new_game = held(true_board, Side::First).is_empty();
+    if is_new_game {
+        return None;
+    }
+    let first = boards.first()?;
+    let latest = boards.last()?;
+    if held(first, Side::First) != held(true_board, Side::First) {
         Some(
             "The board must show an O on each square that was typed, as row,col from 1, and on no other.",
         )
-    } else if held(latest, Side::Second).len() <= truly_held(Side::Second).len() {
+    } else if held(latest, Side::Second).len() <= held(true_board, Side::Second).len() {
         game.guessed.then_some(
             "The game was not over, so Player 2 had to take a free square. Any would do: the \
              expected lines show the first.",
@@ -35,4 +38,8 @@ pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
     } else {
         Some("Player 2 takes only one square in each turn.")
     }
+}
+
+fn held(squares: &[Option<Side>], side: Side) -> Vec<usize> {
+    (0..squares.len()).filter(|&square| squares[square] == Some(side)).collect()
 }

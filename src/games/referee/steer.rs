@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 use std::fmt;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use crate::games::board::{Board, Side};
 
@@ -38,21 +38,25 @@ impl Position {
     /// From rows such as `O_X/_O_/___`.
     pub fn read(text: &str) -> Option<Self> {
         let squares: Vec<char> = text.chars().filter(|&c| c != '/').collect();
-        let position = squares.iter().enumerate().take(9).try_fold(
-            Self::default(),
-            |position, (square, token)| match token {
-                'O' => Some(position.with(square, Side::First)),
-                'X' => Some(position.with(square, Side::Second)),
-                '_' => Some(position),
-                _ => None,
-            },
-        );
-        position.filter(|_| squares.len() == 9)
+        if squares.len() != 9 {
+            return None;
+        }
+        let mut position = Self::default();
+        for (square, token) in squares.into_iter().enumerate() {
+            match token {
+                'O' => position = position.with(square, Side::First),
+                'X' => position = position.with(square, Side::Second),
+                '_' => {}
+                _ => return None,
+            }
+        }
+        Some(position)
     }
 
     /// Every position that a game can reach.
     pub fn all() -> HashSet<Self> {
-        let (mut all, mut unseen) = (HashSet::new(), vec![(Self::default(), Side::First)]);
+        let mut all = HashSet::new();
+        let mut unseen = vec![(Self::default(), Side::First)];
         while let Some((position, side)) = unseen.pop() {
             if all.insert(position) && position.lines(side.other()) == 0 {
                 unseen.extend(
@@ -66,6 +70,14 @@ impl Position {
     pub fn with(mut self, square: usize, side: Side) -> Self {
         self.0[side as usize] |= 1 << square;
         self
+    }
+
+    fn token(self, square: usize) -> char {
+        match self.0.map(|held| held >> square & 1) {
+            [1, _] => 'O',
+            [_, 1] => 'X',
+            _ => '_',
+        }
     }
 
     fn played(self) -> Squares {
@@ -85,12 +97,9 @@ impl Position {
 
 impl fmt::Display for Position {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let token = |square: usize| match self.0.map(|held| held >> square & 1) {
-            [1, _] => 'O',
-            [_, 1] => 'X',
-            _ => '_',
-        };
-        f.write_str(&[0, 3, 6].map(|row| (row..row + 3).map(token).collect::<String>()).join("/"))
+        let rows: [String; 3] =
+            [0, 3, 6].map(|start| (start..start + 3).map(|square| self.token(square)).collect());
+        f.write_str(&rows.join("/"))
     }
 }
 
@@ -141,7 +150,8 @@ impl Finish {
     }
 
     pub fn meets(&self, aim: &Aim) -> bool {
-        let (position, played) = (self.position, self.position.played());
+        let position = self.position;
+        let played = position.played();
         // A winning move would hide a bent line that it also made.
         let before_win = if self.winner.is_some() { !self.last } else { ALL_SQUARES };
         aim.held.is_none_or(|(side, set)| position.0[side as usize] & before_win & set == set)
@@ -178,6 +188,10 @@ impl Prospects {
         hopeful
     }
 
+    fn known(&self) -> MutexGuard<'_, HashMap<Position, f64>> {
+        self.known.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
     fn before_our_move(&self, position: Position) -> f64 {
         position.free().map(|square| self.after(position, square, Side::First)).fold(0.0, f64::max)
     }
@@ -185,11 +199,10 @@ impl Prospects {
     fn after(&self, before: Position, square: usize, side: Side) -> f64 {
         let position = before.with(square, side);
         let here = f64::from(self.positions.contains(&position));
-        let known = || self.known.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(finish) = Finish::of(position, square) {
             return here + self.aims.iter().filter(|aim| finish.meets(aim)).count() as f64;
         }
-        if let Some(&value) = known().get(&position) {
+        if let Some(&value) = self.known().get(&position) {
             return value;
         }
         let value = here
@@ -201,7 +214,7 @@ impl Prospects {
                     replies.sum::<f64>() / position.free().count() as f64
                 }
             };
-        known().insert(position, value);
+        self.known().insert(position, value);
         value
     }
 }
