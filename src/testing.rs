@@ -2,7 +2,10 @@
 
 use proptest::test_runner::{Config, RngSeed};
 
-use crate::dialogue::{self, Transcript};
+use crate::assignment::{Assignment, Credit, Folder, MANIFEST, Marks, Total};
+use crate::dialogue::{self, Exchange, Outcome, Recording, Stderr, Template, Transcript};
+use crate::judge::{Policy, judge};
+use crate::results::{Finding, Played, Row};
 
 /// Property tests try the same inputs in every run.
 pub fn seeded() -> Config {
@@ -12,4 +15,58 @@ pub fn seeded() -> Config {
 /// The transcript with this body.
 pub fn transcript(body: &str) -> Transcript {
     dialogue::parse("test", format!("---\n{{}}\n---\n{body}").as_bytes()).unwrap()
+}
+
+/// A run in which the program printed these exchanges, with the case's input typed between them.
+pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Recording {
+    let exchanges = expected.exchanges.iter().zip(printed).map(|(step, text)| Exchange {
+        typed: step.typed.clone(),
+        stdout: text.as_bytes().to_vec(),
+        stderr: Vec::new(),
+    });
+    let exchanges = exchanges.collect();
+    Recording {
+        start: Default::default(),
+        seed: 1,
+        exchanges,
+        files: Vec::new(),
+        outcome,
+        exception: None,
+    }
+}
+
+/// That run, judged with no facts.
+pub fn played(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Played {
+    let run = recording(expected, printed, outcome);
+    let judgement = judge(expected, &run, &Policy::default(), Stderr::Shown);
+    Played { description: String::new(), run, judgement, remark: None, bug: None }
+}
+
+pub fn marks(marks: f64) -> Marks {
+    marks.try_into().unwrap()
+}
+
+/// A row that is worth one mark, in the group that its name starts with.
+pub fn row(name: &str, finding: Finding) -> Row {
+    let group = name.split('/').next().unwrap();
+    Row {
+        name: name.into(),
+        worth: marks(1.0),
+        ..Row::new(group, "", 0, Credit::Earns(Total::Main), finding)
+    }
+}
+
+/// Such a row, for a case that types nothing.
+pub fn played_row(name: &str, expected: &str, printed: &str) -> Row {
+    let mut case = transcript("= exit");
+    case.exchanges[0].stdout = Template::literal(expected.as_bytes());
+    row(name, Finding::Played(played(&case, &[printed], Outcome::Exited(0)).into()))
+}
+
+/// An assignment whose manifest ends in these tables, with a case of each of these names.
+pub fn assignment(tables: &str, cases: &[&str]) -> Assignment {
+    let manifest: &str = format!("format = 1\nname = 'hw'\n{tables}").leak();
+    let files = vec![(MANIFEST, manifest.as_bytes())].leak();
+    let cases: Vec<_> = cases.iter().map(|&case| case.to_owned()).collect();
+    Assignment::draft(Folder::Embedded { name: "hw", files }, &cases).unwrap()
 }

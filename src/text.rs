@@ -65,8 +65,21 @@ pub fn stray_byte(c: char) -> Option<u8> {
     u8::try_from(byte).ok().filter(|byte| !byte.is_ascii())
 }
 
+/// A source file saved as Windows-1252 holds its curly quotes as stray bytes.
+pub fn is_curly_quote(c: char) -> bool {
+    "‘’“”".contains(c) || matches!(stray_byte(c), Some(0x91..=0x94))
+}
+
 pub fn without_bom(bytes: &[u8]) -> &[u8] {
     bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes)
+}
+
+/// Without the byte order mark and the CRLF that a shell or `make` refuses, and a student cannot see.
+pub fn without_windows_marks(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(without_bom(bytes)) {
+        Ok(text) => text.replace("\r\n", "\n").into_bytes().into(),
+        Err(_) => bytes.into(),
+    }
 }
 
 /// The text of a file or a name that someone else saved: in the encoding of its byte order mark, or
@@ -140,6 +153,21 @@ pub fn line_around(text: &str, at: usize) -> Range<usize> {
 /// The number, from 1, of the line that holds the byte offset `at`.
 pub fn line_number(text: &[u8], at: usize) -> usize {
     1 + text.iter().take(at).filter(|&&byte| byte == b'\n').count()
+}
+
+/// For telling that two messages are one `printf` with different numbers in it.
+pub fn without_digits(text: &str) -> String {
+    text.replace(|c: char| c.is_ascii_digit(), "")
+}
+
+/// A line that is the same whatever numbers it has, short enough for a heading: "Total: N".
+pub fn with_numbers_masked(line: &str) -> String {
+    shorten(&pattern!(r"-?[0-9]+(?:\.[0-9]+)?").replace_all(line.trim(), "N"), 0, 120)
+}
+
+/// How many characters the longest of these has.
+pub fn widest(texts: impl IntoIterator<Item = impl AsRef<str>>) -> usize {
+    texts.into_iter().map(|text| text.as_ref().chars().count()).max().unwrap_or(0)
 }
 
 /// "16,167".

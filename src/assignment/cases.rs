@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml::Spanned;
 use wildmatch::WildMatch;
 
+use super::group::{CASES, EXTENSION};
 use super::manifest::{self, Compare, Manifest, Name};
-use super::source::Source;
+use super::manifest_text::ManifestText;
 use super::{Case, Credit, Folder, Group, Marks, RefereeGoal, Script, Total, transcript_file};
 use crate::dialogue::Stderr;
 use crate::dialogue::{self, Input, Transcript};
@@ -15,25 +16,22 @@ use crate::judge::{Comparison, Words};
 use crate::sys::{LONGEST_LINE, can_type};
 use crate::text::{decode, quote};
 
-pub const FOLDER: &str = "cases";
-pub const EXTENSION: &str = ".snap";
-
 pub const LARGEST_TRANSCRIPT: usize = 256_000_000;
 
 /// Also gives the names of the transcripts that are in no group.
 pub fn groups(
     manifest: &Manifest,
-    source: &Source,
+    file: &ManifestText,
     folder: &Folder,
     upcoming: Option<&[String]>,
 ) -> Result<(Vec<Group>, Vec<String>)> {
     if manifest.groups.is_empty() {
-        return Err(source
+        return Err(file
             .error(&manifest.name, "this assignment has no group of cases")
             .help("add a [[groups]] table with a `name` and its `marks`"));
     }
-    source.check_distinct("group", manifest.groups.iter().map(|group| &group.name))?;
-    let files = folder.list(FOLDER)?;
+    file.check_distinct("group", manifest.groups.iter().map(|group| &group.name))?;
+    let files = folder.list(CASES)?;
     let mut stored: Vec<&str> = files.iter().filter_map(|f| f.strip_suffix(EXTENSION)).collect();
     stored.extend(upcoming.into_iter().flatten().map(String::as_str));
     stored.sort_unstable();
@@ -41,7 +39,7 @@ pub fn groups(
     let is_draft = upcoming.is_some();
     let mut loader = Loader {
         manifest,
-        source,
+        file,
         folder,
         is_draft,
         stored,
@@ -51,7 +49,7 @@ pub fn groups(
     let groups = manifest.groups.iter().map(|group| loader.group(group));
     let groups = groups.collect::<Result<Vec<_>>>()?;
     for name in manifest.cases.keys().filter(|_| !is_draft) {
-        source.find(name, "case", loader.owners.keys().map(String::as_str))?;
+        file.find(name, "case", loader.owners.keys().map(String::as_str))?;
     }
     let orphans = loader.stored.iter().filter(|name| !loader.owners.contains_key(**name));
     Ok((groups, orphans.map(|&name| name.to_owned()).collect()))
@@ -59,7 +57,7 @@ pub fn groups(
 
 struct Loader<'a> {
     manifest: &'a Manifest,
-    source: &'a Source,
+    file: &'a ManifestText,
     folder: &'a Folder,
     /// Whether cases may be absent, and transcripts are left unread.
     is_draft: bool,
@@ -108,11 +106,11 @@ impl<'a> Loader<'a> {
         let conditions = self.manifest.rules.iter().map(|rule| &rule.name).chain(earlier);
         let condition = |name: &Name| {
             let valid = conditions.clone().map(|name| name.get_ref().as_str());
-            self.source.find(name, "rule or earlier group", valid).map(|_| name.get_ref().clone())
+            self.file.find(name, "rule or earlier group", valid).map(|_| name.get_ref().clone())
         };
         Ok(Group {
             name: group.name.get_ref().clone(),
-            program: self.source.program(group.program.as_ref(), self.manifest)?,
+            program: self.file.program(group.program.as_ref(), self.manifest)?,
             credit: match group {
                 manifest::Group { advice: true, .. } => Credit::Advice,
                 manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
@@ -144,7 +142,7 @@ impl<'a> Loader<'a> {
                 let mut goals: Vec<_> = group.goals.iter().collect();
                 goals.sort_by_key(|(_, goal)| goal.span().start);
                 let refereed = |(name, goal): (&Name, &Name)| {
-                    let written_at = self.source.locate(goal);
+                    let written_at = self.file.locate(goal);
                     let (referee, goal) = (referee.get_ref().clone(), goal.get_ref().clone());
                     (
                         in_group(name.get_ref()),
@@ -154,14 +152,14 @@ impl<'a> Loader<'a> {
                 Ok(goals.into_iter().map(refereed).collect())
             }
             _ => Err(self
-                .source
+                .file
                 .error(&group.name, "a group has either transcripts or a referee")
                 .help("give it `cases`, or else both `referee` and `goals`")),
         }
     }
 
     fn comparison(&self, group: &manifest::Group) -> Result<Option<Comparison>> {
-        let refuse = |message, help| Err(self.source.error(&group.name, message).help(help));
+        let refuse = |message, help| Err(self.file.error(&group.name, message).help(help));
         Ok(Some(match (group.compare, group.words) {
             (None, None) => return Ok(None),
             _ if group.referee.is_some() => {
@@ -195,14 +193,14 @@ impl<'a> Loader<'a> {
     /// Gives these cases to the group. No other may then have them.
     fn claim(&mut self, group: &'a manifest::Group, names: &[&str]) -> Result<()> {
         if names.is_empty() && !self.is_draft {
-            let error = self.source.error(&group.name, "this group has no cases");
+            let error = self.file.error(&group.name, "this group has no cases");
             return Err(error.help("name some in `cases`, or remove the group"));
         }
         for name in names {
             if let Some(owner) = self.owners.insert((*name).to_owned(), group.name.get_ref()) {
                 let message = format!("the case `{name}` is already in the group `{owner}`");
                 return Err(self
-                    .source
+                    .file
                     .error(&group.name, message)
                     .help("narrow `cases` in one of the two"));
             }
@@ -227,7 +225,7 @@ impl<'a> Loader<'a> {
                     _ => suggest(text, names.iter().copied()),
                 };
                 return Err(self
-                    .source
+                    .file
                     .error(pattern, format!("no case matches `{text}`"))
                     .help(help));
             }
@@ -249,7 +247,7 @@ impl<'a> Loader<'a> {
             (Some(marks), false) => *marks.get_ref(),
             (None, true) => Marks::ZERO,
             _ => {
-                let error = self.source.error(&group.name, "a group has either marks or advice");
+                let error = self.file.error(&group.name, "a group has either marks or advice");
                 return Err(error.help("give it `marks = N` or `advice = true`, and not both"));
             }
         };
@@ -259,7 +257,7 @@ impl<'a> Loader<'a> {
             .checked_sub(taken)
             .filter(|&rest| sharers > 0 || rest == Marks::ZERO || self.is_draft);
         let rest = rest.ok_or_else(|| {
-            self.source
+            self.file
                 .error(
                     &group.name,
                     format!("this group has {whole} marks, and its cases have {taken}"),
@@ -274,9 +272,9 @@ impl<'a> Loader<'a> {
         if self.is_draft {
             return Ok(Transcript::typing(&Default::default(), []));
         }
-        let file = transcript_file(case);
-        let shown = self.folder.show(&file);
-        let transcript = dialogue::parse(&shown, &self.folder.read(&file, LARGEST_TRANSCRIPT)?)?;
+        let path = transcript_file(case);
+        let shown = self.folder.show(&path);
+        let transcript = dialogue::parse(&shown, &self.folder.read(&path, LARGEST_TRANSCRIPT)?)?;
         for input in transcript.inputs() {
             if let Input::Line(text) | Input::Unfinished(text) = input
                 && !can_type(text)

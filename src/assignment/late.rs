@@ -6,7 +6,7 @@ use jiff::tz::{Disambiguation, TimeZone};
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 use super::manifest;
-use super::source::Source;
+use super::manifest_text::ManifestText;
 use crate::error::{Error, Result};
 use crate::judge::Share;
 
@@ -20,10 +20,10 @@ pub struct LatePolicy {
 }
 
 impl LatePolicy {
-    pub(super) fn new(stored: &manifest::Late, source: &Source) -> Result<Self> {
+    pub(super) fn new(stored: &manifest::Late, file: &ManifestText) -> Result<Self> {
         let due = stored.due.as_ref().map(|due| {
             parse_toml_time(due.get_ref(), None)
-                .map_err(|error| Error { help: error.help, ..source.error(due, error.message) })
+                .map_err(|error| Error { help: error.help, ..file.error(due, error.message) })
         });
         Ok(Self {
             due: due.transpose()?,

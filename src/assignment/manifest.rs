@@ -4,13 +4,14 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::Marks;
 use crate::dialogue::Stderr;
 use crate::judge::{Share, SlipKind};
 
+pub const MANIFEST: &str = "assignment.toml";
 pub const FORMAT: i64 = 1;
 
 /// Text that remembers where it was written.
@@ -59,7 +60,7 @@ pub struct Manifest {
     pub inputs: Vec<Spanned<Inputs>>,
 }
 
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Hash, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Build {
     pub compiler: String,
@@ -119,6 +120,7 @@ pub struct Program {
     pub name: Name,
     #[serde(default)]
     pub sources: Vec<Name>,
+    pub language: Option<Name>,
     pub build: Option<Name>,
     pub run: Option<Name>,
     #[serde(default)]
@@ -282,7 +284,7 @@ pub struct Unchanged {
 }
 
 /// Marks that a person gives. Reports state them, and they are in no automatic total.
-#[derive(Clone, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct TaMarks {
     pub name: String,
@@ -291,7 +293,7 @@ pub struct TaMarks {
 }
 
 /// Cases that are not run, and what they are worth.
-#[derive(Clone, Copy, Default, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Hidden {
     pub cases: u32,

@@ -1,9 +1,10 @@
 //! An assignment's programs and referees: what they are made from, and how they are run.
 
-use super::Folder;
 use super::manifest::{self, Manifest, Name};
-use super::source::Source;
+use super::manifest_text::ManifestText;
+use super::{CourseFile, Folder};
 use crate::error::Result;
+use crate::language::{self, Language, is_makefile};
 use crate::text::pattern;
 
 #[derive(Default)]
@@ -12,6 +13,8 @@ pub struct Program {
     /// The files that a student is told to hand in. With none, there is a recipe, and it gets the
     /// whole submission.
     pub sources: Vec<String>,
+    /// `None` if the manifest does not show it, as for `sources = ["Makefile"]`.
+    pub language: Option<&'static dyn Language>,
     /// With none, the assignment's compiler builds it.
     pub recipe: Option<Recipe>,
     /// The course's files for its build. They replace the student's of the same names.
@@ -35,67 +38,92 @@ impl Program {
 }
 
 /// The commands that build and run something, as the manifest gives them.
-#[derive(Clone, Default)]
+#[derive(Clone, Default, Hash)]
 pub struct Recipe {
     /// A shell command.
     pub build: Option<String>,
     /// A program and its arguments. Never empty.
     pub run: Vec<String>,
+    /// Whether `run` starts a shell that the manifest does not name, to carry out its command.
+    pub needs_shell: bool,
 }
 
 /// A referee that the course wrote.
-pub struct OwnReferee {
+pub struct CourseReferee {
     pub name: String,
     pub files: Vec<CourseFile>,
+    pub language: Option<&'static dyn Language>,
     pub recipe: Recipe,
 }
 
-/// A file from the assignment's own folder.
-#[derive(Debug, Clone, PartialEq)]
-pub struct CourseFile {
-    /// Its path in the assignment.
-    pub path: String,
-    /// Its path in the folder that it is copied to.
-    pub name: String,
-    pub bytes: Vec<u8>,
-}
-
-pub fn programs(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Program>> {
+pub fn programs(manifest: &Manifest, file: &ManifestText, folder: &Folder) -> Result<Vec<Program>> {
     if manifest.programs.is_empty() {
-        return Err(source
+        return Err(file
             .error(&manifest.name, "this assignment has no program")
             .help("add a [[programs]] table with a `name` and its `sources`"));
     }
-    source.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
-    let program = |stored: &manifest::Program| {
-        check_keys(stored, &manifest.build, source)?;
-        let driver = stored.driver.as_ref().map(|name| source.course_file(name, folder));
-        let stand_in = stored.stand_in.as_ref().map(|name| source.program(Some(name), manifest));
-        let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, source));
-        Ok(Program {
-            name: stored.name.get_ref().clone(),
-            sources: stored
-                .sources
-                .iter()
-                .map(|name| source.inner_path(name))
-                .collect::<Result<_>>()?,
-            recipe: recipe.transpose()?,
-            provided: source.course_files(&stored.provided, folder)?,
-            given: source.course_files(&stored.given, folder)?,
-            driver: driver.transpose()?,
-            explore: stored.explore.clone(),
-            clue: stored.clue.as_deref().map(str::to_lowercase),
-            stand_in: stand_in.transpose()?,
-        })
-    };
-    manifest.programs.iter().map(program).collect()
+    file.check_distinct("program", manifest.programs.iter().map(|program| &program.name))?;
+    manifest.programs.iter().map(|stored| program(stored, manifest, file, folder)).collect()
 }
 
-fn check_keys(program: &manifest::Program, build: &manifest::Build, source: &Source) -> Result<()> {
+fn program(
+    stored: &manifest::Program,
+    manifest: &Manifest,
+    file: &ManifestText,
+    folder: &Folder,
+) -> Result<Program> {
+    let language = language_of(stored, file)?;
+    check_keys(stored, language, &manifest.build, file)?;
+    let driver = stored.driver.as_ref().map(|name| file.course_file(name, folder));
+    let stand_in = stored.stand_in.as_ref().map(|name| file.program(Some(name), manifest));
+    let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, file));
+    Ok(Program {
+        name: stored.name.get_ref().clone(),
+        sources: stored.sources.iter().map(|name| file.inner_path(name)).collect::<Result<_>>()?,
+        language,
+        recipe: recipe.transpose()?,
+        provided: file.course_files(&stored.provided, folder)?,
+        given: file.course_files(&stored.given, folder)?,
+        driver: driver.transpose()?,
+        explore: stored.explore.clone(),
+        clue: stored.clue.as_deref().map(str::to_lowercase),
+        stand_in: stand_in.transpose()?,
+    })
+}
+
+/// By the `language` key, or else the sources, or else the commands.
+fn language_of(
+    program: &manifest::Program,
+    file: &ManifestText,
+) -> Result<Option<&'static dyn Language>> {
+    if let Some(key) = &program.language {
+        file.find(key, "language", language::ALL.iter().map(|language| language.key()))?;
+        return Ok(language::named(key.get_ref()));
+    }
+    let mut sources: Vec<&str> =
+        program.sources.iter().map(|name| name.get_ref().as_str()).collect();
+    // A header does not tell C from C++.
+    sources.sort_by_key(|name| language::is_header(name));
+    let by_sources = sources.iter().find_map(|name| language::of_file(name, b"", None));
+    Ok(by_sources.or_else(|| language_of_commands(program.build.as_ref(), program.run.as_ref())))
+}
+
+/// A script that does the building says nothing of what it builds.
+fn language_of_commands(build: Option<&Name>, run: Option<&Name>) -> Option<&'static dyn Language> {
+    let by_run = run.and_then(|run| language::of_command(run.get_ref()));
+    by_run.or_else(|| language::of_command(build?.get_ref()).filter(|it| !it.is_script()))
+}
+
+fn check_keys(
+    program: &manifest::Program,
+    language: Option<&dyn Language>,
+    build: &manifest::Build,
+    file: &ManifestText,
+) -> Result<()> {
     let is_c_compiler = pattern!(r"(?:cc|\+\+|clang)(?:-[0-9.]+)?$").is_match(&build.compiler);
-    let is_not_c = |name: &Name| {
-        is_c_compiler
-            && pattern!(r"(?i)(?:\.(?:py|java|rs|[cm]?js|sh)|makefile)$").is_match(name.get_ref())
+    let is_not_c = match language {
+        Some(language) => !language.is_c_family(),
+        None => program.sources.iter().any(|name| is_makefile(name.get_ref())),
     };
     let (place, message, help) = match program {
         manifest::Program { run: None, build: Some(build), .. } => {
@@ -112,46 +140,56 @@ fn check_keys(program: &manifest::Program, build: &manifest::Build, source: &Sou
             "name the file that students hand in: sources = [\"main.c\"]",
         ),
         // Every student would be told that it does not compile.
-        manifest::Program { run: None, sources, .. } if is_not_c(&sources[0]) => (
+        manifest::Program { run: None, sources, .. } if is_c_compiler && is_not_c => (
             &sources[0],
             "this is not C, and the program has no `run`",
             "say how to start it, as in run = \"python3 main.py\"",
         ),
         _ => return Ok(()),
     };
-    Err(source.error(place, message).help(help))
+    Err(file.error(place, message).help(help))
 }
 
-pub fn referees(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<OwnReferee>> {
-    source.check_distinct("referee", manifest.referees.iter().map(|referee| &referee.name))?;
-    let referee = |stored: &manifest::Referee| {
-        Ok(OwnReferee {
-            name: stored.name.get_ref().clone(),
-            files: source.course_files(&stored.files, folder)?,
-            recipe: recipe(stored.build.as_ref(), &stored.run, source)?,
-        })
-    };
-    manifest.referees.iter().map(referee).collect()
+pub fn referees(
+    manifest: &Manifest,
+    file: &ManifestText,
+    folder: &Folder,
+) -> Result<Vec<CourseReferee>> {
+    file.check_distinct("referee", manifest.referees.iter().map(|referee| &referee.name))?;
+    manifest.referees.iter().map(|stored| referee(stored, file, folder)).collect()
+}
+
+fn referee(
+    stored: &manifest::Referee,
+    file: &ManifestText,
+    folder: &Folder,
+) -> Result<CourseReferee> {
+    Ok(CourseReferee {
+        name: stored.name.get_ref().clone(),
+        files: file.course_files(&stored.files, folder)?,
+        language: language_of_commands(stored.build.as_ref(), Some(&stored.run)),
+        recipe: recipe(stored.build.as_ref(), &stored.run, file)?,
+    })
 }
 
 /// A shell comes between the harness and the program only if the command needs one.
-fn recipe(build: Option<&Name>, run: &Name, source: &Source) -> Result<Recipe> {
+fn recipe(build: Option<&Name>, run: &Name, file: &ManifestText) -> Result<Recipe> {
     let text = run.get_ref().trim();
     let words = shlex::split(text).filter(|words| !words.is_empty() && !text.contains('\0'));
     let words = words.ok_or_else(|| {
-        source
-            .error(run, "cannot read this command")
+        file.error(run, "cannot read this command")
             .help("write it as for a shell, and close each quote")
     })?;
     // A case's arguments go to the last command, if that can take any.
     let is_closed = text.ends_with([';', '&', ')', '}'])
         || ["done", "fi", "esac"].contains(&&*words[words.len() - 1]);
     let arguments = if is_closed { "" } else { "\"$@\"" };
-    let run = match needs_shell(text, &words[0]) {
+    let needs_shell = needs_shell(text, &words[0]);
+    let run = match needs_shell {
         true => ["sh", "-c", &format!("{text} {arguments}"), "sh"].map(String::from).into(),
         false => words,
     };
-    Ok(Recipe { build: build.map(|build| build.get_ref().clone()), run })
+    Ok(Recipe { build: build.map(|build| build.get_ref().clone()), run, needs_shell })
 }
 
 fn needs_shell(command: &str, first_word: &str) -> bool {

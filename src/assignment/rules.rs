@@ -1,7 +1,7 @@
 //! Source rules: what each checks, and how it counts.
 
 use super::manifest::{self, Construct, Manifest, Signature, SimpleCheck};
-use super::source::Source;
+use super::manifest_text::ManifestText;
 use super::{CourseFile, Credit, Folder, Marks, Total};
 use crate::error::Result;
 
@@ -37,6 +37,11 @@ pub enum Check {
 }
 
 impl Rule {
+    /// Whether it is broken if the program does not build.
+    pub fn needs_build(&self) -> bool {
+        self.checks.contains(&Check::Simple(SimpleCheck::Compiles))
+    }
+
     pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
         self.checks.iter().filter_map(|check| {
             if let Check::Unchanged { given, .. } = check { Some(given) } else { None }
@@ -44,29 +49,35 @@ impl Rule {
     }
 }
 
-pub fn rules(manifest: &Manifest, source: &Source, folder: &Folder) -> Result<Vec<Rule>> {
-    source.check_distinct("rule", manifest.rules.iter().map(|rule| &rule.name))?;
-    let rule = |stored: &manifest::Rule| {
-        let (credit, worth) = credit(stored, manifest).ok_or_else(|| {
-            source.error(&stored.name, "a rule must count in exactly one way").help(
-                "give it `marks`, `deduction` or `advice = true`, or name it in a group's `requires`",
-            )
-        })?;
-        let checks = checks(stored, source, folder)?;
-        if checks.is_empty() {
-            let error = source.error(&stored.name, "this rule checks nothing");
-            return Err(error.help("give it something to check: banned_constructs = [\"goto\"]"));
-        }
-        Ok(Rule {
-            name: stored.name.get_ref().clone(),
-            program: source.program(stored.program.as_ref(), manifest)?,
-            hint: stored.hint.clone(),
-            credit,
-            worth,
-            checks,
-        })
-    };
-    manifest.rules.iter().map(rule).collect()
+pub fn rules(manifest: &Manifest, file: &ManifestText, folder: &Folder) -> Result<Vec<Rule>> {
+    file.check_distinct("rule", manifest.rules.iter().map(|rule| &rule.name))?;
+    manifest.rules.iter().map(|stored| rule(stored, manifest, file, folder)).collect()
+}
+
+fn rule(
+    stored: &manifest::Rule,
+    manifest: &Manifest,
+    file: &ManifestText,
+    folder: &Folder,
+) -> Result<Rule> {
+    let (credit, worth) = credit(stored, manifest).ok_or_else(|| {
+        file.error(&stored.name, "a rule must count in exactly one way").help(
+            "give it `marks`, `deduction` or `advice = true`, or name it in a group's `requires`",
+        )
+    })?;
+    let checks = checks(stored, file, folder)?;
+    if checks.is_empty() {
+        let error = file.error(&stored.name, "this rule checks nothing");
+        return Err(error.help("give it something to check: banned_constructs = [\"goto\"]"));
+    }
+    Ok(Rule {
+        name: stored.name.get_ref().clone(),
+        program: file.program(stored.program.as_ref(), manifest)?,
+        hint: stored.hint.clone(),
+        credit,
+        worth,
+        checks,
+    })
 }
 
 fn credit(rule: &manifest::Rule, manifest: &Manifest) -> Option<(Credit, Marks)> {
@@ -81,7 +92,7 @@ fn credit(rule: &manifest::Rule, manifest: &Manifest) -> Option<(Credit, Marks)>
     }
 }
 
-fn checks(rule: &manifest::Rule, source: &Source, folder: &Folder) -> Result<Vec<Check>> {
+fn checks(rule: &manifest::Rule, file: &ManifestText, folder: &Folder) -> Result<Vec<Check>> {
     let mut checks: Vec<Check> = rule.checks.iter().copied().map(Check::Simple).collect();
     checks.extend(rule.banned_constructs.iter().copied().map(Check::BannedConstruct));
     checks.extend(rule.banned_calls.iter().cloned().map(Check::BannedCall));
@@ -90,8 +101,8 @@ fn checks(rule: &manifest::Rule, source: &Source, folder: &Folder) -> Result<Vec
     checks.extend(
         rule.defines.clone().into_iter().map(|(name, value)| Check::Define { name, value }),
     );
-    if let Some(manifest::Unchanged { file, may_call }) = &rule.unchanged {
-        let given = source.course_file(file, folder)?;
+    if let Some(manifest::Unchanged { file: name, may_call }) = &rule.unchanged {
+        let given = file.course_file(name, folder)?;
         checks.push(Check::Unchanged { given, may_call: may_call.clone() });
     }
     Ok(checks)

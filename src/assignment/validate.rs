@@ -7,57 +7,59 @@ use std::time::Duration;
 use toml::Spanned;
 
 use super::manifest::{self, Inputs, Manifest, Name};
-use super::source::Source;
+use super::manifest_text::ManifestText;
 use super::{Assignment, Folder, LatePolicy, Sample, cases, programs, rules};
 use crate::error::Result;
 use crate::judge::{Fact, Policy, Share};
 use crate::sys::{Limits, MEGABYTE, account, can_type};
 
+impl Assignment {
+    pub fn load(folder: Folder) -> Result<Self> {
+        validate(folder, None)
+    }
+
+    /// The assignment as it will be once the `upcoming` cases are recorded. Its groups may still be
+    /// empty, and its transcripts are not read.
+    pub fn draft(folder: Folder, upcoming: &[String]) -> Result<Self> {
+        validate(folder, Some(upcoming))
+    }
+}
+
 /// With `upcoming` cases, it makes a draft.
-pub fn validate(
-    manifest: Manifest,
-    source: &Source,
-    folder: Folder,
-    upcoming: Option<&[String]>,
-) -> Result<Assignment> {
-    source.check_distinct("assignment", [&manifest.name].into_iter())?;
-    let programs = programs::programs(&manifest, source, &folder)?;
-    let (groups, orphans) = cases::groups(&manifest, source, &folder, upcoming)?;
-    let sample = |stored: &manifest::Sample| {
-        Ok(Sample {
-            path: source.inner_path(&stored.path)?,
-            marks: stored.marks,
-            extra: stored.extra,
-        })
-    };
-    let reference = manifest.reference.as_ref().map(|name| source.inner_path(name));
+fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
+    let file = &ManifestText::read(&folder)?;
+    let manifest = file.parse()?;
+    file.check_distinct("assignment", [&manifest.name].into_iter())?;
+    let programs = programs::programs(&manifest, file, &folder)?;
+    let (groups, orphans) = cases::groups(&manifest, file, &folder, upcoming)?;
+    let reference = manifest.reference.as_ref().map(|name| file.inner_path(name));
     Ok(Assignment {
         reference: reference.transpose()?,
-        limits: limits(&manifest.limits, source)?,
+        limits: limits(&manifest.limits, file)?,
         granted: manifest
             .sandbox
             .read
             .iter()
-            .map(|path| granted(path, source))
+            .map(|path| granted(path, file))
             .collect::<Result<_>>()?,
-        policy: policy(&manifest, source)?,
-        referees: programs::referees(&manifest, source, &folder)?,
-        samples: manifest.samples.iter().map(sample).collect::<Result<_>>()?,
-        inputs: manifest
-            .inputs
+        policy: policy(&manifest, file)?,
+        referees: programs::referees(&manifest, file, &folder)?,
+        samples: manifest
+            .samples
             .iter()
-            .map(|stored| inputs(stored, source))
+            .map(|stored| sample(stored, file))
             .collect::<Result<_>>()?,
+        inputs: manifest.inputs.iter().map(|stored| inputs(stored, file)).collect::<Result<_>>()?,
         total: manifest.total,
         withheld: manifest.withheld,
         submit_folder: manifest
             .submit_folder
             .as_ref()
-            .map(|name| source.inner_path(name))
+            .map(|name| file.inner_path(name))
             .transpose()?,
-        late: manifest.late.as_ref().map(|late| LatePolicy::new(late, source)).transpose()?,
+        late: manifest.late.as_ref().map(|late| LatePolicy::new(late, file)).transpose()?,
         mentions_facts: manifest.facts.is_some(),
-        rules: rules::rules(&manifest, source, &folder)?,
+        rules: rules::rules(&manifest, file, &folder)?,
         pin_rand: manifest.pin_rand,
         title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
         name: manifest.name.into_inner(),
@@ -71,8 +73,12 @@ pub fn validate(
     })
 }
 
+fn sample(stored: &manifest::Sample, file: &ManifestText) -> Result<Sample> {
+    Ok(Sample { path: file.inner_path(&stored.path)?, marks: stored.marks, extra: stored.extra })
+}
+
 /// A path that does not exist is allowed, since one manifest serves many machines.
-fn granted(written: &Name, source: &Source) -> Result<PathBuf> {
+fn granted(written: &Name, file: &ManifestText) -> Result<PathBuf> {
     let path = match written.get_ref().strip_prefix("~/") {
         Some(rest) => account::home().unwrap_or_else(|| "/".into()).join(rest),
         None => written.get_ref().into(),
@@ -80,11 +86,11 @@ fn granted(written: &Name, source: &Source) -> Result<PathBuf> {
     if path.is_absolute() {
         return Ok(path);
     }
-    let error = source.error(written, format!("`{}` is not an absolute path", path.display()));
+    let error = file.error(written, format!("`{}` is not an absolute path", path.display()));
     Err(error.help("start it with / or ~/"))
 }
 
-fn inputs(stored: &Spanned<Inputs>, source: &Source) -> Result<Inputs> {
+fn inputs(stored: &Spanned<Inputs>, file: &ManifestText) -> Result<Inputs> {
     let Inputs { choices, range, decimals, count, .. } = stored.get_ref();
     let (message, help) = match range {
         None if choices.is_empty() => ("this gives nothing to type", "add `choices` or a `range`"),
@@ -100,15 +106,15 @@ fn inputs(stored: &Spanned<Inputs>, source: &Source) -> Result<Inputs> {
         }
         _ => return Ok(stored.get_ref().clone()),
     };
-    Err(source.error(stored, message).help(help))
+    Err(file.error(stored, message).help(help))
 }
 
-fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
+fn limits(limits: &manifest::Limits, file: &ManifestText) -> Result<Limits> {
     let read = |limit: &Option<Spanned<f64>>, default: f64, range: RangeInclusive<f64>| match limit
     {
         None => Ok(default),
         Some(value) if range.contains(value.get_ref()) => Ok(*value.get_ref()),
-        Some(value) => Err(source
+        Some(value) => Err(file
             .error(value, format!("{} is out of range for this limit", value.get_ref()))
             .help(format!("choose from {} to {}", range.start(), range.end()))),
     };
@@ -122,21 +128,21 @@ fn limits(limits: &manifest::Limits, source: &Source) -> Result<Limits> {
     })
 }
 
-fn policy(manifest: &Manifest, source: &Source) -> Result<Policy> {
+fn policy(manifest: &Manifest, file: &ManifestText) -> Result<Policy> {
     let mut policy = Policy::default();
     manifest.slips.iter().for_each(|(&kind, &share)| policy.set_share(kind, share));
-    source.check_distinct("fact", manifest.facts.iter().flatten().map(|fact| &fact.name))?;
+    file.check_distinct("fact", manifest.facts.iter().flatten().map(|fact| &fact.name))?;
     for stored in manifest.facts.iter().flatten() {
         let share = stored.share.unwrap_or(Share::NONE);
         if stored.patterns.get_ref().is_empty() || share == Share::ALL {
-            return Err(source
+            return Err(file
                 .error(&stored.name, "this fact could never cost anything")
                 .help("give it at least one pattern, and a share below 1"));
         }
         let mut fact = Fact::new(stored.name.get_ref(), share, stored.after_input);
         for pattern in stored.patterns.get_ref() {
             fact.add_pattern(pattern.get_ref()).map_err(|why| {
-                let error = source.error(pattern, format!("this is not a valid pattern: {why}"));
+                let error = file.error(pattern, format!("this is not a valid pattern: {why}"));
                 error.help(r"put a \ before each ( ) [ ] . * + ? that stands for itself")
             })?;
         }

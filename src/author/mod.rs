@@ -3,7 +3,7 @@
 mod bundle;
 mod facts;
 mod gradescope;
-mod language;
+mod makefile;
 mod new;
 mod pending;
 mod record;

@@ -4,83 +4,108 @@ use std::path::{Path, PathBuf};
 
 use toml::Value;
 
-use super::language::{KNOWN, Language, makefile_settings};
+use super::makefile;
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe};
-use crate::build::{
-    SourceFile, Submission, entry_points, is_c, is_header, is_makefile, solution_files,
-};
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_start};
+use crate::language::{self, Chance, Language, is_c_unit, is_header, is_makefile};
+use crate::submission::{SourceFile, Submission, entry_points, solution_files};
 
 const REFERENCE: &str = "reference";
 
 /// `paths` are the solution's files, or its folder.
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     let submission = Submission::files(paths)?;
-    let gather = |wanted: &str| {
-        let program = Program {
-            sources: vec![wanted.to_owned()],
-            recipe: Some(Recipe::default()),
-            ..Program::default()
-        };
-        solution_files(std::slice::from_ref(&program), &program, &submission)
-            .map(|sources| sources.files)
-    };
     let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
-    let (files, wanted, settings) = match makefile {
+    let files;
+    let manifest = if let Some(makefile) = makefile {
         // The other files' names are then the student's to choose.
-        Some(makefile) => {
-            let files = gather(&makefile)?;
-            let settings = makefile_settings(&files[0].bytes);
-            (files, vec![makefile], settings)
-        }
-        None => {
-            let (main, language) = starting_file(&submission, paths)?;
-            let files = gather(&main)?;
-            let wanted = [main.clone()].into_iter().chain(loose_c_files(&files)).collect();
-            (files, wanted, language.settings(&main))
-        }
+        files = gather(&makefile, None, &submission)?;
+        manifest(name, &[makefile], &makefile::manifest_lines(&files[0].bytes), draws(&files))
+    } else {
+        let (start, language) = starting_file(&submission, paths)?;
+        files = gather(&start, Some(language), &submission)?;
+        // Its language may have given it another name.
+        let main = file_name(files[0].name.as_ref());
+        let sources = [vec![main.clone()], loose_c_files(&files)].concat();
+        manifest(name, &sources, &language.manifest_lines(&main), draws(&files))
     };
-    let draws = files
-        .iter()
-        .any(|file| is_c(&file.name) && file.bytes.windows(5).any(|text| text == b"rand("));
-    let manifest = manifest(name, &wanted, &settings, draws);
     let copies = files.into_iter().map(|file| (format!("{REFERENCE}/{}", file.name), file.bytes));
     Ok(copies.chain([(MANIFEST.to_owned(), manifest.into())]).collect())
 }
 
-fn starting_file(submission: &Submission, paths: &[PathBuf]) -> Result<(String, Language)> {
-    let known = |path: &Path| {
-        Some((path.to_owned(), Language::of(&file_name(path), &read_start(path, 128).ok()?)?))
+/// The file called `first`, and then those that go with it.
+fn gather(
+    first: &str,
+    language: Option<&'static dyn Language>,
+    submission: &Submission,
+) -> Result<Vec<SourceFile>> {
+    let program = Program {
+        sources: vec![first.to_owned()],
+        language,
+        recipe: Some(Recipe::default()),
+        ..Program::default()
     };
-    let candidates: Vec<_> = submission.paths().into_iter().filter_map(known).collect();
-    match (&candidates[..], &entry_points(&candidates, |(path, _)| path)[..]) {
-        ([(path, language)], _) | (_, [(path, language)]) => Ok((file_name(path), *language)),
-        ([], _) => Err(Error::input(format!("cannot tell the language of {}", paths[0].display()))
-            .help(format!("name a source file that ends in {KNOWN}"))),
-        _ => Err(Error::input("cannot tell which of these files the program starts in")
-            .help("name that file alone; those that it imports or includes are copied with it")),
-    }
+    Ok(solution_files(std::slice::from_ref(&program), &program, submission)?.files)
+}
+
+fn starting_file(
+    submission: &Submission,
+    named: &[PathBuf],
+) -> Result<(String, &'static dyn Language)> {
+    let sources = submission.paths().into_iter().filter(|path| !is_header(&file_name(path)));
+    let (paths, languages): (Vec<_>, Vec<_>) =
+        sources.filter_map(|path| Some((path, language_of(path)?))).unzip();
+    let index = match (paths.len(), &entry_points(&paths, None, &submission.cache)[..]) {
+        (0, _) => return Err(unknown_language(&named[0])),
+        (1, _) => 0,
+        (_, &[only]) => only,
+        _ => {
+            return Err(Error::input("cannot tell which of these files the program starts in")
+                .help(
+                    "name that file alone; those that it imports or includes are copied with it",
+                ));
+        }
+    };
+    Ok((file_name(paths[index]), languages[index]))
+}
+
+fn language_of(path: &Path) -> Option<&'static dyn Language> {
+    language::of_file(&file_name(path), &read_start(path, 128).ok()?, None)
+}
+
+fn unknown_language(path: &Path) -> Error {
+    let [others @ .., last] = language::ALL.map(|language| language.extensions()[0]);
+    Error::input(format!("cannot tell the language of {}", path.display()))
+        .help(format!("name a source file that ends in .{} or .{last}", others.join(", .")))
+}
+
+/// Whether it calls `rand()` or one of its relatives.
+fn draws(files: &[SourceFile]) -> bool {
+    let parsed = files.iter().filter_map(|file| file.parsed.as_deref());
+    Chance::in_sources(parsed.filter(|it| it.language.is_c_family()).map(|it| &it.source))
+        .from_library
 }
 
 /// A C file is built with the first if it has a header of its own name. The others must be asked for.
 fn loose_c_files(files: &[SourceFile]) -> Vec<String> {
-    let is_brought_in = |name: &str| {
-        files.iter().any(|other| {
-            is_header(&other.name)
-                && Path::new(&other.name).file_stem() == Path::new(name).file_stem()
-                || String::from_utf8_lossy(&other.bytes).contains(&format!("\"{name}\""))
-        })
-    };
-    files[1..]
-        .iter()
-        .map(|file| file.name.clone())
-        .filter(|name| is_c(name) && !is_brought_in(name))
+    let names = files[1..].iter().map(|file| file.name.clone());
+    names
+        .filter(|name| is_c_unit(name) && !files.iter().any(|other| brings_in(other, name)))
         .collect()
 }
 
+fn brings_in(file: &SourceFile, unit: &str) -> bool {
+    is_header(&file.name) && Path::new(&file.name).file_stem() == Path::new(unit).file_stem()
+        || file
+            .parsed
+            .as_ref()
+            .is_some_and(|parsed| parsed.imports().iter().any(|name| name == unit))
+}
+
 fn manifest(name: &str, sources: &[String], settings: &str, draws: bool) -> String {
-    let (name, sources) = (Value::from(name), Value::from(sources.to_vec()));
+    let name = Value::from(name);
+    let sources = Value::from(sources.to_vec());
     let pin = if draws {
         "pin_rand = true          # rand() gives the same numbers in every run\n"
     } else {
@@ -109,22 +134,16 @@ cases = ["*"]
 
 /// Every file of `assignment` but its pending snapshots, under a new name.
 pub fn copy_of(assignment: &Assignment, name: &str) -> Result<Files> {
-    let copy = |path: String| {
-        let bytes = assignment.folder.read(&path, LARGEST_TRANSCRIPT)?.into_owned();
-        let bytes = if path == MANIFEST {
-            renamed(&String::from_utf8_lossy(&bytes), name).into()
-        } else {
-            bytes
-        };
-        Ok((path, bytes))
-    };
-    assignment
-        .folder
-        .list("")?
-        .into_iter()
-        .filter(|path| !path.ends_with(".snap.new"))
-        .map(copy)
-        .collect()
+    let mut files = Files::new();
+    for path in assignment.folder.list("")?.into_iter().filter(|path| !path.ends_with(".snap.new"))
+    {
+        let mut bytes = assignment.folder.read(&path, LARGEST_TRANSCRIPT)?.into_owned();
+        if path == MANIFEST {
+            bytes = renamed(&String::from_utf8_lossy(&bytes), name).into();
+        }
+        files.push((path, bytes));
+    }
+    Ok(files)
 }
 
 /// The first `name` in a manifest is the assignment's, since top-level keys come before tables.

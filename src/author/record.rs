@@ -8,16 +8,16 @@ use std::time::{Duration, SystemTime};
 
 use super::pending;
 use super::typist::{Keyboard, Typist};
-use crate::assignment::{LARGEST_TRANSCRIPT, transcript_file};
-use crate::build::Executable;
-use crate::diagnose::{explain, explain_ending};
+use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, transcript_file};
+use crate::build::{Executable, Plan, Reference};
+use crate::diagnose::{Reader, explain, explain_ending};
 use crate::dialogue::{self, Input, Recording, Start, Transcript, transcribe};
 use crate::dialogue::{Outcome, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{self, read_limited};
-use crate::judge::Comparison;
-use crate::mark::{Examiner, Reference};
-use crate::run::{Player, play};
+use crate::judge::{BadEnding, Comparison};
+use crate::mark::Examiner;
+use crate::run::Scripted;
 use crate::sys::Launcher;
 use crate::text::{count, pattern, quote};
 
@@ -70,12 +70,13 @@ impl<'a> Recorder<'a> {
         launcher: &'a Launcher,
     ) -> Result<Self> {
         let reference = Reference::require(examiner.assignment, launcher)?;
-        let must_wait = reference.submission.paths().into_iter().any(names_a_clock);
+        let must_wait = reads_a_clock(&reference, examiner.assignment)?;
         Ok(Self { examiner, folder, launcher, reference, built: BTreeMap::new(), must_wait })
     }
 
     pub fn record(&mut self, name: &str, keyboard: &Keyboard<'_>, take: &Take) -> Result<Recorded> {
-        let (examiner, assignment) = (self.examiner, self.examiner.assignment);
+        let examiner = self.examiner;
+        let assignment = examiner.assignment;
         let place = assignment.cases().find(|(_, case)| case.name == name);
         let (program, seed) = place.map_or((0, 1), |(group, case)| (group.program, case.seed));
         if place.is_some_and(|(group, _)| group.comparison == Some(Comparison::Pattern)) {
@@ -92,11 +93,12 @@ impl<'a> Recorder<'a> {
         };
         let is_tolerant = place.is_none_or(|(group, _)| group.comparison.is_none());
         let mut typist = Typist::new(keyboard, take.start.clone(), !take.stops);
-        let stage = examiner.stage(executable, typist.start().piped.is_some());
-        let mut run = play(stage, &typist, seed, self.launcher)?;
+        let launch = examiner.launch(executable, &typist, seed);
+        let stderr = launch.config.stderr;
+        let mut run = launch.play(&typist, self.launcher)?;
         if chokes_on_end(&run) {
             typist.repeat_without_end();
-            run = play(stage, &typist, seed, self.launcher)?;
+            run = launch.play(&typist, self.launcher)?;
         }
         typist.catch_up(&run.exchanges);
 
@@ -106,9 +108,13 @@ impl<'a> Recorder<'a> {
             notes: notes(&run, &typist, keyboard, take),
             warnings: Vec::new(),
         };
-        let Some(mut new) = transcribe(&run, take.names_status, stage.stderr, is_tolerant) else {
+        let Some(mut new) = transcribe(&run, take.names_status, stderr, is_tolerant) else {
             return Ok(Recorded {
-                fate: Fate::Refused(explain_ending(&run)),
+                fate: Fate::Refused(explain_ending(
+                    BadEnding::Abnormal(run.outcome),
+                    &run,
+                    Reader::Author,
+                )),
                 notes: Vec::new(),
                 ..recorded
             });
@@ -117,7 +123,7 @@ impl<'a> Recorder<'a> {
         if std::mem::take(&mut self.must_wait) {
             wait_for_next_second();
         }
-        let again = examiner.run(executable, &new, seed, None, self.launcher)?;
+        let again = examiner.test(executable, &Scripted::from(&new), seed, None, self.launcher)?;
         if again.judgement.fault.is_some() {
             let remedy = if assignment.pin_rand {
                 ""
@@ -126,10 +132,10 @@ impl<'a> Recorder<'a> {
             };
             recorded.warnings.push(format!(
                 "A second run was different, so a right program would fail this case. {} {remedy}Put a placeholder such as {{{{any}}}} where the text varies, or let a referee play the case.",
-                explain(&again.judgement, &again.run)
+                explain(&again, Reader::Author)
             ));
         }
-        if run.exception().is_some() {
+        if run.exception.is_some() {
             recorded.warnings.push(
                 "The reference ended with an uncaught error. Mend it, and record the case again."
                     .to_owned(),
@@ -141,7 +147,6 @@ impl<'a> Recorder<'a> {
                 quote(name)
             ));
         }
-        let stderr = stage.stderr;
         recorded.fate = self.save(name, new, &run, stderr)?;
         Ok(recorded)
     }
@@ -225,12 +230,22 @@ fn notes(
 /// Most programs that talk to a person were never meant to meet the end of their input.
 fn chokes_on_end(run: &Recording) -> bool {
     run.inputs().last() == Some(&Input::End)
-        && (!matches!(run.outcome, Outcome::Exited(_)) || run.exception().is_some())
+        && (!matches!(run.outcome, Outcome::Exited(_)) || run.exception.is_some())
 }
 
-fn names_a_clock(file: &Path) -> bool {
-    let clock = pattern!(bytes: r"(?i-u)time|date|clock");
-    read_limited(file, 1_000_000).is_ok_and(|bytes| clock.is_match(&bytes))
+/// Whether the reference's code, or a command in one of its strings, names the time or the date.
+fn reads_a_clock(reference: &Reference, assignment: &Assignment) -> Result<bool> {
+    let clock = pattern!(r"(?i)time|date|clock");
+    for program in 0..assignment.programs.len() {
+        let plan = Plan::new(assignment, program, &reference.submission)?;
+        let files = plan.sources().into_iter().flat_map(|sources| &sources.files);
+        for parsed in files.filter_map(|file| file.parsed.as_ref()) {
+            if clock.is_match(&parsed.source.without_comments()) {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
 }
 
 /// Two runs within one second get the same numbers from `srand(time(0))`. `time` may lag a tick.

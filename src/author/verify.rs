@@ -6,12 +6,15 @@ use super::{facts, pending};
 use crate::assignment::{
     Assignment, Credit, MANIFEST, Marks, Sample, Script, Total, transcript_file,
 };
-use crate::build::Submission;
+use crate::build::Reference;
+use crate::diagnose::{Reader, message};
 use crate::dialogue::Recording;
 use crate::dialogue::Stderr;
 use crate::error::Result;
 use crate::judge::{Comparison, Fact, statements};
-use crate::mark::{Finding, Marker, Reference, Row, Selection, Sheet, Verdict};
+use crate::mark::{Marker, Selection};
+use crate::results::{Finding, Results, Row, Verdict};
+use crate::submission::Submission;
 use crate::text::decode;
 
 pub struct Verification {
@@ -52,9 +55,9 @@ impl Verification {
 
 pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let assignment = marker.examiner.assignment;
-    let sheet = mark_reference(marker)?;
+    let results = mark_reference(marker)?;
     let counted =
-        sheet.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
+        results.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
     let mut checks: Vec<_> =
         counted.map(|row| check_row(assignment, row)).collect::<Result<_>>()?;
     let replayed = checks.len();
@@ -73,7 +76,7 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let is_judged_by_facts = |row: &&Row| {
         assignment.cases().any(|(group, case)| case.name == row.name && group.comparison.is_none())
     };
-    let runs = sheet.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
+    let runs = results.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
     let runs: Vec<&Recording> = runs.map(|played| &played.run).collect();
     let facts = &assignment.policy.facts;
     let wants_facts = !assignment.mentions_facts
@@ -89,20 +92,20 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
 }
 
 /// Nothing is forgiven: the cases are the reference's own words.
-fn mark_reference(marker: &mut Marker<'_>) -> Result<Sheet> {
+fn mark_reference(marker: &mut Marker<'_>) -> Result<Results> {
     let assignment = marker.examiner.assignment;
     let reference = Reference::require(assignment, marker.workers[0].launcher()?)?;
     marker.examiner.policy.forgive_nothing();
-    let sheet = marker.mark(
+    let results = marker.mark(
         &reference.submission,
         &Selection { is_reference: true, ..Selection::everything() },
     )?;
     marker.examiner.policy = assignment.policy.clone();
-    let not_built = sheet.rows.iter().find_map(|row| match &row.finding {
+    let not_built = results.rows.iter().find_map(|row| match &row.finding {
         Finding::NotBuilt(why) => Some(reference.refusal(why)),
         _ => None,
     });
-    not_built.map_or(Ok(sheet), Err)
+    not_built.map_or(Ok(results), Err)
 }
 
 fn unseen_facts(facts: &[Fact], runs: &[&Recording]) -> Vec<String> {
@@ -122,8 +125,9 @@ fn check_row(assignment: &Assignment, row: &Row) -> Result<Checked> {
     let differs = row
         .played()
         .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
-    let mut checked = in_manifest(assignment, row.name.clone(), differs.then(|| row.message()));
-    let has_bug = row.played().is_some_and(|played| played.bug.is_some());
+    let mut checked =
+        in_manifest(assignment, row.name.clone(), differs.then(|| message(row, Reader::Author)));
+    let has_bug = row.bug().is_some();
     let place = assignment
         .cases()
         .find(|(_, case)| case.name == row.name && case.repeats.is_none() && !has_bug);
@@ -170,11 +174,11 @@ fn check_sample(marker: &mut Marker<'_>, sample: &Sample) -> Result<Checked> {
             Some("There is no such sample. Mend its `path`.".to_owned()),
         ));
     }
-    let sheet = marker.mark(&Submission::files(&[path])?, &Selection::everything())?;
+    let results = marker.mark(&Submission::files(&[path])?, &Selection::everything())?;
     let stated =
         [(Total::Main, Some(sample.marks), "marks"), (Total::Extra, sample.extra, "extra")];
     let problem = stated.into_iter().find_map(|(total, stated, key)| {
-        let (earned, stated) = (sheet.earned(total), stated?);
+        let (earned, stated) = (results.earned(total), stated?);
         (earned != stated).then(|| {
             format!("This sample earns {earned}, and the manifest says {key} = {stated}. `exerciser check --all` on it shows why.")
         })

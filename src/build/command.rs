@@ -1,47 +1,56 @@
-//! A submission that needs no building: a binary, a script or any command.
+//! Making a command ready to run: a binary, a script, or an interpreter and its arguments.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::fs;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
-use super::binary::is_binary;
-use super::{Executable, reach};
+use super::executable::Executable;
+use super::{access, pin};
+use crate::assignment::Assignment;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{file_name, read_start};
+use crate::files::file_name;
+use crate::language::{self, Language, Runtime};
+use crate::submission::shebang;
 use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode, spawn_lock};
 
-/// Whether `path` is a built binary or a script that names its interpreter.
-pub fn is_program(path: &Path) -> bool {
-    let start = first_line(path);
-    start.starts_with(b"#!") || is_binary(&start)
+/// A command that is the submission itself, so that only its words can show its language.
+/// `own_folder` is the submission's, if one was named.
+pub fn handed_in(
+    words: &[OsString],
+    own_folder: Option<&Path>,
+    assignment: &Assignment,
+    launcher: &Launcher,
+) -> Result<Executable> {
+    let mut executable = prepare(words, own_folder, launcher)?;
+    let line = words.join(OsStr::new(" "));
+    let line = format!("{} {}", line.display(), shebang(words[0].as_ref()));
+    executable.language = language::of_command(&line);
+    executable.summary.prompts_on_stderr = executable.summary.command_prompts_on_stderr;
+    set_up_runtime(&mut executable, assignment.limits.memory, launcher)?;
+    if assignment.pin_rand && pin::can_preload(words[0].as_ref()) {
+        pin::preload(&mut executable, &assignment.build, launcher)?;
+    }
+    Ok(executable)
 }
 
-fn first_line(path: &Path) -> Vec<u8> {
-    let start = read_start(path, 128).unwrap_or_default();
-    start.into_iter().take_while(|&byte| byte != b'\n').collect()
-}
-
-/// `own_folder` is the submission's, if one was named. `memory` is the limit in bytes.
+/// `words` start with a program's absolute path.
 pub fn prepare(
     words: &[OsString],
     own_folder: Option<&Path>,
-    memory: u64,
     launcher: &Launcher,
 ) -> Result<Executable> {
     let program = Tool::at(Path::new(&words[0]));
     let shebang = shebang(&program.path);
     check_interpreter(&program.path, &shebang)?;
-    let shebang: Vec<&str> = shebang.split_whitespace().collect();
-    let mut access = reach::of_command(words, &shebang, own_folder);
+    let mut access = access::of_command(words, &shebang, own_folder);
 
     let mut command = [&[program.path.clone().into()], &words[1..]].concat();
     let is_runnable = find_program(program.path.as_ref()).is_some();
-    // A download loses its execute bit, and `nobody` cannot access a binary under root's home.
+    // A download loses its execute bit, and `nobody` cannot reach a binary under root's home.
     let is_shut_in = launcher.protections.nobody
         && !program.is_installed
         && own_folder.is_none()
-        && shebang.is_empty()
+        && shebang.trim().is_empty()
         && !is_open_to_nobody(&program.path);
     let folder = (!is_runnable || is_shut_in).then(|| launcher.new_folder()).transpose()?;
     if let Some(folder) = &folder {
@@ -53,40 +62,29 @@ pub fn prepare(
     } else {
         access.extend(program.access);
     }
-    let is_java = program.path.ends_with("java");
-    if is_java {
-        // The JVM sizes its heap and its threads by the machine. The heap may pass the limit, so
-        // that running out is the same verdict as in any language.
-        let options = ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m", &format!("-Xmx{}", 2 * memory)];
-        command.splice(1..1, options.map(OsString::from));
+    let mut executable = Executable::new(command, access, folder);
+    let names = words.iter().filter_map(|word| word.to_str()).chain(shebang.split_whitespace());
+    executable.summary.command_prompts_on_stderr = any_prompts_on_stderr(names);
+    if let Some(folder) = own_folder {
+        // `python3 -m game` and `java Game` look in the working folder, which is not the submission's.
+        let variables = language::ALL.iter().filter_map(|language| language.search_path());
+        executable.variables.extend(variables.map(|name| (name.to_owned(), folder.into())));
     }
-    let mut names = words.iter().filter_map(|word| word.to_str()).chain(shebang.iter().copied());
-    Ok(Executable {
-        prompts_on_stderr: names.any(prompts_on_stderr),
-        start_up: Duration::from_secs(if is_java { 4 } else { 0 }),
-        variables: own_folder.into_iter().flat_map(search_paths).collect(),
-        ..Executable::new(command, access, folder)
-    })
+    Ok(executable)
 }
 
 /// A program that each run finds in its working folder. `copy` is the same file.
 pub fn in_working_folder(words: Vec<OsString>, copy: &Path) -> Executable {
     let shebang = shebang(copy);
-    let shebang: Vec<&str> = shebang.split_whitespace().collect();
-    let access = reach::of_command(&words, &shebang, None);
-    Executable {
-        prompts_on_stderr: shebang.into_iter().any(prompts_on_stderr),
-        ..Executable::new(words, access, None)
-    }
+    let access = access::of_command(&words, &shebang, None);
+    let mut executable = Executable::new(words, access, None);
+    executable.summary.command_prompts_on_stderr =
+        any_prompts_on_stderr(shebang.split_whitespace());
+    executable
 }
 
-/// What follows `#!` at the start of a script.
-fn shebang(path: &Path) -> String {
-    first_line(path)
-        .strip_prefix(b"#!")
-        .map(String::from_utf8_lossy)
-        .unwrap_or_default()
-        .into_owned()
+fn any_prompts_on_stderr<'a>(words: impl Iterator<Item = &'a str>) -> bool {
+    words.filter_map(language::of_word).any(Language::prompts_on_stderr)
 }
 
 fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {
@@ -100,14 +98,45 @@ fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {
         .help("name its interpreter, as in: -- python3 game.py"))
 }
 
-/// `python3 -m game` and `java Game` look in the working folder, which is not the submission's.
-fn search_paths(folder: &Path) -> [(String, OsString); 2] {
-    ["PYTHONPATH", "CLASSPATH"].map(|name| (name.to_owned(), folder.into()))
+/// Gives a virtual machine its options and its time to start. `memory` is the limit in bytes.
+pub fn set_up_runtime(executable: &mut Executable, memory: u64, launcher: &Launcher) -> Result<()> {
+    let program = file_name(executable.command[0].as_ref());
+    let mut languages = language::of_word(&program).into_iter().chain(executable.language);
+    let Some(runtime) = languages.find_map(Language::runtime) else { return Ok(()) };
+    let options = (runtime.options)(memory);
+    executable.start_up = runtime.start_up;
+    if program == runtime.program {
+        executable.command.splice(1..1, options.into_iter().map(OsString::from));
+        return Ok(());
+    }
+    shadow_on_path(executable, &runtime, &options, launcher)
 }
 
-fn prompts_on_stderr(word: &str) -> bool {
-    let name = word.rsplit('/').next().unwrap_or(word);
-    name.starts_with("python")
-        || name.ends_with(".py")
-        || ["sh", "bash", "dash", "zsh"].contains(&name)
+/// A shell or a script starts the runtime, so a script that adds the options takes its name on `PATH`.
+fn shadow_on_path(
+    executable: &mut Executable,
+    runtime: &Runtime,
+    options: &[String],
+    launcher: &Launcher,
+) -> Result<()> {
+    let real = Tool::at(&find_tool(runtime.program)?);
+    let path = real.path.to_string_lossy();
+    let words = [&*path].into_iter().chain(options.iter().map(String::as_str));
+    let script =
+        format!("#!/bin/sh\nexec {} \"$@\"\n", shlex::try_join(words).cannot("quote a path")?);
+    let folder = launcher.new_folder()?;
+    folder.put(runtime.program, script.as_bytes())?;
+    executable.access.extend(real.access);
+    executable.access.readable.push(folder.path().to_owned());
+    executable.access.programs.insert(0, folder.path().to_owned());
+    executable.folders.push(folder);
+    Ok(())
+}
+
+/// A program that a manifest's command needs.
+pub fn find_tool(name: &str) -> Result<PathBuf> {
+    find_program(name.as_ref()).ok_or_else(|| {
+        Error::harness(format!("`{name}` is not installed"))
+            .help("install it, or change `build` or `run` in the manifest")
+    })
 }

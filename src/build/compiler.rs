@@ -5,15 +5,15 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-use super::sources::{SourceFile, Sources};
-use super::{Executable, NotBuilt};
-use crate::assignment::{Assignment, Build};
+use super::executable::{Built, Executable, NotBuilt};
+use crate::assignment::Build;
 use crate::dialogue::{Outcome, Stderr};
 use crate::error::{Cannot, Error, Result};
+use crate::submission::{SourceFile, Sources};
 use crate::sys::{
     Job, Launcher, Limits, MEGABYTE, ReadAccess, Scratch, Tool, find_program, set_mode,
 };
-use crate::text::{decode, pattern, visible};
+use crate::text::{decode, pattern};
 
 pub const OUTPUT: &str = "a.out";
 
@@ -26,68 +26,25 @@ pub const LIMITS: Limits = Limits {
     processes: 512,
 };
 
-pub fn compile(
-    build: &Build,
-    sources: &Sources,
-    launcher: &Launcher,
-) -> Result<std::result::Result<Executable, NotBuilt>> {
-    let mut attempt = Compilation::make(build, &[], sources, launcher)?;
-    if !attempt.succeeded && attempt.finished && !build.retry_flags.is_empty() {
+pub fn compile(build: &Build, sources: &Sources, launcher: &Launcher) -> Result<Built> {
+    let mut compilation = Compilation::make(build, &[], sources, launcher)?;
+    if !compilation.succeeded && compilation.finished && !build.retry_flags.is_empty() {
         let second = Compilation::make(build, &build.retry_flags, sources, launcher)?;
-        attempt = if second.succeeded { second } else { attempt };
+        compilation = if second.succeeded { second } else { compilation };
     }
-    if !attempt.succeeded {
+    if !compilation.succeeded {
         if let Some(extension) = sources.c_extension() {
             check_compiler(build, extension, launcher)?;
         }
-        return Ok(Err(NotBuilt::Rejected(attempt.messages)));
+        return Ok(Err(NotBuilt::Rejected(compilation.messages)));
     }
-    let Compilation { folder, access, messages, .. } = attempt;
+    let Compilation { folder, access, messages, .. } = compilation;
     let program = folder.path().join(OUTPUT);
     // On some kernels the sandbox must refuse the linker's own `chmod`.
     set_mode(&program, 0o755).cannot("make the program executable")?;
-    Ok(Ok(Executable {
-        warnings: messages,
-        ..Executable::new(vec![program.into()], access, Some(folder))
-    }))
-}
-
-/// The first line of the compiler's version, once it has been seen to build a program.
-pub fn describe_compiler(build: &Build, launcher: &Launcher) -> Result<String> {
-    check_compiler(build, "c", launcher)?;
-    let (compiler, folder) = (find_compiler(build)?, launcher.new_folder()?);
-    let (_, version) = run(&compiler, ["--version"].into_iter(), folder.path(), launcher)?;
-    Ok(version.lines().next().unwrap_or_default().to_owned())
-}
-
-/// The version of each compiler and interpreter that the assignment's programs use.
-pub fn describe_tools(assignment: &Assignment, launcher: &Launcher) -> Result<Vec<String>> {
-    let mut versions = Vec::new();
-    for program in &assignment.programs {
-        let commands =
-            program.recipe.iter().flat_map(|recipe| recipe.build.iter().chain(&recipe.run[..1]));
-        let named = commands.filter_map(|command| {
-            find_program(
-                command
-                    .split_whitespace()
-                    .next()
-                    .filter(|word| !word.contains('/') && *word != "sh")?
-                    .as_ref(),
-            )
-        });
-        let mut tools: Vec<Tool> = named.map(|path| Tool::at(&path)).collect();
-        if program.recipe.is_none() || tools.iter().any(|tool| tool.path.ends_with("make")) {
-            tools.push(find_compiler(&assignment.build)?);
-        }
-        for tool in tools {
-            let (_, version) =
-                run(&tool, ["--version"].into_iter(), launcher.new_folder()?.path(), launcher)?;
-            versions.extend(
-                version.lines().next().map(visible).filter(|line| !versions.contains(line)),
-            );
-        }
-    }
-    Ok(versions)
+    let mut executable = Executable::new(vec![program.into()], access, Some(folder));
+    executable.summary.warnings = messages;
+    Ok(Ok(executable))
 }
 
 pub fn find_compiler(build: &Build) -> Result<Tool> {
@@ -98,7 +55,7 @@ pub fn find_compiler(build: &Build) -> Result<Tool> {
     })
 }
 
-fn run<'a>(
+pub fn run_compiler<'a>(
     compiler: &Tool,
     arguments: impl Iterator<Item = &'a str>,
     folder: &Path,
@@ -167,11 +124,11 @@ impl Compilation {
         let names = sources.files.iter().filter(|file| file.compiled).map(|file| &file.name);
         let arguments = build.flags.iter().chain(more_flags).chain(names).chain(&build.link_flags);
         let arguments = arguments.map(String::as_str).chain(["-o", OUTPUT]);
-        let (outcome, messages) = run(&compiler, arguments, folder.path(), launcher)?;
+        let (outcome, messages) = run_compiler(&compiler, arguments, folder.path(), launcher)?;
         let is_made =
             fs::symlink_metadata(folder.path().join(OUTPUT)).is_ok_and(|file| file.is_file());
-        let (finished, succeeded) =
-            (matches!(outcome, Outcome::Exited(_)), outcome == Outcome::Exited(0) && is_made);
+        let finished = matches!(outcome, Outcome::Exited(_));
+        let succeeded = outcome == Outcome::Exited(0) && is_made;
         Ok(Self { folder, access: compiler.access, messages, finished, succeeded })
     }
 }
@@ -187,8 +144,13 @@ fn tidy(messages: &str, folder: &Path) -> String {
 pub fn check_compiler(build: &Build, extension: &str, launcher: &Launcher) -> Result<()> {
     const SURE_TO_BUILD: &[u8] =
         b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
-    let file = SourceFile::ours(&format!("probe.{extension}"), SURE_TO_BUILD);
-    let probe = Compilation::make(build, &[], &Sources { files: vec![file] }, launcher)?;
+    let file = SourceFile::plain(&format!("probe.{extension}"), SURE_TO_BUILD);
+    let probe = Compilation::make(
+        build,
+        &[],
+        &Sources { files: vec![file], is_stand_in: false },
+        launcher,
+    )?;
     if probe.succeeded {
         return Ok(());
     }

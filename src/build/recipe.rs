@@ -1,40 +1,39 @@
 //! Building and running by the manifest's own commands.
 
+use std::borrow::Cow;
 use std::ffi::OsString;
 
+use super::command::{self, find_tool};
 use super::compiler::{LIMITS, find_compiler, run_tool};
-use super::{Executable, NotBuilt, Sources, command, is_elf, pin, reach};
-use crate::assignment::{Assignment, Recipe, names_a_program};
+use super::executable::{Built, Executable, NotBuilt};
+use super::{access, pin};
+use crate::assignment::{Assignment, CourseReferee, Recipe, names_a_program};
 use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
 use crate::files::{Files, read_limited, read_start};
-use crate::sys::{Launcher, ReadAccess, Scratch, find_program};
-use crate::text::{from_saved, without_bom};
+use crate::language::{Language, ParseCache, is_makefile};
+use crate::submission::{Missing, SourceFile, is_elf};
+use crate::sys::{Launcher, ReadAccess, Scratch};
+use crate::text::{without_bom, without_windows_marks};
 
 /// Each run of what this gives starts in a copy of the build folder. `access` goes before what the
 /// commands themselves need.
 pub fn follow(
     recipe: &Recipe,
-    sources: &Sources,
+    files: &[SourceFile],
+    language: Option<&'static dyn Language>,
     assignment: &Assignment,
     mut access: ReadAccess,
     launcher: &Launcher,
-) -> Result<std::result::Result<Executable, NotBuilt>> {
+) -> Result<Built> {
     let folder = launcher.new_folder()?;
-    for file in &sources.files {
-        folder.put(&file.name, &without_windows_marks(&file.name, &file.bytes))?;
+    for file in files {
+        folder.put(&file.name, &as_tools_need_it(file))?;
     }
     let mut warnings = String::new();
     if let Some(build) = &recipe.build {
-        if let Some(tool) = build
-            .split_whitespace()
-            .next()
-            .filter(|word| names_a_program(word) && !word.contains('/'))
-        {
-            find_tool(tool)?;
-        }
-        let words = [find_tool("sh")?, "-c".into(), build.into()];
-        access.extend(reach::of_command(&words, &[], None));
+        let words = shell_for(build)?;
+        access.extend(access::of_command(&words, "", None));
         // A Makefile names the compiler, where the sandbox cannot see it.
         access.extend(find_compiler(&assignment.build).map(|tool| tool.access).unwrap_or_default());
         let (outcome, messages) = run_tool(&words, &access, folder.path(), launcher)?;
@@ -42,70 +41,116 @@ pub fn follow(
             return Ok(Err(NotBuilt::Rejected(messages)));
         }
         // `make` prints its commands, which are no warnings.
-        warnings = if messages.contains("warning") { messages } else { warnings };
+        if messages.contains("warning") {
+            warnings = messages;
+        }
     }
-    let (name, mut words) = (&recipe.run[0], Vec::from_iter(recipe.run.iter().map(OsString::from)));
-    let mut made = folder.path().join(name);
-    if name.starts_with("./")
-        && !made.exists()
-        && let Some(other) = only_binary(&folder)
-    {
-        warnings += &format!("warning: the build makes {other}, and should make {name}\n");
-        (words[0], made) = (format!("./{other}").into(), folder.path().join(other));
-    }
-    let mut executable = if !name.contains('/') || name.starts_with('/') {
-        words[0] = find_tool(name)?;
-        command::prepare(&words, None, assignment.limits.memory, launcher)?
-    } else if made.is_file() && !made.is_symlink() {
-        command::in_working_folder(words, &made)
-    } else if recipe.build.is_some() {
-        return Ok(Err(NotBuilt::Rejected(format!("error: the build did not make {name}\n"))));
-    } else {
-        return Ok(Err(NotBuilt::Missing { file: name.clone(), candidates: Vec::new() }));
+    let mut executable = match what_to_run(recipe, &folder, launcher)? {
+        Ok(executable) => executable,
+        Err(why) => return Ok(Err(why)),
     };
     executable.access.extend(access);
+    executable.build_outputs = contents(&folder)?;
+    executable.language = language;
+    let summary = &mut executable.summary;
+    summary.warnings.insert_str(0, &warnings);
+    summary.prompts_on_stderr = match language {
+        Some(language) => language.prompts_on_stderr(),
+        None => summary.command_prompts_on_stderr && !recipe.needs_shell,
+    };
+    command::set_up_runtime(&mut executable, assignment.limits.memory, launcher)?;
     if assignment.pin_rand
         && folder.files().iter().any(|name| pin::can_preload(&folder.path().join(name)))
     {
         pin::preload(&mut executable, &assignment.build, launcher)?;
     }
-    Ok(Ok(Executable { warnings, build_outputs: contents(&folder)?, ..executable }))
+    Ok(Ok(executable))
 }
 
-/// A shell, `make` and `javac` refuse a byte order mark or CRLF, which a student cannot see.
-fn without_windows_marks(name: &str, bytes: &[u8]) -> Vec<u8> {
-    let text = without_bom(bytes);
-    let is_touchy = text.starts_with(b"#!")
-        || [".sh", ".java", "makefile"].iter().any(|end| name.to_lowercase().ends_with(end));
-    match str::from_utf8(text) {
-        Ok(text) if is_touchy => text.replace("\r\n", "\n").into(),
-        // Such a file was saved in a Windows code page, which `javac` refuses even in a comment.
-        Err(_) if name.ends_with(".java") => from_saved(bytes).into_owned().into(),
-        _ => bytes.to_vec(),
+/// Builds a referee of the course's own. If that fails, no student is to blame.
+pub fn build_referee(
+    referee: &CourseReferee,
+    assignment: &Assignment,
+    launcher: &Launcher,
+) -> Result<Executable> {
+    let CourseReferee { name, files, language, recipe } = referee;
+    let cache = ParseCache::default();
+    let files: Vec<_> = files
+        .iter()
+        .map(|file| SourceFile::new(&file.name, &file.bytes, *language, &cache))
+        .collect();
+    let why = match follow(recipe, &files, *language, assignment, ReadAccess::default(), launcher)?
+    {
+        Ok(executable) => return Ok(executable),
+        Err(NotBuilt::Rejected(messages)) => messages,
+        Err(_) => "`run` names none of its files".to_owned(),
+    };
+    Err(Error::harness(format!("the referee `{name}` cannot be built:\n{}", why.trim_end()))
+        .help("mend it, or its [[referees]] table in the manifest"))
+}
+
+fn as_tools_need_it(file: &SourceFile) -> Cow<'_, [u8]> {
+    if is_makefile(&file.name) || without_bom(&file.bytes).starts_with(b"#!") {
+        return without_windows_marks(&file.bytes);
+    }
+    match &file.parsed {
+        Some(parsed) => parsed.language.normalise(&file.bytes),
+        None => (&file.bytes).into(),
     }
 }
 
+/// A missing tool is the machine's fault, which the shell's failure would not show.
+fn shell_for(build: &str) -> Result<[OsString; 3]> {
+    let first_word = build.split_whitespace().next();
+    if let Some(tool) = first_word.filter(|word| names_a_program(word) && !word.contains('/')) {
+        find_tool(tool)?;
+    }
+    Ok([find_tool("sh")?.into(), "-c".into(), build.into()])
+}
+
+/// The recipe's `run`, once `folder` holds what its build made.
+fn what_to_run(recipe: &Recipe, folder: &Scratch, launcher: &Launcher) -> Result<Built> {
+    let name = &recipe.run[0];
+    let mut words: Vec<_> = recipe.run.iter().map(OsString::from).collect();
+    if !name.contains('/') || name.starts_with('/') {
+        words[0] = find_tool(name)?.into();
+        return command::prepare(&words, None, launcher).map(Ok);
+    }
+    let made = folder.path().join(name);
+    if made.is_file() && !made.is_symlink() {
+        return Ok(Ok(command::in_working_folder(words, &made)));
+    }
+    if name.starts_with("./")
+        && !made.exists()
+        && let Some(other) = only_binary(folder)
+    {
+        words[0] = format!("./{other}").into();
+        let mut executable = command::in_working_folder(words, &folder.path().join(&other));
+        executable.summary.warnings =
+            format!("warning: the build makes {other}, and should make {name}\n");
+        return Ok(Ok(executable));
+    }
+    Ok(Err(match recipe.build {
+        Some(_) => NotBuilt::Rejected(format!("error: the build did not make {name}\n")),
+        None => NotBuilt::Missing(Missing::file(name)),
+    }))
+}
+
 fn only_binary(folder: &Scratch) -> Option<String> {
-    let is_binary = |name: &String| {
+    let mut binaries = folder.files();
+    binaries.retain(|name| {
         ![".o", ".so"].iter().any(|end| name.ends_with(end))
             && read_start(&folder.path().join(name), 4).is_ok_and(|start| is_elf(&start))
-    };
-    let [only] =
-        folder.files().into_iter().filter(is_binary).collect::<Vec<_>>().try_into().ok()?;
+    });
+    let [only] = binaries.try_into().ok()?;
     Some(only)
 }
 
-fn find_tool(name: &str) -> Result<OsString> {
-    find_program(name.as_ref()).map(OsString::from).ok_or_else(|| {
-        Error::harness(format!("`{name}` is not installed"))
-            .help("install it, or change `build` or `run` in the manifest")
-    })
-}
-
 fn contents(folder: &Scratch) -> Result<Files> {
-    let read = |name: String| {
+    let mut files = Files::new();
+    for name in folder.files() {
         let bytes = read_limited(&folder.path().join(&name), LIMITS.disk as usize);
-        Ok((name, bytes.cannot("read what the build made")?))
-    };
-    folder.files().into_iter().map(read).collect()
+        files.push((name, bytes.cannot("read what the build made")?));
+    }
+    Ok(files)
 }

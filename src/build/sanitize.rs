@@ -3,11 +3,16 @@
 use std::ffi::OsString;
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 use super::compiler::{find_compiler, run_tool};
-use super::{Built, Executable, is_elf, link, pin, recipe};
-use crate::assignment::{Assignment, Build};
+use super::executable::Executable;
+use super::pin;
+use super::plan::Plan;
+use crate::assignment::Build;
 use crate::dialogue::Outcome;
 use crate::error::Result;
+use crate::submission::is_elf;
 use crate::sys::{Launcher, ReadAccess, Scratch, Tool, find_program};
 
 /// The exit status after a sanitizer's report, as sanitizer.c sets it.
@@ -23,7 +28,7 @@ const LINK_FLAG: &str = "-Wl,--wrap=main";
 const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 
 /// Why there is no sanitized build.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Unsanitized {
     /// It was not handed in as C or C++, or its own build got round the compiler's flags.
     NotSuited,
@@ -31,60 +36,53 @@ pub enum Unsanitized {
     NotAvailable,
 }
 
-/// With `spoils`, variables start as rubbish. That can break a program that works, so no mark may
-/// rest on it.
+/// What a local variable holds until it is set.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Variables {
+    AsFound,
+    /// Rubbish. That can break a program that works, so no mark may rest on it.
+    Spoilt,
+}
+
+/// The plan's plain build must have succeeded.
 pub fn sanitize(
-    assignment: &Assignment,
-    index: usize,
-    built: &Built,
-    spoils: bool,
+    plan: &Plan<'_>,
+    variables: Variables,
     launcher: &Launcher,
 ) -> Result<std::result::Result<Executable, Unsanitized>> {
-    let program = &assignment.programs[index];
-    let (Some(sources), Ok(plain)) =
-        (built.sources.as_ref().filter(|sources| sources.has_c()), &built.result)
-    else {
+    let assignment = plan.assignment;
+    let has_recipe = plan.program().recipe.is_some();
+    let Some(sources) = plan.sources().filter(|sources| sources.has_c()) else {
         return Ok(Err(Unsanitized::NotSuited));
     };
-    let flags = if spoils { format!("{FLAGS} {SPOIL}") } else { FLAGS.to_owned() };
-    let mut all = sources.clone();
-    all.provide(&program.provided);
+    let flags = match variables {
+        Variables::AsFound => FLAGS.to_owned(),
+        Variables::Spoilt => format!("{FLAGS} {SPOIL}"),
+    };
     // Preloading the pin, as a recipe's plain build does, would abort the sanitizer.
-    let Some(kit) =
-        Kit::make(&assignment.build, assignment.pin_rand && program.recipe.is_some(), launcher)?
+    let Some(kit) = Kit::make(&assignment.build, assignment.pin_rand && has_recipe, launcher)?
     else {
         return Ok(Err(Unsanitized::NotAvailable));
     };
-    let result = match &program.recipe {
-        Some(recipe) => recipe::follow(recipe, &all, assignment, kit.stand_ins(&flags)?, launcher)?,
-        None => {
-            let mut build = assignment.build.clone();
-            [&mut build.flags, &mut build.link_flags]
-                .into_iter()
-                .for_each(|flags| flags.retain(|flag| flag != "-static" && flag != "-s"));
-            build.flags.extend(flags.split_whitespace().map(String::from));
-            build.link_flags.extend(kit.objects.iter().cloned().chain([LINK_FLAG.to_owned()]));
-            build.readable.push(kit.folder.path().to_owned());
-            link(assignment, build, program, all, launcher)?
-        }
+    let built = if has_recipe {
+        plan.follow_recipe(sources, kit.stand_ins(&flags)?, launcher)?
+    } else {
+        plan.link(sources, kit.added_to(&assignment.build, &flags), launcher)?
     };
-    let has_taken = |built: &Executable| {
-        let is_sanitized = |(_, bytes): &(String, Vec<u8>)| {
-            is_elf(bytes) && bytes.windows(11).any(|name| name == b"__wrap_main")
-        };
-        program.recipe.is_none() || built.build_outputs.iter().any(is_sanitized)
-    };
-    let Some(mut executable) = result.ok().filter(has_taken) else {
+    let built = plan.with_given_files(built).ok();
+    let Some(mut executable) = built.filter(|built| !has_recipe || took_the_flags(built)) else {
         return Ok(Err(Unsanitized::NotSuited));
     };
     executable.access.own_process = true;
     executable.start_up += Duration::from_secs(2) + 4 * assignment.limits.cpu;
-    Ok(Ok(Executable {
-        is_sanitized: true,
-        is_pinned: plain.is_pinned,
-        given: plain.given.clone(),
-        ..executable
-    }))
+    executable.is_sanitized = true;
+    Ok(Ok(executable))
+}
+
+/// A Makefile can get round the stand-ins, by naming its compiler's whole path.
+fn took_the_flags(built: &Executable) -> bool {
+    let mut binaries = built.build_outputs.iter().filter(|(_, bytes)| is_elf(bytes));
+    binaries.any(|(_, bytes)| bytes.windows(11).any(|name| name == b"__wrap_main"))
 }
 
 /// The harness's own objects for such a build.
@@ -97,9 +95,8 @@ struct Kit {
 impl Kit {
     /// It also builds and runs an empty program, so that a later failure is not the machine's.
     fn make(build: &Build, with_pin: bool, launcher: &Launcher) -> Result<Option<Self>> {
-        let (Ok(mut compiler), folder) = (find_compiler(build), launcher.new_folder()?) else {
-            return Ok(None);
-        };
+        let Ok(mut compiler) = find_compiler(build) else { return Ok(None) };
+        let folder = launcher.new_folder()?;
         folder.put("sanitizer.c", include_bytes!("sanitizer.c"))?;
         folder.put("pin.c", &pin::source().bytes)?;
         folder.put("probe.c", b"int main(void) { return 0; }\n")?;
@@ -116,17 +113,27 @@ impl Kit {
         Ok((outcome == Outcome::Exited(0)).then_some(Self { folder, objects }))
     }
 
+    fn added_to(&self, build: &Build, flags: &str) -> Build {
+        let mut build = build.clone();
+        for own_flags in [&mut build.flags, &mut build.link_flags] {
+            own_flags.retain(|flag| flag != "-static" && flag != "-s");
+        }
+        build.flags.extend(flags.split_whitespace().map(String::from));
+        build.link_flags.extend(self.objects.iter().cloned().chain([LINK_FLAG.to_owned()]));
+        build.readable.push(self.folder.path().to_owned());
+        build
+    }
+
     /// Puts a script that adds the flags in front of each compiler that a Makefile might name.
     fn stand_ins(&self, flags: &str) -> Result<ReadAccess> {
-        let (mut access, quote) = (ReadAccess::default(), |word: &str| {
-            shlex::try_quote(word).unwrap_or_default().into_owned()
-        });
-        let objects: Vec<_> = self.objects.iter().map(|object| quote(object)).collect();
-        for (name, tool) in COMPILERS
-            .iter()
-            .filter_map(|name| Some((name, Tool::at(&find_program(name.as_ref())?))))
-        {
-            let (real, objects) = (quote(&tool.path.to_string_lossy()), objects.join(" "));
+        let mut access = ReadAccess::default();
+        let objects = shlex::try_join(self.objects.iter().map(String::as_str)).unwrap_or_default();
+        for name in COMPILERS {
+            let Some(tool) = find_program(name.as_ref()).map(|path| Tool::at(&path)) else {
+                continue;
+            };
+            let path = tool.path.to_string_lossy();
+            let real = shlex::try_quote(&path).unwrap_or_default();
             let script = format!(
                 "#!/bin/sh\ncase \" $* \" in *' -c '* | *' -E '* | *' -M '* | *' -MM '*) exec {real} \"$@\" {flags};; esac\n\
                  exec {real} \"$@\" {flags} -x none {objects} {LINK_FLAG}\n"

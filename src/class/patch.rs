@@ -2,7 +2,6 @@
 
 use std::collections::BTreeMap;
 
-use super::fingerprint::hash_files;
 use super::store::PATCHES;
 use super::ta_sheets::PATCH_PENALTY;
 use super::{Store, StudentWork, TaSheets};
@@ -59,10 +58,39 @@ pub fn lay_over(original: Files, patch: Files) -> Files {
 /// Whether the submission has changed since this patch was first seen. The patch would then hide
 /// the student's newer work.
 pub fn is_outdated(store: &Store, id: &str, original: &Files, patch: &Files) -> Result<bool> {
-    let (name, of_patch) = (format!(".exerciser/{PATCHES}/{id}"), hash_files("", patch));
-    let now = format!("{of_patch} {}", hash_files("", original));
+    let name = format!(".exerciser/{PATCHES}/{id}");
+    let of_patch = checksum(patch);
+    let now = format!("{of_patch} {}", checksum(original));
     match std::fs::read_to_string(store.path(&name)) {
         Ok(then) if then.starts_with(&of_patch) => Ok(then != now),
         _ => store.write(&name, now.as_bytes()).map(|()| false),
+    }
+}
+
+/// Marks folders keep these, so the way that it is worked out must never change.
+fn checksum(files: &Files) -> String {
+    let mut hasher = blake3::Hasher::new();
+    let parts = files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
+    for part in [&[][..]].into_iter().chain(parts) {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn files(files: &[(&str, &str)]) -> Files {
+        files.iter().map(|&(name, text)| (name.to_owned(), text.into())).collect()
+    }
+
+    #[test]
+    fn a_mended_file_replaces_its_only_namesake_and_never_one_of_two() {
+        let original = files(&[("lab/Main.c", "old"), ("one/u.c", "1"), ("two/u.c", "2")]);
+        assert_eq!(
+            lay_over(original, files(&[("main.c", "new"), ("u.c", "3")])),
+            files(&[("lab/Main.c", "new"), ("one/u.c", "1"), ("two/u.c", "2"), ("u.c", "3")])
+        );
     }
 }

@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::{Record, patch};
 use crate::assignment::Marks;
 use crate::error::{Cannot, Error, Result};
 use crate::files::{self, Files, read_limited};
@@ -111,19 +110,9 @@ impl Store {
         }
     }
 
-    /// `None` if there is none that this release can use. The work is then marked again.
-    pub fn record(&self, id: &str) -> Option<Record> {
-        serde_json::from_slice(
-            &read_limited(&self.path(&format!("{OWN}/results/{id}.json")), LARGEST).ok()?,
-        )
-        .ok()
-    }
-
-    pub fn save_record(&self, id: &str, record: &Record) -> Result<()> {
-        self.write(
-            &format!("{OWN}/results/{id}.json"),
-            &serde_json::to_vec(record).cannot("store a result")?,
-        )
+    /// Where recordings and results are kept between runs.
+    pub fn cache_folder(&self) -> PathBuf {
+        self.path(&format!("{OWN}/results"))
     }
 
     /// Makes the student's folder under `sources` hold exactly these, and gives its path.
@@ -136,10 +125,9 @@ impl Store {
         Ok(folder)
     }
 
-    /// The files that were marked: the student's own, under any patch.
-    pub fn marked_files(&self, id: &str) -> Files {
-        let original = files::read_all(&self.path(&format!("sources/{id}")));
-        patch::lay_over(original.unwrap_or_default(), self.patch(id).unwrap_or_default())
+    /// What [`Self::keep_sources`] was last given.
+    pub fn sources(&self, id: &str) -> Files {
+        files::read_all(&self.path(&format!("sources/{id}"))).unwrap_or_default()
     }
 
     /// A TA's mended files. What a file manager leaves in an empty folder is no patch.

@@ -26,6 +26,14 @@ pub struct TaDecisions {
 }
 
 impl TaDecisions {
+    #[cfg(test)]
+    pub fn of(numbers: &[(&str, f64)]) -> Self {
+        let numbers = numbers.iter().map(|&(heading, value)| {
+            (heading.to_owned(), (crate::testing::marks(value), String::new()))
+        });
+        Self { numbers: numbers.collect(), comments: Vec::new() }
+    }
+
     pub fn number(&self, heading: &str) -> Option<Marks> {
         self.numbers.get(heading).map(|(marks, _)| *marks)
     }

@@ -1,16 +1,19 @@
-//! Where one student stands: the automatic marks, a TA's, the penalties, and what they come to.
+//! One student's total: the automatic marks, a TA's, the penalties, and what they come to.
 
 use std::fmt::{self, Display};
 
+use jiff::{Timestamp, ZonedDateTime};
+
 use super::ta_sheets::{PATCH_PENALTY, TaDecisions};
-use super::{Entry, Moment, Record, Student, StudentWork};
-use crate::assignment::{Assignment, Marks, Total};
-use crate::mark::{Scored, score};
+use super::{Moment, Student, StudentWork, Unmarked};
+use crate::assignment::{Assignment, LatePolicy, Marks, Total};
+use crate::error::Blame;
+use crate::results::{Results, Row, Unassessed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Graded,
-    /// A mark that a TA gives has not been given yet.
+    /// A mark that a TA gives has not been given yet, or some marks could not be assessed.
     Incomplete,
     NoSubmission,
     /// A damaged archive, or one with no source in it.
@@ -33,13 +36,30 @@ impl Display for Status {
     }
 }
 
+impl Status {
+    fn of(why: &Unmarked) -> Self {
+        match why {
+            Unmarked::NothingHandedIn => Self::NoSubmission,
+            Unmarked::Refused(_) => Self::Unreadable,
+            Unmarked::Missing(missing) if missing.candidates.is_empty() => Self::Unreadable,
+            Unmarked::Missing(_) | Unmarked::UnclearOwner(_) | Unmarked::OutdatedPatch => {
+                Self::Ambiguous
+            }
+            Unmarked::Failed(error) if error.blame == Blame::Input => Self::Unreadable,
+            Unmarked::Failed(_) => Self::Ungraded,
+        }
+    }
+}
+
 pub struct StudentTotal {
     pub student: Student,
     pub is_matched: bool,
     pub status: Status,
     /// Why there are no automatic marks.
-    pub reason: Option<String>,
+    pub unmarked: Option<Unmarked>,
     pub automatic: Option<Automatic>,
+    /// What the automatic marks lack, until a TA settles the total.
+    pub unassessed: Option<Unassessed>,
     /// For each of the assignment's TA marks, in order.
     pub ta_marks: Vec<Option<Marks>>,
     /// If a TA's patch was marked.
@@ -64,68 +84,71 @@ pub struct Automatic {
 }
 
 impl Automatic {
-    fn of(record: &Record) -> Self {
-        let groups = record.entries.chunk_by(|a, b| a.group == b.group);
-        let groups = groups
-            .map(|entries| (entries[0].group.clone(), entries.iter().map(Entry::earned).sum()));
+    fn of(results: &Results) -> Self {
+        let groups = results.rows.chunk_by(|a, b| a.group == b.group);
         Self {
-            groups: groups.collect(),
-            deducted: record.entries.iter().map(Entry::deducted).sum(),
-            earned: score::earned(&record.entries, Total::Main),
-            possible: score::possible(&record.entries, Total::Main),
-            extra: score::earned(&record.entries, Total::Extra),
+            groups: groups
+                .map(|rows| (rows[0].group.clone(), rows.iter().map(Row::earned).sum()))
+                .collect(),
+            deducted: results.rows.iter().map(Row::deducted).sum(),
+            earned: results.earned(Total::Main),
+            possible: results.possible(Total::Main),
+            extra: results.earned(Total::Extra),
         }
     }
 }
 
 impl StudentTotal {
-    pub(super) fn new(
+    pub fn new(
         assignment: &Assignment,
-        attempt: &StudentWork,
-        marked: Result<&Record, (Status, String)>,
+        work: &StudentWork,
+        marked: Result<&Results, &Unmarked>,
         decisions: TaDecisions,
     ) -> Self {
-        let automatic = marked.as_ref().ok().map(|record| Automatic::of(record));
+        let automatic = marked.ok().map(Automatic::of);
         let ta_marks: Vec<_> =
             assignment.ta_marks.iter().map(|ta| decisions.number(&ta.name)).collect();
-        let (patch_penalty, total_override) =
-            (decisions.number(PATCH_PENALTY), decisions.total_override());
-        let days_late = decisions.days_late().or_else(|| days_late(assignment, attempt));
+        let patch_penalty = decisions.number(PATCH_PENALTY);
+        let total_override = decisions.total_override();
+        let unassessed =
+            marked.ok().and_then(Results::unassessed).filter(|_| total_override.is_none());
+        let days_late =
+            decisions.days_late().or_else(|| days_late(assignment.late.as_ref()?, work));
 
         // A TA's marks may be given in the lab, on time, so lateness takes only from the others.
         let for_work = automatic.as_ref().map(|marks| {
             (marks.earned + marks.extra).saturating_sub(patch_penalty.unwrap_or_default())
         });
-        let kept = assignment
-            .late
-            .as_ref()
-            .zip(days_late)
-            .zip(for_work)
-            .map(|((policy, days), marks)| marks.share(policy.share(days)));
-        let late_penalty =
-            for_work.zip(kept).map_or(Marks::ZERO, |(before, after)| before.saturating_sub(after));
-        let by_ta: Marks = ta_marks.iter().flatten().copied().sum();
-
-        let (status, reason) = match marked {
-            Err((status, reason)) => (status, Some(reason)),
-            Ok(_) if ta_marks.contains(&None) && total_override.is_none() => {
-                (Status::Incomplete, None)
+        let late_penalty = match (for_work, &assignment.late, days_late) {
+            (Some(marks), Some(policy), Some(days)) => {
+                marks.saturating_sub(marks.share(policy.share(days)))
             }
-            Ok(_) => (Status::Graded, None),
+            _ => Marks::ZERO,
+        };
+        let by_ta: Marks = ta_marks.iter().flatten().copied().sum();
+        let has_all_ta_marks = !ta_marks.contains(&None);
+
+        let status = match marked {
+            Err(why) => Status::of(why),
+            Ok(_) if total_override.is_some() || has_all_ta_marks && unassessed.is_none() => {
+                Status::Graded
+            }
+            Ok(_) => Status::Incomplete,
         };
         let has_only_lab_marks =
-            status == Status::NoSubmission && !ta_marks.is_empty() && !ta_marks.contains(&None);
+            status == Status::NoSubmission && !ta_marks.is_empty() && has_all_ta_marks;
         let total = total_override
-            .or(kept.or(for_work).map(|marks| marks + by_ta))
+            .or(for_work.map(|marks| marks.saturating_sub(late_penalty) + by_ta))
             .or(has_only_lab_marks.then_some(by_ta));
         Self {
-            student: attempt.student.clone(),
-            is_matched: attempt.is_matched,
-            is_late: days_late.map_or(attempt.is_flagged_late, |days| days > 0),
+            student: work.student.clone(),
+            is_matched: work.is_matched,
+            is_late: days_late.map_or(work.is_flagged_late, |days| days > 0),
             comments: decisions.comments,
+            unmarked: marked.err().cloned(),
             status,
-            reason,
             automatic,
+            unassessed,
             ta_marks,
             patch_penalty,
             days_late,
@@ -139,18 +162,95 @@ impl StudentTotal {
     pub fn final_total(&self) -> Option<Marks> {
         self.total.filter(|_| self.status != Status::Incomplete)
     }
+
+    pub fn awaits_ta_mark(&self) -> bool {
+        self.status == Status::Incomplete && self.ta_marks.contains(&None)
+    }
 }
 
-fn days_late(assignment: &Assignment, attempt: &StudentWork) -> Option<u32> {
-    let policy = assignment.late.as_ref()?;
-    let exact = |moment| match moment {
+fn days_late(policy: &LatePolicy, work: &StudentWork) -> Option<u32> {
+    let own_due = work.due.and_then(|due| exact(due, policy));
+    let due = own_due.or(policy.due.as_ref().map(ZonedDateTime::timestamp))?;
+    Some(policy.days_late(exact(work.handed_in?, policy)?, due))
+}
+
+fn exact(moment: Moment, policy: &LatePolicy) -> Option<Timestamp> {
+    match moment {
         Moment::Exact(time) => Some(time),
         // In the hour that comes twice, this takes the earlier.
         Moment::Local(clock) => {
             policy.due.as_ref()?.time_zone().to_ambiguous_timestamp(clock).earlier().ok()
         }
-    };
-    let due =
-        attempt.due.and_then(exact).or(policy.due.as_ref().map(jiff::ZonedDateTime::timestamp));
-    Some(policy.days_late(exact(attempt.handed_in?)?, due?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::class::Work;
+    use crate::results::{Finding, Skipped};
+    use crate::testing::{assignment, marks, played_row, row};
+
+    const TABLES: &str = "programs = [{ name = 'p', sources = ['p.c'] }]\n\
+        groups = [{ name = 'all', marks = 10 }]\n\
+        ta_marks = [{ name = 'style', marks = 4 }]\n\
+        late = { due = '2031-03-04 17:00[America/Toronto]', penalty_per_day = 0.1 }";
+
+    fn ten_marks() -> Results {
+        Results {
+            rows: vec![Row { worth: marks(10.0), ..played_row("all/a", "", "") }],
+            ..Results::default()
+        }
+    }
+
+    /// The status, and the total if it is final.
+    fn total(
+        marked: Result<&Results, &Unmarked>,
+        handed_in: &str,
+        sheet: &[(&str, f64)],
+    ) -> String {
+        let work = StudentWork {
+            student: Student::default(),
+            is_matched: true,
+            work: Work::Nothing,
+            handed_in: handed_in.parse().ok().map(Moment::Local),
+            due: None,
+            is_flagged_late: false,
+        };
+        let total =
+            StudentTotal::new(&assignment(TABLES, &[]), &work, marked, TaDecisions::of(sheet));
+        format!("{} {}", total.status, total.final_total().map_or("-".into(), |it| it.to_string()))
+    }
+
+    #[test]
+    fn lateness_takes_from_the_work_after_its_patch_and_not_from_a_tas_marks() {
+        let results = ten_marks();
+        let sheet = [("style", 4.0), ("patch penalty", 2.0)];
+        assert_eq!(total(Ok(&results), "2031-03-04T17:00", &sheet), "graded 12");
+        assert_eq!(total(Ok(&results), "2031-03-05T17:01", &sheet), "graded 10.4");
+        assert_eq!(
+            total(Ok(&results), "2031-03-05T17:01", &[("style", 4.0), ("days late", 0.0)]),
+            "graded 14"
+        );
+    }
+
+    #[test]
+    fn a_total_that_lacks_something_is_not_final_until_it_is_overridden() {
+        let mut results = ten_marks();
+        assert_eq!(total(Ok(&results), "", &[]), "incomplete -");
+        results.rows.push(row("all/b", Finding::Skipped(Skipped::Unpinned)));
+        assert_eq!(total(Ok(&results), "", &[("style", 4.0)]), "incomplete -");
+        assert_eq!(total(Ok(&results), "", &[("override", 13.0)]), "graded 13");
+    }
+
+    #[test]
+    fn work_that_was_not_marked_is_never_a_zero() {
+        let failed = Unmarked::Failed(crate::error::Error::harness("no compiler"));
+        assert_eq!(total(Err(&failed), "", &[("style", 4.0)]), "ungraded -");
+        assert_eq!(total(Err(&Unmarked::NothingHandedIn), "", &[]), "no-submission -");
+        assert_eq!(
+            total(Err(&Unmarked::NothingHandedIn), "", &[("style", 3.0)]),
+            "no-submission 3"
+        );
+    }
 }

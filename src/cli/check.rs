@@ -9,12 +9,13 @@ use super::finish::Finish;
 use super::output::{command_line, print_for_github, print_report};
 use super::running::Running;
 use crate::assignment::Assignment;
-use crate::build::Submission;
 use crate::builtin;
 use crate::error::{Blame, Result};
-use crate::mark::{Row, SANITIZE, Selection, Sheet};
+use crate::mark::{SANITIZE, Selection};
 use crate::report::ci::Suite;
-use crate::report::{gradescope, json, junit, terminal};
+use crate::report::{Options, gradescope, json, junit, terminal};
+use crate::results::{Results, Row};
+use crate::submission::Submission;
 
 /// Mark one submission
 #[derive(Args)]
@@ -68,7 +69,7 @@ enum Format {
 impl Check {
     pub(super) fn run(&self) -> Result<Finish> {
         let assignment = builtin::open(&self.assignment)?;
-        let sheet = match self.mark(&assignment) {
+        let results = match self.mark(&assignment) {
             Err(error) if error.blame == Blame::Harness => {
                 let suite = Suite::ungraded(&assignment.name, &error);
                 match self.format {
@@ -82,21 +83,21 @@ impl Check {
             }
             marked => marked?,
         };
-        let options = &terminal::Options { verbose: self.verbose, replay: &|row| self.replay(row) };
+        let options = &Options { verbose: self.verbose, replay: &|row| self.replay(row) };
         match self.format {
-            Format::Text => print_report(&terminal::report(&sheet, options)),
-            Format::Json => print_report(&json::graded(&sheet)),
-            Format::Gradescope => print_report(&gradescope::results(&sheet)),
-            Format::Junit => print_report(&junit::report(&Suite::of_sheet(&sheet, options))),
+            Format::Text => print_report(&terminal::report(&results, options)),
+            Format::Json => print_report(&json::graded(&results)),
+            Format::Gradescope => print_report(&gradescope::results(&results)),
+            Format::Junit => print_report(&junit::report(&Suite::of_results(&results, options))),
             Format::Github => print_for_github(
-                &Suite::of_sheet(&sheet, options),
-                &terminal::report(&sheet, options),
+                &Suite::of_results(&results, options),
+                &terminal::report(&results, options),
             ),
         }?;
-        Ok(Finish::clean_if(!sheet.has_loss()))
+        Ok(Finish::clean_if(!results.has_loss()))
     }
 
-    fn mark(&self, assignment: &Assignment) -> Result<Sheet> {
+    fn mark(&self, assignment: &Assignment) -> Result<Results> {
         let submission = Submission::new(&self.paths, &self.command, &assignment.programs[0])?;
         let selection = Selection {
             with_hidden: self.all,

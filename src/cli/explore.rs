@@ -9,10 +9,10 @@ use super::finish::Finish;
 use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
-use crate::build::Submission;
 use crate::error::{Error, Result, suggest};
 use crate::explore::{Improviser, Search, explore};
 use crate::report::exploration;
+use crate::submission::Submission;
 use crate::{author, builtin};
 
 /// Search for the shortest dialogue that a submission gets wrong

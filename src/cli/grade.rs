@@ -1,26 +1,30 @@
-//! `exerciser grade`, and `exerciser sheets`
+//! `exerciser grade`
 
 use std::path::PathBuf;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 
 use super::finish::Finish;
-use super::output::{print_report, print_text};
+use super::output::print_report;
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::class::{
-    GradedClass, Grader, Intake, Record, SHEETS, Status, Store, StudentTotal, TaSheets,
-    start_sheets,
+    ClassRun, Intake, MarkedStudent, SHEETS, Status, Store, StudentTotal, TaSheets, start_sheets,
 };
 use crate::error::{Error, Result};
-use crate::lms::{self, Gradebook, Roster};
+use crate::lms::{self, Roster};
+use crate::mark::Marker;
 use crate::report::class::feedback::Feedback;
 use crate::report::class::summary::Summary;
 use crate::report::class::{marks, overview};
-use crate::report::describe::describe;
 use crate::report::json;
+use crate::sys::share_out;
 use crate::text::count;
 use crate::{builtin, files, handin};
+
+const TABLE: &str = "marks.csv";
+const PAGE: &str = "report.html";
 
 /// Mark a whole class
 #[derive(Args)]
@@ -56,9 +60,9 @@ impl Grade {
     pub(super) fn run(&self) -> Result<Finish> {
         let assignment = builtin::open(&self.assignment)?;
         let mut roster = self.roster.as_deref().map(Roster::read).transpose()?;
-        roster
-            .iter_mut()
-            .try_for_each(|roster| roster.choose_column(&assignment, self.column.as_deref()))?;
+        if let Some(roster) = &mut roster {
+            roster.choose_column(&assignment, self.column.as_deref())?;
+        }
         let intake = match handin::intake(&self.submissions)? {
             Some(collection) => collection,
             None => lms::intake(&self.submissions, roster.as_ref(), &assignment, &self.out)?,
@@ -73,37 +77,37 @@ impl Grade {
         let withhold = store.withholds_hidden(
             (self.withhold_hidden || self.show_hidden).then_some(self.withhold_hidden),
         )?;
-        let outcome = self.mark(&assignment, &intake, &store, &sheets, withhold)?;
+        let grading = Grading {
+            assignment: &assignment,
+            intake: &intake,
+            store: &store,
+            sheets: &sheets,
+            withhold,
+        };
+        let private =
+            [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect();
+        let (totals, cases_run) =
+            self.running.with_marker_keeping_out(&assignment, private, |marker| {
+                self.check_sandbox(marker)?;
+                grading.mark_and_write(marker)
+            })?;
 
-        let mut warnings = sheets.strays;
-        let gradebook = roster.and_then(|roster| roster.filled(&assignment, &outcome.totals));
-        let gradebook =
-            gradebook.and_then(|filled| filled.map_err(|why_not| warnings.push(why_not)).ok());
-        let written = write_class(&store, &assignment, &outcome, gradebook.as_ref())?;
-        warnings.extend(gradebook.into_iter().flat_map(|gradebook| gradebook.warnings));
-        let is_stale = |name: &&str| !written.contains(name) && store.path(name).exists();
-        warnings.extend(
-            ["canvas.csv", "moodle.csv"]
-                .into_iter()
-                .filter(is_stale)
-                .map(|name| format!("{name} is from an earlier run, and is out of date.")),
-        );
-        let show = |name: &str| store.path(name).display().to_string();
-        let (sheets, written) =
-            (show(SHEETS), written.into_iter().chain(["feedback/"]).map(show).collect());
+        let mut warnings = sheets.strays.clone();
+        let gradebook = grading.write_gradebook(roster.as_ref(), &totals, &mut warnings)?;
+        let written = [TABLE, PAGE].into_iter().chain(gradebook).chain(["feedback/"]);
         let summary = Summary {
             assignment: &assignment,
             intake: &intake,
-            outcome: &outcome,
+            totals: &totals,
+            cases_run,
             earlier: store.earlier_totals(),
             warnings: &warnings,
-            sheets,
-            written,
+            sheets: store.path(SHEETS).display().to_string(),
+            written: written.map(|name| store.path(name).display().to_string()).collect(),
         };
         print_report(&summary.report())?;
-        store
-            .finish(outcome.totals.iter().map(|it| (it.student.id.clone(), it.total)).collect())?;
-        match outcome.totals.iter().filter(|it| it.status == Status::Ungraded).count() {
+        store.finish(totals.iter().map(|it| (it.student.id.clone(), it.total)).collect())?;
+        match totals.iter().filter(|it| it.status == Status::Ungraded).count() {
             0 => Ok(Finish::Clean),
             ungraded => Err(Error::harness(format!(
                 "{} could not be marked",
@@ -113,79 +117,82 @@ impl Grade {
         }
     }
 
-    fn mark(
-        &self,
-        assignment: &Assignment,
-        intake: &Intake,
-        store: &Store,
-        sheets: &TaSheets,
-        withhold: bool,
-    ) -> Result<GradedClass> {
-        let publish = |standing: &StudentTotal, record: Option<&Record>, tools: &[String]| {
-            let (id, feedback) = (
-                &standing.student.id,
-                Feedback::new(assignment, standing, record, tools, withhold),
-            );
-            store.write(
-                &format!("students/{id}.json"),
-                json::student(assignment, standing, record, tools).as_bytes(),
-            )?;
-            store.write(&format!("feedback/{id}.txt"), feedback.text().as_bytes())?;
-            store.write(&format!("feedback/{id}.html"), feedback.html().as_bytes())
-        };
-        let private =
-            [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect();
-        self.running.with_marker_keeping_out(assignment, private, |marker| {
-            if !self.running.no_sandbox && !marker.workers[0].launcher()?.protections.is_complete() {
-                return Err(Error::harness("this machine cannot keep students' programs from your files")
-                    .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"));
-            }
-            Grader { store, sheets, describe, publish: &publish }.grade(&intake.students_work, marker)
-        })
+    fn check_sandbox(&self, marker: &Marker<'_>) -> Result<()> {
+        if self.running.no_sandbox || marker.workers[0].launcher()?.protections.is_complete() {
+            return Ok(());
+        }
+        Err(Error::harness("this machine cannot keep students' programs from your files")
+            .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"))
     }
 }
 
-/// Writes the files that are about the whole class, and gives their names.
-fn write_class(
-    store: &Store,
-    assignment: &Assignment,
-    outcome: &GradedClass,
-    gradebook: Option<&Gradebook>,
-) -> Result<Vec<&'static str>> {
-    let [table, page] = ["marks.csv", "report.html"];
-    store.write(table, &marks::csv(assignment, &outcome.totals))?;
-    let details = |it: &StudentTotal| {
-        (
-            it.automatic.as_ref().and_then(|_| store.record(&it.student.id)),
-            store.marked_files(&it.student.id),
-        )
-    };
-    files::replace_with(&store.path(page), |page| {
-        overview::write(page, assignment, outcome, &details)
-    })?;
-    gradebook.iter().try_for_each(|gradebook| store.write(gradebook.file, &gradebook.bytes))?;
-    Ok([table, page].into_iter().chain(gradebook.map(|gradebook| gradebook.file)).collect())
+/// A class that is ready to be marked, and the folder that its reports go in.
+struct Grading<'a> {
+    assignment: &'a Assignment,
+    intake: &'a Intake,
+    store: &'a Store,
+    sheets: &'a TaSheets,
+    withhold: bool,
 }
 
-/// Start the sheets in which TAs give their marks, before any grading
-#[derive(Args)]
-#[command(after_help = "Example:\n  exerciser sheets lab6 --roster class.csv --out marks/")]
-pub struct Sheets {
-    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
-    assignment: PathBuf,
-    /// The class as CSV; each of its sections gets a sheet
-    #[arg(long, value_name = "FILE")]
-    roster: PathBuf,
-    /// The folder that `grade` will be given; sheets that are there are kept
-    #[arg(long, value_name = "DIR")]
-    out: PathBuf,
-}
+impl Grading<'_> {
+    /// Gives each student's total, and how many cases were run. A student's own files are written as
+    /// soon as they are marked.
+    fn mark_and_write(&self, marker: &mut Marker<'_>) -> Result<(Vec<StudentTotal>, usize)> {
+        let Marker { examiner, workers, progress, .. } = marker;
+        let class = &self.intake.students_work;
+        let run = ClassRun::new(self.store, self.sheets, class, examiner, workers[0].launcher()?)?;
+        let done = AtomicUsize::new(0);
+        let totals = share_out(workers, class, |worker, work| {
+            let mut marked = run.mark(work, worker);
+            if let Err(error) = self.write_student(&marked, run.tools()) {
+                marked = run.failed(work, error);
+                // This may fail in the same way, and marks.csv will say so.
+                let _ = self.write_student(&marked, run.tools());
+            }
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, class.len());
+            Ok(marked.total)
+        })?;
+        self.store.write(TABLE, &marks::csv(self.assignment, &totals))?;
+        files::replace_with(&self.store.path(PAGE), |page| {
+            overview::write(page, self.assignment, &totals, &run)
+        })?;
+        Ok((totals, run.cases_run()))
+    }
 
-impl Sheets {
-    pub(super) fn run(&self) -> Result<Finish> {
-        let (assignment, roster) = (builtin::open(&self.assignment)?, Roster::read(&self.roster)?);
-        let sheets = start_sheets(&self.out, &assignment, roster.students().iter())?;
-        sheets.iter().try_for_each(|path| print_text(&path.to_string_lossy()))?;
-        Ok(Finish::Clean)
+    fn write_student(&self, marked: &MarkedStudent, tools: &[String]) -> Result<()> {
+        let id = &marked.total.student.id;
+        let feedback = Feedback::new(self.assignment, marked, tools, self.withhold);
+        self.store.write(
+            &format!("students/{id}.json"),
+            json::student(self.assignment, marked, tools).as_bytes(),
+        )?;
+        self.store.write(&format!("feedback/{id}.txt"), feedback.text().as_bytes())?;
+        self.store.write(&format!("feedback/{id}.html"), feedback.html().as_bytes())
+    }
+
+    /// Gives the file's name, if the roster is a gradebook that can be filled in.
+    fn write_gradebook(
+        &self,
+        roster: Option<&Roster>,
+        totals: &[StudentTotal],
+        warnings: &mut Vec<String>,
+    ) -> Result<Option<&'static str>> {
+        let mut written = None;
+        match roster.and_then(|roster| roster.filled(self.assignment, totals)) {
+            None => {}
+            Some(Err(why_not)) => warnings.push(why_not),
+            Some(Ok(gradebook)) => {
+                self.store.write(gradebook.file, &gradebook.bytes)?;
+                warnings.extend(gradebook.warnings);
+                written = Some(gradebook.file);
+            }
+        }
+        for name in ["canvas.csv", "moodle.csv"] {
+            if written != Some(name) && self.store.path(name).exists() {
+                warnings.push(format!("{name} is from an earlier run, and is out of date."));
+            }
+        }
+        Ok(written)
     }
 }

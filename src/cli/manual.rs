@@ -3,11 +3,11 @@
 use std::fs;
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory};
+use clap::{Args, Command};
 use clap_complete::Shell;
 
+use super::finish::Finish;
 use super::output::print_exactly;
-use super::{Exerciser, Finish};
 use crate::error::{Cannot, Result};
 
 /// Print a shell's completions
@@ -20,9 +20,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub(super) fn run(&self) -> Result<Finish> {
+    pub(super) fn run(&self, mut exerciser: Command) -> Result<Finish> {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut Exerciser::command(), "exerciser", &mut script);
+        clap_complete::generate(self.shell, &mut exerciser, "exerciser", &mut script);
         print_exactly(&String::from_utf8_lossy(&script)).map(|()| Finish::Clean)
     }
 }
@@ -37,9 +37,9 @@ pub struct Manual {
 }
 
 impl Manual {
-    pub(super) fn run(&self) -> Result<Finish> {
+    pub(super) fn run(&self, exerciser: Command) -> Result<Finish> {
         let write = fs::create_dir_all(&self.out)
-            .and_then(|()| clap_mangen::generate_to(Exerciser::command(), &self.out));
+            .and_then(|()| clap_mangen::generate_to(exerciser, &self.out));
         write.cannot(format_args!("write in {}", self.out.display())).map(|()| Finish::Clean)
     }
 }

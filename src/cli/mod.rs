@@ -14,6 +14,7 @@ mod output;
 mod record;
 mod review;
 mod running;
+mod sheets;
 mod student;
 mod tictactoe;
 mod verify;
@@ -21,7 +22,7 @@ mod verify;
 use std::env;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 pub use tictactoe::tictactoe;
 
@@ -53,7 +54,7 @@ enum Command {
     Check(check::Check),
     Explore(explore::Explore),
     Grade(grade::Grade),
-    Sheets(grade::Sheets),
+    Sheets(sheets::Sheets),
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
@@ -97,8 +98,8 @@ pub fn exerciser() -> ExitCode {
         Command::Submit(submit) => submit.run(),
         Command::ViewSubmitted(view) => view.run(),
         Command::Marker(marker) => marker.run(),
-        Command::Completions(completions) => completions.run(),
-        Command::Manual(manual) => manual.run(),
+        Command::Completions(completions) => completions.run(Exerciser::command()),
+        Command::Manual(manual) => manual.run(Exerciser::command()),
         Command::Doctor => doctor::run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {

@@ -51,7 +51,9 @@ impl Running {
         let mut pool = Pool::new(jobs, sandbox)?;
         let workers = pool.workers();
         let examiner = Examiner::new(assignment, builtin::referee, workers[0].launcher()?)?;
-        with_progress(|progress| work(&mut Marker { examiner, workers, progress }))
+        with_progress(|progress| {
+            work(&mut Marker { examiner, workers, progress, recordings: None })
+        })
     }
 }
 

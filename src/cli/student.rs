@@ -10,12 +10,13 @@ use super::finish::Finish;
 use super::output::{print_error, print_report};
 use super::running::Running;
 use crate::assignment::Assignment;
-use crate::build::Submission;
 use crate::error::{Error, Result};
 use crate::files::{Files, write_all_new};
 use crate::handin::{Published, Timing, files_to_hand_in};
-use crate::mark::{Row, Selection, Sheet};
-use crate::report::{handin as report, terminal};
+use crate::mark::Selection;
+use crate::report::{Options, handin as report, terminal};
+use crate::results::{Results, Row};
+use crate::submission::Submission;
 use crate::text::{count, visible};
 
 /// Check the work in this folder, and hand it in
@@ -88,16 +89,13 @@ impl Submit {
 
     /// Says whether all is well. A fault of the harness never stands between a student and handing in.
     fn check(&self, assignment: &Assignment, files: &Files) -> Result<bool> {
-        let Ok(sheet) =
+        let Ok(results) =
             mark(assignment, files, &Selection::default(), &self.running).inspect_err(print_error)
         else {
             return Ok(false);
         };
-        print_report(
-            &(terminal::report(&sheet, &terminal::Options { verbose: false, replay: &|_| None })
-                + "\n"),
-        )?;
-        Ok(!sheet.has_loss())
+        print_report(&(terminal::report(&results, &Options::without_replay(false)) + "\n"))?;
+        Ok(!results.has_loss())
     }
 }
 
@@ -114,7 +112,7 @@ fn mark(
     files: &Files,
     selection: &Selection,
     running: &Running,
-) -> Result<Sheet> {
+) -> Result<Results> {
     running.with_marker(assignment, &[], |marker| {
         let copy = marker.workers[0].launcher()?.new_folder()?;
         copy.put_all(files)?;
@@ -219,7 +217,7 @@ impl MarkerCommand {
             .map(|()| Finish::Loss);
         };
         let selection = Selection { patterns: self.cases.clone(), ..Selection::everything() };
-        let sheet = mark(&assignment, &published.files(it)?, &selection, &self.running)?;
+        let results = mark(&assignment, &published.files(it)?, &selection, &self.running)?;
         let replay = &|row: &Row| {
             shlex::try_join([
                 &*published.folder.join("marker").to_string_lossy(),
@@ -229,11 +227,11 @@ impl MarkerCommand {
             ])
             .ok()
         };
-        let marks = terminal::report(&sheet, &terminal::Options { verbose: self.verbose, replay });
+        let marks = terminal::report(&results, &Options { verbose: self.verbose, replay });
         print_report(&format!(
             "{marks}This is your submission of {}.\n",
             report::when(&published, it)
         ))?;
-        Ok(Finish::clean_if(!sheet.has_loss()))
+        Ok(Finish::clean_if(!results.has_loss()))
     }
 }

@@ -1,7 +1,7 @@
 //! What to say about a source rule that is not kept.
 
 use crate::assignment::Credit;
-use crate::rules::Breach;
+use crate::results::Breach;
 
 /// Empty if there are no breaches.
 pub fn explain_breaches(breaches: &[Breach], credit: Credit) -> String {

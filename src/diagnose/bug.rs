@@ -1,110 +1,51 @@
 //! A sanitizer's report, as one sentence about one line.
 
-use std::fmt::{self, Display};
-
-use super::listing::{Listing, Spot};
-use super::overrun;
+use super::sanitizer_report::{Report, own_frames};
+use super::{Listing, overrun};
 use crate::dialogue::Recording;
+use crate::results::Bug;
 use crate::text::{count, decode, encode, pattern, shorten, visible};
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Bug {
-    /// The innermost line of the student's own, and its function.
-    pub place: Option<(Spot, String)>,
-    /// A clause, such as "it divides by zero".
-    pub problem: String,
-    pub is_leak: bool,
+/// Such as "a.c:3, in main: it divides by zero".
+pub fn explain_bug(bug: &Bug) -> String {
+    let place = bug.place.as_ref().map(|(spot, function)| format!("{spot}, in {function}"));
+    visible(&format!("{}: {}", place.as_deref().unwrap_or("Outside your code"), bug.problem))
 }
 
-impl Display for Bug {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let place = self.place.as_ref().map(|(spot, function)| format!("{spot}, in {function}"));
-        f.write_str(&visible(&format!(
-            "{}: {}",
-            place.as_deref().unwrap_or("Outside your code"),
-            self.problem
-        )))
+/// Takes the report out of `run`, whose program was built with sanitizers.
+pub fn take_bug(run: &mut Recording, listing: &Listing) -> Option<Bug> {
+    let opening = pattern!(
+        r"(?:AddressSanitizer:DEADLYSIGNAL\n)*\n?(?:=+\n)?==[0-9]+==ERROR: |[^\s:]+:[0-9]+:[0-9]+: runtime error: "
+    );
+    let last = run.exchanges.last_mut()?;
+    [&mut last.stderr, &mut last.stdout].into_iter().find_map(|output| {
+        let text = decode(output).into_owned();
+        let (before, report) = text.split_at(opening.find(&text)?.start());
+        *output = encode(before);
+        Some(read(report, listing))
+    })
+}
+
+fn read(text: &str, listing: &Listing) -> Bug {
+    let first_stack = text.split("\n\n").find(|part| part.contains("    #")).unwrap_or_default();
+    let frames = own_frames(first_stack, listing);
+    let is_endless = text.contains("stack-overflow") && frames.len() > 20;
+    // The innermost call of an endless recursion is wherever the stack happened to run out.
+    let frame = frames.into_iter().nth(if is_endless { 10 } else { 0 });
+    let report = Report { text, listing, line: frame.as_ref().map_or("", |frame| &frame.line) };
+    let problem = if is_endless {
+        "it keeps calling itself until the stack is full: check its stopping case".to_owned()
+    } else {
+        report.problem(first_stack)
+    };
+    Bug {
+        place: frame.map(|frame| (frame.spot, frame.function)),
+        problem,
+        is_leak: text.contains("LeakSanitizer"),
     }
-}
-
-pub(super) struct Report<'a> {
-    pub text: &'a str,
-    pub listing: &'a Listing,
-    /// The whole of the line that is to blame.
-    pub line: &'a str,
-}
-
-impl Bug {
-    /// Takes the report out of `run`, whose program was built with sanitizers.
-    pub fn take_from(run: &mut Recording, listing: &Listing) -> Option<Self> {
-        let last = run.exchanges.last_mut()?;
-        [&mut last.stderr, &mut last.stdout].into_iter().find_map(|output| {
-            let text = decode(output).into_owned();
-            let opening = pattern!(r"(?:AddressSanitizer:DEADLYSIGNAL\n)*\n?(?:=+\n)?==[0-9]+==ERROR: |[^\s:]+:[0-9]+:[0-9]+: runtime error: ");
-            let (before, report) = text.split_at(opening.find(&text)?.start());
-            *output = encode(before);
-            Some(Self::read(report, listing))
-        })
-    }
-
-    fn read(text: &str, listing: &Listing) -> Self {
-        let first_stack =
-            text.split("\n\n").find(|part| part.contains("    #")).unwrap_or_default();
-        let mut frames = own_frames(first_stack, listing);
-        let is_endless = text.contains("stack-overflow") && frames.len() > 20;
-        // The innermost call of an endless recursion is wherever the stack happened to run out.
-        let frame = if frames.is_empty() {
-            None
-        } else {
-            Some(frames.swap_remove(if is_endless { 10 } else { 0 }))
-        };
-        let report = Report { text, listing, line: frame.as_ref().map_or("", |frame| frame.line) };
-        let problem = if is_endless {
-            "it keeps calling itself until the stack is full: check its stopping case".to_owned()
-        } else {
-            report.problem(first_stack)
-        };
-        Self {
-            place: frame.map(|frame| (frame.spot, frame.function)),
-            problem,
-            is_leak: text.contains("LeakSanitizer"),
-        }
-    }
-
-    /// Whether the two are one mistake, though perhaps with other numbers.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        self.place == other.place && self.is_leak == other.is_leak
-    }
-}
-
-pub(super) struct Frame<'a> {
-    pub spot: Spot,
-    pub line: &'a str,
-    function: String,
-}
-
-/// The calls in a stack trace that lie in the student's files, the innermost first.
-pub(super) fn own_frames<'a>(stack: &str, listing: &'a Listing) -> Vec<Frame<'a>> {
-    let frames =
-        pattern!(r"(?m)^ +#[0-9]+ 0x[0-9a-f]+ in ([^\s(]+).*? (\S.*?):([0-9]+)(?::[0-9]+)?$")
-            .captures_iter(stack);
-    let own = frames.filter_map(|frame| {
-        // A C++ function's parameters, with their spaces, come between its name and its file.
-        let file =
-            listing.file(&frame[2]).or_else(|| listing.file(frame[2].rsplit(' ').next()?))?;
-        let (line, spot) = file.line(frame[3].parse().ok()?)?;
-        Some(Frame { spot, line, function: frame[1].replace("exerciser_student_main", "main") })
-    });
-    own.take(50).collect()
 }
 
 impl Report<'_> {
-    /// The student's own line in the stack trace that follows `heading`.
-    pub fn frame_after(&self, heading: &str) -> Option<Frame<'_>> {
-        let stack = self.text.split_once(heading)?.1.split("\n\n").next()?;
-        own_frames(stack, self.listing).into_iter().next()
-    }
-
     fn problem(&self, stack: &str) -> String {
         let has = |words: &str| self.text.contains(words);
         let freed = self

@@ -2,7 +2,18 @@
 
 /// Completes "your program crashed ...".
 pub fn in_plain_words(signal: i32) -> String {
-    let (name, meaning) = match signal {
+    let meaning = name_and_meaning(signal).map(|(_, meaning)| format!(": {meaning}"));
+    name_of_crash(signal) + &meaning.unwrap_or_default()
+}
+
+/// The same, without the likely cause.
+pub fn name_of_crash(signal: i32) -> String {
+    name_and_meaning(signal)
+        .map_or_else(|| format!("on signal {signal}"), |(name, _)| format!("with {name}"))
+}
+
+fn name_and_meaning(signal: i32) -> Option<(&'static str, &'static str)> {
+    Some(match signal {
         libc::SIGSEGV => (
             "a segmentation fault (SIGSEGV)",
             "it used memory that is not its own, often through a bad index or a missing & in scanf",
@@ -19,7 +30,6 @@ pub fn in_plain_words(signal: i32) -> String {
         libc::SIGKILL => {
             ("a kill signal (SIGKILL)", "something ended it, perhaps the program itself")
         }
-        _ => return format!("on signal {signal}"),
-    };
-    format!("with {name}: {meaning}")
+        _ => return None,
+    })
 }

@@ -1,21 +1,15 @@
-//! Common mistakes. A hint needs both the symptom in the run and, where there is one, its cause in
-//! the source, since a wrong hint costs a beginner more than none does.
+//! Common mistakes in a program that runs. A hint needs both the symptom in the run and, where there
+//! is one, its cause in the source, since a wrong hint costs a beginner more than none does.
 
-use super::listing::{Listing, Scanned, Spot};
-use crate::dialogue::Outcome;
-use crate::dialogue::{Input, Recording};
-use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, Slip, SlipKind, skeleton};
-use crate::text::{pattern, stray_byte};
+use regex::Regex;
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Hint {
-    pub message: String,
-    pub spot: Option<Spot>,
-}
-
-fn hint(message: &str, spot: Option<Spot>) -> Hint {
-    Hint { message: message.to_owned(), spot }
-}
+use super::Listing;
+use super::origins::origins;
+use crate::dialogue::{Input, Outcome, Recording};
+use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, SlipDetail, skeleton};
+use crate::language::Call;
+use crate::results::{Hint, Mistake, Spot};
+use crate::text::{is_curly_quote, pattern};
 
 struct Evidence<'a> {
     judgement: &'a Judgement,
@@ -48,6 +42,12 @@ impl Evidence<'_> {
         if let Some(Fault::Ending(ending, _)) = self.judgement.fault { Some(ending) } else { None }
     }
 
+    /// Each `scanf` whose format matches.
+    fn scans(&self, format: &Regex) -> Vec<Spot> {
+        self.listing.calls(|call| call.name() == "scanf" && has_format(call, format))
+    }
+
+    /// `scanf("%d %d")`, after `2,3` was typed.
     fn unread_comma(&self) -> Option<Hint> {
         self.judgement.fault.as_ref()?;
         let exchange = match self.fault().map(|difference| &difference.place) {
@@ -55,218 +55,168 @@ impl Evidence<'_> {
             _ => self.run.exchanges.last(),
         };
         let Input::Line(typed) = exchange?.typed.as_ref()? else { return None };
-        let reads_a_comma = pattern!(r#"scanf\s*\([^"]*"[^"\n]*%[di] *(?:,|%\*?c)|\bfgets\b"#);
         if !pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$").is_match(typed)
-            || !self.listing.find(reads_a_comma).is_empty()
+            || !self.listing.calls(can_read_a_comma).is_empty()
         {
             return None;
         }
-        let reads = self.listing.find(pattern!(r#"\bscanf\s*\(\s*" *%[di] *%[di]"#));
-        Some(hint(
-            "This stops at the comma that was typed, and never gets past it. Put the comma in the format: \"%d,%d\".",
-            Some(reads.into_iter().next()?),
-        ))
+        at_first(Mistake::CommaNotRead, self.scans(pattern!(r"^ *%[di] *%[di]")))
     }
 
+    /// `scanf("%d\n")`, and silence after a typed line.
     fn space_after_format(&self) -> Option<Hint> {
-        let last = self.run.exchanges.len() - 1;
-        let is_silent = |difference: &Difference| match difference.place {
-            Place::Stdout { exchange } => {
-                exchange > 0
-                    && difference.actual.text.is_empty()
-                    && (exchange < last || self.run.outcome == Outcome::StillAsking)
-            }
-            _ => false,
-        };
-        self.differences().any(is_silent).then_some(())?;
-        let spot = self
-            .listing
-            .find(pattern!(r#"\bscanf\s*\(\s*"[^"\n]*%[^"\n]*(?: |\\n|\\t)""#))
-            .into_iter()
-            .next()?;
-        Some(hint(
-            "A space or \\n at the end of a scanf format makes it wait for one more line. Remove it.",
-            Some(spot),
-        ))
+        if !self.differences().any(|difference| self.is_silence_after_input(difference)) {
+            return None;
+        }
+        at_first(Mistake::SpaceAfterFormat, self.scans(pattern!(r"%.*(?: |\\n|\\t)$")))
     }
 
+    fn is_silence_after_input(&self, difference: &Difference) -> bool {
+        let Place::Stdout { exchange: exchange @ 1.. } = difference.place else { return false };
+        let waited_again =
+            exchange + 1 < self.run.exchanges.len() || self.run.outcome == Outcome::StillAsking;
+        difference.actual.text.is_empty() && waited_again
+    }
+
+    /// `scanf("%c")` or `fgets` after another `scanf`, and a prompt that was not waited at.
     fn leftover_newline(&self) -> Option<Hint> {
-        let passed_a_prompt = |difference: &Difference| {
-            let is_prompt = difference.expected.text.trim_end().ends_with([':', '?', '>', ')']);
-            matches!(difference.place, Place::Stdout { exchange: 1.. })
-                && is_prompt
-                && self.runs_on(difference)
-        };
-        (self.ending() == Some(BadEnding::Early) && self.fault().is_none()
-            || self.differences().any(passed_a_prompt))
-        .then_some(())?;
-        // A student who takes the newline just before has already thought of it.
-        let reads = self.listing.find(pattern!(r#"\bscanf\s*\(\s*"%c"#));
-        let flushes = self.listing.find(pattern!(r"\bgetchar\s*\(|%\*c"));
-        let is_unguarded = |read: &Spot| {
-            flushes.iter().all(|flush| {
-                flush == read || !(read.line.saturating_sub(3)..=read.line).contains(&flush.line)
-            })
-        };
-        if let Some(spot) = reads.into_iter().rfind(is_unguarded) {
-            return Some(hint(
-                "%c reads the newline that the last input left behind, and does not wait. Put a space before it: \" %c\".",
-                Some(spot),
-            ));
+        let has_ended_early = self.ending() == Some(BadEnding::Early) && self.fault().is_none();
+        if !has_ended_early && !self.differences().any(|it| self.passes_a_prompt(it)) {
+            return None;
         }
-        let first_scan = self.listing.find(pattern!(r"\bscanf\s*\(")).into_iter().next()?;
-        let mut others = self
+        let takers = self
             .listing
-            .find(pattern!(r"=\s*getchar\s*\(\s*\)\s*;|\bfgets\s*\([^;]*stdin"))
-            .into_iter();
-        let spot = others.rfind(|read| read.line > first_scan.line && is_unguarded(read))?;
-        Some(hint(
-            "This reads the newline that scanf left behind, and does not wait. Call getchar() first to take it.",
-            Some(spot),
-        ))
+            .calls(|call| call.name() == "getchar" || has_format(call, pattern!(r"%\*c")));
+        let mut scans = self.scans(pattern!("^%c")).into_iter();
+        if let Some(spot) = scans.rfind(|scan| !follows_any(scan, &takers)) {
+            return Some(Hint { mistake: Mistake::FormatReadsNewline, spot: Some(spot) });
+        }
+        let first_scan = self.listing.calls(|call| call.name() == "scanf").into_iter().next()?;
+        let mut reads = self.listing.calls(keeps_what_comes_next).into_iter();
+        let spot =
+            reads.rfind(|read| read.line > first_scan.line && !follows_any(read, &takers))?;
+        Some(Hint { mistake: Mistake::CallReadsNewline, spot: Some(spot) })
+    }
+
+    fn passes_a_prompt(&self, difference: &Difference) -> bool {
+        matches!(difference.place, Place::Stdout { exchange: 1.. })
+            && difference.expected.text.trim_end().ends_with([':', '?', '>', ')'])
+            && self.runs_on(difference)
     }
 
     /// Whether it printed all that was expected, and then went on without waiting.
     fn runs_on(&self, difference: &Difference) -> bool {
-        let (wanted, printed) =
-            (skeleton(&difference.expected.text), skeleton(&difference.actual.text));
+        let wanted = skeleton(&difference.expected.text);
+        let printed = skeleton(&difference.actual.text);
         let is_last = difference.place == Place::Stdout { exchange: self.run.exchanges.len() - 1 };
         printed.starts_with(&wanted)
             && (printed.len() > wanted.len() || is_last && self.ending() == Some(BadEnding::Early))
     }
 
     fn unflushed_prompt(&self) -> Option<Hint> {
-        let is_late =
-            |slip: &&Slip| slip.kind == SlipKind::Timing && slip.example.expected.at.is_some();
-        self.judgement.slips.iter().find(is_late)?;
-        let causes = [
-            (pattern!(r"\bprint!\s*\("), "std::io::stdout().flush()"),
-            (pattern!(r"\bsys\.std(?:out\.write|in\.read)"), "sys.stdout.flush()"),
-            (
-                pattern!(r"\bnew\s+(?:[\w.]+\.)?(?:PrintWriter|BufferedWriter)"),
-                "the writer's flush()",
-            ),
-            (pattern!(r"\btie\s*\(|\bsync_with_stdio\s*\("), "std::cout.flush()"),
-            (
-                pattern!(r"\bsetv?buf\s*\(\s*stdout|\bread\s*\(\s*(?:0|STDIN_FILENO)"),
-                "fflush(stdout)",
-            ),
-        ];
-        let (spot, flush) = causes.into_iter().find_map(|(cause, flush)| {
-            Some((self.listing.find(cause).into_iter().next()?, flush))
-        })?;
-        Some(hint(
-            &format!(
-                "With this, a prompt is held back until after the input. Call {flush} before each read."
-            ),
-            Some(spot),
-        ))
+        self.judgement.slips.iter().find(|slip| slip.detail == SlipDetail::PrintedLate)?;
+        self.listing.files.iter().find_map(|file| {
+            let calls = file.parsed.source.calls();
+            let (call, flush) = calls
+                .iter()
+                .find_map(|call| Some((call, file.parsed.language.flush_for(call)?)))?;
+            let spot = Some(file.spot(call.node.start_byte()));
+            Some(Hint { mistake: Mistake::UnflushedPrompt(flush.to_owned()), spot })
+        })
     }
 
     fn wait_at_the_end(&self) -> Option<Hint> {
-        let is_complete = self.fault().is_none_or(|difference| self.runs_on(difference));
-        (self.ending() == Some(BadEnding::Abnormal(Outcome::StillAsking)) && is_complete)
-            .then_some(())?;
-        let spot = self.listing.scanned().iter().find_map(last_wait)?;
-        Some(hint(
-            "This waits for a key before the program ends, and nobody will press one. Remove it.",
-            Some(spot),
-        ))
+        let is_still_asking = self.ending() == Some(BadEnding::Abnormal(Outcome::StillAsking));
+        if !is_still_asking || self.fault().is_some_and(|difference| !self.runs_on(difference)) {
+            return None;
+        }
+        let waits = self.listing.files.iter().filter_map(|file| {
+            Some(file.spot(file.parsed.language.final_wait(&file.parsed.source)?))
+        });
+        at_first(Mistake::WaitAtTheEnd, waits)
     }
 
     fn wrong_order(&self) -> Option<Hint> {
-        let lines = |text: &str| {
-            text.lines().map(skeleton).filter(|line| !line.is_empty()).collect::<Vec<_>>()
-        };
-        let is_shuffled = |difference: &Difference| {
-            let [mut wanted, mut printed] =
-                [&difference.expected.text, &difference.actual.text].map(|text| lines(text));
-            let differs = wanted != printed;
-            [&mut wanted, &mut printed].into_iter().for_each(|lines| lines.sort_unstable());
-            differs && wanted == printed
-        };
-        let mut short =
-            self.differences().filter(|difference| difference.actual.text.len() < 100_000);
-        short.any(is_shuffled).then(|| hint("You print the right lines, in the wrong order.", None))
+        self.differences()
+            .any(is_shuffled)
+            .then_some(Hint { mistake: Mistake::WrongOrder, spot: None })
     }
 
     fn curly_quotes(&self) -> Option<Hint> {
-        let is_pasted = |difference: &&Difference| {
-            difference.actual.line().is_some_and(|line| line.contains(is_curly))
-                && difference
-                    .expected
-                    .line()
-                    .is_some_and(|line| line.contains(['\'', '"']) && !line.contains(is_curly))
-        };
-        let spot = self.listing.origins(self.differences().find(is_pasted)?).into_iter().next();
-        Some(hint(
-            "This text has a curly quote, as if pasted from a handout. Type the quote again.",
-            spot,
-        ))
+        let pasted = self.differences().find(|difference| has_curly_for_straight(difference))?;
+        let spot = origins(pasted, self.listing).into_iter().next();
+        Some(Hint { mistake: Mistake::CurlyQuoteInOutput, spot })
     }
 
     fn zero_for_o(&self) -> Option<Hint> {
-        let difference = self.fault()?;
-        let (wanted, printed) = (difference.expected.line()?, difference.actual.line()?);
+        let wanted = self.fault()?.expected.line()?;
+        let printed = self.fault()?.actual.line()?;
         let is_mistaken = wanted.contains('O')
             && printed.contains('0')
             && !wanted.contains('0')
             && skeleton(&printed.replace('0', "O")) == skeleton(wanted);
-        is_mistaken.then(|| {
-            let spot = self.listing.find(pattern!(r#"'0'|" *0 *""#)).into_iter().next();
-            hint("You print the digit zero where the capital letter O belongs.", spot)
+        is_mistaken.then(|| Hint { mistake: Mistake::ZeroForO, spot: self.lone_zero() })
+    }
+
+    /// The first `'0'` or `"0"`.
+    fn lone_zero(&self) -> Option<Spot> {
+        self.listing.files.iter().find_map(|file| {
+            let (at, _) =
+                file.parsed.source.strings().into_iter().find(|(_, text)| text.trim() == "0")?;
+            Some(file.spot(at))
         })
     }
 }
 
-fn is_curly(c: char) -> bool {
-    "‘’“”".contains(c) || matches!(stray_byte(c), Some(0x91..=0x94))
+/// `None` if the source has no such place.
+fn at_first(mistake: Mistake, spots: impl IntoIterator<Item = Spot>) -> Option<Hint> {
+    Some(Hint { mistake, spot: Some(spots.into_iter().next()?) })
 }
 
-/// A read whose result is not used, as the last thing that the program does.
-fn last_wait(file: &Scanned) -> Option<Spot> {
-    if let Some(wait) = pattern!(r"(?m)^[ \t]*input\([^\n]*\)\s*\z").find(&file.code) {
-        return Some(file.spot(wait.start()));
-    }
-    let start = pattern!(r"\bmain\s*\([^)]*\)[^;{]*\{").find(&file.code)?.end();
-    let mut depth = 1;
-    let length = file.code[start..].find(|c| {
-        depth += i32::from(c == '{') - i32::from(c == '}');
-        depth == 0
-    })?;
-    let wait = pattern!(
-        r"(?:\b(?:getchar|getch|getc|fgetc|cin\.get|cin\.ignore|nextLine|in\.read)\s*\([^;]*\)\s*;\s*|\bscanf\s*\(\s*\x22 ?%c[^;]*;\s*)+(?:return\b[^;]*;\s*)?\z"
-    );
-    Some(file.spot(start + wait.find(&file.code[start..start + length])?.start()))
+fn has_format(call: &Call<'_>, format: &Regex) -> bool {
+    call.name().ends_with("scanf") && call.first_string().is_some_and(|text| format.is_match(text))
 }
 
-/// `errors` is what the compiler said.
-pub fn hints_for_build(errors: &str, listing: &Listing) -> Vec<Hint> {
-    let message = match listing.files.first().map(|file| &file.bytes[..]) {
-        Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) => {
-            Some("This file was saved as UTF-16, which compilers cannot read. Save it as UTF-8.")
-        }
-        Some(bytes) if bytes.trim_ascii().is_empty() => {
-            Some("This file is empty. Check that you saved it.")
-        }
-        _ => None,
-    };
-    if let Some(message) = message {
-        return vec![hint(message, None)];
+fn can_read_a_comma(call: &Call<'_>) -> bool {
+    call.name() == "fgets" || has_format(call, pattern!(r"%[di] *(?:,|%\*?c)"))
+}
+
+/// `c = getchar();`, or `fgets` on stdin.
+fn keeps_what_comes_next(call: &Call<'_>) -> bool {
+    match call.name() {
+        "fgets" => call.arguments.last() == Some(&"stdin"),
+        "getchar" => call.is_stored(),
+        _ => false,
     }
-    let complaints = pattern!(r"(?m)^([^:\n]+):([0-9]+):(?:[0-9]+:)? (?:fatal )?error: (.*)")
-        .captures_iter(errors)
-        .take(100);
-    let mut hints = complaints.filter_map(|complaint| {
-        let (line, spot) = listing.file(&complaint[1])?.line(complaint[2].parse().ok()?)?;
-        let windows = pattern!(r"(?i)\b(?:conio|windows|dos|direct|process|io|tchar|stdafx|crtdbg)\.h\b").find(&complaint[3]);
-        let outside_strings = pattern!(r#""(?:\\.|[^"\\])*"|//.*"#).replace_all(line, "");
-        let message = match windows.filter(|_| line.contains("include")) {
-            Some(header) => format!("{} exists only on Windows. Remove it, and calls such as getch() that come from it.", header.as_str()),
-            None if outside_strings.contains(is_curly) => "These quotes are curly, as if pasted from a handout. Type each of them again.".to_owned(),
-            None => return None,
-        };
-        Some(Hint { message, spot: Some(spot) })
-    });
-    hints.next().into_iter().collect()
+}
+
+/// A student who takes the newline just before a read has already thought of it.
+fn follows_any(read: &Spot, takers: &[Spot]) -> bool {
+    let just_before = read.line.saturating_sub(3)..=read.line;
+    takers.iter().any(|taker| taker != read && just_before.contains(&taker.line))
+}
+
+fn is_shuffled(difference: &Difference) -> bool {
+    const LONGEST: usize = 100_000;
+    if difference.actual.text.len() >= LONGEST {
+        return false;
+    }
+    let mut wanted = line_skeletons(&difference.expected.text);
+    let mut printed = line_skeletons(&difference.actual.text);
+    let differs = wanted != printed;
+    wanted.sort_unstable();
+    printed.sort_unstable();
+    differs && wanted == printed
+}
+
+fn line_skeletons(text: &str) -> Vec<String> {
+    text.lines().map(skeleton).filter(|line| !line.is_empty()).collect()
+}
+
+fn has_curly_for_straight(difference: &Difference) -> bool {
+    let wanted = difference.expected.line().unwrap_or_default();
+    let printed = difference.actual.line().unwrap_or_default();
+    printed.contains(is_curly_quote)
+        && wanted.contains(['\'', '"'])
+        && !wanted.contains(is_curly_quote)
 }

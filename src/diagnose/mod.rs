@@ -1,15 +1,29 @@
-//! Putting what the judge found into words that a beginner can act on.
+//! Finding what in the source explains a result, and putting results into words that a beginner can
+//! act on.
 
 mod breaches;
 mod bug;
+mod build_hints;
 mod crash;
 mod hints;
 mod listing;
+mod mistakes;
+mod origins;
 mod overrun;
+mod reader;
+mod reasons;
+mod row;
+mod sanitizer_report;
 mod sentence;
+#[cfg(test)]
+mod tests;
 
-pub use breaches::{explain_breaches, needs_a_look};
-pub use bug::Bug;
-pub use hints::{Hint, hints_for_build, hints_for_run};
-pub use listing::{Listing, Spot};
-pub use sentence::{explain, explain_ending, explain_not_built, typed_text};
+pub use breaches::needs_a_look;
+pub use bug::{explain_bug, take_bug};
+pub use crash::name_of_crash;
+pub use listing::Listing;
+pub use mistakes::{advice_on, heading_of};
+pub use reader::Reader;
+pub use reasons::{NO_SANITIZERS, explain_note, explain_unassessed};
+pub use row::{diagnose, message, sentence};
+pub use sentence::{explain, explain_ending, typed_text};

@@ -1,6 +1,6 @@
 //! Saying which array was overrun, and by what index.
 
-use super::bug::Report;
+use super::sanitizer_report::Report;
 use crate::text::{count, pattern};
 
 /// The block of memory that an access missed.
@@ -25,8 +25,8 @@ pub(super) fn describe(report: &Report<'_>) -> Option<String> {
     }
     let access =
         pattern!(r"(READ|WRITE) of size ([0-9]+) at 0x([0-9a-f]+)").captures(report.text)?;
-    let (width, address): (i64, _) =
-        (access[2].parse().ok()?, i64::from_str_radix(&access[3], 16).ok()?);
+    let width: i64 = access[2].parse().ok()?;
+    let address = i64::from_str_radix(&access[3], 16).ok()?;
     let verb = if &access[1] == "READ" { "reads" } else { "writes" };
     let Some(Block { name, size, offset, made_by }) =
         on_stack(report).or_else(|| global(report, address)).or_else(|| on_heap(report, address))
@@ -95,7 +95,7 @@ fn on_stack(report: &Report<'_>) -> Option<Block> {
     let blocks = variables.captures_iter(report.text).filter_map(|found| {
         let [start, end, line, at] =
             [1, 2, 4, 5].map(|group| found[group].parse::<i64>().unwrap_or(0));
-        let made_by = report.listing.file(&owner)?.line(usize::try_from(line).ok()?)?.0.to_owned();
+        let made_by = report.listing.file(&owner)?.code_on_line(usize::try_from(line).ok()?)?;
         Some(Block { name: found[3].to_owned(), size: end - start, offset: at - start, made_by })
     });
     // Between two variables, it is likelier the one that the line names, or else the nearer.
@@ -110,16 +110,16 @@ fn global(report: &Report<'_>, address: i64) -> Option<Block> {
         r"global variable '([^'*]*)' defined in '([^:']*)(?::([0-9]+))?[^']*' \(0x([0-9a-f]+)\) of size ([0-9]+)"
     );
     let blocks = variables.captures_iter(report.text).filter_map(|found| {
-        let made_by = found
-            .get(3)
-            .and_then(|line| report.listing.file(&found[2])?.line(line.as_str().parse().ok()?));
-        let (size, offset) =
-            (found[5].parse().ok()?, address - i64::from_str_radix(&found[4], 16).ok()?);
+        let made_by = found.get(3).and_then(|line| {
+            report.listing.file(&found[2])?.code_on_line(line.as_str().parse().ok()?)
+        });
+        let size = found[5].parse().ok()?;
+        let offset = address - i64::from_str_radix(&found[4], 16).ok()?;
         Some(Block {
             name: found[1].to_owned(),
             size,
             offset,
-            made_by: made_by.map_or("", |(line, _)| line).to_owned(),
+            made_by: made_by.unwrap_or_default(),
         })
     });
     blocks.min_by_key(|block| (block.offset - block.size).max(-block.offset))
@@ -127,11 +127,11 @@ fn global(report: &Report<'_>, address: i64) -> Option<Block> {
 
 fn on_heap(report: &Report<'_>, address: i64) -> Option<Block> {
     let found = pattern!(r"([0-9]+)-byte region \[0x([0-9a-f]+)").captures(report.text)?;
-    let (size, offset) =
-        (found[1].parse().ok()?, address - i64::from_str_radix(&found[2], 16).ok()?);
+    let size = found[1].parse().ok()?;
+    let offset = address - i64::from_str_radix(&found[2], 16).ok()?;
     let frame = report.frame_after("allocated by thread");
     let name = frame.as_ref().map_or("its block".to_owned(), |frame| {
         format!("the block that was allocated at {}", frame.spot)
     });
-    Some(Block { name, size, offset, made_by: frame.map_or("", |frame| frame.line).to_owned() })
+    Some(Block { name, size, offset, made_by: frame.map(|frame| frame.line).unwrap_or_default() })
 }

@@ -1,112 +1,121 @@
 //! The plain sentence that says what went wrong.
 
-use super::crash;
-use crate::build::NotBuilt;
-use crate::dialogue::Outcome;
-use crate::dialogue::{Input, Recording};
-use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place, Share, Side};
+use super::{Reader, crash};
+use crate::dialogue::{Input, Outcome, Recording};
+use crate::judge::{BadEnding, Difference, Fault, Nature, Place, Share, Side, Slip};
+use crate::results::Played;
 use crate::sys::MEGABYTE;
 use crate::text::{decode, line_around, quote, shorten, visible};
 
 /// Empty for a clean pass.
-pub fn explain(judgement: &Judgement, run: &Recording) -> String {
-    let Some(fault) = &judgement.fault else {
-        let slips = judgement.slips.iter().map(|slip| format!("{} ({})", slip.detail, slip.kind));
-        return match slips.collect::<Vec<_>>().join("; ") {
-            none if none.is_empty() => none,
-            slips => format!("The behaviour is right, but the formatting has {slips}."),
-        };
-    };
-    let last = run.exchanges.len() - 1;
+pub fn explain(played: &Played, reader: Reader) -> String {
+    let Played { judgement, run, .. } = played;
+    let Some(fault) = &judgement.fault else { return explain_slips(&judgement.slips) };
     match fault {
-        Fault::Ruling(sentence) => sentence.clone(),
-        Fault::Output(difference) if judgement.share > Share::NONE => {
-            let (what, kept) = (describe(difference, judgement, run), judgement.share.percent());
-            format!("{what} That is a small part of the case, which keeps {kept}%.")
+        Fault::Ruling(ruling) => ruling.sentence.clone(),
+        Fault::Sanitizer if played.bug.as_ref().is_some_and(|bug| bug.is_leak) => {
+            format!("{} leaks memory.", reader.program_first())
         }
-        Fault::Output(difference) => describe(difference, judgement, run),
+        Fault::Sanitizer => format!("{} has an error that can crash it.", reader.program_first()),
+        Fault::Output(difference) if judgement.share > Share::NONE => format!(
+            "{} That is a small part of the case, which keeps {}%.",
+            describe(difference, played, reader),
+            judgement.share.percent()
+        ),
+        Fault::Output(difference) => describe(difference, played, reader),
         Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
-            let soon =
-                [Place::Stdout { exchange: last }, Place::Output].contains(&difference.place);
-            let link = if soon { "It then" } else { "Later it" };
+            let last = Place::Stdout { exchange: run.exchanges.len() - 1 };
+            let link = if [last, Place::Output].contains(&difference.place) {
+                "It then"
+            } else {
+                "Later it"
+            };
             format!(
                 "{} {link} {}.",
-                describe(difference, judgement, run),
+                describe(difference, played, reader),
                 what_happened(*ending, run)
             )
         }
-        Fault::Ending(ending, _) => {
-            format!("{}, your program {}.", moment(run, last), what_happened(*ending, run))
-        }
+        Fault::Ending(ending, _) => explain_ending(*ending, run, reader),
     }
+}
+
+fn explain_slips(slips: &[Slip]) -> String {
+    if slips.is_empty() {
+        return String::new();
+    }
+    let slips: Vec<_> =
+        slips.iter().map(|slip| format!("{} ({})", slip.detail, slip.kind)).collect();
+    format!("The behaviour is right, but the formatting has {}.", slips.join("; "))
 }
 
 /// For a run that is wrong only in how it ended.
-pub fn explain_ending(run: &Recording) -> String {
-    format!(
-        "{}, your program {}.",
-        moment(run, run.exchanges.len() - 1),
-        what_happened(BadEnding::Abnormal(run.outcome), run)
-    )
+pub fn explain_ending(ending: BadEnding, run: &Recording, reader: Reader) -> String {
+    let moment = moment(run, run.exchanges.len() - 1);
+    format!("{moment}, {} {}.", reader.program(), what_happened(ending, run))
 }
 
-fn describe(difference: &Difference, judgement: &Judgement, run: &Recording) -> String {
-    let (moment, verb, past, stream) = match &difference.place {
-        Place::Stdout { exchange } => (moment(run, *exchange), "print", "printed", ""),
-        Place::Stderr { exchange } => (moment(run, *exchange), "print", "printed", " to stderr"),
-        Place::Output => ("Over the whole run".to_owned(), "print", "printed", ""),
+fn describe(difference: &Difference, played: &Played, reader: Reader) -> String {
+    let moment = match &difference.place {
+        Place::Stdout { exchange } | Place::Stderr { exchange } => moment(&played.run, *exchange),
+        Place::Output => "Over the whole run".to_owned(),
         Place::File(name) if difference.nature == Nature::NoFile => {
-            return format!("Your program did not write the file {}.", quote(name));
+            return format!("{} did not write the file {}.", reader.program_first(), quote(name));
         }
-        Place::File(name) => (format!("In the file {}", quote(name)), "write", "wrote", ""),
+        Place::File(name) => format!("In the file {}", quote(name)),
     };
-    let (wanted, printed) = (&difference.expected, &difference.actual);
-    if let Nature::Absent { is_pattern } = difference.nature {
-        let (what, text) =
-            (if is_pattern { "anything that matches " } else { "" }, quote(&wanted.text));
-        return format!("{moment}, your program did not {verb} {what}{text}.");
-    }
-    if difference.nature == Nature::Text
-        && wanted.at.is_some()
-        && excerpt(wanted) == excerpt(printed)
+    if let (Some(Fault::Output(_)), Nature::Slip(kind)) =
+        (&played.judgement.fault, &difference.nature)
+        && let Some(Slip { detail, .. }) =
+            played.judgement.slips.iter().find(|slip| slip.kind == *kind)
     {
-        let line = excerpt(wanted).unwrap_or_default();
-        return format!(
-            "{moment}, your program {past} {line} with other spaces or line breaks than expected, and here they must be exact."
-        );
-    }
-    if let (Some(Fault::Output(_)), Nature::Slip(kind)) = (&judgement.fault, &difference.nature)
-        && let Some(slip) = judgement.slips.iter().find(|slip| slip.kind == *kind)
-    {
-        let detail = &slip.detail;
         return format!("{moment}, your output has {detail}, and here the {kind} must be exact.");
     }
+    format!("{moment}, {} {}.", reader.program(), what_it_printed(difference, &played.run))
+}
+
+/// Completes "your program ...".
+fn what_it_printed(difference: &Difference, run: &Recording) -> String {
+    let (verb, past) = match difference.place {
+        Place::File(_) => ("write", "wrote"),
+        _ => ("print", "printed"),
+    };
+    let stream = if matches!(difference.place, Place::Stderr { .. }) { " to stderr" } else { "" };
+    if let Nature::Absent { is_pattern } = difference.nature {
+        let what = if is_pattern { "anything that matches " } else { "" };
+        return format!("did not {verb} {what}{}", quote(&difference.expected.text));
+    }
     match (excerpt(&difference.expected), excerpt(&difference.actual)) {
+        (Some(wanted), Some(printed)) if wanted == printed && difference.nature == Nature::Text => {
+            format!(
+                "{past} {wanted} with other spaces or line breaks than expected, and here they must be exact"
+            )
+        }
         (Some(wanted), Some(printed)) => {
-            format!("{moment}, your program {past} {printed}{stream} where {wanted} was expected.")
+            format!("{past} {printed}{stream} where {wanted} was expected")
         }
         (Some(wanted), None) if went_to_stderr(difference, run) => {
-            format!("{moment}, your program printed {wanted} to stderr, and only stdout is marked.")
+            format!("printed {wanted} to stderr, and only stdout is marked")
         }
         (Some(_), None) if difference.actual.text.trim().is_empty() => {
             let first = quote(difference.expected.text.trim().lines().next().unwrap_or_default());
-            format!("{moment}, your program {past} nothing{stream} where {first} was expected.")
+            format!("{past} nothing{stream} where {first} was expected")
         }
-        (Some(wanted), None) => format!("{moment}, your program did not {verb} {wanted}{stream}."),
+        (Some(wanted), None) => format!("did not {verb} {wanted}{stream}"),
+        (None, printed) if is_repeat(difference) => {
+            format!("{past} {}{stream} more often than expected", printed.unwrap_or_default())
+        }
         (None, printed) => {
-            let printed = printed.unwrap_or_default();
-            let times = |side: &Side| {
-                side.text.lines().filter(|&line| Some(line) == difference.actual.line()).count()
-            };
-            let is_repeat = (1..times(&difference.actual)).contains(&times(&difference.expected));
-            let complaint = if is_repeat {
-                " more often than expected"
-            } else {
-                ", which was not expected there"
-            };
-            format!("{moment}, your program {past} {printed}{stream}{complaint}.")
+            format!("{past} {}{stream}, which was not expected there", printed.unwrap_or_default())
         }
     }
+}
+
+/// Whether the extra line is one that was expected, but less often.
+fn is_repeat(difference: &Difference) -> bool {
+    let extra = difference.actual.line();
+    let times = |side: &Side| side.text.lines().filter(|&line| Some(line) == extra).count();
+    (1..times(&difference.actual)).contains(&times(&difference.expected))
 }
 
 fn went_to_stderr(difference: &Difference, run: &Recording) -> bool {
@@ -120,7 +129,8 @@ fn went_to_stderr(difference: &Difference, run: &Recording) -> bool {
 
 /// The line in question, in quotes. A picture keeps its indentation, which may be what is wrong.
 fn excerpt(side: &Side) -> Option<String> {
-    let (at, line) = (side.at?, side.line()?);
+    let at = side.at?;
+    let line = side.line()?;
     let text = if line.contains(char::is_alphanumeric) { line.trim() } else { line.trim_end() };
     let column = at - line_around(&side.text, at).start;
     Some(format!("\"{}\"", visible(&shorten(text, column, 100))))
@@ -156,7 +166,7 @@ fn what_happened(ending: BadEnding, run: &Recording) -> String {
         BadEnding::Uncaught => {
             return format!(
                 "crashed with an uncaught error, {}",
-                quote(&run.exception().unwrap_or_default())
+                quote(run.exception.as_ref().map_or("", |exception| &exception.line))
             );
         }
         BadEnding::Abnormal(outcome) => outcome,
@@ -187,34 +197,6 @@ fn what_happened(ending: BadEnding, run: &Recording) -> String {
         ),
         Outcome::TooMuchOutput(_) => {
             "kept on printing and was stopped: look for a loop that never ends".to_owned()
-        }
-    }
-}
-
-pub fn explain_not_built(why: &NotBuilt) -> String {
-    const MOST_NAMED: usize = 5;
-    match why {
-        NotBuilt::Rejected(_) => "Your program does not compile.".to_owned(),
-        NotBuilt::NotGiven => {
-            "This needs source files, and a binary or a command has none.".to_owned()
-        }
-        NotBuilt::Missing { file, candidates } => {
-            let named: Vec<_> =
-                candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
-            let more = if candidates.len() > MOST_NAMED { ", ..." } else { "" };
-            match &named[..] {
-                [] => format!(
-                    "There is no {file} here. Run this in the folder that holds it, or name the file."
-                ),
-                [other] => format!(
-                    "There is no {file}, and {other} is not that kind of file. \
-                     To check a program in another language, put its command after --."
-                ),
-                _ => format!(
-                    "There is no one {file}: it could be any of {}{more}. Name the file that you mean.",
-                    named.join(", ")
-                ),
-            }
         }
     }
 }

@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use crate::files::Files;
 
 /// Something typed.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Input {
     Line(Vec<u8>),
     /// Text with no newline after it.
@@ -14,7 +16,7 @@ pub enum Input {
 }
 
 /// Something typed, and all that was printed before the next thing was.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Exchange<Text> {
     /// `None` in a dialogue's first exchange, and only there.
     pub typed: Option<Input>,
@@ -29,7 +31,7 @@ impl<Text: Default> Exchange<Text> {
 }
 
 /// What a run starts with.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Start {
     pub arguments: Vec<String>,
     /// Files that are put in the working folder, by their paths in it.

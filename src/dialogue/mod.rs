@@ -3,7 +3,6 @@
 //! docs/transcripts.md gives the file's grammar.
 
 mod escape;
-mod exception;
 mod exchange;
 mod outcome;
 mod parse;
@@ -18,7 +17,7 @@ mod write;
 pub use exchange::{Exchange, Input, Start};
 pub use outcome::{Outcome, Stderr};
 pub use parse::{Body, parse};
-pub use recording::Recording;
+pub use recording::{Exception, Recording};
 pub use template::{Line, Piece, Placeholder, Template};
 pub use transcribe::transcribe;
 pub use transcript::{Ending, Transcript};

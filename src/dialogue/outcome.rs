@@ -21,8 +21,15 @@ pub enum Outcome {
     TooManyProcesses(usize),
 }
 
+impl Outcome {
+    /// Whether it was stopped for running or sleeping too long.
+    pub fn is_hang(self) -> bool {
+        matches!(self, Self::OutOfTime(_) | Self::Slept(_))
+    }
+}
+
 /// What becomes of the text that a program writes to stderr.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Stderr {
     /// Kept apart, shown in reports and never judged.

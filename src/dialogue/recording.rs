@@ -2,11 +2,13 @@
 
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::{Exchange, Input, Outcome, Start};
 use crate::files::Files;
 
 /// One run, as it happened.
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Recording {
     pub start: Arc<Start>,
     /// What a pinned `rand()` started from.
@@ -16,6 +18,16 @@ pub struct Recording {
     /// Those of the files that the case asks for which the program wrote.
     pub files: Files,
     pub outcome: Outcome,
+    pub exception: Option<Exception>,
+}
+
+/// An error that nothing caught, which is how a program crashes in Python, Java, Node or Rust.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Exception {
+    /// Such as `ZeroDivisionError`.
+    pub name: String,
+    /// The whole of the line that names it.
+    pub line: String,
 }
 
 impl Recording {

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use super::vocabulary::{Prompt, Vocabulary};
 use super::{Search, Trial};
 use crate::assignment::{MANIFEST, Script};
-use crate::build::Executable;
+use crate::build::{Executable, Reference};
 use crate::dialogue::Outcome;
 use crate::dialogue::{Ending, Exchange, Input, Recording, Start, Transcript, transcribe};
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
-use crate::mark::{Examiner, Reference};
-use crate::run::{Player, play};
+use crate::mark::Examiner;
+use crate::run::{Player, Scripted, Tester};
 use crate::sys::Launcher;
 use crate::text::{count, decode, pattern};
 
@@ -66,11 +66,10 @@ impl<'a> Improviser<'a> {
             ))
             .help("record a case in which lines are typed, and not piped"));
         }
-        let stage = examiner.stage(&reference, false);
-        let runs = cases
-            .iter()
-            .map(|case| Ok(play(stage, *case, 1, launcher)?.exchanges))
-            .collect::<Result<Vec<_>>>()?;
+        let mut runs = Vec::new();
+        for case in cases.iter().copied().map(Scripted::from) {
+            runs.push(examiner.launch(&reference, &case, 1).play(&case, launcher)?.exchanges);
+        }
         let status =
             |case: &&Transcript| if let Ending::Exit(status) = case.ending { status } else { None };
         Ok(Self {
@@ -100,31 +99,36 @@ impl Search for Improviser<'_> {
         numbers.filter(|_| goes_on).map(trial).collect()
     }
 
-    fn player(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Player + '_>>> {
-        let (stage, seed) = (self.examiner.stage(&self.reference, false), self.pinned_seed(trial));
-        let run = play(stage, &Chooser { vocabulary: &self.vocabulary, trial }, seed, launcher)?;
+    fn tester(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
+        let chooser = Chooser { vocabulary: &self.vocabulary, trial };
+        let launch = self.examiner.launch(&self.reference, &chooser, self.pinned_seed(trial));
+        let run = launch.play(&chooser, launcher)?;
         let prompts = Prompt::in_run(&run.exchanges);
         let is_meant = prompts
             .iter()
             .zip(run.inputs())
             .all(|(prompt, input)| self.vocabulary.allows(prompt, input));
         let has_failed = matches!(run.outcome, Outcome::Exited(status @ 1..) if !self.statuses.contains(&status))
-            || run.exception().is_some();
-        let case =
-            transcribe(&run, self.statuses.contains(&0), stage.stderr, self.comparison.is_none());
+            || run.exception.is_some();
+        let case = transcribe(
+            &run,
+            self.statuses.contains(&0),
+            launch.config.stderr,
+            self.comparison.is_none(),
+        );
         let Some(mut case) = case.filter(|_| is_meant && !has_failed) else { return Ok(None) };
         self.vocabulary.loosen(&mut case, &prompts);
         if case.ending == Ending::Stop {
             // A right program may write its files later than the reference does.
             case.files.clear();
         }
-        Ok(Some(Box::new(case)))
+        Ok(Some(Box::new(Scripted::from(case))))
     }
 
-    fn confirms(&self, player: &dyn Player, seed: u32, launcher: &Launcher) -> Result<bool> {
+    fn confirms(&self, tester: &dyn Tester, seed: u32, launcher: &Launcher) -> Result<bool> {
         Ok(self
             .examiner
-            .run(&self.reference, player, seed, self.comparison, launcher)?
+            .test(&self.reference, tester, seed, self.comparison, launcher)?
             .judgement
             .fault
             .is_none())

@@ -8,7 +8,7 @@ use super::lab6::{self, Challenges};
 use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
 use crate::error::Result;
 use crate::explore::{Search, Trial};
-use crate::run::Player;
+use crate::run::{Scripted, Tester};
 use crate::sys::Launcher;
 use crate::text::{decode, thousands};
 
@@ -52,8 +52,8 @@ impl Search for Tour {
             .collect()
     }
 
-    fn player(&self, trial: &Trial, _: &Launcher) -> Result<Option<Box<dyn Player + '_>>> {
-        Ok(Some(Box::new(transcript(trial.inputs.as_deref().unwrap_or_default()))))
+    fn tester(&self, trial: &Trial, _: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
+        Ok(Some(Box::new(Scripted::from(transcript(trial.inputs.as_deref().unwrap_or_default())))))
     }
 
     fn saw(&mut self, run: &Recording) {

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use super::package::{MOST_BYTES, MOST_FILES, is_plain};
 use crate::assignment::Assignment;
-use crate::build::{Submission, solution_files};
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_limited};
+use crate::submission::{Submission, solution_files};
 use crate::text::{quote, thousands};
 
 /// `any_name` lets staff hand in from a folder that is not called what the manifest says.

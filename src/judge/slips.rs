@@ -3,15 +3,14 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::SlipKind;
 use super::facts::without_terminal_codes;
 use super::skeleton::{Rewording, is_filler, is_punctuation, lines_at, rewordings, skeleton};
+use super::slip_kind::{Change, SlipDetail, SlipKind};
 use super::verdict::Offsets;
-use crate::text::quote;
 
 pub struct FoundSlip {
     pub kind: SlipKind,
-    pub detail: String,
+    pub detail: SlipDetail,
     pub at: Offsets,
 }
 
@@ -43,9 +42,8 @@ struct Filler<'a> {
 }
 
 impl Finder<'_> {
-    fn note(&mut self, kind: SlipKind, detail: impl Into<String>, at: Offsets) {
+    fn note(&mut self, kind: SlipKind, detail: SlipDetail, at: Offsets) {
         const MOST_OF_A_KIND: usize = 20;
-        let detail = detail.into();
         let mut alike = self.slips.iter().filter(|slip| slip.kind == kind);
         if alike.clone().count() < MOST_OF_A_KIND && alike.all(|slip| slip.detail != detail) {
             self.slips.push(FoundSlip { kind, detail, at });
@@ -76,14 +74,15 @@ impl Finder<'_> {
     }
 
     fn letter_case(&mut self, e: usize, a: usize) {
-        let detail = replacement(word_around(self.expected, e), word_around(self.actual, a));
+        let detail =
+            SlipDetail::replaced(word_around(self.expected, e), word_around(self.actual, a));
         self.note(SlipKind::Case, detail, Offsets::both(e, a));
     }
 
     fn punctuation(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
         let first = |filler: Filler<'_>| filler.at + filler.text.find(is_punctuation).unwrap_or(0);
         if wanted.marks() != printed.marks() {
-            let detail = replacement(&wanted.marks(), &printed.marks());
+            let detail = SlipDetail::replaced(&wanted.marks(), &printed.marks());
             self.note(SlipKind::Punctuation, detail, Offsets::both(first(wanted), first(printed)));
         }
     }
@@ -92,10 +91,10 @@ impl Finder<'_> {
         let mut ends = wanted.line_ends().zip(printed.line_ends());
         if let Some(((e, lacking), (a, extra))) = ends.find(|((_, e), (_, a))| e != a) {
             let detail = match extra {
-                _ if extra.contains('\r') => r"a carriage return (\r) at the end of a line",
-                _ if lacking.contains('\r') => r"a line that ends in \n where \r\n is expected",
-                _ if extra.len() < lacking.len() => "a missing space at the end of a line",
-                _ => "a space at the end of a line",
+                _ if extra.contains('\r') => SlipDetail::CarriageReturn(Change::Extra),
+                _ if lacking.contains('\r') => SlipDetail::CarriageReturn(Change::Missing),
+                _ if extra.len() < lacking.len() => SlipDetail::SpaceAtLineEnd(Change::Missing),
+                _ => SlipDetail::SpaceAtLineEnd(Change::Extra),
             };
             self.note(SlipKind::LineEnd, detail, Offsets::both(e, a));
         }
@@ -107,23 +106,26 @@ impl Finder<'_> {
         let breaks = e.len().min(a.len()) - 1;
         let mid_line = breaks == 0 && !wanted.starts_line;
         if e.len() != a.len() {
-            let how = if e.len() > a.len() { "a missing" } else { "an extra" };
-            let what = if mid_line { "line break" } else { "blank line" };
+            let change = if e.len() > a.len() { Change::Missing } else { Change::Extra };
+            let detail = if mid_line {
+                SlipDetail::LineBreak(change)
+            } else {
+                SlipDetail::BlankLine(change)
+            };
             let at = Offsets::both(wanted.line_start(breaks), printed.line_start(breaks));
-            self.note(SlipKind::Spacing, format!("{how} {what}"), at);
+            self.note(SlipKind::Spacing, detail, at);
         }
         if e != a && (e.len() == a.len() || !mid_line && e.last() != a.last()) {
-            let how = match e.concat().len().cmp(&a.concat().len()) {
-                std::cmp::Ordering::Greater => "a missing space",
-                std::cmp::Ordering::Less => "an extra space",
-                std::cmp::Ordering::Equal => "different spacing",
+            let change = match e.concat().len().cmp(&a.concat().len()) {
+                std::cmp::Ordering::Greater => Some(Change::Missing),
+                std::cmp::Ordering::Less => Some(Change::Extra),
+                std::cmp::Ordering::Equal => None,
             };
-            let place = if mid_line { "" } else { " at the start of a line" };
             let (from, to) = (wanted.line_start(e.len() - 1), printed.line_start(a.len() - 1));
             let pairs = self.expected[from..].bytes().zip(self.actual[to..].bytes());
             let same = pairs.take_while(|(e, a)| e == a && b" \t.,:;!?".contains(e)).count();
             let at = Offsets::both(from + same, to + same);
-            self.note(SlipKind::Spacing, format!("{how}{place}"), at);
+            self.note(SlipKind::Spacing, SlipDetail::Space { change, starts_line: !mid_line }, at);
         }
     }
 
@@ -132,15 +134,15 @@ impl Finder<'_> {
         let actual = without_terminal_codes(&self.actual[rewording.actual.clone()]);
         let (lacking, extra) = differing_words(&expected, &actual);
         let detail = if skeleton(&expected) == skeleton(&actual) {
-            "colours or other terminal codes".to_owned()
+            SlipDetail::TerminalCodes
         } else if let Some(symbols) = added_symbols(&expected, &actual) {
-            format!("the extra symbols {}", quote(&symbols))
+            SlipDetail::ExtraSymbols(symbols)
         } else if skeleton(&expected).is_empty() {
-            line_detail("an extra", &actual)
+            SlipDetail::lines(Change::Extra, &actual)
         } else if skeleton(&actual).is_empty() {
-            line_detail("a missing", &expected)
+            SlipDetail::lines(Change::Missing, &expected)
         } else {
-            replacement(lacking, extra)
+            SlipDetail::replaced(lacking, extra)
         };
         self.note(SlipKind::Wording, detail, rewording.offsets(self.expected, self.actual));
     }
@@ -181,23 +183,6 @@ impl<'a> Filler<'a> {
     /// The offset just after its first `newlines` newlines.
     fn line_start(self, newlines: usize) -> usize {
         self.at + self.text.split_inclusive('\n').take(newlines).map(str::len).sum::<usize>()
-    }
-}
-
-fn replacement(wanted: &str, printed: &str) -> String {
-    match (wanted, printed) {
-        ("", _) => format!("an extra {}", quote(printed)),
-        (_, "") => format!("a missing {}", quote(wanted)),
-        _ => format!("{} for {}", quote(printed), quote(wanted)),
-    }
-}
-
-fn line_detail(how: &str, text: &str) -> String {
-    let mut lines = text.lines().map(str::trim).filter(|line| !line.is_empty());
-    let first = quote(lines.next().unwrap_or_default());
-    match lines.count() {
-        0 => format!("{how} line, {first}"),
-        more => format!("{how} line, {first}, and {more} more"),
     }
 }
 

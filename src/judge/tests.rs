@@ -1,18 +1,8 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::testing::{seeded, transcript};
-
-/// A run in which the program printed these exchanges, with the case's input typed between them.
-fn run(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Recording {
-    let exchange = |(step, text): (&Exchange<Template>, &&str)| Exchange {
-        typed: step.typed.clone(),
-        stdout: text.as_bytes().to_vec(),
-        stderr: Vec::new(),
-    };
-    let exchanges = expected.exchanges.iter().zip(printed).map(exchange).collect();
-    Recording { start: Default::default(), seed: 1, exchanges, files: Vec::new(), outcome }
-}
+use crate::dialogue::{Ending, Outcome, Stderr, Template};
+use crate::testing::{recording, seeded, transcript};
 
 /// A judgement in brief: "pass", the slips, or the fault.
 fn summary(judgement: &Judgement) -> String {
@@ -27,13 +17,13 @@ fn summary(judgement: &Judgement) -> String {
 
 fn verdict(policy: &Policy, body: &str, printed: &[&str], outcome: Outcome) -> String {
     let expected = transcript(body);
-    summary(&judge(&expected, &run(&expected, printed, outcome), policy, Stderr::Shown))
+    summary(&judge(&expected, &recording(&expected, printed, outcome), policy, Stderr::Shown))
 }
 
 fn compare(policy: &Policy, expected: &str, actual: &str) -> Judgement {
     let mut case = transcript("= exit");
     case.exchanges[0].stdout = Template::literal(expected.as_bytes());
-    judge(&case, &run(&case, &[actual], Outcome::Exited(0)), policy, Stderr::Shown)
+    judge(&case, &recording(&case, &[actual], Outcome::Exited(0)), policy, Stderr::Shown)
 }
 
 #[track_caller]
@@ -349,7 +339,7 @@ proptest! {
         let mut case = transcript("| {{any}}a\n...\n> 1\n| 1 2 3\n: {{1 +- 1}}\n= exit");
         case.exchanges[1].stdout.push_bytes(expected.as_bytes());
         case.ending = if stops { Ending::Stop } else { Ending::Exit(None) };
-        let actual = run(&case, &[&printed.0, &printed.1], Outcome::Exited(0));
+        let actual = recording(&case, &[&printed.0, &printed.1], Outcome::Exited(0));
         for policy in [Policy::default(), WITH_FACTS.clone()] {
             let judgement = judge(&case, &actual, &policy, Stderr::Compared);
             prop_assert!(judgement.share > Share::NONE || judgement.fault.is_some());

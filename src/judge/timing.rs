@@ -2,7 +2,7 @@
 
 use super::passage::{Findings, Passage};
 use super::verdict::{Nature, Place, Slip};
-use super::{Policy, SlipKind};
+use super::{Policy, SlipDetail, SlipKind};
 use crate::dialogue::{Ending, Exchange, Line, Recording, Template, Transcript};
 
 /// The slips of a run whose output is right once the reads are left out of it. `passages` are its
@@ -40,11 +40,11 @@ pub fn forgive(
         first.fault.as_ref().map(|(_, d)| d).or(reworded.map(|s| &s.example))?.clone();
     example.nature = Nature::Slip(SlipKind::Timing);
     let detail = match example.expected.at {
-        Some(_) => "text that appears only after the next input, such as an unflushed prompt",
-        None => "text that appears before the input that it answers",
+        Some(_) => SlipDetail::PrintedLate,
+        None => SlipDetail::PrintedEarly,
     };
     let kind = SlipKind::Timing;
-    let timing = Slip { kind, detail: detail.to_owned(), share: policy.share(kind), example };
+    let timing = Slip { kind, detail, share: policy.share(kind), example };
     Some([vec![timing], slips].concat())
 }
 

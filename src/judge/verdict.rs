@@ -2,12 +2,14 @@
 
 use std::sync::Arc;
 
-use super::{Share, SlipKind};
+use serde::{Deserialize, Serialize};
+
+use super::{Share, SlipDetail, SlipKind};
 use crate::dialogue::Outcome;
 use crate::dialogue::Recording;
 use crate::text::line_around;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Judgement {
     /// The lowest share of all that was found.
     pub share: Share,
@@ -16,13 +18,31 @@ pub struct Judgement {
     pub slips: Vec<Slip>,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Fault {
     Output(Difference),
     /// The run ended badly, perhaps after its output had already gone wrong.
     Ending(BadEnding, Option<Difference>),
-    /// Each run was right, and a referee found this wrong with them as a whole.
-    Ruling(String),
+    /// A referee found it wrong, whatever its output is.
+    Ruling(Ruling),
+    /// A sanitizer stopped it.
+    Sanitizer,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Ruling {
+    /// For the student.
+    pub sentence: String,
+    /// What is wrong, in words that are the same for every student who gets this ruling.
+    pub heading: String,
+}
+
+impl Judgement {
+    /// Whatever else was found, the case now earns nothing.
+    pub fn fail(&mut self, fault: Fault) {
+        self.share = Share::NONE;
+        self.fault = Some(fault);
+    }
 }
 
 impl Fault {
@@ -30,7 +50,7 @@ impl Fault {
         match self {
             Self::Output(difference) => Some(difference),
             Self::Ending(_, difference) => difference.as_ref(),
-            Self::Ruling(_) => None,
+            Self::Ruling(_) | Self::Sanitizer => None,
         }
     }
 
@@ -41,17 +61,12 @@ impl Fault {
         else {
             return false;
         };
-        let only_absent = |found: &Difference| {
-            let last = run.exchanges.len() - 1;
-            let earlier = matches!(found.place, Place::Stdout { exchange } if exchange < last);
-            !earlier && found.actual.at.is_none()
-        };
         *ending != BadEnding::Abnormal(Outcome::StillAsking)
-            && difference.as_ref().is_none_or(only_absent)
+            && difference.as_ref().is_none_or(|found| found.is_only_absent_at_the_end(run))
     }
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum BadEnding {
     /// It exited while the case still had input to type.
     Early,
@@ -65,11 +80,10 @@ pub enum BadEnding {
     Abnormal(Outcome),
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Slip {
     pub kind: SlipKind,
-    /// Such as `"Wins" for "wins"`.
-    pub detail: String,
+    pub detail: SlipDetail,
     pub share: Share,
     pub example: Difference,
 }
@@ -77,19 +91,18 @@ pub struct Slip {
 impl Slip {
     /// Joins `slips`, unless the same slip is there already.
     pub fn add_to(self, slips: &mut Vec<Self>) {
-        if !slips.iter().any(|seen| seen.is_same_as(&self)) {
+        if !slips.iter().any(|seen| seen.identity() == self.identity()) {
             slips.push(self);
         }
     }
 
-    /// One `printf` with different numbers in it is one slip.
-    pub fn is_same_as(&self, other: &Self) -> bool {
-        let shape = |slip: &Self| slip.detail.replace(|c: char| c.is_ascii_digit(), "");
-        self.kind == other.kind && shape(self) == shape(other)
+    /// Two slips are the same if these are. One `printf` with different numbers in it is one slip.
+    pub fn identity(&self) -> (SlipKind, SlipDetail) {
+        (self.kind, self.detail.without_numbers())
     }
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Difference {
     pub place: Place,
     pub expected: Side,
@@ -97,7 +110,36 @@ pub struct Difference {
     pub nature: Nature,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+impl Difference {
+    fn is_only_absent_at_the_end(&self, run: &Recording) -> bool {
+        let last = run.exchanges.len() - 1;
+        let is_earlier = matches!(self.place, Place::Stdout { exchange } if exchange < last);
+        !is_earlier && self.actual.at.is_none()
+    }
+
+    /// Leaves out what lies too far from the difference for any report to show.
+    pub fn abridge(&mut self) {
+        const REACH: usize = 100_000;
+        let offsets = [self.expected.at, self.actual.at].into_iter().flatten();
+        let start = offsets.clone().min().unwrap_or(0).saturating_sub(REACH);
+        let end = offsets.max().unwrap_or(0) + REACH;
+        for side in [&mut self.expected, &mut self.actual] {
+            let start = char_start(&side.text, start);
+            let end = char_start(&side.text, end);
+            if end - start < side.text.len() {
+                *side =
+                    Side { text: side.text[start..end].into(), at: side.at.map(|at| at - start) };
+            }
+        }
+    }
+}
+
+/// The start of the character that holds this offset, or else the end of the text.
+fn char_start(text: &str, at: usize) -> usize {
+    (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Place {
     Stdout {
         exchange: usize,
@@ -110,7 +152,7 @@ pub enum Place {
     File(String),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Nature {
     Text,
     /// The names of the facts that stand at this point on each side.
@@ -127,7 +169,7 @@ pub enum Nature {
 }
 
 /// One side of a difference.
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Side {
     /// All of the output at that place.
     pub text: Arc<str>,

@@ -2,10 +2,10 @@
 
 use regex::Regex;
 
+use super::ending::{Progress, bad_ending};
 use super::verdict::{Difference, Nature, Offsets, Place, Side};
-use super::{BadEnding, Fault, Judgement, Share, is_uncaught};
-use crate::dialogue::Outcome;
-use crate::dialogue::{Ending, Recording, Template, Transcript};
+use super::{Fault, Judgement, Share};
+use crate::dialogue::{Recording, Template, Transcript};
 use crate::text::decode;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -56,16 +56,8 @@ impl Comparison {
         let difference = self
             .difference(Place::Output, &wanted, Some(&actual.printed()))
             .or_else(|| expected.files.iter().find_map(wrong_file));
-        let ending = match (expected.ending, actual.outcome) {
-            (Ending::Exit(_), _) if is_uncaught(expected, actual) => Some(BadEnding::Uncaught),
-            (Ending::Exit(Some(expected)), Outcome::Exited(actual)) if expected != actual => {
-                Some(BadEnding::Status { expected, actual })
-            }
-            (_, Outcome::Exited(_)) | (Ending::Stop, Outcome::StillAsking) => None,
-            (Ending::Stop, _) if difference.is_none() => None,
-            (_, outcome) => Some(BadEnding::Abnormal(outcome)),
-        };
-        let fault = match ending {
+        let progress = Progress { took_all_input: true, lacks_output: difference.is_some() };
+        let fault = match bad_ending(expected, actual, progress) {
             Some(ending) => Some(Fault::Ending(ending, difference)),
             None => difference.map(Fault::Output),
         };

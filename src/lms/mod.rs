@@ -31,7 +31,6 @@ use std::sync::Arc;
 
 use entry::Origin;
 use expected::Expected;
-pub use gradebook::Gradebook;
 use lookup::Lookup;
 pub use roster::Roster;
 

@@ -1,202 +1,149 @@
-//! Playing and judging one case.
+//! One case: each run that its referee asks for is played and judged, and the worst one counts.
 
-use std::sync::Arc;
-use std::time::Duration;
-
-use super::{Finding, Played, inspect};
-use crate::assignment::{Assignment, Case, Group, Script};
-use crate::build::{self, Executable, REPORTED};
-use crate::diagnose::{Bug, Listing};
-use crate::dialogue::Recording;
-use crate::dialogue::{Outcome, Stderr};
+use super::builds::{Builds, BuiltProgram};
+use super::{Examiner, replays, rules};
+use crate::assignment::{Case, Group, Script};
+use crate::build::{BuildSummary, REPORTED, Unsanitized, Variables};
+use crate::diagnose::{NO_SANITIZERS, take_bug};
+use crate::dialogue::Stderr;
 use crate::error::{Error, Result};
-use crate::judge::{BadEnding, Comparison, Fault, Policy, Share, judge};
-use crate::run::{External, Next, Player, Referee, Referees, Ruling, RunConfig, play};
-use crate::sys::{Launcher, Limits, MEGABYTE};
+use crate::judge::{Fault, Share};
+use crate::results::{Blocked, Finding, Played, Row, Skipped};
+use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Tester};
+use crate::sys::Worker;
 use crate::text::count;
 
-const REFEREE_LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(20),
-    idle: Duration::from_secs(5),
-    output: 20_000_000,
-    memory: 1024 * MEGABYTE,
-    disk: 64 * MEGABYTE,
-    processes: 256,
-};
-
-/// All that it takes to play a case and judge it, but for the submission.
-#[derive(Clone)]
-pub struct Examiner<'a> {
-    pub assignment: &'a Assignment,
-    /// The assignment's own, unless a command has made it stricter.
-    pub policy: Policy,
-    built_in: Referees,
-    /// The assignment's own referees, in order.
-    referees: Arc<[Executable]>,
+/// Plays a case, unless its program or a rule that it requires stands in the way.
+pub fn assess(
+    examiner: &Examiner<'_>,
+    group: &Group,
+    case: &Case,
+    builds: &Builds<'_>,
+    rules: &[Row],
+    worker: &Worker,
+) -> Result<Finding> {
+    let program = builds.get(group.program);
+    let summary = match &program.outcome {
+        Ok(summary) => summary,
+        Err(why) => return Ok(builds.not_run(group.program, why)),
+    };
+    if let Some(rule) = rules::unmet_condition(group, rules) {
+        return Ok(Finding::Blocked(Blocked::BrokenRule(rule.to_owned())));
+    }
+    if group.sanitize {
+        match program.runner.unsanitized(Variables::AsFound, worker)? {
+            None => {}
+            Some(Unsanitized::NotSuited) => {
+                return Ok(Finding::Skipped(Skipped::CannotBeSanitized));
+            }
+            Some(Unsanitized::NotAvailable) => return Err(needs_sanitizers(group)),
+        }
+    }
+    let mut referee = examiner.referee(case, worker)?;
+    if referee.needs_pin() && !summary.is_pinned {
+        return Ok(Finding::Skipped(Skipped::Unpinned));
+    }
+    let runs = CaseRuns { examiner, group, case, program, summary, worker };
+    let mut played = conduct(&mut *referee, |tester, seed| runs.test(tester, seed))?;
+    if let Script::Refereed(goal) = &case.script {
+        played.description.clone_from(&goal.goal);
+    }
+    Ok(Finding::Played(Box::new(played)))
 }
 
-impl<'a> Examiner<'a> {
-    /// A broken referee, or a goal that makes no sense, is found here, whichever cases are run.
-    pub fn new(
-        assignment: &'a Assignment,
-        built_in: Referees,
-        launcher: &Launcher,
-    ) -> Result<Self> {
-        let referees =
-            assignment.referees.iter().map(|own| build::build_referee(own, assignment, launcher));
-        let examiner = Self {
-            assignment,
-            policy: assignment.policy.clone(),
-            built_in,
-            referees: referees.collect::<Result<_>>()?,
-        };
-        for (_, case) in assignment.cases() {
-            if let Script::Refereed(brief) = &case.script
-                && examiner.own_referee(&brief.referee).is_none()
-            {
-                built_in(brief, &assignment.policy.facts)?;
-            }
+fn needs_sanitizers(group: &Group) -> Error {
+    Error::harness(format!("the group `{}` cannot be marked: {NO_SANITIZERS}", group.name))
+        .help("install them (Debian or Ubuntu: they come with gcc; Fedora: libasan and libubsan)")
+}
+
+/// What the runs of one case have in common.
+struct CaseRuns<'a> {
+    examiner: &'a Examiner<'a>,
+    group: &'a Group,
+    case: &'a Case,
+    program: &'a BuiltProgram<'a>,
+    summary: &'a BuildSummary,
+    worker: &'a Worker,
+}
+
+impl CaseRuns<'_> {
+    fn test(&self, tester: &dyn Tester, seed: u32) -> Result<Played> {
+        let assignment = self.examiner.assignment;
+        let start = tester.start();
+        let config = RunConfig::new(assignment, self.summary, &start);
+        let played = self.test_with(config, tester, seed)?;
+        // The case may have been recorded with the other treatment of stderr, and keeps its marks.
+        if let Some(other) = RunConfig::by_command(assignment, self.summary, &start)
+            && may_be_due_to_stderr(&played, config)
+        {
+            let again = self.test_with(other, tester, seed)?;
+            return Ok(if again.judgement.share > played.judgement.share { again } else { played });
         }
-        Ok(examiner)
+        Ok(played)
     }
 
-    fn own_referee(&self, name: &str) -> Option<&Executable> {
-        Some(&self.referees[self.assignment.referees.iter().position(|own| own.name == name)?])
-    }
-
-    pub fn stage<'e>(&self, executable: &'e Executable, is_piped: bool) -> RunConfig<'e> {
-        let merges = executable.prompts_on_stderr && !is_piped;
-        let by_language = if merges { Stderr::Merged } else { Stderr::Shown };
-        let mut limits = self.assignment.limits;
-        // The report of a stack overflow lists some hundreds of calls.
-        limits.output += if executable.is_sanitized { 200_000 } else { 0 };
-        RunConfig { executable, limits, stderr: self.assignment.stderr.unwrap_or(by_language) }
-    }
-
-    /// Plays one run and judges it.
-    pub fn run(
-        &self,
-        executable: &Executable,
-        player: &dyn Player,
-        seed: u32,
-        comparison: Option<Comparison>,
-        launcher: &Launcher,
-    ) -> Result<Played> {
-        let stage = self.stage(executable, player.start().piped.is_some());
-        self.judge(play(stage, player, seed, launcher)?, player, comparison, stage.stderr)
-    }
-
-    fn judge(
-        &self,
-        run: Recording,
-        player: &dyn Player,
-        comparison: Option<Comparison>,
-        stderr: Stderr,
-    ) -> Result<Played> {
-        let expected = player.expected(&run)?;
-        let mut judgement = match comparison {
-            Some(comparison) => comparison.judge(&expected, &run),
-            None => judge(&expected, &run, &self.policy, stderr),
+    fn test_with(&self, config: RunConfig, tester: &dyn Tester, seed: u32) -> Result<Played> {
+        let request = Request {
+            purpose: Purpose::Marking(&self.case.name),
+            sanitized: self.group.sanitize.then_some(Variables::AsFound),
+            player: tester,
+            config,
+            seed,
         };
-        if let Some(sentence) = player.ruling() {
-            // A crash or a limit explains more than what a referee made of the output so far.
-            let fault = match run.outcome {
-                Outcome::Exited(_) | Outcome::StillAsking => Fault::Ruling(sentence),
-                outcome => Fault::Ending(BadEnding::Abnormal(outcome), None),
-            };
-            (judgement.share, judgement.fault) = (Share::NONE, Some(fault));
-        }
-        let remark = judgement.fault.as_ref().and_then(|_| player.remark(&run));
-        Ok(Played { description: expected.description, run, judgement, remark, bug: None })
+        let mut run = self.program.runner.run(&request, self.worker)?;
+        let has_report = self.group.sanitize && run.outcome == REPORTED;
+        let bug = if has_report { take_bug(&mut run, &self.program.listing) } else { None };
+        let played = self.examiner.judge(run, tester, self.group.comparison, config.stderr)?;
+        Ok(if bug.is_some() {
+            Played { judgement: replays::judgement(), bug, ..played }
+        } else {
+            played
+        })
     }
+}
 
-    pub fn play_case(
-        &self,
-        group: &Group,
-        case: &Case,
-        executable: &Executable,
-        listing: &Listing,
-        launcher: &Launcher,
-    ) -> Result<Finding> {
-        let run_once = |player: &dyn Player, seed| {
-            let stage = self.stage(executable, player.start().piped.is_some());
-            let mut run = play(stage, player, seed, launcher)?;
-            let has_report = executable.is_sanitized && run.outcome == REPORTED;
-            let bug = has_report.then(|| Bug::take_from(&mut run, listing)).flatten();
-            let mut played = self.judge(run, player, group.comparison, stage.stderr)?;
-            if let Some(bug) = &bug {
-                played.judgement = inspect::judgement(bug);
-            }
-            Ok(Played { bug, ..played })
-        };
-        let played = match &case.script {
-            Script::Snapshot(transcript) => run_once(transcript, case.seed)?,
-            Script::Refereed(brief) => match self.own_referee(&brief.referee) {
-                Some(executable) => {
-                    let stage =
-                        RunConfig { executable, limits: REFEREE_LIMITS, stderr: Stderr::Shown };
-                    let referee = External::new(
-                        &brief.referee,
-                        stage,
-                        &brief.goal,
-                        case.seed,
-                        launcher.partner()?,
-                    );
-                    run_once(&referee, case.seed)?
-                }
-                None => {
-                    let mut referee = (self.built_in)(brief, &self.policy.facts)?;
-                    if referee.needs_pin() && !executable.is_pinned {
-                        return Ok(Finding::Skipped(
-                            "This needs random numbers that can be pinned.".into(),
-                        ));
-                    }
-                    Played { description: brief.goal.clone(), ..conduct(&mut *referee, run_once)? }
-                }
-            },
-        };
-        Ok(Finding::Played(Box::new(played)))
-    }
+fn may_be_due_to_stderr(played: &Played, config: RunConfig) -> bool {
+    let may_have_used_it = config.stderr == Stderr::Merged
+        || played.run.exchanges.iter().any(|it| !it.stderr.is_empty());
+    played.judgement.share < Share::ALL && may_have_used_it
 }
 
 /// Plays the runs that the referee asks for. The case earns what its worst run does.
 fn conduct(
     referee: &mut dyn Referee,
-    mut run_once: impl FnMut(&dyn Player, u32) -> Result<Played>,
+    test: impl Fn(&dyn Tester, u32) -> Result<Played>,
 ) -> Result<Played> {
-    let (mut worst, mut last, mut runs) = (None::<Played>, None, 0);
-    let ruling = loop {
-        let played = match referee.next(last.as_ref()) {
-            Next::Run { player, seed } => run_once(&*player, seed)?,
-            Next::Done(ruling) => break ruling,
-        };
-        (last, runs) = (Some(played.run.clone()), runs + 1);
-        let so_far = match worst.take() {
-            Some(earlier) => worse_of(earlier, played),
-            None => played,
-        };
-        if so_far.judgement.share == Share::NONE {
-            return Ok(so_far);
+    let mut earlier: Option<Played> = None;
+    let mut last: Option<Played> = None;
+    let mut runs = 0;
+    let conclusion = loop {
+        match referee.next(last.as_ref().map(|played| &played.run)) {
+            Next::Done(conclusion) => break conclusion,
+            Next::Run { tester, seed } => {
+                let before = last.replace(test(&*tester, seed)?);
+                earlier = earlier.into_iter().chain(before).reduce(worse_of);
+                runs += 1;
+            }
         }
-        worst = Some(so_far);
+        if last.as_ref().is_some_and(|played| played.judgement.share == Share::NONE) {
+            break Conclusion::Met;
+        }
     };
+    let worst = earlier.into_iter().chain(last).reduce(worse_of);
     let mut played = worst.ok_or_else(|| Error::harness("a referee played no run"))?;
-    match ruling {
-        Ruling::Met => {}
-        Ruling::OutOfReach if played.judgement.fault.is_some() => {}
-        Ruling::OutOfReach => {
+    match conclusion {
+        Conclusion::OutOfReach if played.judgement.fault.is_none() => {
             let runs = count(runs, "game");
             played.remark =
                 Some(format!("Not all of this came about in {runs}, which costs nothing."));
         }
-        Ruling::Failed(sentence) => {
-            (played.judgement.share, played.judgement.fault) =
-                (Share::NONE, Some(Fault::Ruling(sentence)));
-        }
+        Conclusion::Failed(ruling) => played.judgement.fail(Fault::Ruling(ruling)),
+        Conclusion::Met | Conclusion::OutOfReach => {}
     }
     Ok(played)
 }
 
+/// It has the slips of both.
 fn worse_of(earlier: Played, later: Played) -> Played {
     let rank = |played: &Played| (played.judgement.share, played.judgement.fault.is_none());
     let (mut worse, other) =
@@ -205,4 +152,42 @@ fn worse_of(earlier: Played, later: Played) -> Played {
         slip.add_to(&mut worse.judgement.slips);
     }
     worse
+}
+
+#[cfg(test)]
+mod tests {
+    use std::cell::Cell;
+
+    use super::*;
+    use crate::dialogue::{Outcome, Recording};
+    use crate::run::Scripted;
+    use crate::testing::{played, transcript};
+
+    /// Asks for this many runs, with the seeds from 0.
+    struct Counting(std::ops::Range<u32>);
+
+    impl Referee for Counting {
+        fn next(&mut self, _: Option<&Recording>) -> Next<'_> {
+            let Some(seed) = self.0.next() else { return Next::Done(Conclusion::Met) };
+            Next::Run { tester: Box::new(Scripted::from(transcript("= exit"))), seed }
+        }
+    }
+
+    /// The case's share, how many slips it has, and how many of these outputs were asked for.
+    fn conducted(printed: &[&str]) -> (u8, usize, usize) {
+        let runs = Cell::new(0);
+        let worst = conduct(&mut Counting(0..printed.len() as u32), |_, seed| {
+            runs.set(runs.get() + 1);
+            Ok(played(&transcript("| Hi.\n= exit"), &[printed[seed as usize]], Outcome::Exited(0)))
+        });
+        let judgement = worst.unwrap().judgement;
+        (judgement.share.percent(), judgement.slips.len(), runs.get())
+    }
+
+    #[test]
+    fn the_worst_run_counts_with_the_slips_of_all_and_an_outright_failure_ends_the_case() {
+        assert_eq!(conducted(&["Hi.\n", "Hi.\n"]), (100, 0, 2));
+        assert_eq!(conducted(&["hi.\n", "Hi\n", "Hi.\n"]), (90, 2, 3));
+        assert_eq!(conducted(&["hi.\n", "Bye.\n", "Hi.\n"]), (0, 1, 2));
+    }
 }

@@ -6,28 +6,25 @@
 
 use std::collections::BTreeMap;
 
-use super::Row;
 use crate::assignment::{Case, Group};
-use crate::dialogue::Outcome;
 use crate::judge::{BadEnding, Fault};
-
-pub const REASON: &str = "Not marked: the program ran out of time in every case that was tried.";
+use crate::results::Row;
 
 /// These are reported as they went.
 const OPENING: usize = 3;
 
 /// One program's cases, as indexes into those being marked.
-pub struct Trial(Vec<usize>);
+pub struct Probe(Vec<usize>);
 
-pub fn trials(cases: &[(&Group, &Case)]) -> Vec<Trial> {
+pub fn probes(cases: &[(&Group, &Case)]) -> Vec<Probe> {
     let mut by_program: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, (group, _)) in cases.iter().enumerate() {
         by_program.entry(group.program).or_default().push(index);
     }
-    by_program.into_values().filter(|indexes| indexes.len() > OPENING + 2).map(Trial).collect()
+    by_program.into_values().filter(|indexes| indexes.len() > OPENING + 2).map(Probe).collect()
 }
 
-impl Trial {
+impl Probe {
     /// The opening cases, the middle one and the last.
     pub fn cases(&self) -> impl Iterator<Item = usize> {
         let later = &self.0[OPENING..];
@@ -38,22 +35,54 @@ impl Trial {
     }
 
     /// The cases to give up on, once [`Self::cases`] have been played.
-    pub fn blocked(&self, rows: &BTreeMap<usize, Row>) -> &[usize] {
-        // A case that types nothing is no sign that the program can get anywhere.
-        let is_mute =
-            |row: &Row| row.played().is_some_and(|played| played.run.exchanges.len() == 1);
+    pub fn hopeless(&self, rows: &BTreeMap<usize, Row>) -> &[usize] {
         let tried: Vec<&Row> = self.cases().map(|index| &rows[&index]).collect();
         let hung = tried.iter().filter(|row| has_hung(row)).count();
         let is_hopeless =
-            hung + 1 >= tried.len() && tried.iter().all(|row| has_hung(row) || is_mute(row));
+            hung + 1 >= tried.len() && tried.iter().all(|row| has_hung(row) || typed_nothing(row));
         if is_hopeless { &self.0[OPENING..] } else { &[] }
     }
 }
 
 fn has_hung(row: &Row) -> bool {
     let fault = row.played().and_then(|played| played.judgement.fault.as_ref());
-    matches!(
-        fault,
-        Some(Fault::Ending(BadEnding::Abnormal(Outcome::OutOfTime(_) | Outcome::Slept(_)), _))
-    )
+    matches!(fault, Some(Fault::Ending(BadEnding::Abnormal(outcome), _)) if outcome.is_hang())
+}
+
+/// Such a case is no sign that the program can get anywhere.
+fn typed_nothing(row: &Row) -> bool {
+    row.played().is_some_and(|played| played.run.exchanges.len() == 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::dialogue::Outcome;
+    use crate::results::Finding;
+    use crate::testing::{played, row, transcript};
+
+    #[test]
+    fn only_a_program_that_hangs_wherever_it_is_typed_to_is_given_up_on() {
+        let probe = Probe((0..10).collect());
+        assert_eq!(probe.cases().collect::<Vec<_>>(), [0, 1, 2, 6, 9]);
+        // A letter for each case that is tried: it hangs, passes, or passes with nothing typed.
+        for (tried, given_up) in [("hhhhh", 7), ("nhhhh", 7), ("hhhhp", 0), ("nnhhh", 0)] {
+            let rows = tried.chars().map(|letter| {
+                let case = transcript(if letter == 'n' { "= exit" } else { "> 1\n= exit" });
+                let outcome = if letter == 'h' {
+                    Outcome::OutOfTime(Duration::ZERO)
+                } else {
+                    Outcome::Exited(0)
+                };
+                row("a", Finding::Played(played(&case, &["", ""], outcome).into()))
+            });
+            assert_eq!(
+                probe.hopeless(&probe.cases().zip(rows).collect()).len(),
+                given_up,
+                "{tried}"
+            );
+        }
+    }
 }

@@ -1,7 +1,7 @@
 //! What `record` saved, and what `review` is asking about.
 
+use super::diff;
 use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
-use super::{about_reference, diff};
 use crate::author::{Fate, Pending, Recorded};
 use crate::text::{count, shorten, visible};
 
@@ -13,7 +13,7 @@ pub fn recorded(recorded: &Recorded, with_text: bool, review: &str) -> String {
         Fate::Unchanged => page.line(format_args!("{} {case}", paint(FAINT, "unchanged"))),
         Fate::Refused(why) => {
             page.line(format_args!("{} {case}", paint(BAD.bold(), "not saved")));
-            page.line(format_args!("  {}", about_reference(why)));
+            page.line(format_args!("  {}", visible(why)));
         }
         Fate::Saved { path, text, is_pending } => {
             let word = if *is_pending { paint(MIXED, "pending") } else { paint(GOOD, "saved") };
@@ -37,7 +37,7 @@ pub fn recorded(recorded: &Recorded, with_text: bool, review: &str) -> String {
     recorded
         .warnings
         .iter()
-        .for_each(|warning| page.remark(&paint(MIXED, "warning"), about_reference(warning)));
+        .for_each(|warning| page.remark(&paint(MIXED, "warning"), visible(warning)));
     page.finish()
 }
 

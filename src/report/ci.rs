@@ -1,13 +1,14 @@
 //! Results as a CI system sees them: a list of tests, each passed, failed or skipped.
 
-use super::describe::plain;
-use super::terminal::{self, Options};
-use super::{about_reference, failures, verification, word};
+use super::page::plain;
+use super::words::{plain_marks_of, word};
+use super::{Options, failures, terminal, verification};
 use crate::assignment::Total;
 use crate::author::{Checked, Drift, Verification};
 use crate::build::NotBuilt;
+use crate::diagnose::{Reader, message};
 use crate::error::{Blame, Error};
-use crate::mark::{Finding, Row, Sheet, Verdict};
+use crate::results::{Bug, Finding, Results, Row, Verdict};
 use crate::text::{pattern, visible, visible_lines};
 
 /// All of its text is free of control characters but for newlines.
@@ -44,9 +45,14 @@ pub enum State {
 }
 
 impl Suite {
-    pub fn of_sheet(sheet: &Sheet, options: &Options<'_>) -> Self {
-        let tests = sheet.rows.iter().map(|row| of_row(row, options)).collect();
-        Self { name: visible(&sheet.assignment), summary: terminal::total(sheet), tests }
+    pub fn of_results(results: &Results, options: &Options<'_>) -> Self {
+        let tests = results.rows.iter().map(|row| of_row(row, options)).collect();
+        let caveat = if results.unassessed().is_some() { ", which is not final" } else { "" };
+        Self {
+            name: visible(&results.assignment),
+            summary: terminal::total(results) + caveat,
+            tests,
+        }
     }
 
     pub fn of_verification(found: &Verification) -> Self {
@@ -80,14 +86,14 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
         Verdict::Slip | Verdict::Fail | Verdict::Blocked if is_loss => State::Failed,
         _ => State::Advised,
     };
-    let went_wrong = matches!(row.verdict(), Verdict::Fail | Verdict::Advice);
-    let detail = went_wrong.then(|| plain(|page| failures::explain_row(page, row, options, true)));
+    let detail =
+        row.went_wrong().then(|| plain(|page| failures::explain_row(page, row, options, true)));
     Test {
         group: visible(&row.group),
         name: visible(&row.name),
         state,
-        result: format!("{}, {}", word(row.verdict()), terminal::plain_marks_of(row)),
-        message: visible(&row.message()),
+        result: format!("{}, {}", word(row.verdict()), plain_marks_of(row)),
+        message: visible(&message(row, Reader::Student)),
         detail: detail.unwrap_or_default(),
         place: place_in_source(row).map(|(file, line)| (visible(&file), line)),
     }
@@ -96,7 +102,7 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
 fn place_in_source(row: &Row) -> Option<(String, usize)> {
     let error_pattern = pattern!(r"(?m)^([^:\n]+):([0-9]+):.*error");
     match &row.finding {
-        Finding::Breaches(breaches) => {
+        Finding::Rule { breaches, .. } => {
             breaches.first().map(|breach| (breach.file.clone(), breach.line))
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
@@ -104,9 +110,9 @@ fn place_in_source(row: &Row) -> Option<(String, usize)> {
             Some((found[1].to_owned(), found[2].parse().ok()?))
         }
         _ => {
-            let of_bug =
-                row.played()?.bug.as_ref().and_then(|bug| bug.place.clone()).map(|(spot, _)| spot);
-            of_bug.or_else(|| row.hints().pop()?.spot).map(|spot| (spot.file, spot.line))
+            let of_hint = row.diagnosis.hints.last().and_then(|hint| hint.spot.as_ref());
+            let spot = row.bug().and_then(Bug::spot).or(of_hint)?;
+            Some((spot.file.clone(), spot.line))
         }
     }
 }
@@ -120,7 +126,7 @@ fn of_check(checked: &Checked) -> Test {
     };
     let (result, message, line) = match &checked.drift {
         None => return passed,
-        Some(Drift::Broken(why)) => ("broken", about_reference(why), 1),
+        Some(Drift::Broken(why)) => ("broken", visible(why), 1),
         Some(Drift::Changed { old, new, .. }) => {
             let same = old.lines().zip(new.lines()).take_while(|(old, new)| old == new).count();
             ("changed", "The reference no longer matches this snapshot.".to_owned(), same + 1)

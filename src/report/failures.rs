@@ -1,103 +1,62 @@
 //! Explaining each way in which a submission failed, once.
 
-use std::mem::discriminant;
-
-use super::page::{BOLD, FAINT, Page, paint};
-use super::terminal::{Options, status};
+use super::page::{BOLD, FAINT, Page, paint, plain};
+use super::words::status;
 use super::{compiler, picture};
 use crate::assignment::Credit;
 use crate::build::NotBuilt;
-use crate::diagnose::{Hint, Spot, needs_a_look, typed_text};
-use crate::judge::{Fault, Nature, Side};
-use crate::mark::{Finding, Played, Row, Verdict};
-use crate::rules::Breach;
+use crate::diagnose::{Reader, advice_on, explain_bug, needs_a_look, sentence, typed_text};
+use crate::results::{Breach, Finding, Hint, Played, Row, Spot, failures};
 use crate::text::{count, visible, visible_lines};
 
 /// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
 const MOST_EXPLAINED: usize = 6;
 const MOST_LISTED: usize = 6;
 
-pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
-    let mut kinds = group_alike(rows);
-    // Findings in the source are brief, so all of them are shown.
-    let (mut dialogues, mut left) = (0, 0);
-    kinds.retain(|alike| {
-        dialogues += usize::from(alike[0].played().is_some());
-        let is_shown =
-            options.verbose || alike[0].played().is_none() || dialogues <= MOST_EXPLAINED;
-        left += if is_shown { 0 } else { alike.len() };
-        is_shown
-    });
-    for alike in &kinds {
-        // One that costs marks is shown before advice, and the shortest is the easiest to follow.
-        let length =
-            |row: &&&Row| (row.verdict(), row.played().map(|played| played.run.exchanges.len()));
-        if let Some(example) = alike.iter().min_by_key(length) {
-            // A mistake that fails most cases has nothing to do with what any one of them tests.
-            let is_general = alike.len() > MOST_LISTED && alike.len() > rows.len() / 2;
-            explain_row(page, example, options, !is_general);
-            let others = alike.iter().filter(|row| row.name != example.name);
-            list_others(page, &others.map(|row| visible(&row.name)).collect::<Vec<_>>());
-        }
+pub struct Options<'a> {
+    /// Shows whole dialogues and every message.
+    pub verbose: bool,
+    /// The command that runs one row again, if there is one.
+    pub replay: &'a dyn Fn(&Row) -> Option<String>,
+}
+
+impl Options<'_> {
+    /// For a report that offers no command.
+    pub const fn without_replay(verbose: bool) -> Self {
+        Self { verbose, replay: &|_| None }
     }
-    if left > 0 {
+}
+
+pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
+    let mut dialogues = 0;
+    let mut left_out = 0;
+    for failure in failures(rows) {
+        let example = failure.example();
+        // Findings in the source are brief, so all of them are shown.
+        if example.played().is_some() {
+            dialogues += 1;
+            if dialogues > MOST_EXPLAINED && !options.verbose {
+                left_out += failure.rows.len();
+                continue;
+            }
+        }
+        // A mistake that fails most cases has nothing to do with what any one of them tests.
+        let is_general = failure.rows.len() > MOST_LISTED.max(rows.len() / 2);
+        explain_row(page, example, options, !is_general);
+        list_others(page, &failure.others().map(|row| visible(&row.name)).collect::<Vec<_>>());
+    }
+    if left_out > 0 {
         page.gap();
         page.line(format_args!(
             "Mend these first. --verbose also explains the other {}.",
-            count(left, "failure")
+            count(left_out, "failure")
         ));
     }
 }
 
-fn group_alike(rows: &[Row]) -> Vec<Vec<&Row>> {
-    let mut kinds: Vec<(String, Vec<&Row>)> = Vec::new();
-    for verdict in [Verdict::Fail, Verdict::Advice] {
-        for row in rows.iter().filter(|row| row.verdict() == verdict) {
-            let kind = match &row.finding {
-                Finding::Played(played) => {
-                    let by_hint = row.hints().into_iter().next().filter(|_| played.bug.is_none());
-                    by_hint.map(|hint| hint.message).or_else(|| likeness(played))
-                }
-                Finding::Breaches(_) => Some(row.message()),
-                _ => None,
-            };
-            let kind = kind.unwrap_or_else(|| row.name.clone());
-            match kinds.iter_mut().find(|(other, _)| *other == kind) {
-                Some((_, alike)) => alike.push(row),
-                None => kinds.push((kind, vec![row])),
-            }
-        }
-    }
-    kinds.into_iter().map(|(_, alike)| alike).collect()
-}
-
-/// What two failures share if one explanation will do for both.
-fn likeness(played: &Played) -> Option<String> {
-    let fault = played.judgement.fault.as_ref()?;
-    if let Some(bug) = &played.bug {
-        return Some(format!("{:?}", (&bug.place, bug.is_leak)));
-    }
-    let shape =
-        |side: &Side| side.line().map(|line| line.replace(|c: char| c.is_ascii_digit(), ""));
-    let cut_off = fault.is_cut_off(&played.run);
-    Some(match (fault, fault.difference()) {
-        (_, Some(found)) if !cut_off && found.nature == Nature::Text => {
-            format!(
-                "{:?}",
-                (discriminant(&found.place), shape(&found.expected), shape(&found.actual))
-            )
-        }
-        (_, Some(found)) if matches!(found.nature, Nature::Absent { .. }) && !cut_off => {
-            found.expected.text.to_string()
-        }
-        (_, Some(found)) if !cut_off => format!("{:?}", found.nature),
-        (Fault::Ending(ending, _), _) => {
-            let exception = played.run.exception().unwrap_or_default();
-            format!("{ending:?} {}", exception.split(':').next().unwrap_or_default())
-        }
-        (Fault::Ruling(sentence), _) => sentence.replace(|c: char| c.is_ascii_digit(), ""),
-        _ => return None,
-    })
+/// For a page or a file.
+pub fn plain_explanation(row: &Row) -> String {
+    plain(|page| explain_row(page, row, &Options::without_replay(false), true))
 }
 
 pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint: bool) {
@@ -112,16 +71,18 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
         paint(BOLD, visible(&row.name))
     ));
     let hint = row.hint.as_deref().filter(|_| with_hint);
-    if let Finding::Breaches(breaches) = &row.finding {
+    if let Finding::Rule { breaches, .. } = &row.finding {
         show_breaches(page, breaches, row.credit, options.verbose);
         return show_hint(page, hint.filter(|_| needs_a_look(breaches, row.credit).is_none()));
     }
-    page.line(format_args!("  {}", visible(&row.sentence())));
-    let hints = row.hints();
+    page.line(format_args!("  {}", visible(&sentence(row, Reader::Student))));
+    let hints = &row.diagnosis.hints;
     match &row.finding {
         Finding::Played(played) => {
-            show_run(page, played, options.verbose);
-            show_causes(page, row, played, &hints);
+            page.gap();
+            picture::draw_dialogue(page, &played.run, played.wrong_output(), options.verbose);
+            page.gap();
+            show_causes(page, row);
             // What the evidence shows is more use than what the author guessed beforehand.
             show_hint(
                 page,
@@ -150,26 +111,17 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
     }
 }
 
-fn show_run(page: &mut Page, played: &Played, verbose: bool) {
-    let fault = played.judgement.fault.as_ref();
-    page.gap();
-    let difference =
-        fault.filter(|fault| !fault.is_cut_off(&played.run)).and_then(Fault::difference);
-    picture::draw_dialogue(page, &played.run, difference, verbose);
-    page.gap();
-}
-
 /// The lines of the source that are to blame.
-fn show_causes(page: &mut Page, row: &Row, played: &Played, hints: &[Hint]) {
-    if let Some(bug) = &played.bug {
-        page.remark("where", bug);
-        bug.place.iter().for_each(|(spot, _)| show_line(page, spot));
-    } else if let (Some(difference), []) =
-        (played.judgement.fault.as_ref().and_then(Fault::difference), hints)
-    {
-        show_origins(page, &row.source.origins(difference));
+fn show_causes(page: &mut Page, row: &Row) {
+    if let Some(bug) = row.bug() {
+        page.remark("where", explain_bug(bug));
+        if let Some(spot) = bug.spot() {
+            show_line(page, spot);
+        }
+    } else if row.diagnosis.hints.is_empty() {
+        show_origins(page, &row.diagnosis.fault_origins);
     }
-    hints.iter().for_each(|hint| show_found_hint(page, hint));
+    row.diagnosis.hints.iter().for_each(|hint| show_found_hint(page, hint));
 }
 
 pub fn show_origins(page: &mut Page, spots: &[Spot]) {
@@ -181,9 +133,9 @@ pub fn show_origins(page: &mut Page, spots: &[Spot]) {
     }
 }
 
-pub fn show_found_hint(page: &mut Page, Hint { message, spot }: &Hint) {
+pub fn show_found_hint(page: &mut Page, Hint { mistake, spot }: &Hint) {
     let place = spot.as_ref().map(|spot| format!("{spot}: ")).unwrap_or_default();
-    page.remark("hint", visible(&format!("{place}{message}")));
+    page.remark("hint", visible(&format!("{place}{}", advice_on(mistake))));
     spot.iter().for_each(|spot| show_line(page, spot));
 }
 

@@ -2,36 +2,31 @@
 
 use serde_json::{Value, json};
 
-use super::describe::{describe, plain};
-use super::{slips, terminal};
+use super::page::plain;
+use super::words::{full_message, notes};
+use super::{failures, slips, terminal};
 use crate::assignment::{Marks, Total};
-use crate::class::Entry;
+use crate::diagnose::Reader;
 use crate::error::Error;
-use crate::mark::{Scored, Sheet, Verdict};
+use crate::results::{Results, Row, Verdict, tally_slips};
 use crate::text::{visible, visible_lines};
 
 /// The score replaces the tests' sum, which deductions could take below zero.
-pub fn results(sheet: &Sheet) -> String {
-    let record = describe(sheet);
+pub fn results(results: &Results) -> String {
     // Every student sees this text, so it is made from the public cases alone.
-    let public_slips = slips::tally(sheet.rows.iter().filter(|row| row.public));
-    let remarks = plain(|page| {
-        slips::list(page, public_slips, "case", false);
-        terminal::show_warnings(page, &sheet.warnings, false);
-    });
-    let hidden: Vec<&str> = record
-        .entries
-        .iter()
-        .filter(|entry| !entry.public)
-        .map(|entry| entry.name.as_str())
-        .collect();
+    let public_slips = tally_slips(results.rows.iter().filter(|row| row.public));
+    let mut output = notes(results);
+    output.push(plain(|page| {
+        slips::list(page, &public_slips, "case", false);
+        terminal::show_warnings(page, &results.warnings, false);
+    }));
     to_text(&json!({
-        "score": (sheet.earned(Total::Main) + sheet.earned(Total::Extra)).to_f64(),
-        "output": record.notes.iter().chain([&remarks]).cloned().collect::<Vec<_>>().join("\n"),
+        "score": (results.earned(Total::Main) + results.earned(Total::Extra)).to_f64(),
+        "output": output.join("\n"),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "tests": record.entries.iter().map(|entry| test(entry, &hidden)).collect::<Vec<_>>(),
+        "tests": results.rows.iter().map(test).collect::<Vec<_>>(),
     }))
 }
 
@@ -44,15 +39,18 @@ pub fn ungraded(error: &Error) -> String {
     to_text(&json!({ "output": output, "output_format": "text" }))
 }
 
-fn test(entry: &Entry, hidden: &[&str]) -> Value {
-    let output = if entry.explanation.is_empty() { &entry.message } else { &entry.explanation };
+fn test(row: &Row) -> Value {
+    let reader = if row.public { Reader::StudentWithoutHidden } else { Reader::Student };
+    let output =
+        if row.went_wrong() { failures::plain_explanation(row) } else { full_message(row, reader) };
+    let has_failed = matches!(row.verdict(), Verdict::Slip | Verdict::Fail | Verdict::Blocked);
     json!({
-        "name": visible(&entry.name),
-        "score": entry.earned().to_f64() - entry.deducted().to_f64(),
-        "max_score": if entry.is_extra() { Marks::ZERO } else { entry.possible() }.to_f64(),
-        "status": if matches!(entry.verdict, Verdict::Slip | Verdict::Fail | Verdict::Blocked) { "failed" } else { "passed" },
-        "output": super::without_names(output, if entry.public { hidden } else { &[] }),
-        "visibility": if entry.public { "visible" } else { "after_published" },
+        "name": visible(&row.name),
+        "score": row.earned().to_f64() - row.deducted().to_f64(),
+        "max_score": if row.is_extra() { Marks::ZERO } else { row.possible() }.to_f64(),
+        "status": if has_failed { "failed" } else { "passed" },
+        "output": output,
+        "visibility": if row.public { "visible" } else { "after_published" },
     })
 }
 

@@ -3,29 +3,33 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use super::describe::describe;
-use super::{cause, word};
-use crate::assignment::{Assignment, Hidden, Marks, TaMarks, Total};
-use crate::class::{Diagnosis, Entry, Record, StudentTotal};
+use super::class::reason::explain_unmarked;
+use super::pointers::{Pointer, PointerKind, pointers};
+use super::words::{cause_word, full_message, notes, word};
+use crate::assignment::{Assignment, Hidden, Marks, Total};
+use crate::class::MarkedStudent;
+use crate::diagnose::Reader;
 use crate::error::Error;
-use crate::mark::{Scored, Sheet, score};
+use crate::results::{Cause, Results, Row};
 use crate::text::visible_lines;
 
 const FORMAT: u32 = 1;
 
 #[derive(Serialize)]
-struct SheetV1<'a> {
+struct ReportV1<'a> {
     format: u32,
     assignment: &'a str,
     status: &'static str,
+    #[serde(rename = "final")]
+    is_final: bool,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     earned: Number,
     possible: Number,
     extra: Number,
     cases: Vec<RowV1<'a>>,
-    notes: &'a [String],
-    warnings: &'a [String],
+    notes: Vec<String>,
+    warnings: Vec<String>,
     hidden: HiddenV1,
     ta_marks: Vec<TaMarksV1<'a>>,
     /// Only from `grade`.
@@ -47,13 +51,13 @@ struct RowV1<'a> {
     /// Only on a row of extra credit, whose marks above are then all zero.
     #[serde(skip_serializing_if = "Option::is_none")]
     extra: Option<ExtraV1>,
-    message: &'a str,
+    message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     hint: Option<&'a str>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    findings: Vec<FindingV1<'a>>,
+    findings: Vec<FindingV1>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    diagnoses: Vec<FindingV1<'a>>,
+    diagnoses: Vec<FindingV1>,
 }
 
 #[derive(Serialize)]
@@ -64,14 +68,14 @@ struct ExtraV1 {
 }
 
 #[derive(Serialize)]
-struct FindingV1<'a> {
+struct FindingV1 {
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<&'a str>,
+    kind: Option<&'static str>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    file: Option<&'a str>,
+    file: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     line: Option<usize>,
-    message: &'a str,
+    message: String,
 }
 
 #[derive(Serialize)]
@@ -108,74 +112,72 @@ struct GivenV1<'a> {
     given: Option<Number>,
 }
 
-pub fn graded(sheet: &Sheet) -> String {
-    let Hidden { cases, marks } = sheet.hidden.and(sheet.withheld);
-    let hidden = HiddenV1 { cases, marks: number(marks) };
-    to_text(&SheetV1 { hidden, ..of_record(&sheet.assignment, &describe(sheet), &sheet.ta_marks) })
+pub fn graded(results: &Results) -> String {
+    to_text(&of_results(results))
 }
 
 /// Nothing is possible, so that no script can take this for a zero.
 pub fn ungraded(assignment: &str, error: &Error) -> String {
-    to_text(&without_marks(assignment, &error.message, &Record::default()))
+    to_text(&without_marks(assignment, &error.message, &Results::default()))
 }
 
 /// One student of a class.
-pub fn student(
-    assignment: &Assignment,
-    standing: &StudentTotal,
-    record: Option<&Record>,
-    tools: &[String],
-) -> String {
-    let given = assignment.ta_marks.iter().zip(&standing.ta_marks);
+pub fn student(assignment: &Assignment, marked: &MarkedStudent, tools: &[String]) -> String {
+    let total = &marked.total;
+    let given = assignment.ta_marks.iter().zip(&total.ta_marks);
     let student = StudentV1 {
-        id: &standing.student.id,
-        name: &standing.student.name,
-        status: standing.status.to_string(),
+        id: &total.student.id,
+        name: &total.student.name,
+        status: total.status.to_string(),
         ta_marks: given
             .map(|(ta, marks)| GivenV1 { name: &ta.name, given: marks.map(number) })
             .collect(),
-        patch_penalty: standing.patch_penalty.map(number),
-        days_late: standing.days_late,
-        late_penalty: number(standing.late_penalty),
-        total_override: standing.total_override.map(number),
-        comments: &standing.comments,
-        total: standing.total.map(number),
+        patch_penalty: total.patch_penalty.map(number),
+        days_late: total.days_late,
+        late_penalty: number(total.late_penalty),
+        total_override: total.total_override.map(number),
+        comments: &total.comments,
+        total: total.total.map(number),
         tools,
     };
-    let nothing = Record::default();
-    let sheet = match record {
-        Some(record) => of_record(&assignment.name, record, &assignment.ta_marks),
-        None => without_marks(
-            &assignment.name,
-            standing.reason.as_deref().unwrap_or_default(),
-            &nothing,
-        ),
+    let nothing = Results::default();
+    let report = match &marked.results {
+        Some(results) => of_results(results),
+        None => {
+            let why = total.unmarked.as_ref().map(explain_unmarked);
+            without_marks(&assignment.name, &why.unwrap_or_default(), &nothing)
+        }
     };
-    to_text(&SheetV1 { student: Some(student), ..sheet })
+    to_text(&ReportV1 { student: Some(student), ..report })
 }
 
-fn without_marks<'a>(assignment: &'a str, why: &str, nothing: &'a Record) -> SheetV1<'a> {
-    SheetV1 {
+fn without_marks<'a>(assignment: &'a str, why: &str, nothing: &'a Results) -> ReportV1<'a> {
+    ReportV1 {
+        assignment,
         status: "ungraded",
+        is_final: false,
         error: Some(visible_lines(why)),
-        ..of_record(assignment, nothing, &[])
+        ..of_results(nothing)
     }
 }
 
-fn of_record<'a>(assignment: &'a str, record: &'a Record, ta_marks: &'a [TaMarks]) -> SheetV1<'a> {
-    SheetV1 {
+fn of_results(results: &Results) -> ReportV1<'_> {
+    let Hidden { cases, marks } = results.hidden.and(results.withheld);
+    ReportV1 {
         format: FORMAT,
-        assignment,
+        assignment: &results.assignment,
         status: "graded",
+        is_final: results.unassessed().is_none(),
         error: None,
-        earned: number(score::earned(&record.entries, Total::Main)),
-        possible: number(score::possible(&record.entries, Total::Main)),
-        extra: number(score::earned(&record.entries, Total::Extra)),
-        cases: record.entries.iter().map(row).collect(),
-        notes: &record.notes,
-        warnings: &record.warnings,
-        hidden: HiddenV1 { cases: 0, marks: 0.into() },
-        ta_marks: ta_marks
+        earned: number(results.earned(Total::Main)),
+        possible: number(results.possible(Total::Main)),
+        extra: number(results.earned(Total::Extra)),
+        cases: results.rows.iter().map(of_row).collect(),
+        notes: notes(results),
+        warnings: results.warnings.iter().map(|text| visible_lines(text)).collect(),
+        hidden: HiddenV1 { cases, marks: number(marks) },
+        ta_marks: results
+            .ta_marks
             .iter()
             .map(|ta| TaMarksV1 { name: &ta.name, marks: number(ta.marks) })
             .collect(),
@@ -183,34 +185,35 @@ fn of_record<'a>(assignment: &'a str, record: &'a Record, ta_marks: &'a [TaMarks
     }
 }
 
-fn row(entry: &Entry) -> RowV1<'_> {
-    let is_extra = entry.is_extra();
-    let main = |marks: Marks| if is_extra { Marks::ZERO } else { marks };
-    let (findings, diagnoses) =
-        entry.diagnoses.iter().map(finding).partition(|it| it.kind.is_none());
+fn of_row(row: &Row) -> RowV1<'_> {
+    let in_main_total = |marks: Marks| if row.is_extra() { Marks::ZERO } else { marks };
+    let (findings, diagnoses): (Vec<_>, Vec<_>) =
+        pointers(row).into_iter().partition(|it| it.kind == PointerKind::Rule);
     RowV1 {
-        name: &entry.name,
-        group: &entry.group,
-        verdict: word(entry.verdict),
-        cause: entry.cause.map(cause),
-        earned: number(main(entry.earned())),
-        possible: number(main(entry.possible())),
-        deducted: Some(main(entry.deducted())).filter(|&marks| marks > Marks::ZERO).map(number),
-        extra: is_extra.then(|| ExtraV1 {
-            earned: number(entry.earned()),
-            possible: number(entry.possible()),
-            deducted: number(entry.deducted()),
+        name: &row.name,
+        group: &row.group,
+        verdict: word(row.verdict()),
+        cause: Cause::of(row).map(cause_word),
+        earned: number(in_main_total(row.earned())),
+        possible: number(in_main_total(row.possible())),
+        deducted: Some(in_main_total(row.deducted()))
+            .filter(|&marks| marks > Marks::ZERO)
+            .map(number),
+        extra: row.is_extra().then(|| ExtraV1 {
+            earned: number(row.earned()),
+            possible: number(row.possible()),
+            deducted: number(row.deducted()),
         }),
-        message: &entry.message,
-        hint: entry.hint.as_deref(),
-        findings,
-        diagnoses,
+        message: full_message(row, Reader::Student),
+        hint: row.hint.as_deref().filter(|_| row.went_wrong()),
+        findings: findings.into_iter().map(of_pointer).collect(),
+        diagnoses: diagnoses.into_iter().map(of_pointer).collect(),
     }
 }
 
-fn finding(Diagnosis { kind, place, message }: &Diagnosis) -> FindingV1<'_> {
-    let (file, line) = place.as_ref().map(|(file, line)| (file.as_str(), *line)).unzip();
-    FindingV1 { kind: Some(kind.as_str()).filter(|&kind| kind != "rule"), file, line, message }
+fn of_pointer(Pointer { kind, place, message }: Pointer) -> FindingV1 {
+    let (file, line) = place.unzip();
+    FindingV1 { kind: (kind != PointerKind::Rule).then(|| kind.word()), file, line, message }
 }
 
 /// `6`, and not `6.0`.
@@ -221,6 +224,6 @@ fn number(marks: Marks) -> Number {
         .unwrap_or_else(|| (value as u64).into())
 }
 
-fn to_text(sheet: &SheetV1<'_>) -> String {
-    serde_json::to_string_pretty(sheet).expect("strings and numbers always serialise") + "\n"
+fn to_text(report: &ReportV1<'_>) -> String {
+    serde_json::to_string_pretty(report).expect("strings and numbers always serialise") + "\n"
 }

@@ -2,6 +2,7 @@
 
 use std::fmt::{Display, Write};
 
+use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 
 pub const PLAIN: Style = Style::new();
@@ -14,6 +15,13 @@ pub const TYPED: Style = AnsiColor::Cyan.on_default();
 
 pub fn paint(style: Style, text: impl Display) -> String {
     format!("{style}{text}{style:#}")
+}
+
+/// What `draw` draws, without its styles.
+pub fn plain(draw: impl FnOnce(&mut Page)) -> String {
+    let mut page = Page::default();
+    draw(&mut page);
+    strip_str(&page.finish()).to_string()
 }
 
 #[derive(Default)]

@@ -2,63 +2,54 @@
 
 use super::page::{BOLD, FAINT, MIXED, Page, paint};
 use super::{failures, picture};
-use crate::assignment::Credit;
 use crate::judge::{Share, Slip, SlipKind};
-use crate::mark::{Row, Verdict};
+use crate::results::{SlipTally, Verdict};
 use crate::text::count;
 
 const MOST_NAMED: usize = 10;
 
-/// Each slip, the first row that has it, and how many do.
-pub type Tally<'a> = Vec<(&'a Slip, &'a Row, usize)>;
-
-pub fn tally<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Tally<'a> {
-    let mut distinct = Tally::new();
-    for row in rows.into_iter().filter(|row| row.credit != Credit::Advice) {
-        for slip in row.played().iter().flat_map(|played| &played.judgement.slips) {
-            match distinct.iter_mut().find(|(seen, ..)| seen.is_same_as(slip)) {
-                Some((.., cases)) => *cases += 1,
-                None => distinct.push((slip, row, 1)),
-            }
-        }
-    }
-    distinct
-}
-
 /// `noun` is what was counted.
-pub fn list(page: &mut Page, mut distinct: Tally<'_>, noun: &str, verbose: bool) {
-    if distinct.is_empty() {
+pub fn list(page: &mut Page, tallies: &[SlipTally<'_>], noun: &str, verbose: bool) {
+    if tallies.is_empty() {
         return;
     }
-    distinct.sort_by_key(|&(slip, _, cases)| (slip.share, std::cmp::Reverse(cases)));
     page.gap();
     page.line(format_args!("{} (formatting to put right)", paint(BOLD, "Slips")));
-    let shown = if verbose { distinct.len() } else { MOST_NAMED.min(distinct.len()) };
-    for &(slip, row, cases) in &distinct[..shown] {
+    let shown = if verbose { tallies.len() } else { MOST_NAMED.min(tallies.len()) };
+    for tally @ SlipTally { slip, rows, .. } in &tallies[..shown] {
         let cost = match slip.share {
             Share::NONE => "fails a case".to_owned(),
             share => format!("a case keeps {}%", share.percent()),
         };
-        let reach = paint(FAINT, format_args!("(in {}; {cost})", count(cases, noun)));
+        let reach = paint(FAINT, format_args!("(in {}; {cost})", count(*rows, noun)));
         page.line(format_args!("  {}: {} {reach}", paint(MIXED, slip.kind), slip.detail));
-        picture::draw_example(page, &slip.example);
-        if slip.kind != SlipKind::Timing {
-            failures::show_origins(page, &row.source.origins(&slip.example));
-        }
+        show_example(page, tally);
     }
     // A failure's hints come with its explanation.
+    let only_slipped =
+        tallies.iter().map(|tally| tally.first).filter(|row| row.verdict() == Verdict::Slip);
     let mut hints = Vec::new();
-    for hint in distinct
-        .iter()
-        .filter(|(_, row, _)| row.verdict() == Verdict::Slip)
-        .flat_map(|(_, row, _)| row.hints())
-    {
+    for hint in only_slipped.flat_map(|row| &row.diagnosis.hints) {
         if !hints.contains(&hint) {
-            failures::show_found_hint(page, &hint);
+            failures::show_found_hint(page, hint);
             hints.push(hint);
         }
     }
-    if shown < distinct.len() {
-        page.line(format_args!("  ... and {} more, which --verbose shows", distinct.len() - shown));
+    if shown < tallies.len() {
+        page.line(format_args!("  ... and {} more, which --verbose shows", tallies.len() - shown));
+    }
+}
+
+/// Such as `letter case: "Wins" for "wins"`.
+pub fn summary(slip: &Slip) -> String {
+    format!("{}: {}", slip.kind, slip.detail)
+}
+
+/// The two lines, one above the other, and where the student's comes from.
+pub fn show_example(page: &mut Page, tally: &SlipTally<'_>) {
+    picture::draw_example(page, &tally.slip.example);
+    // Text that comes at the wrong time is not itself to blame.
+    if tally.slip.kind != SlipKind::Timing {
+        failures::show_origins(page, tally.origins);
     }
 }

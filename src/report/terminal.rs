@@ -2,56 +2,35 @@
 
 use std::collections::BTreeMap;
 
-use anstream::adapter::strip_str;
+use super::page::{BOLD, FAINT, GOOD, MIXED, Page, paint};
+use super::words::{marks_of, notes, status, word};
+use super::{Options, compiler, failures, picture, slips};
+use crate::assignment::{Marks, Total};
+use crate::diagnose::{Reader, message};
+use crate::results::{Results, Row, Verdict, tally_slips};
+use crate::text::{count, visible, widest};
 
-use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
-use super::{compiler, failures, picture, slips, word};
-use crate::assignment::{Credit, Marks, Total};
-use crate::mark::{Row, Score, Scored, Sheet, Verdict};
-use crate::text::{count, visible};
-
-pub struct Options<'a> {
-    /// Shows whole dialogues and every message.
-    pub verbose: bool,
-    /// The command that runs one row again, if there is one.
-    pub replay: &'a dyn Fn(&Row) -> Option<String>,
-}
-
-pub fn report(sheet: &Sheet, options: &Options<'_>) -> String {
+pub fn report(results: &Results, options: &Options<'_>) -> String {
     let mut page = Page::default();
-    page.line(paint(BOLD, visible(&sheet.title)));
+    page.line(paint(BOLD, visible(&results.title)));
     page.gap();
-    list_rows(&mut page, &sheet.rows, options.verbose);
-    show_warnings(&mut page, &sheet.warnings, options.verbose);
-    slips::list(&mut page, slips::tally(&sheet.rows), "case", options.verbose);
-    failures::explain(&mut page, &sheet.rows, options);
+    list_rows(&mut page, &results.rows, options.verbose);
+    show_warnings(&mut page, &results.warnings, options.verbose);
+    slips::list(&mut page, &tally_slips(&results.rows), "case", options.verbose);
+    failures::explain(&mut page, &results.rows, options);
     page.gap();
-    for note in &sheet.notes {
-        page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), visible(note)));
+    for note in notes(results) {
+        page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), note));
     }
-    explain_not_run(&mut page, &sheet.rows);
+    explain_not_run(&mut page, &results.rows);
     page.gap();
-    show_total(&mut page, sheet);
+    show_total(&mut page, results);
     page.finish()
 }
 
-/// The verdict's word, right-aligned in `width`. A failure stands out even without colour.
-pub(super) fn status(verdict: Verdict, width: usize) -> String {
-    let (style, text) = match verdict {
-        Verdict::Pass => (GOOD, word(verdict)),
-        Verdict::Fail => (BAD.bold(), "FAIL"),
-        Verdict::Slip | Verdict::Advice => (MIXED, word(verdict)),
-        Verdict::Blocked | Verdict::Skipped => (FAINT, word(verdict)),
-    };
-    paint(style, format_args!("{text:>width$}"))
-}
-
 fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
-    let widest = |text: &dyn Fn(&Row) -> String| {
-        rows.iter().map(|row| text(row).chars().count()).max().unwrap_or(0)
-    };
-    let name_width = widest(&|row| visible(&row.name));
-    let earned_width = widest(&|row| row.earned().to_string());
+    let name_width = widest(rows.iter().map(|row| visible(&row.name)));
+    let earned_width = widest(rows.iter().map(|row| row.earned().to_string()));
     for row in rows {
         let marks = marks_of(row, earned_width);
         page.line(format_args!(
@@ -66,27 +45,6 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
             picture::draw_dialogue(page, &played.run, None, true);
         }
     }
-}
-
-/// What the row earned is right-aligned in `width`.
-fn marks_of(row: &impl Scored, width: usize) -> String {
-    let Score { credit, worth, verdict, .. } = row.score();
-    let marks = match credit {
-        _ if verdict == Verdict::Skipped => return paint(FAINT, "not counted"),
-        Credit::Earns(_) if worth > Marks::ZERO => {
-            format!("{:>width$} / {}", row.earned(), row.possible())
-        }
-        Credit::Deducts(_) if row.deducted() > Marks::ZERO => {
-            format!("{:>width$}", format!("-{}", row.deducted()))
-        }
-        Credit::Deducts(_) => return paint(FAINT, "no deduction"),
-        _ => return paint(FAINT, "no marks"),
-    };
-    if row.is_extra() { marks + " extra" } else { marks }
-}
-
-pub(super) fn plain_marks_of(row: &impl Scored) -> String {
-    strip_str(&marks_of(row, 0)).to_string()
 }
 
 pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
@@ -111,7 +69,7 @@ fn explain_not_run(page: &mut Page, rows: &[Row]) {
     for row in
         rows.iter().filter(|row| matches!(row.verdict(), Verdict::Skipped | Verdict::Blocked))
     {
-        *reasons.entry((row.verdict(), row.message())).or_insert(0) += 1;
+        *reasons.entry((row.verdict(), message(row, Reader::Student))).or_insert(0) += 1;
     }
     for ((verdict, reason), rows) in reasons {
         page.line(format_args!(
@@ -122,29 +80,34 @@ fn explain_not_run(page: &mut Page, rows: &[Row]) {
     }
 }
 
-pub(super) fn total(sheet: &Sheet) -> String {
-    let out_of = |total| format!("{} of {}", sheet.earned(total), sheet.possible(total));
+pub(super) fn total(results: &Results) -> String {
+    let out_of = |total| format!("{} of {}", results.earned(total), results.possible(total));
     let mut total = format!("Total: {}", out_of(Total::Main));
-    if sheet.possible(Total::Extra) > Marks::ZERO {
+    if results.possible(Total::Extra) > Marks::ZERO {
         total += &format!(", and {} extra", out_of(Total::Extra));
     }
     total
 }
 
-fn show_total(page: &mut Page, sheet: &Sheet) {
+fn show_total(page: &mut Page, results: &Results) {
     let mut tally = BTreeMap::new();
-    sheet.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
+    results.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
     let tally: Vec<_> =
         tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
-    let style = if sheet.has_loss() { BOLD } else { GOOD.bold() };
-    page.line(format_args!("{} ({})", paint(style, total(sheet)), tally.join(", ")));
+    let style =
+        if results.has_loss() || results.unassessed().is_some() { BOLD } else { GOOD.bold() };
+    page.line(format_args!("{} ({})", paint(style, total(results)), tally.join(", ")));
 
     let mut apart = Vec::new();
-    for (hidden, how) in [(sheet.hidden, "--all runs them"), (sheet.withheld, "staff run them")] {
+    for (hidden, how) in [(results.hidden, "--all runs them"), (results.withheld, "staff run them")]
+    {
         let cases = count(hidden.cases as usize, "hidden case");
         apart.extend((hidden.cases > 0).then(|| format!("{} for {cases} ({how})", hidden.marks)));
     }
-    for ta in &sheet.ta_marks {
+    if let Some(skipped) = results.unassessed() {
+        apart.push(format!("{} for {}", skipped.marks, count(skipped.rows, "skipped check")));
+    }
+    for ta in &results.ta_marks {
         apart.push(format!(
             "{} from a TA for {}",
             ta.marks,

@@ -1,7 +1,7 @@
 //! What `verify` found.
 
+use super::diff;
 use super::page::{BAD, BOLD, GOOD, MIXED, Page, paint};
-use super::{about_reference, diff};
 use crate::assignment::Marks;
 use crate::author::{Checked, Drift, Verification};
 use crate::text::{count, quote, visible, visible_lines};
@@ -60,7 +60,7 @@ pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
         None => {}
         Some(Drift::Broken(why)) => {
             page.line(heading("broken"));
-            page.line(format_args!("  {}", about_reference(why)));
+            page.line(format_args!("  {}", visible(why)));
         }
         Some(Drift::Changed { old, new, pending }) => {
             page.line(heading("changed"));

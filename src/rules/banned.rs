@@ -1,9 +1,10 @@
 //! Constructs, calls and headers that a course does not allow.
 
-use super::Breach;
-use super::code::{Code, Token};
+use super::code::Code;
 use super::syntax::line;
 use crate::assignment::Construct;
+use crate::language::Token;
+use crate::results::Breach;
 
 pub fn construct(code: &Code, construct: Construct) -> Vec<Breach> {
     let (token, name) = match construct {

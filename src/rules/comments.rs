@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::Breach;
 use super::code::{Code, File};
-use super::syntax::{Declared, children, line};
+use super::syntax::{Declared, line};
+use crate::language::children;
+use crate::results::Breach;
 use crate::text::pattern;
 
 pub fn headers(code: &Code) -> Vec<Breach> {
@@ -17,12 +18,12 @@ pub fn headers(code: &Code) -> Vec<Breach> {
 fn has_header(file: &File) -> bool {
     let heading_pattern =
         pattern!(r"(?i-u)\b(?:name|author|date|project|assignment|lab|program|[a-z]+ ?[0-9]{3})\b");
-    let Some(root) = file.root() else { return file.text.trim_start().starts_with('/') };
+    let Some(root) = file.root() else { return file.source().text.trim_start().starts_with('/') };
     let nodes = children(root);
-    let is_comment = |node: &Node<'_>| node.kind() == "comment" && starts_line(file, *node);
-    let opening = nodes
-        .iter()
-        .take_while(|node| matches!(node.kind(), "comment" | "preproc_include" | "preproc_def"));
+    let is_comment = |node: &Node<'_>| file.source().is_comment(*node) && starts_line(file, *node);
+    let opening = nodes.iter().take_while(|node| {
+        file.source().is_comment(**node) || matches!(node.kind(), "preproc_include" | "preproc_def")
+    });
     let opening = &nodes[..opening.count()];
     let mut runs = opening.chunk_by(|a, b| is_comment(a) && is_comment(b)).enumerate();
     runs.any(|(index, run)| {
@@ -80,7 +81,10 @@ fn is_commented_within(file: &File, function: Node<'_>) -> bool {
 }
 
 fn says_something(file: &File, node: Node<'_>) -> bool {
-    node.kind() == "comment" && file.text_of(node).contains(char::is_alphanumeric)
+    let text = file.text_of(node);
+    file.source().is_comment(node)
+        && text.contains(char::is_alphanumeric)
+        && !text.starts_with("#!")
 }
 
 fn starts_line(file: &File, node: Node<'_>) -> bool {

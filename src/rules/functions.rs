@@ -1,9 +1,9 @@
 //! Functions and macros that a handout requires.
 
-use super::Breach;
-use super::code::{Code, Function};
+use super::code::{Code, Function, Macro};
 use super::syntax::{line, named_children};
 use crate::assignment::{Returns, Signature};
+use crate::results::Breach;
 use crate::text::count;
 
 pub fn required(code: &Code, signature: &Signature) -> Vec<Breach> {
@@ -59,7 +59,7 @@ pub fn defined(code: &Code, name: &str, value: &str) -> Vec<Breach> {
     let wanted = format!("#define {name} {value}");
     let wanted = wanted.trim();
     for file in &code.files {
-        if let Some((_, line, body)) = file.macros().into_iter().find(|(other, ..)| *other == name)
+        if let Some(Macro { line, body, .. }) = file.macros().into_iter().find(|it| it.name == name)
         {
             let is_right = value.is_empty() || bare(&body.concat()) == bare(value);
             return (!is_right)

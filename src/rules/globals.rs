@@ -1,8 +1,8 @@
 //! Global variables. Prototypes, types, enumerations and macros are not variables.
 
-use super::Breach;
 use super::code::Code;
 use super::syntax::{Declared, line};
+use crate::results::Breach;
 
 pub fn variables(code: &Code) -> Vec<Breach> {
     let mut breaches = Vec::new();

@@ -1,6 +1,7 @@
-//! Source rules for C, checked on a real parse.
+//! Source rules for C, checked on its parse.
 
 mod banned;
+mod checks;
 mod code;
 mod comments;
 mod functions;
@@ -11,47 +12,5 @@ mod syntax;
 mod tests;
 mod unchanged;
 
+pub use checks::{breaches, needs_parse};
 pub use code::Code;
-
-use crate::assignment::{Check, SimpleCheck};
-use crate::error::Result;
-
-/// One place where a check is not met.
-#[derive(Debug, Clone)]
-pub struct Breach {
-    pub file: String,
-    pub line: usize,
-    /// A clause, such as "`goto` is not allowed".
-    pub problem: String,
-    /// The source line, where it shows the problem.
-    pub excerpt: Option<String>,
-    /// A doubtful breach is for a person to judge, and never costs marks.
-    pub doubtful: bool,
-}
-
-/// Where `code` breaks `check`. Whether it compiles is not for this module to say.
-pub fn breaches(check: &Check, code: &Code) -> Result<Vec<Breach>> {
-    Ok(match check {
-        Check::Simple(SimpleCheck::Compiles) => Vec::new(),
-        Check::Simple(SimpleCheck::FileName) => style::file_names(code),
-        Check::Simple(SimpleCheck::HeaderComment) => comments::headers(code),
-        Check::Simple(SimpleCheck::FunctionComments) => comments::on_functions(code),
-        Check::Simple(SimpleCheck::NoGlobals) => globals::variables(code),
-        Check::Simple(SimpleCheck::CamelCase) => style::camel_case(code),
-        Check::Simple(SimpleCheck::Indentation) => style::indentation(code),
-        Check::BannedConstruct(construct) => banned::construct(code, *construct),
-        Check::BannedCall(name) => banned::call(code, name),
-        Check::BannedHeader(name) => banned::header(code, name),
-        Check::Function(signature) => functions::required(code, signature),
-        Check::Define { name, value } => functions::defined(code, name, value),
-        Check::Unchanged { given, may_call } => unchanged::compare(code, given, may_call)?,
-    })
-}
-
-/// Whether `check` can be trusted only where the parser followed the whole file.
-pub fn needs_parse(check: &Check) -> bool {
-    !matches!(
-        check,
-        Check::Simple(SimpleCheck::FileName | SimpleCheck::Compiles | SimpleCheck::HeaderComment)
-    )
-}

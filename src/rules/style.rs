@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::Breach;
 use super::code::{Code, File};
 use super::syntax::{Declared, line, named_children};
+use crate::results::Breach;
 
 pub fn file_names(code: &Code) -> Vec<Breach> {
     let misnamed = |file: &File| {

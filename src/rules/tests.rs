@@ -1,16 +1,9 @@
 use super::*;
-use crate::assignment::{Construct, CourseFile, Returns, Signature};
-use crate::build::SourceFile;
+use crate::assignment::{Check, Construct, CourseFile, Returns, Signature, SimpleCheck};
+use crate::submission::SourceFile;
 
 fn parse(source: &[u8]) -> Code {
-    let file = SourceFile {
-        name: "a.c".into(),
-        bytes: source.to_vec(),
-        path: None,
-        compiled: true,
-        misnamed: None,
-    };
-    Code::parse(&[file]).unwrap()
+    Code::new(&[SourceFile::plain("a.c", source)])
 }
 
 /// Each source, with the lines at which it breaks the check. Saving it on Windows, with a byte
@@ -23,7 +16,7 @@ fn check(check: Check, table: &[(&str, &[usize])]) {
                 .concat();
         for bytes in [source.as_bytes(), &on_windows] {
             let code = parse(bytes);
-            assert!(code.first_puzzle().is_none(), "{source}");
+            assert!(code.first_parse_error().is_none(), "{source}");
             let found: Vec<_> =
                 breaches(&check, &code).unwrap().iter().map(|breach| breach.line).collect();
             assert_eq!(found, *lines, "{source}");
@@ -214,6 +207,6 @@ fn style_advice() {
 fn code_that_is_broken_or_absurdly_deep_is_a_puzzle() {
     let deep = format!("int x = {}1{};", "(".repeat(100_000), ")".repeat(100_000));
     for source in ["#define BEGIN {\nint main() BEGIN }", &deep] {
-        assert!(parse(source.as_bytes()).first_puzzle().is_some());
+        assert!(parse(source.as_bytes()).first_parse_error().is_some());
     }
 }

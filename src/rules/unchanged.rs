@@ -8,15 +8,17 @@ use std::collections::BTreeMap;
 
 use tree_sitter::Node;
 
-use super::Breach;
 use super::code::{Code, File, Function};
-use super::syntax::{Declared, children, line, named_children};
+use super::syntax::{Declared, line, named_children};
 use crate::assignment::CourseFile;
 use crate::error::{Error, Result};
+use crate::language::children;
+use crate::results::Breach;
+use crate::submission::SourceFile;
 
 pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<Vec<Breach>> {
-    let original = Code { files: vec![File::parse(&given.name, &given.bytes)?] };
-    if original.first_puzzle().is_some() || original.functions().is_empty() {
+    let original = Code { files: vec![File::new(&SourceFile::plain(&given.name, &given.bytes))] };
+    if original.first_parse_error().is_some() || original.functions().is_empty() {
         return Err(Error::input(format!("{} holds no function that can be parsed", given.name))
             .help("`unchanged.file` must be C, with each function as students are given it"));
     }
@@ -88,7 +90,7 @@ impl<'a> Outline<'a> {
         let field = |name| node.child_by_field_name(name);
         match node.kind() {
             "comment" => {}
-            "compound_statement" | "parenthesized_expression" => {
+            "compound_statement" | "parenthesized_expression" | "condition_clause" => {
                 named_children(node).into_iter().for_each(|child| self.add(child))
             }
             "expression_statement"

@@ -1,34 +1,49 @@
-//! A referee stands in for a snapshot when the program makes choices of its own.
+//! A referee conducts one case, by sending in a tester for each of its runs.
 
-use super::Player;
+use super::Tester;
 use crate::assignment::RefereeGoal;
 use crate::dialogue::Recording;
 use crate::error::Result;
-use crate::judge::Fact;
+use crate::judge::{Fact, Ruling};
 
-/// Makes the referee for one case, given the assignment's facts.
-pub type Referees = for<'a> fn(&RefereeGoal, &'a [Fact]) -> Result<Box<dyn Referee + 'a>>;
+/// Makes a built-in referee for one case, given the assignment's facts.
+pub type BuiltInReferees = for<'a> fn(&RefereeGoal, &'a [Fact]) -> Result<Box<dyn Referee + 'a>>;
 
-/// Conducts one case, which may take several runs. Every run is judged, and the first that fails
-/// outright ends the case.
+/// Every run is judged, and the first that fails outright ends the case.
 pub trait Referee {
     /// What comes after `last`, which is `None` at the start. The first answer is always a run.
     fn next(&mut self, last: Option<&Recording>) -> Next<'_>;
 
     /// Whether the case can be judged only if the program's random numbers follow their seed.
-    fn needs_pin(&self) -> bool;
+    fn needs_pin(&self) -> bool {
+        false
+    }
 }
 
 pub enum Next<'a> {
-    Run { player: Box<dyn Player + 'a>, seed: u32 },
-    Done(Ruling),
+    Run { tester: Box<dyn Tester + 'a>, seed: u32 },
+    Done(Conclusion),
 }
 
-/// What the runs of a case come to, when each was right in itself.
-pub enum Ruling {
+/// What the runs of a case come to, when none failed outright.
+pub enum Conclusion {
     Met,
     /// The program's own legal choices kept the goal out of reach, which costs nothing.
     OutOfReach,
-    /// With the sentence that says why.
-    Failed(String),
+    Failed(Ruling),
+}
+
+/// The referee of a case that is a single run: a transcript's, or one that a course's program tests.
+pub struct OneRun<'a>(Option<Next<'a>>);
+
+impl<'a> OneRun<'a> {
+    pub fn new(tester: impl Tester + 'a, seed: u32) -> Self {
+        Self(Some(Next::Run { tester: Box::new(tester), seed }))
+    }
+}
+
+impl Referee for OneRun<'_> {
+    fn next(&mut self, _: Option<&Recording>) -> Next<'_> {
+        self.0.take().unwrap_or(Next::Done(Conclusion::Met))
+    }
 }

@@ -1,5 +1,7 @@
 //! Player 1, for one run.
 
+use std::borrow::Cow;
+
 use super::goal::Step;
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
@@ -10,7 +12,7 @@ use crate::error::Result;
 use crate::games::board::Board;
 use crate::games::project6::{Move, SIZE, check_end_of_game};
 use crate::judge::Fact;
-use crate::run::Player;
+use crate::run::{Expectation, Player, Tester};
 
 pub struct Player1<'a> {
     pub facts: &'a [Fact],
@@ -102,8 +104,10 @@ impl Player for Player1<'_> {
         }
         Ok(self.next_line(so_far, &game.board).map(|line| Input::Line(line.into())))
     }
+}
 
-    fn expected(&self, run: &Recording) -> Result<Transcript> {
+impl Tester for Player1<'_> {
+    fn expect(&self, run: &Recording) -> Result<Expectation<'_>> {
         let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
         let mut exchanges = game.expected_exchanges(&run.exchanges);
         let last = exchanges.len() - 1;
@@ -120,16 +124,12 @@ impl Player for Player1<'_> {
             exchanges.push(Exchange::after(Input::Line(Vec::new())));
             Ending::Stop
         };
-        Ok(Transcript::new(exchanges, ending))
-    }
-
-    fn remark(&self, run: &Recording) -> Option<String> {
-        let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
         let remark = match run.outcome {
             Outcome::StillAsking | Outcome::Exited(_) => remark::on_last_exchange(&game),
             Outcome::OutOfTime(_) if game.guessed => Some(remark::STUCK),
             _ => None,
         };
-        remark.map(str::to_owned)
+        let transcript = Cow::Owned(Transcript::new(exchanges, ending));
+        Ok(Expectation { transcript, ruling: None, remark: remark.map(str::to_owned) })
     }
 }

@@ -4,15 +4,22 @@
 use std::cell::Cell;
 use std::io;
 
-use super::Replay;
 use super::reading::Reading;
-use super::steer::Position;
-use crate::dialogue::{Exchange, Template};
-use crate::games::board::Board;
+use super::steer::{Finish, Position};
+use crate::dialogue::{Exchange, Input, Recording, Template};
+use crate::games::board::{Board, Side};
 use crate::games::console::Retold;
 use crate::games::project6::{self, Computer, Move, PROMPT, SIZE};
 use crate::judge::{Fact, fails_outright};
 use crate::text::{decode, encode};
+
+/// Whether the program must ask to play again.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Replay {
+    Required,
+    /// It need not. If it does, the answer is N.
+    IfOffered,
+}
 
 pub struct Reenactment<'a> {
     facts: &'a [Fact],
@@ -62,6 +69,15 @@ impl<'a> Reenactment<'a> {
             .collect()
     }
 
+    /// How the game ended, if it was played out.
+    pub fn finish(&self, run: &Recording) -> Option<Finish> {
+        let last = match self.board.winner() {
+            Some(Side::Second) => self.replies.last().copied(),
+            _ => run.inputs().filter_map(typed_move).last(),
+        };
+        Finish::of(Position::of(&self.board), last?.square()?)
+    }
+
     /// Whether the reference refused the move that starts this exchange.
     pub fn was_refusal(&self, index: usize) -> bool {
         self.reference[index] == PROMPT
@@ -107,6 +123,11 @@ impl<'a> Reenactment<'a> {
             self.facts,
         )
     }
+}
+
+fn typed_move(input: &Input) -> Option<Move> {
+    let Input::Line(line) = input else { return None };
+    Move::parse(str::from_utf8(line).ok()?)
 }
 
 /// Makes the moves that the program's computer made.

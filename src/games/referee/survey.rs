@@ -6,21 +6,20 @@ use super::goal::{Aim, Step, parse_aims};
 use super::player::{Player1, Until};
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
-use super::{Replay, finish, reading};
+use super::{Replay, reading};
 use crate::dialogue::{Input, Recording};
 use crate::error::Result;
 use crate::explore::{Search, Trial};
 use crate::games::board::Side;
 use crate::games::project6::Move;
 use crate::judge::Fact;
-use crate::run::Player;
+use crate::run::Tester;
 use crate::sys::Launcher;
 use crate::text::{count, decode, thousands};
 
 /// The steering is worked out afresh after this many games.
 const BATCH: u32 = 20;
 const MOST_FOR_RARE: u32 = 600;
-const MOST_GAMES: u32 = 20_000;
 
 pub struct Survey<'a> {
     facts: &'a [Fact],
@@ -70,14 +69,14 @@ impl Search for Survey<'_> {
             Prospects::towards(self.unseen.clone())
         };
         self.seeds += BATCH;
-        let goes_on = self.seeds <= MOST_GAMES && !self.unseen.is_empty();
+        let goes_on = !self.unseen.is_empty();
         (self.seeds - BATCH + 1..=self.seeds)
             .filter(|_| goes_on)
             .map(|seed| Trial { seed, ..Trial::default() })
             .collect()
     }
 
-    fn player(&self, trial: &Trial, _: &Launcher) -> Result<Option<Box<dyn Player + '_>>> {
+    fn tester(&self, trial: &Trial, _: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
         let attempt = trial.seed as usize;
         let games =
             if self.replay == Replay::Required && attempt.is_multiple_of(4) { 2 } else { 1 };
@@ -102,7 +101,7 @@ impl Search for Survey<'_> {
 
     fn saw(&mut self, run: &Recording) {
         let game = self.reenact(run);
-        if let Some(finish) = finish(run, &game) {
+        if let Some(finish) = game.finish(run) {
             self.rare.retain(|aim| !finish.meets(aim));
         }
         for position in game.positions() {

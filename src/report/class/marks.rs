@@ -1,5 +1,6 @@
 //! `marks.csv`: a row for each student.
 
+use super::reason::reason;
 use crate::assignment::{Assignment, Credit, Marks, Total};
 use crate::class::{StudentTotal, as_text, to_csv};
 use crate::mark::RULES;
@@ -10,9 +11,9 @@ type Cell<'a> = Box<dyn Fn(&StudentTotal) -> Option<String> + 'a>;
 pub fn csv(assignment: &Assignment, totals: &[StudentTotal]) -> Vec<u8> {
     let columns = columns(assignment);
     let header = columns.iter().map(|(heading, _)| heading.clone()).collect();
-    let rows = totals.iter().map(|standing| {
-        columns.iter().map(|(_, cell)| cell(standing).unwrap_or_default()).collect()
-    });
+    let rows = totals
+        .iter()
+        .map(|total| columns.iter().map(|(_, cell)| cell(total).unwrap_or_default()).collect());
     let as_text =
         |row: Vec<String>| row.iter().map(|cell| as_text(&visible(cell)).into_owned()).collect();
     to_csv(&[header].into_iter().chain(rows).map(as_text).collect::<Vec<_>>())
@@ -92,10 +93,11 @@ fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
         fixed("status", |it| Some(it.status.to_string())),
         fixed("note", |it| {
             let unmatched = (!it.is_matched).then_some("Matches nobody on the roster.");
+            let reason = reason(it);
             Some(
                 unmatched
                     .into_iter()
-                    .chain(it.reason.as_deref())
+                    .chain(reason.as_deref())
                     .chain(it.comments.iter().map(String::as_str))
                     .collect::<Vec<_>>()
                     .join("; "),

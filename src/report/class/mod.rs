@@ -3,5 +3,6 @@
 pub mod feedback;
 pub mod marks;
 pub mod overview;
+pub(super) mod reason;
 pub mod summary;
 mod sums;

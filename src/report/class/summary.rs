@@ -2,8 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::reason::reason;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{GradedClass, Intake, Status, StudentTotal};
+use crate::class::{Intake, Status, StudentTotal};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
 use crate::text::{count, shorten, visible};
 
@@ -13,7 +14,8 @@ const MOST_LISTED: usize = 25;
 pub struct Summary<'a> {
     pub assignment: &'a Assignment,
     pub intake: &'a Intake,
-    pub outcome: &'a GradedClass,
+    pub totals: &'a [StudentTotal],
+    pub cases_run: usize,
     /// Each total as of the run before.
     pub earlier: &'a BTreeMap<String, Option<Marks>>,
     pub warnings: &'a [String],
@@ -24,17 +26,32 @@ pub struct Summary<'a> {
 
 impl Summary<'_> {
     pub fn report(&self) -> String {
-        let (mut page, all) = (Page::default(), &self.outcome.totals);
+        let mut page = Page::default();
         page.line(paint(BOLD, visible(&self.assignment.title)));
-        let mut totals: Vec<Marks> =
-            all.iter().filter(|it| it.automatic.is_some()).filter_map(|it| it.total).collect();
+        self.show_spread(&mut page);
+        for (heading, lines) in self.lists() {
+            show_list(&mut page, &heading, &lines, MOST_LISTED);
+        }
+        // A mark that moves is in no other place, so all of those are shown.
+        show_list(&mut page, "Marks that moved", &self.moved(), usize::MAX);
+        page.gap();
+        for warning in self.own_warnings().iter().chain(self.warnings) {
+            page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
+        }
+        page.line(format_args!("Wrote {}.", visible(&self.written.join(", "))));
+        page.finish()
+    }
+
+    fn show_spread(&self, page: &mut Page) {
+        let marked = self.totals.iter().filter(|it| it.automatic.is_some());
+        let mut totals: Vec<Marks> = marked.filter_map(|it| it.total).collect();
         totals.sort();
-        let cases = count(self.outcome.cases_run, "case");
         page.line(format_args!(
-            "Marked {} of {} from {}, and ran {cases}.",
+            "Marked {} of {} from {}, and ran {}.",
             totals.len(),
-            count(all.len(), "student"),
-            self.intake.kind
+            count(self.totals.len(), "student"),
+            self.intake.kind,
+            count(self.cases_run, "case")
         ));
         if let (Some(lowest), Some(highest)) = (totals.first(), totals.last()) {
             let median = totals[(totals.len() - 1) / 2].midpoint(totals[totals.len() / 2]);
@@ -43,90 +60,105 @@ impl Summary<'_> {
                 "Totals run from {lowest} to {highest} out of {most}, and the median is {median}."
             ));
         }
-        let with_reason = |status| {
-            all.iter()
-                .filter(move |it| it.status == status)
-                .map(|it| format!("{}: {}", it.student, it.reason.as_deref().unwrap_or_default()))
-        };
-        let named = |test: fn(&StudentTotal) -> bool| {
-            all.iter().filter(move |it| test(it)).map(|it| it.student.to_string()).collect()
-        };
-        let is_untimed = |it: &StudentTotal| it.is_late && it.days_late.is_none();
-        let penalised = |it: &StudentTotal| {
-            format!(
-                "{}: {}, -{}",
-                it.student,
-                count(it.days_late.unwrap_or(0) as usize, "day"),
-                it.late_penalty
-            )
-        };
-        let lists: [(String, Vec<String>); 9] = [
+    }
+
+    /// Each heading, with a line for each student under it.
+    fn lists(&self) -> [(String, Vec<String>); 9] {
+        let name = |it: &StudentTotal| it.student.to_string();
+        [
             (
                 paint(BAD, "Ungraded, since the harness failed"),
-                with_reason(Status::Ungraded).collect(),
+                self.list(|it| it.status == Status::Ungraded, with_reason),
             ),
-            ("Unreadable".into(), with_reason(Status::Unreadable).collect()),
-            ("Ambiguous".into(), with_reason(Status::Ambiguous).collect()),
-            ("No submission".into(), named(|it| it.status == Status::NoSubmission)),
-            ("Not on the roster, and in marks.csv all the same".into(), named(|it| !it.is_matched)),
+            ("Unreadable".into(), self.list(|it| it.status == Status::Unreadable, with_reason)),
+            ("Ambiguous".into(), self.list(|it| it.status == Status::Ambiguous, with_reason)),
+            (
+                "Not final, until a sheet gives an `override`".into(),
+                self.list(|it| it.unassessed.is_some(), with_reason),
+            ),
+            ("No submission".into(), self.list(|it| it.status == Status::NoSubmission, name)),
+            (
+                "Not on the roster, and in marks.csv all the same".into(),
+                self.list(|it| !it.is_matched, name),
+            ),
             ("Given to nobody, and not marked".into(), self.intake.ignored.clone()),
             (
                 "Late by an unknown time, with no penalty until a sheet gives `days late`".into(),
-                named(is_untimed),
+                self.list(|it| it.is_late && it.days_late.is_none(), name),
             ),
             (
                 "Late, with a penalty".into(),
-                all.iter().filter(|it| it.late_penalty > Marks::ZERO).map(penalised).collect(),
+                self.list(|it| it.late_penalty > Marks::ZERO, with_penalty),
             ),
-            ("Marks that moved".into(), self.moved()),
-        ];
-        for (heading, lines) in lists.iter().filter(|(_, lines)| !lines.is_empty()) {
-            page.gap();
-            page.line(paint(BOLD, format_args!("{heading} ({})", lines.len())));
-            // A mark that moves is in no other place, so all of those are shown.
-            let most = if heading.starts_with("Marks") { lines.len() } else { MOST_LISTED };
-            lines
-                .iter()
-                .take(most)
-                .for_each(|line| page.line(format_args!("  {}", visible(&shorten(line, 0, 300)))));
-            if lines.len() > most {
-                page.line(format_args!("  ... and {} more", lines.len() - most));
-            }
-        }
-        page.gap();
-        let incomplete = all.iter().filter(|it| it.status == Status::Incomplete).count();
-        let lacking = (incomplete > 0).then(|| {
-            format!(
-                "A TA's mark is missing for {}. Enter it in {}, and run this again.",
-                count(incomplete, "student"),
-                self.sheets
-            )
-        });
-        let is_free = self.assignment.late.is_none() && all.iter().any(|it| it.days_late > Some(0));
-        let free = is_free
-            .then(|| "`days late` costs nothing, since the manifest has no [late].".to_owned());
-        for warning in lacking.iter().chain(&free).chain(self.warnings) {
-            page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
-        }
-        page.line(format_args!("Wrote {}.", visible(&self.written.join(", "))));
-        page.finish()
+        ]
+    }
+
+    fn list(
+        &self,
+        is_listed: fn(&StudentTotal) -> bool,
+        line: fn(&StudentTotal) -> String,
+    ) -> Vec<String> {
+        self.totals.iter().filter(|it| is_listed(it)).map(line).collect()
     }
 
     fn moved(&self) -> Vec<String> {
-        let show =
-            |total: Option<Marks>| total.map_or("none".to_owned(), |total| total.to_string());
-        let all = &self.outcome.totals;
-        let changed = all.iter().filter(|_| !self.earlier.is_empty()).filter_map(|it| {
+        let mut lines = Vec::new();
+        if self.earlier.is_empty() {
+            return lines;
+        }
+        for it in self.totals {
             let before = self.earlier.get(&it.student.id).copied().flatten();
-            (before != it.total)
-                .then(|| format!("{}: {} to {}", it.student, show(before), show(it.total)))
-        });
-        let present: BTreeSet<_> = all.iter().map(|it| &it.student.id).collect();
-        let gone = self.earlier.iter().filter(|(id, _)| !present.contains(id));
-        changed
-            .chain(
-                gone.map(|(id, total)| format!("{id}: {}, and now not in the class", show(*total))),
-            )
-            .collect()
+            if before != it.total {
+                lines.push(format!("{}: {} to {}", it.student, or_none(before), or_none(it.total)));
+            }
+        }
+        let present: BTreeSet<_> = self.totals.iter().map(|it| &it.student.id).collect();
+        for (id, total) in self.earlier.iter().filter(|(id, _)| !present.contains(id)) {
+            lines.push(format!("{id}: {}, and now not in the class", or_none(*total)));
+        }
+        lines
     }
+
+    fn own_warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        if let awaited @ 1.. = self.totals.iter().filter(|it| it.awaits_ta_mark()).count() {
+            warnings.push(format!(
+                "A TA's mark is missing for {}. Enter it in {}, and run this again.",
+                count(awaited, "student"),
+                self.sheets
+            ));
+        }
+        if self.assignment.late.is_none() && self.totals.iter().any(|it| it.days_late > Some(0)) {
+            warnings
+                .push("`days late` costs nothing, since the manifest has no [late].".to_owned());
+        }
+        warnings
+    }
+}
+
+fn show_list(page: &mut Page, heading: &str, lines: &[String], most: usize) {
+    if lines.is_empty() {
+        return;
+    }
+    page.gap();
+    page.line(paint(BOLD, format_args!("{heading} ({})", lines.len())));
+    for line in lines.iter().take(most) {
+        page.line(format_args!("  {}", visible(&shorten(line, 0, 300))));
+    }
+    if lines.len() > most {
+        page.line(format_args!("  ... and {} more", lines.len() - most));
+    }
+}
+
+fn with_reason(total: &StudentTotal) -> String {
+    format!("{}: {}", total.student, reason(total).unwrap_or_default())
+}
+
+fn with_penalty(total: &StudentTotal) -> String {
+    let days = count(total.days_late.unwrap_or(0) as usize, "day");
+    format!("{}: {days}, -{}", total.student, total.late_penalty)
+}
+
+fn or_none(total: Option<Marks>) -> String {
+    total.map_or("none".to_owned(), |total| total.to_string())
 }

@@ -5,38 +5,38 @@ use crate::class::{Status, StudentTotal};
 use crate::text::{count, visible};
 
 /// Each part with its marks. The total is last, if there is one.
-pub fn sums(assignment: &Assignment, standing: &StudentTotal) -> Vec<(String, String)> {
+pub fn sums(assignment: &Assignment, total: &StudentTotal) -> Vec<(String, String)> {
     let mut sums = Vec::new();
     let mut add = |part: &str, marks: String| sums.push((visible(part), marks));
-    if let Some(marks) = &standing.automatic {
+    if let Some(marks) = &total.automatic {
         add("Automatic marks", format!("{} of {}", marks.earned, marks.possible));
         if marks.extra > Marks::ZERO {
             add("Extra credit", marks.extra.to_string());
         }
     }
-    for (ta, given) in assignment.ta_marks.iter().zip(&standing.ta_marks) {
+    for (ta, given) in assignment.ta_marks.iter().zip(&total.ta_marks) {
         let marks = given.map(|given| format!("{given} of {}", ta.marks));
         let part = format!("From a TA, for {}", ta.description.as_ref().unwrap_or(&ta.name));
         add(&part, marks.unwrap_or_else(|| "missing: not given yet".to_owned()));
     }
-    if let Some(penalty) = standing.patch_penalty {
+    if let Some(penalty) = total.patch_penalty {
         add("A TA mended the files before marking", format!("-{penalty}"));
     }
-    if let Some(days @ 1..) = standing.days_late {
+    if let Some(days @ 1..) = total.days_late {
         let part = format!("{} late", count(days as usize, "day"));
-        let is_free = standing.late_penalty == Marks::ZERO;
+        let is_free = total.late_penalty == Marks::ZERO;
         add(
             &part,
-            if is_free { "no penalty".to_owned() } else { format!("-{}", standing.late_penalty) },
+            if is_free { "no penalty".to_owned() } else { format!("-{}", total.late_penalty) },
         );
     }
-    if let Some(total) = standing.total {
-        let part = match standing {
+    if let Some(marks) = total.total {
+        let part = match total {
             StudentTotal { total_override: Some(_), .. } => "Total, as set by a TA",
             StudentTotal { status: Status::Incomplete, .. } => "Total so far",
             _ => "Total",
         };
-        add(part, format!("{total} of {}", assignment.out_of()));
+        add(part, format!("{marks} of {}", assignment.out_of()));
     }
     sums
 }

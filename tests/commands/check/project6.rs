@@ -108,9 +108,12 @@ fn a_binary_is_pinned_if_it_can_be_and_refereed_either_way() {
         .copy("submissions/project6/right-reseeds-in-its-loop/tictactoe.c", "reseeds.c");
     desk.shell("cc -w reseeds.c -o dynamic");
     let pinned = desk.check("project6 dynamic");
+    assert_eq!(totals(&pinned), (88.0, 88.0, 0.0, 0));
     assert_eq!(
-        (totals(&pinned), pinned.json["notes"].to_string()),
-        ((88.0, 88.0, 0.0, 0), "[]".into())
+        pinned.json["notes"],
+        serde_json::json!([
+            "The total is not final: it leaves out 4 skipped checks, worth 12, which a TA must mark by hand."
+        ])
     );
     assert!(pinned.named("skipped").contains(&"rules/file-name"));
 

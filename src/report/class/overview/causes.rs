@@ -7,16 +7,17 @@ use serde::Serialize;
 use serde_json::{Value, json};
 
 use super::details::{Details, Problem};
-use crate::mark::Verdict;
+use crate::judge::{SlipDetail, SlipKind};
+use crate::results::FailureKind;
 
 const MOST_LISTED: usize = 200;
 
 /// A student is an index into the grid's rows.
 #[derive(Default)]
 pub struct Causes {
-    /// By whether they are about extra credit, and their heading.
-    failures: BTreeMap<(bool, String), Failure>,
-    slips: BTreeMap<String, Slip>,
+    /// By whether they are about extra credit, and their kind.
+    failures: BTreeMap<(bool, FailureKind), Failure>,
+    slips: BTreeMap<(SlipKind, SlipDetail), Slip>,
 }
 
 #[derive(Serialize)]
@@ -60,31 +61,40 @@ struct Slip {
 }
 
 impl Causes {
-    pub fn add(&mut self, student: usize, details: &Details<'_>) {
-        for problem in details.problems.iter().filter(|it| it.first.verdict == Verdict::Fail) {
-            self.add_failure(student, problem, details.problems.len());
+    pub fn add(&mut self, student: usize, details: &Details) {
+        for problem in &details.problems {
+            if let Some(kind) = &problem.kind {
+                self.add_failure(student, kind, problem, details.problems.len());
+            }
         }
         for slip in &details.slips {
-            let new = || Slip { summary: slip.summary.clone(), students: Vec::new() };
-            self.slips.entry(slip.shape()).or_insert_with(new).students.push(student);
+            let new = Slip { summary: slip.summary.clone(), students: Vec::new() };
+            self.slips.entry(slip.identity.clone()).or_insert(new).students.push(student);
         }
     }
 
-    fn add_failure(&mut self, student: usize, problem: &Problem<'_>, problems: usize) {
-        let (is_extra, heading) = (problem.is_extra, problem.first.kind.clone());
-        let failure = self.failures.entry((is_extra, heading.clone())).or_insert(Failure {
-            heading,
-            is_extra,
+    fn add_failure(
+        &mut self,
+        student: usize,
+        kind: &FailureKind,
+        problem: &Problem,
+        problems: usize,
+    ) {
+        let failure = self.failures.entry((problem.is_extra, kind.clone())).or_insert(Failure {
+            heading: problem.heading.clone(),
+            is_extra: problem.is_extra,
             ..Failure::default()
         });
         failure.students.push(student);
+        // One student may have the same kind of bug at two lines.
+        failure.students.dedup();
         failure.cases.extend(problem.cases.iter().cloned());
         if failure.example.as_ref().is_none_or(|example| problems < example.problems) {
             failure.example = Some(Example {
                 student,
                 case: problem.cases[0].clone(),
                 message: problem.message.clone(),
-                dialogue: json!(problem.first.dialogue),
+                dialogue: json!(problem.dialogue),
                 problems,
             });
         }

@@ -4,13 +4,20 @@ use std::cmp::Reverse;
 
 use serde::Serialize;
 
+use super::side_by_side::SideBySide;
 use super::sources::Sources;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Entry, Record, SideBySide, SlipNote, StudentTotal};
+use crate::class::StudentTotal;
+use crate::diagnose::Reader;
 use crate::files::Files;
-use crate::mark::{Scored, Verdict};
+use crate::judge::{SlipDetail, SlipKind};
 use crate::report::class::sums::sums;
-use crate::report::{compiler, word};
+use crate::report::page::plain;
+use crate::report::words::{full_message, heading, notes, word};
+use crate::report::{compiler, slips};
+use crate::results::{
+    Failure, FailureKind, Results, Row, SlipTally, Verdict, failures, tally_slips,
+};
 use crate::text::{shorten, visible, visible_lines};
 
 pub const MOST_DIALOGUES: usize = 5;
@@ -18,103 +25,141 @@ pub const MOST_SLIPS: usize = 20;
 const LONGEST_MESSAGE: usize = 1500;
 
 #[derive(Serialize)]
-pub struct Details<'a> {
+pub struct Details {
     /// Each part of the total, with its marks.
     sums: Vec<(String, String)>,
     comments: Vec<String>,
-    notes: &'a [String],
+    notes: Vec<String>,
     warnings: Vec<String>,
     /// The costliest is first.
-    pub problems: Vec<Problem<'a>>,
-    pub slips: Vec<&'a SlipNote>,
+    pub problems: Vec<Problem>,
+    pub slips: Vec<ShownSlip>,
     #[serde(flatten)]
-    sources: Sources<'a>,
+    sources: Sources,
 }
 
-/// The rows that went the same way for the same reason. The first stands for them all.
+/// The rows that went the same way for the same reason.
 #[derive(Serialize)]
-pub struct Problem<'a> {
+pub struct Problem {
+    /// `None` unless they failed, and that was more than advice.
     #[serde(skip)]
-    pub first: &'a Entry,
+    pub kind: Option<FailureKind>,
+    #[serde(skip)]
+    is_advice: bool,
     verdict: &'static str,
-    heading: &'a str,
+    pub heading: String,
+    /// The first is the one that the message and the dialogue are from.
     pub cases: Vec<String>,
     lost: Marks,
     /// Whether it is about extra credit, which is no loss.
     pub is_extra: bool,
     pub message: String,
     hint: Option<String>,
-    dialogue: Option<&'a SideBySide>,
+    pub dialogue: Option<SideBySide>,
 }
 
-impl<'a> Details<'a> {
+#[derive(Serialize)]
+pub struct ShownSlip {
+    #[serde(skip)]
+    pub identity: (SlipKind, SlipDetail),
+    pub summary: String,
+    example: String,
+}
+
+impl Details {
     pub fn new(
         assignment: &Assignment,
-        standing: &StudentTotal,
-        record: &'a Record,
+        total: &StudentTotal,
+        results: &Results,
         files: &Files,
     ) -> Self {
-        let warnings = record.warnings.iter().flat_map(|text| compiler::first_warnings(text));
-        let slips = SlipNote::tally(&record.entries).into_iter();
+        let warnings = results.warnings.iter().flat_map(|text| compiler::first_warnings(text));
         Self {
-            sums: sums(assignment, standing),
-            comments: standing.comments.iter().map(|comment| visible_lines(comment)).collect(),
-            notes: &record.notes,
+            sums: sums(assignment, total),
+            comments: total.comments.iter().map(|comment| visible_lines(comment)).collect(),
+            notes: notes(results),
             warnings: warnings.collect(),
-            problems: problems(&record.entries),
-            slips: slips.map(|(slip, _)| slip).take(MOST_SLIPS).collect(),
-            sources: Sources::new(assignment, &record.entries, files),
+            problems: problems(&results.rows),
+            slips: tally_slips(&results.rows).iter().take(MOST_SLIPS).map(ShownSlip::of).collect(),
+            sources: Sources::new(assignment, &results.rows, files),
+        }
+    }
+
+    /// The summary of causes may want any dialogue as its example, so this comes after that.
+    pub fn drop_later_dialogues(&mut self) {
+        for problem in
+            self.problems.iter_mut().filter(|it| it.dialogue.is_some()).skip(MOST_DIALOGUES)
+        {
+            problem.dialogue = None;
         }
     }
 }
 
-impl<'a> Problem<'a> {
-    fn starting_with(first: &'a Entry) -> Self {
-        let message = if first.verdict == Verdict::Slip { "" } else { &first.message };
+impl ShownSlip {
+    fn of(tally: &SlipTally<'_>) -> Self {
         Self {
-            first,
-            verdict: word(first.verdict),
-            heading: heading(first),
-            cases: Vec::new(),
-            lost: Marks::ZERO,
+            identity: tally.slip.identity(),
+            summary: slips::summary(tally.slip),
+            example: plain(|page| slips::show_example(page, tally)),
+        }
+    }
+}
+
+/// Each shows what it cost, so rows of another verdict or of extra credit are kept apart.
+fn problems(rows: &[Row]) -> Vec<Problem> {
+    let mut rows: Vec<&Row> = rows.iter().collect();
+    rows.sort_by_key(|row| (row.verdict(), row.is_extra()));
+    let mut problems = Vec::new();
+    for alike in rows.chunk_by(|a, b| a.verdict() == b.verdict() && a.is_extra() == b.is_extra()) {
+        let heading = match alike[0].verdict() {
+            Verdict::Pass => continue,
+            Verdict::Fail | Verdict::Advice => {
+                problems.extend(failures(alike.iter().copied()).iter().map(Problem::of_failure));
+                continue;
+            }
+            Verdict::Slip => "Slips in formatting",
+            Verdict::Blocked => "Not run, because of another failure",
+            Verdict::Skipped => "Not assessed, and not counted",
+        };
+        problems.push(Problem::new(heading.to_owned(), alike));
+    }
+    problems.sort_by_key(|it| (it.is_advice, it.is_extra, Reverse(it.lost)));
+    problems
+}
+
+impl Problem {
+    fn new(heading: String, rows: &[&Row]) -> Self {
+        let first = rows[0];
+        let message = if first.verdict() == Verdict::Slip {
+            String::new()
+        } else {
+            full_message(first, Reader::Student)
+        };
+        Self {
+            kind: None,
+            is_advice: first.verdict() == Verdict::Advice,
+            verdict: word(first.verdict()),
+            heading,
+            cases: rows.iter().map(|row| visible(&row.name)).collect(),
+            lost: rows
+                .iter()
+                .map(|row| row.possible().saturating_sub(row.earned()) + row.deducted())
+                .sum(),
             is_extra: first.is_extra(),
-            message: visible_lines(&shorten(message, 0, LONGEST_MESSAGE)),
-            hint: first.hint.as_deref().map(visible_lines),
-            dialogue: first.dialogue.as_ref(),
+            message: visible_lines(&shorten(&message, 0, LONGEST_MESSAGE)),
+            hint: None,
+            dialogue: None,
         }
     }
 
-    fn covers(&self, entry: &Entry) -> bool {
-        self.first.verdict == entry.verdict
-            && self.heading == heading(entry)
-            && self.is_extra == entry.is_extra()
+    fn of_failure(failure: &Failure<'_>) -> Self {
+        let example = failure.example();
+        let rows: Vec<_> = [example].into_iter().chain(failure.others()).collect();
+        Self {
+            kind: (example.verdict() == Verdict::Fail).then(|| failure.kind.clone()),
+            hint: example.hint.as_deref().map(visible_lines),
+            dialogue: example.played().map(SideBySide::of),
+            ..Self::new(heading(&failure.kind), &rows)
+        }
     }
-}
-
-fn heading(entry: &Entry) -> &str {
-    match entry.verdict {
-        Verdict::Slip => "Slips in formatting",
-        Verdict::Blocked => "Not run, because of another failure",
-        Verdict::Skipped => "Not assessed, and not counted",
-        Verdict::Pass | Verdict::Fail | Verdict::Advice => &entry.kind,
-    }
-}
-
-fn problems(entries: &[Entry]) -> Vec<Problem<'_>> {
-    let mut problems: Vec<Problem<'_>> = Vec::new();
-    for entry in entries.iter().filter(|entry| entry.verdict != Verdict::Pass) {
-        let index = problems.iter().position(|it| it.covers(entry)).unwrap_or_else(|| {
-            problems.push(Problem::starting_with(entry));
-            problems.len() - 1
-        });
-        let problem = &mut problems[index];
-        problem.cases.push(visible(&entry.name));
-        problem.lost =
-            problem.lost + entry.possible().saturating_sub(entry.earned()) + entry.deducted();
-    }
-    problems.sort_by_key(|it| (it.first.verdict == Verdict::Advice, it.is_extra, Reverse(it.lost)));
-    for problem in problems.iter_mut().filter(|it| it.dialogue.is_some()).skip(MOST_DIALOGUES) {
-        problem.dialogue = None;
-    }
-    problems
 }

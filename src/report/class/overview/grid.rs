@@ -5,8 +5,9 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::assignment::{Credit, Marks};
-use crate::class::{Entry, Status, StudentTotal};
-use crate::mark::{Cause, Verdict};
+use crate::class::{Status, StudentTotal};
+use crate::report::class::reason::explain_unmarked;
+use crate::results::{Cause, Row, Verdict};
 use crate::text::{visible, visible_lines};
 
 /// A case is suspect if this share of those who ran it fail it, and at least this many ran it.
@@ -16,7 +17,7 @@ pub const SUSPECT_FEWEST: usize = 5;
 #[derive(Default, Serialize)]
 pub struct Grid {
     cases: Vec<Column>,
-    students: Vec<Row>,
+    students: Vec<StudentRow>,
     /// The index of each column, by its group and name.
     #[serde(skip)]
     indices: HashMap<(String, String), usize>,
@@ -32,7 +33,7 @@ struct Column {
 }
 
 #[derive(Serialize)]
-struct Row {
+struct StudentRow {
     id: String,
     name: String,
     section: String,
@@ -47,45 +48,48 @@ struct Row {
 }
 
 impl Grid {
-    pub fn add(&mut self, standing: &StudentTotal, entries: &[Entry]) {
+    pub fn add(&mut self, total: &StudentTotal, rows: &[Row]) {
         let mut verdicts = Vec::new();
-        for entry in entries {
-            let index = self.column_for(entry);
-            self.cases[index].tally(entry);
+        for row in rows {
+            let index = self.column_for(row);
+            self.cases[index].tally(row);
             verdicts.resize(self.cases.len(), ' ');
-            verdicts[index] = letter(entry.verdict);
+            verdicts[index] = letter(row.verdict());
         }
-        self.students.push(Row {
-            id: visible(&standing.student.id),
-            name: visible(&standing.student.name),
-            section: visible(&standing.student.section),
-            total: standing.total,
-            is_marked: standing.automatic.is_some(),
-            flags: flags(standing),
-            reason: standing.reason.as_deref().map(visible_lines),
+        self.students.push(StudentRow {
+            id: visible(&total.student.id),
+            name: visible(&total.student.name),
+            section: visible(&total.student.section),
+            total: total.total,
+            is_marked: total.automatic.is_some(),
+            flags: flags(total),
+            reason: total.unmarked.as_ref().map(|why| visible_lines(&explain_unmarked(why))),
             verdicts: verdicts.into_iter().collect(),
         });
     }
 
     /// Columns are found as they come, since only some students have a row for a failed build.
-    fn column_for(&mut self, entry: &Entry) -> usize {
-        *self.indices.entry((entry.group.clone(), entry.name.clone())).or_insert_with(|| {
-            let (name, group) = (visible(&entry.name), visible(&entry.group));
-            self.cases.push(Column { name, group, ..Column::default() });
+    fn column_for(&mut self, row: &Row) -> usize {
+        *self.indices.entry((row.group.clone(), row.name.clone())).or_insert_with(|| {
+            self.cases.push(Column {
+                name: visible(&row.name),
+                group: visible(&row.group),
+                ..Column::default()
+            });
             self.cases.len() - 1
         })
     }
 }
 
 impl Column {
-    fn tally(&mut self, entry: &Entry) {
-        let did_not_run = matches!(entry.verdict, Verdict::Blocked | Verdict::Skipped)
-            || matches!(entry.cause, Some(Cause::Build | Cause::MissingFile));
-        if did_not_run || entry.credit == Credit::Advice {
+    fn tally(&mut self, row: &Row) {
+        let did_not_run = matches!(row.verdict(), Verdict::Blocked | Verdict::Skipped)
+            || matches!(Cause::of(row), Some(Cause::Build | Cause::MissingFile));
+        if did_not_run || row.credit == Credit::Advice {
             return;
         }
         self.ran += 1;
-        self.failed += usize::from(entry.verdict == Verdict::Fail);
+        self.failed += usize::from(row.verdict() == Verdict::Fail);
         self.is_suspect =
             self.ran >= SUSPECT_FEWEST && self.failed * 100 >= self.ran * SUSPECT_PERCENT;
     }
@@ -102,13 +106,14 @@ fn letter(verdict: Verdict) -> char {
     }
 }
 
-fn flags(standing: &StudentTotal) -> Vec<String> {
-    let status = (standing.status != Status::Graded).then(|| standing.status.to_string());
+fn flags(total: &StudentTotal) -> Vec<String> {
+    let status = (total.status != Status::Graded).then(|| total.status.to_string());
     let others = [
-        (!standing.is_matched, "unmatched"),
-        (standing.is_late, "late"),
-        (standing.patch_penalty.is_some(), "patched"),
-        (standing.total_override.is_some(), "overridden"),
+        (!total.is_matched, "unmatched"),
+        (total.unassessed.is_some(), "skipped checks"),
+        (total.is_late, "late"),
+        (total.patch_penalty.is_some(), "patched"),
+        (total.total_override.is_some(), "overridden"),
     ];
     let others = others.into_iter().filter(|(holds, _)| *holds).map(|(_, flag)| flag.to_owned());
     status.into_iter().chain(others).collect()

@@ -6,6 +6,7 @@
 mod causes;
 mod details;
 mod grid;
+mod side_by_side;
 mod sources;
 
 use std::io::{self, Write};
@@ -17,8 +18,7 @@ use self::causes::{Causes, Ranked};
 use self::details::Details;
 use self::grid::Grid;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{GradedClass, Record, StudentTotal};
-use crate::files::Files;
+use crate::class::{ClassRun, StudentTotal};
 use crate::text::visible;
 
 /// The parts share one scope.
@@ -42,35 +42,36 @@ struct Class {
     causes: Ranked,
 }
 
-/// `details` gives one student's results and the files that were marked. They are asked for one at a
-/// time, so that a large class is never all in memory.
+/// Students' results are recalled one at a time, so that a large class is never all in memory.
 pub fn write(
     page: &mut dyn Write,
     assignment: &Assignment,
-    outcome: &GradedClass,
-    details: &dyn Fn(&StudentTotal) -> (Option<Record>, Files),
+    totals: &[StudentTotal],
+    run: &ClassRun<'_>,
 ) -> io::Result<()> {
-    writeln!(page, "{}", frame(assignment, outcome))?;
-    let (mut grid, mut causes) = (Grid::default(), Causes::default());
-    for (student, standing) in outcome.totals.iter().enumerate() {
-        let (record, files) = details(standing);
-        let record = record.unwrap_or_default();
-        let details = Details::new(assignment, standing, &record, &files);
-        write_json(page, &format!("student-{student}"), &details)?;
-        grid.add(standing, &record.entries);
+    writeln!(page, "{}", frame(assignment, run.tools()))?;
+    let mut grid = Grid::default();
+    let mut causes = Causes::default();
+    for (student, total) in totals.iter().enumerate() {
+        let (results, files) = run.recall(total);
+        let results = results.unwrap_or_default();
+        let mut details = Details::new(assignment, total, &results, &files);
+        grid.add(total, &results.rows);
         causes.add(student, &details);
+        details.drop_later_dialogues();
+        write_json(page, &format!("student-{student}"), &details)?;
     }
     let class = Class { out_of: assignment.out_of(), grid, causes: causes.ranked() };
     write_json(page, "class", &class)?;
     writeln!(page, "<script>\n{SCRIPT}</script>")
 }
 
-fn frame(assignment: &Assignment, outcome: &GradedClass) -> String {
+fn frame(assignment: &Assignment, tools: &[String]) -> String {
     let values = context! {
         title => visible(&assignment.title),
         style => include_str!("page.css"),
         version => env!("CARGO_PKG_VERSION"),
-        tools => visible(&outcome.tools.join(" and ")),
+        tools => visible(&tools.join(" and ")),
         suspect_percent => grid::SUSPECT_PERCENT,
         suspect_fewest => grid::SUSPECT_FEWEST,
         most_dialogues => details::MOST_DIALOGUES,

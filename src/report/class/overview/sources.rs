@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use serde::Serialize;
 
 use crate::assignment::Assignment;
-use crate::class::Entry;
 use crate::files::Files;
+use crate::report::pointers::{Pointer, PointerKind, pointers};
+use crate::results::Row;
 use crate::text::{decode, shorten, visible};
 
 /// Each of these is for one student.
@@ -22,9 +23,9 @@ const EXTENSIONS: [&str; 20] = [
 ];
 
 #[derive(Serialize)]
-pub struct Sources<'a> {
+pub struct Sources {
     files: Vec<Source>,
-    findings: Vec<Finding<'a>>,
+    findings: Vec<Finding>,
     /// The first few names of the files that are not shown, and how many there are.
     other_files: Vec<String>,
     other_file_count: usize,
@@ -38,23 +39,23 @@ struct Source {
 }
 
 #[derive(Serialize)]
-struct Finding<'a> {
+struct Finding {
     /// A rule's name, or else `bug`, `hint` or `origin`.
     label: String,
-    message: &'a str,
-    place: Option<&'a (String, usize)>,
+    message: String,
+    place: Option<(String, usize)>,
     /// The student's file that `place` means, if one can be told.
     file: Option<String>,
 }
 
-impl<'a> Sources<'a> {
-    pub fn new(assignment: &Assignment, entries: &'a [Entry], files: &Files) -> Self {
+impl Sources {
+    pub fn new(assignment: &Assignment, rows: &[Row], files: &Files) -> Self {
         let expected = assignment.programs.iter().flat_map(|program| &program.sources);
         let expected: Vec<&str> = expected.map(String::as_str).collect();
         let all: Vec<_> = files.iter().map(|(name, bytes)| (visible(name), bytes)).collect();
         let mut texts: Vec<_> = all.iter().filter(|(_, bytes)| !bytes.contains(&0)).collect();
         let names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
-        let findings = findings(entries, |named| locate(named, &names, &expected));
+        let findings = findings(rows, |named| locate(named, &names, &expected));
 
         let is_wanted = |name: &str| {
             is_among(name, &expected) || findings.iter().any(|it| it.file.as_deref() == Some(name))
@@ -98,19 +99,16 @@ fn readable(line: &str) -> String {
 }
 
 /// Many cases find the same thing, and it is given once.
-fn findings<'a, 'n>(
-    entries: &'a [Entry],
-    locate: impl Fn(&str) -> Option<&'n str>,
-) -> Vec<Finding<'a>> {
+fn findings<'n>(rows: &[Row], locate: impl Fn(&str) -> Option<&'n str>) -> Vec<Finding> {
     let mut seen = HashSet::new();
-    let all = entries.iter().flat_map(|entry| entry.diagnoses.iter().map(move |it| (entry, it)));
-    all.filter(|(_, it)| seen.insert((&it.place, &it.message)))
+    let all = rows.iter().flat_map(|row| pointers(row).into_iter().map(move |it| (row, it)));
+    all.filter(|(_, it)| seen.insert((it.place.clone(), it.message.clone())))
         .take(MOST_FINDINGS)
-        .map(|(entry, it)| Finding {
-            label: visible(if it.kind == "rule" { &entry.name } else { &it.kind }),
-            message: &it.message,
-            place: it.place.as_ref(),
-            file: it.place.as_ref().and_then(|(file, _)| locate(file)).map(str::to_owned),
+        .map(|(row, Pointer { kind, place, message })| Finding {
+            label: visible(if kind == PointerKind::Rule { &row.name } else { kind.word() }),
+            file: place.as_ref().and_then(|(file, _)| locate(file)).map(str::to_owned),
+            message,
+            place,
         })
         .collect()
 }

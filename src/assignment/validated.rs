@@ -1,0 +1,88 @@
+//! An assignment whose manifest has been checked, with all that it names read and settled.
+
+use std::path::PathBuf;
+
+use super::manifest_text::ManifestText;
+use super::{
+    Build, Case, CourseFile, CourseReferee, Credit, Folder, Group, Hidden, Inputs, LatePolicy,
+    Marks, Program, Rule, TaMarks, Total,
+};
+use crate::dialogue::Stderr;
+use crate::error::Result;
+use crate::judge::Policy;
+use crate::sys::Limits;
+
+pub struct Assignment {
+    pub name: String,
+    pub title: String,
+    pub folder: Folder,
+    /// The subfolder that holds a model submission.
+    pub reference: Option<String>,
+    pub build: Build,
+    /// Never empty.
+    pub programs: Vec<Program>,
+    /// `output` is the allowance beyond what a case expects.
+    pub limits: Limits,
+    /// What its programs and its compiler may read beyond the system.
+    pub granted: Vec<PathBuf>,
+    /// `None` leaves the choice to the program's language.
+    pub stderr: Option<Stderr>,
+    pub pin_rand: bool,
+    pub policy: Policy,
+    /// Whether its author has chosen its facts, even if as none.
+    pub mentions_facts: bool,
+    pub groups: Vec<Group>,
+    pub rules: Vec<Rule>,
+    pub ta_marks: Vec<TaMarks>,
+    pub referees: Vec<CourseReferee>,
+    /// What the author says that the marks add up to, a TA's included.
+    pub total: Option<Marks>,
+    pub samples: Vec<Sample>,
+    pub inputs: Vec<Inputs>,
+    pub late: Option<LatePolicy>,
+    /// The folder that is handed in whole, in place of the programs' sources.
+    pub submit_folder: Option<String>,
+    /// What a student's bundle has left out.
+    pub withheld: Hidden,
+    /// The transcripts that are in no group.
+    pub orphans: Vec<String>,
+}
+
+/// A submission whose marks the author has stated.
+pub struct Sample {
+    /// A file or a folder within the assignment.
+    pub path: String,
+    pub marks: Marks,
+    pub extra: Option<Marks>,
+}
+
+impl Assignment {
+    /// The manifest as plain data.
+    pub fn manifest(&self) -> Result<toml::Table> {
+        ManifestText::read(&self.folder)?.table()
+    }
+
+    /// Every file of the course's that marking needs.
+    pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
+        let of_programs = self.programs.iter().flat_map(Program::course_files);
+        let of_referees = self.referees.iter().flat_map(|referee| &referee.files);
+        of_programs.chain(of_referees).chain(self.rules.iter().flat_map(Rule::course_files))
+    }
+
+    /// What a total is out of: extra credit aside, and a TA's marks included.
+    pub fn out_of(&self) -> Marks {
+        self.worth(Total::Main) + self.ta_marks.iter().map(|ta| ta.marks).sum()
+    }
+
+    /// The marks that its groups and rules can earn.
+    pub fn worth(&self, total: Total) -> Marks {
+        let cases = self.cases().map(|(group, case)| (group.credit, case.marks));
+        let all = cases.chain(self.rules.iter().map(|rule| (rule.credit, rule.worth)));
+        all.filter(|(credit, _)| *credit == Credit::Earns(total)).map(|(_, marks)| marks).sum()
+    }
+
+    /// Every case, in order, with its group.
+    pub fn cases(&self) -> impl Iterator<Item = (&Group, &Case)> {
+        self.groups.iter().flat_map(|group| group.cases.iter().map(move |case| (group, case)))
+    }
+}

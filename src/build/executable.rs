@@ -1,0 +1,95 @@
+//! What a build comes to.
+
+use std::ffi::OsString;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::Files;
+use crate::language::Language;
+use crate::submission::Missing;
+use crate::sys::{ReadAccess, Scratch};
+
+/// A failure here is the student's. One of the machine's is an `Error`.
+pub type Built = Result<Executable, NotBuilt>;
+
+pub struct Executable {
+    pub command: Vec<OsString>,
+    /// What it is told that it is called, since its path differs in every run.
+    pub name: Option<String>,
+    pub language: Option<&'static dyn Language>,
+    /// What its build left, which each run finds in its working folder.
+    pub build_outputs: Files,
+    /// The course's files, which each run finds there too.
+    pub given: Files,
+    pub access: ReadAccess,
+    /// Processor time for its runtime to start, which is not the student's to answer for.
+    pub start_up: Duration,
+    pub is_sanitized: bool,
+    pub summary: BuildSummary,
+    /// What it needs in its environment.
+    pub(super) variables: Vec<(String, OsString)>,
+    /// These are deleted when the executable is dropped.
+    pub(super) folders: Vec<Scratch>,
+}
+
+/// All that marking needs to know of a build, once its runs have been recorded.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct BuildSummary {
+    /// What the compiler said.
+    pub warnings: String,
+    /// Whether its random numbers follow the seed that it is given.
+    pub is_pinned: bool,
+    /// Whether its language writes prompts to stderr, as Python and the shells do.
+    pub prompts_on_stderr: bool,
+    /// Whether its command names such a language, be it only the shell that starts it.
+    pub command_prompts_on_stderr: bool,
+}
+
+#[derive(Debug, Clone, Hash, Serialize, Deserialize)]
+pub enum NotBuilt {
+    Missing(Missing),
+    /// What the compiler said.
+    Rejected(String),
+    /// A binary or a command stands only for the first program.
+    NotGiven,
+}
+
+impl Executable {
+    pub(super) fn new(
+        command: Vec<OsString>,
+        mut access: ReadAccess,
+        folder: Option<Scratch>,
+    ) -> Self {
+        // Programs get this and compilers do not, since `#include` would read it for ever.
+        access.readable.push("/dev/zero".into());
+        access.readable.extend(folder.as_ref().map(|folder| folder.path().to_owned()));
+        Self {
+            command,
+            name: None,
+            language: None,
+            build_outputs: Vec::new(),
+            given: Vec::new(),
+            access,
+            start_up: Duration::ZERO,
+            is_sanitized: false,
+            summary: BuildSummary::default(),
+            variables: Vec::new(),
+            folders: folder.into_iter().collect(),
+        }
+    }
+
+    /// Its environment, with the seed that the pin starts from.
+    pub fn variables(&self, seed: u32) -> Vec<(String, OsString)> {
+        // A fixed width keeps the stack at the same address for every seed.
+        let seed = ("EXERCISER_SEED".to_owned(), format!("{seed:010}").into());
+        self.variables.iter().cloned().chain([seed]).collect()
+    }
+}
+
+impl NotBuilt {
+    /// Whether nothing was handed in that could be the program.
+    pub fn has_no_candidate(&self) -> bool {
+        matches!(self, Self::Missing(missing) if missing.candidates.is_empty())
+    }
+}

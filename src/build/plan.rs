@@ -1,0 +1,161 @@
+//! All that goes into one program's build. Making a plan runs nothing, and two plans with one
+//! fingerprint make the same program.
+
+use std::ffi::OsString;
+use std::fs;
+use std::path::Path;
+
+use super::executable::{Built, NotBuilt};
+use super::{command, compiler, pin, recipe, renames};
+use crate::assignment::{Assignment, Build, CourseFile, Program};
+use crate::error::Result;
+use crate::fingerprint::Fingerprint;
+use crate::language::{Chance, ParseCache};
+use crate::submission::{Form, SourceFile, Sources, Submission, select};
+use crate::sys::{Launcher, ReadAccess};
+use crate::text::without_bom;
+
+pub struct Plan<'a> {
+    pub assignment: &'a Assignment,
+    /// An index into the assignment's programs.
+    pub index: usize,
+    material: Material<'a>,
+    cache: &'a ParseCache,
+}
+
+enum Material<'a> {
+    Sources(Sources),
+    Command { words: &'a [OsString], folder: Option<&'a Path> },
+    Nothing(NotBuilt),
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(
+        assignment: &'a Assignment,
+        index: usize,
+        submission: &'a Submission,
+    ) -> Result<Self> {
+        let programs = &assignment.programs;
+        let material = match &submission.form {
+            Form::Files(_) => match select(programs, &programs[index], submission)? {
+                Ok(sources) => Material::Sources(sources),
+                Err(missing) => Material::Nothing(NotBuilt::Missing(missing)),
+            },
+            Form::Command { .. } if index > 0 => Material::Nothing(NotBuilt::NotGiven),
+            Form::Command { words, folder } => {
+                Material::Command { words, folder: folder.as_deref() }
+            }
+        };
+        Ok(Self { assignment, index, material, cache: &submission.cache })
+    }
+
+    pub fn program(&self) -> &'a Program {
+        &self.assignment.programs[self.index]
+    }
+
+    /// The student's own files, if the program was handed in as source.
+    pub fn sources(&self) -> Option<&Sources> {
+        if let Material::Sources(sources) = &self.material { Some(sources) } else { None }
+    }
+
+    /// The versions of the tools are not in it.
+    pub fn fingerprint(&self) -> Fingerprint {
+        let material = match &self.material {
+            Material::Sources(sources) => Fingerprint::of(sources),
+            Material::Command { words, .. } => {
+                Fingerprint::of(&(fs::read(&words[0]).ok(), &words[1..]))
+            }
+            Material::Nothing(why) => Fingerprint::of(why),
+        };
+        let Program { name, language, recipe, provided, given, driver, .. } = self.program();
+        let Assignment { build, pin_rand, granted, limits, .. } = self.assignment;
+        let program = (name, language.map(|it| it.key()), recipe, provided, given, driver);
+        Fingerprint::of(&(material, program, build, pin_rand, granted, limits.memory))
+    }
+
+    /// Builds the program in a scratch folder.
+    pub fn build(&self, launcher: &Launcher) -> Result<Built> {
+        let built = match &self.material {
+            Material::Nothing(why) => Err(why.clone()),
+            Material::Sources(sources) => self.build_sources(sources, launcher)?,
+            Material::Command { words, folder } => {
+                Ok(command::handed_in(words, *folder, self.assignment, launcher)?)
+            }
+        };
+        Ok(self.with_given_files(built))
+    }
+
+    fn build_sources(&self, sources: &Sources, launcher: &Launcher) -> Result<Built> {
+        if self.program().recipe.is_none() {
+            return self.link(sources, self.assignment.build.clone(), launcher);
+        }
+        let built = self.follow_recipe(sources, ReadAccess::default(), launcher)?;
+        if let Err(NotBuilt::Rejected(_)) = built
+            && let Some(extension) = sources.c_extension()
+        {
+            compiler::check_compiler(&self.assignment.build, extension, launcher)?;
+        }
+        Ok(built)
+    }
+
+    /// `access` goes before what the commands themselves need.
+    pub(super) fn follow_recipe(
+        &self,
+        sources: &Sources,
+        access: ReadAccess,
+        launcher: &Launcher,
+    ) -> Result<Built> {
+        let program = self.program();
+        let recipe = renames::for_students_files(program, sources);
+        let files = self.with_provided_files(sources).files;
+        recipe::follow(&recipe, &files, program.language, self.assignment, access, launcher)
+    }
+
+    /// Compiles the student's sources together with any driver and the pin.
+    pub(super) fn link(
+        &self,
+        sources: &Sources,
+        mut build: Build,
+        launcher: &Launcher,
+    ) -> Result<Built> {
+        let program = self.program();
+        let mut all = self.with_provided_files(sources);
+        if let Some(driver) = &program.driver {
+            // The flag sets the student's `main` aside, and the driver takes the name back.
+            build.flags.push("-Dmain=exerciser_student_main".to_owned());
+            let bytes = [b"#undef main\n#line 1\n", without_bom(&driver.bytes)].concat();
+            let name = format!("exerciser-{}", driver.name);
+            all.files.push(SourceFile::new(&name, &bytes, program.language, self.cache));
+        }
+        let mut is_pinned = false;
+        if self.assignment.pin_rand && all.c_extension().is_some() {
+            let parsed = all.files.iter().filter_map(|file| file.parsed.as_deref());
+            is_pinned = Chance::in_sources(parsed.map(|it| &it.source)).can_be_pinned();
+            all.files.push(pin::source());
+        }
+        let mut built = compiler::compile(&build, &all, launcher)?;
+        if let Ok(executable) = &mut built {
+            executable.name = Some(format!("./{}", program.name));
+            executable.language = program.language;
+            executable.summary.is_pinned = is_pinned;
+        }
+        Ok(built)
+    }
+
+    fn with_provided_files(&self, sources: &Sources) -> Sources {
+        let Program { provided, language, .. } = self.program();
+        let mut all = sources.clone();
+        for CourseFile { name, bytes, .. } in provided {
+            all.files.push(SourceFile::new(name, bytes, *language, self.cache));
+        }
+        all
+    }
+
+    pub(super) fn with_given_files(&self, mut built: Built) -> Built {
+        if let Ok(executable) = &mut built {
+            let given = self.program().given.iter();
+            executable.given = given.map(|file| (file.name.clone(), file.bytes.clone())).collect();
+        }
+        built
+    }
+}

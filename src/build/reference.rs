@@ -1,0 +1,80 @@
+//! An assignment's model solution, as a submission.
+
+use super::{Executable, NotBuilt, Plan};
+use crate::assignment::{Assignment, MANIFEST};
+use crate::error::{Error, Result};
+use crate::submission::Submission;
+use crate::sys::{Launcher, Scratch};
+
+pub struct Reference {
+    pub submission: Submission,
+    /// How messages name its folder.
+    shown: String,
+    /// Holds a built-in assignment's files.
+    _spare: Scratch,
+}
+
+impl Reference {
+    /// `None` if the assignment has none.
+    pub fn find(assignment: &Assignment, launcher: &Launcher) -> Result<Option<Self>> {
+        let Some(name) = &assignment.reference else { return Ok(None) };
+        let spare = launcher.new_folder()?;
+        let folder = assignment.folder.on_disk(spare.path())?.join(name);
+        let submission = folder.is_dir().then(|| Submission::folder(&folder)).transpose()?;
+        Ok(submission.map(|submission| Self {
+            submission,
+            shown: assignment.folder.show(name),
+            _spare: spare,
+        }))
+    }
+
+    pub fn require(assignment: &Assignment, launcher: &Launcher) -> Result<Self> {
+        Self::find(assignment, launcher)?.ok_or_else(|| {
+            Error::input(format!(
+                "{}: there is no reference to run",
+                assignment.folder.show(MANIFEST)
+            ))
+            .help("put a model solution in a subfolder, and name that: reference = \"reference\"")
+        })
+    }
+
+    pub fn build(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        launcher: &Launcher,
+    ) -> Result<Executable> {
+        Plan::new(assignment, program, &self.submission)?
+            .build(launcher)?
+            .map_err(|why| self.refusal(&why))
+    }
+
+    /// A manifest's own build command that fails is the student's fault only if it works for the
+    /// reference. That keeps a missing library or a broken Makefile from becoming a zero.
+    pub fn check_recipe(failed: &Plan<'_>, launcher: &Launcher) -> Result<()> {
+        if failed.program().recipe.is_some()
+            && let Some(reference) = Self::find(failed.assignment, launcher)?
+            && let Err(NotBuilt::Rejected(errors)) =
+                Plan::new(failed.assignment, failed.index, &reference.submission)?
+                    .build(launcher)?
+        {
+            let message = format!(
+                "the manifest's `build` fails on the reference too:\n{}",
+                errors.trim_end()
+            );
+            return Err(
+                Error::harness(message).help("install what it needs, or mend it or the reference")
+            );
+        }
+        Ok(())
+    }
+
+    pub fn refusal(&self, why: &NotBuilt) -> Error {
+        let why = match why {
+            NotBuilt::Rejected(errors) => format!("does not compile:\n{}", errors.trim_end()),
+            NotBuilt::Missing(missing) => format!("has no {}", missing.file),
+            NotBuilt::NotGiven => "has no source".to_owned(),
+        };
+        Error::input(format!("the reference {why}")).help(format!("mend it in {}", self.shown))
+    }
+}

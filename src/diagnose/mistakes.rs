@@ -1,0 +1,63 @@
+//! The words for each common mistake.
+
+use crate::results::Mistake;
+
+/// For the student who made it.
+pub fn advice_on(mistake: &Mistake) -> String {
+    let advice = match mistake {
+        Mistake::CommaNotRead => {
+            "This stops at the comma that was typed, and never gets past it. Put the comma in the format: \"%d,%d\"."
+        }
+        Mistake::SpaceAfterFormat => {
+            "A space or \\n at the end of a scanf format makes it wait for one more line. Remove it."
+        }
+        Mistake::FormatReadsNewline => {
+            "%c reads the newline that the last input left behind, and does not wait. Put a space before it: \" %c\"."
+        }
+        Mistake::CallReadsNewline => {
+            "This reads the newline that scanf left behind, and does not wait. Call getchar() first to take it."
+        }
+        Mistake::UnflushedPrompt(flush) => &format!(
+            "With this, a prompt is held back until after the input. Call {flush} before each read."
+        ),
+        Mistake::WaitAtTheEnd => {
+            "This waits for a key before the program ends, and nobody will press one. Remove it."
+        }
+        Mistake::WrongOrder => "You print the right lines, in the wrong order.",
+        Mistake::CurlyQuoteInOutput => {
+            "This text has a curly quote, as if pasted from a handout. Type the quote again."
+        }
+        Mistake::ZeroForO => "You print the digit zero where the capital letter O belongs.",
+        Mistake::SavedAsUtf16 => {
+            "This file was saved as UTF-16, which compilers cannot read. Save it as UTF-8."
+        }
+        Mistake::EmptyFile => "This file is empty. Check that you saved it.",
+        Mistake::WindowsHeader(header) => &format!(
+            "{header} exists only on Windows. Remove it, and calls such as getch() that come from it."
+        ),
+        Mistake::CurlyQuoteInCode => {
+            "These quotes are curly, as if pasted from a handout. Type each of them again."
+        }
+    };
+    advice.to_owned()
+}
+
+/// For a TA, above all the students who made it.
+pub fn heading_of(mistake: &Mistake) -> String {
+    let heading = match mistake {
+        Mistake::CommaNotRead => "Does not read past a comma",
+        Mistake::SpaceAfterFormat => "Ends a scanf format with a space",
+        Mistake::FormatReadsNewline => "Reads a leftover newline with %c",
+        Mistake::CallReadsNewline => "Reads the newline that scanf left",
+        Mistake::UnflushedPrompt(_) => "Does not flush a prompt",
+        Mistake::WaitAtTheEnd => "Waits for a key at the end",
+        Mistake::WrongOrder => "Prints the right lines in the wrong order",
+        Mistake::CurlyQuoteInOutput => "Prints a curly quote",
+        Mistake::CurlyQuoteInCode => "Has curly quotes in its code",
+        Mistake::ZeroForO => "Prints 0 for O",
+        Mistake::SavedAsUtf16 => "Is saved as UTF-16",
+        Mistake::EmptyFile => "Is empty",
+        Mistake::WindowsHeader(header) => &format!("Includes {header}, which only Windows has"),
+    };
+    heading.to_owned()
+}

@@ -1,0 +1,105 @@
+//! The words for why something was not run, and for the notes of a report.
+
+use super::Reader;
+use crate::build::{NotBuilt, Unsanitized};
+use crate::results::{Blocked, Note, Skipped, Unassessed};
+use crate::submission::Missing;
+use crate::text::{count, quote};
+
+pub const NO_SANITIZERS: &str = "this machine's compiler has no working sanitizers";
+
+pub fn explain_not_built(why: &NotBuilt, reader: Reader) -> String {
+    match why {
+        NotBuilt::Rejected(_) => format!("{} does not compile.", reader.program_first()),
+        NotBuilt::NotGiven => explain_skipped(&Skipped::NoSource),
+        NotBuilt::Missing(missing) => explain_missing(missing),
+    }
+}
+
+fn explain_missing(Missing { file, candidates }: &Missing) -> String {
+    const MOST_NAMED: usize = 5;
+    let named: Vec<_> = candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
+    let more = if candidates.len() > MOST_NAMED { ", ..." } else { "" };
+    match &named[..] {
+        [] => format!(
+            "There is no {file} here. Run this in the folder that holds it, or name the file."
+        ),
+        [other] => format!(
+            "There is no {file}, and {other} is not that kind of file. \
+             To check a program in another language, put its command after --."
+        ),
+        _ => format!(
+            "There is no one {file}: it could be any of {}{more}. Name the file that you mean.",
+            named.join(", ")
+        ),
+    }
+}
+
+pub fn explain_blocked(why: &Blocked, reader: Reader) -> String {
+    match why {
+        Blocked::DoesNotBuild => "Not run: the program does not compile.".to_owned(),
+        Blocked::MissingFile(file) => format!("Not run: {file} was not found."),
+        Blocked::BrokenRule(rule) => format!("Not run: it depends on {rule}."),
+        Blocked::FailedGroup(group) => {
+            format!("Not marked: every case of the group {group} must pass first.")
+        }
+        Blocked::AllOrNothing { group, failed, is_failed_public } => {
+            let may_be_named = *is_failed_public || reader != Reader::StudentWithoutHidden;
+            let case = if may_be_named { failed } else { "a hidden case" };
+            format!("Right, but the group {group} is all or nothing, and {case} failed.")
+        }
+        Blocked::CrashesWhenPlain => {
+            "Not marked: the same case crashes without the sanitizers.".to_owned()
+        }
+        Blocked::AlwaysHangs => {
+            "Not marked: the program ran out of time in every case that was tried.".to_owned()
+        }
+    }
+}
+
+pub fn explain_skipped(why: &Skipped) -> String {
+    let sentence = match why {
+        Skipped::NotAttempted(file) => {
+            return format!("There is no {file}, which is for extra credit.");
+        }
+        Skipped::NoSource => "This needs source files, and a binary or a command has none.",
+        Skipped::Unpinned => "This needs random numbers that can be pinned.",
+        Skipped::CannotBeSanitized => {
+            "Sanitizers need C or C++ source that builds with their flags."
+        }
+        Skipped::StandIn => "Another program was marked in this one's place.",
+        Skipped::CannotBeParsed => "The rule checker cannot follow the source.",
+    };
+    sentence.to_owned()
+}
+
+pub fn explain_note(note: &Note) -> String {
+    match note {
+        Note::Misnamed { own, wanted, is_stand_in } => {
+            let advice = if *is_stand_in { "Hand in both" } else { "Rename it before you hand in" };
+            format!("There is no {wanted}, so {} was marked in its place. {advice}.", quote(own))
+        }
+        Note::Unpinned => {
+            "This program's random numbers could not be pinned, so its games will not \
+            repeat: a failure may not come again."
+                .to_owned()
+        }
+        Note::SanitizersFoundNothing => {
+            "The sanitizers found no memory error and no leak.".to_owned()
+        }
+        Note::NotSanitized(Unsanitized::NotSuited) => explain_skipped(&Skipped::CannotBeSanitized),
+        Note::NotSanitized(Unsanitized::NotAvailable) => {
+            format!("Nothing was sanitized: {NO_SANITIZERS}.")
+        }
+        Note::NoSandbox => "The program ran without the whole sandbox, which is fine for your own \
+            code. Before you check anyone else's, see `exerciser doctor`."
+            .to_owned(),
+    }
+}
+
+pub fn explain_unassessed(Unassessed { rows, marks }: Unassessed) -> String {
+    format!(
+        "The total is not final: it leaves out {}, worth {marks}, which a TA must mark by hand.",
+        count(rows, "skipped check")
+    )
+}

@@ -1,0 +1,54 @@
+//! One row: what the source has to say about it, and the sentence that sums it up.
+
+use super::breaches::explain_breaches;
+use super::bug::explain_bug;
+use super::build_hints::hints_for_build;
+use super::hints::hints_for_run;
+use super::origins::origins;
+use super::reasons::{explain_blocked, explain_not_built, explain_skipped};
+use super::sentence::explain;
+use super::{Listing, Reader};
+use crate::build::NotBuilt;
+use crate::judge::Fault;
+use crate::results::{Diagnosis, Finding, Row, Verdict};
+
+pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
+    match finding {
+        Finding::Played(played) => {
+            let wrong = played.judgement.fault.as_ref().and_then(Fault::difference);
+            let slips = played.judgement.slips.iter();
+            Diagnosis {
+                hints: hints_for_run(&played.judgement, &played.run, listing),
+                fault_origins: wrong.map(|wrong| origins(wrong, listing)).unwrap_or_default(),
+                slip_origins: slips.map(|slip| origins(&slip.example, listing)).collect(),
+            }
+        }
+        Finding::NotBuilt(NotBuilt::Rejected(errors)) => Diagnosis {
+            hints: hints_for_build(errors, listing).into_iter().collect(),
+            ..Diagnosis::default()
+        },
+        _ => Diagnosis::default(),
+    }
+}
+
+/// Empty for a pass, unless a referee has something to add.
+pub fn sentence(row: &Row, reader: Reader) -> String {
+    match &row.finding {
+        Finding::Played(played) if row.verdict() == Verdict::Pass => {
+            played.remark.clone().unwrap_or_default()
+        }
+        Finding::Played(played) => explain(played, reader),
+        Finding::Rule { breaches, .. } => explain_breaches(breaches, row.credit),
+        Finding::NotBuilt(why) => explain_not_built(why, reader),
+        Finding::Blocked(why) => explain_blocked(why, reader),
+        Finding::Skipped(why) => explain_skipped(why),
+    }
+}
+
+/// The sentence, and then any bug.
+pub fn message(row: &Row, reader: Reader) -> String {
+    match row.bug() {
+        Some(bug) => format!("{} {}.", sentence(row, reader), explain_bug(bug)),
+        None => sentence(row, reader),
+    }
+}

@@ -1,0 +1,158 @@
+//! C, and what C++ shares with it.
+
+use tree_sitter::Node;
+
+use super::definition::Language;
+use super::source::{Call, Grammar, Source, closing_wait, defines_main};
+use crate::text::{line_around, pattern};
+
+pub struct C;
+
+/// docs/manifest.md gives the reason for each flag.
+const BUILD: &str = r#"
+[build]
+compiler = "cc"
+flags = ["-std=gnu17", "-O0", "-Wall", "-fno-stack-protector", "-U_FORTIFY_SOURCE"]
+link_flags = ["-lm"]
+retry_flags = ["-fpermissive", "-Wno-error=implicit-function-declaration", "-Wno-error=implicit-int", "-Wno-error=int-conversion", "-Wno-error=return-type"]
+"#;
+
+impl Language for C {
+    fn key(&self) -> &'static str {
+        "c"
+    }
+
+    fn grammar(&self) -> Grammar {
+        Grammar {
+            parser: tree_sitter_c::LANGUAGE.into(),
+            comments: &["comment"],
+            literals: &["string_literal", "char_literal"],
+            calls: &["call_expression"],
+        }
+    }
+
+    fn manifest_lines(&self, _: &str) -> String {
+        BUILD.to_owned()
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["c"]
+    }
+
+    fn header_extensions(&self) -> &'static [&'static str] {
+        &["h"]
+    }
+
+    fn is_c_family(&self) -> bool {
+        true
+    }
+
+    /// Each `#include "..."`. It starts from the directive's token, since the grammar allows no
+    /// directive within a statement or a list of values.
+    fn imports(&self, source: &Source) -> Vec<String> {
+        let leaves = source.nodes().into_iter().filter(|node| node.child_count() == 0);
+        leaves.filter_map(|leaf| included_at(source, leaf)).collect()
+    }
+
+    fn has_main(&self, source: &Source) -> bool {
+        defines_main(source)
+    }
+
+    fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {
+        match (call.name(), call.arguments.first()?) {
+            ("setbuf" | "setvbuf", &"stdout") | ("read", &"0" | &"STDIN_FILENO") => {
+                Some("fflush(stdout)")
+            }
+            _ => None,
+        }
+    }
+
+    fn final_wait(&self, source: &Source) -> Option<usize> {
+        closing_wait(source, body_of_main(source)?, waits_for_a_key)
+    }
+}
+
+fn included_at(source: &Source, leaf: Node<'_>) -> Option<String> {
+    if !source.text_of(leaf).starts_with('#') {
+        return None;
+    }
+    let line_end = line_around(&source.text, leaf.start_byte()).end;
+    let directive = pattern!(r#"^#\s*include\s*"(?:\./)?([^"]+)""#);
+    Some(directive.captures(&source.text[leaf.start_byte()..line_end])?[1].to_owned())
+}
+
+pub(super) fn body_of_main(source: &Source) -> Option<Node<'_>> {
+    let main = source.nodes_of_kind(&["function_definition"]).into_iter().find(|function| {
+        let heading = function.child_by_field_name("declarator");
+        heading.and_then(|heading| source.field(heading, "declarator")) == Some("main")
+    });
+    main?.child_by_field_name("body")
+}
+
+pub(super) fn waits_for_a_key(call: &Call<'_>) -> bool {
+    match call.name() {
+        "getchar" | "getch" | "getc" | "fgetc" => true,
+        "scanf" => call.first_string().is_some_and(|format| format.trim_start().starts_with("%c")),
+        _ => false,
+    }
+}
+
+/// Where a program in C or C++ gets its random numbers.
+#[derive(Debug, Default, Clone, Copy, PartialEq)]
+pub struct Chance {
+    /// From a function that the pin replaces.
+    pub from_library: bool,
+    /// From a source that is out of the pin's reach.
+    pub from_entropy: bool,
+    /// It reads what a generator of its own would be seeded from.
+    pub reads_clock: bool,
+}
+
+impl Chance {
+    pub fn in_sources<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Self {
+        let mut chance = Self::default();
+        for source in sources {
+            let tokens = source.tokens();
+            for (at, token) in tokens.iter().enumerate() {
+                // `#define DRAW rand` leaves the brackets to whoever uses it.
+                let is_called =
+                    token.ends_macro || tokens.get(at + 1).is_some_and(|it| it.text == "(");
+                chance.note(token.text, is_called);
+            }
+            chance.from_entropy |= source.strings().iter().any(|(_, text)| *text == "/dev/urandom");
+        }
+        chance
+    }
+
+    /// By the names that a binary takes from shared libraries. Those of C++ are mangled.
+    pub fn in_symbols<'a>(symbols: impl IntoIterator<Item = &'a str>) -> Self {
+        let mut chance = Self::default();
+        for symbol in symbols {
+            chance.note(symbol, true);
+            chance.from_entropy |= symbol.contains("random_device");
+        }
+        chance
+    }
+
+    fn note(&mut self, name: &str, is_called: bool) {
+        match name {
+            "rand" | "srand" | "rand_r" | "random" | "srandom" | "drand48" | "lrand48"
+            | "mrand48" | "srand48" | "arc4random" | "arc4random_uniform" => {
+                self.from_library |= is_called;
+            }
+            "getrandom" | "getentropy" | "arc4random_buf" => self.from_entropy |= is_called,
+            "random_device" | "mt19937" | "mt19937_64" | "default_random_engine" => {
+                self.from_entropy = true;
+            }
+            "time" | "clock" | "clock_gettime" | "gettimeofday" | "getpid" => {
+                self.reads_clock |= is_called;
+            }
+            _ => {}
+        }
+    }
+
+    /// Whether the pin decides all that is left to chance.
+    pub fn can_be_pinned(self) -> bool {
+        !self.from_entropy && (self.from_library || !self.reads_clock)
+    }
+}

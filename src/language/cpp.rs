@@ -1,0 +1,67 @@
+//! C++.
+
+use super::c::{self, C};
+use super::definition::Language;
+use super::source::{Call, Grammar, Source, closing_wait};
+
+pub struct Cpp;
+
+const BUILD: &str = r#"
+[build]
+compiler = "c++"
+flags = ["-std=gnu++17", "-O0", "-Wall", "-fno-stack-protector", "-U_FORTIFY_SOURCE"]
+retry_flags = ["-std=gnu++20"]
+"#;
+
+impl Language for Cpp {
+    fn key(&self) -> &'static str {
+        "cpp"
+    }
+
+    fn grammar(&self) -> Grammar {
+        Grammar {
+            parser: tree_sitter_cpp::LANGUAGE.into(),
+            literals: &["string_literal", "raw_string_literal", "char_literal"],
+            ..C.grammar()
+        }
+    }
+
+    fn manifest_lines(&self, _: &str) -> String {
+        BUILD.to_owned()
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["cpp", "cc", "cxx"]
+    }
+
+    fn header_extensions(&self) -> &'static [&'static str] {
+        &["h", "hh", "hpp"]
+    }
+
+    fn is_c_family(&self) -> bool {
+        true
+    }
+
+    fn imports(&self, source: &Source) -> Vec<String> {
+        C.imports(source)
+    }
+
+    fn has_main(&self, source: &Source) -> bool {
+        C.has_main(source)
+    }
+
+    fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {
+        match call.name() {
+            "tie" | "sync_with_stdio" => Some("std::cout.flush()"),
+            _ => C.flush_for(call),
+        }
+    }
+
+    fn final_wait(&self, source: &Source) -> Option<usize> {
+        closing_wait(source, c::body_of_main(source)?, |call| {
+            call.callee.ends_with("cin.get")
+                || call.callee.ends_with("cin.ignore")
+                || c::waits_for_a_key(call)
+        })
+    }
+}

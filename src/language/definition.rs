@@ -1,0 +1,142 @@
+//! What the rest of the program may ask about a language.
+
+use std::borrow::Cow;
+use std::time::Duration;
+
+use toml::Value;
+
+use super::source::{Call, Grammar, Source};
+
+pub trait Language: Sync {
+    /// Its name in a manifest.
+    fn key(&self) -> &'static str;
+
+    fn grammar(&self) -> Grammar;
+
+    /// What follows `sources` in a new manifest, for a program that starts in the file `main`.
+    fn manifest_lines(&self, main: &str) -> String;
+
+    // Its files.
+
+    /// The extensions of its source files, the usual one first.
+    fn extensions(&self) -> &'static [&'static str];
+
+    fn header_extensions(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// Whether a command or a `#!` line that names this program is running this language.
+    fn is_run_by(&self, _program: &str) -> bool {
+        false
+    }
+
+    /// Whether the compiler under `[build]`, the pin, the sanitizers and the rules suit it.
+    fn is_c_family(&self) -> bool {
+        false
+    }
+
+    /// A file as its tools must be given it, where they refuse what editors on Windows save.
+    fn normalise<'a>(&self, saved: &'a [u8]) -> Cow<'a, [u8]> {
+        saved.into()
+    }
+
+    /// Whether a file's content decides its [path](Self::required_path), wherever it was found.
+    fn places_files(&self) -> bool {
+        false
+    }
+
+    /// The path at which its tools look for this file, if its content decides that.
+    fn required_path(&self, _source: &Source, _name: &str) -> Option<String> {
+        None
+    }
+
+    /// The paths, from its own folder or the program's, of the files that this one may bring in.
+    fn imports(&self, _source: &Source) -> Vec<String> {
+        Vec::new()
+    }
+
+    // Where a program starts.
+
+    /// Whether any of its files can be run, from the top.
+    fn is_script(&self) -> bool {
+        false
+    }
+
+    fn has_main(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// What a command calls this file's program, if that is not the file's name.
+    fn program_name(&self, _source: &Source, _name: &str) -> Option<String> {
+        None
+    }
+
+    // How it runs.
+
+    fn runtime(&self) -> Option<Runtime> {
+        None
+    }
+
+    /// The variable that tells it where to look for a program's files.
+    fn search_path(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether its usual way to ask for input writes the prompt to stderr.
+    fn prompts_on_stderr(&self) -> bool {
+        false
+    }
+
+    /// Roughly how many short runs of a C program take as long as one of its own.
+    fn slowness(&self) -> usize {
+        1
+    }
+
+    /// The report of an uncaught error in what a program printed last.
+    fn find_trace<'a>(&self, _output: &'a str) -> Option<Trace<'a>> {
+        None
+    }
+
+    // Its common mistakes.
+
+    /// If this call can hold a prompt back until after the input: what would flush the prompt.
+    fn flush_for(&self, _call: &Call<'_>) -> Option<&'static str> {
+        None
+    }
+
+    /// The offset of a read whose result is not used, as the last thing that the program does.
+    fn final_wait(&self, _source: &Source) -> Option<usize> {
+        None
+    }
+}
+
+/// A virtual machine that must be given options.
+pub struct Runtime {
+    pub program: &'static str,
+    /// For a limit on memory of this many bytes.
+    pub options: fn(u64) -> Vec<String>,
+    /// Processor time for it to start, which is not the student's to answer for.
+    pub start_up: Duration,
+}
+
+pub struct Trace<'a> {
+    /// Its offset in the output. It runs to the end.
+    pub start: usize,
+    /// The line that names the error.
+    pub headline: Option<&'a str>,
+}
+
+/// The lines of a trace that are not frames or excerpts.
+pub(super) fn unindented_lines(trace: &str) -> impl DoubleEndedIterator<Item = &str> {
+    trace.lines().filter(|line| !line.starts_with([' ', '\t']) && !line.is_empty())
+}
+
+/// The `build` and `run` lines of a manifest.
+pub fn command_lines(build: Option<&str>, run: &str) -> String {
+    let build = build.map(|build| format!("build = {}\n", Value::from(build)));
+    format!("{}run = {}\n", build.unwrap_or_default(), Value::from(run))
+}
+
+pub(super) fn shell_word(file: &str) -> Cow<'_, str> {
+    shlex::try_quote(file).unwrap_or_default()
+}

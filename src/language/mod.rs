@@ -1,0 +1,25 @@
+//! All that is known of each language, and the one parse of a source file.
+//!
+//! To add a language, write a module that implements [`Language`], and list it in `known.rs`.
+
+mod c;
+mod cpp;
+mod definition;
+mod java;
+mod known;
+mod node;
+mod parsed;
+mod python;
+mod rust;
+mod shell;
+mod source;
+#[cfg(test)]
+mod tests;
+
+pub use c::{C, Chance};
+pub use definition::{Language, Runtime, command_lines};
+pub use known::{
+    ALL, find_trace, is_c_unit, is_header, is_makefile, named, of_command, of_file, of_word,
+};
+pub use parsed::{ParseCache, Parsed};
+pub use source::{Call, Source, Token, children, macro_tokens};

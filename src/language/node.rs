@@ -1,0 +1,62 @@
+//! JavaScript, under Node.
+
+use super::definition::{Language, Trace, command_lines, shell_word, unindented_lines};
+use super::source::{Grammar, Source, unquoted};
+use crate::text::pattern;
+
+pub struct Node;
+
+impl Language for Node {
+    fn key(&self) -> &'static str {
+        "node"
+    }
+
+    fn grammar(&self) -> Grammar {
+        Grammar {
+            parser: tree_sitter_javascript::LANGUAGE.into(),
+            comments: &["comment"],
+            literals: &["string", "template_string"],
+            calls: &["call_expression"],
+        }
+    }
+
+    fn manifest_lines(&self, main: &str) -> String {
+        command_lines(None, &format!("node {}", shell_word(main)))
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["js", "mjs", "cjs"]
+    }
+
+    fn is_run_by(&self, program: &str) -> bool {
+        ["node", "nodejs"].contains(&program)
+    }
+
+    fn imports(&self, source: &Source) -> Vec<String> {
+        let mut modules = Vec::new();
+        for statement in source.nodes_of_kind(&["import_statement", "export_statement"]) {
+            modules.extend(source.field(statement, "source").map(|it| unquoted(it).to_owned()));
+        }
+        for call in source.calls().iter().filter(|it| ["require", "import"].contains(&it.callee)) {
+            modules.extend(call.first_string().map(str::to_owned));
+        }
+        // `require` adds the extension if it is left out.
+        let paths = modules.iter().map(|module| module.trim_start_matches(['.', '/']));
+        paths.flat_map(|path| [path.to_owned(), format!("{path}.js")]).collect()
+    }
+
+    fn is_script(&self) -> bool {
+        true
+    }
+
+    fn slowness(&self) -> usize {
+        25
+    }
+
+    fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
+        let whole = pattern!(r"(?m:^)\S+:[0-9]+\n(?s:.*)\n    at (?s:.*)\nNode\.js v");
+        let start = whole.find(output)?.start();
+        let mut lines = unindented_lines(&output[start..]);
+        Some(Trace { start, headline: lines.find(|line| pattern!(r"^\w*Error\b").is_match(line)) })
+    }
+}

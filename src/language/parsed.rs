@@ -1,0 +1,44 @@
+//! A source file with its language, and the cache that keeps it from being parsed twice.
+
+use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::definition::Language;
+use super::source::Source;
+use crate::fingerprint::Fingerprint;
+
+pub struct Parsed {
+    pub language: &'static dyn Language,
+    pub source: Source,
+}
+
+impl Parsed {
+    pub fn new(language: &'static dyn Language, saved: &[u8]) -> Self {
+        Self { language, source: Source::new(&language.normalise(saved), language.grammar()) }
+    }
+
+    /// A binary is not, and neither is C that was saved as UTF-16.
+    pub fn is_text(&self) -> bool {
+        !self.source.text.contains('\0')
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.language.has_main(&self.source)
+    }
+
+    pub fn imports(&self) -> Vec<String> {
+        self.language.imports(&self.source)
+    }
+}
+
+/// It goes by content, since one file is reached by several paths and serves several programs.
+#[derive(Default)]
+pub struct ParseCache(Mutex<BTreeMap<Fingerprint, Arc<Parsed>>>);
+
+impl ParseCache {
+    pub fn parse(&self, language: &'static dyn Language, saved: &[u8]) -> Arc<Parsed> {
+        let key = Fingerprint::of(&(language.key(), saved));
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        Arc::clone(known.entry(key).or_insert_with(|| Arc::new(Parsed::new(language, saved))))
+    }
+}

@@ -1,0 +1,106 @@
+//! Python.
+
+use std::path::Path;
+
+use tree_sitter::Node;
+
+use super::definition::{Language, Trace, command_lines, shell_word, unindented_lines};
+use super::source::{Call, Grammar, Source, statements};
+use crate::text::pattern;
+
+pub struct Python;
+
+impl Language for Python {
+    fn key(&self) -> &'static str {
+        "python"
+    }
+
+    fn grammar(&self) -> Grammar {
+        Grammar {
+            parser: tree_sitter_python::LANGUAGE.into(),
+            comments: &["comment"],
+            literals: &["string"],
+            calls: &["call"],
+        }
+    }
+
+    fn manifest_lines(&self, main: &str) -> String {
+        command_lines(None, &format!("python3 {}", shell_word(main)))
+    }
+
+    fn extensions(&self) -> &'static [&'static str] {
+        &["py"]
+    }
+
+    fn is_run_by(&self, program: &str) -> bool {
+        program.starts_with("python")
+    }
+
+    fn imports(&self, source: &Source) -> Vec<String> {
+        let imports = source.nodes_of_kind(&["import_statement", "import_from_statement"]);
+        let modules = imports.into_iter().flat_map(|import| modules(source, import));
+        modules.flat_map(|module| files_of(&module)).collect()
+    }
+
+    fn is_script(&self) -> bool {
+        true
+    }
+
+    fn search_path(&self) -> Option<&'static str> {
+        Some("PYTHONPATH")
+    }
+
+    fn prompts_on_stderr(&self) -> bool {
+        true
+    }
+
+    fn slowness(&self) -> usize {
+        10
+    }
+
+    fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
+        let opening = pattern!(
+            r#"Traceback \(most recent call last\):\n  File|(?m:^)  File "[^\n]*", line [0-9]+\n(?: [^\n]*\n)*(?:Syntax|Indentation|Tab)Error"#
+        );
+        let start = opening.find(output)?.start();
+        Some(Trace { start, headline: unindented_lines(&output[start..]).next_back() })
+    }
+
+    fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {
+        let is_unflushed =
+            call.callee == "sys.stdout.write" || call.callee.starts_with("sys.stdin.read");
+        is_unflushed.then_some("sys.stdout.flush()")
+    }
+
+    fn final_wait(&self, source: &Source) -> Option<usize> {
+        let mut last = source.root()?;
+        while last.kind() != "expression_statement" {
+            last = statements(last).pop()?;
+        }
+        let call = source.call(last.named_child(0)?)?;
+        (call.callee == "input").then(|| last.start_byte())
+    }
+}
+
+/// The dotted names that may be modules. In `from a import b`, both `a` and `a.b` may be.
+fn modules(source: &Source, import: Node<'_>) -> Vec<String> {
+    let package = source.field(import, "module_name").unwrap_or_default();
+    let mut modules = vec![package.to_owned()];
+    for name in import.children_by_field_name("name", &mut import.walk()) {
+        // `import a as b` has its name one level down.
+        let name = source.field(name, "name").unwrap_or(source.text_of(name));
+        modules.push(format!("{package}.{name}"));
+    }
+    modules
+}
+
+/// For `a.b`: `a/b.py`, and the `__init__.py` of each package on the way.
+fn files_of(module: &str) -> Vec<String> {
+    let path = module.trim_start_matches('.').replace('.', "/");
+    if path.is_empty() {
+        return Vec::new();
+    }
+    let packages = Path::new(&path).ancestors().map(|package| package.join("__init__.py"));
+    let packages = packages.map(|file| file.to_string_lossy().into_owned());
+    packages.chain([format!("{path}.py")]).collect()
+}

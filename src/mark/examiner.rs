@@ -1,0 +1,128 @@
+//! All that it takes to conduct a case and judge it, but for the submission.
+
+use std::sync::Arc;
+
+use crate::assignment::{Assignment, Case, RefereeGoal, Script};
+use crate::build::{Executable, build_referee};
+use crate::dialogue::{Outcome, Recording, Stderr};
+use crate::error::Result;
+use crate::judge::{BadEnding, Comparison, Fault, Policy, judge};
+use crate::results::Played;
+use crate::run::{
+    BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
+    Scripted, Tester,
+};
+use crate::sys::{Launcher, Worker};
+
+#[derive(Clone)]
+pub struct Examiner<'a> {
+    pub assignment: &'a Assignment,
+    /// The assignment's own, unless a command has made it stricter.
+    pub policy: Policy,
+    built_in: BuiltInReferees,
+    /// The course's own referees, in the manifest's order.
+    referees: Arc<[Executable]>,
+}
+
+impl<'a> Examiner<'a> {
+    /// A broken referee, or a goal that makes no sense, is found here, whichever cases are run.
+    pub fn new(
+        assignment: &'a Assignment,
+        built_in: BuiltInReferees,
+        launcher: &Launcher,
+    ) -> Result<Self> {
+        let referees =
+            assignment.referees.iter().map(|own| build_referee(own, assignment, launcher));
+        let examiner = Self {
+            assignment,
+            policy: assignment.policy.clone(),
+            built_in,
+            referees: referees.collect::<Result<_>>()?,
+        };
+        for (_, case) in assignment.cases() {
+            if let Script::Refereed(goal) = &case.script
+                && examiner.course_referee(goal).is_none()
+            {
+                built_in(goal, &assignment.policy.facts)?;
+            }
+        }
+        Ok(examiner)
+    }
+
+    fn course_referee(&self, goal: &RefereeGoal) -> Option<&Executable> {
+        let index = self.assignment.referees.iter().position(|own| own.name == goal.referee)?;
+        Some(&self.referees[index])
+    }
+
+    pub(super) fn referee<'e>(
+        &'e self,
+        case: &'e Case,
+        worker: &'e Worker,
+    ) -> Result<Box<dyn Referee + 'e>> {
+        let goal = match &case.script {
+            Script::Snapshot(transcript) => {
+                return Ok(Box::new(OneRun::new(Scripted::from(transcript), case.seed)));
+            }
+            Script::Refereed(goal) => goal,
+        };
+        let Some(executable) = self.course_referee(goal) else {
+            return (self.built_in)(goal, &self.policy.facts);
+        };
+        let launcher = worker.launcher()?.partner()?;
+        let tester = CourseTester::new(&goal.referee, executable, &goal.goal, case.seed, launcher);
+        Ok(Box::new(OneRun::new(tester, case.seed)))
+    }
+
+    /// How `executable` is run for `player`.
+    pub fn launch<'e>(
+        &self,
+        executable: &'e Executable,
+        player: &dyn Player,
+        seed: u32,
+    ) -> Launch<'e> {
+        let config = RunConfig::new(self.assignment, &executable.summary, &player.start());
+        Launch { executable, config, seed }
+    }
+
+    /// Plays one run that belongs to no case, and judges it.
+    pub fn test(
+        &self,
+        executable: &Executable,
+        tester: &dyn Tester,
+        seed: u32,
+        comparison: Option<Comparison>,
+        launcher: &Launcher,
+    ) -> Result<Played> {
+        let launch = self.launch(executable, tester, seed);
+        self.judge(launch.play(tester, launcher)?, tester, comparison, launch.config.stderr)
+    }
+
+    pub(super) fn judge(
+        &self,
+        run: Recording,
+        tester: &dyn Tester,
+        comparison: Option<Comparison>,
+        stderr: Stderr,
+    ) -> Result<Played> {
+        let Expectation { transcript, ruling, remark } = tester.expect(&run)?;
+        let mut judgement = match comparison {
+            Some(comparison) => comparison.judge(&transcript, &run),
+            None => judge(&transcript, &run, &self.policy, stderr),
+        };
+        if let Some(ruling) = ruling {
+            // A crash or a limit explains more than what a referee made of the output so far.
+            judgement.fail(match run.outcome {
+                Outcome::Exited(_) | Outcome::StillAsking => Fault::Ruling(ruling),
+                outcome => Fault::Ending(BadEnding::Abnormal(outcome), None),
+            });
+        }
+        let remark = remark.filter(|_| judgement.fault.is_some());
+        Ok(Played {
+            description: transcript.description.clone(),
+            run,
+            judgement,
+            remark,
+            bug: None,
+        })
+    }
+}

@@ -1,0 +1,123 @@
+//! The steps of marking, in order.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use super::{Builds, Examiner, Selection, case, conditions, hangs, replays, rules};
+use crate::assignment::{Case, Group, Hidden, Rule};
+use crate::build::Variables;
+use crate::error::Result;
+use crate::results::{Blocked, Finding, Note, Results, Row};
+use crate::run::Recordings;
+use crate::submission::Submission;
+use crate::sys::{Worker, share_out};
+
+/// Told how many cases are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+pub struct Marker<'a> {
+    pub examiner: Examiner<'a>,
+    /// Never empty.
+    pub workers: &'a mut [Worker],
+    pub progress: Progress<'a>,
+    /// With these, only what they lack is built and run.
+    pub recordings: Option<&'a Recordings>,
+}
+
+impl Marker<'_> {
+    pub fn mark(&mut self, submission: &Submission, selection: &Selection) -> Result<Results> {
+        let assignment = self.examiner.assignment;
+        let (cases, hidden): (Vec<_>, Vec<_>) =
+            selection.wanted(assignment)?.into_iter().partition(|(_, case)| selection.runs(case));
+        let rules: Vec<&Rule> =
+            assignment.rules.iter().filter(|rule| is_wanted(rule, selection, &cases)).collect();
+        let of_cases = cases.iter().map(|(group, _)| group.program);
+        let programs: BTreeSet<_> = of_cases.chain(rules.iter().map(|rule| rule.program)).collect();
+
+        let builds = Builds::make(
+            assignment,
+            programs,
+            submission,
+            self.recordings,
+            selection.is_reference,
+            self.workers,
+        )?;
+        let rule_rows = rules::check(&rules, &builds)?;
+        let mut case_rows = self.play(&cases, &builds, &rule_rows)?;
+        if !selection.is_reference {
+            conditions::apply(&assignment.groups, &mut case_rows);
+        }
+        replays::explain_crashes(&mut case_rows, &builds, self.workers)?;
+
+        let mut notes = builds.notes();
+        if selection.sanitize {
+            case_rows.extend(replays::advise(&case_rows, &builds, self.workers)?);
+            notes.extend(self.note_on_sanitizers(&case_rows, &builds)?);
+        }
+        if !self.workers[0].launcher()?.protections.is_complete() {
+            notes.push(Note::NoSandbox);
+        }
+        let mut rows = builds.failures(&rules);
+        rows.extend(rule_rows.into_iter().chain(case_rows));
+        rows.iter_mut().for_each(|row| builds.diagnose(row));
+        Ok(Results {
+            assignment: assignment.name.clone(),
+            title: assignment.title.clone(),
+            has_source: builds.has_source(),
+            notes,
+            warnings: builds.warnings(),
+            hidden: Hidden::of(hidden.into_iter().map(|(_, case)| case)),
+            withheld: assignment.withheld,
+            ta_marks: assignment.ta_marks.clone(),
+            rows,
+        })
+    }
+
+    /// A row for each of `cases`, in order.
+    fn play(
+        &mut self,
+        cases: &[(&Group, &Case)],
+        builds: &Builds<'_>,
+        rules: &[Row],
+    ) -> Result<Vec<Row>> {
+        let done = AtomicUsize::new(0);
+        let Self { examiner, workers, progress, .. } = self;
+        let play = |worker: &mut Worker, &index: &usize| {
+            let (group, case) = cases[index];
+            let finding = case::assess(examiner, group, case, builds, rules, worker)?;
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
+            Ok((index, Row::of_case(group, case, finding)))
+        };
+        let probes = hangs::probes(cases);
+        let first: Vec<usize> = probes.iter().flat_map(hangs::Probe::cases).collect();
+        let mut rows = BTreeMap::from_iter(share_out(workers, &first, play)?);
+        for probe in &probes {
+            for &index in probe.hopeless(&rows) {
+                let (group, case) = cases[index];
+                rows.insert(
+                    index,
+                    Row::of_case(group, case, Finding::Blocked(Blocked::AlwaysHangs)),
+                );
+            }
+        }
+        let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();
+        rows.extend(share_out(workers, &rest, play)?);
+        Ok(rows.into_values().collect())
+    }
+
+    fn note_on_sanitizers(&self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<Note>> {
+        let Some(row) = rows.iter().find(|row| row.played().is_some()) else { return Ok(None) };
+        let runner = &builds.get(row.program).runner;
+        Ok(match runner.unsanitized(Variables::AsFound, &self.workers[0])? {
+            Some(why) => Some(Note::NotSanitized(why)),
+            None if rows.iter().any(|row| row.bug().is_some()) => None,
+            None => Some(Note::SanitizersFoundNothing),
+        })
+    }
+}
+
+/// A rule that one of the cases requires is checked even if it was not asked for.
+fn is_wanted(rule: &Rule, selection: &Selection, cases: &[(&Group, &Case)]) -> bool {
+    selection.wants_rule(&rules::row_name(&rule.name))
+        || cases.iter().any(|(group, _)| group.requires.contains(&rule.name))
+}

@@ -1,0 +1,205 @@
+//! What it means for two rows to have failed in the same way, for one student and for a class.
+
+use super::{Finding, Mistake, Played, Row, Verdict};
+use crate::build::NotBuilt;
+use crate::dialogue::Outcome;
+use crate::judge::{BadEnding, Difference, Fault, Nature, Place, SlipKind, skeleton};
+use crate::text::with_numbers_masked;
+
+/// It holds nothing that is particular to a student or a case, so equal kinds are the same failure
+/// whoever had them.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum FailureKind {
+    DoesNotBuild,
+    MissingFile,
+    Rule(String),
+    /// A rule whose breaches are all doubtful.
+    NeedsALook,
+    /// A crash, or what could be one, that a sanitizer has placed.
+    Bug,
+    Leak,
+    Mistake(Mistake),
+    /// The names of the facts on each side.
+    Fact {
+        expected: Option<String>,
+        actual: Option<String>,
+    },
+    /// The line that was expected, with its numbers masked.
+    Lacks(String),
+    PrintsTooMuch,
+    UnforgivenSlip(SlipKind),
+    FileNotWritten(String),
+    /// With the exception's name, if one was not caught.
+    Ending(BadEnding, Option<String>),
+    /// With the ruling's heading.
+    Ruling(String),
+}
+
+/// The coarser kinds that the JSON report gives.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    WrongOutput,
+    WantsInput,
+    EndedEarly,
+    ExitStatus,
+    Crash,
+    MemoryError,
+    Leak,
+    Time,
+    Memory,
+    Disk,
+    Processes,
+    TooMuchOutput,
+    Build,
+    MissingFile,
+    Rule,
+}
+
+/// The rows of one submission that one explanation will do for.
+pub struct Failure<'a> {
+    pub kind: FailureKind,
+    /// Never empty.
+    pub rows: Vec<&'a Row>,
+}
+
+/// Those that cost marks come before those that are only advice.
+pub fn failures<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<Failure<'a>> {
+    let mut rows: Vec<_> = rows.into_iter().collect();
+    rows.sort_by_key(|row| row.verdict());
+    let mut failures: Vec<Failure<'_>> = Vec::new();
+    for row in rows {
+        let Some(kind) = FailureKind::of(row) else { continue };
+        match failures.iter_mut().find(|it| it.kind == kind && has_same_place(it.rows[0], row)) {
+            Some(failure) => failure.rows.push(row),
+            None => failures.push(Failure { kind, rows: vec![row] }),
+        }
+    }
+    failures
+}
+
+/// Bugs at two lines, or errors in two programs, are each worth showing.
+fn has_same_place(first: &Row, second: &Row) -> bool {
+    match (&first.finding, &second.finding) {
+        (Finding::Rule { breaches, .. }, Finding::Rule { breaches: others, .. }) => {
+            breaches == others
+        }
+        (Finding::NotBuilt(_), _) => first.program == second.program,
+        _ => first.bug().zip(second.bug()).is_none_or(|(first, second)| first.is_same_as(second)),
+    }
+}
+
+impl<'a> Failure<'a> {
+    /// One that costs marks is shown before advice, and the shortest is the easiest to follow.
+    pub fn example(&self) -> &'a Row {
+        let rows = self.rows.iter().copied();
+        let best =
+            rows.min_by_key(|row| (row.verdict(), row.played().map(|it| it.run.exchanges.len())));
+        best.expect("a failure has a row")
+    }
+
+    pub fn others(&self) -> impl Iterator<Item = &'a Row> {
+        let example = self.example();
+        self.rows.iter().copied().filter(move |row| !std::ptr::eq(*row, example))
+    }
+}
+
+impl FailureKind {
+    /// `None` unless the row went wrong.
+    pub fn of(row: &Row) -> Option<Self> {
+        if !row.went_wrong() {
+            return None;
+        }
+        Some(match &row.finding {
+            Finding::NotBuilt(NotBuilt::Rejected(_)) => Self::DoesNotBuild,
+            Finding::NotBuilt(_) => Self::MissingFile,
+            Finding::Rule { breaches, .. } if breaches.iter().all(|it| it.doubtful) => {
+                Self::NeedsALook
+            }
+            Finding::Rule { name, .. } => Self::Rule(name.clone()),
+            // The surest evidence decides: a sanitizer, then a hint, then the dialogue.
+            Finding::Played(played) => match (&played.bug, row.diagnosis.hints.first()) {
+                (Some(bug), _) if bug.is_leak => Self::Leak,
+                (Some(_), _) => Self::Bug,
+                (None, Some(hint)) => Self::Mistake(hint.mistake.clone()),
+                (None, None) => Self::of_dialogue(played)?,
+            },
+            Finding::Blocked(_) | Finding::Skipped(_) => return None,
+        })
+    }
+
+    fn of_dialogue(played: &Played) -> Option<Self> {
+        if let Some(difference) = played.wrong_output() {
+            return Some(Self::of_difference(difference));
+        }
+        Some(match played.judgement.fault.as_ref()? {
+            Fault::Output(difference) => Self::of_difference(difference),
+            Fault::Ending(ending, _) => Self::Ending(
+                without_numbers(*ending),
+                played.run.exception.as_ref().map(|it| it.name.clone()),
+            ),
+            Fault::Ruling(ruling) => Self::Ruling(ruling.heading.clone()),
+            Fault::Sanitizer => Self::Bug,
+        })
+    }
+
+    fn of_difference(difference: &Difference) -> Self {
+        match (&difference.nature, &difference.place) {
+            (Nature::Fact { expected, actual }, _) => {
+                Self::Fact { expected: expected.clone(), actual: actual.clone() }
+            }
+            (Nature::Slip(kind), _) => Self::UnforgivenSlip(*kind),
+            (Nature::NoFile, Place::File(name)) => Self::FileNotWritten(name.clone()),
+            _ => match difference.expected.line().filter(|line| !skeleton(line).is_empty()) {
+                Some(line) => Self::Lacks(with_numbers_masked(line)),
+                None => Self::PrintsTooMuch,
+            },
+        }
+    }
+}
+
+/// The limits on output and on disk differ from case to case.
+fn without_numbers(ending: BadEnding) -> BadEnding {
+    match ending {
+        BadEnding::Status { .. } => BadEnding::Status { expected: 0, actual: 0 },
+        BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => {
+            BadEnding::Abnormal(Outcome::TooMuchOutput(0))
+        }
+        BadEnding::Abnormal(Outcome::TooMuchDisk(_)) => {
+            BadEnding::Abnormal(Outcome::TooMuchDisk(0))
+        }
+        other => other,
+    }
+}
+
+impl Cause {
+    /// Only a row that fails, and is more than advice, has one.
+    pub fn of(row: &Row) -> Option<Self> {
+        Some(match &row.finding {
+            _ if row.verdict() != Verdict::Fail => return None,
+            Finding::Blocked(_) | Finding::Skipped(_) => return None,
+            Finding::Rule { .. } => Self::Rule,
+            Finding::NotBuilt(NotBuilt::Rejected(_)) => Self::Build,
+            Finding::NotBuilt(_) => Self::MissingFile,
+            Finding::Played(played) => match played.judgement.fault.as_ref()? {
+                Fault::Sanitizer if row.bug().is_some_and(|bug| bug.is_leak) => Self::Leak,
+                Fault::Sanitizer => Self::MemoryError,
+                Fault::Output(_) | Fault::Ruling(_) => Self::WrongOutput,
+                Fault::Ending(ending, _) => Self::of_ending(*ending),
+            },
+        })
+    }
+
+    fn of_ending(ending: BadEnding) -> Self {
+        match ending {
+            BadEnding::Early | BadEnding::Abnormal(Outcome::Exited(_)) => Self::EndedEarly,
+            BadEnding::Status { .. } => Self::ExitStatus,
+            BadEnding::Abnormal(Outcome::StillAsking) => Self::WantsInput,
+            BadEnding::Abnormal(Outcome::Crashed { .. }) | BadEnding::Uncaught => Self::Crash,
+            BadEnding::Abnormal(Outcome::OutOfTime(_) | Outcome::Slept(_)) => Self::Time,
+            BadEnding::Abnormal(Outcome::TooMuchMemory(_)) => Self::Memory,
+            BadEnding::Abnormal(Outcome::TooMuchDisk(_)) => Self::Disk,
+            BadEnding::Abnormal(Outcome::TooManyProcesses(_)) => Self::Processes,
+            BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => Self::TooMuchOutput,
+        }
+    }
+}

@@ -1,0 +1,18 @@
+//! The one model of what marking found. It holds no finished sentence of ours about a case, and every
+//! report is a function of it.
+
+mod evidence;
+mod failure;
+mod reasons;
+mod row;
+mod slips;
+mod submission;
+#[cfg(test)]
+mod tests;
+
+pub use evidence::{Breach, Bug, Diagnosis, Hint, Mistake, Spot};
+pub use failure::{Cause, Failure, FailureKind, failures};
+pub use reasons::{Blocked, Note, Skipped};
+pub use row::{Finding, Played, Row, Verdict};
+pub use slips::{SlipTally, tally_slips};
+pub use submission::{Results, Unassessed};

@@ -1,0 +1,180 @@
+//! One line of a report: a case, a rule or a failed build, and what it comes to in marks.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Blocked, Breach, Bug, Diagnosis, Skipped};
+use crate::assignment::{Case, Credit, Group, Marks, Total};
+use crate::build::NotBuilt;
+use crate::dialogue::{Exchange, Recording};
+use crate::judge::{Difference, Fault, Judgement, Share};
+
+#[derive(Serialize, Deserialize)]
+pub struct Row {
+    pub name: String,
+    pub group: String,
+    /// An index into the assignment's programs.
+    pub program: usize,
+    pub credit: Credit,
+    /// What it is worth if it is assessed.
+    pub worth: Marks,
+    pub public: bool,
+    /// The manifest's.
+    pub hint: Option<String>,
+    pub finding: Finding,
+    pub diagnosis: Diagnosis,
+}
+
+#[derive(Serialize, Deserialize)]
+pub enum Finding {
+    Played(Box<Played>),
+    /// A source rule, which is kept if it has no breach.
+    Rule {
+        name: String,
+        breaches: Vec<Breach>,
+    },
+    NotBuilt(NotBuilt),
+    Blocked(Blocked),
+    Skipped(Skipped),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Played {
+    /// What the case tests.
+    pub description: String,
+    /// The first of its runs that earned the least.
+    pub run: Recording,
+    /// That run's, with the slips of them all.
+    pub judgement: Judgement,
+    /// From the referee, about what was expected or what could not be tried.
+    pub remark: Option<String>,
+    pub bug: Option<Bug>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Verdict {
+    Pass,
+    Slip,
+    Fail,
+    Blocked,
+    Skipped,
+    Advice,
+}
+
+impl Row {
+    /// A public row that is worth nothing, named `group/name`.
+    pub fn new(group: &str, name: &str, program: usize, credit: Credit, finding: Finding) -> Self {
+        Self {
+            name: format!("{group}/{name}"),
+            group: group.to_owned(),
+            program,
+            credit,
+            worth: Marks::ZERO,
+            public: true,
+            hint: None,
+            finding,
+            diagnosis: Diagnosis::default(),
+        }
+    }
+
+    pub fn of_case(group: &Group, case: &Case, finding: Finding) -> Self {
+        Self {
+            name: case.name.clone(),
+            worth: case.marks,
+            public: case.public,
+            hint: case.hint.clone(),
+            ..Self::new(&group.name, "", group.program, group.credit, finding)
+        }
+    }
+
+    pub fn played(&self) -> Option<&Played> {
+        if let Finding::Played(played) = &self.finding { Some(played) } else { None }
+    }
+
+    pub fn bug(&self) -> Option<&Bug> {
+        self.played()?.bug.as_ref()
+    }
+
+    pub fn verdict(&self) -> Verdict {
+        let verdict = match &self.finding {
+            Finding::Played(played) if played.judgement.fault.is_some() => Verdict::Fail,
+            Finding::Played(played) if played.judgement.share < Share::ALL => Verdict::Slip,
+            Finding::Played(_) => Verdict::Pass,
+            Finding::Rule { breaches, .. } if breaches.is_empty() => Verdict::Pass,
+            Finding::Rule { breaches, .. } if breaches.iter().all(|it| it.doubtful) => {
+                Verdict::Advice
+            }
+            Finding::Rule { .. } | Finding::NotBuilt(_) => Verdict::Fail,
+            Finding::Blocked(_) => Verdict::Blocked,
+            Finding::Skipped(_) => Verdict::Skipped,
+        };
+        match (self.credit, verdict) {
+            (Credit::Advice, Verdict::Fail) => Verdict::Advice,
+            (Credit::Advice, Verdict::Slip) => Verdict::Pass,
+            _ => verdict,
+        }
+    }
+
+    /// Whether it has a failure to explain, be it only as advice.
+    pub fn went_wrong(&self) -> bool {
+        matches!(self.verdict(), Verdict::Fail | Verdict::Advice)
+    }
+
+    pub fn earned(&self) -> Marks {
+        self.possible().share(match &self.finding {
+            Finding::Played(played) => played.judgement.share,
+            Finding::Rule { .. } if self.verdict() != Verdict::Fail => Share::ALL,
+            _ => Share::NONE,
+        })
+    }
+
+    pub fn possible(&self) -> Marks {
+        match (self.credit, self.verdict()) {
+            (_, Verdict::Skipped) => Marks::ZERO,
+            (Credit::Earns(_), _) => self.worth,
+            _ => Marks::ZERO,
+        }
+    }
+
+    pub fn deducted(&self) -> Marks {
+        match (self.credit, self.verdict()) {
+            (Credit::Deducts(_), Verdict::Fail) => self.worth,
+            _ => Marks::ZERO,
+        }
+    }
+
+    pub fn is_extra(&self) -> bool {
+        self.credit.total() == Some(Total::Extra)
+    }
+
+    /// Whether it was skipped, and might otherwise have earned marks. Extra credit that was not
+    /// handed in is no loss.
+    pub fn is_unassessed(&self) -> bool {
+        let Finding::Skipped(why) = &self.finding else { return false };
+        let is_left_out =
+            self.is_extra() && matches!(why, Skipped::NotAttempted(_) | Skipped::NoSource);
+        matches!(self.credit, Credit::Earns(_)) && self.worth > Marks::ZERO && !is_left_out
+    }
+}
+
+impl Played {
+    /// Where its output went wrong, unless a crash or a limit came first.
+    pub fn wrong_output(&self) -> Option<&Difference> {
+        self.judgement.fault.as_ref().filter(|fault| !fault.is_cut_off(&self.run))?.difference()
+    }
+
+    /// Drops the output that no report of a class shows.
+    pub fn abridge(&mut self) {
+        match &mut self.judgement.fault {
+            None => {
+                self.run.start = Default::default();
+                self.run.exchanges = vec![Exchange::default()];
+            }
+            Some(Fault::Output(difference) | Fault::Ending(_, Some(difference))) => {
+                difference.abridge()
+            }
+            Some(_) => {}
+        }
+        self.run.files.clear();
+        self.judgement.slips.iter_mut().for_each(|slip| slip.example.abridge());
+    }
+}

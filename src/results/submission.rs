@@ -1,0 +1,63 @@
+//! One submission's results, and their totals.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Note, Row, Verdict};
+use crate::assignment::{Hidden, Marks, TaMarks, Total};
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Results {
+    pub assignment: String,
+    pub title: String,
+    /// Whether source was found for any of the programs.
+    pub has_source: bool,
+    pub notes: Vec<Note>,
+    /// What the compiler said about each program that it built.
+    pub warnings: Vec<String>,
+    pub rows: Vec<Row>,
+    /// The hidden cases that were not run.
+    pub hidden: Hidden,
+    /// Those that are not in this copy of the assignment.
+    pub withheld: Hidden,
+    pub ta_marks: Vec<TaMarks>,
+}
+
+/// The skipped rows that a total lacks, and what they are worth.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Unassessed {
+    pub rows: usize,
+    pub marks: Marks,
+}
+
+impl Results {
+    /// With deductions taken off, and never below zero.
+    pub fn earned(&self, total: Total) -> Marks {
+        self.sum(total, Row::earned).saturating_sub(self.sum(total, Row::deducted))
+    }
+
+    pub fn possible(&self, total: Total) -> Marks {
+        self.sum(total, Row::possible)
+    }
+
+    fn sum(&self, total: Total, marks: fn(&Row) -> Marks) -> Marks {
+        self.counting_in(total).map(marks).sum()
+    }
+
+    fn counting_in(&self, total: Total) -> impl Iterator<Item = &Row> {
+        self.rows.iter().filter(move |row| row.credit.total() == Some(total))
+    }
+
+    /// A failure counts even if it is worth nothing, so that a suite without marks can fail.
+    pub fn has_loss(&self) -> bool {
+        self.earned(Total::Main) < self.possible(Total::Main)
+            || self.counting_in(Total::Main).any(|row| row.verdict() == Verdict::Fail)
+    }
+
+    /// `None` if the total is final.
+    pub fn unassessed(&self) -> Option<Unassessed> {
+        let rows = self.rows.iter().filter(|row| row.is_unassessed());
+        let unassessed =
+            Unassessed { rows: rows.clone().count(), marks: rows.map(|row| row.worth).sum() };
+        (unassessed.rows > 0).then_some(unassessed)
+    }
+}

@@ -1,0 +1,203 @@
+//! One program of one submission, which is built and run only for what has not been recorded.
+
+use std::sync::{Arc, OnceLock};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+use super::{Launch, Player, Recordings, RunConfig};
+use crate::build::{
+    BuildSummary, Built, Executable, NotBuilt, Plan, Reference, Unsanitized, Variables, sanitize,
+};
+use crate::dialogue::{Input, Outcome, Recording};
+use crate::error::{Error, Result};
+use crate::fingerprint::Fingerprint;
+use crate::sys::Worker;
+
+type Sanitized = std::result::Result<Executable, Unsanitized>;
+
+pub struct Runner<'a> {
+    pub plan: Plan<'a>,
+    /// With the plan's fingerprint, which is a part of every key.
+    recordings: Option<(&'a Recordings, Fingerprint)>,
+    /// Each build is made when it is first needed.
+    plain: OnceLock<Result<Built>>,
+    sanitized: OnceLock<Result<Sanitized>>,
+    spoilt: OnceLock<Result<Sanitized>>,
+}
+
+/// One run that is wanted.
+pub struct Request<'a> {
+    pub purpose: Purpose<'a>,
+    /// `None` for the plain build.
+    pub sanitized: Option<Variables>,
+    pub player: &'a dyn Player,
+    pub config: RunConfig,
+    pub seed: u32,
+}
+
+/// Each has the name of its case. Two cases never share a recording, so a program that does not
+/// repeat itself is judged again on the very runs that it was first judged on.
+#[derive(Clone, Copy, Hash)]
+pub enum Purpose<'a> {
+    Marking(&'a str),
+    Diagnosis(&'a str),
+}
+
+impl<'a> Runner<'a> {
+    pub fn new(plan: Plan<'a>, recordings: Option<&'a Recordings>) -> Self {
+        Self {
+            recordings: recordings.map(|recordings| (recordings, plan.fingerprint())),
+            plan,
+            plain: OnceLock::new(),
+            sanitized: OnceLock::new(),
+            spoilt: OnceLock::new(),
+        }
+    }
+
+    /// What the plain build comes to. The reference's own failure is not checked against itself.
+    pub fn build(
+        &self,
+        is_reference: bool,
+        worker: &Worker,
+    ) -> Result<std::result::Result<BuildSummary, NotBuilt>> {
+        let key = Fingerprint::of(&"plain build");
+        let outcome = match self.find(key) {
+            Some(recorded) => recorded,
+            None => {
+                let built = self.plain(worker)?;
+                if matches!(built, Err(NotBuilt::Rejected(_))) && !is_reference {
+                    Reference::check_recipe(&self.plan, worker.launcher()?)?;
+                }
+                built.as_ref().map(|executable| executable.summary.clone()).map_err(Clone::clone)
+            }
+        };
+        self.keep(key, &outcome);
+        Ok(outcome)
+    }
+
+    /// Why there is no such build, if there is none.
+    pub fn unsanitized(
+        &self,
+        variables: Variables,
+        worker: &Worker,
+    ) -> Result<Option<Unsanitized>> {
+        let key = Fingerprint::of(&("sanitized build", variables));
+        let obstacle = match self.find(key) {
+            Some(recorded) => recorded,
+            None => self.sanitized(variables, worker)?.as_ref().err().copied(),
+        };
+        // What the machine lacks may be installed before the next marking.
+        if obstacle != Some(Unsanitized::NotAvailable) {
+            self.keep(key, &obstacle);
+        }
+        Ok(obstacle)
+    }
+
+    /// The build that is asked for must be one that can be made.
+    pub fn run(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
+        let Some((recordings, _)) = self.recordings else { return self.run_now(request, worker) };
+        let key = request.fingerprint();
+        let mut run = match self.find(key) {
+            Some(recorded) if would_type_the_same(request.player, &recorded)? => recorded,
+            _ => {
+                if let Purpose::Marking(case) = request.purpose {
+                    recordings.note_run_of(case);
+                }
+                self.run_now(request, worker)?
+            }
+        };
+        // What it started with may be large, and is the player's to give.
+        run.start = Arc::default();
+        self.keep(key, &run);
+        run.start = request.player.start();
+        Ok(run)
+    }
+
+    fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
+        let executable = self.executable(request.sanitized, worker)?;
+        Launch { executable, config: request.config, seed: request.seed }
+            .play(request.player, worker.launcher()?)
+    }
+
+    /// Such a build must be one that can be made. If it cannot now, the machine has changed.
+    pub fn executable(&self, sanitized: Option<Variables>, worker: &Worker) -> Result<&Executable> {
+        let executable = match sanitized {
+            None => self.plain(worker)?.as_ref().ok(),
+            Some(variables) => self.sanitized(variables, worker)?.as_ref().ok(),
+        };
+        executable.ok_or_else(|| {
+            Error::harness("a program that was built in an earlier run no longer builds")
+                .help("check the free disk space, and that its libraries are still installed")
+        })
+    }
+
+    fn plain(&self, worker: &Worker) -> Result<&Built> {
+        let built = self.plain.get_or_init(|| self.plan.build(worker.launcher()?));
+        built.as_ref().map_err(Error::clone)
+    }
+
+    fn sanitized(&self, variables: Variables, worker: &Worker) -> Result<&Sanitized> {
+        let place = match variables {
+            Variables::AsFound => &self.sanitized,
+            Variables::Spoilt => &self.spoilt,
+        };
+        let built = place.get_or_init(|| sanitize(&self.plan, variables, worker.launcher()?));
+        built.as_ref().map_err(Error::clone)
+    }
+
+    fn find<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
+        let (recordings, plan) = self.recordings?;
+        recordings.find(Fingerprint::of(&(plan, key)))
+    }
+
+    fn keep(&self, key: Fingerprint, outcome: &impl Serialize) {
+        if let Some((recordings, plan)) = self.recordings {
+            recordings.keep(Fingerprint::of(&(plan, key)), outcome);
+        }
+    }
+}
+
+impl Request<'_> {
+    /// The typed lines are not in it, since a referee chooses them as the run goes.
+    fn fingerprint(&self) -> Fingerprint {
+        let Self { purpose, sanitized, player, config, seed } = self;
+        let wanted = (player.start(), player.output_size(), player.files());
+        Fingerprint::of(&(purpose, sanitized, seed, wanted, format!("{config:?}")))
+    }
+}
+
+/// Whether `player`, shown the recorded output, would type just what was typed then.
+fn would_type_the_same(player: &dyn Player, run: &Recording) -> Result<bool> {
+    for (index, exchange) in run.exchanges.iter().enumerate().skip(1) {
+        if player.reply(&run.exchanges[..index])? != exchange.typed {
+            return Ok(false);
+        }
+    }
+    let was_refused_more =
+        run.outcome == Outcome::StillAsking && run.inputs().last() != Some(&Input::End);
+    Ok(!was_refused_more || player.reply(&run.exchanges)?.is_none())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::Scripted;
+    use crate::testing::{recording, transcript};
+
+    #[test]
+    fn a_recording_serves_only_a_player_who_would_type_the_same() {
+        let recorded = transcript("> 1\n> 2\n= stop");
+        for (body, outcome, serves) in [
+            ("| other words\n> 1\n> 2\n= exit", Outcome::StillAsking, true),
+            ("> 1\n> 3\n= stop", Outcome::Exited(0), false),
+            ("> 1\n= stop", Outcome::Exited(0), false),
+            ("> 1\n> 2\n> 3\n= stop", Outcome::StillAsking, false),
+            ("> 1\n> 2\n> 3\n= stop", Outcome::Exited(0), true),
+        ] {
+            let run = recording(&recorded, &["", "", ""], outcome);
+            let player = Scripted::from(transcript(body));
+            assert_eq!(would_type_the_same(&player, &run).unwrap(), serves, "{body}");
+        }
+    }
+}

@@ -1,0 +1,20 @@
+//! Finding a student's files: what was named, which files make each program, and what they hold.
+
+mod arguments;
+mod binary;
+mod find;
+mod gather;
+mod imports;
+mod includes;
+mod named;
+mod ownership;
+mod select;
+mod sources;
+
+pub use binary::{is_elf, shebang};
+pub use find::{Missing, entry_points};
+pub use imports::imported_by;
+pub use named::{Form, Submission};
+pub use ownership::belongs_to;
+pub use select::{select, solution_files};
+pub use sources::{SourceFile, Sources};

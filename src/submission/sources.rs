@@ -1,0 +1,120 @@
+//! A program's source files, read into memory so that the student's folder is never touched.
+
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use crate::error::{Error, Result};
+use crate::files::{file_name, read_limited};
+use crate::language::{self, Language, ParseCache, Parsed, is_c_unit};
+
+pub(super) const LARGEST: usize = 1_000_000;
+
+#[derive(Clone, Default, Hash)]
+pub struct Sources {
+    pub files: Vec<SourceFile>,
+    /// Whether they are another program's, since this one's were not handed in.
+    pub is_stand_in: bool,
+}
+
+#[derive(Clone)]
+pub struct SourceFile {
+    /// Its path in the build folder, which the compiler's messages show.
+    pub name: String,
+    pub bytes: Vec<u8>,
+    /// Where it was read from, if it is the student's.
+    pub path: Option<PathBuf>,
+    /// The manifest's name for it, if it is one of the program's `sources`.
+    pub wanted: Option<String>,
+    /// Whether it goes to the compiler. The others are brought in by `#include`.
+    pub compiled: bool,
+    /// `None` if it is in no language that we know, as a Makefile is.
+    pub parsed: Option<Arc<Parsed>>,
+}
+
+impl SourceFile {
+    /// A file that nothing needs to look into.
+    pub fn plain(name: &str, bytes: &[u8]) -> Self {
+        Self {
+            name: name.to_owned(),
+            bytes: bytes.to_vec(),
+            path: None,
+            wanted: None,
+            compiled: is_c_unit(name),
+            parsed: None,
+        }
+    }
+
+    /// A file of a program in `language`.
+    pub fn new(
+        name: &str,
+        bytes: &[u8],
+        language: Option<&'static dyn Language>,
+        cache: &ParseCache,
+    ) -> Self {
+        let own_language = language::of_file(name, bytes, language);
+        Self { parsed: own_language.map(|it| cache.parse(it, bytes)), ..Self::plain(name, bytes) }
+    }
+
+    /// What the student called it, without its folder.
+    pub fn own_name(&self) -> String {
+        file_name(self.path.as_deref().unwrap_or(self.name.as_ref()))
+    }
+
+    /// The name that it should have had, if it has another.
+    pub fn misses_name(&self) -> Option<&str> {
+        self.wanted.as_deref().filter(|wanted| file_name(wanted.as_ref()) != self.own_name())
+    }
+
+    /// How a report names it.
+    pub fn shown_name(&self) -> String {
+        let is_renamed = file_name(self.name.as_ref()) != self.own_name();
+        if is_renamed || self.misses_name().is_some() { self.own_name() } else { self.name.clone() }
+    }
+
+    pub fn has_main(&self) -> bool {
+        self.parsed.as_ref().is_some_and(|parsed| parsed.has_main())
+    }
+}
+
+/// All that a build depends on. Where the file was read from is not.
+impl Hash for SourceFile {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (&self.name, &self.bytes, &self.wanted, self.own_name(), self.compiled).hash(state);
+    }
+}
+
+impl Sources {
+    /// The extension of the first file that is compiled, if it is C or C++.
+    pub fn c_extension(&self) -> Option<&str> {
+        let name = &self.files.iter().find(|file| file.compiled)?.name;
+        name.rsplit('.').next().filter(|_| is_c_unit(name))
+    }
+
+    pub fn has_c(&self) -> bool {
+        self.files.iter().any(|file| is_c_unit(&file.name))
+    }
+
+    pub(super) fn has(&self, name: &str) -> bool {
+        self.files.iter().any(|file| file.name == name)
+    }
+}
+
+pub(super) fn read_source(path: &Path) -> Result<Vec<u8>> {
+    read_limited(path, LARGEST).map_err(|why| {
+        Error::unreadable(path, why)
+            .help("check that this is the source file, and that you may read it")
+    })
+}
+
+/// The file at `path`, in `language` if one is given and else in its own. `None` if it is no text
+/// in a language that we know.
+pub fn parse_file(
+    path: &Path,
+    language: Option<&'static dyn Language>,
+    cache: &ParseCache,
+) -> Option<Arc<Parsed>> {
+    let bytes = read_limited(path, LARGEST).ok()?;
+    let language = language.or_else(|| language::of_file(&file_name(path), &bytes, None))?;
+    Some(cache.parse(language, &bytes)).filter(|parsed| parsed.is_text())
+}

@@ -1,0 +1,172 @@
+//! The source keeps to the layers of docs/architecture.md, and no files import each other in a circle.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs;
+use std::path::Path;
+
+use syn::visit::{self, Visit};
+use syn::{ItemMod, ItemUse, UseTree, Visibility};
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+
+/// A path such as `judge::facts`, from the crate's root or as it was written.
+type Name = Vec<String>;
+type Imports = BTreeMap<Name, BTreeSet<Name>>;
+
+#[test]
+fn a_module_imports_only_from_those_below_it() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
+    let table = page.split("\n## ").find(|section| section.starts_with("Modules")).unwrap();
+    let first_cells = table.lines().filter_map(|row| row.split('|').nth(1));
+    let names = first_cells.flat_map(|cell| cell.split('`').skip(1).step_by(2));
+    let layers: Vec<_> =
+        names.map(|name| name.trim_end_matches(".rs").trim_end_matches('/')).collect();
+    let depth = |file: &Name| {
+        let found = layers.iter().position(|layer| *layer == file[0]);
+        found.unwrap_or_else(|| panic!("docs/architecture.md does not list {}", file[0]))
+    };
+    for (file, imported) in imports() {
+        for other in imported {
+            assert!(depth(&file) <= depth(&other), "{file:?} imports {other:?}, which is above it");
+        }
+    }
+}
+
+#[test]
+fn no_files_import_each_other_in_a_circle() {
+    let imports = imports();
+    assert!(imports.values().flatten().count() > 500, "the imports were not all found");
+    let mut circles = Vec::new();
+    for (file, imported) in &imports {
+        let leads_back = imported.iter().filter(|other| reachable(other, &imports).contains(file));
+        circles
+            .extend(leads_back.map(|other| format!("{} -> {}", file.join("/"), other.join("/"))));
+    }
+    assert!(circles.is_empty(), "these imports lie on circles:\n{}", circles.join("\n"));
+}
+
+#[test]
+fn each_function_that_the_page_names_is_in_its_file() {
+    let page = fs::read_to_string(Path::new(ROOT).join("docs/architecture.md")).unwrap();
+    let mention = regex::Regex::new(r"`(?:\w+::)?(\w+)` in `([\w/]+\.rs)`").unwrap();
+    let mentions: Vec<_> = mention.captures_iter(&page).map(|found| found.extract().1).collect();
+    assert!(mentions.len() > 15);
+    for [function, file] in mentions {
+        let source = fs::read_to_string(Path::new(ROOT).join("src").join(file)).unwrap();
+        let definition = regex::Regex::new(&format!(r"fn {function}\b")).unwrap();
+        assert!(definition.is_match(&source), "{file} has no {function}");
+    }
+}
+
+fn reachable<'a>(start: &'a Name, imports: &'a Imports) -> BTreeSet<&'a Name> {
+    let mut seen = BTreeSet::new();
+    let mut unseen = vec![start];
+    while let Some(file) = unseen.pop() {
+        if seen.insert(file) {
+            unseen.extend(&imports[file]);
+        }
+    }
+    seen
+}
+
+/// The files that each file takes something from. A name that is only handed on counts for the
+/// file that defines it.
+fn imports() -> Imports {
+    let files = read_files();
+    let mut imports = Imports::new();
+    for (name, file) in &files {
+        let origins = file.uses.iter().filter_map(|path| origin(name, path, &files));
+        imports.insert(name.clone(), origins.filter(|other| other != name).collect());
+    }
+    imports
+}
+
+/// The file that defines what `path` names in the file `from`, if that is in this crate.
+fn origin(from: &Name, path: &[String], files: &BTreeMap<Name, File>) -> Option<Name> {
+    let mut module = from.clone();
+    for (index, part) in path.iter().enumerate() {
+        // `sys/` calls its folder for Linux `os`.
+        if part == "os" && from[0] == "sys" {
+            module = vec!["sys".into(), "linux".into()];
+            continue;
+        }
+        let child = [&module[..], &[part.to_owned()]].concat();
+        match part.as_str() {
+            "self" => {}
+            "crate" => module.clear(),
+            "super" => drop(module.pop()),
+            _ if files.contains_key(&child) => module = child,
+            _ if index == 0 => return None,
+            _ => {
+                let Some(source) = files.get(&module)?.hands_on.get(part) else { break };
+                return origin(&module, source, files);
+            }
+        }
+    }
+    Some(module).filter(|module| files.contains_key(module))
+}
+
+fn read_files() -> BTreeMap<Name, File> {
+    let src = Path::new(ROOT).join("src");
+    let mut files = BTreeMap::new();
+    for entry in walkdir::WalkDir::new(&src).into_iter().flatten() {
+        let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap();
+        let Some(module) = path.strip_suffix(".rs") else { continue };
+        if ["lib", "testing"].contains(&module)
+            || path.starts_with("bin/")
+            || path.ends_with("tests.rs")
+        {
+            continue;
+        }
+        let mut file = File::default();
+        file.visit_file(&syn::parse_file(&fs::read_to_string(entry.path()).unwrap()).unwrap());
+        files.insert(module.trim_end_matches("/mod").split('/').map(String::from).collect(), file);
+    }
+    files
+}
+
+#[derive(Default)]
+struct File {
+    uses: Vec<Name>,
+    /// Each `pub use`, by the name that it gives.
+    hands_on: BTreeMap<String, Name>,
+}
+
+impl File {
+    fn add(&mut self, tree: &UseTree, mut path: Name, is_public: bool) {
+        let (own, given) = match tree {
+            UseTree::Path(step) => {
+                path.push(step.ident.to_string());
+                return self.add(&step.tree, path, is_public);
+            }
+            UseTree::Group(group) => {
+                return group.items.iter().for_each(|tree| self.add(tree, path.clone(), is_public));
+            }
+            UseTree::Glob(_) => return self.uses.push(path),
+            UseTree::Name(leaf) => (&leaf.ident, &leaf.ident),
+            UseTree::Rename(leaf) => (&leaf.ident, &leaf.rename),
+        };
+        path.push(own.to_string());
+        if is_public {
+            self.hands_on.insert(given.to_string(), path);
+        } else {
+            self.uses.push(path);
+        }
+    }
+}
+
+impl Visit<'_> for File {
+    fn visit_item_use(&mut self, item: &ItemUse) {
+        self.add(&item.tree, Name::new(), !matches!(item.vis, Visibility::Inherited));
+    }
+
+    fn visit_path(&mut self, path: &syn::Path) {
+        if path.segments.len() > 1 {
+            self.uses.push(path.segments.iter().map(|part| part.ident.to_string()).collect());
+        }
+        visit::visit_path(self, path);
+    }
+
+    /// The only modules within files are their tests.
+    fn visit_item_mod(&mut self, _: &ItemMod) {}
+}
