@@ -5,11 +5,14 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 use std::{fs, thread};
 
-use crate::games::Game;
-use crate::{ONE, seconds};
+use crate::games::{GCC, Game, ONE};
+use crate::support::cost;
 
-/// As Lab 6's manifest has it, so that every tool waits for the same compiler.
-pub const GCC: &str = "gcc -std=gnu17 -O0 -Wall -fno-stack-protector -U_FORTIFY_SOURCE";
+pub fn seconds(command: &mut Command) -> f64 {
+    let cost = cost(command);
+    assert!(cost.status.success(), "{command:?} failed");
+    cost.seconds
+}
 
 /// Only starts the program, with each game's input in a pipe.
 pub fn floor(program: &str, games: &[Game], runs: usize) -> f64 {

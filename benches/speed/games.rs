@@ -5,8 +5,12 @@ use std::path::{Path, PathBuf};
 
 use serde_json::json;
 
-use crate::baselines::GCC;
+/// As Lab 6's manifest has it, so that every tool waits for the same compiler.
+pub const GCC: &str = "gcc -std=gnu17 -O0 -Wall -fno-stack-protector -U_FORTIFY_SOURCE";
 
+/// The one submission of the smallest class, and its program.
+pub const ONE: &str = "class1/s0";
+pub const BUILT: &str = "class1/s0/built";
 const SOLUTION: &str = include_str!("../../fixtures/submissions/lab6/correct/Lab6.c");
 const LAB6: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/fixtures/assignments/lab6");
 
@@ -61,7 +65,7 @@ pub fn write_suites(games: &[Game], size: usize) {
             json!([{ "run": "./built", "stdin": stdin, "stdout": stdout, "exit": 0 }]);
     }
     let checks = json!({ "check50": { "checks": checks } });
-    write(&format!("checks{size}/.cs50.yaml"), &checks.to_string());
+    write(&format!("checks{size}/.cs50.yaml"), checks.to_string());
 }
 
 /// Writes a class in `classSTUDENTS`, in which no two submissions are the same.
@@ -72,7 +76,20 @@ pub fn write_class(students: usize) {
     }
 }
 
-fn write(path: &str, text: &str) {
+/// Writes a class in `lab6-class` from Lab 6's right, nearly right and wrong fixtures in turn. No
+/// two submissions are the same.
+pub fn write_mixed_class(students: usize) {
+    let folder = Path::new(LAB6).join("../../submissions/lab6");
+    let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter().flatten();
+    let fixtures: Vec<_> = entries.filter(|entry| entry.file_name() == "Lab6.c").collect();
+    for (student, fixture) in fixtures.iter().cycle().take(students).enumerate() {
+        let source = fs::read(fixture.path()).expect("a fixture can be read");
+        let own_line = format!("\nenum {{ STUDENT = {student} }};\n");
+        write(&format!("lab6-class/s{student}/Lab6.c"), [source, own_line.into()].concat());
+    }
+}
+
+fn write(path: &str, text: impl AsRef<[u8]>) {
     let made = fs::create_dir_all(Path::new(path).parent().expect("it is in a folder"));
     made.and_then(|()| fs::write(path, text)).expect("the file can be written");
 }

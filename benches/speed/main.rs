@@ -1,23 +1,20 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [scale]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [scale]
 
 mod baselines;
 mod games;
 #[path = "../support/mod.rs"]
 mod support;
 
-use std::env;
-use std::process::Command;
+use std::time::Instant;
+use std::{env, fs};
 
-use baselines::{bare_class, check50, gcc, has_check50, shell_loop};
-use games::Game;
+use baselines::{bare_class, check50, gcc, has_check50, seconds, shell_loop};
+use games::{BUILT, Game, ONE};
 use support::{cost, exerciser};
 
-/// The one submission of the smallest class, and its program.
-const ONE: &str = "class1/s0";
-const BUILT: &str = "class1/s0/built";
 /// Between them, these make Lab 6's every move.
 const EXPLORED_GAMES: usize = 4920;
 
@@ -45,6 +42,9 @@ fn main() {
     }
     if wants("class") {
         class(&games);
+    }
+    if wants("rejudge") {
+        rejudge();
     }
     if wants("scale") {
         scale();
@@ -79,12 +79,46 @@ fn one_submission(games: &[Game]) {
 fn class(games: &[Game]) {
     games::write_class(500);
     let grade = || seconds(&mut exerciser("grade hw20 class500 --out marks"));
-    let (first, again, looped) = (grade(), grade(), shell_loop(500, 20));
+    let first = grade();
+    let again = grade();
+    let looped = shell_loop(500, 20);
     println!("The shell loop on 500 submissions, against (aim: at least 3)");
     report("exerciser", looped, first);
     report("gcc and the floor on every core", looped, bare_class(500, games));
     println!("The same class again, against its first run (aim: at most 0.05)");
     report("exerciser", again, first);
+}
+
+fn rejudge() {
+    games::write_mixed_class(500);
+    seconds(&mut exerciser("new lab6-copy --from lab6"));
+    let (first, _) = grade_mixed_class();
+    println!("500 Lab 6 submissions after a change, against their first run (aim: under 0.15)");
+    for (what, from, to) in [
+        ("a slip's share", "case = 0.9", "case = 0.8"),
+        ("a fact's pattern", "|stalemate", "|stalemate|deadlock"),
+        ("marks", "marks = 1.8", "marks = 2"),
+        ("a hint", "Check every number", "Test every number"),
+    ] {
+        let manifest = fs::read_to_string("lab6-copy/assignment.toml").expect("it was copied");
+        assert!(manifest.contains(from));
+        fs::write("lab6-copy/assignment.toml", manifest.replace(from, to)).expect("it is ours");
+        let (again, summary) = grade_mixed_class();
+        assert!(summary.contains("ran 0 cases"), "{summary}");
+        report(what, again, first);
+    }
+    let stored = walkdir::WalkDir::new("lab6-marks/.exerciser").into_iter().flatten();
+    let bytes: u64 = stored.filter_map(|entry| entry.metadata().ok()).map(|file| file.len()).sum();
+    println!("  the store holds {:.1} MB (aim: under 100)", bytes as f64 / 1e6);
+}
+
+/// How long it took, and what it printed.
+fn grade_mixed_class() -> (f64, String) {
+    let start = Instant::now();
+    let output =
+        exerciser("grade lab6-copy lab6-class --out lab6-marks").output().expect("it starts");
+    assert!(output.status.success());
+    (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
 }
 
 fn scale() {
@@ -99,12 +133,6 @@ fn scale() {
 
 fn check(assignment: &str) -> f64 {
     seconds(&mut exerciser(&format!("check {assignment} --all {ONE}")))
-}
-
-fn seconds(command: &mut Command) -> f64 {
-    let cost = cost(command);
-    assert!(cost.status.success(), "{command:?} failed");
-    cost.seconds
 }
 
 /// Times the two in turn, and reports the pair whose ratio is the median.

@@ -4,6 +4,7 @@ mod dialogue;
 mod hints;
 mod lab6;
 mod labs;
+mod languages;
 mod limits;
 mod manifest;
 mod options;

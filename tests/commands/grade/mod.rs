@@ -1,5 +1,6 @@
 mod downloads;
 mod judgement;
+mod recordings;
 mod results;
 
 use assert_cmd::assert::Assert;
