@@ -97,8 +97,11 @@ fn language_of(
     file: &ManifestText,
 ) -> Result<Option<&'static dyn Language>> {
     if let Some(key) = &program.language {
-        file.find(key, "language", language::ALL.iter().map(|language| language.key()))?;
-        return Ok(language::named(key.get_ref()));
+        let keys = language::ALL.map(Language::key).join("`, `");
+        let unknown = file.error(key, format!("there is no language called `{}`", key.get_ref()));
+        return language::named(key.get_ref())
+            .map(Some)
+            .ok_or(unknown.help(format!("choose from `{keys}`")));
     }
     let mut sources: Vec<&str> =
         program.sources.iter().map(|name| name.get_ref().as_str()).collect();

@@ -113,6 +113,7 @@ pub fn set_up_runtime(executable: &mut Executable, memory: u64, launcher: &Launc
 }
 
 /// A shell or a script starts the runtime, so a script that adds the options takes its name on `PATH`.
+/// It adds none to a command that has its own, since the two could clash.
 fn shadow_on_path(
     executable: &mut Executable,
     runtime: &Runtime,
@@ -122,8 +123,12 @@ fn shadow_on_path(
     let real = Tool::at(&find_tool(runtime.program)?);
     let path = real.path.to_string_lossy();
     let words = [&*path].into_iter().chain(options.iter().map(String::as_str));
-    let script =
-        format!("#!/bin/sh\nexec {} \"$@\"\n", shlex::try_join(words).cannot("quote a path")?);
+    let script = format!(
+        "#!/bin/sh\nfor word; do case $word in {}) exec {} \"$@\";; esac; done\nexec {} \"$@\"\n",
+        runtime.own_options,
+        shlex::try_quote(&path).cannot("quote a path")?,
+        shlex::try_join(words).cannot("quote a path")?,
+    );
     let folder = launcher.new_folder()?;
     folder.put(runtime.program, script.as_bytes())?;
     executable.access.extend(real.access);

@@ -20,7 +20,7 @@ pub struct Plan<'a> {
     /// An index into the assignment's programs.
     pub index: usize,
     material: Material<'a>,
-    cache: &'a ParseCache,
+    pub cache: &'a ParseCache,
 }
 
 enum Material<'a> {
@@ -106,8 +106,8 @@ impl<'a> Plan<'a> {
         launcher: &Launcher,
     ) -> Result<Built> {
         let program = self.program();
-        let recipe = renames::for_students_files(program, sources);
         let files = self.with_provided_files(sources).files;
+        let recipe = renames::for_students_files(program, &files);
         recipe::follow(&recipe, &files, program.language, self.assignment, access, launcher)
     }
 

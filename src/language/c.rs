@@ -28,6 +28,7 @@ impl Language for C {
             comments: &["comment"],
             literals: &["string_literal", "char_literal"],
             calls: &["call_expression"],
+            has_macros: true,
         }
     }
 

@@ -66,8 +66,9 @@ pub trait Language: Sync {
         false
     }
 
-    /// What a command calls this file's program, if that is not the file's name.
-    fn program_name(&self, _source: &Source, _name: &str) -> Option<String> {
+    /// What a command calls this file's program, if that is not the file's name. `all` are the
+    /// files that are built with it.
+    fn program_name(&self, _source: &Source, _name: &str, _all: &[&Source]) -> Option<ProgramName> {
         None
     }
 
@@ -110,11 +111,19 @@ pub trait Language: Sync {
     }
 }
 
+pub struct ProgramName {
+    pub name: String,
+    /// Whether a program can start there.
+    pub can_start: bool,
+}
+
 /// A virtual machine that must be given options.
 pub struct Runtime {
     pub program: &'static str,
     /// For a limit on memory of this many bytes.
     pub options: fn(u64) -> Vec<String>,
+    /// A shell pattern for the arguments with which a command makes those choices itself.
+    pub own_options: &'static str,
     /// Processor time for it to start, which is not the student's to answer for.
     pub start_up: Duration,
 }

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use tree_sitter::Node;
 
-use super::definition::{Language, Runtime, Trace, command_lines, shell_word};
+use super::definition::{Language, ProgramName, Runtime, Trace, command_lines, shell_word};
 use super::source::{Call, Grammar, Source, children, closing_wait, defines_main, statements};
 use crate::text::{from_saved, pattern};
 
@@ -32,6 +32,7 @@ impl Language for Java {
             comments: &["line_comment", "block_comment"],
             literals: &["string_literal", "character_literal"],
             calls: &["method_invocation", "object_creation_expression"],
+            has_macros: false,
         }
     }
 
@@ -57,17 +58,12 @@ impl Language for Java {
         true
     }
 
-    /// A public class names the file. Otherwise its own name will do if it is a class's in the file,
-    /// or if the program starts there; `javac` would not find any other by the name of its class.
+    /// A public class names the file. With none, its own name will do if a class could have it.
     fn required_path(&self, source: &Source, name: &str) -> Option<String> {
         let types = top_level_types(source);
         let own = Some(stem(name)).filter(|own| pattern!(r"^[\w$]+$").is_match(own));
-        let is_declared = types.iter().any(|declared| Some(declared.name) == own);
-        let class = match types.iter().find(|declared| declared.is_public) {
-            Some(public) => public.name,
-            None if own.is_some() && (is_declared || self.has_main(source)) => own?,
-            None => types.first().map(|first| first.name).or(own)?,
-        };
+        let public = types.iter().find(|declared| declared.is_public);
+        let class = public.map(|it| it.name).or(own).or(types.first().map(|it| it.name))?;
         Some(in_package(source, class).replace('.', "/") + ".java")
     }
 
@@ -77,17 +73,28 @@ impl Language for Java {
             || source.root().is_some_and(|root| root.has_error()) && defines_main(source)
     }
 
-    /// The class with `main`, or else the one that the file is about.
-    fn program_name(&self, source: &Source, name: &str) -> Option<String> {
+    /// The class that the file is named for, unless only another of its classes has a `main`.
+    fn program_name(&self, source: &Source, name: &str, all: &[&Source]) -> Option<ProgramName> {
         let path = self.required_path(source, name)?;
-        let mut classes: Vec<_> =
-            mains(source).into_iter().filter_map(|main| owner(source, main)).collect();
-        classes.sort_by_key(|class| class != stem(&path));
-        Some(in_package(source, classes.first().map_or(stem(&path), String::as_str)))
+        let own = stem(&path);
+        let with_main = if has_or_inherits_main(own, source, all) {
+            Some(own.to_owned())
+        } else {
+            classes_with_main(source).into_iter().next()
+        };
+        Some(ProgramName {
+            can_start: with_main.is_some() || self.has_main(source),
+            name: in_package(source, with_main.as_deref().unwrap_or(own)),
+        })
     }
 
     fn runtime(&self) -> Option<Runtime> {
-        Some(Runtime { program: "java", options: jvm_options, start_up: Duration::from_secs(4) })
+        Some(Runtime {
+            program: "java",
+            options: jvm_options,
+            own_options: "-Xm[nsx]*|-XX:+Use*GC",
+            start_up: Duration::from_secs(4),
+        })
     }
 
     fn search_path(&self) -> Option<&'static str> {
@@ -127,6 +134,7 @@ fn jvm_options(memory: u64) -> Vec<String> {
 struct Type<'a> {
     name: &'a str,
     is_public: bool,
+    extends: Option<&'a str>,
 }
 
 fn top_level_types(source: &Source) -> Vec<Type<'_>> {
@@ -137,6 +145,9 @@ fn top_level_types(source: &Source) -> Vec<Type<'_>> {
             Some(Type {
                 name: source.field(node, "name")?,
                 is_public: has_modifier(node, "public"),
+                extends: node
+                    .child_by_field_name("superclass")
+                    .and_then(|it| Some(source.text_of(it.named_child(0)?))),
             })
         })
         .collect()
@@ -176,6 +187,36 @@ fn is_main(source: &Source, method: Node<'_>) -> bool {
     source.field(method, "name") == Some("main")
         && source.field(method, "type") == Some("void")
         && takes_arguments
+}
+
+fn classes_with_main(source: &Source) -> Vec<String> {
+    mains(source).into_iter().filter_map(|main| owner(source, main)).collect()
+}
+
+/// `class` is looked for in `source`, and the classes that it extends in `all`.
+fn has_or_inherits_main<'a>(
+    mut class: &'a str,
+    mut source: &'a Source,
+    all: &[&'a Source],
+) -> bool {
+    // Classes that extend each other do not compile, and must not keep us here.
+    const MOST_ANCESTORS: usize = 20;
+    for _ in 0..MOST_ANCESTORS {
+        if classes_with_main(source).iter().any(|other| other == class) {
+            return true;
+        }
+        let Some(base) = declared_in(source, class).and_then(|it| it.extends) else { break };
+        class = base.rsplit('.').next().unwrap_or(base);
+        let Some(home) = all.iter().find(|other| declared_in(other, class).is_some()) else {
+            break;
+        };
+        source = home;
+    }
+    false
+}
+
+fn declared_in<'a>(source: &'a Source, class: &str) -> Option<Type<'a>> {
+    top_level_types(source).into_iter().find(|declared| declared.name == class)
 }
 
 /// The class around `method`, as `java` names it: `Outer$Inner`.

@@ -17,7 +17,7 @@ mod source;
 mod tests;
 
 pub use c::{C, Chance};
-pub use definition::{Language, Runtime, command_lines};
+pub use definition::{Language, ProgramName, Runtime, command_lines};
 pub use known::{
     ALL, find_trace, is_c_unit, is_header, is_makefile, named, of_command, of_file, of_word,
 };

@@ -17,6 +17,7 @@ impl Language for Node {
             comments: &["comment"],
             literals: &["string", "template_string"],
             calls: &["call_expression"],
+            has_macros: false,
         }
     }
 
@@ -38,7 +39,12 @@ impl Language for Node {
             modules.extend(source.field(statement, "source").map(|it| unquoted(it).to_owned()));
         }
         for call in source.calls().iter().filter(|it| ["require", "import"].contains(&it.callee)) {
-            modules.extend(call.first_string().map(str::to_owned));
+            // The path may be in parts, as in `require(path.join(__dirname, "lib", "a.js"))`.
+            let parts = source
+                .strings_in(call.node)
+                .into_iter()
+                .map(|(_, part)| part.trim_start_matches("${__dirname}").trim_matches('/'));
+            modules.push(parts.collect::<Vec<_>>().join("/"));
         }
         // `require` adds the extension if it is left out.
         let paths = modules.iter().map(|module| module.trim_start_matches(['.', '/']));

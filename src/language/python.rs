@@ -21,6 +21,7 @@ impl Language for Python {
             comments: &["comment"],
             literals: &["string"],
             calls: &["call"],
+            has_macros: false,
         }
     }
 

@@ -17,6 +17,7 @@ impl Language for Rust {
             comments: &["line_comment", "block_comment"],
             literals: &["string_literal", "raw_string_literal", "char_literal"],
             calls: &["call_expression", "macro_invocation"],
+            has_macros: false,
         }
     }
 

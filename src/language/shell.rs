@@ -19,6 +19,7 @@ impl Language for Shell {
             comments: &["comment"],
             literals: &["string", "raw_string", "ansi_c_string"],
             calls: &[],
+            has_macros: false,
         }
     }
 

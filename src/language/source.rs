@@ -1,8 +1,10 @@
 //! A file's text and its syntax tree, and the questions that mean the same in every language.
 
+use std::borrow::Cow;
 use std::ops::{ControlFlow, Range};
 use std::sync::OnceLock;
 
+use regex::Captures;
 use tree_sitter::{Node, ParseOptions, ParseState, Parser, Tree};
 
 use crate::text::{decode, line_around, pattern, without_bom};
@@ -17,6 +19,8 @@ pub struct Grammar {
     /// Strings and characters.
     pub literals: &'static [&'static str],
     pub calls: &'static [&'static str],
+    /// Whether it has C's preprocessor.
+    pub has_macros: bool,
 }
 
 pub struct Source {
@@ -63,8 +67,13 @@ impl Source {
         let mut within_bounds = |_: &ParseState| {
             reports.next().map_or(ControlFlow::Break(()), |_| ControlFlow::Continue(()))
         };
+        let text = if self.grammar.has_macros {
+            with_plain_macros(&self.text)
+        } else {
+            self.text.as_str().into()
+        };
         parser.parse_with_options(
-            &mut |at, _| self.text.as_bytes().get(at..).unwrap_or_default(),
+            &mut |at, _| text.as_bytes().get(at..).unwrap_or_default(),
             None,
             Some(ParseOptions::new().progress_callback(&mut within_bounds)),
         )
@@ -154,9 +163,12 @@ impl Source {
 
     /// Each string's offset, and its text as it was written between the quotes.
     pub fn strings(&self) -> Vec<(usize, &str)> {
-        let Some(root) = self.root() else { return Vec::new() };
+        self.root().map(|root| self.strings_in(root)).unwrap_or_default()
+    }
+
+    pub fn strings_in(&self, node: Node<'_>) -> Vec<(usize, &str)> {
         let mut strings = Vec::new();
-        for node in self.walk(root, |node| !self.is_literal(node)) {
+        for node in self.walk(node, |node| !self.is_literal(node)) {
             if self.is_literal(node) {
                 strings.push((node.start_byte(), unquoted(self.text_of(node))));
             } else if is_macro_body(node) {
@@ -264,6 +276,19 @@ pub(super) fn unquoted(literal: &str) -> &str {
 
 fn is_macro_body(node: Node<'_>) -> bool {
     node.kind() == "preproc_arg" && node.parent().is_some_and(|it| it.kind() != "preproc_call")
+}
+
+/// Within a directive, the parser takes any `/*` for the start of a comment, even that of
+/// `#define FILES "data/*"`. So it is shown the strings and the `//` comments there without it.
+fn with_plain_macros(text: &str) -> Cow<'_, str> {
+    let directive = pattern!(r"(?m)^[ \t]*#[ \t]*(?:define|pragma|error|warning)(?:\\\n|.)*");
+    let not_code = pattern!(r#"/\*.*?(?:\*/|$)|//.*|"(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'"#);
+    directive.replace_all(text, |directive: &Captures<'_>| {
+        let plain = not_code.replace_all(&directive[0], |part: &Captures<'_>| {
+            if part[0].starts_with("/*") { part[0].to_owned() } else { part[0].replace("/*", "/_") }
+        });
+        plain.into_owned()
+    })
 }
 
 /// The parser leaves the body of a C macro as plain text, so it is split into tokens here.

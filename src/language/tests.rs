@@ -61,6 +61,10 @@ fn imports_come_from_code_and_never_from_comments() {
             "enum E {\n#include \"e.inc\"\n};\n#ifdef X\n#include \"x.hpp\"\n#endif",
             "e.inc x.hpp",
         ),
+        (&C, "#define G \"data/*.txt\"\n#include \"a.h\"\n/* c */", "a.h"),
+        (&Cpp, "#define N 3 // see /* this\n#include \"a.h\"\n/* c */", "a.h"),
+        (&C, "#define N 3 /* it's\n#include \"a.h\"\n*/", ""),
+        (&Node, "require(__dirname + '/a')", "a a.js"),
         (&Python, "import a as b # import c", "a/__init__.py __init__.py a.py"),
         (&Python, "from . import a\nprint('import b')", "a/__init__.py __init__.py a.py"),
         (
@@ -86,12 +90,19 @@ fn java_is_placed_and_started_by_its_declarations() {
         ("A.java", "public class A { } class B { MAIN }", "A.java", "B"),
         ("A.java", "class Test { MAIN } class A { MAIN }", "A.java", "A"),
         ("A.java", "public class A { static class B { MAIN } }", "A.java", "A$B"),
-        ("Tools.java", "class Helper { }", "Helper.java", "Helper"),
+        ("Tools.java", "class Helper { }", "Tools.java", "Tools"),
+        (
+            "A.java",
+            "public class A extends B { } class Test { MAIN } class B { MAIN }",
+            "A.java",
+            "A",
+        ),
+        ("A.java", "public class A extends A { } class Test { MAIN }", "A.java", "Test"),
         ("A.java", "oops", "A.java", "A"),
     ] {
         let source = parse(&Java, &text.replace("MAIN", MAIN)).source;
         assert_eq!(Java.required_path(&source, name).unwrap(), path, "{text}");
-        assert_eq!(Java.program_name(&source, name).unwrap(), program, "{text}");
+        assert_eq!(Java.program_name(&source, name, &[&source]).unwrap().name, program, "{text}");
     }
 }
 

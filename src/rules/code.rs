@@ -7,7 +7,7 @@ use tree_sitter::Node;
 
 use super::syntax::{Declared, line};
 use crate::language::{
-    C, Language, Parsed, Source, Token, children, is_c_unit, is_header, macro_tokens,
+    C, ParseCache, Parsed, Source, Token, children, is_c_unit, is_header, macro_tokens,
 };
 use crate::results::Breach;
 use crate::submission::SourceFile;
@@ -45,20 +45,20 @@ pub struct Macro<'a> {
 
 impl Code {
     /// A Makefile beside C files is not held to their rules.
-    pub fn new(files: &[SourceFile]) -> Self {
+    pub fn new(files: &[SourceFile], cache: &ParseCache) -> Self {
         let has_c = files.iter().any(is_c_file);
-        Self {
-            files: files.iter().filter(|file| !has_c || is_c_file(file)).map(File::new).collect(),
-        }
+        let checked = files.iter().filter(|file| !has_c || is_c_file(file));
+        Self { files: checked.map(|file| File::new(file, cache)).collect() }
     }
 
-    /// The first place that the checks cannot follow: an error, or something that C does not have.
+    /// The first place that the parser could not follow.
     pub fn first_parse_error(&self) -> Option<Breach> {
-        let c = C.grammar().parser;
         self.files.iter().find_map(|file| {
             let line = match file.root() {
                 None => 1,
-                Some(_) => line(file.nodes().into_iter().find(|&node| !is_plain_c(node, &c))?),
+                Some(_) => line(
+                    file.nodes().into_iter().find(|node| node.is_error() || node.is_missing())?,
+                ),
             };
             Some(Breach {
                 doubtful: true,
@@ -98,18 +98,11 @@ fn is_c_file(file: &SourceFile) -> bool {
     is_c_unit(&file.name) || is_header(&file.name)
 }
 
-/// C++ has a name of its own for the brackets of an `if` or a `while`.
-fn is_plain_c(node: Node<'_>, c: &tree_sitter::Language) -> bool {
-    let is_known = *node.language() == *c
-        || node.kind() == "condition_clause"
-        || c.id_for_node_kind(node.kind(), node.is_named()) != 0;
-    is_known && !node.is_error() && !node.is_missing()
-}
-
 impl File {
-    /// One whose name shows no language is taken for C.
-    pub fn new(file: &SourceFile) -> Self {
-        let parsed = file.parsed.clone().unwrap_or_else(|| Parsed::new(&C, &file.bytes).into());
+    /// The checks know only C, and stored manifests' marks rest on any file being read as C. For a
+    /// file that is C, this finds the parse that it has already.
+    fn new(file: &SourceFile, cache: &ParseCache) -> Self {
+        let parsed = cache.parse(&C, &file.bytes);
         Self {
             name: file.name.clone(),
             misnamed: file.misses_name().map(|wanted| (file.own_name(), wanted.to_owned())),

@@ -3,7 +3,7 @@ use crate::assignment::{Check, Construct, CourseFile, Returns, Signature, Simple
 use crate::submission::SourceFile;
 
 fn parse(source: &[u8]) -> Code {
-    Code::new(&[SourceFile::plain("a.c", source)])
+    Code::new(&[SourceFile::plain("a.c", source)], &Default::default())
 }
 
 /// Each source, with the lines at which it breaks the check. Saving it on Windows, with a byte

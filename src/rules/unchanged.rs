@@ -17,7 +17,7 @@ use crate::results::Breach;
 use crate::submission::SourceFile;
 
 pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<Vec<Breach>> {
-    let original = Code { files: vec![File::new(&SourceFile::plain(&given.name, &given.bytes))] };
+    let original = Code::new(&[SourceFile::plain(&given.name, &given.bytes)], &Default::default());
     if original.first_parse_error().is_some() || original.functions().is_empty() {
         return Err(Error::input(format!("{} holds no function that can be parsed", given.name))
             .help("`unchanged.file` must be C, with each function as students are given it"));
@@ -90,7 +90,7 @@ impl<'a> Outline<'a> {
         let field = |name| node.child_by_field_name(name);
         match node.kind() {
             "comment" => {}
-            "compound_statement" | "parenthesized_expression" | "condition_clause" => {
+            "compound_statement" | "parenthesized_expression" => {
                 named_children(node).into_iter().for_each(|child| self.add(child))
             }
             "expression_statement"

@@ -11,8 +11,9 @@ use crate::fingerprint::Fingerprint;
 /// Bytes for one submission. What does not fit is run again when it is next needed.
 const ROOM: usize = 20_000_000;
 
-/// Each outcome, by the fingerprint of all that led to it.
-pub type Saved = BTreeMap<Fingerprint, Vec<u8>>;
+/// The fingerprints of a plan, and of what was asked of its program.
+pub type Key = (Fingerprint, Fingerprint);
+pub type Saved = BTreeMap<Key, Vec<u8>>;
 
 pub struct Recordings {
     earlier: Saved,
@@ -21,10 +22,19 @@ pub struct Recordings {
 
 #[derive(Default)]
 struct ThisMarking {
-    /// What it has used, old or new. The rest is out of date.
+    /// What it has used, old or new.
     kept: Saved,
     size: usize,
     cases_run: BTreeSet<String>,
+}
+
+impl ThisMarking {
+    fn keep_if_room(&mut self, key: Key, bytes: Vec<u8>) {
+        if self.size + bytes.len() <= ROOM {
+            self.size += bytes.len();
+            self.kept.insert(key, bytes);
+        }
+    }
 }
 
 impl Recordings {
@@ -32,16 +42,13 @@ impl Recordings {
         Self { earlier, now: Mutex::default() }
     }
 
-    pub(super) fn find<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
+    pub(super) fn find<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
         postcard::from_bytes(self.earlier.get(&key)?).ok()
     }
 
-    pub(super) fn keep(&self, key: Fingerprint, outcome: &impl Serialize) {
-        let Ok(bytes) = postcard::to_stdvec(outcome) else { return };
-        let mut now = self.now();
-        if now.size + bytes.len() <= ROOM {
-            now.size += bytes.len();
-            now.kept.insert(key, bytes);
+    pub(super) fn keep(&self, key: Key, outcome: &impl Serialize) {
+        if let Ok(bytes) = postcard::to_stdvec(outcome) {
+            self.now().keep_if_room(key, bytes);
         }
     }
 
@@ -54,10 +61,17 @@ impl Recordings {
         self.now().cases_run.len()
     }
 
-    /// What to save for the next marking, if it differs from what is saved.
+    /// What to save for the next marking, if it differs from what is saved. A run that was not needed
+    /// this time stays as long as its program does, since a TA may undo the change that spared it.
     pub fn into_changed(self) -> Option<Saved> {
-        let kept = std::mem::take(&mut self.now().kept);
-        (kept != self.earlier).then_some(kept)
+        let mut now = std::mem::take(&mut *self.now());
+        let plans: BTreeSet<_> = now.kept.keys().map(|(plan, _)| *plan).collect();
+        for (key @ (plan, _), bytes) in &self.earlier {
+            if plans.contains(plan) && !now.kept.contains_key(key) {
+                now.keep_if_room(*key, bytes.clone());
+            }
+        }
+        (now.kept != self.earlier).then_some(now.kept)
     }
 
     fn now(&self) -> MutexGuard<'_, ThisMarking> {

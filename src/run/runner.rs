@@ -148,12 +148,12 @@ impl<'a> Runner<'a> {
 
     fn find<T: DeserializeOwned>(&self, key: Fingerprint) -> Option<T> {
         let (recordings, plan) = self.recordings?;
-        recordings.find(Fingerprint::of(&(plan, key)))
+        recordings.find((plan, key))
     }
 
     fn keep(&self, key: Fingerprint, outcome: &impl Serialize) {
         if let Some((recordings, plan)) = self.recordings {
-            recordings.keep(Fingerprint::of(&(plan, key)), outcome);
+            recordings.keep((plan, key), outcome);
         }
     }
 }

@@ -71,10 +71,6 @@ impl SourceFile {
         let is_renamed = file_name(self.name.as_ref()) != self.own_name();
         if is_renamed || self.misses_name().is_some() { self.own_name() } else { self.name.clone() }
     }
-
-    pub fn has_main(&self) -> bool {
-        self.parsed.as_ref().is_some_and(|parsed| parsed.has_main())
-    }
 }
 
 /// All that a build depends on. Where the file was read from is not.

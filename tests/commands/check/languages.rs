@@ -62,7 +62,7 @@ fn the_language_key_speaks_for_a_name_that_does_not() {
         .assert()
         .code(2)
         .stderr(contains("no language called `pyhton`"))
-        .stderr(contains("did you mean `python`?"));
+        .stderr(contains("choose from `c`, `cpp`, `python`"));
 }
 
 #[test]
@@ -79,6 +79,15 @@ fn java_keeps_its_options_and_its_stderr_behind_a_shell() {
             "pass",
             "{run}"
         );
+    }
+}
+
+#[test]
+fn java_behind_a_shell_may_choose_its_own_heap_or_collector() {
+    for option in ["-Xmx8m", "-XX:+UseParallelGC"].into_iter().filter(|_| have("javac")) {
+        let desk = java(&format!("cd . && java {option} Twice"), DOUBLES);
+        desk.write("work/Twice.java", format!("class Twice {{ {MAIN} }}"));
+        assert_eq!(desk.check("hw work").outcomes(), "pass", "{option}");
     }
 }
 

@@ -60,8 +60,11 @@ fn a_change_to_slips_facts_marks_or_hints_builds_nothing_and_runs_nothing() {
 fn a_refereed_case_is_run_again_only_if_it_would_now_be_played_otherwise() {
     let desk = copy_of_built_in("project6", "tictactoe.c", &["slip-case-and-stops"]);
     grade(&desk).success();
-    edit(&desk, "case = 0.9", "case = 0.5");
-    grade(&desk).success().stdout(contains("ran 0 cases"));
+    // With no share, each case ends at its first game, and the later ones must not be forgotten.
+    for (from, to) in [("case = 0.9", "case = 0"), ("case = 0\n", "case = 0.5\n")] {
+        edit(&desk, from, to);
+        grade(&desk).success().stdout(contains("ran 0 cases"));
+    }
     edit(&desk, r#"= "type 3,3""#, r#"= "type 3,2""#);
     regrade(&desk, "1 case");
 }
