@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::assignment::{Assignment, EmbeddedFiles, Folder, Group, MANIFEST, RefereeGoal, Script};
+use crate::assignment::{Assignment, EmbeddedFiles, Folder, MANIFEST, RefereeGoal, Script};
 use crate::dialogue::{Ending, Transcript};
 use crate::error::{Error, Result, suggest};
 use crate::explore::Search;
@@ -74,21 +74,23 @@ pub fn search<'a>(name: &str, assignment: &'a Assignment) -> Result<Box<dyn Sear
         return Err(Error::input(format!("{manifest}: there is no search called `{name}`"))
             .help(suggest(name, names)));
     }
-    // A copy of the assignment may have been given other words or other rules.
-    let is_another_game = |case: &Transcript| {
-        let inputs: Vec<_> = case.inputs().cloned().collect();
-        case.ending != Ending::Stop && tour::transcript(&inputs).exchanges != case.exchanges
-    };
-    let is_searched =
-        |group: &Group| assignment.programs[group.program].explore.as_deref() == Some(LAB6);
-    match assignment.cases().find(|(group, case)| {
-        is_searched(group) && matches!(&case.script, Script::Snapshot(it) if is_another_game(it))
-    }) {
-        None => Ok(Box::new(tour::Tour::new())),
-        Some((_, case)) => Err(Error::input(format!(
-            "{manifest}: the case `{}` is not the game that the search `{LAB6}` knows",
-            case.name
-        ))
-        .help("remove `explore` from the program, and the reference is used instead")),
+    for (group, case) in assignment.cases() {
+        if assignment.programs[group.program].explore.as_deref() == Some(LAB6)
+            && let Script::Snapshot(transcript) = &case.script
+            && differs_from_lab6(transcript)
+        {
+            return Err(Error::input(format!(
+                "{manifest}: the case `{}` is not the game that the search `{LAB6}` knows",
+                case.name
+            ))
+            .help("remove `explore` from the program, and the reference is used instead"));
+        }
     }
+    Ok(Box::new(tour::Tour::new()))
+}
+
+/// A copy of the assignment may have been given other words or other rules.
+fn differs_from_lab6(case: &Transcript) -> bool {
+    let inputs: Vec<_> = case.inputs().cloned().collect();
+    case.ending != Ending::Stop && tour::transcript(&inputs).exchanges != case.exchanges
 }

@@ -37,26 +37,34 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     {
         return text.into();
     }
-    let hold = |byte: u8| char::from_u32(STRAY_BYTES + u32::from(byte));
     let mut text = String::with_capacity(bytes.len());
     for chunk in bytes.utf8_chunks() {
         for c in chunk.valid().chars() {
             if c >= UNPRINTABLE {
-                text.extend(c.to_string().bytes().filter_map(hold));
+                text.extend(c.to_string().bytes().filter_map(holder_of));
             } else {
                 text.push(c);
             }
         }
-        text.extend(chunk.invalid().iter().copied().filter_map(hold));
+        text.extend(chunk.invalid().iter().copied().filter_map(holder_of));
     }
     text.into()
 }
 
 /// The bytes that [`decode`] made `text` from.
 pub fn encode(text: &str) -> Vec<u8> {
-    let bytes =
-        |c: char| stray_byte(c).map_or_else(|| c.to_string().into_bytes(), |byte| vec![byte]);
-    text.chars().flat_map(bytes).collect()
+    let mut bytes = Vec::with_capacity(text.len());
+    for c in text.chars() {
+        match stray_byte(c) {
+            Some(byte) => bytes.push(byte),
+            None => bytes.extend(c.encode_utf8(&mut [0; 4]).bytes()),
+        }
+    }
+    bytes
+}
+
+fn holder_of(byte: u8) -> Option<char> {
+    char::from_u32(STRAY_BYTES + u32::from(byte))
 }
 
 /// The byte that `c` holds, if [`decode`] made it from one that was not UTF-8.
@@ -134,8 +142,9 @@ pub fn shorten(text: &str, focus: usize, width: usize) -> String {
     let focus = text.char_indices().take_while(|&(at, _)| at < focus).count();
     let first = focus.saturating_sub(width * 2 / 3).min(length.saturating_sub(width));
     let kept: String = text.chars().skip(first).take(width).collect();
-    let dots = |cut: bool| if cut { "…" } else { "" };
-    format!("{}{kept}{}", dots(first > 0), dots(first + width < length))
+    let before = if first > 0 { "…" } else { "" };
+    let after = if first + width < length { "…" } else { "" };
+    format!("{before}{kept}{after}")
 }
 
 /// `text` in quotes, safe and short enough for a sentence.

@@ -76,21 +76,18 @@ impl<'a> Loader<'a> {
             Some(patterns) => self.select(patterns, &names)?,
             None => names.clone(),
         };
-        // A group that sanitizes may run an earlier group's case again, under a name of its own.
-        let repeats = |name: &str| group.sanitize && self.owners.contains_key(name);
-        let own_name = |&name: &&str| {
-            if repeats(name) { format!("{}/{name}", group.name.get_ref()) } else { name.to_owned() }
-        };
-        let own_names: Vec<String> = names.iter().map(own_name).collect();
+        let own_names: Vec<String> = names.iter().map(|name| self.own_name(group, name)).collect();
         let own_names: Vec<&str> = own_names.iter().map(String::as_str).collect();
         self.claim(group, &own_names)?;
         self.hidden.extend(
             names.iter().filter(|name| !public.contains(name)).map(|&name| name.to_owned()),
         );
         let marks = self.marks(group, &own_names)?;
-        let case = |(index, script): (usize, Script)| {
-            let (name, stored) = (own_names[index], names[index]);
-            Case {
+        let mut cases = Vec::new();
+        for (index, script) in scripts.into_iter().enumerate() {
+            let name = own_names[index];
+            let stored = names[index];
+            cases.push(Case {
                 name: name.to_owned(),
                 repeats: (name != stored).then(|| stored.to_owned()),
                 marks: marks[index],
@@ -98,16 +95,8 @@ impl<'a> Loader<'a> {
                 hint: self.settings(name).and_then(|case| case.hint.clone()).or(group.hint.clone()),
                 seed: self.settings(stored).and_then(|case| case.seed).unwrap_or(1),
                 script,
-            }
-        };
-        // Only earlier groups can be required, so there is no circle.
-        let earlier =
-            self.manifest.groups.iter().map(|g| &g.name).take_while(|&name| *name != group.name);
-        let conditions = self.manifest.rules.iter().map(|rule| &rule.name).chain(earlier);
-        let condition = |name: &Name| {
-            let valid = conditions.clone().map(|name| name.get_ref().as_str());
-            self.file.find(name, "rule or earlier group", valid).map(|_| name.get_ref().clone())
-        };
+            });
+        }
         Ok(Group {
             name: group.name.get_ref().clone(),
             program: self.file.program(group.program.as_ref(), self.manifest)?,
@@ -116,73 +105,84 @@ impl<'a> Loader<'a> {
                 manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
                 _ => Credit::Earns(Total::Main),
             },
-            requires: group.requires.iter().map(condition).collect::<Result<_>>()?,
+            requires: self.conditions(group)?,
             all_or_nothing: group.all_or_nothing,
             comparison: self.comparison(group)?,
             sanitize: group.sanitize,
-            cases: scripts.into_iter().enumerate().map(case).collect(),
+            cases,
         })
+    }
+
+    /// A group that sanitizes may run an earlier group's case again, under a name of its own.
+    fn own_name(&self, group: &manifest::Group, case: &str) -> String {
+        if group.sanitize && self.owners.contains_key(case) {
+            in_group(group, case)
+        } else {
+            case.to_owned()
+        }
+    }
+
+    /// What the group requires. That can only be a rule or an earlier group, so there is no circle.
+    fn conditions(&self, group: &manifest::Group) -> Result<Vec<String>> {
+        let groups = self.manifest.groups.iter().map(|other| &other.name);
+        let earlier = groups.take_while(|&name| *name != group.name);
+        let rules = self.manifest.rules.iter().map(|rule| &rule.name);
+        let valid = rules.chain(earlier).map(|name| name.get_ref().as_str());
+        let mut conditions = Vec::new();
+        for name in &group.requires {
+            self.file.find(name, "rule or earlier group", valid.clone())?;
+            conditions.push(name.get_ref().clone());
+        }
+        Ok(conditions)
     }
 
     /// The name and the script of each of the group's cases.
     fn scripts(&self, group: &manifest::Group) -> Result<Vec<(String, Script)>> {
-        let in_group = |name: &str| format!("{}/{name}", group.name.get_ref());
+        let mut scripts = Vec::new();
         match (&group.referee, &group.cases, group.goals.is_empty()) {
             (None, patterns, true) => {
-                let own_folder = [Spanned::new(group.name.span(), in_group("*"))];
+                let own_folder = [Spanned::new(group.name.span(), in_group(group, "*"))];
                 let names =
                     self.select(patterns.as_deref().unwrap_or(&own_folder), &self.stored)?;
                 let comparison = self.comparison(group)?;
-                let snapshot = |name: &str| {
-                    Ok((name.into(), Script::Snapshot(self.transcript(name, comparison)?)))
-                };
-                names.into_iter().map(snapshot).collect()
+                for name in names {
+                    let transcript = self.transcript(name, comparison)?;
+                    scripts.push((name.to_owned(), Script::Snapshot(transcript)));
+                }
             }
             (Some(referee), None, false) => {
                 let mut goals: Vec<_> = group.goals.iter().collect();
                 goals.sort_by_key(|(_, goal)| goal.span().start);
-                let refereed = |(name, goal): (&Name, &Name)| {
-                    let written_at = self.file.locate(goal);
-                    let (referee, goal) = (referee.get_ref().clone(), goal.get_ref().clone());
-                    (
-                        in_group(name.get_ref()),
-                        Script::Refereed(RefereeGoal { referee, goal, written_at }),
-                    )
-                };
-                Ok(goals.into_iter().map(refereed).collect())
+                for (name, goal) in goals {
+                    let goal = RefereeGoal {
+                        referee: referee.get_ref().clone(),
+                        goal: goal.get_ref().clone(),
+                        written_at: self.file.locate(goal),
+                    };
+                    scripts.push((in_group(group, name.get_ref()), Script::Refereed(goal)));
+                }
             }
-            _ => Err(self
-                .file
-                .error(&group.name, "a group has either transcripts or a referee")
-                .help("give it `cases`, or else both `referee` and `goals`")),
+            _ => {
+                return self.refuse(
+                    group,
+                    "a group has either transcripts or a referee",
+                    "give it `cases`, or else both `referee` and `goals`",
+                );
+            }
         }
+        Ok(scripts)
     }
 
     fn comparison(&self, group: &manifest::Group) -> Result<Option<Comparison>> {
-        let refuse = |message, help| Err(self.file.error(&group.name, message).help(help));
         Ok(Some(match (group.compare, group.words) {
             (None, None) => return Ok(None),
             _ if group.referee.is_some() => {
-                return refuse("a referee's cases have no `compare`", "remove it");
+                return self.refuse(group, "a referee's cases have no `compare`", "remove it");
             }
-            (Some(Compare::Words), words) => {
-                let manifest::Words {
-                    match_case,
-                    match_spaces,
-                    absolute_tolerance,
-                    relative_tolerance,
-                } = words.unwrap_or_default();
-                let (absolute, relative) = (absolute_tolerance, relative_tolerance);
-                if !absolute.iter().chain(&relative).all(|margin| (0.0..f64::MAX).contains(margin))
-                {
-                    return refuse(
-                        "a tolerance must be a number from 0 up",
-                        "write one such as 1e-6",
-                    );
-                }
-                Comparison::Words(Words { match_case, match_spaces, absolute, relative })
+            (Some(Compare::Words), _) => Comparison::Words(self.words(group)?),
+            (_, Some(_)) => {
+                return self.refuse(group, "`words` has no effect here", "add compare = \"words\"");
             }
-            (_, Some(_)) => return refuse("`words` has no effect here", "add compare = \"words\""),
             (Some(Compare::Exact), _) => Comparison::Exact,
             (Some(Compare::Trimmed), _) => Comparison::Trimmed,
             (Some(Compare::Contains), _) => Comparison::Contains,
@@ -190,19 +190,34 @@ impl<'a> Loader<'a> {
         }))
     }
 
+    fn words(&self, group: &manifest::Group) -> Result<Words> {
+        let manifest::Words {
+            match_case,
+            match_spaces,
+            absolute_tolerance: absolute,
+            relative_tolerance: relative,
+        } = group.words.unwrap_or_default();
+        if absolute.iter().chain(&relative).all(|margin| (0.0..f64::MAX).contains(margin)) {
+            Ok(Words { match_case, match_spaces, absolute, relative })
+        } else {
+            self.refuse(group, "a tolerance must be a number from 0 up", "write one such as 1e-6")
+        }
+    }
+
+    fn refuse<T>(&self, group: &manifest::Group, message: &str, help: &str) -> Result<T> {
+        Err(self.file.error(&group.name, message).help(help))
+    }
+
     /// Gives these cases to the group. No other may then have them.
     fn claim(&mut self, group: &'a manifest::Group, names: &[&str]) -> Result<()> {
         if names.is_empty() && !self.is_draft {
-            let error = self.file.error(&group.name, "this group has no cases");
-            return Err(error.help("name some in `cases`, or remove the group"));
+            let help = "name some in `cases`, or remove the group";
+            return self.refuse(group, "this group has no cases", help);
         }
         for name in names {
             if let Some(owner) = self.owners.insert((*name).to_owned(), group.name.get_ref()) {
                 let message = format!("the case `{name}` is already in the group `{owner}`");
-                return Err(self
-                    .file
-                    .error(&group.name, message)
-                    .help("narrow `cases` in one of the two"));
+                return self.refuse(group, &message, "narrow `cases` in one of the two");
             }
         }
         Ok(())
@@ -212,7 +227,8 @@ impl<'a> Loader<'a> {
     fn select<'n>(&self, patterns: &[Name], names: &[&'n str]) -> Result<Vec<&'n str>> {
         let mut selected = Vec::new();
         for pattern in patterns {
-            let (text, matcher) = (pattern.get_ref(), WildMatch::new(pattern.get_ref()));
+            let text = pattern.get_ref();
+            let matcher = WildMatch::new(text);
             let mut matches: Vec<&str> =
                 names.iter().copied().filter(|n| matcher.matches(n)).collect();
             if matches.is_empty() && !self.is_draft {
@@ -247,23 +263,23 @@ impl<'a> Loader<'a> {
             (Some(marks), false) => *marks.get_ref(),
             (None, true) => Marks::ZERO,
             _ => {
-                let error = self.file.error(&group.name, "a group has either marks or advice");
-                return Err(error.help("give it `marks = N` or `advice = true`, and not both"));
+                let help = "give it `marks = N` or `advice = true`, and not both";
+                return self.refuse(group, "a group has either marks or advice", help);
             }
         };
-        let (taken, sharers) =
-            (own.iter().flatten().copied().sum(), own.iter().filter(|m| m.is_none()).count());
+        let taken = own.iter().flatten().copied().sum();
+        let sharers = own.iter().filter(|marks| marks.is_none()).count();
         let rest = whole
             .checked_sub(taken)
             .filter(|&rest| sharers > 0 || rest == Marks::ZERO || self.is_draft);
-        let rest = rest.ok_or_else(|| {
-            self.file
-                .error(
-                    &group.name,
-                    format!("this group has {whole} marks, and its cases have {taken}"),
-                )
-                .help("change the group's marks, or those under [cases]")
-        })?;
+        let Some(rest) = rest else {
+            let message = format!("this group has {whole} marks, and its cases have {taken}");
+            return self.refuse(
+                group,
+                &message,
+                "change the group's marks, or those under [cases]",
+            );
+        };
         let mut shares = rest.split(sharers).into_iter();
         Ok(own.into_iter().filter_map(|own| own.or_else(|| shares.next())).collect())
     }
@@ -299,4 +315,8 @@ impl<'a> Loader<'a> {
         }
         Ok(transcript)
     }
+}
+
+fn in_group(group: &manifest::Group, name: &str) -> String {
+    format!("{}/{name}", group.name.get_ref())
 }

@@ -21,7 +21,8 @@ pub struct ManifestText {
 
 impl ManifestText {
     pub fn read(folder: &Folder) -> Result<Self> {
-        let (file, bytes) = (folder.show(MANIFEST), folder.read(MANIFEST, LARGEST)?);
+        let file = folder.show(MANIFEST);
+        let bytes = folder.read(MANIFEST, LARGEST)?;
         let text = str::from_utf8(&bytes).map_err(|error| {
             let line = line_number(&bytes, error.valid_up_to());
             Error::input("this file is not UTF-8").help("save it as UTF-8").at(&file, line)

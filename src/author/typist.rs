@@ -42,7 +42,8 @@ pub struct Typist<'a> {
 impl<'a> Typist<'a> {
     /// A script that no terminal could type is piped.
     pub fn new(keyboard: &Keyboard<'a>, mut start: Start, ends_input: bool) -> Self {
-        let (mut person, mut inputs) = (None, Vec::new());
+        let mut person = None;
+        let mut inputs = Vec::new();
         match keyboard {
             Keyboard::Live(someone) => person = Some(*someone),
             Keyboard::Piped(input) => start.piped = Some(Arc::clone(input)),
@@ -99,7 +100,8 @@ impl Player for Typist<'_> {
 
     fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
         self.catch_up(so_far);
-        let (mut inputs, index) = (self.inputs.borrow_mut(), so_far.len() - 1);
+        let mut inputs = self.inputs.borrow_mut();
+        let index = so_far.len() - 1;
         if let Some(person) = self.person.filter(|_| index == inputs.len()) {
             let line = person.type_line()?;
             if !line.as_deref().is_none_or(can_type) {

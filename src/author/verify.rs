@@ -178,7 +178,8 @@ fn check_sample(marker: &mut Marker<'_>, sample: &Sample) -> Result<Checked> {
     let stated =
         [(Total::Main, Some(sample.marks), "marks"), (Total::Extra, sample.extra, "extra")];
     let problem = stated.into_iter().find_map(|(total, stated, key)| {
-        let (earned, stated) = (results.earned(total), stated?);
+        let stated = stated?;
+let earned = results.earned(total);
         (earned != stated).then(|| {
             format!("This sample earns {earned}, and the manifest says {key} = {stated}. `exerciser check --all` on it shows why.")
         })

@@ -12,8 +12,8 @@ use crate::text::quote;
 /// Each patch must be a student's and have a penalty, and each penalty a patch. Anything else is a
 /// TA's slip that would change a mark.
 pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]) -> Result<()> {
-    let (folder, ids) =
-        (store.path(PATCHES), students_work.iter().map(|attempt| &attempt.student.id));
+    let folder = store.path(PATCHES);
+    let ids = students_work.iter().map(|work| &work.student.id);
     for path in entries(&folder).map(|entry| entry.path()) {
         let name = file_name(&path);
         if !name.starts_with('.') && (!path.is_dir() || ids.clone().all(|id| *id != name)) {
@@ -24,7 +24,8 @@ pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]
     for id in ids {
         // One that cannot be read is reported with its student, and stops nobody else.
         let Ok(files) = store.patch(id) else { continue };
-        let (patch, student) = (folder.join(id).display().to_string(), quote(id));
+        let patch = folder.join(id).display().to_string();
+        let student = quote(id);
         let (message, help) = match (&files[..], sheets.of(id).number(PATCH_PENALTY)) {
             ([_, ..], None) => (
                 format!("the patch {patch} has no penalty"),
@@ -47,12 +48,16 @@ pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]
 pub fn lay_over(original: Files, patch: Files) -> Files {
     let mut files: BTreeMap<_, _> = original.into_iter().collect();
     for (path, bytes) in patch {
-        let name = |path: &str| file_name(path.as_ref()).to_lowercase();
-        let namesakes: Vec<_> = files.keys().filter(|other| name(other) == name(&path)).collect();
+        let name = bare_name(&path);
+        let namesakes: Vec<_> = files.keys().filter(|other| bare_name(other) == name).collect();
         let place = if let [only] = namesakes[..] { only.clone() } else { path };
         files.insert(place, bytes);
     }
     files.into_iter().collect()
+}
+
+fn bare_name(path: &str) -> String {
+    file_name(path.as_ref()).to_lowercase()
 }
 
 /// Whether the submission has changed since this patch was first seen. The patch would then hide

@@ -61,8 +61,9 @@ const LARGEST_INPUT: usize = 100_000_000;
 
 impl Record {
     pub(super) fn run(&self) -> Result<Finish> {
-        let (folder, cases, take) =
-            (builtin::own_folder(&self.assignment)?, self.cases()?, self.take()?);
+        let folder = builtin::own_folder(&self.assignment)?;
+        let cases = self.cases()?;
+        let take = self.take()?;
         let names: Vec<String> = cases.iter().map(|(name, _)| name.clone()).collect();
         names.iter().try_for_each(|name| check_case_name(name))?;
         let assignment = Assignment::draft(Folder::Disk(folder.to_owned()), &names)?;
@@ -102,16 +103,16 @@ impl Record {
             return Err(Error::input(format!("there is no input file in {}", inputs.display()))
                 .help("name a folder with a file for each case"));
         }
-        let stem = |file: &str| Path::new(file).with_extension("").to_string_lossy().into_owned();
-        let case = |file: &String| {
-            let is_shared = files.iter().any(|other| other != file && stem(other) == stem(file));
-            let own = if is_shared { file.clone() } else { stem(file) };
-            (
-                name.map_or_else(|| own.clone(), |folder| format!("{folder}/{own}")),
-                Some(inputs.join(file)),
-            )
-        };
-        Ok(files.iter().map(case).collect())
+        let mut cases = Vec::new();
+        for file in &files {
+            let own = case_name(file, &files);
+            let case = match name {
+                Some(folder) => format!("{folder}/{own}"),
+                None => own,
+            };
+            cases.push((case, Some(inputs.join(file))));
+        }
+        Ok(cases)
     }
 
     fn take(&self) -> Result<Take> {
@@ -143,11 +144,10 @@ impl Record {
     }
 
     fn forgotten_file(&self, start: &Start) -> Option<String> {
-        let is_given = |name: &str| {
-            start.given.iter().any(|(given, _)| given == name.trim_start_matches("./"))
-        };
-        let name =
-            self.arguments.iter().find(|name| Path::new(name).is_file() && !is_given(name))?;
+        let name = self
+            .arguments
+            .iter()
+            .find(|name| Path::new(name).is_file() && !is_given(name, start))?;
         Some(format!(
             "The program runs in a folder of its own, where there is no {name}. If it should read that, add --give {name}."
         ))
@@ -162,23 +162,35 @@ impl Record {
                 );
                 return Ok(Keyboard::Live(&User));
             }
-            None => {
-                let mut input = Vec::new();
-                io::stdin()
-                    .take(LARGEST_INPUT as u64 + 1)
-                    .read_to_end(&mut input)
-                    .cannot("read the input")?;
-                if input.len() > LARGEST_INPUT {
-                    return Err(Error::input(format!(
-                        "the input is over the limit of {LARGEST_INPUT} bytes"
-                    ))
-                    .help("record a smaller case"));
-                }
-                input
-            }
+            None => read_stdin()?,
         };
         Ok(if self.pipe { Keyboard::Piped(input.into()) } else { Keyboard::Script(input) })
     }
+}
+
+/// A file's name loses its extension, unless that is all that tells it from another of `files`.
+fn case_name(file: &str, files: &[String]) -> String {
+    let own = stem(file);
+    let is_shared = files.iter().any(|other| other != file && stem(other) == own);
+    if is_shared { file.to_owned() } else { own }
+}
+
+fn stem(file: &str) -> String {
+    Path::new(file).with_extension("").to_string_lossy().into_owned()
+}
+
+fn is_given(name: &str, start: &Start) -> bool {
+    start.given.iter().any(|(given, _)| given == name.trim_start_matches("./"))
+}
+
+fn read_stdin() -> Result<Vec<u8>> {
+    let mut input = Vec::new();
+    io::stdin().take(LARGEST_INPUT as u64 + 1).read_to_end(&mut input).cannot("read the input")?;
+    if input.len() > LARGEST_INPUT {
+        return Err(Error::input(format!("the input is over the limit of {LARGEST_INPUT} bytes"))
+            .help("record a smaller case"));
+    }
+    Ok(input)
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {

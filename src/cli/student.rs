@@ -33,55 +33,46 @@ pub struct Submit {
 }
 
 /// With less time than this left, running the cases first could make the work late.
-const CLOSE_CALL: SignedDuration = SignedDuration::from_secs(60);
+const TIME_TO_CHECK: SignedDuration = SignedDuration::from_secs(60);
 
 impl Submit {
     pub(super) fn run(&self) -> Result<Finish> {
         let published = Published::at(&self.published)?;
         let student = published.current_student()?;
-        let too_late = || {
-            let due = published.show(published.due(student));
-            Error::input(format!(
-                "it is too late to hand in {}: your deadline was {due}",
-                published.name
-            ))
-            .help("what you handed in before then still counts; if that is wrong, ask your TA")
-        };
         let timing = published.timing(student, Timestamp::now());
         if timing == Timing::TooLate {
-            return Err(too_late());
+            return Err(too_late(&published, student));
         }
         let files = files_to_hand_in(&published.assignment, Path::new("."), false)?;
         let is_urgent = timing == Timing::OnTime
-            && published.timing(student, Timestamp::now() + CLOSE_CALL) != timing;
+            && published.timing(student, Timestamp::now() + TIME_TO_CHECK) != timing;
         // Work that is stored first is taken back if the answer is no.
-        let early = (self.yes || is_urgent)
-            .then(|| published.hand_in(student, &files, None))
-            .transpose()?;
-        let is_right = self.check(&published.assignment, &files)?;
-        let concern = match published
-            .timing(student, early.as_ref().map_or_else(Timestamp::now, |it| it.time))
-        {
-            Timing::Late(days) => Some(format!(
-                "This is {}. It would replace any earlier submission.",
-                report::lateness(&published, days)
-            )),
-            _ => (!is_right).then(|| "Not everything is right.".to_owned()),
+        let early = if self.yes || is_urgent {
+            Some(published.hand_in(student, &files, None)?)
+        } else {
+            None
         };
-        if !self.yes && concern.is_some_and(|concern| !agrees(&concern)) {
-            early.iter().try_for_each(|it| published.withdraw(it))?;
+        let is_right = self.check(&published.assignment, &files)?;
+        let time = early.as_ref().map_or_else(Timestamp::now, |stored| stored.time);
+        if !self.yes
+            && let Some(concern) = concern(&published, published.timing(student, time), is_right)
+            && !agrees(&concern)
+        {
+            if let Some(stored) = &early {
+                published.withdraw(stored)?;
+            }
             return print_report("Nothing was handed in.\n").map(|()| Finish::Loss);
         }
         let stored = match early {
             Some(stored) => stored,
             None if published.timing(student, Timestamp::now()) == Timing::TooLate => {
-                return Err(too_late());
+                return Err(too_late(&published, student));
             }
             None => published.hand_in(student, &files, None)?,
         };
         print_report(&report::receipt(&published, &stored, &files))?;
         if published.timing_of(&stored) == Timing::TooLate {
-            Err(too_late())
+            Err(too_late(&published, student))
         } else {
             Ok(Finish::Clean)
         }
@@ -96,6 +87,24 @@ impl Submit {
         };
         print_report(&(terminal::report(&results, &Options::without_replay(false)) + "\n"))?;
         Ok(!results.has_loss())
+    }
+}
+
+fn too_late(published: &Published, student: &str) -> Error {
+    let due = published.show(published.due(student));
+    Error::input(format!("it is too late to hand in {}: your deadline was {due}", published.name))
+        .help("what you handed in before then still counts; if that is wrong, ask your TA")
+}
+
+/// Why a student might not want to hand this in after all.
+fn concern(published: &Published, timing: Timing, is_right: bool) -> Option<String> {
+    match timing {
+        Timing::Late(days) => Some(format!(
+            "This is {}. It would replace any earlier submission.",
+            report::lateness(published, days)
+        )),
+        _ if is_right => None,
+        _ => Some("Not everything is right.".to_owned()),
     }
 }
 
@@ -210,28 +219,27 @@ impl MarkerCommand {
             return Ok(Finish::Loss);
         };
         let all = published.submissions_of(student)?;
-        let Some(it) = published.counting(&all).map(|index| &all[index]) else {
+        let Some(stored) = published.counting(&all).map(|index| &all[index]) else {
             return print_report(
                 "You handed in nothing that counts, so there is nothing to mark.\n",
             )
             .map(|()| Finish::Loss);
         };
         let selection = Selection { patterns: self.cases.clone(), ..Selection::everything() };
-        let results = mark(&assignment, &published.files(it)?, &selection, &self.running)?;
-        let replay = &|row: &Row| {
-            shlex::try_join([
-                &*published.folder.join("marker").to_string_lossy(),
-                "--case",
-                &row.name,
-                "--verbose",
-            ])
-            .ok()
-        };
-        let marks = terminal::report(&results, &Options { verbose: self.verbose, replay });
+        let results = mark(&assignment, &published.files(stored)?, &selection, &self.running)?;
+        let options =
+            Options { verbose: self.verbose, replay: &|row| replay_command(&published, row) };
+        let marks = terminal::report(&results, &options);
         print_report(&format!(
             "{marks}This is your submission of {}.\n",
-            report::when(&published, it)
+            report::when(&published, stored)
         ))?;
         Ok(Finish::clean_if(!results.has_loss()))
     }
+}
+
+/// The command that runs this row's case again, and shows all of it.
+fn replay_command(published: &Published, row: &Row) -> Option<String> {
+    let marker = published.folder.join("marker");
+    shlex::try_join([&*marker.to_string_lossy(), "--case", &row.name, "--verbose"]).ok()
 }

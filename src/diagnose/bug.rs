@@ -132,12 +132,8 @@ impl Report<'_> {
 
     /// Constants lie just after the program's own code.
     fn writes_to_a_constant(&self, stack: &str) -> bool {
-        let address = |found: regex::Captures<'_>| u64::from_str_radix(&found[1], 16).ok();
-        let Some(target) =
-            pattern!(r"unknown address 0x([0-9a-f]+)").captures(self.text).and_then(address)
-        else {
-            return false;
-        };
+        let target = pattern!(r"unknown address 0x([0-9a-f]+)").captures(self.text);
+        let Some(target) = target.and_then(address) else { return false };
         let mut code = pattern!(r"#[0-9]+ 0x([0-9a-f]+) in (?:exerciser_student_)?main")
             .captures_iter(stack)
             .filter_map(address);
@@ -153,4 +149,8 @@ impl Report<'_> {
             shorten(found.as_ref().map_or("an error", |found| &found[1]), 0, 100)
         )
     }
+}
+
+fn address(found: regex::Captures<'_>) -> Option<u64> {
+    u64::from_str_radix(&found[1], 16).ok()
 }

@@ -135,3 +135,24 @@ fn on_heap(report: &Report<'_>, address: i64) -> Option<Block> {
     });
     Some(Block { name, size, offset, made_by: frame.map(|frame| frame.line).unwrap_or_default() })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_column_says_which_array_is_meant() {
+        let line = "sum += board[row][column] + weights[row];";
+        let [outer, inner, other] = [13, 18, 36].map(|column| array_at(line, column).unwrap());
+        assert_eq!([outer, inner, other], ["board", "a row of board", "weights"]);
+        assert_eq!(array_at(line, 1), None);
+    }
+
+    #[test]
+    fn a_wild_index_names_each_array_on_its_line() {
+        assert_eq!(
+            far_outside("to[i] = from[j];"),
+            "an index is far outside to or from: check the index before you use it"
+        );
+    }
+}

@@ -7,8 +7,7 @@ use super::vocabulary::{Prompt, Vocabulary};
 use super::{Search, Trial};
 use crate::assignment::{MANIFEST, Script};
 use crate::build::{Executable, Reference};
-use crate::dialogue::Outcome;
-use crate::dialogue::{Ending, Exchange, Input, Recording, Start, Transcript, transcribe};
+use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Start, Transcript, transcribe};
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
 use crate::mark::Examiner;
@@ -70,13 +69,11 @@ impl<'a> Improviser<'a> {
         for case in cases.iter().copied().map(Scripted::from) {
             runs.push(examiner.launch(&reference, &case, 1).play(&case, launcher)?.exchanges);
         }
-        let status =
-            |case: &&Transcript| if let Ending::Exit(status) = case.ending { status } else { None };
         Ok(Self {
             examiner,
             vocabulary: Vocabulary::new(&cases, &runs, &assignment.inputs),
             starts: cases.iter().map(|case| Arc::clone(&case.start)).collect(),
-            statuses: cases.iter().filter_map(status).collect(),
+            statuses: cases.iter().filter_map(|case| named_status(case)).collect(),
             comparison: usable[0].0,
             reference,
             batches: 0,
@@ -86,17 +83,24 @@ impl<'a> Improviser<'a> {
     }
 }
 
+fn named_status(case: &Transcript) -> Option<u8> {
+    if let Ending::Exit(status) = case.ending { status } else { None }
+}
+
 impl Search for Improviser<'_> {
     fn next(&mut self, _: Option<usize>) -> Vec<Trial> {
         self.batches += 1;
+        if self.batches > MOST_BATCHES.min(self.last_news + MOST_STALE) {
+            return Vec::new();
+        }
         let numbers = self.batches * BATCH..(self.batches + 1) * BATCH;
-        let trial = |number: usize| Trial {
-            start: Arc::clone(&self.starts[number % self.starts.len()]),
-            inputs: None,
-            seed: number as u32,
-        };
-        let goes_on = self.batches <= MOST_BATCHES.min(self.last_news + MOST_STALE);
-        numbers.filter(|_| goes_on).map(trial).collect()
+        numbers
+            .map(|number| Trial {
+                start: Arc::clone(&self.starts[number % self.starts.len()]),
+                inputs: None,
+                seed: number as u32,
+            })
+            .collect()
     }
 
     fn tester(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
@@ -110,13 +114,16 @@ impl Search for Improviser<'_> {
             .all(|(prompt, input)| self.vocabulary.allows(prompt, input));
         let has_failed = matches!(run.outcome, Outcome::Exited(status @ 1..) if !self.statuses.contains(&status))
             || run.exception.is_some();
+        if !is_meant || has_failed {
+            return Ok(None);
+        }
         let case = transcribe(
             &run,
             self.statuses.contains(&0),
             launch.config.stderr,
             self.comparison.is_none(),
         );
-        let Some(mut case) = case.filter(|_| is_meant && !has_failed) else { return Ok(None) };
+        let Some(mut case) = case else { return Ok(None) };
         self.vocabulary.loosen(&mut case, &prompts);
         if case.ending == Ending::Stop {
             // A right program may write its files later than the reference does.
@@ -153,29 +160,31 @@ impl Search for Improviser<'_> {
     fn simpler(&self, input: &Input) -> Vec<Input> {
         let Input::Line(line) = input else { return Vec::new() };
         let line = decode(line);
-        let with_less = |found: regex::Match<'_>| {
-            let (line, number) = (&line, found.as_str().parse::<f64>().unwrap_or(0.0));
-            let whole = number as i64;
-            let steps = (1..20)
-                .map(move |halvings| whole - (whole >> halvings))
-                .chain([whole - whole.signum(), whole]);
-            let mut less: Vec<i64> = [0, 1]
-                .into_iter()
-                .chain(steps)
-                .filter(|less| (less.abs() as f64) < number.abs())
-                .collect();
-            less.dedup();
-            let (before, after) = (&line[..found.start()], &line[found.end()..]);
-            less.into_iter()
-                .map(|less| Input::Line(format!("{before}{less}{after}").into()))
-                .collect::<Vec<_>>()
-        };
-        pattern!(r"-?[0-9]+(?:\.[0-9]+)?").find_iter(&line).flat_map(with_less).collect()
+        let mut simpler = Vec::new();
+        for number in pattern!(r"-?[0-9]+(?:\.[0-9]+)?").find_iter(&line) {
+            let before = &line[..number.start()];
+            let after = &line[number.end()..];
+            for less in nearer_to_zero(number.as_str().parse().unwrap_or(0.0)) {
+                simpler.push(Input::Line(format!("{before}{less}{after}").into()));
+            }
+        }
+        simpler
     }
 
     fn comparison(&self) -> Option<Comparison> {
         self.comparison
     }
+}
+
+/// Whole numbers to try in place of `number`: 0 and 1, and then ever closer to it.
+fn nearer_to_zero(number: f64) -> Vec<i64> {
+    let whole = number as i64;
+    let mut nearer = vec![0, 1];
+    nearer.extend((1..20).map(|halvings| whole - (whole >> halvings)));
+    nearer.extend([whole - whole.signum(), whole]);
+    nearer.retain(|less| (less.abs() as f64) < number.abs());
+    nearer.dedup();
+    nearer
 }
 
 /// Types to the reference.

@@ -215,7 +215,7 @@ fn number([low, high]: [f64; 2], decimals: usize, generator: &mut ChaCha8Rng) ->
         0 => low + below(generator, 2) as f64,
         1 => high - below(generator, 2) as f64,
         2 | 3 => (below(generator, 15) as f64 - 3.0) * scale,
-        _ => low + below(generator, (high - low) as u64 + 1) as f64,
+        _ => low + below(generator, ((high - low) as u64).saturating_add(1)) as f64,
     };
     format!("{:.decimals$}", steps.clamp(low, high) / scale + 0.0)
 }
@@ -223,4 +223,20 @@ fn number([low, high]: [f64; 2], decimals: usize, generator: &mut ChaCha8Rng) ->
 /// A remainder, since rand's range sampling changes between releases and seeds are kept.
 fn below(generator: &mut ChaCha8Rng, bound: u64) -> u64 {
     generator.next_u64() % bound.max(1)
+}
+
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
+
+    use super::*;
+
+    #[test]
+    fn a_number_is_within_its_range_however_many_steps_that_has() {
+        let mut generator = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..100 {
+            let value: f64 = number([0.0, 1e15], 9, &mut generator).parse().unwrap();
+            assert!((0.0..=1e15).contains(&value), "{value}");
+        }
+    }
 }

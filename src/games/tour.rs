@@ -40,9 +40,11 @@ impl Tour {
 
 impl Search for Tour {
     fn next(&mut self, shorter_than: Option<usize>) -> Vec<Trial> {
-        if let Some(lines) = shorter_than.filter(|_| shorter_than != self.shorter_than) {
-            (self.games, self.shorter_than) =
-                (if lines == 0 { Vec::new() } else { plan(lines - 1) }, shorter_than);
+        if let Some(lines) = shorter_than
+            && shorter_than != self.shorter_than
+        {
+            self.games = if lines == 0 { Vec::new() } else { plan(lines - 1) };
+            self.shorter_than = shorter_than;
         }
         let batch = self.games.split_off(self.games.len().saturating_sub(BATCH));
         batch
@@ -82,8 +84,10 @@ impl Search for Tour {
             .iter()
             .flat_map(|(board, square)| [board.clone(), after(board, *square)])
             .collect();
-        let [moves, positions, refusals, games] =
-            [self.moves.len(), positions.len(), self.refusals, self.played].map(thousands);
+        let moves = thousands(self.moves.len());
+        let positions = thousands(positions.len());
+        let refusals = thousands(self.refusals);
+        let games = thousands(self.played);
         format!(
             "{moves} moves between {positions} positions, with {refusals} invalid inputs, in {games} games"
         )
@@ -103,15 +107,12 @@ pub fn transcript(inputs: &[Input]) -> Transcript {
     )
     .is_ok();
     let typed = [None].into_iter().chain(inputs.iter().cloned().map(Some));
-    let exchange = |(typed, text): (_, String)| Exchange {
+    let exchanges = typed.zip(console.output).map(|(typed, text)| Exchange {
         typed,
         stdout: Template::literal(text.as_bytes()),
         stderr: Template::default(),
-    };
-    Transcript::new(
-        typed.zip(console.output).map(exchange).collect(),
-        if has_ended { Ending::Exit(None) } else { Ending::Stop },
-    )
+    });
+    Transcript::new(exchanges.collect(), if has_ended { Ending::Exit(None) } else { Ending::Stop })
 }
 
 fn after(board: &Board, square: usize) -> Board {
@@ -123,8 +124,11 @@ fn after(board: &Board, square: usize) -> Board {
     next
 }
 
-fn open_squares(board: &Board) -> Vec<usize> {
-    if board.winner().is_some() { Vec::new() } else { board.free_squares().collect() }
+fn moves_from(board: &Board) -> Vec<Move> {
+    if board.winner().is_some() {
+        return Vec::new();
+    }
+    board.free_squares().map(|square| (board.clone(), square)).collect()
 }
 
 /// Games of up to `longest` moves that cover every move so near the start, the first one last.
@@ -132,57 +136,82 @@ fn open_squares(board: &Board) -> Vec<usize> {
 /// Each starts from a move that is not yet made, and grows both ways by others where it can. The
 /// sixth moves go first: no game has two, and there are most of them.
 fn plan(longest: usize) -> Vec<Vec<Input>> {
-    let (mut layers, mut ways_in) = (Vec::<Vec<Move>>::new(), BTreeMap::<Board, Vec<Move>>::new());
-    let mut boards = BTreeSet::from([Board::new(3)]);
-    while !boards.is_empty() && layers.len() < longest {
-        let moves: Vec<Move> = boards
-            .iter()
-            .flat_map(|board| open_squares(board).into_iter().map(|square| (board.clone(), square)))
-            .collect();
-        moves
-            .iter()
-            .for_each(|step| ways_in.entry(after(&step.0, step.1)).or_default().push(step.clone()));
-        boards = moves.iter().map(|(board, square)| after(board, *square)).collect();
-        layers.push(moves);
-    }
-    layers.sort_by_key(|moves| std::cmp::Reverse(moves.len()));
-    let (mut made, mut games) = (BTreeSet::new(), Vec::new());
-    for seed in layers.iter().flatten() {
-        if made.contains(seed) {
-            continue;
+    let mut turns = moves_by_turn(longest);
+    let mut planner = Planner::new(&turns, longest);
+    turns.sort_by_key(|moves| std::cmp::Reverse(moves.len()));
+    let mut visited = BTreeSet::new();
+    let mut games = Vec::new();
+    for step in turns.iter().flatten() {
+        if !planner.made.contains(step) {
+            games.push(lines_for(&planner.game_through(step), &mut visited, longest));
         }
-        let best = |moves: Vec<Move>| moves.into_iter().min_by_key(|step| made.contains(step));
-        let mut game = vec![seed.clone()];
-        while let Some(earlier) = ways_in.get(&game[0].0).cloned().and_then(best) {
+    }
+    games.reverse();
+    games
+}
+
+/// Every first move, then every second move, and so on for up to `longest` turns.
+fn moves_by_turn(longest: usize) -> Vec<Vec<Move>> {
+    let mut turns = Vec::new();
+    let mut boards = BTreeSet::from([Board::new(3)]);
+    while !boards.is_empty() && turns.len() < longest {
+        let moves: Vec<Move> = boards.iter().flat_map(moves_from).collect();
+        boards = moves.iter().map(|(board, square)| after(board, *square)).collect();
+        turns.push(moves);
+    }
+    turns
+}
+
+struct Planner {
+    /// The moves that lead to each position.
+    ways_in: BTreeMap<Board, Vec<Move>>,
+    /// The moves of the games that are planned so far.
+    made: BTreeSet<Move>,
+    longest: usize,
+}
+
+impl Planner {
+    fn new(turns: &[Vec<Move>], longest: usize) -> Self {
+        let mut ways_in = BTreeMap::<Board, Vec<Move>>::new();
+        for (board, square) in turns.iter().flatten() {
+            ways_in.entry(after(board, *square)).or_default().push((board.clone(), *square));
+        }
+        Self { ways_in, made: BTreeSet::new(), longest }
+    }
+
+    /// A game that has this move. All its moves then count as made.
+    fn game_through(&mut self, step: &Move) -> Vec<Move> {
+        let mut game = vec![step.clone()];
+        while let Some(moves) = self.ways_in.get(&game[0].0)
+            && let Some(earlier) = self.choose(moves)
+        {
             game.insert(0, earlier);
         }
-        while let Some(board) = game
-            .last()
-            .filter(|_| game.len() < longest)
-            .map(|(board, square)| after(board, *square))
-            && let Some(later) = best(
-                open_squares(&board).into_iter().map(|square| (board.clone(), square)).collect(),
-            )
+        while game.len() < self.longest
+            && let Some((board, square)) = game.last()
+            && let Some(later) = self.choose(&moves_from(&after(board, *square)))
         {
             game.push(later);
         }
-        made.extend(game.iter().cloned());
-        games.push(game);
+        self.made.extend(game.iter().cloned());
+        game
     }
-    let mut visited = BTreeSet::new();
-    let mut games: Vec<_> = games.iter().map(|game| spell(game, &mut visited, longest)).collect();
-    games.reverse();
-    games
+
+    /// The first of `moves` that is not yet made, or else the first of all.
+    fn choose(&self, moves: &[Move]) -> Option<Move> {
+        moves.iter().min_by_key(|step| self.made.contains(step)).cloned()
+    }
 }
 
 /// On the first visit to a position, a played square and a number off the board are tried, in
 /// either order. Early in a game, where positions are few, every played square is.
 /// A search for a shorter fault leaves them out, since they would use up its lines.
-fn spell(game: &[Move], visited: &mut BTreeSet<Board>, longest: usize) -> Vec<Input> {
+fn lines_for(game: &[Move], visited: &mut BTreeSet<Board>, longest: usize) -> Vec<Input> {
     let mut lines = Vec::new();
     for (board, square) in game {
         if longest == usize::MAX && visited.insert(board.clone()) {
-            let (visit, played) = (visited.len(), (0..9).filter(|&square| !board.is_free(square)));
+            let visit = visited.len();
+            let played = (0..9).filter(|&square| !board.is_free(square));
             let mut taken: Vec<_> = played.map(|square| (square + 1).to_string()).collect();
             if taken.len() > 3 {
                 taken = vec![taken.swap_remove(visit / 8 % taken.len())];

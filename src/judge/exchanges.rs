@@ -6,12 +6,14 @@ use super::ending::{Progress, bad_ending};
 use super::passage::{Findings, Passage};
 use super::verdict::Offsets;
 use super::{
-    Difference, Fact, Fault, Judgement, Nature, Place, Policy, Share, Slip, SlipKind, placeholders,
-    statements, timing,
+    BadEnding, Difference, Fact, Fault, Judgement, Nature, Place, Policy, Share, Slip, SlipKind,
+    placeholders, statements, timing,
 };
-use crate::dialogue::Stderr;
-use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
+use crate::dialogue::{Ending, Exchange, Input, Recording, Stderr, Template, Transcript};
 
+/// Compares each exchange's output, then the files, then the ending.
+///
+/// `Total: 5` against `total: 5` is a slip, against `Total: 6` a fault, and so is a crash after it.
 pub fn judge(
     expected: &Transcript,
     actual: &Recording,
@@ -20,7 +22,8 @@ pub fn judge(
 ) -> Judgement {
     let expected = &without_unread_end(expected, actual);
     let stdout = passages(expected, actual, policy, Stream::Stdout);
-    let mut findings: Vec<Findings> = stdout.iter().map(|p| p.compare(policy)).collect();
+    let mut findings: Vec<Findings> =
+        stdout.iter().map(|passage| passage.compare(policy)).collect();
     if let Some(slips) = timing::forgive(expected, actual, &stdout, &findings, policy) {
         findings = vec![Findings { fault: None, slips }];
     }
@@ -36,20 +39,18 @@ pub fn judge(
         took_all_input: actual.exchanges.len() >= expected.exchanges.len(),
         lacks_output: fault.as_ref().is_some_and(|(_, difference)| difference.actual.at.is_none()),
     };
-    let Some(ending) = bad_ending(expected, actual, progress) else {
-        return without_bad_ending(fault, slips);
-    };
-    // With every fact right, what it printed last may still explain the ending.
-    let last = Place::Stdout { exchange: stdout.len() - 1 };
-    let stray =
-        slips.iter().find(|slip| slip.kind == SlipKind::Wording && slip.example.place == last);
-    let difference = fault.map(|(_, difference)| difference).or(stray.map(|s| s.example.clone()));
-    let slips = slips.into_iter().filter(|slip| slip.example.place != last).collect();
-    Judgement { share: Share::NONE, fault: Some(Fault::Ending(ending, difference)), slips }
+    match bad_ending(expected, actual, progress) {
+        Some(ending) => {
+            with_bad_ending(ending, Place::Stdout { exchange: stdout.len() - 1 }, fault, slips)
+        }
+        None => without_bad_ending(fault, slips),
+    }
 }
 
 /// Whether one exchange's output would fail its case outright. A referee asks this before it
 /// plays on.
+///
+/// With no facts, `Total: 5` against `Total: 6` would, and against `total: 5` would not.
 pub fn fails_outright(expected: &[u8], actual: &[u8], exchange: usize, facts: &[Fact]) -> bool {
     let passage = Passage::new(
         Place::Stdout { exchange },
@@ -62,6 +63,8 @@ pub fn fails_outright(expected: &[u8], actual: &[u8], exchange: usize, facts: &[
 }
 
 /// A program that has all it needs may finish without reading the end of its input.
+///
+/// If `5`, Ctrl-D and `Bye` are expected, and it exits without that last read, `Bye` must follow `5`.
 fn without_unread_end<'a>(expected: &'a Transcript, actual: &Recording) -> Cow<'a, Transcript> {
     let mut expected = Cow::Borrowed(expected);
     if expected.exchanges.len() == actual.exchanges.len() + 1
@@ -69,8 +72,12 @@ fn without_unread_end<'a>(expected: &'a Transcript, actual: &Recording) -> Cow<'
         && let Some(end) = exchanges.pop_if(|last| last.typed == Some(Input::End))
         && let Some(before) = exchanges.last_mut()
     {
-        end.stdout.pieces().iter().for_each(|piece| before.stdout.push(piece));
-        end.stderr.pieces().iter().for_each(|piece| before.stderr.push(piece));
+        for piece in end.stdout.pieces() {
+            before.stdout.push(piece);
+        }
+        for piece in end.stderr.pieces() {
+            before.stderr.push(piece);
+        }
     }
     expected
 }
@@ -98,6 +105,8 @@ impl Stream {
 }
 
 /// One stream of each exchange that the run reached.
+///
+/// A case of five exchanges, and a run that crashed in the second, give two passages.
 fn passages<'a>(
     expected: &Transcript,
     actual: &Recording,
@@ -109,25 +118,38 @@ fn passages<'a>(
         .all(|(template, printed)| template.as_literal() == Some(&stream.of(printed)[..]));
     let facts = if is_verbatim { &[] } else { facts_for(templates.clone(), policy) };
     let stops_at = (expected.ending == Ending::Stop).then(|| expected.exchanges.len() - 1);
-    let passage = |(index, (template, printed))| {
-        let printed: &Vec<u8> = stream.of(printed);
-        Passage::new(stream.place(index), template, printed, facts, stops_at == Some(index))
-    };
-    templates.zip(&actual.exchanges).enumerate().map(passage).collect()
+    let mut passages = Vec::with_capacity(actual.exchanges.len());
+    for (index, (template, exchange)) in templates.zip(&actual.exchanges).enumerate() {
+        let printed = stream.of(exchange);
+        let stops = stops_at == Some(index);
+        passages.push(Passage::new(stream.place(index), template, printed, facts, stops));
+    }
+    passages
 }
 
 /// Where no fact is expected at all, facts would let any output through as a wording slip. Such
 /// output is judged as if there were none.
+///
+/// With only a fact for the winner, a case that expects just `Usage: game N` gets no facts.
 fn facts_for<'a, 't>(
     mut templates: impl Iterator<Item = &'t Template>,
     policy: &'a Policy,
 ) -> &'a [Fact] {
-    let states_facts = |template: &Template| {
-        !statements(&policy.facts, &placeholders::fill(template, "", false), true).is_empty()
-    };
-    if !policy.facts.is_empty() && templates.any(states_facts) { &policy.facts } else { &[] }
+    let facts = &policy.facts;
+    if !facts.is_empty() && templates.any(|template| states_any(template, facts)) {
+        facts
+    } else {
+        &[]
+    }
 }
 
+fn states_any(template: &Template, facts: &[Fact]) -> bool {
+    !statements(facts, &placeholders::fill(template, "", false), true).is_empty()
+}
+
+/// A file is compared as output is, but must exist.
+///
+/// An `out.txt` that was never written is a fault, even if it is expected to be empty.
 fn compare_file(name: &str, template: &Template, actual: &Recording, policy: &Policy) -> Findings {
     let place = Place::File(name.to_owned());
     let written = actual.file(name);
@@ -142,6 +164,8 @@ fn compare_file(name: &str, template: &Template, actual: &Recording, policy: &Po
 
 /// The first of the costliest faults, and each distinct slip that costs something. What follows
 /// a fault that fails the case is left out, since the dialogue has lost its way by then.
+///
+/// A slip, a wrong total and another slip, in three exchanges, give the fault and the first slip.
 fn gather(findings: Vec<Findings>) -> (Option<(Share, Difference)>, Vec<Slip>) {
     let mut faults = Vec::new();
     let mut slips = Vec::<Slip>::new();
@@ -157,11 +181,31 @@ fn gather(findings: Vec<Findings>) -> (Option<(Share, Difference)>, Vec<Slip>) {
     (faults.into_iter().min_by_key(|(share, _)| *share), slips)
 }
 
+/// The case earns nothing. With every fact right, what was printed `last` may still explain why.
+///
+/// An early exit just after an extra `Bad input` is shown with that line, which is then no slip.
+fn with_bad_ending(
+    ending: BadEnding,
+    last: Place,
+    fault: Option<(Share, Difference)>,
+    mut slips: Vec<Slip>,
+) -> Judgement {
+    let stray =
+        slips.iter().find(|slip| slip.kind == SlipKind::Wording && slip.example.place == last);
+    let difference =
+        fault.map(|(_, difference)| difference).or(stray.map(|slip| slip.example.clone()));
+    slips.retain(|slip| slip.example.place != last);
+    Judgement { share: Share::NONE, fault: Some(Fault::Ending(ending, difference)), slips }
+}
+
+/// The case keeps the lowest share of all that was found. A slip that leaves nothing is a fault.
+///
+/// Slips that leave 90% and 75% of the marks give 75%.
 fn without_bad_ending(fault: Option<(Share, Difference)>, slips: Vec<Slip>) -> Judgement {
     let shares = slips.iter().map(|slip| slip.share).chain(fault.as_ref().map(|(share, _)| *share));
     let share = shares.min().unwrap_or(Share::ALL);
     let unforgiven = slips.iter().find(|slip| slip.share == Share::NONE);
     let difference =
-        fault.map(|(_, difference)| difference).or(unforgiven.map(|s| s.example.clone()));
+        fault.map(|(_, difference)| difference).or(unforgiven.map(|slip| slip.example.clone()));
     Judgement { share, fault: difference.map(Fault::Output), slips }
 }

@@ -34,6 +34,8 @@ impl Findings {
 
 impl<'a> Passage<'a> {
     /// With `stops`, the case ends here, and whatever follows the expected text is left out.
+    ///
+    /// With `stops`, `Move: ` against `Move: Bye` leaves `Move: ` on both sides.
     pub fn new(
         place: Place,
         template: &Template,
@@ -53,13 +55,19 @@ impl<'a> Passage<'a> {
     }
 
     /// The facts that were expected, and those that were printed.
+    ///
+    /// `A wins` against `A draw` might give the fact `winner` on one side, and `draw` on the other.
     pub fn statements(&self) -> (Vec<Statement<'a>>, Vec<Statement<'a>>) {
         let opening =
             matches!(self.place, Place::Stdout { exchange: 0 } | Place::Stderr { exchange: 0 });
-        let of = |text: &str| facts::statements(self.facts, text, !opening);
-        (of(&self.expected), of(&self.actual))
+        let wanted = facts::statements(self.facts, &self.expected, !opening);
+        let printed = facts::statements(self.facts, &self.actual, !opening);
+        (wanted, printed)
     }
 
+    /// The fault, if any, and the slips unless that fault fails the case.
+    ///
+    /// `Total: 5` against `total: 5` gives one slip, and against `total: 6` only a fault.
     pub fn compare(&self, policy: &Policy) -> Findings {
         if self.expected == self.actual {
             return Findings::default();
@@ -70,43 +78,57 @@ impl<'a> Passage<'a> {
             _ => self.slips(policy),
         };
         // An absent minor fact is also an absent line, and is reported once.
-        slips.retain(|slip| fault.is_none() || slip.kind != SlipKind::Wording);
+        if fault.is_some() {
+            slips.retain(|slip| slip.kind != SlipKind::Wording);
+        }
         Findings { fault, slips }
     }
 
+    /// A difference that is more than a slip, with the share of the marks that it leaves.
+    ///
+    /// `Hi! A wins` against `Hello! A wins` is one, unless a fact says that only the winner matters.
     pub fn fault(&self) -> Option<(Share, Difference)> {
-        let fault_without_facts = || without_facts::first_fault(&self.expected, &self.actual);
         if self.facts.is_empty() {
-            return Some((Share::NONE, self.difference(fault_without_facts()?, Nature::Text)));
+            return Some((Share::NONE, self.difference(self.fault_without_facts()?, Nature::Text)));
         }
         let (wanted, printed) = self.statements();
         let mut wrong = facts::first_wrong(&wanted, &printed)?;
         // A fact is not absent merely because a small slip hides it from its pattern.
         if facts::only_omits(&wanted, &printed) {
-            fault_without_facts()?;
+            self.fault_without_facts()?;
         }
         wrong.at.actual = wrong.at.actual.or_else(|| self.printed_in_place_of(wrong.at.expected?));
         Some((wrong.share, self.difference(wrong.at, wrong.nature)))
     }
 
+    fn fault_without_facts(&self) -> Option<Offsets> {
+        without_facts::first_fault(&self.expected, &self.actual)
+    }
+
     /// The line that stands where the expected line at this offset should, if there is just one.
+    ///
+    /// For `A wins` in the lines `Done`, `A wins` against `Done`, `Oops`, it gives the offset of `Oops`.
     fn printed_in_place_of(&self, offset: usize) -> Option<usize> {
         let rewordings = rewordings(&self.expected, &self.actual);
         let rewording = rewordings.iter().find(|rewording| rewording.expected.contains(&offset))?;
-        let is_one_line = |text: &str| text.trim().lines().count() == 1;
         let both = is_one_line(&self.expected[rewording.expected.clone()])
             && is_one_line(&self.actual[rewording.actual.clone()]);
-        rewording.offsets(&self.expected, &self.actual).actual.filter(|_| both)
+        if both { rewording.offsets(&self.expected, &self.actual).actual } else { None }
     }
 
+    /// Every difference as a slip, with the share that the policy gives its kind.
+    ///
+    /// `Your move:` against `your move` gives a slip of letter case and one of punctuation.
     pub fn slips(&self, policy: &Policy) -> Vec<Slip> {
-        let slip = |slips::FoundSlip { kind, detail, at }| Slip {
-            kind,
-            detail,
-            share: policy.share(kind),
-            example: self.difference(at, Nature::Slip(kind)),
-        };
-        slips::find_slips(&self.expected, &self.actual).into_iter().map(slip).collect()
+        let found = slips::find_slips(&self.expected, &self.actual).into_iter();
+        found
+            .map(|slips::FoundSlip { kind, detail, at }| Slip {
+                kind,
+                detail,
+                share: policy.share(kind),
+                example: self.difference(at, Nature::Slip(kind)),
+            })
+            .collect()
     }
 
     pub fn difference(&self, at: Offsets, nature: Nature) -> Difference {
@@ -117,4 +139,8 @@ impl<'a> Passage<'a> {
             nature,
         }
     }
+}
+
+fn is_one_line(text: &str) -> bool {
+    text.trim().lines().count() == 1
 }

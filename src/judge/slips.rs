@@ -1,5 +1,6 @@
 //! Naming every way in which two texts differ, once it is known that no difference is a fault.
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 use std::ops::Range;
 
@@ -15,15 +16,19 @@ pub struct FoundSlip {
 }
 
 /// Each distinct slip once, in order.
+///
+/// `Total: 5` against `total:  5` gives a slip of letter case, and then one of spacing.
 pub fn find_slips(expected: &str, actual: &str) -> Vec<FoundSlip> {
     let mut finder = Finder { expected, actual, slips: Vec::new() };
-    let mut done = (0, 0);
+    let mut expected_done = 0;
+    let mut actual_done = 0;
     for rewording in rewordings(expected, actual) {
-        finder.walk(done.0..rewording.expected.start, done.1..rewording.actual.start);
+        finder.walk(expected_done..rewording.expected.start, actual_done..rewording.actual.start);
         finder.wording(&rewording);
-        done = (rewording.expected.end, rewording.actual.end);
+        expected_done = rewording.expected.end;
+        actual_done = rewording.actual.end;
     }
-    finder.walk(done.0..expected.len(), done.1..actual.len());
+    finder.walk(expected_done..expected.len(), actual_done..actual.len());
     finder.slips
 }
 
@@ -51,62 +56,69 @@ impl Finder<'_> {
     }
 
     /// Steps through two stretches that have one skeleton: a filler, a character, a filler...
-    fn walk(&mut self, mut e: Range<usize>, mut a: Range<usize>) {
+    ///
+    /// `a, b` against `A b` compares `a` with `A`, then `, ` with ` `, then `b` with `b`.
+    fn walk(&mut self, mut expected: Range<usize>, mut actual: Range<usize>) {
         loop {
-            let wanted = Filler::take(self.expected, &mut e);
-            let printed = Filler::take(self.actual, &mut a);
+            let wanted = Filler::take(self.expected, &mut expected);
+            let printed = Filler::take(self.actual, &mut actual);
             if wanted.text != printed.text {
                 self.line_ends(wanted, printed);
                 self.spacing(wanted, printed);
                 self.punctuation(wanted, printed);
             }
-            let next = |text: &str, range: &Range<usize>| text[range.clone()].chars().next();
-            let (Some(wanted), Some(printed)) = (next(self.expected, &e), next(self.actual, &a))
-            else {
-                return;
-            };
+            let Some(wanted) = self.expected[expected.clone()].chars().next() else { return };
+            let Some(printed) = self.actual[actual.clone()].chars().next() else { return };
             if wanted != printed {
-                self.letter_case(e.start, a.start);
+                self.letter_case(expected.start, actual.start);
             }
-            e.start += wanted.len_utf8();
-            a.start += printed.len_utf8();
+            expected.start += wanted.len_utf8();
+            actual.start += printed.len_utf8();
         }
     }
 
-    fn letter_case(&mut self, e: usize, a: usize) {
-        let detail =
-            SlipDetail::replaced(word_around(self.expected, e), word_around(self.actual, a));
-        self.note(SlipKind::Case, detail, Offsets::both(e, a));
+    /// Notes the whole word around a letter in the wrong case: `player` for `Player`.
+    fn letter_case(&mut self, expected_at: usize, actual_at: usize) {
+        let wanted = word_around(self.expected, expected_at);
+        let printed = word_around(self.actual, actual_at);
+        let at = Offsets::both(expected_at, actual_at);
+        self.note(SlipKind::Case, SlipDetail::replaced(wanted, printed), at);
     }
 
+    /// Notes punctuation that differs, whatever space is around it: `!` for `.`.
     fn punctuation(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
-        let first = |filler: Filler<'_>| filler.at + filler.text.find(is_punctuation).unwrap_or(0);
-        if wanted.marks() != printed.marks() {
-            let detail = SlipDetail::replaced(&wanted.marks(), &printed.marks());
-            self.note(SlipKind::Punctuation, detail, Offsets::both(first(wanted), first(printed)));
+        if wanted.punctuation() != printed.punctuation() {
+            let detail = SlipDetail::replaced(&wanted.punctuation(), &printed.punctuation());
+            let at = Offsets::both(wanted.punctuation_start(), printed.punctuation_start());
+            self.note(SlipKind::Punctuation, detail, at);
         }
     }
 
+    /// Notes the first line that ends in different space: `\n` against `\r\n`, or against ` \n`.
     fn line_ends(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
         let mut ends = wanted.line_ends().zip(printed.line_ends());
-        if let Some(((e, lacking), (a, extra))) = ends.find(|((_, e), (_, a))| e != a) {
-            let detail = match extra {
-                _ if extra.contains('\r') => SlipDetail::CarriageReturn(Change::Extra),
-                _ if lacking.contains('\r') => SlipDetail::CarriageReturn(Change::Missing),
-                _ if extra.len() < lacking.len() => SlipDetail::SpaceAtLineEnd(Change::Missing),
-                _ => SlipDetail::SpaceAtLineEnd(Change::Extra),
-            };
-            self.note(SlipKind::LineEnd, detail, Offsets::both(e, a));
-        }
+        let differing = ends.find(|((_, lacking), (_, extra))| lacking != extra);
+        let Some(((expected_at, lacking), (actual_at, extra))) = differing else { return };
+        let detail = match extra {
+            _ if extra.contains('\r') => SlipDetail::CarriageReturn(Change::Extra),
+            _ if lacking.contains('\r') => SlipDetail::CarriageReturn(Change::Missing),
+            _ if extra.len() < lacking.len() => SlipDetail::SpaceAtLineEnd(Change::Missing),
+            _ => SlipDetail::SpaceAtLineEnd(Change::Extra),
+        };
+        self.note(SlipKind::LineEnd, detail, Offsets::both(expected_at, actual_at));
     }
 
+    /// Notes a different number of line breaks, and different space within a line.
+    ///
+    /// `a b` against `a\nb` has an extra line break, and against `a  b` an extra space.
     fn spacing(&mut self, wanted: Filler<'_>, printed: Filler<'_>) {
-        let same_marks = wanted.marks() == printed.marks();
-        let (e, a) = (wanted.gaps(same_marks), printed.gaps(same_marks));
-        let breaks = e.len().min(a.len()) - 1;
+        let same_punctuation = wanted.punctuation() == printed.punctuation();
+        let wanted_gaps = wanted.gaps(same_punctuation);
+        let printed_gaps = printed.gaps(same_punctuation);
+        let breaks = wanted_gaps.len().min(printed_gaps.len()) - 1;
         let mid_line = breaks == 0 && !wanted.starts_line;
-        if e.len() != a.len() {
-            let change = if e.len() > a.len() { Change::Missing } else { Change::Extra };
+        let change_in_lines = change_in_size(wanted_gaps.len(), printed_gaps.len());
+        if let Some(change) = change_in_lines {
             let detail = if mid_line {
                 SlipDetail::LineBreak(change)
             } else {
@@ -115,20 +127,32 @@ impl Finder<'_> {
             let at = Offsets::both(wanted.line_start(breaks), printed.line_start(breaks));
             self.note(SlipKind::Spacing, detail, at);
         }
-        if e != a && (e.len() == a.len() || !mid_line && e.last() != a.last()) {
-            let change = match e.concat().len().cmp(&a.concat().len()) {
-                std::cmp::Ordering::Greater => Some(Change::Missing),
-                std::cmp::Ordering::Less => Some(Change::Extra),
-                std::cmp::Ordering::Equal => None,
-            };
-            let (from, to) = (wanted.line_start(e.len() - 1), printed.line_start(a.len() - 1));
-            let pairs = self.expected[from..].bytes().zip(self.actual[to..].bytes());
-            let same = pairs.take_while(|(e, a)| e == a && b" \t.,:;!?".contains(e)).count();
-            let at = Offsets::both(from + same, to + same);
+        let space_differs = match change_in_lines {
+            None => wanted_gaps != printed_gaps,
+            Some(_) => !mid_line && wanted_gaps.last() != printed_gaps.last(),
+        };
+        if space_differs {
+            let change = change_in_size(wanted_gaps.concat().len(), printed_gaps.concat().len());
+            let at = self.past_shared_filler(
+                wanted.line_start(wanted_gaps.len() - 1),
+                printed.line_start(printed_gaps.len() - 1),
+            );
             self.note(SlipKind::Spacing, SlipDetail::Space { change, starts_line: !mid_line }, at);
         }
     }
 
+    /// Moves both offsets past the filler that is alike: in `: 5` and `:  5`, past `: `.
+    fn past_shared_filler(&self, expected_at: usize, actual_at: usize) -> Offsets {
+        let pairs = self.expected[expected_at..].bytes().zip(self.actual[actual_at..].bytes());
+        let same = pairs
+            .take_while(|(wanted, printed)| wanted == printed && b" \t.,:;!?".contains(wanted))
+            .count();
+        Offsets::both(expected_at + same, actual_at + same)
+    }
+
+    /// Notes lines that are worded differently, as narrowly as it can.
+    ///
+    /// `Enter a move` against `Type a move` gives `Type` for `Enter`.
     fn wording(&mut self, rewording: &Rewording) {
         let expected = without_terminal_codes(&self.expected[rewording.expected.clone()]);
         let actual = without_terminal_codes(&self.actual[rewording.actual.clone()]);
@@ -151,14 +175,20 @@ impl Finder<'_> {
 impl<'a> Filler<'a> {
     /// The filler at the start of `range`, which then starts after it.
     fn take(whole: &'a str, range: &mut Range<usize>) -> Self {
-        let (at, rest) = (range.start, &whole[range.clone()]);
+        let at = range.start;
+        let rest = &whole[range.clone()];
         let text = &rest[..rest.find(|c| !is_filler(c)).unwrap_or(rest.len())];
         range.start += text.len();
         Self { text, at, starts_line: at == 0 || whole[..at].ends_with('\n') }
     }
 
-    fn marks(self) -> String {
+    fn punctuation(self) -> String {
         self.text.replace(|c| !is_punctuation(c), "")
+    }
+
+    /// The offset of its first punctuation, or its own if it has none.
+    fn punctuation_start(self) -> usize {
+        self.at + self.text.find(is_punctuation).unwrap_or(0)
     }
 
     /// The space, if any, before each newline, and where it starts.
@@ -186,31 +216,53 @@ impl<'a> Filler<'a> {
     }
 }
 
+/// Whether something is missing or extra, going by how much there is: 2 against 3 is extra.
+fn change_in_size(wanted: usize, printed: usize) -> Option<Change> {
+    match wanted.cmp(&printed) {
+        Ordering::Greater => Some(Change::Missing),
+        Ordering::Less => Some(Change::Extra),
+        Ordering::Equal => None,
+    }
+}
+
+/// The word that holds this offset: 6 in `Your move:` gives `move`.
 fn word_around(text: &str, at: usize) -> &str {
-    const REACH: usize = 40;
-    let bytes = |chars: &mut dyn Iterator<Item = char>| {
-        chars.take(REACH).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum::<usize>()
-    };
-    &text[at - bytes(&mut text[..at].chars().rev())..at + bytes(&mut text[at..].chars())]
+    let start = at - word_length(text[..at].chars().rev());
+    let end = at + word_length(text[at..].chars());
+    &text[start..end]
+}
+
+/// The size in bytes of the letters and digits that `chars` starts with, up to a limit.
+fn word_length(chars: impl Iterator<Item = char>) -> usize {
+    const MOST_CHARS: usize = 40;
+    chars.take(MOST_CHARS).take_while(|c| c.is_alphanumeric()).map(char::len_utf8).sum()
 }
 
 /// Each text without the words that both start and end with.
+///
+/// `Enter your next move` against `enter a move` gives `your next` and `a`.
 fn differing_words<'a>(expected: &'a str, actual: &'a str) -> (&'a str, &'a str) {
-    let (wanted, printed) = (words(expected), words(actual));
-    let same = |(e, a): &(&Range<usize>, &Range<usize>)| {
-        skeleton(&expected[(*e).clone()]) == skeleton(&actual[(*a).clone()])
+    let wanted = words(expected);
+    let printed = words(actual);
+    let same = |&(wanted, printed): &(&Range<usize>, &Range<usize>)| {
+        skeleton(&expected[wanted.clone()]) == skeleton(&actual[printed.clone()])
     };
     let head = wanted.iter().zip(&printed).take_while(same).count();
     let tail =
         wanted[head..].iter().rev().zip(printed[head..].iter().rev()).take_while(same).count();
-    let middle = |text: &'a str, words: &[Range<usize>]| {
-        let words = &words[head..words.len() - tail];
-        words.first().zip(words.last()).map_or("", |(first, last)| &text[first.start..last.end])
-    };
-    (middle(expected, &wanted), middle(actual, &printed))
+    let lacking = span(expected, &wanted[head..wanted.len() - tail]);
+    let extra = span(actual, &printed[head..printed.len() - tail]);
+    (lacking, extra)
+}
+
+/// The text from the first of these words to the last.
+fn span<'a>(text: &'a str, words: &[Range<usize>]) -> &'a str {
+    words.first().zip(words.last()).map_or("", |(first, last)| &text[first.start..last.end])
 }
 
 /// Where each word is. A symbol is a word by itself.
+///
+/// `Row 1|2.` has the words `Row`, `1`, `|` and `2`.
 fn words(text: &str) -> Vec<Range<usize>> {
     let mut words: Vec<Range<usize>> = Vec::new();
     for (at, c) in text.char_indices().filter(|&(_, c)| !is_filler(c)) {
@@ -229,8 +281,11 @@ fn words(text: &str) -> Vec<Range<usize>> {
 }
 
 /// The symbols, such as the bars of a grid, that are all that `actual` adds to `expected`.
+///
+/// `X O X` against `X | O | X` gives `|`.
 fn added_symbols(expected: &str, actual: &str) -> Option<String> {
-    let (wanted, mut printed) = (skeleton(expected), skeleton(actual));
+    let wanted = skeleton(expected);
+    let mut printed = skeleton(actual);
     let added: BTreeSet<char> = printed.chars().filter(|c| !c.is_alphanumeric()).collect();
     let added: String = added.into_iter().filter(|&c| !wanted.contains(c)).collect();
     printed.retain(|c| !added.contains(c));

@@ -1,12 +1,14 @@
 //! Right text on the wrong side of a read, such as a prompt that was not flushed.
 
 use super::passage::{Findings, Passage};
-use super::verdict::{Nature, Place, Slip};
+use super::verdict::{Difference, Nature, Place, Slip};
 use super::{Policy, SlipDetail, SlipKind};
 use crate::dialogue::{Ending, Exchange, Line, Recording, Template, Transcript};
 
 /// The slips of a run whose output is right once the reads are left out of it. `passages` are its
 /// exchanges' stdout, and `findings` is what was found in each.
+///
+/// `Age? `, a read and `Hi` against a read and `Age? Hi` gives one slip of timing.
 pub fn forgive(
     expected: &Transcript,
     actual: &Recording,
@@ -16,7 +18,8 @@ pub fn forgive(
 ) -> Option<Vec<Slip>> {
     // Text that has moved is missing from one exchange and extra in another.
     let mut moved = findings.iter().filter(|found| found.differs_in_words());
-    let (first, _) = (moved.next()?, moved.next()?);
+    let first = moved.next()?;
+    moved.next()?;
     let had_fault = findings.iter().any(|found| found.fault.is_some());
     let printed = actual.printed();
     let stops = expected.ending == Ending::Stop && passages.len() == expected.exchanges.len();
@@ -25,49 +28,70 @@ pub fn forgive(
     let slips = whole_outputs(reached, expected.ending).iter().find_map(|template| {
         let place = Place::Stdout { exchange: passages.len() - 1 };
         let whole = Passage::new(place, template, &printed, passages[0].facts, stops);
-        let is_right = whole.expected == whole.actual
-            || if whole.facts.is_empty() {
-                whole.fault().is_none()
-            } else {
-                facts_only_lag(passages)
-            };
-        let slips = is_right.then(|| whole.slips(policy))?;
-        (had_fault || slips.iter().all(|slip| slip.kind != SlipKind::Wording)).then_some(slips)
+        if !is_right_as_a_whole(&whole, passages) {
+            return None;
+        }
+        let slips = whole.slips(policy);
+        let is_reworded = slips.iter().any(|slip| slip.kind == SlipKind::Wording);
+        if is_reworded && !had_fault { None } else { Some(slips) }
     })?;
+    Some([vec![timing_slip(first, policy)?], slips].concat())
+}
 
-    let reworded = first.slips.iter().find(|slip| slip.kind == SlipKind::Wording);
-    let mut example =
-        first.fault.as_ref().map(|(_, d)| d).or(reworded.map(|s| &s.example))?.clone();
-    example.nature = Nature::Slip(SlipKind::Timing);
+/// Whether `whole`, which joins the `passages`, has no fault: `Age? Hi` against `age? hi` has none.
+fn is_right_as_a_whole(whole: &Passage<'_>, passages: &[Passage<'_>]) -> bool {
+    if whole.expected == whole.actual {
+        true
+    } else if whole.facts.is_empty() {
+        whole.fault().is_none()
+    } else {
+        facts_only_lag(passages)
+    }
+}
+
+/// The slip for text that has moved, as the first exchange that differs shows it.
+///
+/// If that exchange lacks `Age? `, the text was late. If it has an extra `Hi`, that was early.
+fn timing_slip(first: &Findings, policy: &Policy) -> Option<Slip> {
+    let kind = SlipKind::Timing;
+    let difference = match &first.fault {
+        Some((_, difference)) => difference,
+        None => &first.slips.iter().find(|slip| slip.kind == SlipKind::Wording)?.example,
+    };
+    let example = Difference { nature: Nature::Slip(kind), ..difference.clone() };
     let detail = match example.expected.at {
         Some(_) => SlipDetail::PrintedLate,
         None => SlipDetail::PrintedEarly,
     };
-    let kind = SlipKind::Timing;
-    let timing = Slip { kind, detail, share: policy.share(kind), example };
-    Some([vec![timing], slips].concat())
+    Some(Slip { kind, detail, share: policy.share(kind), example })
 }
 
 /// All of the expected stdout. A case that stops at a prompt is also tried without it, since a
 /// prompt that is always late is never seen there.
+///
+/// A case that stops after `Hi\nAge? ` gives that, and `Hi\n`.
 fn whole_outputs(exchanges: &[Exchange<Template>], ending: Ending) -> Vec<Template> {
-    let join = |lines: &[Line]| Template::of_lines(lines.iter().cloned());
-    let lines: Vec<Line> = exchanges.iter().flat_map(|e| e.stdout.lines()).collect();
-    let mut outputs = vec![join(&lines)];
+    let lines: Vec<Line> = exchanges.iter().flat_map(|exchange| exchange.stdout.lines()).collect();
+    let mut outputs = vec![Template::of_lines(lines.iter().cloned())];
     if let (Ending::Stop, [before @ .., Line::Text { newline: false, .. }]) = (ending, &lines[..]) {
-        outputs.push(join(before));
+        outputs.push(Template::of_lines(before.iter().cloned()));
     }
     outputs
 }
 
 /// Whether all the right facts were stated in order, and none before the input that it answers.
+///
+/// A board that comes one read late passes, and one that comes before its move does not.
 fn facts_only_lag(passages: &[Passage<'_>]) -> bool {
-    let (mut wanted, mut printed) = (Vec::new(), Vec::new());
-    let never_early =
-        passages.iter().map(Passage::statements).all(|(more_wanted, more_printed)| {
-            wanted.extend(more_wanted);
-            printed.extend(more_printed);
-            printed.len() <= wanted.len()
-        });
-    never_early && wanted == printed
+    let mut wanted = Vec::new();
+    let mut printed = Vec::new();
+    for passage in passages {
+        let (more_wanted, more_printed) = passage.statements();
+        wanted.extend(more_wanted);
+        printed.extend(more_printed);
+        if printed.len() > wanted.len() {
+            return false;
+        }
+    }
+    wanted == printed
 }

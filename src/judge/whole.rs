@@ -36,26 +36,29 @@ impl Comparison {
     }
 
     /// What is wrong with `expected`, if it cannot be compared in this way.
+    ///
+    /// `Total: (5` cannot be a pattern, since its bracket is never closed.
     pub fn objection(self, expected: &Transcript) -> Option<String> {
         let outputs = expected.exchanges.iter().map(|exchange| &exchange.stdout);
         let mut templates = outputs.clone().chain(expected.files.iter().map(|(_, file)| file));
         if templates.any(|template| template.as_literal().is_none()) {
             return Some("it has a placeholder or a ... line".to_owned());
         }
-        let error =
-            (self == Self::Pattern).then(|| Regex::new(&joined(outputs)).err())??.to_string();
+        if self != Self::Pattern {
+            return None;
+        }
+        let error = Regex::new(&joined(outputs)).err()?.to_string();
         Some(format!("it is not a valid pattern ({})", error.lines().last().unwrap_or_default()))
     }
 
-    /// The program may leave input unread.
+    /// Gives all of the marks or none. The program may leave input unread.
+    ///
+    /// `5\n` against `5` passes as `Trimmed`, and fails as `Exact`.
     pub fn judge(self, expected: &Transcript, actual: &Recording) -> Judgement {
         let wanted = joined(expected.exchanges.iter().map(|exchange| &exchange.stdout));
-        let wrong_file = |(name, file): &(String, Template)| {
-            self.difference(Place::File(name.clone()), &joined([file]), actual.file(name))
-        };
         let difference = self
             .difference(Place::Output, &wanted, Some(&actual.printed()))
-            .or_else(|| expected.files.iter().find_map(wrong_file));
+            .or_else(|| self.first_wrong_file(expected, actual));
         let progress = Progress { took_all_input: true, lacks_output: difference.is_some() };
         let fault = match bad_ending(expected, actual, progress) {
             Some(ending) => Some(Fault::Ending(ending, difference)),
@@ -65,14 +68,23 @@ impl Comparison {
         Judgement { share, fault, slips: Vec::new() }
     }
 
+    /// The first expected file that differs, such as an `out.txt` that was never written.
+    fn first_wrong_file(self, expected: &Transcript, actual: &Recording) -> Option<Difference> {
+        expected.files.iter().find_map(|(name, file)| {
+            self.difference(Place::File(name.clone()), &joined([file]), actual.file(name))
+        })
+    }
+
+    /// How one output fails this comparison, if it does. A file that is absent has no `actual`.
+    ///
+    /// `5` against `Total: 5` differs at the start as `Exact`, and not at all as `Contains`.
     fn difference(self, place: Place, expected: &str, actual: Option<&[u8]>) -> Option<Difference> {
+        let expected = if self == Self::Trimmed { trimmed(expected) } else { expected.to_owned() };
         let text = decode(actual.unwrap_or_default());
-        let tidy = |text: &str| text.replace("\r\n", "\n").trim().to_owned();
-        let (expected, text) = match self {
-            Self::Trimmed => (tidy(expected), tidy(&text)),
-            Self::Contains => (expected.to_owned(), text.replace("\r\n", "\n")),
-            Self::Pattern => (expected.to_owned(), tidy(&text)),
-            Self::Exact | Self::Words(_) => (expected.to_owned(), text.into_owned()),
+        let text = match self {
+            Self::Trimmed | Self::Pattern => trimmed(&text),
+            Self::Contains => text.replace("\r\n", "\n"),
+            Self::Exact | Self::Words(_) => text.into_owned(),
         };
         let absent = Offsets { expected: Some(0), actual: None };
         let (at, nature) = match self {
@@ -80,19 +92,21 @@ impl Comparison {
             Self::Exact | Self::Trimmed => (first_change(&expected, &text)?, Nature::Text),
             Self::Words(words) => (words.first_change(&expected, &text)?, Nature::Text),
             Self::Contains if text.contains(&expected) => return None,
-            Self::Pattern if Regex::new(&expected).is_ok_and(|it| it.is_match(&text)) => {
+            Self::Pattern if Regex::new(&expected).is_ok_and(|pattern| pattern.is_match(&text)) => {
                 return None;
             }
             Self::Contains | Self::Pattern => {
                 (absent, Nature::Absent { is_pattern: self == Self::Pattern })
             }
         };
-        let (expected, actual) = (
-            Side { text: expected.into(), at: at.expected },
-            Side { text: text.into(), at: at.actual },
-        );
+        let expected = Side { text: expected.into(), at: at.expected };
+        let actual = Side { text: text.into(), at: at.actual };
         Some(Difference { place, expected, actual, nature })
     }
+}
+
+fn trimmed(text: &str) -> String {
+    text.replace("\r\n", "\n").trim().to_owned()
 }
 
 fn joined<'a>(templates: impl IntoIterator<Item = &'a Template>) -> String {
@@ -100,32 +114,48 @@ fn joined<'a>(templates: impl IntoIterator<Item = &'a Template>) -> String {
     decode(&parts.concat()).into_owned()
 }
 
+/// The first character that differs: `Total: 5` against `Total: 6` gives 7 on both sides.
 fn first_change(expected: &str, actual: &str) -> Option<Offsets> {
-    let same = expected.chars().zip(actual.chars()).take_while(|(e, a)| e == a);
+    if expected == actual {
+        return None;
+    }
+    let pairs = expected.chars().zip(actual.chars());
+    let same = pairs.take_while(|(wanted, printed)| wanted == printed);
     let at: usize = same.map(|(c, _)| c.len_utf8()).sum();
-    // A text that only lacks its last newline still has a line to show.
-    let within = |text: &str| (at < text.len() || at > 0 && !text.ends_with('\n')).then_some(at);
-    (expected != actual).then(|| Offsets { expected: within(expected), actual: within(actual) })
+    Some(Offsets { expected: on_a_line(expected, at), actual: on_a_line(actual, at) })
+}
+
+/// `at`, if `text` has a line to show there. One that only lacks its last newline still has.
+fn on_a_line(text: &str, at: usize) -> Option<usize> {
+    (at < text.len() || at > 0 && !text.ends_with('\n')).then_some(at)
 }
 
 impl Words {
+    /// The first words that do not agree: `1 2` against `1  3` gives the offsets of `2` and `3`.
     fn first_change(self, expected: &str, actual: &str) -> Option<Offsets> {
-        let (mut wanted, mut printed) = (self.split(expected), self.split(actual));
+        let mut wanted = self.split(expected);
+        let mut printed = self.split(actual);
         loop {
             match (wanted.next(), printed.next()) {
                 (None, None) => return None,
                 (Some((_, wanted)), Some((_, printed))) if self.agree(wanted, printed) => {}
-                (e, a) => {
-                    return Some(Offsets { expected: e.map(|e| e.0), actual: a.map(|a| a.0) });
+                (wanted, printed) => {
+                    return Some(Offsets {
+                        expected: wanted.map(|(at, _)| at),
+                        actual: printed.map(|(at, _)| at),
+                    });
                 }
             }
         }
     }
 
     /// Each word and where it starts. Where spaces matter, each run of them is a word too.
+    ///
+    /// `to  be` gives `to` at 0 and `be` at 4.
     fn split(self, text: &str) -> impl Iterator<Item = (usize, &str)> {
-        let runs =
-            text.as_bytes().chunk_by(|a, b| a.is_ascii_whitespace() == b.is_ascii_whitespace());
+        let runs = text
+            .as_bytes()
+            .chunk_by(|left, right| left.is_ascii_whitespace() == right.is_ascii_whitespace());
         let words = runs.scan(0, move |next, run| {
             *next += run.len();
             Some((*next - run.len(), &text[*next - run.len()..*next]))
@@ -133,18 +163,23 @@ impl Words {
         words.filter(move |(_, word)| self.match_spaces || !word.trim_ascii().is_empty())
     }
 
+    /// Whether two words count as the same: `Yes` and `yes` do, unless letter case matters.
     fn agree(self, wanted: &str, printed: &str) -> bool {
-        let number = |word: &str| word.parse::<f64>().ok().filter(|number| number.is_finite());
-        let is_near = |(wanted, printed): (f64, f64)| {
-            let margins = [self.absolute, self.relative.map(|part| part * wanted.abs())];
-            let rounding = 4.0 * f64::EPSILON * wanted.abs();
-            margins
-                .into_iter()
-                .flatten()
-                .any(|margin| (wanted - printed).abs() <= margin + rounding)
-        };
         wanted == printed
             || !self.match_case && wanted.eq_ignore_ascii_case(printed)
-            || number(wanted).zip(number(printed)).is_some_and(is_near)
+            || self.are_near(wanted, printed)
     }
+
+    /// Whether both are numbers, within a tolerance: `3.14` and `3.141` are within 0.01.
+    fn are_near(self, wanted: &str, printed: &str) -> bool {
+        let Some(wanted) = finite_number(wanted) else { return false };
+        let Some(printed) = finite_number(printed) else { return false };
+        let margins = [self.absolute, self.relative.map(|part| part * wanted.abs())];
+        let rounding = 4.0 * f64::EPSILON * wanted.abs();
+        margins.into_iter().flatten().any(|margin| (wanted - printed).abs() <= margin + rounding)
+    }
+}
+
+fn finite_number(word: &str) -> Option<f64> {
+    word.parse::<f64>().ok().filter(|number| number.is_finite())
 }

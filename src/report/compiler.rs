@@ -8,7 +8,6 @@ const MOST_LINES_EACH: usize = 8;
 /// Later errors often follow from the first, and warnings can wait until it builds.
 pub fn first_errors(messages: &str) -> Vec<String> {
     let all = split(messages);
-    let is_warning = |lines: &Vec<&str>| lines.iter().any(|line| line.contains(" warning: "));
     let errors: Vec<_> = all.iter().filter(|lines| !is_warning(lines)).cloned().collect();
     first(if errors.is_empty() { &all } else { &errors }, "error")
 }
@@ -38,21 +37,31 @@ fn show(line: &str) -> String {
 
 /// Each message with its source lines and notes, and the line before that names its function.
 fn split(messages: &str) -> Vec<Vec<&str>> {
-    let is_context = |line: &str| line.contains("n function ") || line.contains(": At top level");
-    let is_heading = |line: &str| {
-        !line.starts_with(' ')
-            && [" warning: ", "error: ", "undefined reference"].iter().any(|s| line.contains(s))
-    };
     let mut split: Vec<Vec<&str>> = Vec::new();
     for line in messages.lines() {
-        let starts_new = |last: &Vec<&str>| {
-            let opens = is_heading(line) || !line.starts_with(' ') && is_context(line);
-            opens && last.iter().any(|line| is_heading(line))
-        };
         match split.last_mut() {
-            Some(last) if !starts_new(last) => last.push(line),
+            Some(last) if !starts_another(line, last) => last.push(line),
             _ => split.push(vec![line]),
         }
     }
     split
+}
+
+/// Whether `line` is no part of the `message` before it.
+fn starts_another(line: &str, message: &[&str]) -> bool {
+    (is_heading(line) || is_context(line)) && message.iter().any(|line| is_heading(line))
+}
+
+fn is_heading(line: &str) -> bool {
+    const SIGNS: [&str; 3] = [" warning: ", "error: ", "undefined reference"];
+    !line.starts_with(' ') && SIGNS.iter().any(|sign| line.contains(sign))
+}
+
+/// Such as "a.c: In function 'main':".
+fn is_context(line: &str) -> bool {
+    !line.starts_with(' ') && (line.contains("n function ") || line.contains(": At top level"))
+}
+
+fn is_warning(message: &[&str]) -> bool {
+    message.iter().any(|line| line.contains(" warning: "))
 }

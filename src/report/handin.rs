@@ -3,34 +3,34 @@
 use super::page::{BOLD, GOOD, MIXED, Page, paint};
 use crate::files::Files;
 use crate::handin::{HandIn, Published, Timing};
-use crate::text::{count, decode, thousands, visible};
+use crate::text::{count, decode, thousands, visible, widest};
 
-pub fn receipt(published: &Published, it: &HandIn, files: &Files) -> String {
+pub fn receipt(published: &Published, hand_in: &HandIn, files: &Files) -> String {
     let mut page = Page::default();
     page.line(paint(
         GOOD.bold(),
-        format_args!("Handed in {} for {}.", visible(&published.name), visible(&it.student)),
+        format_args!("Handed in {} for {}.", visible(&published.name), visible(&hand_in.student)),
     ));
-    describe(&mut page, published, it, files);
+    describe(&mut page, published, hand_in, files);
     page.finish()
 }
 
-fn describe(page: &mut Page, published: &Published, it: &HandIn, files: &Files) {
+fn describe(page: &mut Page, published: &Published, hand_in: &HandIn, files: &Files) {
     for (name, bytes) in files {
         page.remark("file", format_args!("{} ({} bytes)", visible(name), thousands(bytes.len())));
     }
-    page.remark("time", when(published, it));
-    page.remark("sha256", &it.sha256);
+    page.remark("time", when(published, hand_in));
+    page.remark("sha256", &hand_in.sha256);
 }
 
-pub fn when(published: &Published, it: &HandIn) -> String {
-    let timing = match (&it.by, published.timing_of(it)) {
+pub fn when(published: &Published, hand_in: &HandIn) -> String {
+    let timing = match (&hand_in.by, published.timing_of(hand_in)) {
         (Some(staff), _) => format!("handed in by {} of the staff", visible(staff)),
         (None, Timing::OnTime) => "on time".to_owned(),
         (None, Timing::Late(days)) => lateness(published, days),
         (None, Timing::TooLate) => "too late to count".to_owned(),
     };
-    format!("{}, {timing}", published.show(it.time))
+    format!("{}, {timing}", published.show(hand_in.time))
 }
 
 pub fn lateness(published: &Published, days: u32) -> String {
@@ -49,19 +49,20 @@ pub fn stored(
     working: Option<&Files>,
 ) -> String {
     let mut page = Page::default();
-    let (name, due) = (visible(&published.name), published.show(published.due(student)));
+    let name = visible(&published.name);
+    let due = published.show(published.due(student));
     page.line(format_args!(
         "{}, due {due}",
         paint(BOLD, format_args!("{name} for {}", visible(student)))
     ));
     page.gap();
-    for (index, it) in all.iter().enumerate() {
+    for (index, hand_in) in all.iter().enumerate() {
         let counts = if published.counting(all) == Some(index) {
             paint(BOLD, "  (this one counts)")
         } else {
             String::new()
         };
-        page.line(format_args!("{:>3}  {}{counts}", index + 1, when(published, it)));
+        page.line(format_args!("{:>3}  {}{counts}", index + 1, when(published, hand_in)));
     }
     page.gap();
     let Some((index, files)) = chosen else {
@@ -89,19 +90,19 @@ pub fn stored(
 }
 
 fn differences(stored: &Files, working: &Files) -> Vec<String> {
-    let has = |files: &Files, name: &str| files.iter().any(|(other, _)| other == name);
-    let changed = working.iter().filter(|file| !stored.contains(file));
-    let changed = changed.map(|(name, _)| {
-        format!("{} {}", visible(name), if has(stored, name) { "has changed" } else { "is new" })
-    });
-    changed
-        .chain(
-            stored
-                .iter()
-                .filter(|(name, _)| !has(working, name))
-                .map(|(name, _)| format!("{} is gone", visible(name))),
-        )
-        .collect()
+    let mut differences = Vec::new();
+    for (name, _) in working.iter().filter(|file| !stored.contains(file)) {
+        let change = if has_file(stored, name) { "has changed" } else { "is new" };
+        differences.push(format!("{} {change}", visible(name)));
+    }
+    for (name, _) in stored.iter().filter(|(name, _)| !has_file(working, name)) {
+        differences.push(format!("{} is gone", visible(name)));
+    }
+    differences
+}
+
+fn has_file(files: &Files, name: &str) -> bool {
+    files.iter().any(|(other, _)| other == name)
 }
 
 pub fn contents(files: &Files) -> String {
@@ -109,11 +110,12 @@ pub fn contents(files: &Files) -> String {
     for (name, bytes) in files {
         page.gap();
         page.line(paint(BOLD, format_args!("==> {} <==", visible(name))));
-        match bytes.contains(&0) {
-            true => page.line("(not text)"),
-            false => decode(bytes)
-                .lines()
-                .for_each(|line| page.line(visible(&line.replace('\t', "    ")))),
+        if bytes.contains(&0) {
+            page.line("(not text)");
+        } else {
+            for line in decode(bytes).lines() {
+                page.line(visible(&line.replace('\t', "    ")));
+            }
         }
     }
     page.finish()
@@ -121,16 +123,18 @@ pub fn contents(files: &Files) -> String {
 
 /// For staff: a line for each student.
 pub fn status(published: &Published) -> String {
-    let (mut page, students, mut handed_in) = (Page::default(), &published.course.students, 0);
-    let width = |texts: &mut dyn Iterator<Item = &String>| {
-        texts.map(|text| text.chars().count()).max().unwrap_or(0)
-    };
-    let (id_width, section_width) = (width(&mut students.keys()), width(&mut students.values()));
+    let students = &published.course.students;
+    let id_width = widest(students.keys());
+    let section_width = widest(students.values());
+    let mut page = Page::default();
+    let mut handed_in = 0;
     for (id, section) in students {
         let all = published.frozen(id);
         handed_in += usize::from(published.counting(&all).is_some());
         let state = match published.counting(&all).map(|index| &all[index]).or(all.last()) {
-            Some(it) => format!("{} ({})", when(published, it), count(all.len(), "submission")),
+            Some(hand_in) => {
+                format!("{} ({})", when(published, hand_in), count(all.len(), "submission"))
+            }
             None => {
                 paint(MIXED, format_args!("nothing, due {}", published.show(published.due(id))))
             }

@@ -6,8 +6,7 @@ use similar::{DiffTag, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, FAINT, GOOD, PLAIN, Page, TYPED, paint};
-use crate::dialogue::Outcome;
-use crate::dialogue::{Exchange, Input, Recording, Start};
+use crate::dialogue::{Exchange, Input, Outcome, Recording, Start};
 use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
 use crate::text::{count, decode, line_around, line_number, shorten, visible};
 
@@ -82,6 +81,16 @@ pub fn draw_dialogue(
     in_full: bool,
 ) {
     draw_start(page, &run.start, in_full);
+    let before = if in_full { LINES_IN_FULL } else { LINES_BEFORE };
+    let after = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    draw_near_focus(page, &lines_through(run, difference), before, after);
+    if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
+        draw_stderr(page, run, after);
+    }
+}
+
+/// The dialogue as far as the output that holds `difference`, and the ending if that comes next.
+fn lines_through(run: &Recording, difference: Option<&Difference>) -> Vec<Line> {
     let last = run.exchanges.len() - 1;
     let (mut lines, reaches_end) =
         match difference.map(|difference| (difference, &difference.place)) {
@@ -95,40 +104,53 @@ pub fn draw_dialogue(
                 (lines, *exchange == last)
             }
         };
-    lines.extend(reaches_end.then(|| ending(run.outcome)));
-    let (before, after) =
-        if in_full { (LINES_IN_FULL, LINES_IN_FULL) } else { (LINES_BEFORE, LINES_AFTER) };
+    if reaches_end {
+        lines.push(ending(run.outcome));
+    }
+    lines
+}
+
+/// With no line in focus, the last ones are drawn.
+fn draw_near_focus(page: &mut Page, lines: &[Line], before: usize, after: usize) {
     let focus = lines.iter().position(|line| line.focus).unwrap_or(lines.len());
     let last_focus =
         lines.iter().rposition(|line| line.focus).unwrap_or(focus).min(focus + 2 * after);
-    let shown = focus.saturating_sub(before)..lines.len().min(last_focus + after + 1);
-    let dots = |hidden: bool| hidden.then(|| Line::new(Role::Aside, "..."));
-    let (top, bottom) = (dots(shown.start > 0), dots(shown.end < lines.len()));
-    top.iter().chain(&lines[shown]).chain(&bottom).for_each(|line| line.draw(page));
-    if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
-        draw_stderr(page, run, after);
+    let start = focus.saturating_sub(before);
+    let end = lines.len().min(last_focus + after + 1);
+    let dots = Line::new(Role::Aside, "...");
+    if start > 0 {
+        dots.draw(page);
+    }
+    for line in &lines[start..end] {
+        line.draw(page);
+    }
+    if end < lines.len() {
+        dots.draw(page);
     }
 }
 
 fn draw_start(page: &mut Page, start: &Start, in_full: bool) {
     let most = if in_full { LINES_IN_FULL } else { LINES_AFTER };
-    let draw_text = |page: &mut Page, role, bytes: &[u8]| {
-        let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
-        lines.by_ref().take(most).for_each(|line| Line::new(role, &decode(line)).draw(page));
-        if let more @ 1.. = lines.count() {
-            Line::new(Role::Aside, &format!("({})", count(more, "more line"))).draw(page);
-        }
-    };
     if !start.arguments.is_empty() {
         let words = shlex::try_join(start.arguments.iter().map(String::as_str));
         Line::new(Role::Arguments, &words.unwrap_or_default()).draw(page);
     }
     for (name, content) in &start.given {
         Line::new(Role::Aside, &format!("(the file {name} holds)")).draw(page);
-        draw_text(page, Role::Given, content);
+        draw_first_lines(page, Role::Given, content, most);
     }
     if let Some(input) = &start.piped {
-        draw_text(page, Role::Piped, input);
+        draw_first_lines(page, Role::Piped, input, most);
+    }
+}
+
+fn draw_first_lines(page: &mut Page, role: Role, bytes: &[u8], most: usize) {
+    let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+    for line in lines.by_ref().take(most) {
+        Line::new(role, &decode(line)).draw(page);
+    }
+    if let more @ 1.. = lines.count() {
+        Line::new(Role::Aside, &format!("({})", count(more, "more line"))).draw(page);
     }
 }
 
@@ -148,9 +170,11 @@ pub fn draw_example(page: &mut Page, difference: &Difference) {
         }
         line.draw(page);
         let fits = role == Role::Yours && !text.is_empty() && text.len() <= WIDTH;
-        caret = fits.then(|| visible(&text[..column]).width());
+        caret = if fits { Some(visible(&text[..column]).width()) } else { None };
     }
-    if let Some(column) = caret.filter(|_| difference.nature != Nature::Slip(SlipKind::Wording)) {
+    if let Some(column) = caret
+        && difference.nature != Nature::Slip(SlipKind::Wording)
+    {
         page.line(format_args!("{:13}{:column$}{}", "", "", paint(BAD, "^")));
     }
 }
@@ -195,7 +219,9 @@ fn draw_stderr(page: &mut Page, run: &Recording, most: usize) {
         Line::new(Role::Aside, &format!("({} of stderr)", count(skipped, "earlier line")))
             .draw(page);
     }
-    text.lines().skip(skipped).for_each(|line| Line::new(Role::Stderr, line).draw(page));
+    for line in text.lines().skip(skipped) {
+        Line::new(Role::Stderr, line).draw(page);
+    }
 }
 
 /// The lines of one side that lie near the difference.
@@ -208,20 +234,23 @@ struct Excerpt<'a> {
 
 impl<'a> Excerpt<'a> {
     fn new(role: Role, side: &'a Side, other: &Side) -> Self {
-        let index = |side: &Side| side.at.map(|at| line_number(side.text.as_bytes(), at) - 1);
-        let first = index(side).or(index(other)).unwrap_or(0).saturating_sub(LINES_IN_FULL / 2);
+        let first =
+            line_index(side).or(line_index(other)).unwrap_or(0).saturating_sub(LINES_IN_FULL / 2);
         let column = side.at.map(|at| at - line_around(&side.text, at).start);
         let lines = side.text.split_inclusive('\n').skip(first).take(LINES_IN_FULL).collect();
-        Self { role, lines, focus: index(side).map(|line| line - first).zip(column) }
+        Self { role, lines, focus: line_index(side).map(|line| line - first).zip(column) }
     }
 
     /// Lines that differ only by slips pair up, except for the one in focus.
     fn keys(&self) -> Vec<String> {
-        let key = |(index, line): (usize, &&str)| match self.focus {
+        (0..self.lines.len()).map(|index| self.key(index)).collect()
+    }
+
+    fn key(&self, index: usize) -> String {
+        match self.focus {
             Some((focus, _)) if focus == index => format!(" {}", self.role as u8),
-            _ => skeleton(line),
-        };
-        self.lines.iter().enumerate().map(key).collect()
+            _ => skeleton(self.lines[index]),
+        }
     }
 
     fn changed(&self, index: usize) -> Option<Line> {
@@ -231,29 +260,33 @@ impl<'a> Excerpt<'a> {
                 Some(Line { focus: true, ..Line::around(self.role, text, column) })
             }
             _ if !text.trim().is_empty() => Some(Line::new(self.role, text)),
-            _ => (self.role == Role::Yours).then(|| Line::new(Role::Printed, text)),
+            _ if self.role == Role::Yours => Some(Line::new(Role::Printed, text)),
+            _ => None,
         }
     }
 }
 
+/// The index of the line that holds this side's difference.
+fn line_index(side: &Side) -> Option<usize> {
+    side.at.map(|at| line_number(side.text.as_bytes(), at) - 1)
+}
+
+fn first_lines(role: Role, side: &Side) -> impl Iterator<Item = Line> {
+    side.text.lines().take(LINES_IN_FULL).map(move |line| Line::new(role, line))
+}
+
 fn compare(difference: &Difference) -> Vec<Line> {
     if let Nature::Absent { .. } = difference.nature {
-        let lines = |role, side: &Side| {
-            side.text
-                .lines()
-                .take(LINES_IN_FULL)
-                .map(|line| Line::new(role, line))
-                .collect::<Vec<_>>()
-        };
-        let wanted = lines(Role::Expected, &difference.expected)
-            .into_iter()
-            .map(|line| Line { focus: true, ..line });
-        return lines(Role::Yours, &difference.actual).into_iter().chain(wanted).collect();
+        let printed = first_lines(Role::Yours, &difference.actual);
+        let wanted = first_lines(Role::Expected, &difference.expected);
+        return printed.chain(wanted.map(|line| Line { focus: true, ..line })).collect();
     }
     let wanted = Excerpt::new(Role::Expected, &difference.expected, &difference.actual);
     let printed = Excerpt::new(Role::Yours, &difference.actual, &difference.expected);
-    let (old, new) = (wanted.keys(), printed.keys());
-    let [old, new] = [&old, &new].map(|keys| keys.iter().map(String::as_str).collect::<Vec<_>>());
+    let wanted_keys = wanted.keys();
+    let printed_keys = printed.keys();
+    let old: Vec<&str> = wanted_keys.iter().map(String::as_str).collect();
+    let new: Vec<&str> = printed_keys.iter().map(String::as_str).collect();
     let diff = TextDiff::configure().timeout(Duration::from_secs(1)).diff_slices(&old, &new);
     let mut lines = Vec::new();
     for step in diff.ops() {

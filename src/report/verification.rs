@@ -28,8 +28,6 @@ pub fn report(verification: &Verification, review: &str) -> String {
         summary(verification),
     ));
     page.line(marks(verification.marks));
-    let is_pending =
-        |checked: &Checked| matches!(checked.drift, Some(Drift::Changed { pending: Some(_), .. }));
     if verification.checks.iter().any(is_pending) {
         page.line(format_args!("To accept or reject the changes: {}", visible(review)));
     }
@@ -54,16 +52,19 @@ pub fn report(verification: &Verification, review: &str) -> String {
     page.finish()
 }
 
+fn is_pending(checked: &Checked) -> bool {
+    matches!(checked.drift, Some(Drift::Changed { pending: Some(_), .. }))
+}
+
 pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
-    let heading = |word| format!("{} {}", paint(BAD.bold(), word), paint(BOLD, visible(name)));
     match drift {
         None => {}
         Some(Drift::Broken(why)) => {
-            page.line(heading("broken"));
+            page.line(heading("broken", name));
             page.line(format_args!("  {}", visible(why)));
         }
         Some(Drift::Changed { old, new, pending }) => {
-            page.line(heading("changed"));
+            page.line(heading("changed", name));
             diff::show(page, old, new, MOST_DIFF_LINES);
             if let Some(path) = pending {
                 page.remark("pending", visible(&path.display().to_string()));
@@ -72,25 +73,35 @@ pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
     }
 }
 
+fn heading(word: &str, name: &str) -> String {
+    format!("{} {}", paint(BAD.bold(), word), paint(BOLD, visible(name)))
+}
+
 pub(super) fn summary(verification: &Verification) -> String {
     let (replayed, others) = verification.checks.split_at(verification.replayed);
-    let failed =
-        |checks: &[Checked]| checks.iter().filter(|checked| checked.drift.is_some()).count();
     let cases = count(replayed.len(), "case");
-    let reference = match failed(replayed) {
+    let reference = match count_failed(replayed) {
         0 => format!("The reference matches all of {cases}."),
         drifted => format!("The reference differs in {drifted} of {cases}."),
     };
-    match (others.len(), failed(others)) {
+    match (others.len(), count_failed(others)) {
         (0, _) => reference,
         (all, 0) => format!("{reference} {} passed.", count(all, "other check")),
         (_, failed) => format!("{reference} {} failed.", count(failed, "other check")),
     }
 }
 
+fn count_failed(checks: &[Checked]) -> usize {
+    checks.iter().filter(|checked| checked.drift.is_some()).count()
+}
+
 fn marks([main, extra, by_ta]: [Marks; 3]) -> String {
-    let part = |marks: Marks, what| {
-        if marks > Marks::ZERO { format!(", and {marks} {what}") } else { String::new() }
-    };
-    format!("It is marked out of {main}{}{}.", part(extra, "extra"), part(by_ta, "from a TA"))
+    let mut sentence = format!("It is marked out of {main}");
+    if extra > Marks::ZERO {
+        sentence += &format!(", and {extra} extra");
+    }
+    if by_ta > Marks::ZERO {
+        sentence += &format!(", and {by_ta} from a TA");
+    }
+    sentence + "."
 }

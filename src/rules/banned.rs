@@ -64,8 +64,9 @@ fn recursion(code: &Code) -> Vec<Breach> {
     let functions = code.functions().into_iter();
     functions
         .filter(|function| code.reached_from(function.name).contains(function.name))
-        .map(|f| {
-            f.file.breach(line(f.node), format!("`{}` calls itself, which is not allowed", f.name))
+        .map(|function| {
+            let problem = format!("`{}` calls itself, which is not allowed", function.name);
+            function.file.breach(line(function.node), problem)
         })
         .collect()
 }

@@ -10,16 +10,7 @@ pub fn required(code: &Code, signature: &Signature) -> Vec<Breach> {
     let name = &signature.name;
     let functions = code.functions();
     let Some(function) = functions.iter().find(|function| function.name == name) else {
-        let is_near = |other: &&Function<'_>| {
-            strsim::levenshtein(&other.name.to_lowercase(), &name.to_lowercase()) <= 2
-        };
-        return vec![match functions.iter().find(is_near) {
-            Some(near) => near.file.breach(
-                line(near.node),
-                format!("there is no function `{name}`, only `{}`", near.name),
-            ),
-            None => code.files[0].lack(format!("there is no function `{name}`")),
-        }];
+        return vec![missing(code, &functions, name)];
     };
     let mut problems = Vec::new();
     let has = parameter_count(function);
@@ -40,6 +31,21 @@ pub fn required(code: &Code, signature: &Signature) -> Vec<Breach> {
     problems.into_iter().map(|problem| function.file.breach(line(function.node), problem)).collect()
 }
 
+/// It points at a function with nearly that name, if there is one.
+fn missing(code: &Code, functions: &[Function<'_>], name: &str) -> Breach {
+    let wanted = name.to_lowercase();
+    let near = functions
+        .iter()
+        .find(|other| strsim::levenshtein(&other.name.to_lowercase(), &wanted) <= 2);
+    match near {
+        Some(near) => near.file.breach(
+            line(near.node),
+            format!("there is no function `{name}`, only `{}`", near.name),
+        ),
+        None => code.files[0].lack(format!("there is no function `{name}`")),
+    }
+}
+
 fn parameter_count(function: &Function<'_>) -> usize {
     let parameters = function.declared.parameters().map(named_children).unwrap_or_default();
     parameters.into_iter().filter(|&parameter| function.file.text_of(parameter) != "void").count()
@@ -55,18 +61,22 @@ fn returns(function: &Function<'_>) -> Returns {
 }
 
 pub fn defined(code: &Code, name: &str, value: &str) -> Vec<Breach> {
-    let bare = |text: &str| text.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "");
     let wanted = format!("#define {name} {value}");
     let wanted = wanted.trim();
     for file in &code.files {
-        if let Some(Macro { line, body, .. }) = file.macros().into_iter().find(|it| it.name == name)
+        if let Some(Macro { line, body, .. }) =
+            file.macros().into_iter().find(|found| found.name == name)
         {
-            let is_right = value.is_empty() || bare(&body.concat()) == bare(value);
-            return (!is_right)
-                .then(|| file.breach(line, format!("this should be `{wanted}`")))
-                .into_iter()
-                .collect();
+            if value.is_empty() || bare(&body.concat()) == bare(value) {
+                return Vec::new();
+            }
+            return vec![file.breach(line, format!("this should be `{wanted}`"))];
         }
     }
     vec![code.files[0].lack(format!("there is no `{wanted}`"))]
+}
+
+/// A macro's value without its spaces and parentheses.
+fn bare(value: &str) -> String {
+    value.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "")
 }

@@ -21,7 +21,8 @@ pub struct Declared<'a> {
 
 impl<'a> Declared<'a> {
     pub fn by(mut declarator: Node<'a>) -> Option<Self> {
-        let (mut nearest, mut has_pointer) = (None, false);
+        let mut nearest = None;
+        let mut has_pointer = false;
         while declarator.kind() != "identifier" {
             if let "pointer_declarator" | "array_declarator" | "function_declarator" =
                 declarator.kind()

@@ -25,20 +25,33 @@ pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<V
     // A student's own meaning for a name comes first.
     let macros: BTreeMap<_, _> = original.macros().into_iter().chain(code.macros()).collect();
     let functions = code.functions();
-    let changed = |wanted: &Function<'_>| {
+    let mut breaches = Vec::new();
+    for wanted in original.functions() {
         let name = wanted.name;
         let Some(found) = functions.iter().find(|function| function.name == name) else {
-            return Some(code.files[0].lack(format!("the given function `{name}` is missing")));
+            breaches.push(code.files[0].lack(format!("the given function `{name}` is missing")));
+            continue;
         };
-        let old = Outline::of(wanted, &original.macros(), may_call);
+        let old = Outline::of(&wanted, &original.macros(), may_call);
         let new = Outline::of(found, &macros, may_call);
-        let same = old.iter().zip(&new).take_while(|(old, new)| old.0 == new.0).count();
-        let line = new.get(same).map_or(found.node.end_position().row + 1, |(_, line)| *line);
-        (same < old.len().max(new.len())).then(|| {
-            found.file.breach(line, format!("`{name}` must stay as it was given, and differs here"))
-        })
-    };
-    Ok(original.functions().iter().filter_map(changed).collect())
+        breaches.extend(first_change(found, &old, &new));
+    }
+    Ok(breaches)
+}
+
+/// Where the `new` outline, which is that of `function`, parts from the `old`.
+fn first_change(
+    function: &Function<'_>,
+    old: &[(String, usize)],
+    new: &[(String, usize)],
+) -> Option<Breach> {
+    let same = old.iter().zip(new).take_while(|((old, _), (new, _))| old == new).count();
+    if same == old.len().max(new.len()) {
+        return None;
+    }
+    let line = new.get(same).map_or(function.node.end_position().row + 1, |(_, line)| *line);
+    let problem = format!("`{}` must stay as it was given, and differs here", function.name);
+    Some(function.file.breach(line, problem))
 }
 
 struct Outline<'a> {
@@ -73,7 +86,9 @@ impl<'a> Outline<'a> {
         for (place, parameter) in parameters.into_iter().flat_map(Declared::all_in).enumerate() {
             outline.locals.insert(file.text_of(parameter.name), format!("parameter {place}"));
         }
-        function.node.child_by_field_name("body").into_iter().for_each(|body| outline.add(body));
+        if let Some(body) = function.node.child_by_field_name("body") {
+            outline.add(body);
+        }
         let mut words = outline.words;
         let last_words = words.iter().rev().map(|(word, _)| word.as_str());
         if function.name == "main" && last_words.take(3).eq([";", "0", "return"]) {
@@ -87,14 +102,15 @@ impl<'a> Outline<'a> {
     }
 
     fn add(&mut self, node: Node<'a>) {
-        let field = |name| node.child_by_field_name(name);
         match node.kind() {
             "comment" => {}
             "compound_statement" | "parenthesized_expression" => {
-                named_children(node).into_iter().for_each(|child| self.add(child))
+                for child in named_children(node) {
+                    self.add(child);
+                }
             }
             "expression_statement"
-                if named_children(node).iter().all(|&e| self.is_allowed_call(e)) => {}
+                if named_children(node).iter().all(|&child| self.is_allowed_call(child)) => {}
             "declaration" => self.declare(node),
             "binary_expression" | "unary_expression" => match self.negated(node) {
                 Some(operand) => self.enclose("not", &[operand], node),
@@ -107,8 +123,7 @@ impl<'a> Outline<'a> {
             _ => {
                 for child in children(node) {
                     // A body is enclosed whether or not it has braces, so that its extent counts.
-                    let is_body = [field("body"), field("consequence")].contains(&Some(child));
-                    if is_body || child.kind() == "else_clause" {
+                    if is_body(child, node) {
                         self.enclose("", &[child], child);
                     } else {
                         self.add(child);
@@ -120,7 +135,9 @@ impl<'a> Outline<'a> {
 
     fn enclose(&mut self, label: &str, nodes: &[Node<'a>], whole: Node<'a>) {
         self.say(format!("{label}("), whole);
-        nodes.iter().for_each(|&node| self.add(node));
+        for &node in nodes {
+            self.add(node);
+        }
         self.words.push((")".to_owned(), whole.end_position().row + 1));
     }
 
@@ -128,24 +145,32 @@ impl<'a> Outline<'a> {
     fn declare(&mut self, node: Node<'a>) {
         let kind = node.child_by_field_name("type").map_or("", |kind| self.file.text_of(kind));
         for declarator in node.children_by_field_name("declarator", &mut node.walk()) {
-            let Some(declared) = Declared::by(declarator).filter(|d| d.parameters().is_none())
-            else {
+            let Some(declared) = Declared::by(declarator) else { continue };
+            if declared.parameters().is_some() {
                 continue;
-            };
-            let (name, value) =
-                (self.file.text_of(declared.name), declarator.child_by_field_name("value"));
+            }
+            let name = self.file.text_of(declared.name);
+            let value = declarator.child_by_field_name("value");
             let bare =
                 value.and(declarator.child_by_field_name("declarator")).unwrap_or(declarator);
             let shape = self.file.tokens_in(bare).into_iter().filter(|token| token.text != name);
             let shape: String = shape.map(|token| self.constant(token.text)).collect();
             self.locals.insert(name, format!("{}{shape}", self.constant(kind)));
-            let is_zero = |value: &Node<'_>| {
-                self.file.tokens_in(*value).iter().all(|t| "{0}".contains(&self.constant(t.text)))
-            };
-            if let Some(value) = value.filter(|value| !is_zero(value)) {
+            if let Some(value) = value
+                && !self.is_all_zeros(value)
+            {
                 self.enclose("first value", &[declared.name, value], declarator);
             }
         }
+    }
+
+    /// Whether a first value is such as `0`, `false` or `{0}`.
+    fn is_all_zeros(&self, value: Node<'a>) -> bool {
+        self.file.tokens_in(value).iter().all(|token| "{0}".contains(&self.constant(token.text)))
+    }
+
+    fn stands_for(&self, node: Node<'_>, value: &str) -> bool {
+        self.constant(self.file.text_of(node)) == value
     }
 
     fn is_allowed_call(&self, expression: Node<'_>) -> bool {
@@ -156,12 +181,11 @@ impl<'a> Outline<'a> {
     /// `x`, if `node` is `!x`, `x == 0`, `0 == x` or `x != 1`.
     fn negated(&self, node: Node<'a>) -> Option<Node<'a>> {
         let field = |name| node.child_by_field_name(name);
-        let is_zero = |side: Node<'_>| self.constant(self.file.text_of(side)) == "0";
         match field("operator")?.kind() {
             "!" => field("argument"),
-            "==" if is_zero(field("right")?) => field("left"),
-            "!=" if self.constant(self.file.text_of(field("right")?)) == "1" => field("left"),
-            "==" if is_zero(field("left")?) => field("right"),
+            "==" if self.stands_for(field("right")?, "0") => field("left"),
+            "!=" if self.stands_for(field("right")?, "1") => field("left"),
+            "==" if self.stands_for(field("left")?, "0") => field("right"),
             _ => None,
         }
     }
@@ -188,4 +212,12 @@ impl<'a> Outline<'a> {
             _ => text,
         }
     }
+}
+
+/// Whether `child` is the body of a loop, or a branch of an `if`.
+fn is_body(child: Node<'_>, parent: Node<'_>) -> bool {
+    child.kind() == "else_clause"
+        || ["body", "consequence"]
+            .iter()
+            .any(|field| parent.child_by_field_name(field) == Some(child))
 }

@@ -133,7 +133,8 @@ fn search(root: &Path) -> Result<Vec<Candidate>> {
         let mut entries: Vec<_> = entries.flatten().collect();
         entries.sort_by_key(fs::DirEntry::file_name);
         for entry in entries {
-            let (name, path) = (entry.file_name(), entry.path());
+            let name = entry.file_name();
+            let path = entry.path();
             let Ok(kind) = entry.file_type() else { continue };
             if name.as_encoded_bytes().starts_with(b".")
                 || name == "__MACOSX"

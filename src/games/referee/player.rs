@@ -6,8 +6,7 @@ use super::goal::Step;
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
 use super::{Replay, remark};
-use crate::dialogue::Outcome;
-use crate::dialogue::{Ending, Exchange, Input, Recording, Template, Transcript};
+use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Template, Transcript};
 use crate::error::Result;
 use crate::games::board::Board;
 use crate::games::project6::{Move, SIZE, check_end_of_game};
@@ -44,19 +43,15 @@ pub enum Until {
 impl Player1<'_> {
     fn next_line(&self, so_far: &[Exchange<Vec<u8>>], board: &Board) -> Option<String> {
         let typed = so_far.len() - 1;
-        let games = 1 + so_far.iter().filter(|e| e.typed == Some(Input::Line(b"Y".into()))).count();
+        let inputs = so_far.iter().filter_map(|exchange| exchange.typed.as_ref());
+        let games = games_begun(inputs);
         if check_end_of_game(board) {
-            return Some(
-                if matches!(self.until, Until::Games(all) | Until::Told(all) if games < all) {
-                    "Y"
-                } else {
-                    "N"
-                }
-                .into(),
-            );
+            let plays_again =
+                matches!(self.until, Until::Games(all) | Until::Told(all) if games < all);
+            return Some(if plays_again { "Y" } else { "N" }.into());
         }
         if let Some(step) = self.steps.get(typed) {
-            return spell(step, board);
+            return line_for(step, board);
         }
         let square = match self.until {
             Until::StepsShown | Until::StepsAnswered | Until::Told(_) => None,
@@ -79,7 +74,15 @@ impl Player1<'_> {
     }
 }
 
-fn spell(step: &Step, board: &Board) -> Option<String> {
+/// Each `Y` that is typed begins another game.
+pub fn games_begun<'a>(inputs: impl IntoIterator<Item = &'a Input>) -> usize {
+    1 + inputs
+        .into_iter()
+        .filter(|input| matches!(input, Input::Line(line) if line == b"Y"))
+        .count()
+}
+
+fn line_for(step: &Step, board: &Board) -> Option<String> {
     let chosen = match step {
         // A shortened dialogue may bring an answer to the offer of another game too soon.
         Step::Text(text) => return Move::parse(text).map(|_| text.clone()),

@@ -38,10 +38,8 @@ pub struct Reenactment<'a> {
 
 impl<'a> Reenactment<'a> {
     pub fn of(exchanges: &[Exchange<Vec<u8>>], facts: &'a [Fact], replay: Replay) -> Self {
-        let read = |exchange: &Exchange<Vec<u8>>| {
-            Reading::new(facts, decode(&exchange.stdout).into(), exchange.typed.is_some())
-        };
-        let printed: Vec<_> = exchanges.iter().map(read).collect();
+        let printed: Vec<_> =
+            exchanges.iter().map(|exchange| reading_of(exchange, facts)).collect();
         let plays_again =
             replay == Replay::Required || printed.iter().any(Reading::offers_another_game);
         let mut console =
@@ -94,7 +92,8 @@ impl<'a> Reenactment<'a> {
     /// What a right program may have printed in this exchange. Where the handout leaves the words
     /// open and the program's own words will do, they are what is expected.
     pub fn expected_text(&self, index: usize) -> String {
-        let (printed, reference) = (&self.printed[index], &self.reference[index]);
+        let printed = &self.printed[index];
+        let reference = &self.reference[index];
         if self.was_refusal(index) && self.program_refused(index) {
             return printed.text.clone();
         }
@@ -105,12 +104,15 @@ impl<'a> Reenactment<'a> {
     }
 
     pub fn expected_exchanges(&self, exchanges: &[Exchange<Vec<u8>>]) -> Vec<Exchange<Template>> {
-        let expected = |(index, exchange): (usize, &Exchange<Vec<u8>>)| Exchange {
-            typed: exchange.typed.clone(),
-            stdout: Template::literal(&encode(&self.expected_text(index))),
-            stderr: Template::default(),
-        };
-        exchanges.iter().take(self.reference.len()).enumerate().map(expected).collect()
+        let mut expected = Vec::new();
+        for (index, exchange) in exchanges.iter().take(self.reference.len()).enumerate() {
+            expected.push(Exchange {
+                typed: exchange.typed.clone(),
+                stdout: Template::literal(&encode(&self.expected_text(index))),
+                stderr: Template::default(),
+            });
+        }
+        expected
     }
 
     /// Whether the last exchange is right enough for the game to go on.
@@ -123,6 +125,10 @@ impl<'a> Reenactment<'a> {
             self.facts,
         )
     }
+}
+
+fn reading_of<'a>(exchange: &Exchange<Vec<u8>>, facts: &'a [Fact]) -> Reading<'a> {
+    Reading::new(facts, decode(&exchange.stdout).into(), exchange.typed.is_some())
 }
 
 fn typed_move(input: &Input) -> Option<Move> {

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::goal::{Aim, Step, parse_aims};
-use super::player::{Player1, Until};
+use super::player::{Player1, Until, games_begun};
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
 use super::{Replay, reading};
@@ -69,11 +69,11 @@ impl Search for Survey<'_> {
             Prospects::towards(self.unseen.clone())
         };
         self.seeds += BATCH;
-        let goes_on = !self.unseen.is_empty();
-        (self.seeds - BATCH + 1..=self.seeds)
-            .filter(|_| goes_on)
-            .map(|seed| Trial { seed, ..Trial::default() })
-            .collect()
+        if self.unseen.is_empty() {
+            return Vec::new();
+        }
+        let seeds = self.seeds - BATCH + 1..=self.seeds;
+        seeds.map(|seed| Trial { seed, ..Trial::default() }).collect()
     }
 
     fn tester(&self, trial: &Trial, _: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
@@ -83,11 +83,9 @@ impl Search for Survey<'_> {
         let (steps, until) = match &trial.inputs {
             Some(inputs) => (
                 moves(inputs).into_iter().map(Step::Text).collect(),
-                Until::Told(
-                    1 + inputs.iter().filter(|it| **it == Input::Line(b"Y".into())).count(),
-                ),
+                Until::Told(games_begun(inputs)),
             ),
-            None => (mischief(attempt), Until::Games(games)),
+            None => (opening_with_refusals(attempt), Until::Games(games)),
         };
         Ok(Some(Box::new(Player1 {
             facts: self.facts,
@@ -111,31 +109,26 @@ impl Search for Survey<'_> {
     }
 
     fn coverage(&self) -> String {
-        let (reached, all) = (thousands(self.all - self.unseen.len()), thousands(self.all));
+        let reached = thousands(self.all - self.unseen.len());
+        let all = thousands(self.all);
         format!("{reached} of the {all} positions, in {}", count(self.games, "game"))
     }
 
     fn goal(&self, run: &Recording) -> Option<String> {
         let game = self.reenact(run);
         let typed: Vec<Input> = run.inputs().cloned().collect();
-        let (moves, last) = (moves(&typed), game.positions().pop().unwrap_or_default());
-        Some(
-            if moves.iter().any(|line| Move::parse(line).is_none())
-                && self.replay == Replay::Required
-            {
-                "play again twice, then quit".to_owned()
-            } else if last == Position::default()
-                || (1..game.reference.len()).any(|index| game.was_refusal(index))
-            {
-                let steps = moves
-                    .into_iter()
-                    .filter(|line| Move::parse(line).is_some())
-                    .chain(["a free square".to_owned()]);
-                format!("type {}", steps.collect::<Vec<_>>().join(" then "))
-            } else {
-                format!("reach {last}")
-            },
-        )
+        let mut moves = moves(&typed);
+        if self.replay == Replay::Required && moves.iter().any(|line| Move::parse(line).is_none()) {
+            return Some("play again twice, then quit".to_owned());
+        }
+        let last = game.positions().pop().unwrap_or_default();
+        let has_refusal = (1..game.reference.len()).any(|index| game.was_refusal(index));
+        if last != Position::default() && !has_refusal {
+            return Some(format!("reach {last}"));
+        }
+        moves.retain(|line| Move::parse(line).is_some());
+        moves.push("a free square".to_owned());
+        Some(format!("type {}", moves.join(" then ")))
     }
 }
 
@@ -149,7 +142,7 @@ fn moves(inputs: &[Input]) -> Vec<String> {
 }
 
 /// Every fifth game opens with a square, and then with two moves that must be refused.
-fn mischief(attempt: usize) -> Vec<Step> {
+fn opening_with_refusals(attempt: usize) -> Vec<Step> {
     if !attempt.is_multiple_of(5) {
         return Vec::new();
     }

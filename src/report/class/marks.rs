@@ -6,103 +6,121 @@ use crate::class::{StudentTotal, as_text, to_csv};
 use crate::mark::RULES;
 use crate::text::visible;
 
+/// The headings that a group's or a TA's column must not be mistaken for.
+const FIXED: [&str; 12] = [
+    "id",
+    "name",
+    "section",
+    "deductions",
+    "extra",
+    "patch penalty",
+    "late",
+    "late penalty",
+    "override",
+    "total",
+    "status",
+    "note",
+];
+
+/// What a column holds for one student, if anything.
 type Cell<'a> = Box<dyn Fn(&StudentTotal) -> Option<String> + 'a>;
+
+struct Column<'a> {
+    heading: String,
+    cell: Cell<'a>,
+}
+
+impl<'a> Column<'a> {
+    fn new(heading: &str, cell: impl Fn(&StudentTotal) -> Option<String> + 'a) -> Self {
+        Self { heading: heading.to_owned(), cell: Box::new(cell) }
+    }
+}
 
 pub fn csv(assignment: &Assignment, totals: &[StudentTotal]) -> Vec<u8> {
     let columns = columns(assignment);
-    let header = columns.iter().map(|(heading, _)| heading.clone()).collect();
-    let rows = totals
-        .iter()
-        .map(|total| columns.iter().map(|(_, cell)| cell(total).unwrap_or_default()).collect());
-    let as_text =
-        |row: Vec<String>| row.iter().map(|cell| as_text(&visible(cell)).into_owned()).collect();
-    to_csv(&[header].into_iter().chain(rows).map(as_text).collect::<Vec<_>>())
+    let mut rows = vec![columns.iter().map(|column| safe_cell(&column.heading)).collect()];
+    for total in totals {
+        let cells = columns.iter().map(|column| (column.cell)(total).unwrap_or_default());
+        rows.push(cells.map(|cell| safe_cell(&cell)).collect());
+    }
+    to_csv(&rows)
 }
 
-fn columns(assignment: &Assignment) -> Vec<(String, Cell<'_>)> {
-    const FIXED: [&str; 12] = [
-        "id",
-        "name",
-        "section",
-        "deductions",
-        "extra",
-        "patch penalty",
-        "late",
-        "late penalty",
-        "override",
-        "total",
-        "status",
-        "note",
-    ];
-    let fixed = |heading: &str, cell: fn(&StudentTotal) -> Option<String>| {
-        (heading.to_owned(), Box::new(cell) as Cell<'_>)
-    };
-    let own = |name: &str, kind: &str| {
-        if FIXED.contains(&name) { format!("{name} ({kind})") } else { name.to_owned() }
-    };
-    let rules = || assignment.rules.iter().map(|rule| rule.credit);
+fn safe_cell(text: &str) -> String {
+    as_text(&visible(text)).into_owned()
+}
 
+fn columns(assignment: &Assignment) -> Vec<Column<'_>> {
     let mut columns = vec![
-        fixed("id", |it| Some(it.student.id.clone())),
-        fixed("name", |it| Some(it.student.name.clone())),
-        fixed("section", |it| Some(it.student.section.clone())),
+        Column::new("id", |total| Some(total.student.id.clone())),
+        Column::new("name", |total| Some(total.student.name.clone())),
+        Column::new("section", |total| Some(total.student.section.clone())),
     ];
-    let groups = assignment
-        .groups
-        .iter()
-        .filter(|group| group.credit != Credit::Advice)
-        .map(|group| group.name.as_str());
-    for name in rules()
-        .any(|credit| matches!(credit, Credit::Earns(_)))
-        .then_some(RULES)
-        .into_iter()
-        .chain(groups)
-    {
-        let cell = move |it: &StudentTotal| {
-            let earned = it
-                .automatic
-                .as_ref()?
-                .groups
-                .iter()
-                .filter(|(group, _)| group == name)
-                .map(|(_, marks)| *marks);
-            Some(earned.sum::<Marks>().to_string())
-        };
-        columns.push((own(name, "group"), Box::new(cell)));
+    if assignment.rules.iter().any(|rule| matches!(rule.credit, Credit::Earns(_))) {
+        columns.push(group_column(RULES));
     }
-    if rules().any(|credit| matches!(credit, Credit::Deducts(_))) {
-        columns.push(fixed("deductions", |it| Some(it.automatic.as_ref()?.deducted.to_string())));
+    for group in assignment.groups.iter().filter(|group| group.credit != Credit::Advice) {
+        columns.push(group_column(&group.name));
+    }
+    if assignment.rules.iter().any(|rule| matches!(rule.credit, Credit::Deducts(_))) {
+        columns.push(Column::new("deductions", |total| {
+            Some(total.automatic.as_ref()?.deducted.to_string())
+        }));
     }
     if assignment.worth(Total::Extra) > Marks::ZERO {
-        columns.push(fixed("extra", |it| Some(it.automatic.as_ref()?.extra.to_string())));
+        columns
+            .push(Column::new("extra", |total| Some(total.automatic.as_ref()?.extra.to_string())));
     }
     for (index, ta) in assignment.ta_marks.iter().enumerate() {
-        let cell = move |it: &StudentTotal| {
-            Some(it.ta_marks[index].map_or("missing".to_owned(), |marks| marks.to_string()))
-        };
-        columns.push((own(&ta.name, "TA"), Box::new(cell)));
+        columns.push(ta_column(&ta.name, index));
     }
     columns.extend([
-        fixed("patch penalty", |it| Some(it.patch_penalty?.to_string())),
-        fixed("late", |it| {
-            it.days_late.map(|days| days.to_string()).or(it.is_late.then(|| "yes".to_owned()))
+        Column::new("patch penalty", |total| Some(total.patch_penalty?.to_string())),
+        Column::new("late", lateness),
+        Column::new("late penalty", |total| {
+            total.days_late.map(|_| total.late_penalty.to_string())
         }),
-        fixed("late penalty", |it| it.days_late.map(|_| it.late_penalty.to_string())),
-        fixed("override", |it| Some(it.total_override?.to_string())),
-        fixed("total", |it| Some(it.total?.to_string())),
-        fixed("status", |it| Some(it.status.to_string())),
-        fixed("note", |it| {
-            let unmatched = (!it.is_matched).then_some("Matches nobody on the roster.");
-            let reason = reason(it);
-            Some(
-                unmatched
-                    .into_iter()
-                    .chain(reason.as_deref())
-                    .chain(it.comments.iter().map(String::as_str))
-                    .collect::<Vec<_>>()
-                    .join("; "),
-            )
-        }),
+        Column::new("override", |total| Some(total.total_override?.to_string())),
+        Column::new("total", |total| Some(total.total?.to_string())),
+        Column::new("status", |total| Some(total.status.to_string())),
+        Column::new("note", |total| Some(note(total))),
     ]);
     columns
+}
+
+fn group_column(name: &str) -> Column<'_> {
+    Column::new(&distinct_heading(name, "group"), move |total| {
+        let groups = total.automatic.as_ref()?.groups.iter();
+        let earned = groups.filter(|(group, _)| group == name).map(|(_, marks)| *marks);
+        Some(earned.sum::<Marks>().to_string())
+    })
+}
+
+fn ta_column(name: &str, index: usize) -> Column<'_> {
+    Column::new(&distinct_heading(name, "TA"), move |total| {
+        Some(total.ta_marks[index].map_or("missing".to_owned(), |marks| marks.to_string()))
+    })
+}
+
+fn distinct_heading(name: &str, kind: &str) -> String {
+    if FIXED.contains(&name) { format!("{name} ({kind})") } else { name.to_owned() }
+}
+
+/// The number of days if that is known, and otherwise only whether it was late.
+fn lateness(total: &StudentTotal) -> Option<String> {
+    match total.days_late {
+        Some(days) => Some(days.to_string()),
+        None if total.is_late => Some("yes".to_owned()),
+        None => None,
+    }
+}
+
+fn note(total: &StudentTotal) -> String {
+    let mut notes = Vec::new();
+    if !total.is_matched {
+        notes.push("Matches nobody on the roster.".to_owned());
+    }
+    notes.extend(reason(total));
+    notes.extend_from_slice(&total.comments);
+    notes.join("; ")
 }

@@ -57,11 +57,8 @@ impl Sources {
         let names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
         let findings = findings(rows, |named| locate(named, &names, &expected));
 
-        let is_wanted = |name: &str| {
-            is_among(name, &expected) || findings.iter().any(|it| it.file.as_deref() == Some(name))
-        };
-        texts.retain(|(name, _)| is_wanted(name) || looks_like_source(name));
-        texts.sort_by_key(|(name, _)| !is_wanted(name));
+        texts.retain(|(name, _)| is_wanted(name, &expected, &findings) || looks_like_source(name));
+        texts.sort_by_key(|(name, _)| !is_wanted(name, &expected, &findings));
         let mut room = MOST_BYTES;
         let shown = texts.into_iter().take(MOST_FILES);
         let files: Vec<_> =
@@ -93,6 +90,11 @@ impl Source {
     }
 }
 
+/// Whether the manifest or a finding names this file.
+fn is_wanted(name: &str, expected: &[&str], findings: &[Finding]) -> bool {
+    is_among(name, expected) || findings.iter().any(|finding| finding.file.as_deref() == Some(name))
+}
+
 /// Tabs are kept, for the browser to lay out.
 fn readable(line: &str) -> String {
     shorten(line, 0, LONGEST_LINE).split('\t').map(visible).collect::<Vec<_>>().join("\t")
@@ -101,8 +103,9 @@ fn readable(line: &str) -> String {
 /// Many cases find the same thing, and it is given once.
 fn findings<'n>(rows: &[Row], locate: impl Fn(&str) -> Option<&'n str>) -> Vec<Finding> {
     let mut seen = HashSet::new();
-    let all = rows.iter().flat_map(|row| pointers(row).into_iter().map(move |it| (row, it)));
-    all.filter(|(_, it)| seen.insert((it.place.clone(), it.message.clone())))
+    let all =
+        rows.iter().flat_map(|row| pointers(row).into_iter().map(move |pointer| (row, pointer)));
+    all.filter(|(_, pointer)| seen.insert((pointer.place.clone(), pointer.message.clone())))
         .take(MOST_FINDINGS)
         .map(|(row, Pointer { kind, place, message })| Finding {
             label: visible(if kind == PointerKind::Rule { &row.name } else { kind.word() }),
@@ -126,10 +129,13 @@ fn locate<'n>(named: &str, names: &[&'n str], expected: &[&str]) -> Option<&'n s
             could_stand_in(name) && bare(name).to_lowercase().starts_with(&named.to_lowercase())
         },
     ];
-    from_surest.into_iter().find_map(|fits| {
+    for fits in from_surest {
         let mut fitting = names.iter().copied().filter(|name| fits(name));
-        fitting.next().map(|first| fitting.next().is_none().then_some(first))
-    })?
+        if let Some(first) = fitting.next() {
+            return if fitting.next().is_none() { Some(first) } else { None };
+        }
+    }
+    None
 }
 
 /// Folders and letter case aside.
@@ -138,7 +144,7 @@ fn is_among(name: &str, others: &[&str]) -> bool {
 }
 
 fn looks_like_source(name: &str) -> bool {
-    let is_code = extension(name).is_some_and(|it| EXTENSIONS.contains(&it.as_str()));
+    let is_code = extension(name).is_some_and(|found| EXTENSIONS.contains(&found.as_str()));
     is_code || is_among(name, &["Makefile"])
 }
 
