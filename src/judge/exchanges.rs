@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use super::ending::{Progress, bad_ending};
-use super::passage::{Findings, Passage};
+use super::passage::{Differences, Passage};
 use super::verdict::Offsets;
 use super::{
     BadEnding, Difference, Fact, Fault, Judgement, Nature, Place, Policy, Share, Slip, SlipKind,
@@ -22,19 +22,19 @@ pub fn judge(
 ) -> Judgement {
     let expected = &without_unread_end(expected, actual);
     let stdout = passages(expected, actual, policy, Stream::Stdout);
-    let mut findings: Vec<Findings> =
+    let mut differences: Vec<Differences> =
         stdout.iter().map(|passage| passage.compare(policy)).collect();
-    if let Some(slips) = timing::forgive(expected, actual, &stdout, &findings, policy) {
-        findings = vec![Findings { fault: None, slips }];
+    if let Some(slips) = timing::forgive(expected, actual, &stdout, &differences, policy) {
+        differences = vec![Differences { fault: None, slips }];
     }
     if stderr == Stderr::Compared {
         let stderr = passages(expected, actual, policy, Stream::Stderr);
-        findings.extend(stderr.iter().map(|passage| passage.compare(policy)));
+        differences.extend(stderr.iter().map(|passage| passage.compare(policy)));
     }
-    findings
+    differences
         .extend(expected.files.iter().map(|(name, file)| compare_file(name, file, actual, policy)));
 
-    let (fault, slips) = gather(findings);
+    let (fault, slips) = gather(differences);
     let progress = Progress {
         took_all_input: actual.exchanges.len() >= expected.exchanges.len(),
         lacks_output: fault.as_ref().is_some_and(|(_, difference)| difference.actual.at.is_none()),
@@ -150,7 +150,12 @@ fn states_any(template: &Template, facts: &[Fact]) -> bool {
 /// A file is compared as output is, but must exist.
 ///
 /// An `out.txt` that was never written is a fault, even if it is expected to be empty.
-fn compare_file(name: &str, template: &Template, actual: &Recording, policy: &Policy) -> Findings {
+fn compare_file(
+    name: &str,
+    template: &Template,
+    actual: &Recording,
+    policy: &Policy,
+) -> Differences {
     let place = Place::File(name.to_owned());
     let written = actual.file(name);
     let facts = facts_for([template].into_iter(), policy);
@@ -159,17 +164,17 @@ fn compare_file(name: &str, template: &Template, actual: &Recording, policy: &Po
         return passage.compare(policy);
     }
     let absent = passage.difference(Offsets { expected: Some(0), actual: None }, Nature::NoFile);
-    Findings { fault: Some((Share::NONE, absent)), slips: Vec::new() }
+    Differences { fault: Some((Share::NONE, absent)), slips: Vec::new() }
 }
 
 /// The first of the costliest faults, and each distinct slip that costs something. What follows
 /// a fault that fails the case is left out, since the dialogue has lost its way by then.
 ///
 /// A slip, a wrong total and another slip, in three exchanges, give the fault and the first slip.
-fn gather(findings: Vec<Findings>) -> (Option<(Share, Difference)>, Vec<Slip>) {
+fn gather(differences: Vec<Differences>) -> (Option<(Share, Difference)>, Vec<Slip>) {
     let mut faults = Vec::new();
     let mut slips = Vec::<Slip>::new();
-    for found in findings {
+    for found in differences {
         for slip in found.slips.into_iter().filter(|slip| slip.share < Share::ALL) {
             slip.add_to(&mut slips);
         }

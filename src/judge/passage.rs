@@ -20,12 +20,12 @@ pub struct Passage<'a> {
 }
 
 #[derive(Default)]
-pub struct Findings {
+pub struct Differences {
     pub fault: Option<(Share, Difference)>,
     pub slips: Vec<Slip>,
 }
 
-impl Findings {
+impl Differences {
     /// Whether more differs than spacing, punctuation and letter case.
     pub fn differs_in_words(&self) -> bool {
         self.fault.is_some() || self.slips.iter().any(|slip| slip.kind == SlipKind::Wording)
@@ -68,9 +68,9 @@ impl<'a> Passage<'a> {
     /// The fault, if any, and the slips unless that fault fails the case.
     ///
     /// `Total: 5` against `total: 5` gives one slip, and against `total: 6` only a fault.
-    pub fn compare(&self, policy: &Policy) -> Findings {
+    pub fn compare(&self, policy: &Policy) -> Differences {
         if self.expected == self.actual {
-            return Findings::default();
+            return Differences::default();
         }
         let fault = self.fault();
         let mut slips = match &fault {
@@ -81,7 +81,7 @@ impl<'a> Passage<'a> {
         if fault.is_some() {
             slips.retain(|slip| slip.kind != SlipKind::Wording);
         }
-        Findings { fault, slips }
+        Differences { fault, slips }
     }
 
     /// A difference that is more than a slip, with the share of the marks that it leaves.

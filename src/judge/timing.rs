@@ -1,26 +1,26 @@
 //! Right text on the wrong side of a read, such as a prompt that was not flushed.
 
-use super::passage::{Findings, Passage};
+use super::passage::{Differences, Passage};
 use super::verdict::{Difference, Nature, Place, Slip};
 use super::{Policy, SlipDetail, SlipKind};
 use crate::dialogue::{Ending, Exchange, Line, Recording, Template, Transcript};
 
 /// The slips of a run whose output is right once the reads are left out of it. `passages` are its
-/// exchanges' stdout, and `findings` is what was found in each.
+/// exchanges' stdout, and `differences` is what was found in each.
 ///
 /// `Age? `, a read and `Hi` against a read and `Age? Hi` gives one slip of timing.
 pub fn forgive(
     expected: &Transcript,
     actual: &Recording,
     passages: &[Passage<'_>],
-    findings: &[Findings],
+    differences: &[Differences],
     policy: &Policy,
 ) -> Option<Vec<Slip>> {
     // Text that has moved is missing from one exchange and extra in another.
-    let mut moved = findings.iter().filter(|found| found.differs_in_words());
+    let mut moved = differences.iter().filter(|found| found.differs_in_words());
     let first = moved.next()?;
     moved.next()?;
-    let had_fault = findings.iter().any(|found| found.fault.is_some());
+    let had_fault = differences.iter().any(|found| found.fault.is_some());
     let printed = actual.printed();
     let stops = expected.ending == Ending::Stop && passages.len() == expected.exchanges.len();
     let reached = &expected.exchanges[..passages.len()];
@@ -52,7 +52,7 @@ fn is_right_as_a_whole(whole: &Passage<'_>, passages: &[Passage<'_>]) -> bool {
 /// The slip for text that has moved, as the first exchange that differs shows it.
 ///
 /// If that exchange lacks `Age? `, the text was late. If it has an extra `Hi`, that was early.
-fn timing_slip(first: &Findings, policy: &Policy) -> Option<Slip> {
+fn timing_slip(first: &Differences, policy: &Policy) -> Option<Slip> {
     let kind = SlipKind::Timing;
     let difference = match &first.fault {
         Some((_, difference)) => difference,

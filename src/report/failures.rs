@@ -27,7 +27,7 @@ impl Options<'_> {
     }
 }
 
-pub fn explain(page: &mut Page, rows: &[Row], options: &Options<'_>) {
+pub fn explain_failures(page: &mut Page, rows: &[Row], options: &Options<'_>) {
     let mut dialogues = 0;
     let mut left_out = 0;
     for failure in failures(rows) {

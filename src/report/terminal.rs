@@ -17,7 +17,7 @@ pub fn report(results: &Results, options: &Options<'_>) -> String {
     list_rows(&mut page, &results.rows, options.verbose);
     show_warnings(&mut page, &results.warnings, options.verbose);
     slips::list(&mut page, &tally_slips(&results.rows), "case", options.verbose);
-    failures::explain(&mut page, &results.rows, options);
+    failures::explain_failures(&mut page, &results.rows, options);
     page.gap();
     for note in notes(results) {
         page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), note));
