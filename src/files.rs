@@ -153,6 +153,27 @@ pub fn stays_inside(name: &str) -> bool {
     parts.peek().is_some() && parts.all(|part| matches!(part, Component::Normal(_)))
 }
 
+/// `path` without its `.`, and with each `..` taking away the name before it. No link is followed.
+pub fn tidied(path: &Path) -> PathBuf {
+    let mut parts = Vec::new();
+    for part in path.components() {
+        match (part, parts.last()) {
+            (Component::CurDir, _) => {}
+            (Component::ParentDir, Some(Component::Normal(_))) => drop(parts.pop()),
+            _ => parts.push(part),
+        }
+    }
+    parts.iter().collect()
+}
+
+/// The way to `path` from `folder`, both of which start from one place.
+pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
+    let [folder, path] = [folder, path].map(tidied);
+    let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
+    let up = folder.components().skip(shared).map(|_| Component::ParentDir);
+    up.chain(path.components().skip(shared)).collect()
+}
+
 /// Whether `path` exists and, with every link followed, lies in `folder`.
 pub fn really_lies_in(path: &Path, folder: &Path) -> bool {
     let Ok(path) = path.canonicalize() else { return false };

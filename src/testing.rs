@@ -32,6 +32,7 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
         files: Vec::new(),
         outcome,
         exception: None,
+        refusals: Vec::new(),
     }
 }
 

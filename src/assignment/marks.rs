@@ -17,9 +17,10 @@ const ONE: u64 = 10_000;
 impl Marks {
     pub const ZERO: Self = Self(0);
 
-    /// As a spreadsheet writes them, with either decimal mark.
+    /// As a spreadsheet writes them: with either decimal mark, and more decimals than are kept.
     pub fn from_cell(cell: &str) -> Option<Self> {
-        cell.trim().replace(',', ".").parse::<f64>().ok()?.try_into().ok()
+        let number: f64 = cell.trim().replace(',', ".").parse().ok()?;
+        ((number * ONE as f64).round() / ONE as f64).try_into().ok()
     }
 
     pub fn checked_sub(self, other: Self) -> Option<Self> {

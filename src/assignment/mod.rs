@@ -21,7 +21,7 @@ pub use course_file::CourseFile;
 pub use credit::{Credit, Total};
 pub use folder::{EmbeddedFiles, Folder};
 pub use group::{CASES, Case, Group, RefereeGoal, Script, check_case_name, transcript_file};
-pub use late::{LatePolicy, parse_time, parse_toml_time};
+pub use late::{LatePolicy, days_after, parse_time, parse_toml_time};
 pub use manifest::{
     Build, Construct, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks,
 };

@@ -9,7 +9,7 @@ use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recip
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_start};
 use crate::language::{self, Chance, Language, is_c_unit, is_header, is_makefile};
-use crate::submission::{SourceFile, Submission, entry_points, solution_files};
+use crate::submission::{SourceFile, Sources, Submission, entry_points, solution_files};
 
 const REFERENCE: &str = "reference";
 
@@ -17,20 +17,25 @@ const REFERENCE: &str = "reference";
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     let submission = Submission::files(paths)?;
     let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
-    let files;
+    let solution;
     let manifest = if let Some(makefile) = makefile {
         // The other files' names are then the student's to choose.
-        files = gather(&makefile, None, &submission)?;
-        manifest(name, &[makefile], &makefile::manifest_lines(&files[0].bytes), draws(&files))
+        solution = gather(&makefile, None, &submission)?;
+        let files = &solution.files;
+        manifest(name, &[makefile], &makefile::manifest_lines(&files[0].bytes), draws(files))
     } else {
         let (start, language) = starting_file(&submission, paths)?;
-        files = gather(&start, Some(language), &submission)?;
+        solution = gather(&start, Some(language), &submission)?;
+        let files = &solution.files;
         // Its language may have given it another name.
         let main = file_name(files[0].name.as_ref());
-        let sources = [vec![main.clone()], loose_c_files(&files)].concat();
-        manifest(name, &sources, &language.manifest_lines(&main), draws(&files))
+        let sources = [vec![main.clone()], loose_c_files(files)].concat();
+        manifest(name, &sources, &language.manifest_lines(&main), draws(files))
     };
-    let copies = files.into_iter().map(|file| (format!("{REFERENCE}/{}", file.name), file.bytes));
+    let copies = solution
+        .files
+        .iter()
+        .map(|file| (format!("{REFERENCE}/{}", solution.path_in_build(file)), file.bytes.clone()));
     Ok(copies.chain([(MANIFEST.to_owned(), manifest.into())]).collect())
 }
 
@@ -39,14 +44,14 @@ fn gather(
     first: &str,
     language: Option<&'static dyn Language>,
     submission: &Submission,
-) -> Result<Vec<SourceFile>> {
+) -> Result<Sources> {
     let program = Program {
         sources: vec![first.to_owned()],
         language,
         recipe: Some(Recipe::default()),
         ..Program::default()
     };
-    Ok(solution_files(std::slice::from_ref(&program), &program, submission)?.files)
+    solution_files(std::slice::from_ref(&program), &program, submission)
 }
 
 fn starting_file(

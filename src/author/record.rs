@@ -12,14 +12,14 @@ use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, transcript_file};
 use crate::build::{Executable, Plan, Reference};
 use crate::diagnose::{Reader, explain, explain_ending};
 use crate::dialogue::{self, Input, Recording, Start, Transcript, transcribe};
-use crate::dialogue::{Outcome, Stderr};
+use crate::dialogue::{LONGEST_WITH_TOLERANCES, Outcome, Stderr, exact_long_floats};
 use crate::error::{Error, Result};
 use crate::files::{self, read_limited};
 use crate::judge::{BadEnding, Comparison};
 use crate::mark::Examiner;
 use crate::run::Scripted;
 use crate::sys::Launcher;
-use crate::text::{count, pattern, quote};
+use crate::text::{count, pattern, quote, shorten, thousands};
 
 /// What all the cases of one command have in common.
 pub struct Take {
@@ -120,6 +120,7 @@ impl<'a> Recorder<'a> {
             });
         };
         new.description.clone_from(&take.description);
+        recorded.notes.extend(note_on_floats(&new, &run, is_tolerant));
         if std::mem::take(&mut self.must_wait) {
             wait_for_next_second();
         }
@@ -165,10 +166,9 @@ impl<'a> Recorder<'a> {
             if new.description.is_empty() {
                 new.description.clone_from(&old.description);
             }
-            let names = |case: &Transcript| {
-                case.files.iter().map(|(name, _)| name.clone()).collect::<Vec<_>>()
-            };
-            if old.has_input_of(&new) && names(&old) == names(&new) {
+            let has_same_files =
+                old.files.iter().map(|it| &it.0).eq(new.files.iter().map(|it| &it.0));
+            if old.has_input_of(&new) && has_same_files {
                 let kept = pending::updated(
                     &Transcript { ending: new.ending, ..old.clone() },
                     run,
@@ -225,6 +225,27 @@ fn notes(
         _ => {}
     }
     notes
+}
+
+fn note_on_floats(case: &Transcript, run: &Recording, is_tolerant: bool) -> Option<String> {
+    let exact = exact_long_floats(case);
+    let first = shorten(exact.first()?, 0, 40);
+    let outputs =
+        run.exchanges.iter().map(|it| &it.stdout).chain(run.files.iter().map(|(_, it)| it));
+    let remedy = if !is_tolerant {
+        "Only `compare = \"words\"` with a tolerance allows for that in its group.".to_owned()
+    } else if outputs.map(Vec::len).any(|size| size > LONGEST_WITH_TOLERANCES) {
+        format!(
+            "Output over {} bytes gets no tolerance, so give its group `compare = \"words\"` with one.",
+            thousands(LONGEST_WITH_TOLERANCES)
+        )
+    } else {
+        format!("To allow for that, write {{{{{first} +- 1e-4%}}}} in its place.")
+    };
+    Some(format!(
+        "{} must match exactly, such as {first}, and a right program may round otherwise. {remedy}",
+        count(exact.len(), "long number")
+    ))
 }
 
 /// Most programs that talk to a person were never meant to meet the end of their input.

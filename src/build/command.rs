@@ -98,22 +98,36 @@ fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {
         .help("name its interpreter, as in: -- python3 game.py"))
 }
 
-/// Gives a virtual machine its options and its time to start. `memory` is the limit in bytes.
+/// Gives an interpreter its variables, and a virtual machine its options and its time to start.
+/// `memory` is the limit in bytes.
 pub fn set_up_runtime(executable: &mut Executable, memory: u64, launcher: &Launcher) -> Result<()> {
+    // Any script may start another language's interpreter. Variables would move a C program's stack.
+    if executable.language.map_or(executable.summary.command_prompts_on_stderr, Language::is_script)
+    {
+        for language in language::ALL {
+            executable.variables.extend(language.variables().iter().copied().map(variable));
+            executable.quiet_variables.extend(language.quiet_variable().map(variable));
+        }
+    }
     let program = file_name(executable.command[0].as_ref());
     let mut languages = language::of_word(&program).into_iter().chain(executable.language);
     let Some(runtime) = languages.find_map(Language::runtime) else { return Ok(()) };
     let options = (runtime.options)(memory);
     executable.start_up = runtime.start_up;
     if program == runtime.program {
-        executable.command.splice(1..1, options.into_iter().map(OsString::from));
+        let all = runtime.settings.iter().copied().chain(options.iter().map(String::as_str));
+        executable.command.splice(1..1, all.map(OsString::from));
         return Ok(());
     }
     shadow_on_path(executable, &runtime, &options, launcher)
 }
 
+fn variable((name, value): (&str, &str)) -> (String, OsString) {
+    (name.to_owned(), value.into())
+}
+
 /// A shell or a script starts the runtime, so a script that adds the options takes its name on `PATH`.
-/// It adds none to a command that has its own, since the two could clash.
+/// A command that has its own gets only the settings, since the two could clash.
 fn shadow_on_path(
     executable: &mut Executable,
     runtime: &Runtime,
@@ -122,12 +136,13 @@ fn shadow_on_path(
 ) -> Result<()> {
     let real = Tool::at(&find_tool(runtime.program)?);
     let path = real.path.to_string_lossy();
-    let words = [&*path].into_iter().chain(options.iter().map(String::as_str));
+    let with_settings = [&*path].into_iter().chain(runtime.settings.iter().copied());
     let script = format!(
         "#!/bin/sh\nfor word; do case $word in {}) exec {} \"$@\";; esac; done\nexec {} \"$@\"\n",
         runtime.own_options,
-        shlex::try_quote(&path).cannot("quote a path")?,
-        shlex::try_join(words).cannot("quote a path")?,
+        shlex::try_join(with_settings.clone()).cannot("quote a path")?,
+        shlex::try_join(with_settings.chain(options.iter().map(String::as_str)))
+            .cannot("quote a path")?,
     );
     let folder = launcher.new_folder()?;
     folder.put(runtime.program, script.as_bytes())?;

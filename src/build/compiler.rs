@@ -6,6 +6,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::executable::{Built, Executable, NotBuilt};
+use super::trouble::check_machine;
 use crate::assignment::Build;
 use crate::dialogue::{Outcome, Stderr};
 use crate::error::{Cannot, Error, Result};
@@ -16,6 +17,8 @@ use crate::sys::{
 use crate::text::{decode, pattern};
 
 pub const OUTPUT: &str = "a.out";
+/// What a student's `main` is called beside a driver's.
+pub const STUDENTS_MAIN: &str = "exerciser_student_main";
 
 pub const LIMITS: Limits = Limits {
     cpu: Duration::from_secs(20),
@@ -33,6 +36,7 @@ pub fn compile(build: &Build, sources: &Sources, launcher: &Launcher) -> Result<
         compilation = if second.succeeded { second } else { compilation };
     }
     if !compilation.succeeded {
+        check_machine(&compilation.messages, &sources.files)?;
         if let Some(extension) = sources.c_extension() {
             check_compiler(build, extension, launcher)?;
         }
@@ -95,7 +99,7 @@ pub fn run_tool(
         _ => Some("did not finish"),
     };
     let excess = excess.map(|excess| format!("error: the compiler {excess}, and was stopped\n"));
-    Ok((outcome, excess.unwrap_or_default() + &tidy(&decode(&output.stdout), folder)))
+    Ok((outcome, excess.unwrap_or_default() + &tidy(output.stdout, launcher)))
 }
 
 struct Compilation {
@@ -119,10 +123,11 @@ impl Compilation {
         compiler.access.readable.extend(build.readable.iter().cloned());
         let folder = launcher.new_folder()?;
         for file in &sources.files {
-            folder.put(&file.name, &file.bytes)?;
+            folder.put(&sources.path_in_build(file), &file.bytes)?;
         }
-        let names = sources.files.iter().filter(|file| file.compiled).map(|file| &file.name);
-        let arguments = build.flags.iter().chain(more_flags).chain(names).chain(&build.link_flags);
+        let compiled = sources.files.iter().filter(|file| file.compiled);
+        let names: Vec<_> = compiled.map(|file| sources.path_in_build(file)).collect();
+        let arguments = build.flags.iter().chain(more_flags).chain(&names).chain(&build.link_flags);
         let arguments = arguments.map(String::as_str).chain(["-o", OUTPUT]);
         let (outcome, messages) = run_compiler(&compiler, arguments, folder.path(), launcher)?;
         let is_made =
@@ -134,9 +139,10 @@ impl Compilation {
 }
 
 /// Takes out the names of scratch files, which differ in every run and mean nothing to a student.
-fn tidy(messages: &str, folder: &Path) -> String {
+fn tidy(messages: Vec<u8>, launcher: &Launcher) -> String {
     let object = pattern!(r"(?-u:\b)(?:cc[0-9A-Za-z]{6}|[!-~]+-[0-9a-f]{6})\.o: ");
-    object.replace_all(&messages.replace(&format!("{}/", folder.display()), ""), "").into_owned()
+    let messages = launcher.without_scratch_paths(messages, "");
+    object.replace_all(&decode(&messages), "").replace(STUDENTS_MAIN, "main")
 }
 
 /// A failed build is the student's only if the same compiler and flags can build something. That
@@ -145,12 +151,7 @@ pub fn check_compiler(build: &Build, extension: &str, launcher: &Launcher) -> Re
     const SURE_TO_BUILD: &[u8] =
         b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
     let file = SourceFile::plain(&format!("probe.{extension}"), SURE_TO_BUILD);
-    let probe = Compilation::make(
-        build,
-        &[],
-        &Sources { files: vec![file], is_stand_in: false },
-        launcher,
-    )?;
+    let probe = Compilation::make(build, &[], &Sources::of(vec![file]), launcher)?;
     if probe.succeeded {
         return Ok(());
     }

@@ -29,6 +29,8 @@ pub struct Executable {
     pub summary: BuildSummary,
     /// What it needs in its environment.
     pub(super) variables: Vec<(String, OsString)>,
+    /// What keeps its interpreter from printing warnings.
+    pub quiet_variables: Vec<(String, OsString)>,
     /// These are deleted when the executable is dropped.
     pub(super) folders: Vec<Scratch>,
 }
@@ -75,6 +77,7 @@ impl Executable {
             is_sanitized: false,
             summary: BuildSummary::default(),
             variables: Vec::new(),
+            quiet_variables: Vec::new(),
             folders: folder.into_iter().collect(),
         }
     }

@@ -11,6 +11,7 @@ mod reference;
 mod renames;
 mod sanitize;
 mod tools;
+mod trouble;
 
 pub use executable::{BuildSummary, Built, Executable, NotBuilt};
 pub use plan::Plan;

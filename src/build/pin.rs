@@ -36,9 +36,7 @@ pub fn preload(executable: &mut Executable, build: &Build, launcher: &Launcher) 
     }
     let flags = ["-shared", "-fPIC"].map(String::from).into();
     let build = Build { compiler: build.compiler.clone(), flags, ..Build::default() };
-    if let Ok(mut library) =
-        compiler::compile(&build, &Sources { files: vec![source()], is_stand_in: false }, launcher)?
-    {
+    if let Ok(mut library) = compiler::compile(&build, &Sources::of(vec![source()]), launcher)? {
         executable.summary.is_pinned = true;
         // The loader splits `LD_PRELOAD` at spaces, so the folder is given apart.
         let folder = library

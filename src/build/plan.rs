@@ -5,22 +5,24 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
+use super::compiler::STUDENTS_MAIN;
 use super::executable::{Built, NotBuilt};
 use super::{command, compiler, pin, recipe, renames};
 use crate::assignment::{Assignment, Build, CourseFile, Program};
 use crate::error::Result;
+use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Chance, ParseCache};
+use crate::language::{Chance, is_header, with_return_from_main};
 use crate::submission::{Form, SourceFile, Sources, Submission, select};
-use crate::sys::{Launcher, ReadAccess};
-use crate::text::without_bom;
+use crate::sys::{Launcher, ReadAccess, Tool};
+use crate::text::{encode, pattern, without_bom};
 
 pub struct Plan<'a> {
     pub assignment: &'a Assignment,
     /// An index into the assignment's programs.
     pub index: usize,
     material: Material<'a>,
-    pub cache: &'a ParseCache,
+    pub submission: &'a Submission,
 }
 
 enum Material<'a> {
@@ -46,7 +48,7 @@ impl<'a> Plan<'a> {
                 Material::Command { words, folder: folder.as_deref() }
             }
         };
-        Ok(Self { assignment, index, material, cache: &submission.cache })
+        Ok(Self { assignment, index, material, submission })
     }
 
     pub fn program(&self) -> &'a Program {
@@ -82,7 +84,7 @@ impl<'a> Plan<'a> {
                 Ok(command::handed_in(words, *folder, self.assignment, launcher)?)
             }
         };
-        Ok(self.with_given_files(built))
+        Ok(self.finish(built))
     }
 
     fn build_sources(&self, sources: &Sources, launcher: &Launcher) -> Result<Built> {
@@ -111,26 +113,54 @@ impl<'a> Plan<'a> {
         recipe::follow(&recipe, &files, program.language, self.assignment, access, launcher)
     }
 
-    /// Compiles the student's sources together with any driver and the pin.
+    /// If that fails, the files that only seemed to be needed are left out.
     pub(super) fn link(
         &self,
         sources: &Sources,
-        mut build: Build,
+        build: Build,
         launcher: &Launcher,
     ) -> Result<Built> {
+        let built = self.link_all(sources, build.clone(), launcher)?;
+        if built.is_ok() || sources.files.iter().all(|file| !file.is_guess) {
+            return Ok(built);
+        }
+        let mut sure = sources.clone();
+        sure.files.retain(|file| !file.is_guess);
+        Ok(self.link_all(&sure, build, launcher)?.or(built))
+    }
+
+    /// Compiles the student's sources together with any driver and the pin.
+    fn link_all(&self, sources: &Sources, mut build: Build, launcher: &Launcher) -> Result<Built> {
         let program = self.program();
         let mut all = self.with_provided_files(sources);
+        if all.c_extension().is_some() && program.provided.iter().any(|file| is_header(&file.name))
+        {
+            // This finds `<course.h>`, and hides none of the system's headers.
+            let base = Path::new(".").join(&all.base).to_string_lossy().into_owned();
+            build.flags.extend(["-idirafter".to_owned(), base]);
+        }
         if let Some(driver) = &program.driver {
             // The flag sets the student's `main` aside, and the driver takes the name back.
-            build.flags.push("-Dmain=exerciser_student_main".to_owned());
+            build.flags.push(format!("-Dmain={STUDENTS_MAIN}"));
+            for file in &mut all.files {
+                if let Some(text) =
+                    file.parsed.as_ref().and_then(|it| with_return_from_main(&it.source))
+                {
+                    file.bytes = encode(&text);
+                }
+            }
             let bytes = [b"#undef main\n#line 1\n", without_bom(&driver.bytes)].concat();
             let name = format!("exerciser-{}", driver.name);
-            all.files.push(SourceFile::new(&name, &bytes, program.language, self.cache));
+            all.files.push(SourceFile::new(
+                &name,
+                &bytes,
+                program.language,
+                &self.submission.cache,
+            ));
         }
         let mut is_pinned = false;
         if self.assignment.pin_rand && all.c_extension().is_some() {
-            let parsed = all.files.iter().filter_map(|file| file.parsed.as_deref());
-            is_pinned = Chance::in_sources(parsed.map(|it| &it.source)).can_be_pinned();
+            is_pinned = Chance::in_sources(all.parsed().map(|it| &it.source)).can_be_pinned();
             all.files.push(pin::source());
         }
         let mut built = compiler::compile(&build, &all, launcher)?;
@@ -146,16 +176,37 @@ impl<'a> Plan<'a> {
         let Program { provided, language, .. } = self.program();
         let mut all = sources.clone();
         for CourseFile { name, bytes, .. } in provided {
-            all.files.push(SourceFile::new(name, bytes, *language, self.cache));
+            all.files.push(SourceFile::new(name, bytes, *language, &self.submission.cache));
         }
         all
     }
 
-    pub(super) fn with_given_files(&self, mut built: Built) -> Built {
+    /// Adds what each run needs, however the program was built.
+    pub(super) fn finish(&self, mut built: Built) -> Built {
         if let Ok(executable) = &mut built {
             let given = self.program().given.iter();
             executable.given = given.map(|file| (file.name.clone(), file.bytes.clone())).collect();
+            executable.access.own_terminal = self.names_its_terminal();
         }
         built
+    }
+
+    fn names_its_terminal(&self) -> bool {
+        let terminal = pattern!(bytes: r"/dev/tty\b|\bctermid\b");
+        match &self.material {
+            Material::Sources(sources) => self.with_provided_files(sources).parsed().any(|it| {
+                terminal.is_match(it.source.text.as_bytes())
+                    && terminal.is_match(it.source.without_comments().as_bytes())
+            }),
+            Material::Command { words, .. } => {
+                // An interpreter or a shell may hold the name, whatever the program does.
+                let mut own =
+                    words.iter().map(Path::new).filter(|path| !Tool::at(path).is_installed);
+                own.any(|path| {
+                    read_limited(path, 100_000_000).is_ok_and(|it| terminal.is_match(&it))
+                })
+            }
+            Material::Nothing(_) => false,
+        }
     }
 }

@@ -6,6 +6,7 @@ use std::ffi::OsString;
 use super::command::{self, find_tool};
 use super::compiler::{LIMITS, find_compiler, run_tool};
 use super::executable::{Built, Executable, NotBuilt};
+use super::trouble::check_machine;
 use super::{access, pin};
 use crate::assignment::{Assignment, CourseReferee, Recipe, names_a_program};
 use crate::dialogue::Outcome;
@@ -38,6 +39,7 @@ pub fn follow(
         access.extend(find_compiler(&assignment.build).map(|tool| tool.access).unwrap_or_default());
         let (outcome, messages) = run_tool(&words, &access, folder.path(), launcher)?;
         if outcome != Outcome::Exited(0) {
+            check_machine(&messages, files)?;
             return Ok(Err(NotBuilt::Rejected(messages)));
         }
         // `make` prints its commands, which are no warnings.

@@ -49,26 +49,6 @@ impl Reference {
             .map_err(|why| self.refusal(&why))
     }
 
-    /// A manifest's own build command that fails is the student's fault only if it works for the
-    /// reference. That keeps a missing library or a broken Makefile from becoming a zero.
-    pub fn check_recipe(failed: &Plan<'_>, launcher: &Launcher) -> Result<()> {
-        if failed.program().recipe.is_some()
-            && let Some(reference) = Self::find(failed.assignment, launcher)?
-            && let Err(NotBuilt::Rejected(errors)) =
-                Plan::new(failed.assignment, failed.index, &reference.submission)?
-                    .build(launcher)?
-        {
-            let message = format!(
-                "the manifest's `build` fails on the reference too:\n{}",
-                errors.trim_end()
-            );
-            return Err(
-                Error::harness(message).help("install what it needs, or mend it or the reference")
-            );
-        }
-        Ok(())
-    }
-
     pub fn refusal(&self, why: &NotBuilt) -> Error {
         let why = match why {
             NotBuilt::Rejected(errors) => format!("does not compile:\n{}", errors.trim_end()),

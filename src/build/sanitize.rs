@@ -69,7 +69,7 @@ pub fn sanitize(
     } else {
         plan.link(sources, kit.added_to(&assignment.build, &flags), launcher)?
     };
-    let built = plan.with_given_files(built).ok();
+    let built = plan.finish(built).ok();
     let Some(mut executable) = built.filter(|built| !has_recipe || took_the_flags(built)) else {
         return Ok(Err(Unsanitized::NotSuited));
     };

@@ -61,10 +61,11 @@ impl Cache {
         self.save(&format!("{id}.recordings"), recordings)
     }
 
-    /// The stored results, if they are for these very files under today's assignment.
+    /// The stored results, if they are for these very files under today's assignment, and no change
+    /// to the machine could mend them.
     pub fn results(&self, id: &str, files: &Files) -> Option<Results> {
         let (key, results): (Fingerprint, Results) = self.load(&format!("{id}.results"))?;
-        (key == self.key(files)).then_some(results)
+        (key == self.key(files) && !results.may_be_due_to_machine()).then_some(results)
     }
 
     /// The results of a student whom this run has marked.

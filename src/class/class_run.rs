@@ -7,13 +7,13 @@ use std::slice;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::cache::Cache;
-use super::{Store, StudentTotal, StudentWork, TaSheets, Unmarked, Work, patch};
+use super::{Flag, Store, StudentTotal, StudentWork, TaSheets, Unmarked, Unpacked, Work, patch};
 use crate::build::{NotBuilt, describe_tools};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::mark::{Examiner, Marker, Selection};
 use crate::results::{Finding, Results};
-use crate::run::Recordings;
+use crate::run::{Recordings, Saved};
 use crate::submission::{Submission, is_elf};
 use crate::sys::{Launcher, Worker};
 
@@ -67,9 +67,9 @@ impl<'a> ClassRun<'a> {
 
     /// Whatever goes wrong here touches only this student.
     pub fn mark(&self, work: &StudentWork, worker: &mut Worker) -> MarkedStudent {
-        let marked = catch_unwind(AssertUnwindSafe(|| self.results_for(work, worker)));
+        let marked = catch_unwind(AssertUnwindSafe(|| self.unpack_and_mark(work, worker)));
         match marked.unwrap_or_else(|_| Err(Error::panicked())) {
-            Ok(marked) => self.with_total(work, marked),
+            Ok(marked) => marked,
             Err(error) => {
                 // Its launcher may be what failed.
                 worker.reset();
@@ -97,13 +97,28 @@ impl<'a> ClassRun<'a> {
         MarkedStudent { total, results: marked.ok() }
     }
 
-    fn results_for(&self, work: &StudentWork, worker: &mut Worker) -> Result<Marked> {
-        let id = &work.student.id;
-        let handed_in = match &work.work {
+    fn unpack_and_mark(&self, work: &StudentWork, worker: &mut Worker) -> Result<MarkedStudent> {
+        let unpacked = match &work.work {
             Work::Nothing => Err(Unmarked::NothingHandedIn),
             Work::Ambiguous(why) => Err(Unmarked::UnclearOwner(why.clone())),
             Work::Files(read) => read().map_err(Unmarked::Refused),
         };
+        let (handed_in, archives) = match unpacked {
+            Ok(Unpacked { files, archives }) => (Ok(files), archives),
+            Err(why) => (Err(why), Vec::new()),
+        };
+        let mut marked =
+            self.with_total(work, self.results_for(&work.student.id, handed_in, worker)?);
+        marked.total.flags.extend(archives.into_iter().map(Flag::NotUnpacked));
+        Ok(marked)
+    }
+
+    fn results_for(
+        &self,
+        id: &str,
+        handed_in: std::result::Result<Files, Unmarked>,
+        worker: &mut Worker,
+    ) -> Result<Marked> {
         let folder = self.store.keep_sources(id, handed_in.as_ref().unwrap_or(&Files::new()))?;
         let patch = self.store.patch(id)?;
         let is_patched = !patch.is_empty();
@@ -151,7 +166,9 @@ impl<'a> ClassRun<'a> {
         let mut results = marker.mark(&submission, &Selection::everything())?;
         make_fit_to_store(&mut results, folder);
         self.cases_run.fetch_add(recordings.cases_run(), Ordering::Relaxed);
-        if let Some(changed) = recordings.into_changed() {
+        if results.has_run_due_to_machine() {
+            self.cache.save_recordings(id, &Saved::new())?;
+        } else if let Some(changed) = recordings.into_changed() {
             self.cache.save_recordings(id, &changed)?;
         }
         self.cache.save_results(id, files, &results)?;

@@ -4,7 +4,9 @@ use std::fmt;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
 
+use super::flag::Flag;
 use crate::files::Files;
 
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -34,8 +36,10 @@ pub struct Intake {
     pub students_work: Vec<StudentWork>,
     /// Entries that are nobody's work, such as a stray file.
     pub ignored: Vec<String>,
+    pub warnings: Vec<String>,
 }
 
+#[derive(Default)]
 pub struct StudentWork {
     pub student: Student,
     /// False for an entry that matches nobody on the roster. It is marked all the same.
@@ -44,17 +48,29 @@ pub struct StudentWork {
     pub handed_in: Option<Moment>,
     /// This student's own deadline, in place of the manifest's.
     pub due: Option<Moment>,
+    /// The zone of that deadline, if it is not the manifest's.
+    pub zone: Option<TimeZone>,
+    pub flags: Vec<Flag>,
     /// The download says that it was late, perhaps without a time.
     pub is_flagged_late: bool,
 }
 
+#[derive(Default)]
 pub enum Work {
+    #[default]
     Nothing,
     /// Why it is not clear which work is this student's.
     Ambiguous(String),
-    /// Reads and unpacks it when it is needed, or says in a sentence why it is refused. The files
-    /// come in order, and no path holds `..`.
-    Files(Box<dyn Fn() -> Result<Files, String> + Send + Sync>),
+    /// Reads and unpacks it when it is needed, or says in a sentence why it is refused.
+    Files(Box<dyn Fn() -> Result<Unpacked, String> + Send + Sync>),
+}
+
+#[derive(Debug, Default)]
+pub struct Unpacked {
+    /// They come in order, and no path holds `..`.
+    pub files: Files,
+    /// The archives among them that could not be unpacked.
+    pub archives: Vec<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]

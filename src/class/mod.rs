@@ -2,8 +2,11 @@
 
 mod cache;
 mod class_run;
+mod decisions;
+mod flag;
 mod handed_in;
 mod patch;
+mod sheet;
 mod store;
 mod ta_sheets;
 mod table;
@@ -11,7 +14,8 @@ mod total;
 mod unmarked;
 
 pub use class_run::{ClassRun, MarkedStudent};
-pub use handed_in::{Intake, Moment, Student, StudentWork, Work};
+pub use flag::Flag;
+pub use handed_in::{Intake, Moment, Student, StudentWork, Unpacked, Work};
 pub use store::Store;
 pub use ta_sheets::{SHEETS, TaSheets, start_sheets};
 pub use table::{Table, as_text, to_csv};

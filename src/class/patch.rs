@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::decisions::PATCH_PENALTY;
 use super::store::PATCHES;
-use super::ta_sheets::PATCH_PENALTY;
 use super::{Store, StudentWork, TaSheets};
 use crate::error::{Error, Result};
 use crate::files::{Files, entries, file_name};

@@ -41,28 +41,35 @@ impl Table {
             ))
             .help("save it as CSV in UTF-8"));
         }
-        let with = |delimiter: u8| {
+        let readings = DELIMITERS.into_iter().rev().filter_map(|delimiter| {
             let rows = split(&text, delimiter);
-            let keys =
-                |cells: &[String]| cells.iter().map(|cell| Self::key(cell)).collect::<Vec<_>>();
-            let header =
-                rows.iter().take(MOST_TITLE_ROWS).position(|(_, cells)| is_header(&keys(cells)))?;
-            Some(Self { file: file.clone(), rows, header, delimiter, has_bom: has_bom(&bytes) })
-        };
-        let widest = DELIMITERS
-            .into_iter()
-            .rev()
-            .filter_map(with)
-            .max_by_key(|table| table.rows[table.header].1.len());
-        widest.ok_or_else(|| {
+            let mut first_rows = rows.iter().take(MOST_TITLE_ROWS);
+            let header = first_rows.position(|row| is_header(&keys(&row.cells)))?;
+            Some((delimiter, rows, header))
+        });
+        let widest = readings.max_by_key(|(_, rows, header)| rows[*header].cells.len());
+        let (delimiter, rows, header) = widest.ok_or_else(|| {
             Error::input(format!("{file} has no header that can be used"))
                 .help(format!("it needs a row with {wanted}"))
-        })
+        })?;
+        if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
+            return Err(open_quote(&file, row.line));
+        }
+        let rows = rows.into_iter().map(|row| (row.line, row.cells)).collect();
+        Ok(Self { file, rows, header, delimiter, has_bom: has_bom(&bytes) })
     }
 
-    /// A heading without its letter case, spaces and punctuation.
+    /// A heading without its letter case, spaces and punctuation. Numbers stay apart, so `Lab 1-1`
+    /// is `lab1.1` and not `lab11`.
     pub fn key(heading: &str) -> String {
-        heading.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+        let mut key = String::new();
+        for word in heading.split(|c: char| !c.is_alphanumeric()) {
+            if key.ends_with(char::is_numeric) && word.starts_with(char::is_numeric) {
+                key.push('.');
+            }
+            key.extend(word.chars().flat_map(char::to_lowercase));
+        }
+        key
     }
 
     pub fn headings(&self) -> &[String] {
@@ -80,11 +87,11 @@ impl Table {
 
     /// Where the rows of [`Table::body`] are among `rows`.
     pub fn body_indices(&self) -> impl Iterator<Item = usize> {
-        let has_content = |cells: &[String]| {
-            cells.iter().any(|cell| cell.contains(char::is_alphanumeric))
-                && cells != self.headings()
-        };
-        (self.header + 1..self.rows.len()).filter(move |&index| has_content(&self.rows[index].1))
+        (self.header + 1..self.rows.len()).filter(|&index| self.has_content(&self.rows[index].1))
+    }
+
+    fn has_content(&self, cells: &[String]) -> bool {
+        cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) && cells != self.headings()
     }
 
     /// A cell without its padding, and without the guards that keep a spreadsheet from changing it.
@@ -95,6 +102,16 @@ impl Table {
             .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || FORMULA.contains(&c)));
         guarded.or_else(|| text.strip_prefix("=\"")?.strip_suffix('"')).unwrap_or(text)
     }
+}
+
+fn keys(cells: &[String]) -> Vec<String> {
+    cells.iter().map(|cell| Table::key(cell)).collect()
+}
+
+pub(super) fn open_quote(file: &str, line: usize) -> Error {
+    Error::input("a quote in this row is not closed, so the rows after it would be lost")
+        .help("close it, or take it out")
+        .at(file, line)
 }
 
 const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
@@ -124,22 +141,72 @@ fn decode(bytes: &[u8]) -> String {
     if text.contains('\n') { text.into_owned() } else { text.replace('\r', "\n") }
 }
 
-fn split(text: &str, delimiter: u8) -> Vec<(usize, Vec<String>)> {
+struct Row {
+    line: usize,
+    cells: Vec<String>,
+    has_open_quote: bool,
+}
+
+fn split(text: &str, delimiter: u8) -> Vec<Row> {
     let mut reader = csv::ReaderBuilder::new()
         .delimiter(delimiter)
         .has_headers(false)
         .flexible(true)
         .from_reader(text.as_bytes());
-    let row = |record: csv::StringRecord| {
+    let mut rows = Vec::new();
+    let mut record = csv::StringRecord::new();
+    let mut start = reader.position().clone();
+    while reader.read_record(&mut record).unwrap_or(false) {
+        let written = text.get(start.byte() as usize..reader.position().byte() as usize);
+        let written = written.unwrap_or_default();
         // The reader counts a record from the end of the one before, which for CRLF is a line early.
-        let start = record.position().map_or((0, 1), |at| (at.byte() as usize, at.line() as usize));
-        let skipped = text.as_bytes()[start.0.min(text.len())..]
-            .iter()
-            .copied()
-            .take_while(|byte| b"\r\n".contains(byte))
-            .filter(|&byte| byte == b'\n')
-            .count();
-        (start.1 + skipped, record.iter().map(str::to_owned).collect())
-    };
-    reader.records().flatten().map(row).collect()
+        let breaks = written.bytes().take_while(|byte| b"\r\n".contains(byte));
+        rows.push(Row {
+            line: start.line() as usize + breaks.filter(|&byte| byte == b'\n').count(),
+            cells: record.iter().map(str::to_owned).collect(),
+            has_open_quote: record.iter().any(|cell| has_run_on(cell, written)),
+        });
+        start = reader.position().clone();
+    }
+    rows
+}
+
+/// Whether a cell has several lines, and is not `written` between a pair of quotes.
+fn has_run_on(cell: &str, written: &str) -> bool {
+    let quoted = cell.trim_end_matches([' ', '\t']).replace('"', "\"\"");
+    cell.trim_end().contains('\n')
+        && !written.contains(&format!("\"{quoted}\""))
+        && !written.contains(&format!("\"{}\"", cell.replace('"', "\"\"")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn read(text: &str) -> Result<Table> {
+        let saved = tempfile::NamedTempFile::new().unwrap();
+        std::fs::write(&saved, text).unwrap();
+        Table::read(saved.path(), "an id", |keys| keys.contains(&"id".to_owned()))
+    }
+
+    #[test]
+    fn a_heading_keeps_its_numbers_apart() {
+        let keys = ["Lab 1.1", "lab_1-1", "Lab 11", " Days  Late"].map(Table::key);
+        assert_eq!(keys, ["lab1.1", "lab1.1", "lab11", "dayslate"]);
+    }
+
+    #[test]
+    fn rows_have_their_own_lines_under_a_title_and_past_a_cell_of_several() {
+        let table =
+            read("Marks\r\n\r\nid;note\r\na;\"one\r\n\"\"two\"\" \"\r\nb;\"open\r\n").unwrap();
+        assert_eq!(table.body().map(|(line, _)| *line).collect::<Vec<_>>(), [4, 6]);
+    }
+
+    #[test]
+    fn a_quote_that_swallows_a_row_is_refused() {
+        for rest in ["b,fine\n", "b,\"also open\nc,\n", "b,\"closed\"\n"] {
+            let message = read(&format!("id,note\na,\"open\n{rest}")).err().unwrap().message;
+            assert!(message.contains(":2: a quote in this row is not closed"), "{message}");
+        }
+    }
 }

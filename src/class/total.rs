@@ -2,10 +2,11 @@
 
 use std::fmt::{self, Display};
 
+use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 
-use super::ta_sheets::{PATCH_PENALTY, TaDecisions};
-use super::{Moment, Student, StudentWork, Unmarked};
+use super::decisions::{PATCH_PENALTY, TaDecisions};
+use super::{Flag, Moment, Student, StudentWork, Unmarked};
 use crate::assignment::{Assignment, LatePolicy, Marks, Total};
 use crate::error::Blame;
 use crate::results::{Results, Row, Unassessed};
@@ -13,7 +14,7 @@ use crate::results::{Results, Row, Unassessed};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Graded,
-    /// A mark that a TA gives has not been given yet, or some marks could not be assessed.
+    /// A mark that a TA gives has not been given yet, or some marks are unassessed or in doubt.
     Incomplete,
     NoSubmission,
     /// A damaged archive, or one with no source in it.
@@ -60,6 +61,9 @@ pub struct StudentTotal {
     pub automatic: Option<Automatic>,
     /// What the automatic marks lack, until a TA settles the total.
     pub unassessed: Option<Unassessed>,
+    /// Whether a lost mark may not be the student's fault, until a TA settles the total.
+    pub is_in_doubt: bool,
+    pub flags: Vec<Flag>,
     /// For each of the assignment's TA marks, in order.
     pub ta_marks: Vec<Option<Marks>>,
     /// If a TA's patch was marked.
@@ -112,8 +116,14 @@ impl StudentTotal {
         let total_override = decisions.total_override();
         let unassessed =
             marked.ok().and_then(Results::unassessed).filter(|_| total_override.is_none());
+        let is_in_doubt = marked.is_ok_and(Results::is_in_doubt) && total_override.is_none();
         let days_late =
             decisions.days_late().or_else(|| days_late(assignment.late.as_ref()?, work));
+        let mut flags = work.flags.clone();
+        if days_late.unwrap_or(0) == 0 || decisions.days_late().is_some() {
+            flags.retain(|flag| *flag != Flag::MayHaveOwnDeadline);
+        }
+        flags.extend(marked.into_iter().flat_map(Flag::all_in));
 
         // A TA's marks may be given in the lab, on time, so lateness takes only from the others.
         let for_work = automatic.as_ref().map(|marks| {
@@ -130,9 +140,8 @@ impl StudentTotal {
 
         let status = match marked {
             Err(why) => Status::of(why),
-            Ok(_) if total_override.is_some() || has_all_ta_marks && unassessed.is_none() => {
-                Status::Graded
-            }
+            Ok(_) if total_override.is_some() => Status::Graded,
+            Ok(_) if has_all_ta_marks && unassessed.is_none() && !is_in_doubt => Status::Graded,
             Ok(_) => Status::Incomplete,
         };
         let has_only_lab_marks =
@@ -149,6 +158,8 @@ impl StudentTotal {
             status,
             automatic,
             unassessed,
+            is_in_doubt,
+            flags,
             ta_marks,
             patch_penalty,
             days_late,
@@ -163,23 +174,31 @@ impl StudentTotal {
         self.total.filter(|_| self.status != Status::Incomplete)
     }
 
+    pub fn awaits_override(&self) -> bool {
+        self.unassessed.is_some() || self.is_in_doubt
+    }
+
     pub fn awaits_ta_mark(&self) -> bool {
         self.status == Status::Incomplete && self.ta_marks.contains(&None)
     }
 }
 
 fn days_late(policy: &LatePolicy, work: &StudentWork) -> Option<u32> {
-    let own_due = work.due.and_then(|due| exact(due, policy));
+    let zone = work.zone.as_ref().or(policy.due.as_ref().map(ZonedDateTime::time_zone));
+    // In the hour that comes twice, the student has the benefit of the doubt.
+    let own_due = work.due.and_then(|due| Some(readings(due, zone)?[1]));
     let due = own_due.or(policy.due.as_ref().map(ZonedDateTime::timestamp))?;
-    Some(policy.days_late(exact(work.handed_in?, policy)?, due))
+    let handed_in = readings(work.handed_in?, zone)?[0];
+    Some(policy.days_late(handed_in, due, zone.unwrap_or(&TimeZone::UTC)))
 }
 
-fn exact(moment: Moment, policy: &LatePolicy) -> Option<Timestamp> {
+/// The earliest and the latest time that `moment` can mean.
+fn readings(moment: Moment, zone: Option<&TimeZone>) -> Option<[Timestamp; 2]> {
     match moment {
-        Moment::Exact(time) => Some(time),
-        // In the hour that comes twice, this takes the earlier.
+        Moment::Exact(time) => Some([time; 2]),
         Moment::Local(clock) => {
-            policy.due.as_ref()?.time_zone().to_ambiguous_timestamp(clock).earlier().ok()
+            let time = zone?.to_ambiguous_timestamp(clock);
+            Some([time.earlier().ok()?, time.later().ok()?])
         }
     }
 }
@@ -187,7 +206,6 @@ fn exact(moment: Moment, policy: &LatePolicy) -> Option<Timestamp> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::class::Work;
     use crate::results::{Finding, Skipped};
     use crate::testing::{assignment, marks, played_row, row};
 
@@ -209,14 +227,8 @@ mod tests {
         handed_in: &str,
         sheet: &[(&str, f64)],
     ) -> String {
-        let work = StudentWork {
-            student: Student::default(),
-            is_matched: true,
-            work: Work::Nothing,
-            handed_in: handed_in.parse().ok().map(Moment::Local),
-            due: None,
-            is_flagged_late: false,
-        };
+        let handed_in = handed_in.parse().ok().map(Moment::Local);
+        let work = StudentWork { handed_in, ..StudentWork::default() };
         let total =
             StudentTotal::new(&assignment(TABLES, &[]), &work, marked, TaDecisions::of(sheet));
         format!("{} {}", total.status, total.final_total().map_or("-".into(), |it| it.to_string()))

@@ -139,18 +139,18 @@ impl Course {
                     &author::student_bundle(&assignment, false)?,
                     &author::copy_of(&assignment, &assignment.name)?,
                 ];
-                published(&Staff::open(dir)?.publish(&assignment.name, files, due)?)
+                published(&open(dir)?.publish(&assignment.name, files, due)?)
             }
             Action::Extend { of, id, due } => {
-                let published = Staff::open(&of.dir)?.extend(&of.name, id, due)?;
+                let published = open(&of.dir)?.extend(&of.name, id, due)?;
                 format!("{id} may hand in {} until {}.", of.name, published.show(published.due(id)))
             }
             Action::Status(of) => {
-                return print_report(&report::status(&freeze(&Staff::open(&of.dir)?, of)?))
+                return print_report(&report::status(&freeze(&open(&of.dir)?, of)?))
                     .map(|()| Finish::Clean);
             }
             Action::Submit { of, id, path } => {
-                let staff = Staff::open(&of.dir)?;
+                let staff = open(&of.dir)?;
                 let published = staff.published(&of.name)?;
                 staff.course.check_student(id)?;
                 let files = files_to_hand_in(&published.assignment, path, true)?;
@@ -159,7 +159,7 @@ impl Course {
                     .map(|()| Finish::Clean);
             }
             Action::Collect { of, out } => {
-                let staff = Staff::open(&of.dir)?;
+                let staff = open(&of.dir)?;
                 let published = freeze(&staff, of)?;
                 let found = staff.collect(&published, out)?;
                 let all = count(staff.course.students.len(), "student");
@@ -172,12 +172,33 @@ impl Course {
                 format!("Collected the work of {found} of {all} into {}.", out.display())
             }
             Action::Release(of) => {
-                let published = Staff::open(&of.dir)?
+                let published = open(&of.dir)?
                     .release(&of.name, |whole| author::student_bundle(whole, true))?;
                 format!("Students can now run {}.", published.folder.join("marker").display())
             }
         };
         print_text(&done).map(|()| Finish::Clean)
+    }
+}
+
+/// Warns of what may be mistyped in the course file, before anything is done with it.
+fn open(folder: &Path) -> Result<Staff> {
+    let staff = Staff::open(folder)?;
+    warn_of_oddities(&staff);
+    Ok(staff)
+}
+
+fn warn_of_oddities(Staff { course, .. }: &Staff) {
+    for oddity in course.oddities() {
+        print_warning(&oddity);
+    }
+    let unknown: Vec<_> = course.students.keys().filter(|id| user_called(id).is_none()).collect();
+    if let Some(first) = unknown.first() {
+        print_warning(&format!(
+            "this machine has no account for {}, such as `{}`",
+            count(unknown.len(), "student"),
+            visible(first)
+        ));
     }
 }
 
@@ -189,15 +210,9 @@ fn freeze(staff: &Staff, of: &Named) -> Result<Published> {
     Ok(published)
 }
 
-fn enrolled(Staff { course, .. }: &Staff) -> String {
-    let unknown: Vec<_> = course.students.keys().filter(|id| user_called(id).is_none()).collect();
-    if let Some(first) = unknown.first() {
-        print_warning(&format!(
-            "this machine has no account for {}, such as `{}`",
-            count(unknown.len(), "student"),
-            visible(first)
-        ));
-    }
+fn enrolled(staff: &Staff) -> String {
+    warn_of_oddities(staff);
+    let course = &staff.course;
     let zone = course.zone.iana_name().unwrap_or("UTC");
     format!(
         "{} has {}. Its times are in {zone}.",

@@ -13,7 +13,7 @@ use crate::class::{
     ClassRun, Intake, MarkedStudent, SHEETS, Status, Store, StudentTotal, TaSheets, start_sheets,
 };
 use crate::error::{Error, Result};
-use crate::lms::{self, Roster};
+use crate::lms::{self, Gradebook, Roster};
 use crate::mark::Marker;
 use crate::report::class::feedback::Feedback;
 use crate::report::class::summary::Summary;
@@ -25,6 +25,8 @@ use crate::{builtin, files, handin};
 
 const TABLE: &str = "marks.csv";
 const PAGE: &str = "report.html";
+const LOST_STATE: &str = "The folder's .exerciser/state.json was damaged or missing, so feedback \
+    withholds the hidden cases, as with --withhold-hidden. --show-hidden undoes that.";
 
 /// Mark a whole class
 #[derive(Args)]
@@ -70,8 +72,7 @@ impl Grade {
         let mut store = Store::open(&self.out, &assignment.name, || {
             eprintln!("Waiting for another run that is using this folder.")
         })?;
-        let students: Vec<_> =
-            intake.students_work.iter().map(|attempt| &attempt.student).collect();
+        let students: Vec<_> = intake.students_work.iter().map(|work| &work.student).collect();
         start_sheets(&self.out, &assignment, students.iter().copied())?;
         let sheets = TaSheets::read(&self.out, &assignment, &students)?;
         let withhold = store.withholds_hidden(
@@ -92,9 +93,13 @@ impl Grade {
                 grading.mark_and_write(marker)
             })?;
 
-        let mut warnings = sheets.strays.clone();
+        let mut warnings = [&intake.warnings[..], &sheets.unread].concat();
+        if store.has_lost_state && withhold && !self.withhold_hidden {
+            warnings.push(LOST_STATE.to_owned());
+        }
         let gradebook = grading.write_gradebook(roster.as_ref(), &totals, &mut warnings)?;
-        let written = [TABLE, PAGE].into_iter().chain(gradebook).chain(["feedback/"]);
+        let file = gradebook.as_ref().map(|gradebook| gradebook.file);
+        let written = [TABLE, PAGE].into_iter().chain(file).chain(["feedback/"]);
         let summary = Summary {
             assignment: &assignment,
             intake: &intake,
@@ -102,6 +107,7 @@ impl Grade {
             cases_run,
             earlier: store.earlier_totals(),
             warnings: &warnings,
+            gradebook: gradebook.as_ref().map(|gradebook| gradebook.description.as_str()),
             sheets: store.path(SHEETS).display().to_string(),
             written: written.map(|name| store.path(name).display().to_string()).collect(),
         };
@@ -171,25 +177,25 @@ impl Grading<'_> {
         self.store.write(&format!("feedback/{id}.html"), feedback.html().as_bytes())
     }
 
-    /// Gives the file's name, if the roster is a gradebook that can be filled in.
+    /// Gives what was written, if the roster is a gradebook that can be filled in.
     fn write_gradebook(
         &self,
         roster: Option<&Roster>,
         totals: &[StudentTotal],
         warnings: &mut Vec<String>,
-    ) -> Result<Option<&'static str>> {
+    ) -> Result<Option<Gradebook>> {
         let mut written = None;
         match roster.and_then(|roster| roster.filled(self.assignment, totals)) {
             None => {}
             Some(Err(why_not)) => warnings.push(why_not),
             Some(Ok(gradebook)) => {
                 self.store.write(gradebook.file, &gradebook.bytes)?;
-                warnings.extend(gradebook.warnings);
-                written = Some(gradebook.file);
+                warnings.extend_from_slice(&gradebook.warnings);
+                written = Some(gradebook);
             }
         }
         for name in ["canvas.csv", "moodle.csv"] {
-            if written != Some(name) && self.store.path(name).exists() {
+            if written.as_ref().is_none_or(|it| it.file != name) && self.store.path(name).exists() {
                 warnings.push(format!("{name} is from an earlier run, and is out of date."));
             }
         }

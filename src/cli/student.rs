@@ -12,7 +12,7 @@ use super::running::Running;
 use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::files::{Files, write_all_new};
-use crate::handin::{Published, Timing, files_to_hand_in};
+use crate::handin::{HandIn, Published, Timing, files_to_hand_in};
 use crate::mark::Selection;
 use crate::report::{Options, handin as report, terminal};
 use crate::results::{Results, Row};
@@ -46,29 +46,20 @@ impl Submit {
         let files = files_to_hand_in(&published.assignment, Path::new("."), false)?;
         let is_urgent = timing == Timing::OnTime
             && published.timing(student, Timestamp::now() + TIME_TO_CHECK) != timing;
-        // Work that is stored first is taken back if the answer is no.
-        let early = if self.yes || is_urgent {
-            Some(published.hand_in(student, &files, None)?)
+        let stored = if self.yes {
+            let stored = published.hand_in(student, &files, None)?;
+            self.check(&published.assignment, &files)?;
+            stored
         } else {
-            None
-        };
-        let is_right = self.check(&published.assignment, &files)?;
-        let time = early.as_ref().map_or_else(Timestamp::now, |stored| stored.time);
-        if !self.yes
-            && let Some(concern) = concern(&published, published.timing(student, time), is_right)
-            && !agrees(&concern)
-        {
-            if let Some(stored) = &early {
-                published.withdraw(stored)?;
+            let held = is_urgent.then(|| published.hold(student, &files)).transpose()?;
+            let is_right = self.check(&published.assignment, &files)?;
+            let time = held.as_ref().map_or_else(Timestamp::now, |held| held.time);
+            let concern = concern(&published, published.timing(student, time), is_right);
+            if concern.is_some_and(|concern| !agrees(&concern)) {
+                held.inspect(|held| published.discard(held));
+                return print_report("Nothing was handed in.\n").map(|()| Finish::Loss);
             }
-            return print_report("Nothing was handed in.\n").map(|()| Finish::Loss);
-        }
-        let stored = match early {
-            Some(stored) => stored,
-            None if published.timing(student, Timestamp::now()) == Timing::TooLate => {
-                return Err(too_late(&published, student));
-            }
-            None => published.hand_in(student, &files, None)?,
+            hand_in_as_agreed(&published, student, &files, held)?
         };
         print_report(&report::receipt(&published, &stored, &files))?;
         if published.timing_of(&stored) == Timing::TooLate {
@@ -87,6 +78,23 @@ impl Submit {
         };
         print_report(&(terminal::report(&results, &Options::without_replay(false)) + "\n"))?;
         Ok(!results.has_loss())
+    }
+}
+
+fn hand_in_as_agreed(
+    published: &Published,
+    student: &str,
+    files: &Files,
+    held: Option<HandIn>,
+) -> Result<HandIn> {
+    match held {
+        Some(held) if published.confirm(&held)? => Ok(held),
+        Some(_) => Err(Error::input("that answer came too long after the deadline")
+            .help("nothing was handed in now; what you handed in before still counts")),
+        None if published.timing(student, Timestamp::now()) == Timing::TooLate => {
+            Err(too_late(published, student))
+        }
+        None => published.hand_in(student, files, None),
     }
 }
 

@@ -24,6 +24,8 @@ pub use crash::name_of_crash;
 pub use listing::Listing;
 pub use mistakes::{advice_on, heading_of};
 pub use reader::Reader;
-pub use reasons::{NO_SANITIZERS, explain_note, explain_unassessed};
+pub use reasons::{
+    NO_SANITIZERS, explain_doubt, explain_note, explain_unassessed, summarise_doubt,
+};
 pub use row::{diagnose, message, sentence};
-pub use sentence::{explain, explain_ending, typed_text};
+pub use sentence::{explain, explain_ending, typed_text, what_happened};

@@ -2,7 +2,8 @@
 
 use super::Reader;
 use crate::build::{NotBuilt, Unsanitized};
-use crate::results::{Blocked, Note, Skipped, Unassessed};
+use crate::dialogue::Refusal;
+use crate::results::{Blocked, Doubt, Note, Skipped, Unassessed};
 use crate::submission::Missing;
 use crate::text::{count, quote};
 
@@ -79,6 +80,16 @@ pub fn explain_note(note: &Note) -> String {
             let advice = if *is_stand_in { "Hand in both" } else { "Rename it before you hand in" };
             format!("There is no {wanted}, so {} was marked in its place. {advice}.", quote(own))
         }
+        Note::OtherVersions { marked, others } => format!(
+            "{} was marked, and {} was not. Hand in only the version that you mean.",
+            quote(marked),
+            list(others)
+        ),
+        Note::LeftOut(files) => format!(
+            "{} was not built. A file is built if it has no main, and defines something that \
+             your other files declare and do not define.",
+            list(files)
+        ),
         Note::Unpinned => {
             "This program's random numbers could not be pinned, so its games will not \
             repeat: a failure may not come again."
@@ -94,6 +105,56 @@ pub fn explain_note(note: &Note) -> String {
         Note::NoSandbox => "The program ran without the whole sandbox, which is fine for your own \
             code. Before you check anyone else's, see `exerciser doctor`."
             .to_owned(),
+    }
+}
+
+fn list(files: &[String]) -> String {
+    files.iter().map(|file| quote(file)).collect::<Vec<_>>().join(" or ")
+}
+
+pub fn explain_doubt(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Refused(refusal) => {
+            format!("{} A TA must look before the total is final.", explain_refusal(refusal))
+        }
+        Doubt::MissingPackage(name) => {
+            format!("The program needs {}, which is not installed on this machine.", quote(name))
+        }
+        Doubt::LittleDisk => {
+            "This machine's disk was nearly full, which may be why a case failed.".to_owned()
+        }
+        Doubt::Unrepeatable => "The program does not repeat itself: the same input earned different \
+            marks in two runs. Look for chance, the clock, threads, the order of a set or a variable \
+            that was never set. A TA must look before the total is final."
+            .to_owned(),
+    }
+}
+
+fn explain_refusal(refusal: &Refusal) -> String {
+    let attempt = match refusal {
+        Refusal::Read(path) => format!("read {}", quote(path)),
+        Refusal::Write(path) => format!("write {} outside its own folder", quote(path)),
+        Refusal::Socket => "open a socket".to_owned(),
+        Refusal::Call(name) => format!("use {name}"),
+        Refusal::Unseen => {
+            return "A message says that something was refused, probably by the sandbox."
+                .to_owned();
+        }
+    };
+    format!("The sandbox did not let the program {attempt}, which may be why it failed.")
+}
+
+/// For the whole submission. What a program names may give away a hidden case, so it is left out.
+pub fn summarise_doubt(doubt: &Doubt) -> String {
+    match doubt {
+        Doubt::Refused(_) => {
+            "The total is not final: the sandbox may have caused a failure, and a TA must look."
+                .to_owned()
+        }
+        Doubt::MissingPackage(_) => {
+            "A case failed for want of something that is not installed.".to_owned()
+        }
+        Doubt::LittleDisk | Doubt::Unrepeatable => explain_doubt(doubt),
     }
 }
 

@@ -5,7 +5,7 @@ use super::bug::explain_bug;
 use super::build_hints::hints_for_build;
 use super::hints::hints_for_run;
 use super::origins::origins;
-use super::reasons::{explain_blocked, explain_not_built, explain_skipped};
+use super::reasons::{explain_blocked, explain_doubt, explain_not_built, explain_skipped};
 use super::sentence::explain;
 use super::{Listing, Reader};
 use crate::build::NotBuilt;
@@ -45,10 +45,10 @@ pub fn sentence(row: &Row, reader: Reader) -> String {
     }
 }
 
-/// The sentence, and then any bug.
+/// The sentence, and then any bug and any doubt.
 pub fn message(row: &Row, reader: Reader) -> String {
-    match row.bug() {
-        Some(bug) => format!("{} {}.", sentence(row, reader), explain_bug(bug)),
-        None => sentence(row, reader),
-    }
+    let mut parts = vec![sentence(row, reader)];
+    parts.extend(row.bug().map(|bug| explain_bug(bug) + "."));
+    parts.extend(row.doubt.as_ref().map(explain_doubt));
+    parts.join(" ").trim_start().to_owned()
 }

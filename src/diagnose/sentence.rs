@@ -157,7 +157,7 @@ pub fn typed_text(input: &Input) -> String {
 }
 
 /// Completes "your program ...".
-fn what_happened(ending: BadEnding, run: &Recording) -> String {
+pub fn what_happened(ending: BadEnding, run: &Recording) -> String {
     let outcome = match ending {
         BadEnding::Early => return "ended, although there was more to type".to_owned(),
         BadEnding::Status { expected, actual } => {

@@ -7,7 +7,7 @@ use crate::testing::{played, played_row, recording, row, transcript};
 
 fn listing(name: &str, source: &str) -> Listing {
     let file = SourceFile::new(name, source.as_bytes(), None, &ParseCache::default());
-    Listing::new(Some(&Sources { files: vec![file], is_stand_in: false }))
+    Listing::new(Some(&Sources::of(vec![file])))
 }
 
 #[test]

@@ -4,8 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exchange, Input, Outcome, Start};
+use super::{Exchange, Input, Outcome, Refusal, Start};
 use crate::files::Files;
+use crate::text::decode;
 
 /// One run, as it happened.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -19,6 +20,8 @@ pub struct Recording {
     pub files: Files,
     pub outcome: Outcome,
     pub exception: Option<Exception>,
+    /// Only a run that was watched for them has any.
+    pub refusals: Vec<Refusal>,
 }
 
 /// An error that nothing caught, which is how a program crashes in Python, Java, Node or Rust.
@@ -43,6 +46,12 @@ impl Recording {
     /// All of its stdout.
     pub fn printed(&self) -> Vec<u8> {
         self.exchanges.iter().map(|exchange| &exchange.stdout[..]).collect::<Vec<_>>().concat()
+    }
+
+    /// All of its stdout, and then all of its stderr.
+    pub fn said(&self) -> String {
+        let stderr = self.exchanges.iter().flat_map(|exchange| &exchange.stderr);
+        decode(&self.printed().iter().chain(stderr).copied().collect::<Vec<_>>()).into_owned()
     }
 
     pub fn file(&self, name: &str) -> Option<&[u8]> {

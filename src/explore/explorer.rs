@@ -47,8 +47,7 @@ pub fn explore(
     program: usize,
     search: &mut dyn Search,
 ) -> Result<Exploration> {
-    let builds =
-        Builds::make(examiner.assignment, [program].into(), submission, None, false, workers)?;
+    let builds = Builds::make(examiner.assignment, [program].into(), submission, None, workers)?;
     let mut found = Exploration {
         title: examiner.assignment.title.clone(),
         is_exhaustive: search.size().is_some(),

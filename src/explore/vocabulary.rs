@@ -65,6 +65,9 @@ impl<'a> Vocabulary<'a> {
     ) -> Self {
         let mut words =
             Self { typed: BTreeMap::new(), stated, loose_lines: Vec::new(), open: BTreeSet::new() };
+        // Each different one takes about 100 KB.
+        const MOST_LOOSE_LINES: usize = 500;
+        let mut known = BTreeSet::new();
         for (case, run) in cases.iter().zip(runs) {
             let prompts = Prompt::in_run(run);
             for (prompt, input) in prompts.iter().zip(case.inputs()) {
@@ -82,7 +85,11 @@ impl<'a> Vocabulary<'a> {
                 .iter()
                 .map(|exchange| &exchange.stdout)
                 .chain(case.files.iter().map(|(_, file)| file));
-            words.loose_lines.extend(outputs.flat_map(Template::lines).filter_map(loose_line));
+            for (pattern, model) in outputs.flat_map(Template::lines).filter_map(loose_line) {
+                if words.loose_lines.len() < MOST_LOOSE_LINES && known.insert(pattern.clone()) {
+                    words.loose_lines.extend(Regex::new(&pattern).ok().map(|regex| (regex, model)));
+                }
+            }
         }
         words
     }
@@ -186,7 +193,7 @@ fn example(piece: &Piece) -> String {
 }
 
 /// Its plain numbers may be others in a new dialogue, so they are captured too.
-fn loose_line(line: Line) -> Option<(Regex, Template)> {
+fn loose_line(line: Line) -> Option<(String, Template)> {
     let Line::Text { text, .. } = line else { return None };
     if text.as_literal().is_some() {
         return None;
@@ -195,7 +202,7 @@ fn loose_line(line: Line) -> Option<(Regex, Template)> {
     for (index, piece) in text.pieces().iter().enumerate() {
         body += &format!("(?<p{index}>{})", piece_pattern(piece));
     }
-    Some((Regex::new(&format!("^{body}$")).ok()?, text))
+    Some((format!("^{body}$"), text))
 }
 
 fn piece_pattern(piece: &Piece) -> String {

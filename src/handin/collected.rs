@@ -5,14 +5,16 @@ use std::fs;
 use std::path::Path;
 
 use jiff::Timestamp;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
+use super::course::find_zone;
 use super::published::{Published, files_in};
 use super::replace::replace_folder;
 use super::{FORMAT, HandIn, check_format};
-use crate::class::{Intake, Moment, Student, StudentWork, Table, Work};
+use crate::class::{Intake, Moment, Student, StudentWork, Table, Unpacked, Work};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{self, Files, entries, read_all, read_limited};
+use crate::files::{self, entries, read_all, read_limited};
 use crate::sys::set_mode;
 
 const INDEX: &str = "collected.json";
@@ -21,7 +23,13 @@ const INDEX: &str = "collected.json";
 struct CollectionV1 {
     format: u32,
     assignment: String,
+    /// The course's, in which days late are counted.
+    #[serde(default)]
+    zone: Option<String>,
     students: Vec<StudentV1>,
+    /// What seemed wrong in the course file.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    warnings: Vec<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -46,7 +54,13 @@ pub(super) fn write(
         .and_then(|()| set_mode(out, 0o700))
         .cannot(format_args!("make {}", out.display()))?;
     let students = students(published, roster)?;
-    let collection = CollectionV1 { format: FORMAT, assignment: published.name.clone(), students };
+    let collection = CollectionV1 {
+        format: FORMAT,
+        assignment: published.name.clone(),
+        zone: published.course.zone.iana_name().map(str::to_owned),
+        students,
+        warnings: published.course.oddities(),
+    };
     // The index goes first, so that a collection which is cut short can be made again.
     files::replace(
         &out.join(INDEX),
@@ -136,12 +150,17 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
             "{name}, which was not collected: hand it in with `exerciser course submit`"
         ));
     }
-    let students_work =
-        collection.students.into_iter().map(|it| student_work(folder, it)).collect();
-    Ok(Some(Intake { kind: "a course's collection", students_work, ignored }))
+    let zone = collection.zone.as_deref().map(find_zone).transpose()?;
+    let students = collection.students.into_iter();
+    Ok(Some(Intake {
+        kind: "a course's collection",
+        students_work: students.map(|it| student_work(folder, it, zone.clone())).collect(),
+        ignored,
+        warnings: collection.warnings,
+    }))
 }
 
-fn student_work(folder: &Path, student: StudentV1) -> StudentWork {
+fn student_work(folder: &Path, student: StudentV1, zone: Option<TimeZone>) -> StudentWork {
     let StudentV1 { id, name, section, due, submission } = student;
     let own = folder.join(&id);
     let work = match submission {
@@ -156,13 +175,14 @@ fn student_work(folder: &Path, student: StudentV1) -> StudentWork {
         handed_in: submission
             .map(|it| Moment::Exact(if it.by.is_some() { it.time.min(due) } else { it.time })),
         due: Some(Moment::Exact(due)),
-        is_flagged_late: false,
+        zone,
+        ..StudentWork::default()
     }
 }
 
-fn read_files(folder: &Path) -> std::result::Result<Files, String> {
+fn read_files(folder: &Path) -> std::result::Result<Unpacked, String> {
     match read_all(folder) {
-        Ok(files) if folder.is_dir() => Ok(files),
+        Ok(files) if folder.is_dir() => Ok(Unpacked { files, archives: Vec::new() }),
         _ => Err("The collected files cannot be read, and must be collected again.".to_owned()),
     }
 }

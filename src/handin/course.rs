@@ -1,6 +1,6 @@
 //! `course.toml`: who is in which section, and when each assignment is due.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
@@ -96,6 +96,57 @@ impl Course {
         Ok(())
     }
 
+    /// A sentence for each name in the file that has no effect, and so may be mistyped. None stops a
+    /// student from handing in, and `enrol` can leave such names behind.
+    pub fn oddities(&self) -> Vec<String> {
+        let logins = self.students.keys().map(String::as_str);
+        let sections: BTreeSet<_> = self.students.values().map(String::as_str).collect();
+        let mut oddities = Vec::new();
+        for (name, deadlines) in &self.deadlines {
+            if !self.folder.join(name).is_dir() {
+                oddities.push(format!(
+                    "{FILE} has deadlines for `{name}`, which has not been published."
+                ));
+            }
+            for login in deadlines.extensions.keys().filter(|it| !self.students.contains_key(*it)) {
+                oddities.push(format!(
+                    "{FILE} extends `{name}` for `{login}`, who is not on the roster: {}",
+                    suggest(login, logins.clone())
+                ));
+            }
+            for section in deadlines.sections.keys().filter(|it| !sections.contains(it.as_str())) {
+                oddities.push(format!(
+                    "{FILE} has a deadline for `{name}` in the section `{section}`, which has no student: {}",
+                    suggest(section, sections.iter().copied())
+                ));
+            }
+            oddities.extend(self.lone_sections(name, deadlines));
+        }
+        oddities
+    }
+
+    /// Where sections have their own deadlines, one student alone in a section that has none.
+    fn lone_sections(&self, name: &str, deadlines: &Deadlines) -> Vec<String> {
+        let mut members = BTreeMap::<_, Vec<_>>::new();
+        for (login, section) in &self.students {
+            members.entry(section).or_default().push(login);
+        }
+        let mut oddities = Vec::new();
+        for (section, logins) in members {
+            let is_near_another = deadlines.sections.keys().any(|it| is_likely_slip(section, it));
+            if let [login] = logins[..]
+                && is_near_another
+                && !deadlines.sections.contains_key(section)
+            {
+                oddities.push(format!(
+                    "{FILE} puts only `{login}` in the section `{section}`, which has no deadline of its own for `{name}`: {}",
+                    suggest(section, deadlines.sections.keys().map(String::as_str))
+                ));
+            }
+        }
+        oddities
+    }
+
     /// The roster's id for this user: their login, or else their number.
     pub fn student(&self, user: u32) -> Option<&str> {
         let (id, _) = self
@@ -112,6 +163,17 @@ impl Course {
         Err(Error::input(format!("`{id}` is not on the roster"))
             .help(suggest(id, self.students.keys().map(String::as_str))))
     }
+}
+
+/// `LAB1` and `LAB2` are two sections, and `lab1`, `LBA1` and `LAB 1` may each be the first.
+fn is_likely_slip(written: &str, section: &str) -> bool {
+    let [written, section] = [written, section].map(|it| it.to_lowercase());
+    let is_sibling = written.len() == section.len()
+        && written
+            .char_indices()
+            .last()
+            .is_some_and(|(last, _)| section.starts_with(&written[..last]));
+    written == section || !is_sibling && strsim::damerau_levenshtein(&written, &section) == 1
 }
 
 /// The course file's text, which lets an error name its line.

@@ -2,13 +2,17 @@
 //!
 //! It is flat, since renaming a folder does not move the ctime of what it holds. Names hold a random
 //! part, so that nobody can take another's name first.
+//!
+//! Just before a deadline, work is stored before it is checked, as a held package. That counts only
+//! beside a confirmation from its owner, so however `submit` is stopped, nothing is handed in unasked.
 
+use std::collections::BTreeMap;
 use std::fs::{self, File, Metadata, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::{MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
-use jiff::Timestamp;
+use jiff::{SignedDuration, Timestamp};
 
 use super::package::{LARGEST, checksum};
 use crate::error::{Cannot, Error, Result};
@@ -18,6 +22,18 @@ use crate::text::pattern;
 
 /// Anyone may add a file, only its owner may remove it, and it takes the folder's group.
 pub const MODE: u32 = 0o3777;
+
+const HELD: &str = ".held.tar";
+/// A confirmation is an empty file, named by its package's name, this, and a random part.
+const CONFIRMED: &str = ".confirmed-";
+/// Any longer, and a student could choose among held packages once the hidden cases were out.
+const TIME_TO_CONFIRM: SignedDuration = SignedDuration::from_mins(15);
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Standing {
+    Final,
+    Held,
+}
 
 pub struct DropBox(pub PathBuf);
 
@@ -31,8 +47,25 @@ pub struct Dropped {
 
 impl DropBox {
     /// Gives the file once it is on disk. `reader` may read it as well as its owner.
-    pub fn put(&self, student: &str, package: &[u8], reader: Option<u32>) -> Result<Dropped> {
-        let name = format!("{student}.{:016x}.{}.tar", rand::random::<u64>(), checksum(package));
+    pub fn put(
+        &self,
+        student: &str,
+        package: &[u8],
+        reader: Option<u32>,
+        standing: Standing,
+    ) -> Result<Dropped> {
+        let end = if standing == Standing::Held { HELD } else { ".tar" };
+        let name = format!("{student}.{:016x}.{}{end}", rand::random::<u64>(), checksum(package));
+        self.put_file(name, package, reader)
+    }
+
+    /// Says whether the package with this name, which was stored at this time, now counts.
+    pub fn confirm(&self, held: &str, stored: Timestamp) -> Result<bool> {
+        let name = format!("{held}{CONFIRMED}{:016x}", rand::random::<u64>());
+        Ok(self.put_file(name, &[], None)?.time.duration_since(stored) <= TIME_TO_CONFIRM)
+    }
+
+    fn put_file(&self, name: String, package: &[u8], reader: Option<u32>) -> Result<Dropped> {
         let help = "nothing was handed in now, and any earlier submission is unchanged; \
                     try again, or tell your TA";
         let stored = self
@@ -55,14 +88,28 @@ impl DropBox {
         file.metadata()
     }
 
-    /// Every entry but for drafts, the latest first.
+    /// Every entry but for drafts, confirmations and packages that lack one, the latest first.
     pub fn list(&self) -> Result<Vec<Dropped>> {
         let entries =
             self.0.read_dir().cannot(format_args!("list {}", self.0.display()))?.flatten();
         let dropped = entries.filter_map(|entry| {
             Dropped::new(entry.file_name().to_string_lossy().into_owned(), &entry.metadata().ok()?)
         });
-        let mut all: Vec<_> = dropped.filter(|it| !it.name.starts_with(DRAFT)).collect();
+        let mut all = Vec::new();
+        let mut confirmed = BTreeMap::new();
+        for dropped in dropped.filter(|it| !it.name.starts_with(DRAFT)) {
+            match dropped.name.split_once(&format!("{HELD}{CONFIRMED}")) {
+                Some((stem, _)) => {
+                    confirmed.insert((format!("{stem}{HELD}"), dropped.owner), dropped.time);
+                }
+                None => all.push(dropped),
+            }
+        }
+        all.retain(|it| {
+            let confirmation = confirmed.get(&(it.name.clone(), it.owner));
+            !it.name.ends_with(HELD)
+                || confirmation.is_some_and(|time| time.duration_since(it.time) <= TIME_TO_CONFIRM)
+        });
         all.sort_by(|a, b| (b.time, &b.name).cmp(&(a.time, &a.name)));
         Ok(all)
     }
@@ -109,7 +156,12 @@ fn is_own_and_old(draft: &Metadata) -> bool {
 }
 
 pub fn checksum_in(name: &str) -> Option<&str> {
-    Some(pattern!(r"^[^/]+\.[0-9a-f]{16}\.([0-9a-f]{64})\.tar$").captures(name)?.get(1)?.as_str())
+    Some(
+        pattern!(r"^[^/]+\.[0-9a-f]{16}\.([0-9a-f]{64})(?:\.held)?\.tar$")
+            .captures(name)?
+            .get(1)?
+            .as_str(),
+    )
 }
 
 /// It follows no link and waits for nothing. The bytes are checked against the name, since a write

@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use jiff::{SignedDuration, Timestamp};
+use jiff::Timestamp;
 
 use super::FORMAT;
 use super::course::{Course, Deadlines, show_time};
-use super::dropbox::{DropBox, Dropped, checksum_in, read_package};
+use super::dropbox::{DropBox, Dropped, Standing, checksum_in, read_package};
 use super::ledger::{HandIn, Ledger};
 use super::package::{Label, pack, unpack};
-use crate::assignment::{Assignment, Folder};
+use crate::assignment::{Assignment, Folder, days_after};
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::{Files, file_name};
 use crate::sys::account::{current_user, login_of, user_called};
@@ -113,7 +113,13 @@ impl Published {
 
     pub fn timing(&self, student: &str, time: Timestamp) -> Timing {
         let due = self.due(student);
-        match self.assignment.late.as_ref().map(|policy| (policy.days_late(time, due), policy)) {
+        let zone = &self.course.zone;
+        match self
+            .assignment
+            .late
+            .as_ref()
+            .map(|policy| (policy.days_late(time, due, zone), policy))
+        {
             // Once the hidden cases are out, nothing more is taken.
             _ if self.ledger.released.is_some_and(|released| time > released) => Timing::TooLate,
             _ if time <= due => Timing::OnTime,
@@ -140,7 +146,7 @@ impl Published {
             .max()
             .unwrap_or(Timestamp::UNIX_EPOCH);
         let days = self.assignment.late.as_ref().and_then(|policy| policy.last_day()).unwrap_or(0);
-        last.checked_add(SignedDuration::from_hours(24 * i64::from(days))).unwrap_or(last)
+        days_after(last, days, &self.course.zone)
     }
 
     /// The assignment with all of its cases, once students may see them.
@@ -158,6 +164,26 @@ impl Published {
 
     /// With `by`, a member of staff hands in for the student.
     pub fn hand_in(&self, student: &str, files: &Files, by: Option<String>) -> Result<HandIn> {
+        self.put(student, files, by, Standing::Final)
+    }
+
+    /// Stores the work now, and lets it count only if it is then [confirmed](Self::confirm).
+    pub fn hold(&self, student: &str, files: &Files) -> Result<HandIn> {
+        self.put(student, files, None, Standing::Held)
+    }
+
+    /// Says whether that was soon enough for the held work to count.
+    pub fn confirm(&self, held: &HandIn) -> Result<bool> {
+        self.drop_box().confirm(&held.file, held.time)
+    }
+
+    fn put(
+        &self,
+        student: &str,
+        files: &Files,
+        by: Option<String>,
+        standing: Standing,
+    ) -> Result<HandIn> {
         let reader = if by.is_some() { user_called(student) } else { Some(self.course.owner) };
         let label = Label {
             format: FORMAT,
@@ -166,13 +192,13 @@ impl Published {
             by,
         };
         self.drop_box().remove_own_drafts();
-        let dropped = self.drop_box().put(student, &pack(&label, files)?, reader)?;
+        let dropped = self.drop_box().put(student, &pack(&label, files)?, reader, standing)?;
         Ok(ledger_entry(dropped, label))
     }
 
-    pub fn withdraw(&self, it: &HandIn) -> Result<()> {
-        std::fs::remove_file(self.folder.join(DROP).join(&it.file))
-            .cannot("take the submission back")
+    /// Only to save space, since held work that is never confirmed counts for nothing.
+    pub fn discard(&self, held: &HandIn) {
+        let _ = std::fs::remove_file(self.folder.join(DROP).join(&held.file));
     }
 
     /// Shows `take` each sound package that the ledger lacks, from the students that `wanted`

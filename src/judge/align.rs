@@ -23,17 +23,19 @@ pub trait Expectation {
 ///
 /// The lines `a`, `...`, `d` against `a`, `b`, `c`, `d` give `[0..1, 1..3, 3..4]`.
 pub fn align(expected: &[impl Expectation], printed: &[&str], open_end: bool) -> Vec<Range<usize>> {
-    const MOST_CELLS: usize = 20_000_000;
     let pairs = expected.iter().zip(printed);
     let settled = pairs
         .take_while(|(line, text)| !line.is_any_lines() && line.fit(text) == Fit::Exact)
         .count();
     let expected = &expected[settled..];
     let printed = &printed[settled..];
-    let rest = if expected.len().saturating_mul(printed.len()) <= MOST_CELLS {
-        cheapest(expected, printed, open_end)
-    } else {
-        line_by_line(expected, printed)
+    let has_dots = expected.iter().any(Expectation::is_any_lines);
+    // A `...` may reach any distance, so nothing can be settled a few lines at a time.
+    let rest = match expected.len().saturating_mul(printed.len()) {
+        ..=250_000 => cheapest(expected, printed, open_end),
+        _ if !has_dots => bit_by_bit(expected, printed),
+        ..=20_000_000 => cheapest(expected, printed, open_end),
+        _ => line_by_line(expected, printed),
     };
     let rest = rest.into_iter().map(|lines| lines.start + settled..lines.end + settled);
     (0..settled).map(|index| index..index + 1).chain(rest).collect()
@@ -116,7 +118,42 @@ fn follow(expected: &[impl Expectation], steps: &[Step], width: usize) -> Vec<Ra
     ranges
 }
 
-/// For texts too long for [`cheapest`]: line by line, with `...` reaching to the next that fits.
+/// For long texts: lines that fit are paired as they come, and [`cheapest`] finds the way past each
+/// that does not, by looking a little ahead.
+///
+/// The lines `a`, `b`, `c` against `a`, `x`, `b`, `c` give `[0..1, 2..3, 3..4]`.
+fn bit_by_bit(expected: &[impl Expectation], printed: &[&str]) -> Vec<Range<usize>> {
+    const AHEAD: usize = 4;
+    const MOST_EXTRA: usize = 50;
+    let mut ranges: Vec<Range<usize>> = Vec::with_capacity(expected.len());
+    while let lines @ [line, ..] = &expected[ranges.len()..] {
+        let next = ranges.last().map_or(0, |last| last.end);
+        let rest = &printed[next..];
+        if rest.first().is_some_and(|text| line.fit(text) != Fit::None) {
+            ranges.push(next..next + 1);
+            continue;
+        }
+        let extra = rest.len().saturating_sub(lines.len()).min(MOST_EXTRA);
+        let near = &rest[..rest.len().min(AHEAD + 2 + extra)];
+        let found = near_way(&lines[..lines.len().min(AHEAD)], near);
+        ranges.extend(found.into_iter().take(AHEAD / 2).map(|it| it.start + next..it.end + next));
+    }
+    ranges
+}
+
+/// A run of extra lines may cost more than a few lines that do not fit, so it is skipped first.
+fn near_way(expected: &[impl Expectation], printed: &[&str]) -> Vec<Range<usize>> {
+    let all_fit = |start: &usize| {
+        let pairs = expected.iter().zip(&printed[*start..]);
+        pairs.take_while(|(line, text)| line.fit(text) != Fit::None).count() == expected.len()
+    };
+    match (0..printed.len()).find(all_fit) {
+        Some(start) => (start..start + expected.len()).map(|at| at..at + 1).collect(),
+        None => cheapest(expected, &printed[..printed.len().min(expected.len() + 2)], true),
+    }
+}
+
+/// For texts with a `...` that are too long for [`cheapest`]: line by line, with `...` reaching to the next that fits.
 ///
 /// The lines `...`, `c`, `d` against `a`, `b`, `c`, `x` give `[0..2, 2..3, 3..4]`.
 fn line_by_line(expected: &[impl Expectation], printed: &[&str]) -> Vec<Range<usize>> {

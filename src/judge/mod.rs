@@ -13,6 +13,7 @@ mod passage;
 mod pattern;
 mod placeholders;
 mod policy;
+mod sequence;
 mod share;
 mod skeleton;
 mod slip_kind;

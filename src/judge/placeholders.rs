@@ -1,17 +1,22 @@
 //! Filling a template's placeholders from what was printed, so that the rest of the judge sees
 //! only plain text.
 
-use std::cell::OnceCell;
-
-use regex::Regex;
+use std::ops::Range;
+use std::sync::{Arc, LazyLock};
 
 use super::align::{Expectation, Fit, align};
+use super::sequence::{Part, split};
 use super::skeleton::{is_filler, skeleton};
-use crate::dialogue::{Line, Piece, Placeholder, Template};
+use crate::dialogue::{Line, Piece, Placeholder, Shape, Template};
 use crate::text::{UNPRINTABLE, decode};
 
 /// Any amount of spacing and punctuation, or none.
-const FILLER: &str = r#"[\s.,:;!?'"`´‘’“”]*"#;
+static FILLER: LazyLock<Arc<Shape>> = LazyLock::new(|| shape(r#"[\s.,:;!?'"`´‘’“”]*"#));
+static SPACE: LazyLock<Arc<Shape>> = LazyLock::new(|| shape(r"\s*"));
+
+fn shape(pattern: &str) -> Arc<Shape> {
+    Shape::of(pattern).expect("it is valid")
+}
 
 /// What a right program that made the same choices as `actual` would have printed.
 ///
@@ -64,8 +69,8 @@ struct Matcher {
     line: Line,
     /// The line's text and its skeleton, if it has no placeholder.
     literal: Option<(String, String)>,
-    exact: OnceCell<Option<Regex>>,
-    loose: OnceCell<Option<Regex>>,
+    /// The text of each piece, which is empty for a placeholder.
+    texts: Vec<String>,
 }
 
 impl Matcher {
@@ -74,7 +79,12 @@ impl Matcher {
         whole.push_line(&line);
         let literal =
             whole.as_literal().map(decode).map(|text| (text.to_string(), skeleton(&text)));
-        Self { line, literal, exact: OnceCell::new(), loose: OnceCell::new() }
+        let pieces = whole.pieces().iter().filter(|_| literal.is_none());
+        let texts = pieces.map(|piece| match piece {
+            Piece::Bytes(bytes) => decode(bytes).into_owned(),
+            _ => String::new(),
+        });
+        Self { texts: texts.collect(), line, literal }
     }
 
     fn parts(&self) -> (&[Piece], &str) {
@@ -84,61 +94,69 @@ impl Matcher {
         }
     }
 
-    fn placeholders(&self) -> impl Iterator<Item = (usize, &Placeholder)> {
-        self.parts().0.iter().enumerate().filter_map(|(index, piece)| match piece {
-            Piece::Placeholder(placeholder) => Some((index, placeholder)),
+    fn placeholders(&self) -> impl Iterator<Item = &Placeholder> {
+        self.parts().0.iter().filter_map(|piece| match piece {
+            Piece::Placeholder(placeholder) => Some(placeholder),
             _ => None,
         })
     }
 
-    fn regex(&self, fit: Fit) -> Option<&Regex> {
-        let cell = if fit == Fit::Exact { &self.exact } else { &self.loose };
-        cell.get_or_init(|| Regex::new(&self.pattern(fit)).ok()).as_ref()
-    }
-
-    /// Matches the lines that fit that well: exactly, `Hi {{any}}` is `^Hi (?<p1>.*?)$`.
-    fn pattern(&self, fit: Fit) -> String {
-        let (pieces, newline) = self.parts();
-        let body: String = pieces
-            .iter()
-            .enumerate()
-            .map(|(index, piece)| piece_pattern(index, piece, fit))
-            .collect();
-        if fit == Fit::Exact {
-            format!("^{body}{newline}$")
-        } else {
-            format!(r"^\s*{body}{FILLER}$")
+    /// What a line that fits that well is made of, and which of those parts are the placeholders.
+    ///
+    /// Loosely, `Hi {{any}}` is any space, `H`, `i` and the pattern, with filler after each.
+    fn sequence(&self, fit: Fit) -> (Vec<Part<'_>>, Vec<usize>) {
+        let filler = Part::Pattern(&FILLER);
+        let mut parts = Vec::from_iter((fit == Fit::Loose).then(|| Part::Pattern(&SPACE)));
+        let mut holes = Vec::new();
+        for (index, text) in self.texts.iter().enumerate() {
+            if let Some(Piece::Placeholder(placeholder)) = self.parts().0.get(index) {
+                holes.push(parts.len());
+                parts.push(Part::Pattern(placeholder.shape()));
+            } else if fit == Fit::Exact {
+                parts.push(Part::Text(text));
+            } else {
+                parts.push(filler);
+                parts.extend(
+                    text.chars().filter(|&c| !is_filler(c)).flat_map(|c| [Part::Letter(c), filler]),
+                );
+            }
         }
+        if fit == Fit::Loose {
+            parts.push(filler);
+        }
+        (parts, holes)
     }
 
     /// The text that each placeholder stands for, if `line` fits that well.
     ///
     /// `{{any}} has {{3 +- 1}}` against `Ann has 4` gives `Ann` and `4`.
     fn bind<'a>(&self, line: &'a str, fit: Fit) -> Option<Vec<&'a str>> {
-        let captures = self.regex(fit)?.captures(line)?;
-        let mut values = Vec::new();
-        for (index, placeholder) in self.placeholders() {
-            let value = captures.name(&format!("p{index}"))?.as_str();
-            if !placeholder.accepts(value) {
-                return None;
-            }
-            values.push(value);
-        }
-        Some(values)
+        let (parts, holes) = self.sequence(fit);
+        let ranges = split(&parts, line)?;
+        let values = holes.into_iter().map(|hole| &line[ranges[hole].clone()]);
+        self.placeholders()
+            .zip(values)
+            .map(|(it, value)| it.accepts(value).then_some(value))
+            .collect()
     }
 
     /// In a line that is worded differently, each placeholder takes the next text that it accepts.
     ///
     /// `Mean: {{3 +- 1}}` against `Of 10, the average is 4` gives `4`.
     fn search(&self, mut line: &str) -> Vec<String> {
+        // Each that is absent costs a search of all the rest of the line.
+        const MOST_ABSENT: usize = 5;
+        let mut absent = 0;
         let mut values = Vec::new();
-        for (_, placeholder) in self.placeholders() {
-            match find_accepted(placeholder, line) {
-                Some(found) => {
-                    values.push(found.as_str().to_owned());
-                    line = &line[found.end()..];
-                }
-                None => values.push(text_when_absent(placeholder)),
+        for placeholder in self.placeholders() {
+            if absent < MOST_ABSENT
+                && let Some(found) = find_accepted(placeholder, line)
+            {
+                values.push(line[found.clone()].to_owned());
+                line = &line[found.end..];
+            } else {
+                values.push(text_when_absent(placeholder));
+                absent += 1;
             }
         }
         values
@@ -187,23 +205,11 @@ impl Expectation for Matcher {
     }
 }
 
-/// A placeholder is captured under a name that holds its `index`.
-fn piece_pattern(index: usize, piece: &Piece, fit: Fit) -> String {
-    match piece {
-        Piece::Placeholder(placeholder) => format!("(?<p{index}>{})", placeholder.pattern()),
-        Piece::Bytes(bytes) if fit == Fit::Exact => regex::escape(&decode(bytes)),
-        Piece::Bytes(bytes) => {
-            let kept = decode(bytes).replace(is_filler, "");
-            let each = kept.chars().map(|c| regex::escape(&c.to_string()) + FILLER);
-            format!("(?i:{FILLER}{})", each.collect::<String>())
-        }
-        Piece::AnyLines => String::new(),
-    }
-}
-
-fn find_accepted<'a>(placeholder: &Placeholder, line: &'a str) -> Option<regex::Match<'a>> {
-    let pattern = Regex::new(placeholder.pattern()).ok()?;
-    pattern.find_iter(line).find(|found| !found.is_empty() && placeholder.accepts(found.as_str()))
+fn find_accepted(placeholder: &Placeholder, line: &str) -> Option<Range<usize>> {
+    let machine = &placeholder.shape().machine;
+    let mut cache = machine.create_cache();
+    let mut found = machine.find_iter(&mut cache, line).map(|found| found.range());
+    found.find(|range| !range.is_empty() && placeholder.accepts(&line[range.clone()]))
 }
 
 /// A pattern has no example, so it is shown as written, in a form that no program can print.

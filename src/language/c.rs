@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::definition::Language;
-use super::source::{Call, Grammar, Source, closing_wait, defines_main};
+use super::source::{Call, Grammar, Source, closing_wait, defines_main, statements};
 use crate::text::{line_around, pattern};
 
 pub struct C;
@@ -59,6 +59,25 @@ impl Language for C {
         defines_main(source)
     }
 
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &[
+            "time",
+            "clock",
+            "gettimeofday",
+            "clock_gettime",
+            "chrono",
+            "getpid",
+            "getrandom",
+            "getentropy",
+            "random_device",
+            "arc4random",
+            "fork",
+            "pthread_create",
+            "thread",
+            "async",
+        ]
+    }
+
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {
         match (call.name(), call.arguments.first()?) {
             ("setbuf" | "setvbuf", &"stdout") | ("read", &"0" | &"STDIN_FILENO") => {
@@ -88,6 +107,17 @@ pub(super) fn body_of_main(source: &Source) -> Option<Node<'_>> {
         heading.and_then(|heading| source.field(heading, "declarator")) == Some("main")
     });
     main?.child_by_field_name("body")
+}
+
+/// The text with `return 0;` at the end of an `int main`. Once that has another name, a compiler no
+/// longer takes this as read.
+pub fn with_return_from_main(source: &Source) -> Option<String> {
+    let body = body_of_main(source).filter(|body| !body.has_error())?;
+    let main = body.parent()?;
+    let ends_in_return = statements(body).pop().is_some_and(|it| it.kind() == "return_statement");
+    let (before, brace) = source.text.split_at(body.end_byte() - 1);
+    (source.field(main, "type") == Some("int") && !ends_in_return)
+        .then(|| format!("{before}return 0;{brace}"))
 }
 
 pub(super) fn waits_for_a_key(call: &Call<'_>) -> bool {

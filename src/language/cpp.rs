@@ -50,6 +50,10 @@ impl Language for Cpp {
         C.has_main(source)
     }
 
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        C.unsteady_words()
+    }
+
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {
         match call.name() {
             "tie" | "sync_with_stdio" => Some("std::cout.flush()"),

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use regex::Regex;
 use toml::Value;
 
 use super::source::{Call, Grammar, Source};
@@ -83,6 +84,26 @@ pub trait Language: Sync {
         None
     }
 
+    /// What it needs in its environment to run the same way each time.
+    fn variables(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
+    /// The variable that keeps it from printing warnings of its own.
+    fn quiet_variable(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// Names that suggest that two runs of a program may differ.
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The name of what this output says is not installed.
+    fn missing_package<'a>(&self, _output: &'a str) -> Option<&'a str> {
+        None
+    }
+
     /// Whether its usual way to ask for input writes the prompt to stderr.
     fn prompts_on_stderr(&self) -> bool {
         false
@@ -120,6 +141,8 @@ pub struct ProgramName {
 /// A virtual machine that must be given options.
 pub struct Runtime {
     pub program: &'static str,
+    /// Those that it always gets.
+    pub settings: &'static [&'static str],
     /// For a limit on memory of this many bytes.
     pub options: fn(u64) -> Vec<String>,
     /// A shell pattern for the arguments with which a command makes those choices itself.
@@ -138,6 +161,11 @@ pub struct Trace<'a> {
 /// The lines of a trace that are not frames or excerpts.
 pub(super) fn unindented_lines(trace: &str) -> impl DoubleEndedIterator<Item = &str> {
     trace.lines().filter(|line| !line.starts_with([' ', '\t']) && !line.is_empty())
+}
+
+/// What the first group of `pattern` matches.
+pub(super) fn captured<'a>(pattern: &Regex, text: &'a str) -> Option<&'a str> {
+    Some(pattern.captures(text)?.get(1)?.as_str())
 }
 
 /// The `build` and `run` lines of a manifest.

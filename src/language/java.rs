@@ -7,7 +7,9 @@ use std::time::Duration;
 
 use tree_sitter::Node;
 
-use super::definition::{Language, ProgramName, Runtime, Trace, command_lines, shell_word};
+use super::definition::{
+    Language, ProgramName, Runtime, Trace, captured, command_lines, shell_word,
+};
 use super::source::{Call, Grammar, Source, children, closing_wait, defines_main, statements};
 use crate::text::{from_saved, pattern};
 
@@ -91,6 +93,8 @@ impl Language for Java {
     fn runtime(&self) -> Option<Runtime> {
         Some(Runtime {
             program: "java",
+            // It would use `/tmp`, whatever `TMPDIR` says, and ask `/etc/passwd` for a home.
+            settings: &["-Djava.io.tmpdir=.", "-Duser.home=.", "-XX:-UsePerfData"],
             options: jvm_options,
             own_options: "-Xm[nsx]*|-XX:+Use*GC",
             start_up: Duration::from_secs(4),
@@ -99,6 +103,33 @@ impl Language for Java {
 
     fn search_path(&self) -> Option<&'static str> {
         Some("CLASSPATH")
+    }
+
+    /// `Set.of` and `Map.of` choose a new order in each run, and nothing can fix it.
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &[
+            "of",
+            "ofEntries",
+            "copyOf",
+            "toUnmodifiableSet",
+            "toUnmodifiableMap",
+            "Random",
+            "random",
+            "ThreadLocalRandom",
+            "SecureRandom",
+            "UUID",
+            "shuffle",
+            "nanoTime",
+            "currentTimeMillis",
+            "Thread",
+            "Executors",
+            "parallel",
+            "parallelStream",
+        ]
+    }
+
+    fn missing_package<'a>(&self, output: &'a str) -> Option<&'a str> {
+        captured(pattern!(r"(?:NoClassDefFoundError|ClassNotFoundException): ([\w./$]+)"), output)
     }
 
     fn slowness(&self) -> usize {

@@ -68,6 +68,11 @@ pub fn find_trace(output: &str) -> Option<Trace<'_>> {
     ALL.iter().filter_map(|language| language.find_trace(output)).min_by_key(|trace| trace.start)
 }
 
+/// What this output says is not installed, in any language.
+pub fn missing_package(output: &str) -> Option<&str> {
+    ALL.iter().find_map(|language| language.missing_package(output))
+}
+
 fn is_named_by(language: &dyn Language, word: &str) -> bool {
     language.is_run_by(&file_name(word.as_ref())) || has_extension(word, language.extensions())
 }

@@ -7,6 +7,7 @@ mod cpp;
 mod definition;
 mod java;
 mod known;
+mod linkage;
 mod node;
 mod parsed;
 mod python;
@@ -16,10 +17,12 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use c::{C, Chance};
+pub use c::{C, Chance, with_return_from_main};
 pub use definition::{Language, ProgramName, Runtime, command_lines};
 pub use known::{
-    ALL, find_trace, is_c_unit, is_header, is_makefile, named, of_command, of_file, of_word,
+    ALL, find_trace, is_c_unit, is_header, is_makefile, missing_package, named, of_command,
+    of_file, of_word,
 };
+pub use linkage::Linkage;
 pub use parsed::{ParseCache, Parsed};
 pub use source::{Call, Source, Token, children, macro_tokens};

@@ -1,6 +1,6 @@
 //! JavaScript, under Node.
 
-use super::definition::{Language, Trace, command_lines, shell_word, unindented_lines};
+use super::definition::{Language, Trace, captured, command_lines, shell_word, unindented_lines};
 use super::source::{Grammar, Source, unquoted};
 use crate::text::pattern;
 
@@ -53,6 +53,18 @@ impl Language for Node {
 
     fn is_script(&self) -> bool {
         true
+    }
+
+    fn quiet_variable(&self) -> Option<(&'static str, &'static str)> {
+        Some(("NODE_NO_WARNINGS", "1"))
+    }
+
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &["random", "Date"]
+    }
+
+    fn missing_package<'a>(&self, output: &'a str) -> Option<&'a str> {
+        captured(pattern!(r"Cannot find (?:module|package) '([^'./][^']*)'"), output)
     }
 
     fn slowness(&self) -> usize {

@@ -26,6 +26,17 @@ impl Parsed {
         self.language.has_main(&self.source)
     }
 
+    /// Whether two runs of it may well differ.
+    pub fn is_unsteady(&self) -> bool {
+        let words = self.language.unsteady_words();
+        self.source.tokens().iter().any(|token| words.contains(&token.text))
+            || self
+                .source
+                .strings()
+                .iter()
+                .any(|(_, text)| text.ends_with("random") && text.starts_with("/dev/"))
+    }
+
     pub fn imports(&self) -> Vec<String> {
         self.language.imports(&self.source)
     }

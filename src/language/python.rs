@@ -4,7 +4,7 @@ use std::path::Path;
 
 use tree_sitter::Node;
 
-use super::definition::{Language, Trace, command_lines, shell_word, unindented_lines};
+use super::definition::{Language, Trace, captured, command_lines, shell_word, unindented_lines};
 use super::source::{Call, Grammar, Source, statements};
 use crate::text::pattern;
 
@@ -51,12 +51,29 @@ impl Language for Python {
         Some("PYTHONPATH")
     }
 
+    /// The first fixes the order of a set of strings. `getpass.getuser` needs the second.
+    fn variables(&self) -> &'static [(&'static str, &'static str)] {
+        &[("PYTHONHASHSEED", "0"), ("LOGNAME", "student")]
+    }
+
+    fn quiet_variable(&self) -> Option<(&'static str, &'static str)> {
+        Some(("PYTHONWARNINGS", "ignore"))
+    }
+
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &["random", "secrets", "urandom", "uuid", "threading", "concurrent", "time", "getpid"]
+    }
+
+    fn missing_package<'a>(&self, output: &'a str) -> Option<&'a str> {
+        captured(pattern!(r"(?:No module named|cannot import name '\w+' from) '([\w.]+)'"), output)
+    }
+
     fn prompts_on_stderr(&self) -> bool {
         true
     }
 
     fn slowness(&self) -> usize {
-        10
+        25
     }
 
     fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {

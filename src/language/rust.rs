@@ -37,6 +37,10 @@ impl Language for Rust {
             || defines_main(source)
     }
 
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &["HashMap", "HashSet", "thread", "SystemTime"]
+    }
+
     fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
         let start = pattern!(r"thread '[^\n]*panicked at ").find(output)?.start();
         Some(Trace { start, headline: unindented_lines(&output[start..]).nth(1) })

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use super::definition::{Language, command_lines, shell_word};
+use super::definition::{Language, captured, command_lines, shell_word};
 use super::source::{Grammar, Source};
 use crate::text::{pattern, without_windows_marks};
 
@@ -53,6 +53,17 @@ impl Language for Shell {
 
     fn is_script(&self) -> bool {
         true
+    }
+
+    fn unsteady_words(&self) -> &'static [&'static str] {
+        &["RANDOM", "shuf", "date"]
+    }
+
+    /// A command, or a library that one needs.
+    fn missing_package<'a>(&self, output: &'a str) -> Option<&'a str> {
+        captured(pattern!(r"(?m)[0-9]: ([\w.+-]+): (?:command )?not found$"), output).or_else(
+            || captured(pattern!(r"error while loading shared libraries: ([^:]+)"), output),
+        )
     }
 
     fn prompts_on_stderr(&self) -> bool {

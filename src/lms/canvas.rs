@@ -1,5 +1,7 @@
 //! Canvas: the names in its download, and the columns of its gradebook.
 
+use regex::Regex;
+
 use super::entry::{Entry, Origin, Top};
 use crate::assignment::Assignment;
 use crate::class::Table;
@@ -52,10 +54,25 @@ pub fn points_row(table: &Table) -> Option<usize> {
         .position(|(_, cells)| cells.iter().any(|it| Table::key(it) == "pointspossible"))
 }
 
+/// How many columns say who a student is. They come first, and end with the section.
+pub fn identity_columns(table: &Table) -> usize {
+    table.column("section").map_or(0, |section| section + 1)
+}
+
+/// Canvas's import drops a column that is titled like one of its totals. It goes by the id in
+/// brackets, so a hyphen in the title does no harm.
+pub fn importable(heading: &str) -> String {
+    total_pattern().replace_all(heading, "$1-$2").into_owned()
+}
+
+fn total_pattern() -> &'static Regex {
+    pattern!(r"(Current|Final|Override) (Score|Points|Grade)")
+}
+
 /// Where in Canvas's gradebook the marks go.
 pub enum Target {
     Column(usize),
-    /// Its title is not the assignment's, but there is no other.
+    /// Its title is not the assignment's, but there is no other, and it holds no mark.
     OnlyColumn(usize),
     NewColumn,
     /// A warning that says why no column can be chosen.
@@ -83,17 +100,19 @@ struct Column<'a> {
 
 /// The columns that could take marks: those after the student's details, but for Canvas's totals.
 fn mark_columns(table: &Table) -> Vec<Column<'_>> {
-    let first = table.column("section").map_or(0, |section| section + 1);
-    let total = pattern!(r"(Current|Final|Override) (Score|Points|Grade)");
-    let headings = table.headings().iter().enumerate().skip(first);
+    let headings = table.headings().iter().enumerate().skip(identity_columns(table));
     headings
         .map(|(index, heading)| Column { index, heading: heading.trim() })
-        .filter(|column| !total.is_match(column.heading))
+        .filter(|column| column.id().is_some() || !total_pattern().is_match(column.heading))
         .collect()
 }
 
 fn named_column(table: &Table, columns: &[Column], named: &str) -> Result<usize> {
-    let found = titled(columns, named.trim());
+    let wanted = named.trim();
+    let mut found: Vec<_> = columns.iter().copied().filter(|it| it.is_exactly(wanted)).collect();
+    if found.is_empty() {
+        found = titled(columns, wanted);
+    }
     if let [only] = found[..] {
         return Ok(only.index);
     }
@@ -109,47 +128,78 @@ fn likely_column(table: &Table, columns: &[Column], assignment: &Assignment) -> 
     matching.sort();
     matching.dedup();
     let assignments: Vec<_> = columns.iter().copied().filter(|it| it.id().is_some()).collect();
-    match (&matching[..], &assignments[..]) {
-        ([only], _) => Target::Column(only.index),
-        ([], [only]) => Target::OnlyColumn(only.index),
-        ([], []) => Target::NewColumn,
-        ([], candidates) | (candidates, _) => Target::Unclear(format!(
-            "No gradebook was written, since {} columns of {} could be this assignment's. \
-             Choose one, as in --column {}, and run this again.",
-            candidates.len(),
-            table.file,
-            quote(candidates[0].heading)
-        )),
-    }
+    let (why, example) = match (&matching[..], &assignments[..]) {
+        ([only], _) => return Target::Column(only.index),
+        ([], []) => return Target::NewColumn,
+        ([], [only]) if !only.holds_marks(table) && !only.has_other_number(assignment) => {
+            return Target::OnlyColumn(only.index);
+        }
+        ([], all) => {
+            (format!("no column of {} is titled like this assignment", table.file), all[0])
+        }
+        (several, _) => (
+            format!("{} columns of {} could be this assignment's", several.len(), table.file),
+            several[0],
+        ),
+    };
+    Target::Unclear(format!(
+        "No gradebook was written, since {why}. Choose one, as in --column {}, and run this again.",
+        quote(example.heading)
+    ))
 }
 
-/// The columns with exactly this heading or id, or else those whose titles are like it.
+/// The columns with exactly this title, or else those whose titles are like it.
 fn titled<'a>(columns: &[Column<'a>], wanted: &str) -> Vec<Column<'a>> {
-    let exact: Vec<_> = columns.iter().copied().filter(|it| it.is_exactly(wanted)).collect();
+    let exact: Vec<_> = columns.iter().copied().filter(|it| it.title() == wanted).collect();
     if !exact.is_empty() {
         return exact;
     }
-    columns.iter().copied().filter(|it| it.is_like(wanted)).collect()
+    columns.iter().copied().filter(|it| title_key(it.title()) == title_key(wanted)).collect()
+}
+
+/// `Lab 1+` is not `Lab 1`, and `C++ quiz` is not `C quiz`.
+fn title_key(title: &str) -> String {
+    Table::key(&title.replace('+', "plus").replace('*', "star"))
 }
 
 impl Column<'_> {
-    /// Only an assignment's column has one.
+    /// `Lab 6` and `7301`, from `Lab 6 (7301)`. Only an assignment's column has an id.
+    fn title_and_id(&self) -> (&str, Option<&str>) {
+        let parts = pattern!(r"^(.*?)\s*\((\d+)\)$").captures(self.heading);
+        parts
+            .map(|parts| parts.extract().1)
+            .map_or((self.heading, None), |[title, id]| (title, Some(id)))
+    }
+
+    fn title(&self) -> &str {
+        self.title_and_id().0
+    }
+
     fn id(&self) -> Option<&str> {
-        title_and_id(self.heading).1
+        self.title_and_id().1
     }
 
     fn is_exactly(&self, wanted: &str) -> bool {
-        self.heading == wanted || self.id() == Some(wanted)
+        self.id() == Some(wanted)
+            || self.id().is_some()
+                && wanted.ends_with(')')
+                && title_key(self.heading) == title_key(wanted)
     }
 
-    fn is_like(&self, wanted: &str) -> bool {
-        let (title, _) = title_and_id(self.heading);
-        [Table::key(self.heading), Table::key(title)].contains(&Table::key(wanted))
+    fn holds_marks(&self, table: &Table) -> bool {
+        let students = table.body().filter(|(_, cells)| is_student(table, cells));
+        let mut cells = students.map(|(_, cells)| Table::cell(cells, Some(self.index)));
+        cells.any(|cell| !["", "N/A"].contains(&cell))
+    }
+
+    /// Whether both are numbered, and not alike: `Lab 7` is not `lab6`, even while it is empty.
+    fn has_other_number(&self, assignment: &Assignment) -> bool {
+        let own = numbers_in(self.title());
+        let wanted = [numbers_in(&assignment.name), numbers_in(&assignment.title)];
+        !own.is_empty() && wanted.iter().any(|it| !it.is_empty()) && !wanted.contains(&own)
     }
 }
 
-/// `Lab 6 ` and `7301`, from `Lab 6 (7301)`.
-fn title_and_id(heading: &str) -> (&str, Option<&str>) {
-    let parts = pattern!(r"^(.*)\((\d+)\)$").captures(heading).map(|parts| parts.extract().1);
-    parts.map_or((heading, None), |[title, id]| (title, Some(id)))
+fn numbers_in(title: &str) -> Vec<&str> {
+    pattern!("[0-9]+").find_iter(title).map(|it| it.as_str().trim_start_matches('0')).collect()
 }

@@ -16,6 +16,8 @@ pub struct Gradebook {
     /// What to call it.
     pub file: &'static str,
     pub bytes: Vec<u8>,
+    /// A sentence that says where in it the marks are.
+    pub description: String,
     pub warnings: Vec<String>,
 }
 
@@ -108,7 +110,7 @@ impl<'a> Draft<'a> {
             Target::OnlyColumn(column) => {
                 let title = quote(&headings[column]);
                 self.warnings.push(format!(
-                    "The marks are under {title}, the gradebook's only assignment. \
+                    "{title} was chosen as the gradebook's only assignment. \
                      Check that it is this one."
                 ));
                 column
@@ -122,11 +124,27 @@ impl<'a> Draft<'a> {
         let (excused, others): (Vec<FinalTotal>, Vec<_>) =
             self.totals.iter().partition(|total| is_excused(&self.rows[total.row][column]));
         self.warn_of("Excused in Canvas, and left so", &excused);
-        let decimal = self.decimal_mark(column..headings.len());
-        for FinalTotal { row, marks, .. } in others {
+        let decimal = self.decimal_mark(canvas::identity_columns(self.table)..headings.len());
+        let replaced = others.iter().filter(|it| {
+            Marks::from_cell(&self.rows[it.row][column]).is_some_and(|old| old != it.marks)
+        });
+        let description =
+            describe("canvas.csv", &self.rows[self.table.header][column], replaced.count());
+        for &FinalTotal { row, marks, .. } in &others {
             self.rows[row][column] = marks.to_string().replace('.', decimal);
         }
-        Ok(self.finish("canvas.csv"))
+        let heading = &mut self.rows[self.table.header][column];
+        *heading = canvas::importable(heading);
+
+        // Canvas takes every cell for a new grade, so an old copy of any other would undo newer work.
+        let kept =
+            [self.table.header].into_iter().chain(points).chain(others.iter().map(|it| it.row));
+        let columns = (0..canvas::identity_columns(self.table)).chain([column]);
+        let rows: Vec<Vec<_>> = kept
+            .map(|row| columns.clone().map(|at| self.rows[row][at].clone()).collect())
+            .collect();
+        self.warn_of_the_rest("canvas.csv leaves out");
+        Ok(self.finish("canvas.csv", &rows, description))
     }
 
     fn add_column(&mut self, points: Option<usize>) -> usize {
@@ -160,11 +178,20 @@ impl<'a> Draft<'a> {
         };
         self.check_maximum("Moodle", Some(maximum));
         let decimal = self.decimal_mark([sheet.grade, column].into_iter());
+        let replaced = self.totals_where(|it| {
+            Marks::from_cell(&self.rows[it.row][sheet.grade])
+                .is_some_and(|old| old != it.marks.min(maximum))
+        });
+        let description =
+            describe("moodle.csv", &self.table.headings()[sheet.grade], replaced.len());
         for &FinalTotal { row, marks, .. } in &self.totals {
             self.rows[row][sheet.grade] = marks.min(maximum).to_string().replace('.', decimal);
         }
         self.add_moodle_warnings(maximum);
-        Ok(self.finish("moodle.csv"))
+        self.warn_of_the_rest("moodle.csv is left as it was for");
+        // Moodle would not take the file with a title above its header.
+        let rows = self.rows.split_off(self.table.header);
+        Ok(self.finish("moodle.csv", &rows, description))
     }
 
     fn add_moodle_warnings(&mut self, maximum: Marks) {
@@ -214,22 +241,33 @@ impl<'a> Draft<'a> {
         if has_comma { "," } else { "." }
     }
 
-    /// Any title above the header is left out, since neither LMS would take the file with it.
-    fn finish(mut self, file: &'static str) -> Gradebook {
-        let left = self.students - self.totals.len();
-        if left > 0 {
-            let left = count(left, "student");
-            self.warnings.push(format!("{file} is left as it was for {left} with no final total."));
+    fn warn_of_the_rest(&mut self, what: &str) {
+        if let left @ 1.. = self.students - self.totals.len() {
+            self.warnings.push(format!("{what} {} with no final total.", count(left, "student")));
         }
+    }
+
+    fn finish(self, file: &'static str, rows: &[Vec<String>], description: String) -> Gradebook {
         let start = if self.table.has_bom { "\u{feff}" } else { "" };
         let mut writer = csv::WriterBuilder::new()
             .delimiter(self.table.delimiter)
             .flexible(true)
             .from_writer(Vec::from(start));
-        let written =
-            self.rows[self.table.header..].iter().try_for_each(|it| writer.write_record(it));
+        let written = rows.iter().try_for_each(|row| writer.write_record(row));
         let bytes = written.ok().and_then(|()| writer.into_inner().ok());
-        Gradebook { file, bytes: bytes.expect("memory can be written"), warnings: self.warnings }
+        let bytes = bytes.expect("memory can be written");
+        Gradebook { file, bytes, description, warnings: self.warnings }
+    }
+}
+
+fn describe(file: &str, heading: &str, replaced: usize) -> String {
+    let heading = quote(heading);
+    match replaced {
+        0 => format!("{file} has the marks under {heading}."),
+        _ => format!(
+            "{file} has the marks under {heading}, and changes {} there.",
+            count(replaced, "earlier mark")
+        ),
     }
 }
 
@@ -250,6 +288,8 @@ mod tests {
             status: Status::Graded,
             unmarked: None,
             unassessed: None,
+            is_in_doubt: false,
+            flags: Vec::new(),
             automatic: None,
             ta_marks: Vec::new(),
             patch_penalty: None,
@@ -279,7 +319,7 @@ mod tests {
     }
 
     #[test]
-    fn only_final_totals_are_filled_in_and_an_excused_student_stays_so() {
+    fn canvas_gets_one_column_and_only_the_final_totals_of_those_not_excused() {
         let csv = "\
 Student,ID,Section,Lab 5 (4409),Lab 6 (4410)
 Points Possible,,,10,10
@@ -292,27 +332,68 @@ Di,5123,A,4,5
         let totals = [graded("5120", "7.25"), graded("5121", "8.75"), incomplete];
         let gradebook = fill(csv, None, &totals).unwrap().unwrap();
         assert_eq!(gradebook.file, "canvas.csv");
-        assert_eq!(text(&gradebook), csv.replace("Ana,5120,A,1,", "Ana,5120,A,1,7.25"));
+        assert_eq!(
+            text(&gradebook),
+            "Student,ID,Section,Lab 6 (4410)\nPoints Possible,,,10\nAna,5120,A,7.25\n"
+        );
+        assert_eq!(gradebook.description, "canvas.csv has the marks under \"Lab 6 (4410)\".");
         assert_eq!(
             gradebook.warnings,
             [
                 "Excused in Canvas, and left so: 8.75 for 5121.",
-                "canvas.csv is left as it was for 2 students with no final total."
+                "canvas.csv leaves out 2 students with no final total."
             ]
         );
     }
 
+    /// The heading that the marks go under, for an assignment with this name and title.
+    fn chosen(name: &str, headings: &str, marks: &str, named: Option<&str>) -> Option<String> {
+        let assignment = Assignment { name: name.into(), title: name.into(), ..lab6() };
+        let mut roster = roster(&format!("Student,ID,Section,{headings}\nAna,5120,A,{marks}\n"));
+        roster.choose_column(&assignment, named).unwrap();
+        let gradebook = roster.filled(&assignment, &[graded("5120", "7")]).unwrap().ok()?;
+        Some(text(&gradebook).lines().next()?.replace("Student,ID,Section,", ""))
+    }
+
     #[test]
-    fn the_column_is_the_named_one_or_the_titled_one_or_the_only_one() {
-        for (headings, named, row) in [
-            ("Quiz (4409),Lab 6 (4410)", Some("Quiz"), "Ana,5120,A,7.25,"),
-            ("Quiz (4409),Lab 6 (4410)", Some("4409"), "Ana,5120,A,7.25,"),
-            ("Quiz (4409),Lab 6 (4410)", None, "Ana,5120,A,,7.25"),
-            ("Quiz (4409),Current Score", None, "Ana,5120,A,7.25,"),
+    fn the_column_is_the_named_one_or_the_titled_one_or_an_only_one_that_is_empty() {
+        for (name, headings, marks, named, heading) in [
+            ("lab6", "Quiz (9),Lab 6 (10)", "1,", Some("Quiz"), "Quiz (9)"),
+            ("lab6", "Quiz (9),Lab 6 (10)", "1,", Some("9"), "Quiz (9)"),
+            ("lab6", "Quiz (9),Quiz (10)", "1,", Some("quiz (10)"), "Quiz (10)"),
+            ("lab6", "Quiz (9),Lab 6 (10)", "1,2", None, "Lab 6 (10)"),
+            ("lab6", "Quiz (9),Current Score", ",50", None, "Quiz (9)"),
+            ("lab11", "Lab 1.1 (9),Lab 11 (10)", "1,2", None, "Lab 11 (10)"),
+            ("lab1-1", "Lab 1.1 (9),Lab 11 (10)", "1,2", None, "Lab 1.1 (9)"),
+            (
+                "Final Grade Sum",
+                "Lab 1 (9),Final Grade Sum (10)",
+                "1,",
+                None,
+                "Final-Grade Sum (10)",
+            ),
         ] {
-            let csv = format!("Student,ID,Section,{headings}\nAna,5120,A,,\n");
-            let gradebook = fill(&csv, named, &[graded("5120", "7.25")]).unwrap().unwrap();
-            assert_eq!(text(&gradebook).lines().last(), Some(row), "{headings} {named:?}");
+            assert_eq!(
+                chosen(name, headings, marks, named).as_deref(),
+                Some(heading),
+                "{headings}"
+            );
+        }
+    }
+
+    #[test]
+    fn another_assignments_column_is_never_guessed_at() {
+        for (name, headings, marks) in [
+            ("lab11", "Lab 1.1 (9)", "8"),
+            ("lab11", "Lab 1.1 (9)", ""),
+            ("lab1-9", "Lab 1 (9)", "8"),
+            ("lab1", "Lab 1+ (9)", "8"),
+            ("9", "Quiz (9)", "8"),
+            ("sums", "Quiz (9)", "EX"),
+            ("sums", "Quiz (8),Essay (9)", ","),
+            ("sums", "Sums (8),Sums (9)", ","),
+        ] {
+            assert_eq!(chosen(name, headings, marks, None), None, "{name} {headings}");
         }
     }
 
@@ -324,13 +405,6 @@ Di,5123,A,4,5
             text(&gradebook),
             "Student,ID,Section,Lab 6: tic-tac-toe for two players\nAna,5120,A,7.25\n"
         );
-    }
-
-    #[test]
-    fn no_gradebook_is_written_if_several_columns_could_be_meant() {
-        let csv = "Student,ID,Section,Quiz (4408),Essay (4409)\nAna,5120,A,,\n";
-        let why = fill(csv, None, &[]).unwrap().err().unwrap();
-        assert!(why.starts_with("No gradebook was written, since 2 columns"), "{why}");
     }
 
     #[test]

@@ -3,8 +3,10 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::entry::{Entry, Origin};
+use super::moodle;
 use super::roster::{Details, Kind, Roster};
 use crate::class::{Student, Table};
+use crate::text::pattern;
 
 /// Letters that lose their accents. macOS writes an accent as a character of its own, and people
 /// leave them out.
@@ -27,7 +29,7 @@ const ACCENTED: [&str; 11] = [
 enum Key {
     /// The number that the roster's LMS gives them.
     Number,
-    Team,
+    Group,
     Id,
     /// In any letter case and without leading zeros, or an email address without its domain.
     NormalisedId,
@@ -38,6 +40,12 @@ enum Key {
 #[derive(Default)]
 pub struct Lookup {
     students: HashMap<(Key, String), BTreeSet<usize>>,
+    /// Each student's name.
+    names: Vec<String>,
+    /// The groups, as the roster writes them, that have each key.
+    groups: HashMap<String, BTreeSet<String>>,
+    /// Whether the roster has a column that is headed as groups are.
+    has_groups: bool,
     /// The LMS that the roster came from.
     origin: Option<Origin>,
 }
@@ -61,12 +69,19 @@ impl Lookup {
                 students.entry(key).or_default().insert(place);
             }
         }
+        let mut groups = HashMap::<_, BTreeSet<_>>::new();
+        for group in roster.details.iter().flat_map(|details| &details.groups) {
+            for key in group_keys(group) {
+                groups.entry(key).or_default().insert(group.to_lowercase());
+            }
+        }
+        let names = roster.students().iter().map(|student| student.name.clone()).collect();
         let origin = match roster.kind {
             Kind::Plain => None,
             Kind::Canvas(_) => Some(Origin::Canvas),
             Kind::Moodle(_) => Some(Origin::Moodle),
         };
-        Self { students, origin }
+        Self { students, names, groups, has_groups: roster.table.column("group").is_some(), origin }
     }
 
     /// Whether this is some student's id or name.
@@ -83,28 +98,95 @@ impl Lookup {
     }
 
     pub fn owners(&self, entry: &Entry) -> Owners {
+        let by_id = self.by_id(entry);
+        if let Some(group) = self.group(entry, &by_id) {
+            return group;
+        }
         let by_name = self.find(Key::Name, letters(&entry.name));
-        // An LMS agrees with its own roster, so there a namesake with another number is another
-        // person. Moodle names a team's work for the team, with a number that is nobody's.
+        let is_own_roster = self.origin == Some(entry.origin);
+        let is_someone_elses = by_id.iter().all(|&place| self.contradicts(place, &entry.name));
+        let is_misnumbered = entry.origin == Origin::Moodle && is_someone_elses;
+        match (by_id.len(), by_name.first()) {
+            // Moodle gives a group's folder a number of the group's, which may be a student's too.
+            (1.., _) if is_misnumbered && !is_own_roster => named(by_name),
+            (1.., _) if is_misnumbered && self.may_be_a_group(&entry.name) => {
+                Owners::Unsure([].into())
+            }
+            // An LMS agrees with its own roster, so there a namesake with another number is another
+            // person.
+            (0, _) if is_own_roster => Owners::Unsure(by_id),
+            (0, _) => named(by_name),
+            // Canvas's own number may be another student's id on another roster.
+            (1, Some(_))
+                if entry.origin == Origin::Canvas && !is_own_roster && is_someone_elses =>
+            {
+                Owners::Unsure(&by_id | &by_name)
+            }
+            (1, _) => Owners::ById(by_id),
+            _ if is_own_roster => Owners::ById(by_id),
+            _ => Owners::Unsure(by_id),
+        }
+    }
+
+    fn by_id(&self, entry: &Entry) -> BTreeSet<usize> {
         if self.origin == Some(entry.origin) {
-            let team = self.find(Key::Team, entry.name.clone());
-            let is_team = entry.origin == Origin::Moodle && !team.is_empty() && by_name.is_empty();
-            let owners =
-                if is_team { team } else { self.find_by_ids(entry, Key::Number, normalised) };
-            return if owners.is_empty() { Owners::Unsure(owners) } else { Owners::ById(owners) };
+            return self.find_by_ids(entry, Key::Number, normalised);
         }
         let exact = self.find_by_ids(entry, Key::Id, str::to_owned);
-        let by_id = if exact.is_empty() {
+        if exact.is_empty() {
             self.find_by_ids(entry, Key::NormalisedId, normalised)
         } else {
             exact
-        };
-        match (by_id.len(), by_name.first()) {
-            (1, _) => Owners::ById(by_id),
-            (0, Some(&only)) if by_name.len() == 1 => Owners::ByName(only),
-            (0, _) => Owners::Unsure(by_name),
-            _ => Owners::Unsure(by_id),
         }
+    }
+
+    /// `None` unless the entry is named for a group. Canvas gives such work one member's id.
+    fn group(&self, entry: &Entry, by_id: &BTreeSet<usize>) -> Option<Owners> {
+        let key = letters(&entry.name);
+        let members = self.find(Key::Group, key.clone());
+        let namesakes = self.find(Key::Name, key.clone());
+        let is_a_group = match entry.origin {
+            Origin::Moodle => namesakes.is_disjoint(by_id),
+            Origin::Canvas => namesakes.is_disjoint(by_id) && members.is_superset(by_id),
+            Origin::Plain | Origin::Gradescope => false,
+        };
+        if members.is_empty() || !is_a_group {
+            None
+        } else if self.groups[&key].len() == 1
+            && (namesakes.is_empty() || self.origin == Some(entry.origin))
+        {
+            Some(Owners::ById(members))
+        } else {
+            Some(Owners::Unsure(&members | &namesakes))
+        }
+    }
+
+    /// Whether `name` has no word of this student's. Other scripts may be mangled in a zip, and a
+    /// name that is hidden from markers is `Participant` or `anon`, so those say nothing.
+    fn contradicts(&self, place: usize, name: &str) -> bool {
+        let name = letters(name);
+        let mut own = words(&self.names[place]);
+        own.retain(|word| word.len() > 1 && word.is_ascii());
+        !own.is_empty()
+            && !["participant", "anon"].contains(&&*name)
+            && own.iter().all(|word| !name.contains(word))
+    }
+
+    fn may_be_a_group(&self, name: &str) -> bool {
+        self.has_groups || pattern!(r"(?i)[0-9]|team|gr[ou]+e?p|[eé]quip|pair").is_match(name)
+    }
+
+    /// Whether the LMS may have named this student's entry for a group that the roster lacks.
+    pub fn may_be_unknown_group(&self, entry: &Entry, place: usize) -> bool {
+        let name = letters(&entry.name);
+        let is_unlike = match entry.origin {
+            Origin::Canvas => {
+                name != "anon" && words(&self.names[place]).iter().any(|word| !name.contains(word))
+            }
+            Origin::Moodle => self.contradicts(place, &entry.name),
+            Origin::Plain | Origin::Gradescope => false,
+        };
+        is_unlike && !self.find(Key::Group, name).contains(&place)
     }
 
     /// `form` makes each of the entry's ids into the text that `key` is stored with.
@@ -117,9 +199,23 @@ impl Lookup {
     }
 }
 
+fn named(mut places: BTreeSet<usize>) -> Owners {
+    match places.len() {
+        1 => Owners::ByName(places.pop_first().unwrap_or_default()),
+        _ => Owners::Unsure(places),
+    }
+}
+
+/// A group's name as Moodle's folders have it, and as Canvas's files do.
+fn group_keys(group: &str) -> [String; 2] {
+    let in_canvas = group.replace(|c: char| !c.is_alphanumeric() && c != '_', "");
+    [letters(&moodle::in_folder_name(group)), letters(&in_canvas)]
+}
+
 /// Everything that a student can be looked up by.
 fn keys(student: &Student, details: &Details) -> Vec<(Key, String)> {
-    let mut keys = vec![(Key::Team, student.section.clone())];
+    let groups = details.groups.iter().flat_map(|group| group_keys(group));
+    let mut keys: Vec<_> = groups.map(|group| (Key::Group, group)).collect();
     if let Some(number) = details.ids.first() {
         keys.push((Key::Number, normalised(number)));
     }
@@ -151,10 +247,14 @@ fn without_accent(letter: char) -> char {
     forms.and_then(|forms| forms.chars().next()).unwrap_or(letter)
 }
 
+fn words(name: &str) -> Vec<String> {
+    const MOST_WORDS: usize = 10;
+    name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect()
+}
+
 /// A name starting from each of its words, since the family name may come first or last.
 fn word_orders(name: &str) -> impl Iterator<Item = String> {
-    const MOST_WORDS: usize = 10;
-    let words: Vec<_> = name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect();
+    let words = words(name);
     (0..words.len()).map(move |first| words[first..].concat() + &words[..first].concat())
 }
 
@@ -203,14 +303,55 @@ id,email,name
         assert_eq!(owners(gradebook, Origin::Canvas, "9", "reyesana"), Owners::Unsure([].into()));
     }
 
-    #[test]
-    fn a_moodle_teams_work_belongs_to_each_member() {
-        let worksheet = "\
+    const TEAMS: &str = "\
 Identifier,Full name,Group,Grade
-Participant 8804,Ana Reyes,Red,
-Participant 8805,Bo Chen,Blue,
-Participant 8806,Cy Okoro,Red,
+Participant 11,Ana Reyes,Team_A,
+Participant 12,Bo Chen,R&D: 1/2,
+Participant 13,Cy Okoro,Team 1.2,
+Participant 14,Di Park,Team_A,
+Participant 15,Ed Quill,Team 12,
 ";
-        assert_eq!(owners(worksheet, Origin::Moodle, "17", "Red"), Owners::ById([0, 2].into()));
+
+    #[test]
+    fn a_moodle_teams_work_belongs_to_each_member_whatever_its_number() {
+        assert_eq!(owners(TEAMS, Origin::Moodle, "13", "Team A"), Owners::ById([0, 3].into()));
+        assert_eq!(owners(TEAMS, Origin::Moodle, "11", "RD 12"), Owners::ById([1].into()));
+        assert_eq!(owners(TEAMS, Origin::Moodle, "11", "Team 1.2"), Owners::ById([2].into()));
+        let in_german = TEAMS.replace("Group", "Gruppe");
+        assert_eq!(owners(&in_german, Origin::Moodle, "13", "Team A"), Owners::ById([0, 3].into()));
+    }
+
+    #[test]
+    fn a_moodle_number_counts_only_beside_a_name_that_could_be_its_owners() {
+        for name in ["Cy Okoro", "cokoro Okoro Cy", "Participant"] {
+            assert_eq!(
+                owners(TEAMS, Origin::Moodle, "13", name),
+                Owners::ById([2].into()),
+                "{name}"
+            );
+        }
+        assert_eq!(owners(TEAMS, Origin::Moodle, "13", "Team Z"), Owners::Unsure([].into()));
+        assert_eq!(owners(CLASS, Origin::Moodle, "5121", "Ana Reyes"), Owners::ByName(0));
+    }
+
+    #[test]
+    fn two_groups_that_an_lms_names_alike_are_not_guessed_between() {
+        let alike = TEAMS.replace("Team 12", "Team A");
+        assert_eq!(owners(&alike, Origin::Moodle, "7", "Team A"), Owners::Unsure([0, 3, 4].into()));
+    }
+
+    #[test]
+    fn a_canvas_groups_work_reaches_those_who_share_its_senders_group() {
+        let gradebook = "\
+Student,ID,Section,Partners,Lab 5 (9)
+\"Reyes, Ana\",5120,A,Lab Group 1,1
+\"Chen, Bo\",5121,A,Lab Group 2,1
+\"Okoro, Cy\",5122,A,Lab Group 1,1
+";
+        assert_eq!(
+            owners(gradebook, Origin::Canvas, "5122", "labgroup1"),
+            Owners::ById([0, 2].into())
+        );
+        assert_eq!(owners(gradebook, Origin::Canvas, "5121", "1"), Owners::ById([1].into()));
     }
 }

@@ -7,8 +7,9 @@ use super::entry::{Entry, Origin};
 use super::expected::Expected;
 use super::ids::Ids;
 use super::lookup::{Lookup, Owners};
-use super::roster::{Details, Roster};
-use crate::class::{Student, StudentWork, Work};
+use super::moodle::Standing;
+use super::roster::Roster;
+use crate::class::{Flag, Student, StudentWork, Work};
 use crate::text::quote;
 
 /// What one student on the roster may have handed in.
@@ -19,96 +20,111 @@ struct Claims<'a> {
     is_contested: bool,
 }
 
-/// The entries that could be the work of several students, and so are given to none.
-pub fn contested(entries: &[Entry], lookup: &Lookup) -> Vec<String> {
-    let mut contested = Vec::new();
-    for entry in entries {
-        if let Owners::Unsure(places) = lookup.owners(entry)
-            && places.len() > 1
-        {
-            contested.push(format!("{}, which fits several students", entry.label));
-        }
-    }
-    contested
+pub struct Matches<'a> {
+    /// For each of the roster's students.
+    claims: Vec<Claims<'a>>,
+    /// The entries that match nobody, by their ids.
+    unmatched: BTreeMap<&'a str, Vec<&'a Entry>>,
+    /// Those that could be the work of several students, and so are given to none.
+    pub contested: Vec<&'a Entry>,
+    roster: Option<&'a Roster>,
+    lookup: &'a Lookup,
 }
 
-/// The roster's students in its order, and then the owners of the entries that match nobody.
-pub fn students_work(
-    entries: Vec<Entry>,
-    roster: Option<&Roster>,
-    lookup: &Lookup,
-    expected: &Arc<Expected>,
-) -> Vec<StudentWork> {
-    let students = roster.map(Roster::students).unwrap_or_default();
-    let details = roster.map(|roster| roster.details.as_slice()).unwrap_or_default();
-    let (claims, unmatched) = assign_entries(&entries, lookup, students.len());
-    let mut ids = Ids::default();
-    let mut students_work = Vec::new();
-    for ((student, details), claims) in students.iter().zip(details).zip(claims) {
-        ids.give(&student.id);
-        students_work.push(enrolled_work(student, details, &claims, expected));
-    }
-    for (id, own) in unmatched {
-        let student =
-            Student { id: ids.give(id), name: own[0].name.clone(), section: String::new() };
-        students_work.push(StudentWork {
-            is_matched: roster.is_none(),
-            ..work_from(student, &own, expected)
-        });
-    }
-    students_work
-}
-
-/// The claims of each of the roster's students, and the other entries by their ids.
-fn assign_entries<'a>(
-    entries: &'a [Entry],
-    lookup: &Lookup,
-    students: usize,
-) -> (Vec<Claims<'a>>, BTreeMap<&'a str, Vec<&'a Entry>>) {
-    let owners: Vec<_> = entries.iter().map(|entry| (entry, lookup.owners(entry))).collect();
-    let mut claims = vec![Claims::default(); students];
-    for (entry, owners) in &owners {
-        if let Owners::ById(places) = owners {
-            for &place in places {
-                claims[place].own.push(entry);
-            }
-        }
-    }
-    let has_own: Vec<_> = claims.iter().map(|claims| !claims.own.is_empty()).collect();
-    let mut unmatched = BTreeMap::<_, Vec<_>>::new();
-    for (entry, owners) in owners {
-        match owners {
-            Owners::ById(_) => (),
-            // Beside work under the student's own id, work under another id is a namesake's.
-            Owners::ByName(place) if !has_own[place] || entry.origin == Origin::Plain => {
-                claims[place].own.push(entry);
-            }
-            Owners::Unsure(places) if places.iter().any(|&place| !has_own[place]) => {
-                for place in places {
-                    claims[place].is_contested = true;
+impl<'a> Matches<'a> {
+    pub fn new(entries: &'a [Entry], roster: Option<&'a Roster>, lookup: &'a Lookup) -> Self {
+        let owners: Vec<_> = entries.iter().map(|entry| (entry, lookup.owners(entry))).collect();
+        let mut claims = vec![Claims::default(); roster.map_or(0, |it| it.students().len())];
+        for (entry, owners) in &owners {
+            if let Owners::ById(places) = owners {
+                for &place in places {
+                    claims[place].own.push(entry);
                 }
             }
-            _ => unmatched.entry(entry.ids[0].as_str()).or_default().push(entry),
+        }
+        let has_own: Vec<_> = claims.iter().map(|claims| !claims.own.is_empty()).collect();
+        let mut unmatched = BTreeMap::<_, Vec<_>>::new();
+        let mut contested = Vec::new();
+        for (entry, owners) in owners {
+            match owners {
+                Owners::ById(_) => (),
+                // Beside work under the student's own id, work under another id is a namesake's.
+                Owners::ByName(place) if !has_own[place] || entry.origin == Origin::Plain => {
+                    claims[place].own.push(entry);
+                }
+                Owners::Unsure(places) if places.iter().any(|&place| !has_own[place]) => {
+                    contested.push(entry);
+                    for place in places {
+                        claims[place].is_contested = true;
+                    }
+                }
+                _ => unmatched.entry(entry.ids[0].as_str()).or_default().push(entry),
+            }
+        }
+        Self { claims, unmatched, contested, roster, lookup }
+    }
+
+    /// Whether any entry is, or could be, the work of someone on the roster.
+    pub fn has_any(&self) -> bool {
+        self.claims.iter().any(|claims| claims.is_contested || !claims.own.is_empty())
+    }
+
+    /// The roster's students in its order, and then the owners of the entries that match nobody.
+    pub fn students_work(&self, expected: &Arc<Expected>) -> Vec<StudentWork> {
+        let enrolled = self.roster.iter().flat_map(|it| it.students().iter().zip(&it.details));
+        let mut ids = Ids::default();
+        let mut students_work = Vec::new();
+        for ((student, details), claims) in enrolled.zip(&self.claims) {
+            ids.give(&student.id);
+            students_work.push(enrolled_work(student, &details.standing, claims, expected));
+        }
+        self.flag_unknown_groups(&mut students_work);
+        for (id, own) in &self.unmatched {
+            let student =
+                Student { id: ids.give(id), name: own[0].name.clone(), section: String::new() };
+            students_work.push(StudentWork {
+                is_matched: self.roster.is_none(),
+                ..work_from(student, own, expected)
+            });
+        }
+        students_work
+    }
+
+    /// A group's work that reaches only its sender matters if anyone is left with nothing.
+    fn flag_unknown_groups(&self, enrolled: &mut [StudentWork]) {
+        if !enrolled.iter().any(|it| matches!(it.work, Work::Nothing)) {
+            return;
+        }
+        let mut has_group = false;
+        for (place, claims) in self.claims.iter().enumerate() {
+            for entry in claims.own.iter().filter(|it| self.lookup.may_be_unknown_group(it, place))
+            {
+                enrolled[place].flags.push(Flag::MayBeGroupWork(entry.name.clone()));
+                has_group = true;
+            }
+        }
+        for work in enrolled.iter_mut().filter(|it| has_group && matches!(it.work, Work::Nothing)) {
+            work.flags.push(Flag::MayBeInGroup);
         }
     }
-    (claims, unmatched)
 }
 
 /// The work of a student on the roster, with what the roster adds to the download.
 fn enrolled_work(
     student: &Student,
-    details: &Details,
+    standing: &Standing,
     claims: &Claims,
     expected: &Arc<Expected>,
 ) -> StudentWork {
     let mut found = work_from(student.clone(), &claims.own, expected);
     if !claims.own.is_empty() {
-        found.handed_in = found.handed_in.or(details.handed_in);
-        found.due = details.extension;
+        found.handed_in = found.handed_in.or(standing.handed_in);
+        found.due = standing.due;
+        found.flags.clone_from(&standing.flags);
     } else if claims.is_contested {
         let why = "An entry could be this student's or another's. Name it by its owner's id.";
         found.work = Work::Ambiguous(why.to_owned());
-    } else if details.has_submitted {
+    } else if standing.has_submitted {
         found.work = missing_from_download();
     }
     found
@@ -135,8 +151,8 @@ fn work_from(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Stud
         is_matched: true,
         work,
         handed_in: only.and_then(|entry| entry.handed_in),
-        due: None,
         is_flagged_late: only.is_some_and(|entry| entry.is_flagged_late),
+        ..StudentWork::default()
     }
 }
 
@@ -154,12 +170,10 @@ mod tests {
     /// `names` are those of folders in a plain download. It gives a line for each student.
     fn outcomes(csv: &str, names: &[&str]) -> Vec<String> {
         let roster = roster(csv);
-        let entries = names.iter().map(|name| folder(name)).collect();
+        let entries: Vec<_> = names.iter().map(|name| folder(name)).collect();
         let lookup = Lookup::new(Some(&roster));
-        students_work(entries, Some(&roster), &lookup, &Arc::new(expected()))
-            .iter()
-            .map(outcome)
-            .collect()
+        let matches = Matches::new(&entries, Some(&roster), &lookup);
+        matches.students_work(&Arc::new(expected())).iter().map(outcome).collect()
     }
 
     fn folder(name: &str) -> Entry {
@@ -170,7 +184,7 @@ mod tests {
         let work = match &found.work {
             Work::Nothing => "nothing".to_owned(),
             Work::Ambiguous(_) => "ambiguous".to_owned(),
-            Work::Files(read) => read().map_or_else(|why| why, |files| files[0].0.clone()),
+            Work::Files(read) => read().map_or_else(|why| why, |read| read.files[0].0.clone()),
         };
         let note = if found.is_matched { "" } else { ", not on the roster" };
         format!("{}: {work}{note}", found.student.id)
@@ -196,10 +210,6 @@ mod tests {
     fn an_entry_that_fits_two_students_goes_to_neither() {
         let csv = "id,name\n5121,Bo Chen\n5122,Bo Chen\n";
         assert_eq!(outcomes(csv, &["Bo Chen"]), ["5121: ambiguous", "5122: ambiguous"]);
-        assert_eq!(
-            contested(&[folder("Bo Chen")], &Lookup::new(Some(&roster(csv)))),
-            ["Bo Chen, which fits several students"]
-        );
     }
 
     #[test]

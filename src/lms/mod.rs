@@ -29,14 +29,17 @@ mod unpack;
 use std::path::Path;
 use std::sync::Arc;
 
-use entry::Origin;
+use entry::{Entry, Origin};
 use expected::Expected;
+pub use gradebook::Gradebook;
 use lookup::Lookup;
+use matching::Matches;
 pub use roster::Roster;
 
 use crate::assignment::Assignment;
 use crate::class::Intake;
 use crate::error::{Error, Result};
+use crate::text::quote;
 
 /// `out` is where the results go, which may lie among the submissions.
 pub fn intake(
@@ -53,17 +56,34 @@ pub fn intake(
         return Err(Error::input(format!("{} holds nobody's work", submissions.display()))
             .help("it needs a folder, an archive or a source file for each student"));
     }
-    let contested = matching::contested(&download.entries, &lookup);
-    let ignored = download.ignored.into_iter().chain(contested).collect();
-    Ok(Intake {
-        kind: match download.origin {
-            Origin::Canvas => "a Canvas download",
-            Origin::Moodle => "a Moodle download",
-            Origin::Gradescope => "a Gradescope export",
-            Origin::Plain if submissions.is_dir() => "a folder",
-            Origin::Plain => "a zip",
-        },
-        students_work: matching::students_work(download.entries, roster, &lookup, &expected),
-        ignored,
-    })
+    let kind = match download.origin {
+        Origin::Canvas => "a Canvas download",
+        Origin::Moodle => "a Moodle download",
+        Origin::Gradescope => "a Gradescope export",
+        Origin::Plain if submissions.is_dir() => "a folder",
+        Origin::Plain => "a zip",
+    };
+    let matches = Matches::new(&download.entries, roster, &lookup);
+    if let Some(roster) = roster.filter(|_| !matches.has_any()) {
+        return Err(matches_nobody(submissions, kind, &download.entries[0], roster));
+    }
+    let mut ignored = download.ignored.clone();
+    let contested = matches.contested.iter();
+    ignored.extend(contested.map(|entry| format!("{}, which fits several students", entry.label)));
+    let students_work = matches.students_work(&expected);
+    let warnings =
+        roster.and_then(|roster| roster.other_deadline(assignment)).into_iter().collect();
+    Ok(Intake { kind, students_work, ignored, warnings })
+}
+
+fn matches_nobody(submissions: &Path, kind: &str, example: &Entry, roster: &Roster) -> Error {
+    Error::input(format!(
+        "nobody in {} is on the roster {}, so nothing was marked. It was read as {kind}, in which {} has the id {}; the roster has ids such as {}",
+        submissions.display(),
+        roster.path.display(),
+        quote(&example.label),
+        quote(&example.ids[0]),
+        quote(&roster.students()[0].id)
+    ))
+    .help("give the roster of this class and this assignment, or name each entry by its student's id")
 }

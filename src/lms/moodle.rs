@@ -1,11 +1,9 @@
 //! Moodle: the names in its download, and the columns of its grading worksheet.
 
-use jiff::civil::DateTime;
-
 use super::dates;
 use super::entry::{Entry, Origin, Top};
 use crate::assignment::Marks;
-use crate::class::Table;
+use crate::class::{Flag, Moment, Table};
 use crate::text::pattern;
 
 /// No worksheet has fewer.
@@ -32,14 +30,19 @@ pub fn participant(cell: &str) -> Option<&str> {
     Some(pattern!(r"^\D+([0-9]+)$").captures(cell)?.get(1)?.as_str())
 }
 
-/// The end of the extension that a student's status states, if that is in English.
-pub fn extension_in(status: &str) -> Option<DateTime> {
-    let (_, until) = status.split_once("Extension granted until")?;
-    dates::read(until.split(" - ").next()?)
+/// A group's name as Moodle puts it in a folder's.
+pub fn in_folder_name(group: &str) -> String {
+    group.replace(|c| r#"&<>"`|':\/"#.contains(c), "")
 }
 
-pub fn says_submitted(status: &str) -> bool {
-    status.starts_with("Submitted")
+/// What a worksheet's row says of a student's submission.
+#[derive(Default)]
+pub struct Standing {
+    pub handed_in: Option<Moment>,
+    /// From an extension, or else from an override.
+    pub due: Option<Moment>,
+    pub has_submitted: bool,
+    pub flags: Vec<Flag>,
 }
 
 /// Where a worksheet keeps things.
@@ -59,6 +62,38 @@ impl Worksheet {
         let has_participant =
             cells(table, sheet.identifier).any(|cell| participant(cell).is_some());
         if has_participant { Some(sheet) } else { None }
+    }
+
+    pub fn standing(&self, table: &Table, cells: &[String]) -> Standing {
+        let status = Table::cell(cells, table.column("Status"));
+        let extension = status.split_once("Extension granted until");
+        let extension = extension.and_then(|(_, until)| until.split(" - ").next());
+        let overridden = Some(Table::cell(cells, table.column("Due date")));
+        let own_deadline = extension.or(overridden.filter(|cell| !["", "-"].contains(cell)));
+        let due = own_deadline.and_then(dates::read);
+
+        let before_grade = &cells[..self.grade.min(cells.len())];
+        let is_in_english = table.column("Identifier").is_some() && table.column("Grade").is_some();
+        let has_unread_date = if is_in_english {
+            own_deadline.is_some() && due.is_none()
+        } else {
+            before_grade.iter().any(|cell| dates::read(cell).is_some())
+        };
+        let draft =
+            pattern!(r"^(?:Draft|Entwurf|Brouillon|Borrador|Bozza|Rascunho|Concept)(?: \(| - |$)");
+        let is_draft = if is_in_english {
+            draft.is_match(status)
+        } else {
+            before_grade.iter().any(|cell| draft.is_match(cell))
+        };
+        let mut flags = Vec::from_iter(is_draft.then_some(Flag::Draft));
+        flags.extend(has_unread_date.then_some(Flag::MayHaveOwnDeadline));
+        Standing {
+            handed_in: dates::read(Table::cell(cells, self.handed_in)).map(Moment::Local),
+            due: due.map(Moment::Local),
+            has_submitted: status.starts_with("Submitted"),
+            flags,
+        }
     }
 
     fn by_headings(table: &Table) -> Option<Self> {

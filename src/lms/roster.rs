@@ -4,20 +4,21 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::canvas::{self, Target};
-use super::dates;
 use super::ids::Ids;
-use super::moodle::{self, Worksheet};
+use super::moodle::{self, Standing, Worksheet};
+use crate::assignment::Assignment;
 use crate::class::{Moment, Student, Table};
 use crate::error::{Error, Result};
 use crate::text::quote;
 
 /// Headings as [`Table::key`] gives them. In each list, the first that a roster has is used.
 const IDS: &str = "id studentid studentnumber studentno studentnum idnumber sid sisuserid userid \
-    identifier login loginid sisloginid username netid utorid email emailaddress mail";
+    identifier login loginid sisloginid username netid utorid email emailaddress mail canvasuserid";
 const FULL_NAMES: &str = "name fullname studentname student";
 const FIRST_NAMES: &str = "firstname givenname givennames forename first";
 const LAST_NAMES: &str = "lastname surname familyname last";
 const SECTIONS: &str = "section labsection tutorial group";
+const GROUPS: &str = "group groupname team teamname";
 
 pub struct Roster {
     pub(super) path: PathBuf,
@@ -39,11 +40,10 @@ pub struct Details {
     pub row: usize,
     /// Everything that identifies them, as written. Their id was made from the first.
     pub ids: Vec<String>,
-    pub handed_in: Option<Moment>,
-    /// Their deadline, if Moodle says that they have an extension.
-    pub extension: Option<Moment>,
-    /// Whether Moodle says that they have handed in.
-    pub has_submitted: bool,
+    /// The cells that could name their group.
+    pub groups: Vec<String>,
+    /// Only Moodle's worksheet has this.
+    pub standing: Standing,
 }
 
 impl Roster {
@@ -64,6 +64,19 @@ impl Roster {
 
     pub fn students(&self) -> &[Student] {
         &self.students
+    }
+
+    /// A warning, if Moodle gives every student a deadline and none of them is the manifest's.
+    pub(super) fn other_deadline(&self, assignment: &Assignment) -> Option<String> {
+        let due = assignment.late.as_ref()?.due.as_ref()?.datetime();
+        self.table.column("Due date")?;
+        let mut own = self.details.iter().map(|details| details.standing.due);
+        own.all(|own| own.is_some_and(|own| own != Moment::Local(due))).then(|| {
+            format!(
+                "Lateness follows the `Due date` column of {}, in which nobody has the manifest's deadline.",
+                self.table.file
+            )
+        })
     }
 }
 
@@ -104,14 +117,11 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
         }
         let section = Table::cell(cells, columns.section).to_owned();
         students.push(Student { id: ids.give(id), name: columns.name(cells), section });
-        let status = Table::cell(cells, columns.status);
-        details.push(Details {
-            row,
-            ids: own,
-            handed_in: dates::read(Table::cell(cells, columns.handed_in)).map(Moment::Local),
-            extension: moodle::extension_in(status).map(Moment::Local),
-            has_submitted: moodle::says_submitted(status),
-        });
+        let standing = match kind {
+            Kind::Moodle(sheet) => sheet.standing(table, cells),
+            _ => Standing::default(),
+        };
+        details.push(Details { row, ids: own, groups: columns.groups(cells), standing });
     }
     Ok((students, details))
 }
@@ -127,8 +137,7 @@ struct Columns {
     /// One that holds the whole name, or the two halves in order.
     names: Vec<usize>,
     section: Option<usize>,
-    handed_in: Option<usize>,
-    status: Option<usize>,
+    groups: Vec<usize>,
 }
 
 impl Columns {
@@ -144,14 +153,24 @@ impl Columns {
             (None, Some(last), Some(name)) if table.column("name") == whole => vec![name, last],
             _ => whole.or(last).or(first).into_iter().collect(),
         };
-        Self {
-            participant,
-            ids: columns_among(table, IDS).filter(|&column| Some(column) != participant).collect(),
-            names,
-            section: columns_among(table, SECTIONS).next(),
-            handed_in: sheet.and_then(|sheet| sheet.handed_in),
-            status: if sheet.is_some() { table.column("Status") } else { None },
+        let ids: Vec<_> =
+            columns_among(table, IDS).filter(|&column| Some(column) != participant).collect();
+        let mut groups: Vec<_> = columns_among(table, GROUPS).collect();
+        if groups.is_empty() {
+            // It may be under a heading in another language, or in a column of the course's own.
+            let all = 0..table.headings().len();
+            groups.extend(all.filter(|at| !ids.contains(at) && !names.contains(at)));
         }
+        let section = columns_among(table, SECTIONS).next();
+        Self { participant, ids, names, section, groups }
+    }
+
+    /// Where there are several columns, a mark must not be taken for a group's number.
+    fn groups(&self, cells: &[String]) -> Vec<String> {
+        let all = self.groups.iter().map(|&column| Table::cell(cells, Some(column)));
+        all.filter(|cell| self.groups.len() == 1 || cell.contains(char::is_alphabetic))
+            .map(String::from)
+            .collect()
     }
 
     fn ids(&self, cells: &[String]) -> Vec<String> {
@@ -176,6 +195,7 @@ mod tests {
     use jiff::civil::date;
 
     use super::*;
+    use crate::class::Flag;
     use crate::lms::testing::{read_roster, roster};
 
     fn student(id: &str, name: &str, section: &str) -> Student {
@@ -224,15 +244,39 @@ Points Possible,,,10
     }
 
     #[test]
-    fn an_english_worksheet_gives_times_and_extensions() {
+    fn an_english_worksheet_gives_times_deadlines_and_drafts() {
         let roster = roster(
             "\
-Identifier;Status;Grade;Last modified (submission)
-Participant 8804;Submitted - Extension granted until: 6 March 2031, 5:00 PM;;4 March 2031, 9:15 AM
+Identifier;Status;Due date;Grade;Last modified (submission)
+Participant 1;Submitted - Extension granted until: 6 March 2031, 5:00 PM;5 March 2031, 5:00 PM;;4 March 2031, 9:15 AM
+Participant 2;Draft (not submitted);5 March 2031, 5:00 PM;;-
+Participant 3;Submitted;05/03/31 17:00;;-
+Participant 4;No submission;-;;-
 ",
         );
-        let details = &roster.details[0];
-        assert_eq!(details.handed_in, Some(Moment::Local(date(2031, 3, 4).at(9, 15, 0, 0))));
-        assert_eq!(details.extension, Some(Moment::Local(date(2031, 3, 6).at(17, 0, 0, 0))));
+        let all: Vec<_> = roster.details.iter().map(|it| &it.standing).collect();
+        let at_five = |day| Some(Moment::Local(date(2031, 3, day).at(17, 0, 0, 0)));
+        assert_eq!(all[0].handed_in, Some(Moment::Local(date(2031, 3, 4).at(9, 15, 0, 0))));
+        assert_eq!(
+            Vec::from_iter(all.iter().map(|it| it.due)),
+            [at_five(6), at_five(5), None, None]
+        );
+        assert_eq!(
+            Vec::from_iter(all.iter().map(|it| &it.flags[..])),
+            [&[][..], &[Flag::Draft], &[Flag::MayHaveOwnDeadline], &[]]
+        );
+    }
+
+    #[test]
+    fn another_language_flags_a_draft_and_a_date_that_may_be_a_deadline() {
+        let roster = roster(
+            "\
+Kennung;Name;Status;Bewertung;Bestwertung;Geändert (Abgabe);Geändert (Bewertung)
+Teilnehmer/in1;Ana;Entwurf (nicht abgegeben);;10;4. März 2031, 17:15;-
+Teilnehmer/in2;Bo;Abgegeben - Verlängert bis: 6. März 2031, 17:00;;10;-;-
+",
+        );
+        let flags = roster.details.iter().map(|it| &it.standing.flags[..]);
+        assert_eq!(Vec::from_iter(flags), [[Flag::Draft], [Flag::MayHaveOwnDeadline]]);
     }
 }

@@ -5,13 +5,13 @@ use super::expected::Expected;
 use super::item::{Content, Item, Tree, extension, without_tool_files};
 use super::limits::{Allowance, DEEPEST_ARCHIVE, LONGEST_NAME, LONGEST_PATH, Refusal};
 use super::renaming::undo_renaming;
-use crate::files::Files;
+use crate::class::Unpacked;
 use crate::text::quote;
 
 const DOCUMENTS: [&str; 8] = ["pdf", "doc", "docx", "md", "txt", "html", "png", "jpg"];
 
 /// `is_renamed` says that Canvas may have added to the items' names.
-pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<Files, Refusal> {
+pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<Unpacked, Refusal> {
     let mut tree = Unpacker { expected, allowance: Allowance::new() }.tree(items.to_vec(), 0)?;
     if is_renamed {
         undo_renaming(&mut tree, items, expected)?;
@@ -21,7 +21,9 @@ pub fn unpack(items: &[Item], is_renamed: bool, expected: &Expected) -> Result<F
     while let Some(length) = wrapper(&tree, expected).map(str::len) {
         tree = tree.into_iter().map(|(path, bytes)| (path[length..].to_owned(), bytes)).collect();
     }
-    Ok(tree.into_iter().collect())
+    let archives = tree.iter().filter(|(path, bytes)| is_packed(path, bytes, expected));
+    let archives = archives.map(|(path, _)| path.clone()).collect();
+    Ok(Unpacked { files: tree.into_iter().collect(), archives })
 }
 
 struct Unpacker<'a> {
@@ -42,8 +44,17 @@ impl Unpacker<'_> {
                     && !self.expected.has(path)
             });
         let is_alone = archives.len() == 1;
+        let has_loose_source = tree.keys().any(|path| self.expected.has_extension_of(path));
         for (path, bytes) in archives {
-            let inner = self.open(&path, bytes, depth)?;
+            let inner = match self.open(&path, bytes.clone(), depth) {
+                Ok(inner) => inner,
+                // A backup that cannot be opened must not hide the work beside it.
+                Err(_) if has_loose_source => {
+                    tree.insert(path, bytes);
+                    continue;
+                }
+                Err(refusal) => return Err(refusal),
+            };
             // Several archives get a folder each, so that none is taken for the work unasked.
             let beside = &path[..path.rfind('/').map_or(0, |slash| slash + 1)];
             let fits = is_alone && inner.keys().all(|it| is_free(&tree, &format!("{beside}{it}")));
@@ -175,6 +186,10 @@ fn check_for_work(tree: &Tree, expected: &Expected) -> Result<(), Refusal> {
     }
 }
 
+fn is_packed(path: &str, bytes: &[u8], expected: &Expected) -> bool {
+    archive::packing(path, bytes).is_some() && !expected.has(path)
+}
+
 fn is_unsupported(path: &str, bytes: &[u8]) -> bool {
     archive::packing(path, bytes) == Some(Packing::Unsupported)
 }
@@ -198,7 +213,7 @@ mod tests {
     use crate::lms::testing::{empty_files, expected, file};
 
     fn paths(items: &[Item]) -> Result<Vec<String>, Refusal> {
-        Ok(unpack(items, false, &expected())?.into_iter().map(|(path, _)| path).collect())
+        Ok(unpack(items, false, &expected())?.files.into_iter().map(|(path, _)| path).collect())
     }
 
     fn tar(path: &str, bytes: &[u8]) -> Vec<u8> {
@@ -261,6 +276,14 @@ mod tests {
             paths(&[link]).unwrap_err(),
             "The link \"Lab6.c\" leads outside the submission."
         );
+    }
+
+    #[test]
+    fn a_damaged_archive_is_refused_only_if_there_is_no_source_beside_it() {
+        let damaged = file("backup.zip", "PK\x03\x04");
+        let unpacked = unpack(&[damaged.clone(), file("Lab6.c", "")], false, &expected()).unwrap();
+        assert_eq!((unpacked.files.len(), unpacked.archives), (2, vec!["backup.zip".to_owned()]));
+        assert!(paths(&[damaged, file("notes.txt", "")]).unwrap_err().contains("is damaged"));
     }
 
     #[test]

@@ -6,10 +6,11 @@ use crate::assignment::{Assignment, Credit, Rule, Total};
 use crate::build::{BuildSummary, NotBuilt, Plan};
 use crate::diagnose::{Listing, diagnose};
 use crate::error::Result;
+use crate::language::Parsed;
 use crate::results::{Blocked, Finding, Note, Row, Skipped};
 use crate::run::{Recordings, Runner};
-use crate::submission::{Sources, Submission};
-use crate::sys::{Worker, share_out};
+use crate::submission::{Sources, Submission, left_out, other_versions};
+use crate::sys::{Protections, Worker, share_out};
 
 pub struct Builds<'a> {
     pub assignment: &'a Assignment,
@@ -30,16 +31,29 @@ impl<'a> Builds<'a> {
         programs: BTreeSet<usize>,
         submission: &'a Submission,
         recordings: Option<&'a Recordings>,
-        is_reference: bool,
         workers: &mut [Worker],
     ) -> Result<Self> {
         let built = share_out(workers, &Vec::from_iter(programs), |worker, &index| {
             let runner = Runner::new(Plan::new(assignment, index, submission)?, recordings);
-            let outcome = runner.build(is_reference, worker)?;
+            let outcome = runner.build(worker)?;
             let listing = Listing::new(runner.plan.sources());
             Ok((index, BuiltProgram { runner, outcome, listing }))
         })?;
         Ok(Self { assignment, programs: built.into_iter().collect() })
+    }
+
+    /// The programs that have just failed to build, and not in an earlier marking.
+    pub fn newly_rejected(&self) -> impl Iterator<Item = usize> {
+        let rejected = self.programs.iter().filter(|(_, built)| {
+            matches!(built.outcome, Err(NotBuilt::Rejected(_))) && built.runner.has_built()
+        });
+        rejected.map(|(&index, _)| index)
+    }
+
+    /// The programs of which two runs may well differ.
+    pub fn unsteady(&self, protections: Protections) -> Vec<usize> {
+        let unsteady = self.programs.iter().filter(|(_, built)| built.is_unsteady(protections));
+        unsteady.map(|(&index, _)| index).collect()
     }
 
     pub fn get(&self, program: usize) -> &BuiltProgram<'a> {
@@ -128,23 +142,15 @@ impl<'a> Builds<'a> {
 
     pub fn notes(&self) -> Vec<Note> {
         let mut notes = Vec::new();
-        for Sources { files, is_stand_in } in
-            self.programs.values().filter_map(BuiltProgram::sources)
-        {
-            for file in files {
-                let Some(wanted) = file.misses_name() else { continue };
-                notes.push(Note::Misnamed {
-                    own: file.own_name(),
-                    wanted: wanted.to_owned(),
-                    is_stand_in: *is_stand_in,
-                });
+        for note in self.programs.values().flat_map(BuiltProgram::notes_on_files) {
+            if !notes.contains(&note) {
+                notes.push(note);
             }
         }
         let mut summaries = self.programs.values().flat_map(|built| &built.outcome);
         if self.assignment.pin_rand && summaries.any(|summary| !summary.is_pinned) {
             notes.push(Note::Unpinned);
         }
-        notes.dedup();
         notes
     }
 }
@@ -152,6 +158,38 @@ impl<'a> Builds<'a> {
 impl BuiltProgram<'_> {
     pub fn sources(&self) -> Option<&Sources> {
         self.runner.plan.sources()
+    }
+
+    fn notes_on_files(&self) -> Vec<Note> {
+        let Some(sources) = self.sources() else { return Vec::new() };
+        let Plan { assignment, submission, .. } = self.runner.plan;
+        let mut notes = Vec::new();
+        for file in sources.files.iter().filter(|file| file.wanted.is_some()) {
+            if let Some(wanted) = file.misses_name() {
+                notes.push(Note::Misnamed {
+                    own: file.own_name(),
+                    wanted: wanted.to_owned(),
+                    is_stand_in: sources.is_stand_in,
+                });
+            }
+            let others = other_versions(file, &assignment.programs, submission);
+            if !others.is_empty() {
+                notes.push(Note::OtherVersions { marked: file.own_name(), others });
+            }
+        }
+        if self.outcome.as_ref().is_err_and(NotBuilt::lacks_a_definition) {
+            let files = left_out(sources, self.runner.plan.program(), submission);
+            notes.extend((!files.is_empty()).then_some(Note::LeftOut(files)));
+        }
+        notes
+    }
+
+    fn is_unsteady(&self, protections: Protections) -> bool {
+        let Ok(summary) = &self.outcome else { return false };
+        let Some(sources) = self.sources() else { return !protections.repeats_memory() };
+        sources.has_c()
+            && (!protections.repeats_memory() || summary.warnings.contains("uninitialized"))
+            || sources.parsed().any(Parsed::is_unsteady)
     }
 
     fn is_twin_of(&self, other: &Self) -> bool {

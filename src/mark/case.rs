@@ -1,6 +1,7 @@
 //! One case: each run that its referee asks for is played and judged, and the worst one counts.
 
 use super::builds::{Builds, BuiltProgram};
+use super::witness::{Witness, could_not_run, is_short_of_disk};
 use super::{Examiner, replays, rules};
 use crate::assignment::{Case, Group, Script};
 use crate::build::{BuildSummary, REPORTED, Unsanitized, Variables};
@@ -9,7 +10,7 @@ use crate::dialogue::Stderr;
 use crate::error::{Error, Result};
 use crate::judge::{Fault, Share};
 use crate::results::{Blocked, Finding, Played, Row, Skipped};
-use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Tester};
+use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Scripted, Tester};
 use crate::sys::Worker;
 use crate::text::count;
 
@@ -20,6 +21,7 @@ pub fn assess(
     case: &Case,
     builds: &Builds<'_>,
     rules: &[Row],
+    witness: Option<&Witness>,
     worker: &Worker,
 ) -> Result<Finding> {
     let program = builds.get(group.program);
@@ -43,12 +45,36 @@ pub fn assess(
     if referee.needs_pin() && !summary.is_pinned {
         return Ok(Finding::Skipped(Skipped::Unpinned));
     }
-    let runs = CaseRuns { examiner, group, case, program, summary, worker };
-    let mut played = conduct(&mut *referee, |tester, seed| runs.test(tester, seed))?;
+    let purpose = Purpose::Marking(&case.name);
+    let runs = CaseRuns { examiner, group, case, program, summary, purpose, worker };
+    let mut played = conduct(&mut *referee, |tester, seed| {
+        let played = runs.test(tester, seed)?;
+        if let Some(witness) = witness {
+            runs.ask_witness(witness, &played, tester)?;
+        }
+        Ok(played)
+    })?;
     if let Script::Refereed(goal) = &case.script {
         played.description.clone_from(&goal.goal);
     }
     Ok(Finding::Played(Box::new(played)))
+}
+
+/// What a transcript's case, which has been played, earns in one more run.
+pub fn repeat(
+    examiner: &Examiner<'_>,
+    group: &Group,
+    case: &Case,
+    program: &BuiltProgram<'_>,
+    number: usize,
+    worker: &Worker,
+) -> Result<Option<Share>> {
+    let (Script::Snapshot(transcript), Ok(summary)) = (&case.script, &program.outcome) else {
+        return Ok(None);
+    };
+    let purpose = Purpose::Repeating(&case.name, number);
+    let runs = CaseRuns { examiner, group, case, program, summary, purpose, worker };
+    Ok(Some(runs.test(&Scripted::from(transcript), case.seed)?.judgement.share))
 }
 
 fn needs_sanitizers(group: &Group) -> Error {
@@ -63,6 +89,7 @@ struct CaseRuns<'a> {
     case: &'a Case,
     program: &'a BuiltProgram<'a>,
     summary: &'a BuildSummary,
+    purpose: Purpose<'a>,
     worker: &'a Worker,
 }
 
@@ -82,9 +109,32 @@ impl CaseRuns<'_> {
         Ok(played)
     }
 
+    /// Fails if what has just gone wrong for the student goes wrong for the reference too.
+    fn ask_witness(&self, witness: &Witness, played: &Played, tester: &dyn Tester) -> Result<()> {
+        let Self { examiner, group, case, .. } = self;
+        if played.judgement.fault.is_none()
+            || group.sanitize
+            || !self.program.runner.has_run(&case.name)
+        {
+            return Ok(());
+        }
+        let launcher = self.worker.launcher()?;
+        if !could_not_run(played) && !is_short_of_disk(examiner.assignment, launcher) {
+            return Ok(());
+        }
+        let seed = played.run.seed;
+        witness.check_run(
+            examiner.assignment,
+            group.program,
+            (&case.name, seed),
+            launcher,
+            |reference| examiner.test(reference, tester, seed, group.comparison, launcher),
+        )
+    }
+
     fn test_with(&self, config: RunConfig, tester: &dyn Tester, seed: u32) -> Result<Played> {
         let request = Request {
-            purpose: Purpose::Marking(&self.case.name),
+            purpose: self.purpose,
             sanitized: self.group.sanitize.then_some(Variables::AsFound),
             player: tester,
             config,
@@ -145,7 +195,6 @@ fn conduct(
 
 /// It has the slips of both.
 fn worse_of(earlier: Played, later: Played) -> Played {
-    let rank = |played: &Played| (played.judgement.share, played.judgement.fault.is_none());
     let (mut worse, other) =
         if rank(&later) < rank(&earlier) { (later, earlier) } else { (earlier, later) };
     for slip in other.judgement.slips {
@@ -154,13 +203,16 @@ fn worse_of(earlier: Played, later: Played) -> Played {
     worse
 }
 
+fn rank(played: &Played) -> (Share, bool) {
+    (played.judgement.share, played.judgement.fault.is_none())
+}
+
 #[cfg(test)]
 mod tests {
     use std::cell::Cell;
 
     use super::*;
     use crate::dialogue::{Outcome, Recording};
-    use crate::run::Scripted;
     use crate::testing::{played, transcript};
 
     /// Asks for this many runs, with the seeds from 0.

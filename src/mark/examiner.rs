@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::witness::Witness;
 use crate::assignment::{Assignment, Case, RefereeGoal, Script};
 use crate::build::{Executable, build_referee};
 use crate::dialogue::{Outcome, Recording, Stderr};
@@ -22,6 +23,7 @@ pub struct Examiner<'a> {
     built_in: BuiltInReferees,
     /// The course's own referees, in the manifest's order.
     referees: Arc<[Executable]>,
+    pub(super) witness: Arc<Witness>,
 }
 
 impl<'a> Examiner<'a> {
@@ -38,6 +40,7 @@ impl<'a> Examiner<'a> {
             policy: assignment.policy.clone(),
             built_in,
             referees: referees.collect::<Result<_>>()?,
+            witness: Arc::new(Witness::new(assignment)),
         };
         for (_, case) in assignment.cases() {
             if let Script::Refereed(goal) = &case.script

@@ -1,9 +1,11 @@
 //! The steps of marking, in order.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::{Builds, Examiner, Selection, case, conditions, hangs, replays, rules};
+use super::witness::Witness;
+use super::{Builds, Examiner, Selection, case, conditions, doubts, hangs, replays, rules};
 use crate::assignment::{Case, Group, Hidden, Rule};
 use crate::build::Variables;
 use crate::error::Result;
@@ -34,17 +36,18 @@ impl Marker<'_> {
         let of_cases = cases.iter().map(|(group, _)| group.program);
         let programs: BTreeSet<_> = of_cases.chain(rules.iter().map(|rule| rule.program)).collect();
 
-        let builds = Builds::make(
-            assignment,
-            programs,
-            submission,
-            self.recordings,
-            selection.is_reference,
-            self.workers,
-        )?;
+        let builds = Builds::make(assignment, programs, submission, self.recordings, self.workers)?;
+        // The reference cannot be a witness in its own case.
+        let witness = (!selection.is_reference).then(|| Arc::clone(&self.examiner.witness));
+        if let Some(witness) = &witness {
+            for program in builds.newly_rejected() {
+                witness.check_build(assignment, program, self.workers[0].launcher()?)?;
+            }
+        }
         let rule_rows = rules::check(&rules, &builds)?;
-        let mut case_rows = self.play(&cases, &builds, &rule_rows)?;
+        let mut case_rows = self.play(&cases, &builds, &rule_rows, witness.as_deref())?;
         if !selection.is_reference {
+            doubts::find(&self.examiner, &cases, &mut case_rows, &builds, self.workers)?;
             conditions::apply(&assignment.groups, &mut case_rows);
         }
         replays::explain_crashes(&mut case_rows, &builds, self.workers)?;
@@ -54,12 +57,16 @@ impl Marker<'_> {
             case_rows.extend(replays::advise(&case_rows, &builds, self.workers)?);
             notes.extend(self.note_on_sanitizers(&case_rows, &builds)?);
         }
-        if !self.workers[0].launcher()?.protections.is_complete() {
+        let protections = self.workers[0].launcher()?.protections;
+        if !protections.is_complete() {
             notes.push(Note::NoSandbox);
         }
         let mut rows = builds.failures(&rules);
         rows.extend(rule_rows.into_iter().chain(case_rows));
-        rows.iter_mut().for_each(|row| builds.diagnose(row));
+        for row in &mut rows {
+            builds.diagnose(row);
+            doubts::find_in_build(row, protections);
+        }
         Ok(Results {
             assignment: assignment.name.clone(),
             title: assignment.title.clone(),
@@ -79,12 +86,13 @@ impl Marker<'_> {
         cases: &[(&Group, &Case)],
         builds: &Builds<'_>,
         rules: &[Row],
+        witness: Option<&Witness>,
     ) -> Result<Vec<Row>> {
         let done = AtomicUsize::new(0);
         let Self { examiner, workers, progress, .. } = self;
         let play = |worker: &mut Worker, &index: &usize| {
             let (group, case) = cases[index];
-            let finding = case::assess(examiner, group, case, builds, rules, worker)?;
+            let finding = case::assess(examiner, group, case, builds, rules, witness, worker)?;
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
             Ok((index, Row::of_case(group, case, finding)))
         };

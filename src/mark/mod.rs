@@ -3,12 +3,14 @@
 mod builds;
 mod case;
 mod conditions;
+mod doubts;
 mod examiner;
 mod hangs;
 mod marker;
 mod replays;
 mod rules;
 mod selection;
+mod witness;
 
 pub use builds::Builds;
 pub use examiner::Examiner;

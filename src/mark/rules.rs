@@ -31,9 +31,11 @@ fn assess(rule: &Rule, builds: &Builds<'_>) -> Result<Finding> {
         }
     }
     match program.sources() {
-        Some(sources) => {
-            assess_source(rule, &Code::new(&sources.files, program.runner.plan.cache), program)
-        }
+        Some(sources) => assess_source(
+            rule,
+            &Code::new(&sources.files, &program.runner.plan.submission.cache),
+            program,
+        ),
         None => Ok(Finding::Skipped(Skipped::NoSource)),
     }
 }

@@ -47,7 +47,7 @@ pub enum State {
 impl Suite {
     pub fn of_results(results: &Results, options: &Options<'_>) -> Self {
         let tests = results.rows.iter().map(|row| of_row(row, options)).collect();
-        let caveat = if results.unassessed().is_some() { ", which is not final" } else { "" };
+        let caveat = if results.is_final() { "" } else { ", which is not final" };
         Self {
             name: visible(&results.assignment),
             summary: terminal::total(results) + caveat,

@@ -1,7 +1,7 @@
 //! What this machine offers, and what to do about what it lacks.
 
 use super::page::{BAD, BOLD, GOOD, MIXED, Page, paint};
-use crate::sys::Protections;
+use crate::sys::{Inspection, Protections};
 use crate::text::visible;
 
 const USE_LINUX: &str = "use Linux 5.13 or later on x86-64 or Arm64";
@@ -70,12 +70,37 @@ fn list_protections(page: &mut Page, has: &Protections) {
         let lack = "they are counted only every few milliseconds, so a fork bomb can overshoot";
         missing(page, "processes", lack, ALLOW_LISTENER);
     }
-    if has.fixed_addresses {
-        present(page, "addresses", "not randomised, so memory bugs repeat");
+    if has.listener {
+        present(page, "listener", "the harness stands in for chmod, tmpfile, touch and truncate");
+    } else if has.filter {
+        let lack = "no seccomp listener: chmod does nothing; tmpfile, touch and truncate fail; \
+            and a refusal is seen only if the program mentions it";
+        missing(page, "listener", lack, ALLOW_LISTENER);
+    }
+    match has.inspection {
+        Inspection::Allowed => {
+            present(page, "inspection", "the harness sees what a program waits for")
+        }
+        Inspection::AsNobody => {
+            let text = "root has no CAP_SYS_PTRACE, so the harness looks at a program as nobody";
+            present(page, "inspection", text);
+        }
+        Inspection::Refused => {
+            let lack =
+                "the harness cannot see what a program waits for, and offers input to find out";
+            missing(page, "inspection", lack, "on Linux, set kernel.yama.ptrace_scope to 0 or 1");
+        }
+    }
+    let lack = "so a program with a memory bug may get different marks each time. \
+        Cases are repeated, to flag that";
+    if has.repeats_memory() {
+        present(page, "addresses", "not randomised, and the stack starts the same in every run");
+    } else if has.fixed_addresses {
+        let lack = format!("not randomised, but the stack starts with random bytes, {lack}");
+        missing(page, "addresses", &lack, "mend the listener or the inspection, above");
     } else {
-        let lack = "randomised, so a program with a memory bug may get different marks each time";
         let remedy = "on Linux, allow the personality call in the container's seccomp profile";
-        missing(page, "addresses", lack, remedy);
+        missing(page, "addresses", &format!("randomised, {lack}"), remedy);
     }
 }
 

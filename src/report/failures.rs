@@ -5,8 +5,10 @@ use super::words::status;
 use super::{compiler, picture};
 use crate::assignment::Credit;
 use crate::build::NotBuilt;
-use crate::diagnose::{Reader, advice_on, explain_bug, needs_a_look, sentence, typed_text};
-use crate::results::{Breach, Finding, Hint, Played, Row, Spot, failures};
+use crate::diagnose::{
+    Reader, advice_on, explain_bug, explain_doubt, needs_a_look, sentence, typed_text,
+};
+use crate::results::{Breach, Doubt, Finding, Hint, Played, Row, Spot, failures};
 use crate::text::{count, visible, visible_lines};
 
 /// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
@@ -82,6 +84,9 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
             page.gap();
             picture::draw_dialogue(page, &played.run, played.wrong_output(), options.verbose);
             page.gap();
+            if let Some(doubt) = row.doubt.as_ref().filter(|it| **it != Doubt::Unrepeatable) {
+                page.remark("cause", visible(&explain_doubt(doubt)));
+            }
             show_causes(page, row);
             // What the evidence shows is more use than what the author guessed beforehand.
             show_hint(
@@ -90,7 +95,7 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
                     .remark
                     .as_deref()
                     .or(hint)
-                    .filter(|_| hints.is_empty() && played.bug.is_none()),
+                    .filter(|_| hints.is_empty() && played.bug.is_none() && row.doubt.is_none()),
             );
             show_typed(page, played);
             if let Some(command) = (options.replay)(row) {

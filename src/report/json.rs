@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Number;
 
-use super::class::reason::explain_unmarked;
+use super::class::reason::{explain_flag, explain_unmarked};
 use super::pointers::{Pointer, PointerKind, pointers};
 use super::words::{cause_word, full_message, notes, word};
 use crate::assignment::{Assignment, Hidden, Marks, Total};
@@ -102,6 +102,7 @@ struct StudentV1<'a> {
     #[serde(rename = "override")]
     total_override: Option<Number>,
     comments: &'a [String],
+    flags: Vec<String>,
     total: Option<Number>,
     tools: &'a [String],
 }
@@ -137,6 +138,7 @@ pub fn student(assignment: &Assignment, marked: &MarkedStudent, tools: &[String]
         late_penalty: number(total.late_penalty),
         total_override: total.total_override.map(number),
         comments: &total.comments,
+        flags: total.flags.iter().map(explain_flag).collect(),
         total: total.total.map(number),
         tools,
     };
@@ -167,7 +169,7 @@ fn of_results(results: &Results) -> ReportV1<'_> {
         format: FORMAT,
         assignment: &results.assignment,
         status: "graded",
-        is_final: results.unassessed().is_none(),
+        is_final: results.is_final(),
         error: None,
         earned: number(results.earned(Total::Main)),
         possible: number(results.possible(Total::Main)),

@@ -94,8 +94,7 @@ fn show_total(page: &mut Page, results: &Results) {
     results.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
     let tally: Vec<_> =
         tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
-    let style =
-        if results.has_loss() || results.unassessed().is_some() { BOLD } else { GOOD.bold() };
+    let style = if results.has_loss() || !results.is_final() { BOLD } else { GOOD.bold() };
     page.line(format_args!("{} ({})", paint(style, total(results)), tally.join(", ")));
 
     let mut apart = Vec::new();

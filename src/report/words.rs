@@ -7,7 +7,7 @@ use super::page::{BAD, FAINT, GOOD, MIXED, paint};
 use crate::assignment::{Credit, Marks};
 use crate::build::NotBuilt;
 use crate::diagnose::{
-    Reader, explain_note, explain_unassessed, heading_of, message, name_of_crash,
+    Reader, explain_note, explain_unassessed, heading_of, message, name_of_crash, summarise_doubt,
 };
 use crate::dialogue::Outcome;
 use crate::judge::BadEnding;
@@ -67,9 +67,10 @@ pub fn full_message(row: &Row, reader: Reader) -> String {
     }
 }
 
-/// Each is safe to print. The last says so if the total is not final.
+/// Each is safe to print. The last ones say so if the total is not final.
 pub fn notes(results: &Results) -> Vec<String> {
-    let notes = results.notes.iter().map(explain_note);
+    let doubts = results.doubts().into_iter().map(summarise_doubt);
+    let notes = results.notes.iter().map(explain_note).chain(doubts);
     notes.chain(results.unassessed().map(explain_unassessed)).map(|note| visible(&note)).collect()
 }
 
@@ -80,6 +81,10 @@ pub fn heading(kind: &FailureKind) -> String {
         FailureKind::MissingFile => "A file is missing".to_owned(),
         FailureKind::Rule(name) => format!("Breaks the rule {}", quote(name)),
         FailureKind::NeedsALook => "Has code that a rule cannot be sure of".to_owned(),
+        FailureKind::Refused => "Is refused something by the sandbox".to_owned(),
+        FailureKind::MissingPackage(name) => {
+            format!("Needs {}, which is not installed", quote(name))
+        }
         FailureKind::Bug => "Has an error that can crash it".to_owned(),
         FailureKind::Leak => "Leaks memory".to_owned(),
         FailureKind::Mistake(mistake) => heading_of(mistake),

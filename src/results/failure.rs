@@ -1,6 +1,6 @@
 //! What it means for two rows to have failed in the same way, for one student and for a class.
 
-use super::{Finding, Mistake, Played, Row, Verdict};
+use super::{Doubt, Finding, Mistake, Played, Row, Verdict};
 use crate::build::NotBuilt;
 use crate::dialogue::Outcome;
 use crate::judge::{BadEnding, Difference, Fault, Nature, Place, SlipKind, skeleton};
@@ -15,6 +15,8 @@ pub enum FailureKind {
     Rule(String),
     /// A rule whose breaches are all doubtful.
     NeedsALook,
+    Refused,
+    MissingPackage(String),
     /// A crash, or what could be one, that a sanitizer has placed.
     Bug,
     Leak,
@@ -106,8 +108,11 @@ impl<'a> Failure<'a> {
 impl FailureKind {
     /// `None` unless the row went wrong.
     pub fn of(row: &Row) -> Option<Self> {
-        if !row.went_wrong() {
-            return None;
+        match &row.doubt {
+            _ if !row.went_wrong() => return None,
+            Some(Doubt::Refused(_)) => return Some(Self::Refused),
+            Some(Doubt::MissingPackage(name)) => return Some(Self::MissingPackage(name.clone())),
+            _ => {}
         }
         Some(match &row.finding {
             Finding::NotBuilt(NotBuilt::Rejected(_)) => Self::DoesNotBuild,

@@ -12,7 +12,7 @@ mod tests;
 
 pub use evidence::{Breach, Bug, Diagnosis, Hint, Mistake, Spot};
 pub use failure::{Cause, Failure, FailureKind, failures};
-pub use reasons::{Blocked, Note, Skipped};
+pub use reasons::{Blocked, Doubt, Note, Skipped};
 pub use row::{Finding, Played, Row, Verdict};
 pub use slips::{SlipTally, tally_slips};
 pub use submission::{Results, Unassessed};

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::build::Unsanitized;
+use crate::dialogue::Refusal;
 
 /// The row earns nothing, because of the submission's own failure elsewhere.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -39,9 +40,49 @@ pub enum Skipped {
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Note {
-    Misnamed { own: String, wanted: String, is_stand_in: bool },
+    Misnamed {
+        own: String,
+        wanted: String,
+        is_stand_in: bool,
+    },
+    /// `marked` was, and these files, which are named like other versions of it, were not.
+    OtherVersions {
+        marked: String,
+        others: Vec<String>,
+    },
+    /// The linker lacks something, and these files were not built.
+    LeftOut(Vec<String>),
     Unpinned,
     SanitizersFoundNothing,
     NotSanitized(Unsanitized),
     NoSandbox,
+}
+
+impl Note {
+    pub fn is_about_unmarked_files(&self) -> bool {
+        matches!(self, Self::OtherVersions { .. } | Self::LeftOut(_))
+    }
+}
+
+/// Why a case's marks may say more of the machine, or of chance, than of the student.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub enum Doubt {
+    Refused(Refusal),
+    /// With the name of what is not installed.
+    MissingPackage(String),
+    /// The disk had less room than the program may use.
+    LittleDisk,
+    /// The same input earned other marks in another run.
+    Unrepeatable,
+}
+
+impl Doubt {
+    /// The others are the student's fault as things stand, since the reference got by.
+    pub fn needs_a_ta(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Unrepeatable)
+    }
+
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
 }

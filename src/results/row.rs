@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Blocked, Breach, Bug, Diagnosis, Skipped};
+use super::{Blocked, Breach, Bug, Diagnosis, Doubt, Skipped};
 use crate::assignment::{Case, Credit, Group, Marks, Total};
 use crate::build::NotBuilt;
 use crate::dialogue::{Exchange, Recording};
@@ -22,6 +22,7 @@ pub struct Row {
     pub hint: Option<String>,
     pub finding: Finding,
     pub diagnosis: Diagnosis,
+    pub doubt: Option<Doubt>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -73,6 +74,7 @@ impl Row {
             hint: None,
             finding,
             diagnosis: Diagnosis::default(),
+            doubt: None,
         }
     }
 

@@ -2,8 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Note, Row, Verdict};
-use crate::assignment::{Hidden, Marks, TaMarks, Total};
+use super::{Doubt, Finding, Note, Row, Verdict};
+use crate::assignment::{Credit, Hidden, Marks, TaMarks, Total};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Results {
@@ -53,7 +53,39 @@ impl Results {
             || self.counting_in(Total::Main).any(|row| row.verdict() == Verdict::Fail)
     }
 
-    /// `None` if the total is final.
+    pub fn is_final(&self) -> bool {
+        self.unassessed().is_none() && !self.is_in_doubt()
+    }
+
+    /// Whether a TA must decide what some case earns.
+    pub fn is_in_doubt(&self) -> bool {
+        let mut marked = self.rows.iter().filter(|row| row.credit != Credit::Advice);
+        marked.any(|row| row.doubt.as_ref().is_some_and(Doubt::needs_a_ta))
+    }
+
+    /// The first of each kind.
+    pub fn doubts(&self) -> Vec<&Doubt> {
+        let mut doubts: Vec<&Doubt> = Vec::new();
+        for doubt in self.rows.iter().flat_map(|row| &row.doubt) {
+            if !doubts.iter().any(|known| known.is_like(doubt)) {
+                doubts.push(doubt);
+            }
+        }
+        doubts
+    }
+
+    /// Whether a change to the machine could change them, so that they must not be used again.
+    pub fn may_be_due_to_machine(&self) -> bool {
+        let mut findings = self.rows.iter().map(|row| &row.finding);
+        self.has_run_due_to_machine()
+            || findings.any(|it| matches!(it, Finding::NotBuilt(why) if why.may_lack_a_package()))
+    }
+
+    pub fn has_run_due_to_machine(&self) -> bool {
+        self.doubts().into_iter().any(|doubt| *doubt != Doubt::Unrepeatable)
+    }
+
+    /// `None` if nothing that carries marks was skipped.
     pub fn unassessed(&self) -> Option<Unassessed> {
         let rows = self.rows.iter().filter(|row| row.is_unassessed());
         let unassessed =

@@ -97,7 +97,7 @@ impl<'a> CourseTester<'a> {
         let folder = self.launcher.new_folder()?;
         folder.put_all(&self.launch.executable.build_outputs)?;
         Ok(Talk {
-            session: self.launch.open(&self.start, 0, &folder, self.launcher)?,
+            session: self.launch.open(&self.start, 0, false, &folder, self.launcher)?,
             _folder: folder,
             is_asking: false,
             turns: Vec::new(),

@@ -1,5 +1,7 @@
 //! Running a program: who types to it, who conducts a case, and the recordings that spare a rerun.
 
+mod chatter;
+mod converse;
 mod course_referee;
 mod play;
 mod player;
@@ -9,6 +11,7 @@ mod runner;
 mod scripted;
 mod trace;
 
+pub use chatter::WINDOWS_COMMANDS;
 pub use course_referee::CourseTester;
 pub use play::{Launch, RunConfig};
 pub use player::{Expectation, Player, Tester};

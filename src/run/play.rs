@@ -2,17 +2,21 @@
 
 use std::ffi::OsString;
 
+use super::converse::{Scribe, converse};
 use super::player::Player;
 use super::trace;
 use crate::assignment::Assignment;
 use crate::build::{BuildSummary, Executable};
-use crate::dialogue::{Exchange, Input, Outcome, Recording, Start, Stderr};
+use crate::dialogue::{Exchange, Recording, Refusal, Start, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{Files, read_start, really_lies_in};
-use crate::sys::{Event, Job, Keys, Launcher, Limits, Output, Scratch, Session};
+use crate::sys::{FREE_SOME_SPACE, Job, Launcher, Limits, Scratch, Session};
 
 /// A sanitizer's report of a stack overflow lists some hundreds of calls.
 const ROOM_FOR_REPORT: usize = 200_000;
+
+/// What a program that prints its working folder is taken to have printed.
+const WORKING_FOLDER: &str = "/work";
 
 /// How a program is run.
 #[derive(Debug, Clone, Copy)]
@@ -71,8 +75,21 @@ pub struct Launch<'a> {
 }
 
 impl Launch<'_> {
-    /// Runs the program once, in a fresh folder.
+    /// Runs the program in a fresh folder.
     pub fn play(self, player: &dyn Player, launcher: &Launcher) -> Result<Recording> {
+        match self.play_once(player, false, launcher)? {
+            (_, Hang::Polling) => Ok(self.play_once(player, true, launcher)?.0),
+            (run, Hang::NoneOrReal) => Ok(run),
+        }
+    }
+
+    /// `polls` says that the program looks for input, and never waits for it.
+    fn play_once(
+        self,
+        player: &dyn Player,
+        polls: bool,
+        launcher: &Launcher,
+    ) -> Result<(Recording, Hang)> {
         let start = player.start();
         let wanted = player.files();
         // A file that the case asks for must be written now, and not handed in.
@@ -82,31 +99,51 @@ impl Launch<'_> {
         let folder = launcher.new_folder()?;
         folder.put_all(before.iter().copied())?;
 
-        let session = self.open(&start, player.output_size(), &folder, launcher)?;
-        let mut exchanges = vec![Exchange::default()];
-        let outcome = converse(session, player, &mut exchanges)?;
-        if wanted.as_ref().is_none_or(|files| !files.is_empty()) && folder.is_on_full_disk() {
+        let is_quiet = self.config.stderr != Stderr::Shown && !player.expects_chatter();
+        let mut session = self.open(&start, player.output_size(), is_quiet, &folder, launcher)?;
+        if polls {
+            session.expect_polling();
+        }
+        let mut scribe = Scribe {
+            exchanges: vec![Exchange::default()],
+            sets_chatter_aside: is_quiet && self.config.stderr == Stderr::Merged,
+        };
+        let outcome = converse(&mut session, player, &mut scribe)?;
+        let is_polling = outcome.is_hang() && !polls && session.was_polling()?;
+        let refusals = std::mem::take(&mut session.refusals);
+        drop(session);
+        if wanted.as_ref().is_none_or(|files| !files.is_empty()) && launcher.free_space() == 0 {
             return Err(Error::harness(
                 "the disk is full, so the program could not write its files",
             )
-            .help("free some space, or set TMPDIR to a folder on another disk"));
+            .help(FREE_SOME_SPACE));
         }
         let files = match &wanted {
             Some(wanted) => self.named_files(&folder, wanted),
             None => changed_files(&folder, &before),
         };
-        let mut run =
-            Recording { start, seed: self.seed, exchanges, outcome, files, exception: None };
-        trace::find_exception(&mut run, self.config.stderr, folder.path());
         launcher.take_back(folder);
-        Ok(run)
+        let Scribe { exchanges, .. } = scribe;
+        let mut run = Recording {
+            start,
+            seed: self.seed,
+            exchanges,
+            outcome,
+            files,
+            exception: None,
+            refusals,
+        };
+        trace::find_exception(&mut run, self.config.stderr, launcher);
+        hide_scratch_paths(&mut run, launcher);
+        Ok((run, if is_polling { Hang::Polling } else { Hang::NoneOrReal }))
     }
 
-    /// Starts the program in `folder`, which is fresh.
+    /// Starts the program in `folder`, which is fresh. If `is_quiet`, its interpreter prints no warnings.
     pub(super) fn open<'a>(
         self,
         start: &Start,
         expected_output: usize,
+        is_quiet: bool,
         folder: &Scratch,
         launcher: &'a Launcher,
     ) -> Result<Session<'a>> {
@@ -114,13 +151,17 @@ impl Launch<'_> {
         let arguments = start.arguments.iter().map(OsString::from);
         let mut limits = config.limits_for(executable, expected_output);
         limits.disk += folder.usage();
+        let mut variables = executable.variables(seed);
+        if is_quiet {
+            variables.extend_from_slice(&executable.quiet_variables);
+        }
         launcher.run(&Job {
             command: &executable.command.iter().cloned().chain(arguments).collect::<Vec<_>>(),
             name: executable.name.as_deref(),
             piped: start.piped.clone(),
             folder: folder.path(),
             access: &executable.access,
-            variables: executable.variables(seed),
+            variables,
             stderr: config.stderr,
             limits,
         })
@@ -131,6 +172,26 @@ impl Launch<'_> {
             Some((name.to_owned(), read_written(folder, name, self.config.room_for(size))?))
         });
         read.collect()
+    }
+}
+
+enum Hang {
+    /// It ran out of time while it looked for input that was never offered.
+    Polling,
+    NoneOrReal,
+}
+
+fn hide_scratch_paths(run: &mut Recording, launcher: &Launcher) {
+    let printed = run.exchanges.iter_mut().flat_map(|it| [&mut it.stdout, &mut it.stderr]);
+    for text in printed.chain(run.files.iter_mut().map(|(_, bytes)| bytes)) {
+        *text = launcher.without_scratch_paths(std::mem::take(text), WORKING_FOLDER);
+    }
+    for refusal in &mut run.refusals {
+        if let Refusal::Read(path) | Refusal::Write(path) = refusal {
+            let tidied =
+                launcher.without_scratch_paths(std::mem::take(path).into(), WORKING_FOLDER);
+            *path = String::from_utf8_lossy(&tidied).into_owned();
+        }
     }
 }
 
@@ -145,47 +206,6 @@ fn changed_files(folder: &Scratch, before: &[&(String, Vec<u8>)]) -> Files {
         }
     }
     files
-}
-
-fn converse(
-    mut session: Session<'_>,
-    player: &dyn Player,
-    exchanges: &mut Vec<Exchange<Vec<u8>>>,
-) -> Result<Outcome> {
-    // A closed pipe gives its end to every read, so the terminal does too, within reason.
-    const MOST_ENDS: usize = 20;
-    let mut ends = 0;
-    loop {
-        let event = session.wait()?;
-        record(exchanges, session.take_output());
-        if let Event::Ended(outcome) = event {
-            return Ok(outcome);
-        }
-        let input = if ends == 0 {
-            player.reply(exchanges)?
-        } else {
-            (ends < MOST_ENDS).then_some(Input::End)
-        };
-        let keys = match &input {
-            Some(Input::Line(line)) => Keys::Line(line),
-            Some(Input::Unfinished(text)) => Keys::Unfinished(text),
-            Some(Input::End) => Keys::EndOfInput,
-            None if session.is_really_asking()? => return Ok(Outcome::StillAsking),
-            None => continue,
-        };
-        if session.type_keys(keys)? {
-            let is_end = input == Some(Input::End);
-            exchanges.extend(input.filter(|_| ends == 0).map(Exchange::after));
-            ends += usize::from(is_end);
-        }
-    }
-}
-
-fn record(exchanges: &mut [Exchange<Vec<u8>>], output: Output) {
-    if let Some(current) = exchanges.last_mut() {
-        current.stdout.extend(output.stdout);
-        current.stderr.extend(output.stderr);
-    }
 }
 
 /// A link to a file elsewhere is not a file that the program wrote. Of one that is far too large,

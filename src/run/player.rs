@@ -22,6 +22,11 @@ pub trait Player {
         0
     }
 
+    /// Whether the output that it expects holds an interpreter's or a shell's own warnings.
+    fn expects_chatter(&self) -> bool {
+        false
+    }
+
     /// The files to collect from the working folder, each with the size that is expected. `None`
     /// asks for every file that the program makes or changes.
     fn files(&self) -> Option<Vec<(&str, usize)>> {

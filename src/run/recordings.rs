@@ -56,6 +56,10 @@ impl Recordings {
         self.now().cases_run.insert(case.to_owned());
     }
 
+    pub(super) fn has_run(&self, case: &str) -> bool {
+        self.now().cases_run.contains(case)
+    }
+
     /// How many cases needed a run that had not been recorded.
     pub fn cases_run(&self) -> usize {
         self.now().cases_run.len()

@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::{Launch, Player, Recordings, RunConfig};
 use crate::build::{
-    BuildSummary, Built, Executable, NotBuilt, Plan, Reference, Unsanitized, Variables, sanitize,
+    BuildSummary, Built, Executable, NotBuilt, Plan, Unsanitized, Variables, sanitize,
 };
 use crate::dialogue::{Input, Outcome, Recording};
 use crate::error::{Error, Result};
@@ -42,6 +42,10 @@ pub struct Request<'a> {
 pub enum Purpose<'a> {
     Marking(&'a str),
     Diagnosis(&'a str),
+    /// To see what the sandbox refuses.
+    Watching(&'a str),
+    /// To see whether it goes the same way again. Each has a number of its own.
+    Repeating(&'a str, usize),
 }
 
 impl<'a> Runner<'a> {
@@ -55,25 +59,31 @@ impl<'a> Runner<'a> {
         }
     }
 
-    /// What the plain build comes to. The reference's own failure is not checked against itself.
-    pub fn build(
-        &self,
-        is_reference: bool,
-        worker: &Worker,
-    ) -> Result<std::result::Result<BuildSummary, NotBuilt>> {
+    /// What the plain build comes to.
+    pub fn build(&self, worker: &Worker) -> Result<std::result::Result<BuildSummary, NotBuilt>> {
         let key = Fingerprint::of(&"plain build");
         let outcome = match self.find(key) {
             Some(recorded) => recorded,
-            None => {
-                let built = self.plain(worker)?;
-                if matches!(built, Err(NotBuilt::Rejected(_))) && !is_reference {
-                    Reference::check_recipe(&self.plan, worker.launcher()?)?;
-                }
-                built.as_ref().map(|executable| executable.summary.clone()).map_err(Clone::clone)
-            }
+            None => self
+                .plain(worker)?
+                .as_ref()
+                .map(|built| built.summary.clone())
+                .map_err(Clone::clone),
         };
-        self.keep(key, &outcome);
+        if !outcome.as_ref().is_err_and(NotBuilt::may_lack_a_package) {
+            self.keep(key, &outcome);
+        }
         Ok(outcome)
+    }
+
+    /// Whether it has been built in this marking, and not only found in the recordings.
+    pub fn has_built(&self) -> bool {
+        self.plain.get().is_some()
+    }
+
+    /// The same, for a run of this case.
+    pub fn has_run(&self, case: &str) -> bool {
+        self.recordings.is_none_or(|(recordings, _)| recordings.has_run(case))
     }
 
     /// Why there is no such build, if there is none.
@@ -116,8 +126,12 @@ impl<'a> Runner<'a> {
 
     fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
         let executable = self.executable(request.sanitized, worker)?;
+        let launcher = match request.purpose {
+            Purpose::Watching(_) => worker.launcher()?.watchful()?,
+            _ => worker.launcher()?,
+        };
         Launch { executable, config: request.config, seed: request.seed }
-            .play(request.player, worker.launcher()?)
+            .play(request.player, launcher)
     }
 
     /// Such a build must be one that can be made. If it cannot now, the machine has changed.
@@ -162,7 +176,8 @@ impl Request<'_> {
     /// The typed lines are not in it, since a referee chooses them as the run goes.
     fn fingerprint(&self) -> Fingerprint {
         let Self { purpose, sanitized, player, config, seed } = self;
-        let wanted = (player.start(), player.output_size(), player.files());
+        let wanted =
+            (player.start(), player.output_size(), player.files(), player.expects_chatter());
         Fingerprint::of(&(purpose, sanitized, seed, wanted, format!("{config:?}")))
     }
 }

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Expectation, Player, Tester};
+use super::{Expectation, Player, Tester, chatter};
 use crate::dialogue::{Exchange, Input, Recording, Start, Transcript};
 use crate::error::Result;
 
@@ -36,6 +36,10 @@ impl Player for Scripted<'_> {
             .iter()
             .map(|exchange| exchange.stdout.size() + exchange.stderr.size())
             .sum()
+    }
+
+    fn expects_chatter(&self) -> bool {
+        chatter::is_expected_in(&self.0)
     }
 
     fn files(&self) -> Option<Vec<(&str, usize)>> {

@@ -1,13 +1,12 @@
 //! Finding the trace of an uncaught exception at the end of a run.
 
-use std::path::Path;
-
 use crate::dialogue::{Exception, Outcome, Recording, Stderr};
 use crate::language::find_trace;
+use crate::sys::Launcher;
 use crate::text::{decode, encode};
 
-/// Notes the exception in `run`, which took place in `folder`, and tidies its trace.
-pub fn find_exception(run: &mut Recording, stderr: Stderr, folder: &Path) {
+/// Notes the exception in `run`, and tidies its trace.
+pub fn find_exception(run: &mut Recording, stderr: Stderr, launcher: &Launcher) {
     let has_failed = matches!(run.outcome, Outcome::Exited(1 | 101));
     let Some(last) = run.exchanges.last_mut().filter(|_| has_failed) else { return };
     if stderr == Stderr::Merged {
@@ -20,7 +19,7 @@ pub fn find_exception(run: &mut Recording, stderr: Stderr, folder: &Path) {
     }
     if stderr != Stderr::Compared && find_trace(&decode(&last.stderr)).is_some() {
         // It names files by their whole paths, and the working folder's means nothing to a student.
-        last.stderr = encode(&decode(&last.stderr).replace(&format!("{}/", folder.display()), ""));
+        last.stderr = launcher.without_scratch_paths(std::mem::take(&mut last.stderr), "");
     }
     run.exception = find_trace(&decode(&last.stderr)).map(|trace| {
         let line = trace.headline.unwrap_or("see stderr");

@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::imports::imported_by;
 use super::named::{Candidate, Submission};
 use super::sources::{LARGEST, parse_file};
-use crate::assignment::Program;
+use crate::assignment::{CourseFile, Program};
 use crate::files::{file_name, read_limited};
-use crate::language::{self, Language, ParseCache};
+use crate::language::{self, Language, Linkage, ParseCache};
 
 /// No more than this many files are parsed in search of the one with `main`.
 const MOST_COMPARED: usize = 100;
@@ -74,10 +74,28 @@ impl<'a> Finder<'a> {
         let rightly_named: Vec<_> = all_wanted.filter_map(|wanted| self.by_name(wanted)).collect();
         let mut spare: Vec<_> = self.submission.candidates().iter().collect();
         spare.retain(|file| rightly_named.iter().all(|other| other.path != file.path));
-        for ours in program.provided.iter().chain(&program.driver) {
+        for ours in &program.provided {
             spare.retain(|file| !file.path.ends_with(&ours.name));
         }
+        if let Some(driver) = &program.driver {
+            let has_other = spare.iter().any(|file| {
+                !file.path.ends_with(&driver.name)
+                    && program.sources.iter().any(|it| is_like(it, file))
+            });
+            spare.retain(|file| {
+                !file.path.ends_with(&driver.name)
+                    || !has_other && self.adds_to(driver, file, program)
+            });
+        }
         spare
+    }
+
+    /// Whether `file` defines anything that `driver` does not, and so is more than a copy of it.
+    fn adds_to(&self, driver: &CourseFile, file: &Candidate, program: &Program) -> bool {
+        let cache = &self.submission.cache;
+        let Some(theirs) = parse_file(&file.path, program.language, cache) else { return false };
+        let ours = cache.parse(theirs.language, &driver.bytes);
+        !Linkage::of([&theirs.source]).defined.is_subset(&Linkage::of([&ours.source]).defined)
     }
 
     /// The shallowest file with this name, or else with this name in other letter case.
@@ -85,10 +103,10 @@ impl<'a> Finder<'a> {
         let matches = self.submission.candidates().iter().filter(|file| {
             Path::new(&file.path.to_string_lossy().to_lowercase()).ends_with(wanted.to_lowercase())
         });
-        let rank = |file: &Candidate| (file.depth, !file.path.ends_with(wanted));
-        let best = matches.clone().min_by_key(|file| rank(file))?;
+        let best = matches.clone().min_by_key(|file| rank(file, wanted))?;
         // Two folders that each hold one may be two students' work.
-        (matches.filter(|file| rank(file) == rank(best)).count() == 1).then_some(best)
+        (matches.filter(|file| rank(file, wanted) == rank(best, wanted)).count() == 1)
+            .then_some(best)
     }
 
     /// The one file that could be `wanted` under another name.
@@ -191,6 +209,10 @@ pub fn entry_points(
         None => false,
     });
     indexes
+}
+
+fn rank(file: &Candidate, wanted: &str) -> (usize, bool) {
+    (file.depth, !file.path.ends_with(wanted))
 }
 
 pub fn is_like(wanted: &str, file: &Candidate) -> bool {

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use super::binary::is_build_product;
 use super::find::{Chosen, is_like};
 use super::imports::imported_by;
-use super::includes::read_with_includes;
+use super::includes::Reader;
 use super::named::{Candidate, Submission};
 use super::sources::{LARGEST, SourceFile, Sources};
 use crate::assignment::Program;
@@ -27,7 +27,7 @@ pub fn gather(
     // A student's own Makefile knows their files by their own names, and not by the manifest's.
     let makefile = chosen.iter().position(|file| is_makefile(&file_name(file.path)));
     let chosen = makefile.map_or(chosen, |index| &chosen[index..=index]);
-    let mut sources = read_with_includes(chosen, program.language, &submission.cache)?;
+    let mut sources = Reader::new(chosen, program.language, submission)?.finish();
     for file in &mut sources.files {
         if let Some(name) = required_path(file).or(file.misses_name().map(str::to_owned)) {
             file.name = name;

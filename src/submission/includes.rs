@@ -1,44 +1,82 @@
 //! Reading the chosen files, with the C and C++ files that they bring in.
 
-use std::path::Path;
+use std::path::{Component, Path, PathBuf};
 
-use super::find::Chosen;
+use super::find::{Chosen, Missing};
+use super::named::Submission;
 use super::ownership::belongs_to;
-use super::sources::{SourceFile, Sources, parse_file, read_source};
-use crate::assignment::MANIFEST;
+use super::sources::{SourceFile, Sources, looks_like_an_option, parse_file, read_source};
+use super::units::next_needed;
+use crate::assignment::{MANIFEST, Program};
 use crate::error::Result;
-use crate::files::{file_name, stays_inside};
+use crate::files::{file_name, relative_to, stays_inside, tidied};
 use crate::language::{Language, ParseCache, is_c_unit, is_header, is_makefile};
 
 const MOST_FILES: usize = 100;
 
-/// `language` is the program's.
-pub fn read_with_includes(
-    chosen: &[Chosen<'_>],
-    language: Option<&'static dyn Language>,
-    cache: &ParseCache,
-) -> Result<Sources> {
-    let mut reader = Reader { sources: Sources::default(), language, cache };
-    for file in chosen {
-        reader.add_chosen(file)?;
-    }
-    for (index, Chosen { path, alone, .. }) in chosen.iter().enumerate() {
-        let folder = path.parent().filter(|folder| *folder != Path::new(""));
-        reader.add_included(index, folder.unwrap_or(Path::new(".")), *alone)?;
-    }
-    if let Some(first) = chosen.first() {
-        reader.add_units_of_headers(first)?;
-    }
-    Ok(reader.sources)
-}
-
-struct Reader<'a> {
+pub struct Reader<'a> {
     sources: Sources,
     language: Option<&'static dyn Language>,
+    submission: &'a Submission,
     cache: &'a ParseCache,
 }
 
-impl Reader<'_> {
+impl<'a> Reader<'a> {
+    /// Reads `chosen`, and what they include. `language` is the program's.
+    pub fn new(
+        chosen: &[Chosen<'_>],
+        language: Option<&'static dyn Language>,
+        submission: &'a Submission,
+    ) -> Result<Self> {
+        let mut reader =
+            Self { sources: Sources::default(), language, submission, cache: &submission.cache };
+        for file in chosen {
+            reader.add_chosen(file)?;
+        }
+        for (index, Chosen { path, alone, .. }) in chosen.iter().enumerate() {
+            reader.add_included(index, folder_of(path), *alone)?;
+        }
+        if let Some(first) = chosen.first() {
+            reader.add_units_of_headers(first)?;
+        }
+        Ok(reader)
+    }
+
+    /// Adds the files that define what the others only declare, whatever they are called.
+    pub fn add_needed_units(
+        &mut self,
+        program: &Program,
+    ) -> Result<std::result::Result<(), Missing>> {
+        while self.sources.files.len() < MOST_FILES {
+            let path = match next_needed(&self.sources, program, self.submission) {
+                Ok(Some(path)) => path,
+                Ok(None) => break,
+                Err(missing) => return Ok(Err(missing)),
+            };
+            let first = &self.sources.files[0];
+            let way = relative_to(folder_of(first.path.as_deref().unwrap_or(path)), path);
+            let name = tidied(&Path::new(&first.name).with_file_name(way));
+            let file = SourceFile { is_guess: true, ..self.read(&name.to_string_lossy(), path)? };
+            self.add_with_includes(file, folder_of(path), false)?;
+        }
+        Ok(Ok(()))
+    }
+
+    /// A name that leads upwards needs folders above the others, which are named as the student's are.
+    pub fn finish(mut self) -> Sources {
+        let ups = self.sources.files.iter().map(|file| {
+            Path::new(&file.name).components().filter(|part| *part == Component::ParentDir).count()
+        });
+        if let (Some(depth @ 1..), Some(first)) = (ups.max(), self.sources.files.first()) {
+            let own = tidied(first.path.as_deref().unwrap_or(Path::new("")));
+            let above = own.ancestors().skip(Path::new(&first.name).components().count());
+            let names = above.map_while(Path::file_name).chain(std::iter::repeat("src".as_ref()));
+            let names: Vec<_> = names.take(depth).collect();
+            self.sources.base = names.iter().rev().collect();
+        }
+        self.sources
+    }
+
     fn read(&self, name: &str, path: &Path) -> Result<SourceFile> {
         let file = SourceFile::new(name, &read_source(path)?, self.language, self.cache);
         Ok(SourceFile { path: Some(path.to_owned()), ..file })
@@ -62,22 +100,41 @@ impl Reader<'_> {
         let SourceFile { name: includer, parsed, .. } = self.sources.files[index].clone();
         let Some(parsed) = parsed.filter(|it| it.language.is_c_family()) else { return Ok(()) };
         for included in parsed.imports() {
-            let path = folder.join(&included);
-            let name =
-                Path::new(&includer).with_file_name(&included).to_string_lossy().into_owned();
-            let is_new = self.sources.files.len() < MOST_FILES && !self.sources.has(&name);
-            if is_new
-                && stays_inside(&included)
-                && path.is_file()
-                && self.is_own(&path, folder, alone)
+            let name = tidied(&Path::new(&includer).with_file_name(&included));
+            let name = name.to_string_lossy();
+            if self.sources.files.len() >= MOST_FILES
+                || self.sources.has(&name)
+                || included.starts_with('/')
             {
-                let mut file = SourceFile { compiled: false, ..self.read(&name, &path)? };
-                // Whatever it is called, the compiler reads it as part of the includer.
-                file.parsed = Some(self.cache.parse(parsed.language, &file.bytes));
-                self.add_with_includes(file, path.parent().unwrap_or(folder), alone)?;
+                continue;
             }
+            let beside = folder.join(&included);
+            let is_beside =
+                stays_inside(&included) && beside.is_file() && self.is_own(&beside, folder, alone);
+            let found =
+                if is_beside { Some(beside) } else { self.find_elsewhere(&included, folder) };
+            let Some(path) = found else { continue };
+            let mut file = self.read(&name, &path)?;
+            file.compiled = false;
+            file.is_guess = !is_beside || self.sources.files[index].is_guess;
+            // Whatever it is called, the compiler reads it as part of the includer.
+            file.parsed = Some(self.cache.parse(parsed.language, &file.bytes));
+            self.add_with_includes(file, folder_of(&path), alone)?;
         }
         Ok(())
+    }
+
+    /// The submission's one file that a student's own compiler may have taken for `included`: through
+    /// `..`, as Windows reads a path, or in a folder that an IDE searches.
+    fn find_elsewhere(&self, included: &str, folder: &Path) -> Option<PathBuf> {
+        let included = in_lower_case(included.replace('\\', "/").as_ref());
+        let exact = tidied(&in_lower_case(folder).join(&included));
+        let all = self.submission.paths();
+        let mut found: Vec<_> = all.iter().filter(|path| in_lower_case(path) == exact).collect();
+        if found.is_empty() && is_header(&file_name(&included)) {
+            found.extend(all.iter().filter(|path| in_lower_case(path).ends_with(&included)));
+        }
+        if let [only] = found[..] { Some(only.to_path_buf()) } else { None }
     }
 
     fn add_with_includes(&mut self, file: SourceFile, folder: &Path, alone: bool) -> Result<()> {
@@ -97,11 +154,12 @@ impl Reader<'_> {
             let name = name.to_string_lossy();
             if is_header(&header.name)
                 && !self.sources.has(&name)
+                && !self.sources.has_path(&path)
                 && !looks_like_an_option(&name)
                 && self.is_own(&path, &folder, first.alone)
                 && !self.has_main(&path)
             {
-                let file = self.read(&name, &path)?;
+                let file = SourceFile { is_guess: header.is_guess, ..self.read(&name, &path)? };
                 self.add_with_includes(file, path.parent().unwrap_or(&folder), first.alone)?;
             }
         }
@@ -138,6 +196,10 @@ fn name_in_build(chosen: &Chosen<'_>) -> String {
     if looks_like_an_option(name) { format!("./{name}") } else { name.to_owned() }
 }
 
-fn looks_like_an_option(name: &str) -> bool {
-    name.starts_with(['-', '@'])
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| *folder != Path::new("")).unwrap_or(Path::new("."))
+}
+
+fn in_lower_case(path: &Path) -> PathBuf {
+    tidied(path).to_string_lossy().to_lowercase().into()
 }

@@ -10,6 +10,8 @@ mod named;
 mod ownership;
 mod select;
 mod sources;
+mod units;
+mod unmarked;
 
 pub use binary::{is_elf, shebang};
 pub use find::{Missing, entry_points};
@@ -18,3 +20,4 @@ pub use named::{Form, Submission};
 pub use ownership::belongs_to;
 pub use select::{select, solution_files};
 pub use sources::{SourceFile, Sources};
+pub use unmarked::{left_out, other_versions};

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use crate::error::{Error, Result};
-use crate::files::{file_name, read_limited};
+use crate::files::{file_name, read_limited, tidied};
 use crate::language::{self, Language, ParseCache, Parsed, is_c_unit};
 
 pub(super) const LARGEST: usize = 1_000_000;
@@ -15,11 +15,14 @@ pub struct Sources {
     pub files: Vec<SourceFile>,
     /// Whether they are another program's, since this one's were not handed in.
     pub is_stand_in: bool,
+    /// The folder within the build that the files' names start from. It is empty unless one of
+    /// those leads upwards.
+    pub base: PathBuf,
 }
 
 #[derive(Clone)]
 pub struct SourceFile {
-    /// Its path in the build folder, which the compiler's messages show.
+    /// Its path from the build's [base](Sources::base), which the compiler's messages show.
     pub name: String,
     pub bytes: Vec<u8>,
     /// Where it was read from, if it is the student's.
@@ -28,6 +31,9 @@ pub struct SourceFile {
     pub wanted: Option<String>,
     /// Whether it goes to the compiler. The others are brought in by `#include`.
     pub compiled: bool,
+    /// Whether it was taken only because it seems to be needed. A build that fails with it is tried
+    /// without it.
+    pub is_guess: bool,
     /// `None` if it is in no language that we know, as a Makefile is.
     pub parsed: Option<Arc<Parsed>>,
 }
@@ -41,6 +47,7 @@ impl SourceFile {
             path: None,
             wanted: None,
             compiled: is_c_unit(name),
+            is_guess: false,
             parsed: None,
         }
     }
@@ -68,7 +75,8 @@ impl SourceFile {
 
     /// How a report names it.
     pub fn shown_name(&self) -> String {
-        let is_renamed = file_name(self.name.as_ref()) != self.own_name();
+        let is_renamed =
+            self.name.starts_with("../") || file_name(self.name.as_ref()) != self.own_name();
         if is_renamed || self.misses_name().is_some() { self.own_name() } else { self.name.clone() }
     }
 }
@@ -76,11 +84,30 @@ impl SourceFile {
 /// All that a build depends on. Where the file was read from is not.
 impl Hash for SourceFile {
     fn hash<H: Hasher>(&self, state: &mut H) {
-        (&self.name, &self.bytes, &self.wanted, self.own_name(), self.compiled).hash(state);
+        (&self.name, &self.bytes, &self.wanted, self.own_name(), self.compiled, self.is_guess)
+            .hash(state);
     }
 }
 
 impl Sources {
+    pub fn of(files: Vec<SourceFile>) -> Self {
+        Self { files, ..Self::default() }
+    }
+
+    /// Where `file` goes in the build folder. No compiler will take this for an option.
+    pub fn path_in_build(&self, file: &SourceFile) -> String {
+        let path = tidied(&self.base.join(&file.name)).to_string_lossy().into_owned();
+        if looks_like_an_option(&path) { format!("./{path}") } else { path }
+    }
+
+    pub fn parsed(&self) -> impl Iterator<Item = &Parsed> {
+        self.files.iter().filter_map(|file| file.parsed.as_deref())
+    }
+
+    pub(super) fn has_path(&self, path: &Path) -> bool {
+        self.files.iter().any(|file| file.path.as_deref().map(tidied) == Some(tidied(path)))
+    }
+
     /// The extension of the first file that is compiled, if it is C or C++.
     pub fn c_extension(&self) -> Option<&str> {
         let name = &self.files.iter().find(|file| file.compiled)?.name;
@@ -94,6 +121,10 @@ impl Sources {
     pub(super) fn has(&self, name: &str) -> bool {
         self.files.iter().any(|file| file.name == name)
     }
+}
+
+pub(super) fn looks_like_an_option(name: &str) -> bool {
+    name.starts_with(['-', '@'])
 }
 
 pub(super) fn read_source(path: &Path) -> Result<Vec<u8>> {

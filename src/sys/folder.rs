@@ -6,12 +6,16 @@ use std::os::unix::fs::{MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 
 use super::spawn_lock;
-use crate::error::{Cannot, Result};
-use crate::files::{self, entries};
+use crate::error::{Error, Result};
+use crate::files::entries;
 
 /// What each file or folder counts as at least, so that a cap on bytes caps their number too.
 const SMALLEST: u64 = 16 * 1024;
 const DEEPEST: usize = 32;
+/// The length of the random part of each one's name.
+const RANDOM: usize = 6;
+
+pub const FREE_SOME_SPACE: &str = "free some space, or set TMPDIR to a folder on another disk";
 
 /// A fresh folder, which is deleted when this is dropped.
 #[derive(Debug)]
@@ -24,8 +28,11 @@ impl Scratch {
     /// Every name has one length, so that a program's stack starts at one address.
     pub(super) fn new(parent: &Path, prefix: &str, mode: u32) -> io::Result<Self> {
         let private = Permissions::from_mode(0o700);
-        let made =
-            tempfile::Builder::new().prefix(prefix).permissions(private).tempdir_in(parent)?;
+        let made = tempfile::Builder::new()
+            .prefix(prefix)
+            .rand_bytes(RANDOM)
+            .permissions(private)
+            .tempdir_in(parent)?;
         let folder = Self { size_when_new: made.path().metadata()?.len(), path: made.keep() };
         set_mode(folder.path(), mode)?;
         Ok(folder)
@@ -34,9 +41,14 @@ impl Scratch {
     /// Adds a file, before any program has run here. The program may change it and run it, as
     /// whichever user: no one else can get as far as this folder.
     pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        spawn_lock::while_writing(|| files::write(&self.path.join(name), bytes))?;
+        let path = self.path.join(name);
+        spawn_lock::while_writing(|| {
+            fs::create_dir_all(path.parent().unwrap_or(&self.path))?;
+            fs::write(&path, bytes)
+        })
+        .map_err(cannot_write)?;
         let mut parts = Path::new(name).ancestors().filter(|part| *part != Path::new(""));
-        parts.try_for_each(|part| set_mode(&self.path.join(part), 0o777)).cannot("share a file")
+        parts.try_for_each(|part| set_mode(&self.path.join(part), 0o777)).map_err(cannot_write)
     }
 
     pub fn put_all<'a>(
@@ -71,10 +83,6 @@ impl Scratch {
             && self.path.metadata().is_ok_and(|folder| folder.len() == self.size_when_new)
     }
 
-    pub fn is_on_full_disk(&self) -> bool {
-        rustix::fs::statvfs(&self.path).is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail == 0)
-    }
-
     pub fn path(&self) -> &Path {
         &self.path
     }
@@ -84,6 +92,39 @@ impl Drop for Scratch {
     fn drop(&mut self) {
         remove(&self.path);
     }
+}
+
+pub(super) fn cannot_write(why: io::Error) -> Error {
+    Error::harness(format!("cannot write in the scratch folder: {why}")).help(FREE_SOME_SPACE)
+}
+
+/// It is 0 if no more files can be made, and the most there could be if the disk does not say.
+pub(super) fn free_space(folder: &Path) -> u64 {
+    match rustix::fs::statvfs(folder) {
+        Ok(disk) if disk.f_files > 0 && disk.f_favail == 0 => 0,
+        Ok(disk) if disk.f_blocks > 0 => disk.f_bavail.saturating_mul(disk.f_frsize),
+        _ => u64::MAX,
+    }
+}
+
+/// `text` with `shown` in place of the path of each scratch folder in `parent`.
+pub(super) fn without_paths_in(parent: &Path, text: Vec<u8>, shown: &str) -> Vec<u8> {
+    let parent = parent.as_os_str().as_encoded_bytes();
+    let mut tidied = Vec::new();
+    let mut rest = &text[..];
+    while let Some(at) = memchr::memmem::find(rest, parent) {
+        tidied.extend(&rest[..at]);
+        rest = &rest[at + parent.len()..];
+        if rest.starts_with(b"/") {
+            rest = rest.get(1 + RANDOM..).unwrap_or_default();
+        }
+        match rest.strip_prefix(b"/") {
+            _ if !shown.is_empty() => tidied.extend(shown.bytes()),
+            Some(relative) => rest = relative,
+            None => tidied.push(b'.'),
+        }
+    }
+    if rest.len() == text.len() { text } else { [&tidied, rest].concat() }
 }
 
 pub fn set_mode(path: &Path, mode: u32) -> io::Result<()> {
@@ -135,4 +176,18 @@ pub(super) fn visit(
         see(&path, &metadata, depth)
             && (!metadata.is_dir() || depth == DEEPEST || visit(&path, depth + 1, see))
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_scratch_folders_path_is_replaced_wherever_it_stands() {
+        let text = b"in /t/x-1/abcdef, \"/t/x-1/ghijkl/a.py\" /t/x-1/ab";
+        let [relative, fixed] =
+            ["", "/work"].map(|it| without_paths_in("/t/x-1".as_ref(), text.into(), it));
+        assert_eq!(relative, b"in ., \"a.py\" .");
+        assert_eq!(fixed, b"in /work, \"/work/a.py\" /work");
+    }
 }

@@ -10,11 +10,11 @@ use std::{env, io};
 
 use rustix::process::Pid;
 
-use super::sandbox::is_open_to_nobody;
+use super::sandbox::{Grants, is_open_to_nobody};
 use super::session::{LauncherLink, Session};
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
-use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, os, spawn_lock};
+use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, folder, os, spawn_lock};
 use crate::error::{Cannot, Result};
 
 const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
@@ -27,12 +27,14 @@ pub(super) struct LauncherConfig {
     pub sandbox: Option<Sandbox>,
     /// What the harness can see for itself. Each launcher finds out the rest.
     pub probed: Protections,
+    pub is_watchful: bool,
 }
 
 pub struct Launcher {
     process: Child,
     config: LauncherConfig,
     partner: OnceCell<Box<Launcher>>,
+    watchful: OnceCell<Box<Launcher>>,
     /// The last job's. One program is run many times over.
     grant: Cell<Option<Grant>>,
     /// What the last program left as it found it. Making these anew is a tenth of a short run.
@@ -52,10 +54,6 @@ struct Grant {
 }
 
 impl Launcher {
-    pub(super) fn start(config: LauncherConfig) -> Result<Self> {
-        Self::spawn_and_set_up(config).cannot("start a launcher")
-    }
-
     fn spawn_and_set_up(config: LauncherConfig) -> io::Result<Self> {
         let (socket, theirs) = UnixStream::pair()?;
         let mut command = Command::new(env::current_exe()?);
@@ -64,10 +62,11 @@ impl Launcher {
         // The command holds their end, and must let go for us to see the launcher die.
         let process = spawn_lock::while_starting(move || command.spawn())?;
         let readable = config.sandbox.as_ref().map(Sandbox::readable);
-        let setup = Setup { readable, protections: config.probed };
+        let setup = Setup { readable, protections: config.probed, is_watchful: config.is_watchful };
         let mut launcher = Self {
             process,
             partner: OnceCell::new(),
+            watchful: OnceCell::new(),
             grant: Cell::new(None),
             spare_folder: Cell::new(None),
             spare_terminal: Cell::new(None),
@@ -89,7 +88,7 @@ impl Launcher {
         }
         // No other user can get as far as this folder, and the sandbox keeps runs apart.
         let mode = if self.protections.nobody { 0o777 } else { 0o700 };
-        Scratch::new(&self.config.scratch, "", mode).cannot("make a scratch folder")
+        Scratch::new(&self.config.scratch, "", mode).map_err(folder::cannot_write)
     }
 
     /// Keeps a working folder for the next run if it is as good as new. The sandbox lets a program
@@ -108,16 +107,52 @@ impl Launcher {
             protections: self.protections,
             spare_terminal: &self.spare_terminal,
         };
-        Session::start(link, self.order(job)?, job)
+        let order = self.order(job)?;
+        let grants = self.grants(&order);
+        Session::start(link, order, grants, job)
+    }
+
+    fn grants(&self, order: &Order) -> Grants {
+        let mut readable = Vec::new();
+        if let Some(sandbox) = self.config.sandbox.as_ref().filter(|_| self.config.is_watchful) {
+            readable.extend(sandbox.readable().iter().chain(&order.readable).map(PathBuf::from));
+        }
+        Grants { folder: order.folder.clone().into(), readable, own_terminal: order.own_terminal }
     }
 
     /// A second launcher, for a program that runs beside this one's.
     pub fn partner(&self) -> Result<&Self> {
-        if let Some(partner) = self.partner.get() {
-            return Ok(partner);
+        Self::start_once(&self.partner, &self.config)
+    }
+
+    /// Another, whose sessions note all that the sandbox refuses. No mark may rest on its runs.
+    pub fn watchful(&self) -> Result<&Self> {
+        Self::start_once(
+            &self.watchful,
+            &LauncherConfig { is_watchful: true, ..self.config.clone() },
+        )
+    }
+
+    pub(super) fn start_once<'a>(
+        place: &'a OnceCell<Box<Self>>,
+        config: &LauncherConfig,
+    ) -> Result<&'a Self> {
+        if let Some(launcher) = place.get() {
+            return Ok(launcher);
         }
-        let partner = Self::start(self.config.clone())?;
-        Ok(self.partner.get_or_init(|| Box::new(partner)))
+        let started = Self::spawn_and_set_up(config.clone()).cannot("start a launcher")?;
+        Ok(place.get_or_init(|| Box::new(started)))
+    }
+
+    /// The bytes that are free where programs are built and run.
+    pub fn free_space(&self) -> u64 {
+        folder::free_space(&self.config.scratch)
+    }
+
+    /// `text` with `shown` in place of each scratch folder's path, which differs in every run and
+    /// means nothing to a student. If `shown` is empty, the paths below such a folder become relative.
+    pub fn without_scratch_paths(&self, text: Vec<u8>, shown: &str) -> Vec<u8> {
+        folder::without_paths_in(&self.config.scratch, text, shown)
     }
 
     fn order(&self, job: &Job<'_>) -> Result<Order> {
@@ -149,6 +184,7 @@ impl Launcher {
             readable,
             listable: job.access.listable.iter().map(OsString::from).collect(),
             own_process: job.access.own_process,
+            own_terminal: job.access.own_terminal && job.piped.is_none(),
             as_nobody,
             limits: job.limits,
         })

@@ -30,18 +30,17 @@ pub fn probe() -> Protections {
 pub struct Confinement;
 
 impl Confinement {
-    pub fn set_up(setup: &Setup) -> io::Result<(Self, Protections, Option<OwnedFd>)> {
-        Ok((Self, setup.protections, None))
+    pub fn set_up(_: &Setup) -> io::Result<Self> {
+        Ok(Self)
     }
 
     pub fn prepare(&self, _: &Order, _: Option<BorrowedFd<'_>>) -> io::Result<Restrictions> {
         Ok(Restrictions)
     }
+}
 
-    pub fn kill(&self, target: i32) {
-        // SAFETY: the call takes no pointers.
-        unsafe { libc::kill(target, libc::SIGKILL) };
-    }
+pub fn set_up_starter(setup: &Setup) -> (Protections, Option<OwnedFd>) {
+    (setup.protections, None)
 }
 
 pub struct Restrictions;
@@ -169,6 +168,7 @@ pub enum Held {}
 pub enum Call {
     Read(Held),
     Spawn(Held),
+    Refused(crate::dialogue::Refusal),
 }
 
 impl Listener {
@@ -179,7 +179,7 @@ impl Listener {
     pub fn next_call(
         &self,
         _: Option<&super::terminal::Terminal>,
-        _: &std::path::Path,
+        _: &super::sandbox::Grants,
     ) -> io::Result<Option<Call>> {
         Ok(None)
     }

@@ -23,6 +23,7 @@ mod serve;
 mod session;
 mod spawn;
 pub mod spawn_lock;
+mod starter;
 mod streams;
 mod terminal;
 mod toolchain;
@@ -36,11 +37,11 @@ mod os;
 #[path = "macos.rs"]
 mod os;
 
-pub use folder::{Scratch, set_mode};
+pub use folder::{FREE_SOME_SPACE, Scratch, set_mode};
 pub use job::{Job, Limits, MEGABYTE};
 pub use launcher::Launcher;
 pub use pool::{Pool, Worker, share_out};
-pub use sandbox::{Protections, ReadAccess, Sandbox, is_open_to_nobody};
+pub use sandbox::{Inspection, Protections, ReadAccess, Sandbox, is_open_to_nobody};
 pub use serve::{LAUNCHER_ARGUMENT, serve};
 pub use session::{Event, Keys, Session};
 pub use streams::Output;

@@ -34,7 +34,12 @@ impl Pool {
         if let Some(sandbox) = &mut sandbox {
             sandbox.keep_out(scratch.path());
         }
-        let config = LauncherConfig { scratch: scratch.path().to_owned(), sandbox, probed };
+        let config = LauncherConfig {
+            scratch: scratch.path().to_owned(),
+            sandbox,
+            probed,
+            is_watchful: false,
+        };
         let workers =
             (0..jobs.get()).map(|_| Worker { config: config.clone(), launcher: OnceCell::new() });
         Ok(Self { workers: workers.collect(), _scratch: scratch })
@@ -61,16 +66,12 @@ impl Pool {
 /// One job's launcher, which starts when it is first needed.
 pub struct Worker {
     config: LauncherConfig,
-    launcher: OnceCell<Launcher>,
+    launcher: OnceCell<Box<Launcher>>,
 }
 
 impl Worker {
     pub fn launcher(&self) -> Result<&Launcher> {
-        if let Some(launcher) = self.launcher.get() {
-            return Ok(launcher);
-        }
-        let started = Launcher::start(self.config.clone())?;
-        Ok(self.launcher.get_or_init(|| started))
+        Launcher::start_once(&self.launcher, &self.config)
     }
 
     /// Ends a launcher that may have failed. The next job starts a new one.

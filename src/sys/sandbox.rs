@@ -18,6 +18,12 @@ const SYSTEM: &str = "/bin /sbin /lib /lib32 /lib64 /usr/bin /usr/sbin /usr/lib 
     /usr/local/libexec /usr/local/include /nix/store /etc/ld.so.cache /etc/ssl/openssl.cnf \
     /etc/pki/tls/openssl.cnf /etc/crypto-policies /etc/clang /dev/urandom /dev/random";
 
+/// Tables that the languages' own libraries read. None says anything of a user.
+const TABLES: &str = "/etc/mime.types /etc/httpd/mime.types /etc/httpd/conf/mime.types \
+    /etc/apache/mime.types /etc/apache2/mime.types /usr/local/etc/mime.types /etc/os-release \
+    /etc/localtime /etc/timezone /etc/terminfo /etc/locale.alias /etc/protocols /etc/services \
+    /etc/fonts /etc/matplotlibrc /sys/devices/system/cpu/online /sys/devices/system/cpu/possible";
+
 /// Runtimes whose settings are in `/etc`, under a name with their version.
 const SETTINGS: [&str; 3] = ["java", "python", "perl"];
 
@@ -73,7 +79,8 @@ fn system_paths() -> Vec<PathBuf> {
     let settings =
         paths_in("/etc", |name| SETTINGS.iter().any(|runtime| name.starts_with(runtime)));
     let cross_compilers = paths_in("/usr", |name| name.contains("-linux"));
-    let all = SYSTEM.split_whitespace().map(PathBuf::from).chain(settings).chain(cross_compilers);
+    let listed = SYSTEM.split_whitespace().chain(TABLES.split_whitespace());
+    let all = listed.map(PathBuf::from).chain(settings).chain(cross_compilers);
     let mut real: Vec<_> = all.filter_map(|path| path.canonicalize().ok()).collect();
     real.sort();
     real.dedup();
@@ -101,6 +108,9 @@ pub struct ReadAccess {
     pub programs: Vec<PathBuf>,
     /// Whether it may read `/proc/self`, as sanitizers must.
     pub own_process: bool,
+    /// Whether it may open its terminal as `/dev/tty`. That brings job control, which would stop
+    /// a program that reads from a process group of its own, so most do without.
+    pub own_terminal: bool,
 }
 
 impl ReadAccess {
@@ -109,7 +119,18 @@ impl ReadAccess {
         self.listable.extend(more.listable);
         self.programs.extend(more.programs);
         self.own_process |= more.own_process;
+        self.own_terminal |= more.own_terminal;
     }
+}
+
+/// What the program that is running has been given.
+#[cfg_attr(target_os = "macos", expect(dead_code, reason = "only Linux holds calls"))]
+pub struct Grants {
+    /// Its working folder.
+    pub folder: PathBuf,
+    /// These are listed only for a run that is watched.
+    pub readable: Vec<PathBuf>,
+    pub own_terminal: bool,
 }
 
 /// What is in force. Each has been tried, and not only asked about.
@@ -126,6 +147,7 @@ pub struct Protections {
     /// Whether it also tells of each read.
     pub hears_reads: bool,
     pub fixed_addresses: bool,
+    pub inspection: Inspection,
     /// Whether the harness is root, and can run programs as `nobody`.
     pub nobody: bool,
 }
@@ -134,6 +156,25 @@ impl Protections {
     pub fn is_complete(&self) -> bool {
         self.landlock.is_some() && self.filter && self.signals
     }
+
+    pub fn is_any(&self) -> bool {
+        self.landlock.is_some() || self.filter
+    }
+
+    /// Whether a variable that was never set holds the same in every run.
+    pub fn repeats_memory(&self) -> bool {
+        self.fixed_addresses && self.listener && self.inspection != Inspection::Refused
+    }
+}
+
+/// Whether the harness can look at a program's open files, its system calls and its memory.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Inspection {
+    Allowed,
+    /// It is root without `CAP_SYS_PTRACE`, as in Docker, and must look as the program's own user.
+    AsNobody,
+    #[default]
+    Refused,
 }
 
 /// Whether `nobody` can reach the absolute `path`, and read and run it as its owner can. What lies

@@ -12,9 +12,11 @@ use std::process::ExitCode;
 use std::time::{Duration, Instant};
 
 use rustix::fs::Mode;
-use rustix::process::{Pid, WaitOptions, getpid, setsid, umask, wait};
+use rustix::process::{
+    Pid, Signal, WaitOptions, getpid, kill_process, kill_process_group, setsid, umask, wait,
+};
 
-use super::spawn::spawn;
+use super::starter::Starter;
 use super::wire::{self, Order, Reply, Request, Setup, Usage};
 use super::{Limits, folder, os, watch};
 use crate::files::entries;
@@ -26,7 +28,7 @@ pub const LAUNCHER_ARGUMENT: &str = "__launcher";
 pub fn serve(scratch: &Path) -> ExitCode {
     let Ok(server) = Server::new() else { return ExitCode::FAILURE };
     let served = server.serve();
-    server.kill_descendants();
+    kill_descendants();
     if served.is_err() {
         folder::remove(scratch);
     }
@@ -38,6 +40,7 @@ struct Server {
     /// Becomes readable when a child ends.
     child_ended: UnixStream,
     confinement: os::Confinement,
+    starter: Starter,
 }
 
 impl Server {
@@ -49,17 +52,19 @@ impl Server {
         setsid()?;
         umask(Mode::WGRP | Mode::WOTH);
         let (setup, _) = wire::receive::<Setup>(&socket)?;
-        let (confinement, protections, listener) = os::Confinement::set_up(&setup)?;
+        let confinement = os::Confinement::set_up(&setup)?;
+        let (starter, protections, listener) = Starter::new(setup)?;
         wire::send(&socket, &protections, listener.as_ref().map(AsFd::as_fd).as_slice())?;
-        Ok(Self { socket, child_ended, confinement })
+        Ok(Self { socket, child_ended, confinement, starter })
     }
 
     fn serve(&self) -> io::Result<()> {
         loop {
             match wire::receive(&self.socket)? {
                 (Request::Run(order), streams) => {
-                    let reply = match self.start(&order, streams) {
-                        Ok(program) => self.wait_for_end(program, &order.limits)?,
+                    let limits = order.limits;
+                    let reply = match self.start(*order, streams) {
+                        Ok(program) => self.wait_for_end(program, &limits)?,
                         Err(error) => Reply::CouldNotStart(error.to_string()),
                     };
                     wire::send(&self.socket, &reply, &[])?;
@@ -71,10 +76,11 @@ impl Server {
         }
     }
 
-    fn start(&self, order: &Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
+    fn start(&self, order: Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
         let streams = <[OwnedFd; 3]>::try_from(streams).or(Err(io::ErrorKind::InvalidInput))?;
         let terminal = if order.on_terminal { Some(streams[0].as_fd()) } else { None };
-        spawn(order, &streams, &self.confinement.prepare(order, terminal)?)
+        let restrictions = self.confinement.prepare(&order, terminal)?;
+        self.starter.start((order, streams, restrictions))
     }
 
     /// Waits for `program` to end, or ends it on request.
@@ -85,13 +91,13 @@ impl Server {
             let files = [Some(self.socket.as_fd()), Some(self.child_ended.as_fd())];
             match os::wait_for(files, Some(CHECK_EVERY))? {
                 [true, _] => {
-                    self.kill_group(program);
+                    kill_group(program);
                     wire::receive::<Request>(&self.socket)?;
                 }
                 [_, true] => drop((&self.child_ended).read(&mut [0; 64])?),
                 // The harness watches memory more closely, unless Ctrl-Z has suspended it.
                 _ if started.elapsed() >= CHECK_EVERY && is_far_over_memory(limits) => {
-                    self.kill_group(program)
+                    kill_group(program)
                 }
                 _ => {}
             }
@@ -99,30 +105,30 @@ impl Server {
                 if child == program.as_raw_pid() {
                     if wait(WaitOptions::NOHANG).is_ok() {
                         usage.strays = watch::sample(getpid()).threads;
-                        self.kill_group(program);
-                        self.kill_descendants();
+                        kill_group(program);
+                        kill_descendants();
                     }
                     return Ok(Reply::Ended(usage));
                 }
             }
         }
     }
+}
 
-    fn kill_group(&self, program: Pid) {
-        self.confinement.kill(-program.as_raw_pid());
-    }
+fn kill_group(program: Pid) {
+    let _ = kill_process_group(program, Signal::KILL);
+}
 
-    /// Kills children until none remain. Orphans become the launcher's children, so this reaches
-    /// every descendant, even one that has left its process group.
-    fn kill_descendants(&self) {
-        while wait(WaitOptions::NOHANG).is_ok() {
-            let children = os::children(getpid());
-            for child in &children {
-                self.confinement.kill(child.as_raw_pid());
-            }
-            if !children.is_empty() {
-                let _ = wait(WaitOptions::empty());
-            }
+/// Kills children until none remain. Orphans become the launcher's children, so this reaches
+/// every descendant, even one that has left its process group.
+fn kill_descendants() {
+    while wait(WaitOptions::NOHANG).is_ok() {
+        let children = os::children(getpid());
+        for &child in &children {
+            let _ = kill_process(child, Signal::KILL);
+        }
+        if !children.is_empty() {
+            let _ = wait(WaitOptions::empty());
         }
     }
 }

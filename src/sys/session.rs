@@ -3,7 +3,8 @@
 //! There are two ways to learn that a program wants input. On Linux the kernel holds it at each
 //! read of descriptor 0 and tells us. Other waits (Node's, `poll`, any at all on macOS) are seen
 //! from outside: when every thread is asleep, a line is offered, and withdrawn unless the program
-//! wakes and reads it.
+//! wakes and reads it. A program that looks for a key between naps never waits for one, and gets
+//! a longer offer.
 
 use std::cell::Cell;
 use std::io;
@@ -11,7 +12,6 @@ use std::os::fd::AsFd;
 use std::os::unix::fs::fchown;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
-use std::path::PathBuf;
 use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -22,14 +22,19 @@ use rustix::process::Pid;
 use super::ends::{self, Ends};
 use super::os::{self, Call};
 use super::sample::Activity;
-use super::sandbox::NOBODY;
+use super::sandbox::{Grants, NOBODY};
 use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
 use super::watch::{self, Watch};
 use super::wire::{self, Order, Reply, Request};
 use super::{Job, Limits, Protections, folder};
-use crate::dialogue::Outcome;
+use crate::dialogue::{Outcome, Refusal};
 use crate::error::{Cannot, Error, Result};
+use crate::files::file_name;
+
+/// A program that looks for a key less often than this is never typed to.
+const LONGEST_NAP: Duration = Duration::from_millis(1100);
+const MOST_REFUSALS: usize = 1000;
 
 pub enum Event {
     /// The program seems to want input, and all that it has printed has been collected.
@@ -59,8 +64,9 @@ pub(super) struct LauncherLink<'a> {
 
 pub struct Session<'a> {
     launcher: LauncherLink<'a>,
-    program: PathBuf,
-    folder: PathBuf,
+    /// Its file's name.
+    program: String,
+    grants: Grants,
     limits: Limits,
     /// `None` if the program has pipes, and so never asks.
     terminal: Option<Terminal>,
@@ -71,6 +77,9 @@ pub struct Session<'a> {
     held: Option<os::Held>,
     /// What came up during an offer, and has not been reported yet.
     noticed: Option<Event>,
+    /// Whether it is known to look for a key, and never wait for one.
+    polls: bool,
+    pub refusals: Vec<Refusal>,
     /// How many processes and threads it has started.
     spawned: usize,
     running: bool,
@@ -79,7 +88,12 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub(super) fn start(launcher: LauncherLink<'a>, order: Order, job: &Job<'_>) -> Result<Self> {
+    pub(super) fn start(
+        launcher: LauncherLink<'a>,
+        order: Order,
+        grants: Grants,
+        job: &Job<'_>,
+    ) -> Result<Self> {
         let (Ends { terminal, streams, fed }, files) = ends::open(job, launcher.spare_terminal)
             .cannot("open a terminal or a pipe for the program")?;
         let files = files.each_ref().map(AsFd::as_fd);
@@ -90,15 +104,15 @@ impl<'a> Session<'a> {
                 let _ = fchown(file, Some(owner), None);
             }
         }
-        let program = order.command.first().map(PathBuf::from).unwrap_or_default();
-        let folder = PathBuf::from(&order.folder);
+        let program =
+            order.command.first().map(|path| file_name(path.as_ref())).unwrap_or_default();
         let limits = order.limits;
         wire::send(launcher.socket, &Request::Run(Box::new(order)), &files)
             .cannot("reach the launcher")?;
         Ok(Self {
             launcher,
             program,
-            folder,
+            grants,
             limits,
             terminal,
             streams,
@@ -106,6 +120,8 @@ impl<'a> Session<'a> {
             watch: Watch::new(launcher.pid, limits, launcher.protections.hears_reads),
             held: None,
             noticed: None,
+            polls: false,
+            refusals: Vec::new(),
             spawned: 0,
             running: true,
             is_cleared_up: false,
@@ -196,17 +212,47 @@ impl<'a> Session<'a> {
             .cannot("offer the program input")
     }
 
+    /// Offers input whenever the program has been silent for a moment, whatever it is doing.
+    pub fn expect_polling(&mut self) {
+        self.polls = true;
+    }
+
+    /// After the program has run out of time: whether it takes a line after all, and so was only
+    /// looking for one. The run is spoilt by then.
+    pub fn was_polling(&mut self) -> Result<bool> {
+        if !self.running || self.terminal.is_none() {
+            return Ok(false);
+        }
+        // Its clocks start again, with a moment of processor time to come.
+        let cpu = watch::sample(self.launcher.pid).cpu + 2 * watch::MOMENT;
+        let limits = Limits { cpu, idle: self.limits.idle.min(LONGEST_NAP), ..self.limits };
+        self.watch = Watch::new(self.launcher.pid, limits, false);
+        self.polls = true;
+        loop {
+            if self.is_really_asking()? {
+                return Ok(true);
+            }
+            if let Event::Ended(_) = self.wait()? {
+                return Ok(false);
+            }
+        }
+    }
+
     /// Takes a notification. A read that needs something typed stays held, and so does a new
     /// process past the cap.
     fn decide_call(&mut self) -> io::Result<Option<Event>> {
         let Some(listener) = self.launcher.listener else { return Ok(None) };
-        match listener.next_call(self.terminal.as_ref(), &self.folder)? {
+        match listener.next_call(self.terminal.as_ref(), &self.grants)? {
             None => {}
             Some(Call::Read(held)) if !self.terminal()?.has_unread_input()? => {
                 self.held = Some(held);
                 return Ok(Some(Event::Asks));
             }
             Some(Call::Read(held)) => listener.release(held)?,
+            Some(Call::Refused(refusal)) if self.refusals.len() < MOST_REFUSALS => {
+                self.refusals.push(refusal)
+            }
+            Some(Call::Refused(_)) => {}
             Some(Call::Spawn(held)) => {
                 let cap = self.limits.processes;
                 self.spawned += 1;
@@ -226,7 +272,7 @@ impl<'a> Session<'a> {
     fn full_disk(&self) -> Option<Outcome> {
         let cap = self.limits.disk;
         let deleted = if self.running { watch::deleted_bytes(self.launcher.pid) } else { 0 };
-        let used = folder::usage(&self.folder, cap).saturating_add(deleted);
+        let used = folder::usage(&self.grants.folder, cap).saturating_add(deleted);
         (used >= cap).then_some(Outcome::TooMuchDisk(cap))
     }
 
@@ -244,10 +290,10 @@ impl<'a> Session<'a> {
         // A second look guards against a line that was read, or a thread that was woken by
         // another, while the first was being taken.
         let asks = self.terminal.is_some()
-            && self.watch.may_be_reading(sample)
+            && (self.watch.may_be_reading(sample) || self.polls && self.watch.has_stalled(sample))
             && !self.terminal()?.has_unread_input()?
             && !self.waits_for_harness()?
-            && watch::sample(self.launcher.pid).activity == sample.activity;
+            && (self.polls || watch::sample(self.launcher.pid).activity == sample.activity);
         Ok(asks.then_some(Event::Asks))
     }
 
@@ -260,6 +306,9 @@ impl<'a> Session<'a> {
 
     /// Typing wakes a waiting reader at once. So a program that sleeps on was not reading.
     fn offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
+        if self.polls {
+            return self.long_offer_is_taken(keys);
+        }
         let offered = Instant::now();
         let launcher = self.launcher;
         let files = [launcher.listener.map(AsFd::as_fd), Some(launcher.socket.as_fd())];
@@ -277,6 +326,23 @@ impl<'a> Session<'a> {
         Ok(true)
     }
 
+    /// The keys stay until the program takes them, prints something or passes a limit. What it prints
+    /// before it reads belongs before them, so they are withdrawn before that read goes ahead.
+    fn long_offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
+        while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
+            let [stdout, stderr] = self.streams.sources();
+            let listener = self.launcher.listener.map(AsFd::as_fd);
+            let files = [listener, Some(self.launcher.socket.as_fd()), stdout, stderr];
+            let [notified, others @ ..] = os::wait_for(files, Some(Duration::from_millis(2)))?;
+            self.noticed = match notified {
+                _ if others.contains(&true) => break,
+                true => self.decide_call()?,
+                false => self.look()?.filter(|event| matches!(event, Event::Ended(_))),
+            };
+        }
+        Ok(!self.terminal()?.has_unread_input()? || !self.terminal()?.withdraw(keys)?)
+    }
+
     /// What a program used in all counts too, so that no verdict depends on when it was looked at.
     fn receive_outcome(&mut self) -> Result<Outcome> {
         self.running = false;
@@ -285,7 +351,7 @@ impl<'a> Session<'a> {
         let usage = match reply {
             Reply::Ended(usage) => usage,
             Reply::CouldNotStart(why) => {
-                let message = format!("cannot start {}: {why}", self.program.display());
+                let message = format!("cannot start {}: {why}", self.program);
                 let help = "check that it was built for this machine, and see `exerciser doctor`";
                 return Err(Error::harness(message).help(help));
             }
@@ -320,7 +386,10 @@ impl Drop for Session<'_> {
         if self.running && wire::send(self.launcher.socket, &Request::Stop, &[]).is_ok() {
             let _ = self.receive_outcome();
         }
-        if self.is_cleared_up && self.launcher.protections.is_complete() {
+        if self.is_cleared_up
+            && self.launcher.protections.is_complete()
+            && !self.grants.own_terminal
+        {
             self.launcher.spare_terminal.set(self.terminal.take().and_then(Terminal::renewed));
         }
     }

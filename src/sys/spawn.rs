@@ -69,7 +69,7 @@ impl Prepared<'_> {
         }
         self.restrictions.apply()?;
         // SAFETY: `self` owns the strings and both arrays, each of which ends in a null pointer.
-        // Only the launcher could also reach them, and it waits in `start_child` until this ends.
+        // Only the thread that made them could also reach them, and it waits in `start_child`.
         unsafe {
             os::exec(self.program.as_ptr(), self.arguments.as_ptr(), self.variables.as_ptr())
         };

@@ -62,11 +62,17 @@ pub struct Watch {
     idle: Duration,
     /// Time since it was first seen asleep, unless it has been seen to do anything since.
     quiet: Option<Duration>,
+    /// Its processor time when it was first looked at after it last printed or read.
+    cpu_when_heard: Option<Duration>,
+    /// `idle` at that time.
+    idle_when_heard: Duration,
     /// The bytes that had passed through its pipes when `idle` last started again.
     traffic: usize,
     asks_promptly: bool,
 }
 
+/// Two ticks of the clock that processor time is counted in.
+pub const MOMENT: Duration = Duration::from_millis(20);
 const SHORTEST_PAUSE: Duration = Duration::from_micros(250);
 const LONGEST_PAUSE: Duration = Duration::from_millis(20);
 
@@ -84,6 +90,8 @@ impl Watch {
             last_look: now,
             idle: Duration::ZERO,
             quiet: None,
+            cpu_when_heard: None,
+            idle_when_heard: Duration::ZERO,
             traffic: 0,
             asks_promptly: notified,
         }
@@ -100,6 +108,7 @@ impl Watch {
 
     pub fn saw_output(&mut self) {
         self.quiet = None;
+        self.cpu_when_heard = None;
     }
 
     /// A program that has read without the kernel's reporting it will do so again.
@@ -111,7 +120,7 @@ impl Watch {
         // The time that a person or a referee took to answer is not the program's.
         self.started += self.last_look.elapsed();
         self.idle = Duration::ZERO;
-        self.quiet = None;
+        self.saw_output();
         self.pause = self.first_pause;
         self.last_look = Instant::now();
     }
@@ -137,6 +146,10 @@ impl Watch {
             self.idle += interval;
             self.quiet = Some(self.quiet.map_or(Duration::ZERO, |quiet| quiet + interval));
         }
+        if self.cpu_when_heard.is_none() {
+            self.cpu_when_heard = Some(sample.cpu);
+            self.idle_when_heard = self.idle;
+        }
         if sample.threads > self.limits.processes {
             Some(Outcome::TooManyProcesses(self.limits.processes))
         } else if passes_memory(self.launcher, sample, self.limits.memory) {
@@ -149,6 +162,12 @@ impl Watch {
             let wall = self.limits.wall();
             (self.started.elapsed() > wall).then_some(Outcome::OutOfTime(wall))
         }
+    }
+
+    /// Whether it has slept or computed for a moment, and has neither printed nor read.
+    pub fn has_stalled(&self, sample: Sample) -> bool {
+        self.cpu_when_heard
+            .is_some_and(|cpu| sample.cpu >= cpu + MOMENT || self.idle > self.idle_when_heard)
     }
 
     /// Whether it is worth offering input. A program with a short timer running may have more

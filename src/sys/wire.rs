@@ -24,6 +24,8 @@ pub struct Setup {
     pub readable: Option<Vec<OsString>>,
     /// What the harness has found to work. The launcher's answer completes it.
     pub protections: Protections,
+    /// Whether every call that the sandbox might refuse is held, for the harness to take note of.
+    pub is_watchful: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,6 +49,7 @@ pub struct Order {
     pub readable: Vec<OsString>,
     pub listable: Vec<OsString>,
     pub own_process: bool,
+    pub own_terminal: bool,
     pub as_nobody: bool,
     pub limits: Limits,
 }

@@ -154,3 +154,29 @@ fn fifty_megabytes_go_in_and_out_through_pipes() {
         desk.write_main("main.c", &cat.replace("(c);", "(c == '9' ? '8' : c);")).check("hw");
     assert!(report.message(0).contains("0008\" where"), "{}", report.message(0));
 }
+
+#[test]
+fn every_float_in_full_gets_a_tolerance_and_any_other_long_one_a_note() {
+    let desk = Desk::new();
+    let program = |first: &str, scale: &str| {
+        format!(
+            r#"{first} for (int i = 1; i <= 3000; i++) printf("%d: %.16g\n", i, i / 7.0 * {scale});"#
+        )
+    };
+    desk.write_main("model.c", &program(r#"puts("6.557438524302 0.1234567");"#, "1"));
+    desk.exerciser("new hw --reference model.c").assert().success();
+    let said = stdout(&desk.exerciser("record hw all").write_stdin("").assert().success());
+    assert!(said.contains("1 long number must match exactly, such as 0.1234567"), "{said}");
+
+    let nearly = "(i % 7 ? 1.0000000000001 : 1)";
+    for (first, scale, outcome) in [
+        (r#"puts("6.557438524302001 0.1234567");"#, nearly, "pass"),
+        (r#"puts("\n\n\n\n\n\n\n\n6.557438524302 0.1234567");"#, nearly, "slip"),
+        (r#"puts("6.557438524302 0.1234567");"#, "(i == 2000 ? 1.001 : 1)", "wrong-output"),
+    ] {
+        assert_eq!(
+            desk.write_main("work/model.c", &program(first, scale)).check("hw work").outcomes(),
+            outcome
+        );
+    }
+}

@@ -59,6 +59,11 @@ pub fn skip(why: &str) -> bool {
     false
 }
 
+pub fn has_sandbox() -> bool {
+    stdout(&exerciser("doctor").assert()).contains("The sandbox is complete")
+        || skip("this kernel has no sandbox")
+}
+
 /// A JSON report, and the exit status that came with it.
 pub struct Report {
     pub json: Value,
@@ -92,6 +97,11 @@ impl Report {
         let outcome =
             |row: &Value| row.get("cause").unwrap_or(&row["verdict"]).as_str().unwrap().to_owned();
         self.rows().iter().map(outcome).collect::<Vec<_>>().join(" ")
+    }
+
+    pub fn notes(&self) -> String {
+        let notes = self.json["notes"].as_array().unwrap().iter();
+        notes.map(|note| note.as_str().unwrap()).collect::<Vec<_>>().join("\n")
     }
 
     pub fn message(&self, row: usize) -> &str {
@@ -133,6 +143,21 @@ impl Desk {
             );
         }
         desk
+    }
+
+    /// The same, for a program that is made from `file` and has these further keys.
+    pub fn with_program(settings: &str, file: &str, keys: &str, cases: &[&str]) -> Self {
+        let desk = Self::with_assignment(settings, cases);
+        let program = format!("['{file}']\n{keys}");
+        desk.write(
+            "hw/assignment.toml",
+            desk.read("hw/assignment.toml").replace(r#"["main.c"]"#, &program),
+        );
+        desk
+    }
+
+    pub fn with_python(settings: &str, cases: &[&str]) -> Self {
+        Self::with_program(settings, "main.py", "run = 'python3 main.py'", cases)
     }
 
     pub fn path(&self, name: &str) -> PathBuf {

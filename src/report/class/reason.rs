@@ -1,13 +1,41 @@
-//! The words for why a student's total is absent, or is not final.
+//! The words for why a student's total is absent, is not final, or needs a look.
 
-use crate::class::{StudentTotal, Unmarked};
-use crate::diagnose::explain_unassessed;
+use crate::class::{Flag, StudentTotal, Unmarked};
+use crate::diagnose::{explain_doubt, explain_note, explain_unassessed};
 use crate::submission::Missing;
-use crate::text::visible;
+use crate::text::{quote, visible};
 
 /// For staff.
 pub fn reason(total: &StudentTotal) -> Option<String> {
-    total.unmarked.as_ref().map(explain_unmarked).or(total.unassessed.map(explain_unassessed))
+    let mut sentences = Vec::from_iter(total.unmarked.as_ref().map(explain_unmarked));
+    sentences.extend(total.unassessed.map(explain_unassessed));
+    sentences.extend(total.flags.iter().map(explain_flag));
+    (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+pub fn explain_flag(flag: &Flag) -> String {
+    match flag {
+        Flag::Draft => "Moodle has this as a draft, which was never submitted.".to_owned(),
+        Flag::MayHaveOwnDeadline => "The worksheet has another date for this student. \
+            If that is their own deadline, give `days late` in a sheet."
+            .to_owned(),
+        Flag::MayBeGroupWork(name) => format!(
+            "The work is named for {}, which may be a group. \
+             To reach its other members, add a `group` column to the roster.",
+            quote(name)
+        ),
+        Flag::MayBeInGroup => {
+            "This student may be in a group that the roster does not show.".to_owned()
+        }
+        Flag::NotUnpacked(archive) => {
+            format!(
+                "{} cannot be unpacked, so only the files beside it were marked.",
+                quote(archive)
+            )
+        }
+        Flag::Note(note) => explain_note(note),
+        Flag::Doubt(doubt) => explain_doubt(doubt),
+    }
 }
 
 pub fn explain_unmarked(why: &Unmarked) -> String {

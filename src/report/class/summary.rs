@@ -19,6 +19,8 @@ pub struct Summary<'a> {
     /// Each total as of the run before.
     pub earlier: &'a BTreeMap<String, Option<Marks>>,
     pub warnings: &'a [String],
+    /// Where the marks are in the LMS's file, if one was written.
+    pub gradebook: Option<&'a str>,
     /// The folder of TAs' sheets, and the files that are worth opening.
     pub sheets: String,
     pub written: Vec<String>,
@@ -37,6 +39,9 @@ impl Summary<'_> {
         page.gap();
         for warning in self.own_warnings().iter().chain(self.warnings) {
             page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
+        }
+        if let Some(description) = self.gradebook {
+            page.line(visible(description));
         }
         page.line(format_args!("Wrote {}.", visible(&self.written.join(", "))));
         page.finish()
@@ -63,8 +68,7 @@ impl Summary<'_> {
     }
 
     /// Each heading, with a line for each student under it.
-    fn lists(&self) -> [(String, Vec<String>); 9] {
-        let name = |it: &StudentTotal| it.student.to_string();
+    fn lists(&self) -> [(String, Vec<String>); 11] {
         [
             (
                 paint(BAD, "Ungraded, since the harness failed"),
@@ -74,7 +78,15 @@ impl Summary<'_> {
             ("Ambiguous".into(), self.list(|it| it.status == Status::Ambiguous, with_reason)),
             (
                 "Not final, until a sheet gives an `override`".into(),
-                self.list(|it| it.unassessed.is_some(), with_reason),
+                self.list(StudentTotal::awaits_override, with_reason),
+            ),
+            (
+                "Flagged for a look".into(),
+                self.list(|it| !it.flags.is_empty() && !it.awaits_override(), with_reason),
+            ),
+            (
+                "Overridden in a sheet".into(),
+                self.list(|it| it.total_override.is_some(), with_total),
             ),
             ("No submission".into(), self.list(|it| it.status == Status::NoSubmission, name)),
             (
@@ -143,11 +155,19 @@ fn show_list(page: &mut Page, heading: &str, lines: &[String], most: usize) {
     page.gap();
     page.line(paint(BOLD, format_args!("{heading} ({})", lines.len())));
     for line in lines.iter().take(most) {
-        page.line(format_args!("  {}", visible(&shorten(line, 0, 300))));
+        page.line(format_args!("  {}", visible(&shorten(line, 0, 400))));
     }
     if lines.len() > most {
         page.line(format_args!("  ... and {} more", lines.len() - most));
     }
+}
+
+fn name(total: &StudentTotal) -> String {
+    total.student.to_string()
+}
+
+fn with_total(total: &StudentTotal) -> String {
+    format!("{}: {}", total.student, or_none(total.total))
 }
 
 fn with_reason(total: &StudentTotal) -> String {

@@ -15,8 +15,8 @@ use rustix::thread::{CapabilitySet, capabilities, set_name};
 
 use super::filter::{self, FilterConfig};
 use super::restrictions::Restrictions;
-use crate::sys::Protections;
 use crate::sys::wire::{Order, Setup};
+use crate::sys::{Inspection, Protections};
 
 /// Set this to `portable` to detect input without the kernel's notifications.
 const DETECTION_VARIABLE: &str = "EXERCISER_DETECTION";
@@ -80,48 +80,19 @@ pub struct Confinement {
     abi: Option<ABI>,
     /// Opened once, with what every program may do there.
     shared: Vec<(PathFd, BitFlags<AccessFs>)>,
-    password: u64,
 }
 
 impl Confinement {
-    /// Makes this process a launcher. It gives what is now in force, and any listener.
-    pub fn set_up(setup: &Setup) -> io::Result<(Self, Protections, Option<OwnedFd>)> {
+    /// Makes this process a launcher.
+    pub fn set_up(setup: &Setup) -> io::Result<Self> {
         set_child_subreaper(Some(getpid()))?;
         // So that `pkill exerciser` leaves it alive to clear up.
         set_name(c"launcher")?;
-        // With fixed addresses, a read of uninitialised memory gives the same result in every run.
-        // SAFETY: the call takes no pointers.
-        let fixed_addresses =
-            unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) } >= 0;
-
-        let is_on = setup.readable.is_some();
-        let password = rand::random();
-        let hold_reads = env::var_os(DETECTION_VARIABLE).is_none_or(|value| value != "portable");
-        let config = FilterConfig {
-            confine: is_on,
-            listen: can_release_calls(),
-            hold_reads,
-            hold_signals: !setup.protections.signals,
-            password,
-        };
-        let installed = filter::install(config)
-            .or_else(|()| filter::install(FilterConfig { listen: false, ..config }));
-        let filter = is_on && installed.is_ok();
-        let listener = installed.ok().flatten();
-        let protections = Protections {
-            filter,
-            signals: setup.protections.signals || filter && listener.is_some(),
-            listener: listener.is_some(),
-            hears_reads: listener.is_some() && hold_reads,
-            fixed_addresses,
-            ..setup.protections
-        };
-
-        let abi = protections.landlock.map(ABI::from);
+        let abi = setup.protections.landlock.map(ABI::from);
         let mut shared =
             open_all(setup.readable.as_deref().unwrap_or_default(), AccessFs::from_read(ABI::V1));
         shared.extend(open_all(&["/dev/null".into()], as_device(abi.unwrap_or(ABI::V1))));
-        Ok((Self { is_on, abi, shared, password }, protections, listener))
+        Ok(Self { is_on: setup.readable.is_some(), abi, shared })
     }
 
     /// Makes ready all that confines one program.
@@ -135,6 +106,7 @@ impl Confinement {
         Ok(Restrictions {
             ruleset: domain.and_then(Option::<OwnedFd>::from),
             own_process: order.own_process,
+            own_terminal: order.own_terminal,
             drops_privileges: self.is_on,
             as_nobody: order.as_nobody,
         })
@@ -151,6 +123,9 @@ impl Confinement {
             open_all(std::slice::from_ref(&order.folder), AccessFs::from_all(abi) & !devices);
         own.extend(open_all(&order.readable, AccessFs::from_read(abi)));
         own.extend(open_all(&order.listable, AccessFs::ReadDir.into()));
+        if order.own_terminal {
+            own.extend(open_all(&["/dev/tty".into()], as_device(abi)));
+        }
         let rules = self.shared.iter().chain(&own).map(|(path, access)| (path.as_fd(), *access));
         // The terminal is granted for the sake of /dev/stdin and /dev/stdout.
         let mut rules = rules.chain(terminal.map(|terminal| (terminal, as_device(abi))));
@@ -158,15 +133,47 @@ impl Confinement {
             ruleset.add_rule(PathBeneath::new(path, access))
         })
     }
+}
 
-    /// Sends SIGKILL to a process, or to a group if `target` is negative.
-    pub fn kill(&self, target: i32) {
-        let target = libc::c_long::from(target);
-        let signal = libc::c_long::from(libc::SIGKILL);
-        // SAFETY: the call takes no pointers, and ignores its last four arguments.
-        unsafe {
-            libc::syscall(libc::SYS_kill, target, signal, 0_usize, 0_usize, 0_usize, self.password)
-        };
+/// Gives this thread what every program inherits. It gives what is then in force, and any listener.
+pub fn set_up_starter(setup: &Setup) -> (Protections, Option<OwnedFd>) {
+    // With fixed addresses, a read of uninitialised memory gives the same result in every run.
+    // SAFETY: the call takes no pointers.
+    let fixed_addresses =
+        unsafe { libc::personality(libc::ADDR_NO_RANDOMIZE as libc::c_ulong) } >= 0;
+    // Once the filter is in, this thread must open no file: nobody is yet listening for that call.
+    let inspection = inspection();
+    let config = FilterConfig {
+        confine: setup.readable.is_some(),
+        listen: can_release_calls(),
+        hold_reads: env::var_os(DETECTION_VARIABLE).is_none_or(|value| value != "portable"),
+        hold_signals: !setup.protections.signals,
+        hold_refusals: setup.is_watchful,
+    };
+    let installed = filter::install(config)
+        .or_else(|()| filter::install(FilterConfig { listen: false, ..config }));
+    let filter = config.confine && installed.is_ok();
+    let listener = installed.ok().flatten();
+    let protections = Protections {
+        filter,
+        signals: setup.protections.signals || filter && listener.is_some(),
+        listener: listener.is_some(),
+        hears_reads: listener.is_some() && config.hold_reads,
+        fixed_addresses,
+        inspection,
+        ..setup.protections
+    };
+    (protections, listener)
+}
+
+fn inspection() -> Inspection {
+    let may_trace =
+        capabilities(None).is_ok_and(|sets| sets.effective.contains(CapabilitySet::SYS_PTRACE));
+    match fs::read("/proc/sys/kernel/yama/ptrace_scope").unwrap_or_default().first() {
+        Some(b'3') => Inspection::Refused,
+        Some(b'2') if !may_trace => Inspection::Refused,
+        _ if geteuid().is_root() && !may_trace => Inspection::AsNobody,
+        _ => Inspection::Allowed,
     }
 }
 

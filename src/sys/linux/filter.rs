@@ -1,4 +1,5 @@
-//! The seccomp filter. A launcher installs it once, on itself, and every program inherits it.
+//! The seccomp filter. A launcher installs it once, on the thread that starts programs, and every
+//! program inherits it.
 //!
 //! It holds some calls for the harness to decide, and in the sandbox it refuses those that reach
 //! outside without opening a file, which Landlock would let through.
@@ -11,6 +12,10 @@ use libc::*;
 const ALLOW: u32 = SECCOMP_RET_ALLOW;
 const HOLD: u32 = SECCOMP_RET_USER_NOTIF;
 const REFUSE: u32 = SECCOMP_RET_ERRNO | EPERM as u32;
+/// The call does nothing, and says that it worked.
+const IGNORE: u32 = SECCOMP_RET_ERRNO;
+/// Libraries take this as a disk that lacks the feature, and do without it.
+const UNSUPPORTED: u32 = SECCOMP_RET_ERRNO | EOPNOTSUPP as u32;
 /// Libraries take this as an old kernel, and fall back on calls that can be inspected.
 const UNKNOWN: u32 = SECCOMP_RET_ERRNO | ENOSYS as u32;
 
@@ -34,33 +39,42 @@ const REFUSED: &[c_long] = &[
     SYS_socket, SYS_connect, SYS_bind,
     // Other processes.
     SYS_ptrace, SYS_process_vm_readv, SYS_process_vm_writev, SYS_kcmp, SYS_perf_event_open,
-    SYS_setpriority, SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages,
+    SYS_ioprio_set, SYS_migrate_pages, SYS_move_pages,
     // Things that are shared by name, and outlive the program.
     SYS_shmget, SYS_shmat, SYS_shmctl, SYS_msgget, SYS_msgsnd, SYS_msgrcv, SYS_msgctl, SYS_semget,
     SYS_semop, SYS_semtimedop, SYS_semctl, SYS_mq_open, SYS_mq_unlink, SYS_add_key,
     SYS_request_key, SYS_keyctl,
     // Changing or watching a file without opening it for writing.
-    SYS_truncate, SYS_fchown, SYS_fchownat, SYS_utimensat, SYS_setxattr,
-    SYS_lsetxattr, SYS_fsetxattr, SYS_removexattr, SYS_lremovexattr, SYS_fremovexattr,
-    SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
+    SYS_fchown, SYS_fchownat, SYS_inotify_add_watch, SYS_fanotify_init, SYS_open_by_handle_at,
     // Namespaces, mounts and the kernel's own interfaces.
     SYS_unshare, SYS_setns, SYS_mount, SYS_umount2, SYS_chroot, SYS_pivot_root, SYS_bpf,
     SYS_userfaultfd, SYS_syslog,
 ];
 
+const EXTENDED_ATTRIBUTES: [c_long; 6] = [
+    SYS_setxattr,
+    SYS_lsetxattr,
+    SYS_fsetxattr,
+    SYS_removexattr,
+    SYS_lremovexattr,
+    SYS_fremovexattr,
+];
+
 /// Only x86 keeps the older forms of calls.
 #[cfg(target_arch = "x86_64")]
-mod older {
+pub mod older {
     use libc::*;
     pub const REFUSED: &[c_long] = &[SYS_chown, SYS_lchown, SYS_utime, SYS_utimes, SYS_futimesat];
     pub const OPEN: &[c_long] = &[SYS_open];
     pub const CHMOD: &[c_long] = &[SYS_chmod];
+    pub const CHANGES: &[c_long] = &[SYS_creat, SYS_mkdir, SYS_rmdir, SYS_unlink];
 }
 #[cfg(not(target_arch = "x86_64"))]
-mod older {
+pub mod older {
     pub const REFUSED: &[libc::c_long] = &[];
     pub const OPEN: &[libc::c_long] = &[];
     pub const CHMOD: &[libc::c_long] = &[];
+    pub const CHANGES: &[libc::c_long] = &[];
 }
 
 pub const SIGNALS: [c_long; 5] =
@@ -71,18 +85,21 @@ pub fn chmods() -> Vec<c_long> {
     [&[SYS_fchmod, SYS_fchmodat], older::CHMOD].concat()
 }
 
+/// These take a folder's descriptor before their path, as the [older](older::CHANGES) ones do not.
+pub const CHANGES: [c_long; 2] = [SYS_mkdirat, SYS_unlinkat];
+
 /// What a filter is to do.
 #[derive(Clone, Copy)]
 pub struct FilterConfig {
     pub confine: bool,
-    /// Hold each new process. The two below depend on this.
+    /// Hold each new process. All below depend on this.
     pub listen: bool,
     pub hold_reads: bool,
     /// For a kernel whose Landlock does not confine signals.
     pub hold_signals: bool,
-    /// A `kill` with this as its unused sixth argument is the launcher's own, and is never held,
-    /// since it must work when the harness is dead.
-    pub password: u64,
+    /// Hold all that might be refused, every `open` included. That is slow, and a signal can fail a
+    /// held call, so no mark may rest on such a run.
+    pub hold_refusals: bool,
 }
 
 /// Installs the filter. With `listen` it gives the listener. `Err` means that the kernel refused,
@@ -145,30 +162,38 @@ fn not(test: Test) -> Test {
 }
 
 fn rules(config: FilterConfig) -> Rules {
-    let FilterConfig { confine, listen, hold_reads, hold_signals, password } = config;
+    let FilterConfig { confine, listen, hold_reads, hold_signals, hold_refusals } = config;
     let mut rules = Rules::default();
     let hold = if listen { HOLD } else { ALLOW };
+    let hold_or_refuse = if listen { HOLD } else { REFUSE };
     if hold_reads {
         rules.add(&[SYS_read, SYS_readv], &[(is(0, 0), hold)], ALLOW);
     }
     // Holding `fork` itself would let a signal fail it with EINTR, which shells do not expect. So
     // each new process or thread is held at the first call that glibc makes in it.
     rules.add(&[SYS_set_robust_list], &[], hold);
+    // This is the first call after `exec`, before anything has read the kernel's random bytes.
+    rules.add(&[SYS_brk], &[(is(0, 0), hold)], ALLOW);
     if !confine {
         return rules;
     }
     let namespaces = CLONE_NEWUSER | CLONE_NEWNS | CLONE_NEWPID | CLONE_NEWNET;
     rules.add(&[SYS_clone], &[(has(0, namespaces, 0), ALLOW)], REFUSE);
     if hold_signals {
-        let high = Test { offset: is(5, 0).offset + 4, ..is(5, (password >> 32) as u32) };
-        rules.add(&SIGNALS, &[(not(is(5, password as u32)), hold), (not(high), hold)], ALLOW);
+        rules.add(&SIGNALS, &[], hold);
     }
 
-    // Before ABI 3, Landlock lets a file be emptied by opening it for anything but writing.
+    let watch = if hold_refusals { hold } else { ALLOW };
     for (calls, flags) in [(older::OPEN, 1), (&[SYS_openat], 2)] {
-        let tests = [O_RDONLY, 3].map(|mode| (has(flags, O_TRUNC | 3, O_TRUNC | mode), REFUSE));
-        rules.add(calls, &tests, ALLOW);
+        let tests = [
+            // Before ABI 3, Landlock lets a file be emptied by opening it for anything but writing.
+            (has(flags, O_TRUNC | 3, O_TRUNC | O_RDONLY), REFUSE),
+            (has(flags, O_TRUNC | 3, O_TRUNC | 3), REFUSE),
+            (has(flags, O_TMPFILE, O_TMPFILE), hold),
+        ];
+        rules.add(calls, &tests, watch);
     }
+    rules.add(&[&CHANGES, older::CHANGES].concat(), &[], watch);
     // A datagram socket could send to any socket with a name.
     rules.add(
         &[SYS_socketpair],
@@ -187,6 +212,11 @@ fn rules(config: FilterConfig) -> Rules {
         SYS_sched_setattr,
     ];
     rules.add(&on_itself, &[(is(0, 0), ALLOW)], REFUSE);
+    rules.add(
+        &[SYS_setpriority],
+        &[(not(is(0, PRIO_PROCESS as _)), REFUSE), (is(1, 0), ALLOW)],
+        REFUSE,
+    );
     // These have the kernel signal another process. 15 is `F_SETOWN_EX`.
     rules.add(
         &[SYS_fcntl],
@@ -196,7 +226,7 @@ fn rules(config: FilterConfig) -> Rules {
     // Only what a terminal and a pipe need, which leaves out `TIOCSTI`.
     let requests = [
         TCGETS, TCSETS, TCSETSW, TCSETSF, TCGETS2, TCSETS2, TCSETSW2, TCSETSF2, TCSBRK, TCFLSH,
-        TIOCGWINSZ, TIOCGPGRP, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
+        TIOCGWINSZ, TIOCGPGRP, TIOCSCTTY, FIONREAD, FIONBIO, FIOCLEX, FIONCLEX,
     ];
     rules.add(
         &[SYS_ioctl],
@@ -204,10 +234,16 @@ fn rules(config: FilterConfig) -> Rules {
         SECCOMP_RET_ERRNO | ENOTTY as u32,
     );
     // These would use disk and memory that the harness does not count.
-    rules.add(&[SYS_fallocate], &[], SECCOMP_RET_ERRNO | EOPNOTSUPP as u32);
+    rules.add(&[SYS_fallocate], &[], UNSUPPORTED);
     rules.add(&[SYS_memfd_create], &[], UNKNOWN);
-    rules.add(&[REFUSED, older::REFUSED].concat(), &[], REFUSE);
-    rules.add(&chmods(), &[], if listen { HOLD } else { REFUSE });
+    rules.add(&EXTENDED_ATTRIBUTES, &[], UNSUPPORTED);
+    rules.add(
+        &[REFUSED, older::REFUSED].concat(),
+        &[],
+        if hold_refusals { hold_or_refuse } else { REFUSE },
+    );
+    rules.add(&[SYS_truncate, SYS_utimensat], &[], hold_or_refuse);
+    rules.add(&chmods(), &[], if listen { HOLD } else { IGNORE });
     rules.add(&HARMLESS_RECENT, &[], ALLOW);
     rules
 }

@@ -3,9 +3,12 @@
 mod child;
 mod confinement;
 mod filter;
+mod inspect;
 mod listener;
 mod procfs;
+mod refusals;
 mod restrictions;
+mod stand_ins;
 mod waiting;
 
 use std::io;
@@ -16,7 +19,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
 pub use child::start_child;
-pub use confinement::{Confinement, probe};
+pub use confinement::{Confinement, probe, set_up_starter};
 pub use libc::execvpe as exec;
 pub use listener::{Call, Held, Listener};
 pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};

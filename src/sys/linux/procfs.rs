@@ -9,6 +9,7 @@ use std::time::Duration;
 use rustix::param::{clock_ticks_per_second, page_size};
 use rustix::process::Pid;
 
+use super::inspect::with_leave;
 use super::waiting;
 use crate::files;
 use crate::sys::sample::{Activity, Sample};
@@ -44,7 +45,8 @@ pub fn sample(process: Pid) -> Option<Sample> {
 
 /// The process's memory, with each shared page divided among those that share it.
 pub fn fair_memory(process: Pid) -> Option<u64> {
-    let totals = fs::read_to_string(format!("/proc/{}/smaps_rollup", process.as_raw_pid())).ok()?;
+    let file = format!("/proc/{}/smaps_rollup", process.as_raw_pid());
+    let totals = with_leave(|| fs::read_to_string(&file)).ok()?;
     let kilobytes =
         totals.lines().find_map(|line| line.strip_prefix("Pss:")?.strip_suffix("kB"))?;
     Some(kilobytes.trim().parse::<u64>().ok()? * 1024)
@@ -57,7 +59,7 @@ pub fn threads_on_machine() -> Option<u64> {
 /// The bytes in files that the process has deleted and still holds open.
 pub fn deleted_bytes(process: Pid) -> u64 {
     let open = entries(format!("/proc/{}/fd", process.as_raw_pid()))
-        .filter_map(|fd| fs::metadata(fd).ok());
+        .filter_map(|fd| with_leave(|| fs::metadata(&fd)).ok());
     open.filter(|file| file.is_file() && file.nlink() == 0).map(|file| file.len()).sum()
 }
 
@@ -67,7 +69,7 @@ pub fn descends_from(process: i32, ancestor: Pid) -> Option<bool> {
     Some(above.any(|process| process == ancestor.as_raw_pid()))
 }
 
-fn parent_of(process: i32) -> Option<i32> {
+pub fn parent_of(process: i32) -> Option<i32> {
     Some(Stat::of(process)?.parent)
 }
 

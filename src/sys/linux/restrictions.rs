@@ -8,7 +8,8 @@ use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd, RawFd};
 
 use landlock::AccessFs;
 use rustix::fs::{Mode, OFlags, open};
-use rustix::process::{Gid, Signal, Uid, set_parent_process_death_signal};
+use rustix::process::{Gid, Signal, Uid, ioctl_tiocsctty, set_parent_process_death_signal};
+use rustix::stdio::stdin;
 use rustix::thread::{
     CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs, set_thread_groups,
     set_thread_res_gid, set_thread_res_uid,
@@ -21,12 +22,17 @@ pub struct Restrictions {
     pub(super) ruleset: Option<OwnedFd>,
     /// Whether the program may also read `/proc/self`, which only the child can open.
     pub(super) own_process: bool,
+    /// Whether its stdin becomes its controlling terminal.
+    pub(super) own_terminal: bool,
     pub(super) drops_privileges: bool,
     pub(super) as_nobody: bool,
 }
 
 impl Restrictions {
     pub fn apply(&self) -> io::Result<()> {
+        if self.own_terminal {
+            ioctl_tiocsctty(stdin())?;
+        }
         if let Some(ruleset) = &self.ruleset {
             if self.own_process {
                 allow_own_process(ruleset)?;

@@ -1,12 +1,13 @@
 //! What a sleeping thread is waiting for, judged by the system call that it is in.
 
-use std::fs::{self, File};
-use std::os::unix::fs::{FileExt, FileTypeExt};
+use std::fs;
+use std::os::unix::fs::FileTypeExt;
 use std::path::Path;
 use std::time::Duration;
 
 use libc::*;
 
+use super::inspect::{memory, with_leave};
 use crate::sys::sample::Activity;
 
 #[cfg(target_arch = "x86_64")]
@@ -31,7 +32,7 @@ const UNTIMED: Duration = Duration::ZERO;
 /// `thread` is its folder in `/proc`. This gives `None` if it has woken meanwhile.
 pub fn activity(thread: &Path) -> Option<Activity> {
     // Without permission to look, any sleep may be a read.
-    let Ok(call) = fs::read_to_string(thread.join("syscall")) else {
+    let Ok(call) = with_leave(|| fs::read_to_string(thread.join("syscall"))) else {
         return Some(Activity::MaybeReading { timer: Duration::ZERO });
     };
     let mut words = call.split_whitespace();
@@ -60,7 +61,7 @@ pub fn activity(thread: &Path) -> Option<Activity> {
 }
 
 fn is_device(thread: &Path, fd: i32) -> bool {
-    fs::metadata(thread.join(format!("fd/{fd}")))
+    with_leave(|| fs::metadata(thread.join(format!("fd/{fd}"))))
         .is_ok_and(|file| file.file_type().is_char_device())
 }
 
@@ -94,17 +95,11 @@ fn polled(thread: &Path, address: u64, count: u64) -> Option<Vec<i32>> {
 }
 
 fn epolled(thread: &Path, epoll: u64) -> Option<Vec<i32>> {
-    let watched = fs::read_to_string(thread.join(format!("fdinfo/{epoll}"))).ok()?;
+    let watched = with_leave(|| fs::read_to_string(thread.join(format!("fdinfo/{epoll}")))).ok()?;
     Some(watched.lines().filter_map(watched_descriptor).collect())
 }
 
 /// From a line such as `tfd: 0 events: 19`.
 fn watched_descriptor(line: &str) -> Option<i32> {
     line.strip_prefix("tfd:")?.split_whitespace().next()?.parse().ok()
-}
-
-fn memory(thread: &Path, address: u64, length: usize) -> Option<Vec<u8>> {
-    let mut bytes = vec![0; length];
-    File::open(thread.join("mem")).ok()?.read_exact_at(&mut bytes, address).ok()?;
-    Some(bytes)
 }

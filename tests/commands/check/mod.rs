@@ -1,15 +1,21 @@
 mod ci;
 mod crashes;
 mod dialogue;
+mod files;
 mod hints;
 mod lab6;
 mod labs;
 mod languages;
+#[cfg(target_os = "linux")]
+mod libraries;
 mod limits;
+#[cfg(target_os = "linux")]
+mod machines;
 mod manifest;
 mod options;
 mod project6;
 mod referees;
+mod repeating;
 mod report;
 mod rules;
 #[cfg(target_os = "linux")]

@@ -29,11 +29,6 @@ fn users() -> Vec<User> {
         .collect()
 }
 
-fn has_sandbox() -> bool {
-    stdout(&exerciser("doctor").assert()).contains("The sandbox is complete")
-        || skip("this kernel has no sandbox")
-}
-
 /// A TA at a desk, whose files anyone may read and write, so that only the sandbox guards them.
 struct Ta {
     desk: Desk,

@@ -1,5 +1,8 @@
 //! Sections, extensions, lateness and the clocks.
 
+use std::io::{BufRead, BufReader, Write};
+use std::process::{Child, Stdio};
+
 use predicates::str::contains;
 
 use super::*;
@@ -79,4 +82,50 @@ fn deadlines_follow_the_clocks_and_an_ambiguous_one_is_refused() {
         .assert()
         .code(2)
         .stderr(contains("course.toml:9: the time `2031-11-02T01:30` comes twice"));
+}
+
+/// Starts `submit` on work that is wrong, and gives it once it has asked whether to go on.
+fn at_the_question(campus: &Campus) -> Child {
+    let mut command = campus.command(ANN, "echo true > go.sh; exec $HW/submit");
+    let mut submit =
+        command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut asked = BufReader::new(submit.stderr.as_mut().unwrap()).split(b'?');
+    assert!(asked.next().unwrap().unwrap().ends_with(b"Hand it in anyway"));
+    submit
+}
+
+#[test]
+fn near_the_deadline_only_a_yes_hands_in_and_it_may_come_after() {
+    let Some(campus) = Campus::new(1, "") else { return };
+    campus.run(ANN, "$HW/submit").success();
+    campus.staff(&format!("publish ../srv/cs hw --due {}", in_seconds(55))).success();
+    let mut stopped = at_the_question(&campus);
+    stopped.kill().and_then(|()| stopped.wait()).unwrap();
+    assert_eq!(campus.collected(ANN).as_deref(), Some(RIGHT));
+
+    let mut answered = at_the_question(&campus);
+    campus.close();
+    answered.stdin.as_ref().unwrap().write_all(b"y\n").unwrap();
+    assert!(answered.wait().unwrap().success());
+    assert_eq!(campus.collected(ANN).as_deref(), Some("true"));
+}
+
+#[test]
+fn a_mistyped_name_in_the_course_file_is_reported_until_it_is_marked() {
+    let desk = Desk::new();
+    desk.write("roster.csv", "id,section\nmquill,LAB1\ntokoro,LAB1\njpark,LAB2\nareyes,lab1\n");
+    desk.exerciser("course init cs --roster roster.csv --zone UTC").assert().success();
+    desk.exerciser("course publish cs lab6 --due 2031-03-04T17:00").assert().success();
+    let additions = "[assignments.lab6.extensions]\nmquil = '2031-03-09 17:00'\n\
+        [assignments.lab6.sections]\nLAB1 = '2031-03-05 17:00'\nLBA2 = '2031-03-06 17:00'\n";
+    desk.write("cs/course.toml", desk.read("cs/course.toml") + additions);
+    let collected = stderr(&desk.exerciser("course collect cs lab6 --out got").assert().success());
+    let graded = stdout(&desk.exerciser("grade lab6 got --out marks").assert().success());
+    for part in [
+        "`mquil`, who is not on the roster: did you mean `mquill`?",
+        "`LBA2`, which has no student",
+        "only `areyes`",
+    ] {
+        assert!(collected.contains(part) && graded.contains(part), "{part}\n{collected}\n{graded}");
+    }
 }

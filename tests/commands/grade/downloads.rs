@@ -150,19 +150,23 @@ fn canvas_gets_its_gradebook_back() {
         ("parkjun_LATE_12_904_main.c", WRONG),
         ("reyesana_13_text.html", b"see my email"),
     ]);
-    let gradebook = |first: &str, second: &str| {
-        format!(
-            "\u{feff}Student;ID;SIS Login ID;Section;Quiz (6);H W (7);Current Score\n\
-             ;;;;;Manual Posting;\n    Points Possible;;;;5,00;12,00;(read only)\n\
-             Park, Jun;11;jp1;A;1,50;{first};30\nPark, Jun;12;jp2;A;;{second};\n\
-             Reyes, Ana;13;ar;B;;3,00;\nStudent, Test;14;;A;;;\n"
-        )
-    };
-    desk.write("in.zip", download).write("book.csv", gradebook("", "2,00"));
+    let gradebook = "\u{feff}Student;ID;SIS Login ID;Section;Quiz (6);H W (7);Current Score\n\
+        ;;;;;Manual Posting;\n    Points Possible;;;;5,00;12,00;(read only)\n\
+        Park, Jun;11;jp1;A;1,50;;30\nPark, Jun;12;jp2;A;;2,00;\n\
+        Reyes, Ana;13;ar;B;;3,00;\nStudent, Test;14;;A;;;\n";
+    desk.write("in.zip", download).write("book.csv", gradebook);
     let report = grade(&desk, "in.zip --roster book.csv");
     assert_says(&report, &["3 students from a Canvas", "Only text", "Late by", "out of 12"]);
     assert_eq!(sources(&desk, "11"), "main.c part-1.txt util.h");
-    assert_eq!(desk.read("out/canvas.csv"), gradebook("10", "0"));
+    assert_says(
+        &report,
+        &["canvas.csv has the marks under \"H W (7)\", and changes 1 earlier mark"],
+    );
+    assert_eq!(
+        desk.read("out/canvas.csv"),
+        "\u{feff}Student;ID;SIS Login ID;Section;H W (7)\n    Points Possible;;;;12,00\n\
+         Park, Jun;11;jp1;A;10\nPark, Jun;12;jp2;A;0\n"
+    );
 }
 
 #[test]
@@ -176,7 +180,7 @@ fn the_column_of_canvas_is_chosen_or_added() {
     let misspelt = desk.exerciser("grade hw in --roster two.csv --column Esay --out out").assert();
     misspelt.code(2).stderr(contains("Essay (7)"));
     grade(&desk, "in --roster two.csv --column essay");
-    assert!(desk.read("out/canvas.csv").ends_with("Ana,13,A,,10\n"));
+    assert_eq!(desk.read("out/canvas.csv"), "Student,ID,Section,Essay (7)\nAna,13,A,10\n");
     grade(&desk, "in --roster none.csv");
     assert_eq!(desk.read("out/canvas.csv"), "Student,ID,Section,hw\nAna,13,A,10\n");
 }

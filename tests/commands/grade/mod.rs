@@ -1,4 +1,5 @@
 mod downloads;
+mod flags;
 mod judgement;
 mod recordings;
 mod results;

@@ -11,6 +11,7 @@ use crate::class::StudentTotal;
 use crate::diagnose::Reader;
 use crate::files::Files;
 use crate::judge::{SlipDetail, SlipKind};
+use crate::report::class::reason::explain_flag;
 use crate::report::class::sums::sums;
 use crate::report::page::plain;
 use crate::report::words::{full_message, heading, notes, word};
@@ -74,10 +75,16 @@ impl Details {
         files: &Files,
     ) -> Self {
         let warnings = results.warnings.iter().flat_map(|text| compiler::first_warnings(text));
+        let mut notes = notes(results);
+        for flag in total.flags.iter().map(|flag| visible(&explain_flag(flag))) {
+            if !notes.contains(&flag) {
+                notes.push(flag);
+            }
+        }
         Self {
             sums: sums(assignment, total),
             comments: total.comments.iter().map(|comment| visible_lines(comment)).collect(),
-            notes: notes(results),
+            notes,
             warnings: warnings.collect(),
             problems: problems(&results.rows),
             slips: tally_slips(&results.rows).iter().take(MOST_SLIPS).map(ShownSlip::of).collect(),

@@ -1,0 +1,58 @@
+//! What a failed build's messages say of the machine, and of the linker.
+
+use super::NotBuilt;
+use crate::error::{Error, Result};
+use crate::submission::SourceFile;
+use crate::sys::FREE_SOME_SPACE;
+use crate::text::{decode, pattern};
+
+/// Makes an error of a build that failed for want of disk, memory or processes. A student's file can
+/// have a compiler say anything, so words that are in one of `files` do not count.
+pub fn check_machine(messages: &str, files: &[SourceFile]) -> Result<()> {
+    let disk = pattern!(
+        r"No space left on device|Disk quota exceeded|Input/output error|Read-only file system|terminated with signal 7"
+    );
+    let other = pattern!(
+        r"Killed signal terminated program|Too many open files in system|fork: (?:retry: )?(?:Resource temporarily unavailable|Cannot allocate memory)|Cannot fork|unable to create native thread"
+    );
+    for (signs, help) in
+        [(disk, FREE_SOME_SPACE), (other, "close some programs, or use fewer --jobs")]
+    {
+        let mut found = signs.find_iter(messages).map(|sign| sign.as_str());
+        if let Some(sign) =
+            found.find(|sign| files.iter().all(|file| !decode(&file.bytes).contains(sign)))
+        {
+            return Err(Error::harness(format!("this machine could not finish the build: {sign}"))
+                .help(help));
+        }
+    }
+    Ok(())
+}
+
+impl NotBuilt {
+    /// Whether it asked for a header, a library, a package or a command that may yet be installed.
+    pub fn may_lack_a_package(&self) -> bool {
+        let signs = pattern!(
+            r"No such file or directory|not found|cannot find -l|package \S+ does not exist|No module named"
+        );
+        matches!(self, Self::Rejected(messages) if signs.is_match(messages))
+    }
+
+    pub fn lacks_a_definition(&self) -> bool {
+        let signs = pattern!(r"undefined reference|[Uu]ndefined symbol");
+        matches!(self, Self::Rejected(messages) if signs.is_match(messages))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_full_disk_is_the_machines_fault_unless_the_student_wrote_the_words() {
+        let messages = "a.c:9:1: fatal error: error writing to a.s: No space left on device";
+        assert!(check_machine(messages, &[SourceFile::plain("a.c", b"int x;")]).is_err());
+        let forged = SourceFile::plain("a.c", b"#error No space left on device");
+        assert!(check_machine(messages, &[forged]).is_ok());
+    }
+}

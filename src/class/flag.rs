@@ -1,0 +1,29 @@
+//! Why a TA should look at a student, whatever their total is.
+
+use crate::results::{Doubt, Note, Results};
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Flag {
+    /// The LMS says that it was never submitted.
+    Draft,
+    /// It is late, and the roster has a date for this student that may be their own deadline.
+    MayHaveOwnDeadline,
+    /// The entry has this name, which is not its owner's, and the roster shows no such group.
+    MayBeGroupWork(String),
+    /// Nothing was handed in, and there is such an entry.
+    MayBeInGroup,
+    /// The archive with this name was left as it is, and the files beside it were marked.
+    NotUnpacked(String),
+    /// Some file was not marked.
+    Note(Note),
+    Doubt(Doubt),
+}
+
+impl Flag {
+    /// Each different one, in order.
+    pub(super) fn all_in(results: &Results) -> impl Iterator<Item = Self> {
+        let about_files = results.notes.iter().filter(|note| note.is_about_unmarked_files());
+        let doubts = results.doubts().into_iter().cloned();
+        about_files.cloned().map(Self::Note).chain(doubts.map(Self::Doubt))
+    }
+}

@@ -1,0 +1,128 @@
+//! Whose fault a failure is. A zero is the student's only if the same thing works for the reference,
+//! on this machine, now.
+
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+
+use crate::assignment::Assignment;
+use crate::build::{Built, Executable, NotBuilt, Plan, Reference};
+use crate::diagnose::what_happened;
+use crate::dialogue::Outcome;
+use crate::error::{Error, Result};
+use crate::judge::{BadEnding, Fault, Share};
+use crate::language::missing_package;
+use crate::results::Played;
+use crate::sys::{FREE_SOME_SPACE, Launcher};
+use crate::text::quote;
+
+/// The reference, which is built and run only when a student's failure could be the machine's.
+pub struct Witness {
+    /// For each program. `None` if the assignment has no reference.
+    builds: Vec<OnceLock<Result<Option<Built>>>>,
+    /// How each case has gone for it, with each seed.
+    runs: Mutex<BTreeMap<(String, u32), Result<()>>>,
+}
+
+impl Witness {
+    pub fn new(assignment: &Assignment) -> Self {
+        let builds = assignment.programs.iter().map(|_| OnceLock::new()).collect();
+        Self { builds, runs: Mutex::default() }
+    }
+
+    /// After a student's build of this program has failed.
+    pub fn check_build(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        launcher: &Launcher,
+    ) -> Result<()> {
+        let Some(Err(NotBuilt::Rejected(errors))) = self.build(assignment, program, launcher)?
+        else {
+            return Ok(());
+        };
+        // A student may read this, so it leaves out the lines that quote the reference.
+        let mut lines = errors.lines().filter(|line| !line.starts_with(' '));
+        let first = lines.clone().find(|line| line.contains("error")).or(lines.next_back());
+        Err(Error::harness(format!("the build fails on the reference too: {}", first.unwrap_or_default()))
+            .help("install what it needs, or mend the manifest or the reference; `exerciser verify` shows more"))
+    }
+
+    /// After a student's run has failed. `play` puts the reference through the same.
+    pub fn check_run(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        (case, seed): (&str, u32),
+        launcher: &Launcher,
+        play: impl FnOnce(&Executable) -> Result<Played>,
+    ) -> Result<()> {
+        let key = (case.to_owned(), seed);
+        let is_short_of_disk = is_short_of_disk(assignment, launcher);
+        if let Some(known) = self.runs().get(&key).filter(|_| !is_short_of_disk) {
+            return known.clone();
+        }
+        let Some(Ok(reference)) = self.build(assignment, program, launcher)? else { return Ok(()) };
+        let played = play(reference)?;
+        let verdict = if is_short_of_disk && played.judgement.share == Share::NONE {
+            Err(Error::harness("the disk is nearly full, and the reference fails too")
+                .help(FREE_SOME_SPACE))
+        } else if could_not_run(&played) {
+            let message = format!(
+                "the reference cannot run on this machine either: it {}",
+                what_stopped(&played)
+            );
+            Err(Error::harness(message)
+                .help(format!("install what it needs, or raise [limits]; `exerciser verify` shows more of the case `{case}`")))
+        } else {
+            Ok(())
+        };
+        self.runs().insert(key, verdict.clone());
+        verdict
+    }
+
+    fn build(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        launcher: &Launcher,
+    ) -> Result<Option<&Built>> {
+        let built = self.builds[program].get_or_init(|| {
+            let Some(reference) = Reference::find(assignment, launcher)? else { return Ok(None) };
+            Plan::new(assignment, program, &reference.submission)?.build(launcher).map(Some)
+        });
+        built.as_ref().map(Option::as_ref).map_err(Error::clone)
+    }
+
+    fn runs(&self) -> MutexGuard<'_, BTreeMap<(String, u32), Result<()>>> {
+        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A student may read this, so it gives away nothing of a hidden case.
+fn what_stopped(Played { run, .. }: &Played) -> String {
+    match (missing_package(&run.said()), &run.exception) {
+        (Some(name), _) => format!("needs {}, which is not installed", quote(name)),
+        (None, Some(exception)) => format!("crashes with {}", quote(&exception.name)),
+        (None, None) => what_happened(BadEnding::Abnormal(run.outcome), run),
+    }
+}
+
+pub fn is_short_of_disk(assignment: &Assignment, launcher: &Launcher) -> bool {
+    launcher.free_space() < assignment.limits.disk
+}
+
+/// Whether it failed by a crash, a limit or something that is not installed. Wrong output alone says
+/// nothing of the machine, and the reference may only be older than its cases.
+pub fn could_not_run(played: &Played) -> bool {
+    match played.judgement.fault {
+        None => false,
+        Some(Fault::Ending(BadEnding::Uncaught, _)) => true,
+        Some(Fault::Ending(BadEnding::Abnormal(outcome), _)) if outcome != Outcome::StillAsking => {
+            true
+        }
+        Some(_) => {
+            matches!(played.run.outcome, Outcome::Exited(126..))
+                || missing_package(&played.run.said()).is_some()
+        }
+    }
+}

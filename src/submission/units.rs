@@ -1,0 +1,94 @@
+//! The C and C++ files that nothing names, and that the linker needs all the same.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use super::find::Missing;
+use super::named::Submission;
+use super::sources::{Sources, parse_file};
+use crate::assignment::Program;
+use crate::files::file_name;
+use crate::language::{self, Linkage, Parsed, is_c_unit};
+
+/// The nearest are looked into.
+const MOST_SPARE: usize = 100;
+
+/// A file that defines something which `sources` only declare. If two different files do, and it is
+/// used, neither is taken.
+pub fn next_needed<'a>(
+    sources: &Sources,
+    program: &Program,
+    submission: &'a Submission,
+) -> Result<Option<&'a Path>, Missing> {
+    let mut spare = spare_units(sources, program, submission).into_iter().peekable();
+    if spare.peek().is_none() {
+        return Ok(None);
+    }
+    let provided = program.provided.iter().filter_map(|file| {
+        let language = language::of_file(&file.name, b"", program.language)?;
+        Some(submission.cache.parse(language, &file.bytes))
+    });
+    let provided: Vec<_> = provided.collect();
+    let all = sources.parsed().chain(provided.iter().map(Arc::as_ref));
+    let built = Linkage::of(all.map(|parsed| &parsed.source));
+
+    let mut needed = Vec::new();
+    for path in spare {
+        let Some(parsed) = parse_file(path, None, &submission.cache) else { continue };
+        let linkage = Linkage::of([&parsed.source]);
+        if !parsed.has_main()
+            && !built.clashes_with(&linkage)
+            && built.first_wanted_from(&linkage).is_some()
+        {
+            needed.push(Unit { path, parsed, linkage });
+        }
+    }
+    let Some(first) = needed.first() else { return Ok(None) };
+    let rivals = needed.iter().filter(|other| first.is_rival_of(other));
+    let is_used =
+        built.first_wanted_from(&first.linkage).is_some_and(|it| mentions(sources, &it.name) > 1);
+    if rivals.clone().next().is_none() || !is_used {
+        return Ok(Some(first.path));
+    }
+    let candidates = [first].into_iter().chain(rivals).map(|unit| unit.path.display().to_string());
+    Err(Missing { file: file_name(first.path), candidates: candidates.collect() })
+}
+
+struct Unit<'a> {
+    path: &'a Path,
+    parsed: Arc<Parsed>,
+    linkage: Linkage,
+}
+
+impl Unit<'_> {
+    fn is_rival_of(&self, other: &Self) -> bool {
+        self.linkage.clashes_with(&other.linkage)
+            && self.parsed.source.text != other.parsed.source.text
+    }
+}
+
+fn mentions(sources: &Sources, name: &str) -> usize {
+    let tokens = sources.parsed().flat_map(|parsed| parsed.source.tokens());
+    tokens.filter(|token| token.text == name).count()
+}
+
+/// The files in the program's language that are not built with it, and are no copy of the course's.
+pub fn spare_units<'a>(
+    sources: &Sources,
+    program: &Program,
+    submission: &'a Submission,
+) -> Vec<&'a Path> {
+    let Some(language) = program.language.filter(|_| sources.c_extension().is_some()) else {
+        return Vec::new();
+    };
+    let mut paths = submission.paths();
+    paths.retain(|path| {
+        let name = file_name(path);
+        is_c_unit(&name)
+            && language::of_file(&name, b"", None).is_some_and(|it| it.key() == language.key())
+            && !sources.has_path(path)
+            && program.provided.iter().all(|ours| !path.ends_with(&ours.name))
+    });
+    paths.truncate(MOST_SPARE);
+    paths
+}
