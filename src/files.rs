@@ -166,9 +166,10 @@ pub fn tidied(path: &Path) -> PathBuf {
     parts.iter().collect()
 }
 
-/// The way to `path` from `folder`, both of which start from one place.
+/// The way to `path` from `folder`.
 pub fn relative_to(folder: &Path, path: &Path) -> PathBuf {
-    let [folder, path] = [folder, path].map(tidied);
+    let [folder, path] =
+        [folder, path].map(|it| tidied(&std::path::absolute(it).unwrap_or_default()));
     let shared = folder.components().zip(path.components()).take_while(|(a, b)| a == b).count();
     let up = folder.components().skip(shared).map(|_| Component::ParentDir);
     up.chain(path.components().skip(shared)).collect()

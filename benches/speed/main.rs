@@ -1,13 +1,14 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [scale]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [scale]
 
 mod baselines;
 mod games;
 #[path = "../support/mod.rs"]
 mod support;
 
+use std::process::Stdio;
 use std::time::Instant;
 use std::{env, fs};
 
@@ -45,6 +46,9 @@ fn main() {
     }
     if wants("rejudge") {
         rejudge();
+    }
+    if wants("placeholders") {
+        placeholders();
     }
     if wants("scale") {
         scale();
@@ -119,6 +123,27 @@ fn grade_mixed_class() -> (f64, String) {
         exerciser("grade lab6-copy lab6-class --out lab6-marks").output().expect("it starts");
     assert!(output.status.success());
     (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn placeholders() {
+    write_table("table.c", "0");
+    seconds(&mut exerciser("new table --reference table.c"));
+    seconds(exerciser("record table all").stdin(Stdio::null()));
+    println!("A case with 20,000 placeholders (aim: under 2 s and 200 MB)");
+    for (what, error) in [("one line wrong", "(i == 10)"), ("every line wrong", "1")] {
+        write_table("table.c", error);
+        let check = cost(&mut exerciser("check table table.c"));
+        assert_eq!(check.status.code(), Some(1));
+        println!("  {what:32}{:9.3} s, in {} MB", check.seconds, check.megabytes);
+    }
+}
+
+/// A program that prints 20,000 floats in full, each with `error` added.
+fn write_table(file: &str, error: &str) {
+    let line = format!(r#"printf("Row %d holds %.16g\n", i, i + 1 / 7.0 + {error});"#);
+    let source =
+        format!("#include <stdio.h>\nint main(void) {{ for (int i = 0; i < 20000; i++) {line} }}");
+    fs::write(file, source).expect("the folder is ours");
 }
 
 fn scale() {

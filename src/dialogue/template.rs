@@ -19,7 +19,8 @@ impl Piece {
     fn size(&self) -> usize {
         match self {
             Self::Bytes(bytes) => bytes.len(),
-            Self::Placeholder(_) | Self::AnyLines => 0,
+            Self::Placeholder(placeholder) => placeholder.example().map_or(0, str::len),
+            Self::AnyLines => 0,
         }
     }
 }

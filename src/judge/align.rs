@@ -29,13 +29,12 @@ pub fn align(expected: &[impl Expectation], printed: &[&str], open_end: bool) ->
         .count();
     let expected = &expected[settled..];
     let printed = &printed[settled..];
-    let has_dots = expected.iter().any(Expectation::is_any_lines);
+    let cells = expected.len().saturating_mul(printed.len());
     // A `...` may reach any distance, so nothing can be settled a few lines at a time.
-    let rest = match expected.len().saturating_mul(printed.len()) {
-        ..=250_000 => cheapest(expected, printed, open_end),
-        _ if !has_dots => bit_by_bit(expected, printed),
-        ..=20_000_000 => cheapest(expected, printed, open_end),
-        _ => line_by_line(expected, printed),
+    let rest = match expected.iter().any(Expectation::is_any_lines) {
+        false if cells > 250_000 => bit_by_bit(expected, printed),
+        true if cells > 20_000_000 => line_by_line(expected, printed),
+        _ => cheapest(expected, printed, open_end),
     };
     let rest = rest.into_iter().map(|lines| lines.start + settled..lines.end + settled);
     (0..settled).map(|index| index..index + 1).chain(rest).collect()

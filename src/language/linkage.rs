@@ -21,16 +21,25 @@ const OPEN: [&str; 8] = [
 #[derive(Default)]
 pub struct Linkage {
     pub defined: BTreeSet<Symbol>,
-    /// The names of its prototypes and its `extern` variables, without any class or namespace.
-    pub declared: BTreeSet<String>,
+    /// Its prototypes and its `extern` variables.
+    declared: BTreeSet<Symbol>,
 }
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Symbol {
-    /// As it is declared: `push`.
-    pub name: String,
-    /// What tells it from its overloads and namesakes: `Stack::push(int)`.
-    signature: String,
+    name: String,
+    /// The class or the namespace that is written before it, or else the class that it is declared in.
+    owner: Option<String>,
+    /// Those of its parameters, as they are written.
+    types: Vec<String>,
+}
+
+impl Symbol {
+    /// Whether this definition could be that of `declared`, however the types are spelt. A
+    /// namespace is written before a definition, and not before its declaration.
+    fn could_define(&self, declared: &Self) -> bool {
+        self.name == declared.name && (declared.owner.is_none() || self.owner == declared.owner)
+    }
 }
 
 impl Linkage {
@@ -57,19 +66,22 @@ impl Linkage {
                 _ => is_function || has_storage(source, node, "extern"),
             };
             if only_declares {
-                self.declared.insert(symbol.name);
+                let owner = class_around(source, node);
+                self.declared.insert(Symbol { owner, ..symbol });
             } else if is_at_top && !is_static {
                 self.defined.insert(symbol);
             }
         }
     }
 
-    /// The first of `other`'s symbols that this declares and does not define.
-    pub fn first_wanted_from<'a>(&self, other: &'a Self) -> Option<&'a Symbol> {
-        other
-            .defined
-            .iter()
-            .find(|it| self.declared.contains(&it.name) && !self.defined.contains(it))
+    /// The names that this declares and does not define, and that `other` does define.
+    pub fn wanted_from<'a>(&'a self, other: &'a Self) -> impl Iterator<Item = &'a str> {
+        let lacking = self.declared.iter().filter(|declared| {
+            !self.defined.iter().any(|it| it.could_define(declared) && it.types == declared.types)
+        });
+        let wanted =
+            lacking.filter(|declared| other.defined.iter().any(|it| it.could_define(declared)));
+        wanted.map(|declared| declared.name.as_str())
     }
 
     pub fn clashes_with(&self, other: &Self) -> bool {
@@ -80,6 +92,11 @@ impl Linkage {
 fn has_storage(source: &Source, declaration: Node<'_>, word: &str) -> bool {
     let mut parts = children(declaration).into_iter();
     parts.any(|part| part.kind() == "storage_class_specifier" && source.text_of(part) == word)
+}
+
+fn class_around(source: &Source, member: Node<'_>) -> Option<String> {
+    let body = member.parent().filter(|parent| parent.kind() == "field_declaration_list")?;
+    source.field(body.parent()?, "name").map(str::to_owned)
 }
 
 /// It also says whether that is a function.
@@ -94,9 +111,11 @@ fn symbol(source: &Source, mut declarator: Node<'_>) -> (Symbol, bool) {
     }
     let whole = source.text_of(declarator).replace(char::is_whitespace, "");
     let types = parameters.into_iter().flat_map(children).filter_map(|it| source.field(it, "type"));
-    let types: Vec<_> = types.filter(|&name| name != "void").collect();
-    let name = whole.rsplit("::").next().unwrap_or_default().to_owned();
-    (Symbol { name, signature: format!("{whole}({})", types.join(",")) }, parameters.is_some())
+    let types =
+        types.filter(|&name| name != "void").map(|name| name.replace("std::", "")).collect();
+    let mut parts = whole.rsplit("::").map(str::to_owned);
+    let name = parts.next().unwrap_or_default();
+    (Symbol { name, owner: parts.next(), types }, parameters.is_some())
 }
 
 #[cfg(test)]
@@ -109,7 +128,7 @@ mod tests {
     fn link(first: &str, second: &str) -> (Option<String>, bool) {
         let [first, second] =
             [first, second].map(|text| Linkage::of([&Source::new(text.as_bytes(), Cpp.grammar())]));
-        (first.first_wanted_from(&second).map(|it| it.name.clone()), first.clashes_with(&second))
+        (first.wanted_from(&second).next().map(str::to_owned), first.clashes_with(&second))
     }
 
     #[test]
@@ -130,6 +149,8 @@ mod tests {
     #[test]
     fn an_old_copy_or_a_stray_file_is_not() {
         assert_eq!(link("int f(); int f() {}", "int f() {}"), (None, true));
+        assert_eq!(link("class A { void f(); }; void A::f() {}", "void B::f() {}"), (None, false));
+        assert_eq!(link("int f(int); int f(int) {}", "int f(double) {}"), (None, false));
         assert_eq!(link("int f();", "static int f() {}"), (None, false));
         assert_eq!(link("int main() { int i; }", "int i;"), (None, false));
     }

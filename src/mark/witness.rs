@@ -1,11 +1,11 @@
 //! Whose fault a failure is. A zero is the student's only if the same thing works for the reference,
 //! on this machine, now.
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::assignment::Assignment;
-use crate::build::{Built, Executable, NotBuilt, Plan, Reference};
+use crate::build::{Executable, NotBuilt, Plan, Reference};
 use crate::diagnose::what_happened;
 use crate::dialogue::Outcome;
 use crate::error::{Error, Result};
@@ -15,18 +15,19 @@ use crate::results::Played;
 use crate::sys::{FREE_SOME_SPACE, Launcher};
 use crate::text::quote;
 
-/// The reference, which is built and run only when a student's failure could be the machine's.
+/// The reference, which is built and run only when a student's failure could be the machine's. Only
+/// what has worked is remembered, since a fault may pass.
 pub struct Witness {
-    /// For each program. `None` if the assignment has no reference.
-    builds: Vec<OnceLock<Result<Option<Built>>>>,
-    /// How each case has gone for it, with each seed.
-    runs: Mutex<BTreeMap<(String, u32), Result<()>>>,
+    /// For each program.
+    built: Vec<OnceLock<Executable>>,
+    /// The cases that it has got through, each with its seed.
+    passed: Mutex<BTreeSet<(String, u32)>>,
 }
 
 impl Witness {
     pub fn new(assignment: &Assignment) -> Self {
-        let builds = assignment.programs.iter().map(|_| OnceLock::new()).collect();
-        Self { builds, runs: Mutex::default() }
+        let built = assignment.programs.iter().map(|_| OnceLock::new()).collect();
+        Self { built, passed: Mutex::default() }
     }
 
     /// After a student's build of this program has failed.
@@ -58,12 +59,12 @@ impl Witness {
     ) -> Result<()> {
         let key = (case.to_owned(), seed);
         let is_short_of_disk = is_short_of_disk(assignment, launcher);
-        if let Some(known) = self.runs().get(&key).filter(|_| !is_short_of_disk) {
-            return known.clone();
+        if self.passed().contains(&key) && !is_short_of_disk {
+            return Ok(());
         }
         let Some(Ok(reference)) = self.build(assignment, program, launcher)? else { return Ok(()) };
         let played = play(reference)?;
-        let verdict = if is_short_of_disk && played.judgement.share == Share::NONE {
+        if is_short_of_disk && played.judgement.share == Share::NONE {
             Err(Error::harness("the disk is nearly full, and the reference fails too")
                 .help(FREE_SOME_SPACE))
         } else if could_not_run(&played) {
@@ -74,27 +75,28 @@ impl Witness {
             Err(Error::harness(message)
                 .help(format!("install what it needs, or raise [limits]; `exerciser verify` shows more of the case `{case}`")))
         } else {
+            self.passed().insert(key);
             Ok(())
-        };
-        self.runs().insert(key, verdict.clone());
-        verdict
+        }
     }
 
+    /// `None` if the assignment has no reference.
     fn build(
         &self,
         assignment: &Assignment,
         program: usize,
         launcher: &Launcher,
-    ) -> Result<Option<&Built>> {
-        let built = self.builds[program].get_or_init(|| {
-            let Some(reference) = Reference::find(assignment, launcher)? else { return Ok(None) };
-            Plan::new(assignment, program, &reference.submission)?.build(launcher).map(Some)
-        });
-        built.as_ref().map(Option::as_ref).map_err(Error::clone)
+    ) -> Result<Option<std::result::Result<&Executable, NotBuilt>>> {
+        if let Some(executable) = self.built[program].get() {
+            return Ok(Some(Ok(executable)));
+        }
+        let Some(reference) = Reference::find(assignment, launcher)? else { return Ok(None) };
+        let built = Plan::new(assignment, program, &reference.submission)?.build(launcher)?;
+        Ok(Some(built.map(|executable| self.built[program].get_or_init(|| executable))))
     }
 
-    fn runs(&self) -> MutexGuard<'_, BTreeMap<(String, u32), Result<()>>> {
-        self.runs.lock().unwrap_or_else(PoisonError::into_inner)
+    fn passed(&self) -> MutexGuard<'_, BTreeSet<(String, u32)>> {
+        self.passed.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 

@@ -116,9 +116,7 @@ fn top_folder<'a>(first: &Chosen<'a>) -> &'a Path {
 /// Every file, each with its path in the build.
 fn whole(submission: &Submission) -> Vec<(String, PathBuf)> {
     let files = submission.candidates().iter();
-    files
-        .filter_map(|file| within(file.path.ancestors().nth(file.depth + 1)?, &file.path))
-        .collect()
+    files.filter_map(|file| within(file.top(), &file.path)).collect()
 }
 
 /// The other files that go with `first`, the nearest first, each with its path in the build.

@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
     fn find_elsewhere(&self, included: &str, folder: &Path) -> Option<PathBuf> {
         let included = in_lower_case(included.replace('\\', "/").as_ref());
         let exact = tidied(&in_lower_case(folder).join(&included));
-        let all = self.submission.paths();
+        let all = self.submission.own_paths();
         let mut found: Vec<_> = all.iter().filter(|path| in_lower_case(path) == exact).collect();
         if found.is_empty() && is_header(&file_name(&included)) {
             found.extend(all.iter().filter(|path| in_lower_case(path).ends_with(&included)));

@@ -36,6 +36,13 @@ pub struct Candidate {
     pub named: bool,
 }
 
+impl Candidate {
+    /// The folder that it was found by searching.
+    pub fn top(&self) -> &Path {
+        self.path.ancestors().nth(self.depth + 1).unwrap_or(Path::new(""))
+    }
+}
+
 /// A search of a folder stops here, so that one run from a home folder stays quick.
 const MOST_ENTRIES: usize = 5000;
 const DEEPEST: usize = 8;
@@ -81,6 +88,13 @@ impl Submission {
     /// Every file that might be a source.
     pub fn paths(&self) -> Vec<&Path> {
         self.candidates().iter().map(|file| file.path.as_path()).collect()
+    }
+
+    /// Those that may be built without being asked for. An assignment's own folder has none.
+    pub(super) fn own_paths(&self) -> Vec<&Path> {
+        let own =
+            self.candidates().iter().filter(|it| it.named || !it.top().join(MANIFEST).exists());
+        own.map(|file| file.path.as_path()).collect()
     }
 
     pub(super) fn candidates(&self) -> &[Candidate] {

@@ -8,13 +8,13 @@ use super::named::Submission;
 use super::sources::{Sources, parse_file};
 use crate::assignment::Program;
 use crate::files::file_name;
-use crate::language::{self, Linkage, Parsed, is_c_unit};
+use crate::language::{self, Linkage, Parsed, Source, is_c_unit};
 
 /// The nearest are looked into.
 const MOST_SPARE: usize = 100;
 
-/// A file that defines something which `sources` only declare. If two different files do, and it is
-/// used, neither is taken.
+/// A file that defines something which `sources` use and only declare. If two different files do,
+/// neither is taken.
 pub fn next_needed<'a>(
     sources: &Sources,
     program: &Program,
@@ -30,7 +30,8 @@ pub fn next_needed<'a>(
     });
     let provided: Vec<_> = provided.collect();
     let all = sources.parsed().chain(provided.iter().map(Arc::as_ref));
-    let built = Linkage::of(all.map(|parsed| &parsed.source));
+    let all: Vec<_> = all.map(|parsed| &parsed.source).collect();
+    let built = Linkage::of(all.iter().copied());
 
     let mut needed = Vec::new();
     for path in spare {
@@ -38,16 +39,14 @@ pub fn next_needed<'a>(
         let linkage = Linkage::of([&parsed.source]);
         if !parsed.has_main()
             && !built.clashes_with(&linkage)
-            && built.first_wanted_from(&linkage).is_some()
+            && built.wanted_from(&linkage).any(|name| is_used(&all, name))
         {
             needed.push(Unit { path, parsed, linkage });
         }
     }
     let Some(first) = needed.first() else { return Ok(None) };
     let rivals = needed.iter().filter(|other| first.is_rival_of(other));
-    let is_used =
-        built.first_wanted_from(&first.linkage).is_some_and(|it| mentions(sources, &it.name) > 1);
-    if rivals.clone().next().is_none() || !is_used {
+    if rivals.clone().next().is_none() {
         return Ok(Some(first.path));
     }
     let candidates = [first].into_iter().chain(rivals).map(|unit| unit.path.display().to_string());
@@ -67,9 +66,10 @@ impl Unit<'_> {
     }
 }
 
-fn mentions(sources: &Sources, name: &str) -> usize {
-    let tokens = sources.parsed().flat_map(|parsed| parsed.source.tokens());
-    tokens.filter(|token| token.text == name).count()
+/// Its declaration names it once. An operator is used without its name.
+fn is_used(sources: &[&Source], name: &str) -> bool {
+    let tokens = sources.iter().flat_map(|source| source.tokens());
+    name.starts_with("operator") || tokens.filter(|token| token.text == name).count() > 1
 }
 
 /// The files in the program's language that are not built with it, and are no copy of the course's.
@@ -81,7 +81,7 @@ pub fn spare_units<'a>(
     let Some(language) = program.language.filter(|_| sources.c_extension().is_some()) else {
         return Vec::new();
     };
-    let mut paths = submission.paths();
+    let mut paths = submission.own_paths();
     paths.retain(|path| {
         let name = file_name(path);
         is_c_unit(&name)

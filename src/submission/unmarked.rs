@@ -1,7 +1,5 @@
 //! The student's files that were not marked, and that they may have meant to be.
 
-use std::path::Path;
-
 use super::named::{Candidate, Submission};
 use super::sources::{LARGEST, SourceFile, Sources};
 use super::units::spare_units;
@@ -39,8 +37,7 @@ pub fn left_out(sources: &Sources, program: &Program, submission: &Submission) -
 
 /// Its path within the submission.
 fn shown(file: &Candidate) -> String {
-    let top = file.path.ancestors().nth(file.depth + 1).unwrap_or(Path::new(""));
-    tidied(file.path.strip_prefix(top).unwrap_or(&file.path)).display().to_string()
+    tidied(file.path.strip_prefix(file.top()).unwrap_or(&file.path)).display().to_string()
 }
 
 /// In lower case, and without what browsers, file managers and students add to a copy's name.

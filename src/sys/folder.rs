@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 
 use super::spawn_lock;
 use crate::error::{Error, Result};
-use crate::files::entries;
+use crate::files::{entries, stays_inside};
+use crate::text::quote;
 
 /// What each file or folder counts as at least, so that a cap on bytes caps their number too.
 const SMALLEST: u64 = 16 * 1024;
@@ -41,6 +42,12 @@ impl Scratch {
     /// Adds a file, before any program has run here. The program may change it and run it, as
     /// whichever user: no one else can get as far as this folder.
     pub fn put(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        if !stays_inside(name.trim_start_matches("./")) {
+            return Err(Error::harness(format!(
+                "{} is no path within a scratch folder",
+                quote(name)
+            )));
+        }
         let path = self.path.join(name);
         spawn_lock::while_writing(|| {
             fs::create_dir_all(path.parent().unwrap_or(&self.path))?;

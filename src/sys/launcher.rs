@@ -117,7 +117,12 @@ impl Launcher {
         if let Some(sandbox) = self.config.sandbox.as_ref().filter(|_| self.config.is_watchful) {
             readable.extend(sandbox.readable().iter().chain(&order.readable).map(PathBuf::from));
         }
-        Grants { folder: order.folder.clone().into(), readable, own_terminal: order.own_terminal }
+        Grants {
+            folder: order.folder.clone().into(),
+            readable,
+            own_terminal: order.own_terminal,
+            largest_file: order.limits.disk,
+        }
     }
 
     /// A second launcher, for a program that runs beside this one's.

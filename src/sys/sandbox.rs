@@ -131,6 +131,8 @@ pub struct Grants {
     /// These are listed only for a run that is watched.
     pub readable: Vec<PathBuf>,
     pub own_terminal: bool,
+    /// In bytes.
+    pub largest_file: u64,
 }
 
 /// What is in force. Each has been tried, and not only asked about.

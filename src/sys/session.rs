@@ -334,11 +334,13 @@ impl<'a> Session<'a> {
             let listener = self.launcher.listener.map(AsFd::as_fd);
             let files = [listener, Some(self.launcher.socket.as_fd()), stdout, stderr];
             let [notified, others @ ..] = os::wait_for(files, Some(Duration::from_millis(2)))?;
-            self.noticed = match notified {
-                _ if others.contains(&true) => break,
-                true => self.decide_call()?,
-                false => self.look()?.filter(|event| matches!(event, Event::Ended(_))),
-            };
+            self.noticed = self.look()?.filter(|event| matches!(event, Event::Ended(_)));
+            if others.contains(&true) {
+                break;
+            }
+            if notified && self.noticed.is_none() {
+                self.noticed = self.decide_call()?;
+            }
         }
         Ok(!self.terminal()?.has_unread_input()? || !self.terminal()?.withdraw(keys)?)
     }

@@ -159,9 +159,7 @@ fn fifty_megabytes_go_in_and_out_through_pipes() {
 fn every_float_in_full_gets_a_tolerance_and_any_other_long_one_a_note() {
     let desk = Desk::new();
     let program = |first: &str, scale: &str| {
-        format!(
-            r#"{first} for (int i = 1; i <= 3000; i++) printf("%d: %.16g\n", i, i / 7.0 * {scale});"#
-        )
+        format!(r#"{first} for (int i = 1; i <= 9000; i++) printf("%.16g\n", i / 7.0 * {scale});"#)
     };
     desk.write_main("model.c", &program(r#"puts("6.557438524302 0.1234567");"#, "1"));
     desk.exerciser("new hw --reference model.c").assert().success();

@@ -76,7 +76,7 @@ impl Listener {
                 self.release(held)?;
             }
             libc::SYS_truncate => {
-                self.finish(held, stand_ins::truncate(&in_proc, arguments, &grants.folder))?
+                self.finish(held, stand_ins::truncate(&in_proc, arguments, grants))?
             }
             libc::SYS_utimensat => {
                 self.finish(held, stand_ins::set_times(&in_proc, arguments, &grants.folder))?

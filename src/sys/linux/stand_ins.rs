@@ -13,6 +13,7 @@ use rustix::io::{Errno, Result};
 
 use super::inspect::{memory, path_at, path_of};
 use crate::sys::folder;
+use crate::sys::sandbox::Grants;
 
 /// For `chmod`, which a build needs only so that it can run what it made. The call's arguments are
 /// never looked at, and no link is followed.
@@ -28,8 +29,11 @@ pub fn make_runnable(folder: &Path) {
     });
 }
 
-pub fn truncate(thread: &Path, [path, length, ..]: [u64; 6], folder: &Path) -> Result<()> {
-    ftruncate(open_own(thread, libc::AT_FDCWD, path, OFlags::WRONLY, folder)?, length)
+pub fn truncate(thread: &Path, [path, length, ..]: [u64; 6], grants: &Grants) -> Result<()> {
+    if length > grants.largest_file {
+        return Err(Errno::FBIG);
+    }
+    ftruncate(open_own(thread, libc::AT_FDCWD, path, OFlags::WRONLY, &grants.folder)?, length)
 }
 
 /// For `utimensat`, with which `touch` and a copy set a file's times.

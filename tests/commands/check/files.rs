@@ -57,11 +57,33 @@ fn a_file_is_built_for_what_it_defines_and_a_stray_one_is_not() {
 
 #[test]
 fn a_file_that_only_seemed_needed_spoils_nothing() {
-    let main = main_including("<stdlib.h>\nint unused(void);\nint twice(int n) { return 2 * n; }");
+    let unused = "int unused(void);\n#if 0\nint x = unused();\n#endif\n";
+    let main = main_including(&format!("<stdlib.h>\n{unused}{TWICE}"));
     assert_eq!(
         check(&[("main.c", &main), ("draft.c", "int unused(void) { return x; }")]).outcomes(),
         "pass"
     );
+}
+
+#[test]
+fn folders_that_are_named_apart_are_built_together_and_only_read() {
+    let desk = Desk::with_assignment("", &[EIGHT]);
+    desk.write("src/main.c", main_including("\"a.h\"")).write("src/a.h", PROTOTYPE);
+    desk.write("lib/sums.c", TWICE).shell("chmod 700 lib");
+    assert_eq!(desk.check(&format!("hw src {}", desk.path("lib").display())).outcomes(), "pass");
+    desk.shell("ls -ld lib | grep '^drwx------'");
+}
+
+#[test]
+fn nothing_is_taken_from_within_an_assignments_own_folder() {
+    let desk = Desk::with_assignment("", &[EIGHT]);
+    desk.write("hw/model/twice.h", TWICE).write("hw/model/sums.c", TWICE);
+    for rest in ["\"twice.h\"", "\"model/twice.h\"", "<stdlib.h>\nint twice(int n);"] {
+        assert_eq!(
+            desk.write("hw/main.c", main_including(rest)).check("hw hw").outcomes(),
+            "build blocked"
+        );
+    }
 }
 
 #[test]

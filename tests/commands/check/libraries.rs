@@ -50,6 +50,7 @@ fn c_has_temporary_files_and_may_change_its_own() {
         struct stat found;
         fclose(fopen("a", "w"));
         if (fgetc(file) != 'x' || truncate("a", 3) || utime("a", &times) || nice(1) < 0) abort();
+        if (truncate("a", 1L << 40) == 0) abort();
         if (system("touch b && cp -p a c") || stat("c", &found) || found.st_size != 3 || found.st_mtime != 2) abort()"#));
 }
 
