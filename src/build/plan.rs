@@ -5,14 +5,16 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::Path;
 
+use regex::bytes::Regex;
+
 use super::compiler::STUDENTS_MAIN;
-use super::executable::{Built, NotBuilt};
+use super::executable::{Built, Executable, NotBuilt};
 use super::{command, compiler, pin, recipe, renames};
 use crate::assignment::{Assignment, Build, CourseFile, Program};
 use crate::error::Result;
 use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Chance, is_header, with_return_from_main};
+use crate::language::{Chance, is_header, seeds_from_clock, with_return_from_main};
 use crate::submission::{Form, SourceFile, Sources, Submission, select};
 use crate::sys::{Launcher, ReadAccess, Tool};
 use crate::text::{encode, pattern, without_bom};
@@ -22,6 +24,7 @@ pub struct Plan<'a> {
     /// An index into the assignment's programs.
     pub index: usize,
     material: Material<'a>,
+    pins_rand: bool,
     pub submission: &'a Submission,
 }
 
@@ -48,7 +51,7 @@ impl<'a> Plan<'a> {
                 Material::Command { words, folder: folder.as_deref() }
             }
         };
-        Ok(Self { assignment, index, material, submission })
+        Ok(Self { assignment, index, material, pins_rand: assignment.pin_rand, submission })
     }
 
     pub fn program(&self) -> &'a Program {
@@ -85,6 +88,19 @@ impl<'a> Plan<'a> {
             }
         };
         Ok(self.finish(built))
+    }
+
+    /// A program that seeds `rand()` from the clock gives the same for a whole second. This is that
+    /// program with the pin, so that other seeds can be tried at once. It is `None` for any other.
+    pub fn build_reseeded(&self, launcher: &Launcher) -> Result<Option<Executable>> {
+        let is_wanted = !self.pins_rand && self.program().recipe.is_none();
+        let sources = self
+            .sources()
+            .filter(|it| is_wanted && it.parsed().any(|it| seeds_from_clock(&it.source)));
+        let Some(sources) = sources else { return Ok(None) };
+        let pinned =
+            Self { material: Material::Sources(sources.clone()), pins_rand: true, ..*self };
+        Ok(pinned.build(launcher)?.ok())
     }
 
     fn build_sources(&self, sources: &Sources, launcher: &Launcher) -> Result<Built> {
@@ -159,7 +175,7 @@ impl<'a> Plan<'a> {
             ));
         }
         let mut is_pinned = false;
-        if self.assignment.pin_rand && all.c_extension().is_some() {
+        if self.pins_rand && all.c_extension().is_some() {
             is_pinned = Chance::in_sources(all.parsed().map(|it| &it.source)).can_be_pinned();
             all.files.push(pin::source());
         }
@@ -186,25 +202,28 @@ impl<'a> Plan<'a> {
         if let Ok(executable) = &mut built {
             let given = self.program().given.iter();
             executable.given = given.map(|file| (file.name.clone(), file.bytes.clone())).collect();
-            executable.access.own_terminal = self.names_its_terminal();
+            executable.access.own_terminal = self.names(pattern!(bytes: r"/dev/tty\b|\bctermid\b"));
+            // A variable moves a C program's stack, so only one that asks for these has them.
+            if self.names(pattern!(bytes: r#"["'$](?:USER|USERNAME|LOGNAME)\b"#)) {
+                let names = ["USER", "USERNAME", "LOGNAME"];
+                executable.variables.extend(names.map(|name| (name.to_owned(), "student".into())));
+            }
         }
         built
     }
 
-    fn names_its_terminal(&self) -> bool {
-        let terminal = pattern!(bytes: r"/dev/tty\b|\bctermid\b");
+    /// Whether the program's code holds such a name.
+    fn names(&self, name: &Regex) -> bool {
         match &self.material {
             Material::Sources(sources) => self.with_provided_files(sources).parsed().any(|it| {
-                terminal.is_match(it.source.text.as_bytes())
-                    && terminal.is_match(it.source.without_comments().as_bytes())
+                name.is_match(it.source.text.as_bytes())
+                    && name.is_match(it.source.without_comments().as_bytes())
             }),
             Material::Command { words, .. } => {
                 // An interpreter or a shell may hold the name, whatever the program does.
                 let mut own =
                     words.iter().map(Path::new).filter(|path| !Tool::at(path).is_installed);
-                own.any(|path| {
-                    read_limited(path, 100_000_000).is_ok_and(|it| terminal.is_match(&it))
-                })
+                own.any(|path| read_limited(path, 100_000_000).is_ok_and(|it| name.is_match(&it)))
             }
             Material::Nothing(_) => false,
         }

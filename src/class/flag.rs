@@ -1,5 +1,7 @@
 //! Why a TA should look at a student, whatever their total is.
 
+use jiff::civil::DateTime;
+
 use crate::results::{Doubt, Note, Results};
 
 #[derive(Debug, Clone, PartialEq)]
@@ -7,7 +9,8 @@ pub enum Flag {
     /// The LMS says that it was never submitted.
     Draft,
     /// It is late, and the roster has a date for this student that may be their own deadline.
-    MayHaveOwnDeadline,
+    /// One that cannot be read is as late as can be.
+    MayHaveOwnDeadline(DateTime),
     /// The entry has this name, which is not its owner's, and the roster shows no such group.
     MayBeGroupWork(String),
     /// Nothing was handed in, and there is such an entry.

@@ -33,6 +33,7 @@ pub struct SheetRow<'a> {
     /// The file and the line.
     pub place: String,
     pub id: &'a str,
+    pub name: &'a str,
     pub comment: &'a str,
     /// Those that are filled in.
     pub numbers: Vec<(&'a NumberColumn, &'a str)>,
@@ -56,6 +57,7 @@ impl<'a> Sheet<'a> {
 
     /// `is_student` says whether some text is the id of anyone in the class.
     pub fn rows(&self, is_student: impl Fn(&str) -> bool) -> Result<Vec<SheetRow<'_>>> {
+        let name = self.table.column("name");
         let mut rows = Vec::new();
         for (line, cells) in self.table.body() {
             if cells.iter().any(|cell| self.holds_a_row(cell, &is_student)) {
@@ -66,6 +68,7 @@ impl<'a> Sheet<'a> {
             rows.push(SheetRow {
                 place: format!("{}:{line}", self.table.file),
                 id: Table::cell(cells, self.id),
+                name: Table::cell(cells, name),
                 comment: Table::cell(cells, self.comment),
                 numbers: numbers.filter(|(_, text)| !text.is_empty()).collect(),
             });
@@ -108,9 +111,12 @@ impl<'a> Sheet<'a> {
         self.numbers.iter().find_map(|&(_, at)| {
             let whole = cells.get(at)?.trim_start();
             let fraction = cells.get(at + 1)?.trim_end();
-            let is_likely = cells.len() > width
-                || self.table.column(OVERRIDE) == Some(at + 1)
-                    && ["5", "25", "50", "75"].contains(&fraction);
+            let is_usual = ["5", "25", "50", "75"].contains(&fraction);
+            let is_likely = if cells.len() > width {
+                is_usual || fraction.len() != 2 || ["33", "67"].contains(&fraction)
+            } else {
+                is_usual && self.table.column(OVERRIDE) == Some(at + 1)
+            };
             (is_likely && digits.is_match(whole) && digits.is_match(fraction))
                 .then_some((whole, fraction))
         })

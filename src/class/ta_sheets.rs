@@ -17,8 +17,8 @@ pub const SHEETS: &str = "ta";
 #[derive(Default)]
 pub struct TaSheets {
     by_id: BTreeMap<String, TaDecisions>,
-    /// A sentence for each file, column or row that holds something and counts for nothing.
-    pub unread: Vec<String>,
+    /// Of each file, column or row that counts for nothing, or may count for the wrong student.
+    pub warnings: Vec<String>,
 }
 
 impl TaSheets {
@@ -27,25 +27,38 @@ impl TaSheets {
         let mut all = Self::default();
         let columns = number_columns(assignment);
         let ids = Ids::new(students);
+        let mut ids_by_name = BTreeMap::<&str, Vec<&str>>::new();
+        for student in students.iter().filter(|student| !student.name.is_empty()) {
+            ids_by_name.entry(&student.name).or_default().push(&student.id);
+        }
         for path in contents(&out.join(SHEETS)) {
             if !is_sheet(&path) {
-                all.unread.push(format!("{} is not a CSV file, and is not read.", path.display()));
+                all.warnings
+                    .push(format!("{} is not a CSV file, and is not read.", path.display()));
                 continue;
             }
             let sheet = Sheet::read(&path, &columns)?;
-            all.unread.extend(sheet.unread_columns());
+            all.warnings.extend(sheet.unread_columns());
             for row in sheet.rows(|id| ids.find(id).is_some())? {
-                all.add(&row, ids.find(row.id))?;
+                let student = ids.find(row.id);
+                if let (Some(id), Some(named)) = (student, ids_by_name.get(row.name))
+                    && !named.contains(&id)
+                {
+                    let name = quote(row.name);
+                    all.warnings.push(format!("{}: the id is {id}, and the name {name} is another student's. The id counts.", row.place));
+                }
+                all.add(&row, student)?;
             }
         }
         Ok(all)
     }
 
     fn add(&mut self, row: &SheetRow<'_>, student: Option<&str>) -> Result<()> {
-        let SheetRow { place, id, comment, numbers } = row;
+        let SheetRow { place, id, comment, numbers, .. } = row;
         let Some(student) = student else {
             if !numbers.is_empty() || !comment.is_empty() {
-                self.unread.push(format!("{place}: nobody in the class has the id {}", quote(id)));
+                self.warnings
+                    .push(format!("{place}: nobody in the class has the id {}", quote(id)));
             }
             return Ok(());
         };

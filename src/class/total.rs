@@ -120,9 +120,16 @@ impl StudentTotal {
         let days_late =
             decisions.days_late().or_else(|| days_late(assignment.late.as_ref()?, work));
         let mut flags = work.flags.clone();
-        if days_late.unwrap_or(0) == 0 || decisions.days_late().is_some() {
-            flags.retain(|flag| *flag != Flag::MayHaveOwnDeadline);
-        }
+        let is_penalised = days_late > Some(0) && decisions.days_late().is_none();
+        let due = assignment
+            .late
+            .as_ref()
+            .and_then(|late| late.due.as_ref())
+            .map(ZonedDateTime::datetime);
+        flags.retain(|flag| match flag {
+            Flag::MayHaveOwnDeadline(date) => is_penalised && Some(*date) > due,
+            _ => true,
+        });
         flags.extend(marked.into_iter().flat_map(Flag::all_in));
 
         // A TA's marks may be given in the lab, on time, so lateness takes only from the others.

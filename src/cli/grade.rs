@@ -93,7 +93,7 @@ impl Grade {
                 grading.mark_and_write(marker)
             })?;
 
-        let mut warnings = [&intake.warnings[..], &sheets.unread].concat();
+        let mut warnings = [&intake.warnings[..], &sheets.warnings].concat();
         if store.has_lost_state && withhold && !self.withhold_hidden {
             warnings.push(LOST_STATE.to_owned());
         }

@@ -118,7 +118,11 @@ pub fn explain_doubt(doubt: &Doubt) -> String {
             format!("{} A TA must look before the total is final.", explain_refusal(refusal))
         }
         Doubt::MissingPackage(name) => {
-            format!("The program needs {}, which is not installed on this machine.", quote(name))
+            format!(
+                "The program needs {}, which is neither installed on this machine nor among its files. \
+                 Check the spelling, and that every file was handed in.",
+                quote(name)
+            )
         }
         Doubt::LittleDisk => {
             "This machine's disk was nearly full, which may be why a case failed.".to_owned()

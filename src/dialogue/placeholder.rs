@@ -89,6 +89,10 @@ impl Placeholder {
         &self.shape
     }
 
+    pub fn is_number(&self) -> bool {
+        matches!(self.kind, Kind::Number { .. })
+    }
+
     /// Whether this stands for `text`, which has matched its pattern.
     pub fn accepts(&self, text: &str) -> bool {
         let Kind::Number { value, tolerance, .. } = self.kind else { return true };

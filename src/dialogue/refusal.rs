@@ -24,7 +24,9 @@ impl Refusal {
             Self::Read(path) => SYSTEM.iter().any(|it| path.starts_with(it)) || path.ends_with('/'),
             Self::Write(path) => {
                 path.starts_with("/proc/")
-                    || ["/dev/tty", "__pycache__", "hsperfdata"].iter().any(|it| path.contains(it))
+                    || ["/dev/tty", "__pycache__", "hsperfdata", "fontconfig"]
+                        .iter()
+                        .any(|it| path.contains(it))
             }
             Self::Socket | Self::Call(_) => true,
             Self::Unseen => false,

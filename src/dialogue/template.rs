@@ -16,10 +16,14 @@ pub enum Piece {
 }
 
 impl Piece {
+    /// How many bytes a right program may be expected to print for it.
     fn size(&self) -> usize {
+        const USUAL_SIZE: usize = 10;
         match self {
             Self::Bytes(bytes) => bytes.len(),
-            Self::Placeholder(placeholder) => placeholder.example().map_or(0, str::len),
+            Self::Placeholder(placeholder) => {
+                placeholder.example().map_or(0, str::len).max(USUAL_SIZE)
+            }
             Self::AnyLines => 0,
         }
     }

@@ -71,6 +71,8 @@ struct Matcher {
     literal: Option<(String, String)>,
     /// The text of each piece, which is empty for a placeholder.
     texts: Vec<String>,
+    /// How many numbers it has, each of which takes a byte at least.
+    numbers: usize,
 }
 
 impl Matcher {
@@ -84,7 +86,11 @@ impl Matcher {
             Piece::Bytes(bytes) => decode(bytes).into_owned(),
             _ => String::new(),
         });
-        Self { texts: texts.collect(), line, literal }
+        let numbers = whole
+            .pieces()
+            .iter()
+            .filter(|it| matches!(it, Piece::Placeholder(it) if it.is_number()));
+        Self { texts: texts.collect(), numbers: numbers.count(), line, literal }
     }
 
     fn parts(&self) -> (&[Piece], &str) {
@@ -131,6 +137,9 @@ impl Matcher {
     ///
     /// `{{any}} has {{3 +- 1}}` against `Ann has 4` gives `Ann` and `4`.
     fn bind<'a>(&self, line: &'a str, fit: Fit) -> Option<Vec<&'a str>> {
+        if line.len() < self.numbers {
+            return None;
+        }
         let (parts, holes) = self.sequence(fit);
         let ranges = split(&parts, line)?;
         let values = holes.into_iter().map(|hole| &line[ranges[hole].clone()]);

@@ -128,6 +128,14 @@ pub(super) fn waits_for_a_key(call: &Call<'_>) -> bool {
     }
 }
 
+pub fn seeds_from_clock(source: &Source) -> bool {
+    let seedings = source
+        .calls()
+        .into_iter()
+        .filter(|call| ["srand", "srandom", "srand48"].contains(&call.name()));
+    seedings.flat_map(|call| source.calls_in(call.node)).any(|call| call.name() == "time")
+}
+
 /// Where a program in C or C++ gets its random numbers.
 #[derive(Debug, Default, Clone, Copy, PartialEq)]
 pub struct Chance {

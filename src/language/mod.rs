@@ -17,7 +17,7 @@ mod source;
 #[cfg(test)]
 mod tests;
 
-pub use c::{C, Chance, with_return_from_main};
+pub use c::{C, Chance, seeds_from_clock, with_return_from_main};
 pub use definition::{Language, ProgramName, Runtime, command_lines};
 pub use known::{
     ALL, find_trace, is_c_unit, is_header, is_makefile, missing_package, named, of_command,

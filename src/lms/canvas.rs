@@ -28,6 +28,20 @@ pub fn entry(top: &Top) -> Option<Entry> {
     })
 }
 
+/// A group called `Team_1` gives `team_1_4101_88001_a.c`, in which the id could be either number.
+pub fn entry_of_known_owner(top: &Top, is_known: impl Fn(&str) -> bool) -> Option<Entry> {
+    let first = entry(top)?;
+    let later = pattern!(r"^(?<name>[^. ]*?_\d+)_(?<id>\d+)_\d+_(?<file>.+)$").captures(&top.name);
+    match later.filter(|parts| is_known(&parts["id"]) && !is_known(&first.ids[0])) {
+        Some(parts) => {
+            let label = format!("{}_{}", &parts["name"], &parts["id"]);
+            let entry = Entry::new(Origin::Canvas, &label, &parts["id"], &parts["name"]);
+            Some(Entry { items: top.items_as(&parts["file"]), ..entry })
+        }
+        None => Some(first),
+    }
+}
+
 pub fn is_gradebook(table: &Table) -> bool {
     let keys: Vec<_> = table.headings().iter().map(|heading| Table::key(heading)).collect();
     let keys: Vec<_> = keys.iter().map(String::as_str).collect();

@@ -33,7 +33,9 @@ pub fn read_download(items: Vec<Item>, expected: &Expected, lookup: &Lookup) -> 
         .unwrap_or(Class { tops: outer, ignored: Vec::new() });
     let origin = origin(&tops, expected);
     let mut entries = match origin {
-        Origin::Canvas => take_entries(&mut tops, canvas::entry),
+        Origin::Canvas => {
+            take_entries(&mut tops, |top| canvas::entry_of_known_owner(top, |id| lookup.knows(id)))
+        }
         Origin::Moodle => take_entries(&mut tops, moodle::entry),
         Origin::Gradescope => gradescope::take_entries(&mut tops)?,
         Origin::Plain => Vec::new(),
@@ -141,7 +143,7 @@ fn holds_work(top: &Top, expected: &Expected) -> bool {
 }
 
 /// Takes out the tops that `read` understands, and joins those that have one owner.
-fn take_entries(tops: &mut Vec<Top>, read: fn(&Top) -> Option<Entry>) -> Vec<Entry> {
+fn take_entries(tops: &mut Vec<Top>, read: impl Fn(&Top) -> Option<Entry>) -> Vec<Entry> {
     let mut entries = BTreeMap::<_, Entry>::new();
     tops.retain(|top| {
         let Some(part) = read(top) else { return true };

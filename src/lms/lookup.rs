@@ -29,6 +29,7 @@ const ACCENTED: [&str; 11] = [
 enum Key {
     /// The number that the roster's LMS gives them.
     Number,
+    /// Each of their groups, as the roster writes it, in lower case.
     Group,
     Id,
     /// In any letter case and without leading zeros, or an email address without its domain.
@@ -104,14 +105,17 @@ impl Lookup {
         }
         let by_name = self.find(Key::Name, letters(&entry.name));
         let is_own_roster = self.origin == Some(entry.origin);
-        let is_someone_elses = by_id.iter().all(|&place| self.contradicts(place, &entry.name));
-        let is_misnumbered = entry.origin == Origin::Moodle && is_someone_elses;
+        let names_another = !by_name.is_empty() && by_name.is_disjoint(&by_id);
+        let is_someone_elses =
+            names_another || by_id.iter().all(|&place| self.contradicts(place, &entry.name));
+        let is_groups = by_name.is_empty() && sounds_like_a_group(&entry.name)
+            || self.has_groups && is_someone_elses;
+        let is_moodles = entry.origin == Origin::Moodle;
         match (by_id.len(), by_name.first()) {
-            // Moodle gives a group's folder a number of the group's, which may be a student's too.
-            (1.., _) if is_misnumbered && !is_own_roster => named(by_name),
-            (1.., _) if is_misnumbered && self.may_be_a_group(&entry.name) => {
-                Owners::Unsure([].into())
-            }
+            // Moodle's numbers are those of one assignment, and a group's may be a student's too.
+            (1.., _) if is_moodles && is_someone_elses && !is_own_roster => named(by_name),
+            (1.., _) if is_moodles && names_another => Owners::Unsure(&by_id | &by_name),
+            (1.., _) if is_moodles && is_groups => Owners::Unsure([].into()),
             // An LMS agrees with its own roster, so there a namesake with another number is another
             // person.
             (0, _) if is_own_roster => Owners::Unsure(by_id),
@@ -142,51 +146,58 @@ impl Lookup {
 
     /// `None` unless the entry is named for a group. Canvas gives such work one member's id.
     fn group(&self, entry: &Entry, by_id: &BTreeSet<usize>) -> Option<Owners> {
-        let key = letters(&entry.name);
-        let members = self.find(Key::Group, key.clone());
-        let namesakes = self.find(Key::Name, key.clone());
-        let is_a_group = match entry.origin {
-            Origin::Moodle => namesakes.is_disjoint(by_id),
-            Origin::Canvas => namesakes.is_disjoint(by_id) && members.is_superset(by_id),
-            Origin::Plain | Origin::Gradescope => false,
-        };
-        if members.is_empty() || !is_a_group {
-            None
-        } else if self.groups[&key].len() == 1
-            && (namesakes.is_empty() || self.origin == Some(entry.origin))
-        {
-            Some(Owners::ById(members))
-        } else {
-            Some(Owners::Unsure(&members | &namesakes))
+        let namesakes = self.find(Key::Name, letters(&entry.name));
+        let mut groups: Vec<_> = self.groups.get(&letters(&entry.name))?.iter().collect();
+        match entry.origin {
+            _ if !namesakes.is_disjoint(by_id) => return None,
+            Origin::Moodle => {
+                let name = entry.name.to_lowercase();
+                if groups.iter().any(|group| moodle::in_folder_name(group) == name) {
+                    groups.retain(|group| moodle::in_folder_name(group) == name);
+                }
+            }
+            Origin::Canvas => groups.retain(|group| self.members(group).is_superset(by_id)),
+            Origin::Plain | Origin::Gradescope => return None,
+        }
+        let members: BTreeSet<_> = groups.iter().flat_map(|group| self.members(group)).collect();
+        match groups.len() {
+            0 => None,
+            1 if namesakes.is_empty() || self.origin == Some(entry.origin) => {
+                Some(Owners::ById(members))
+            }
+            _ => Some(Owners::Unsure(&members | &namesakes)),
         }
     }
 
-    /// Whether `name` has no word of this student's. Other scripts may be mangled in a zip, and a
-    /// name that is hidden from markers is `Participant` or `anon`, so those say nothing.
-    fn contradicts(&self, place: usize, name: &str) -> bool {
-        let name = letters(name);
-        let mut own = words(&self.names[place]);
-        own.retain(|word| word.len() > 1 && word.is_ascii());
-        !own.is_empty()
-            && !["participant", "anon"].contains(&&*name)
-            && own.iter().all(|word| !name.contains(word))
+    fn members(&self, group: &str) -> BTreeSet<usize> {
+        self.find(Key::Group, group.to_owned())
     }
 
-    fn may_be_a_group(&self, name: &str) -> bool {
-        self.has_groups || pattern!(r"(?i)[0-9]|team|gr[ou]+e?p|[eé]quip|pair").is_match(name)
+    /// Whether `name` has no word of this student's. A zip may mangle letters that are not ASCII, and
+    /// a name that is hidden from markers is `Participant` or `anon`, so those say nothing.
+    fn contradicts(&self, place: usize, name: &str) -> bool {
+        let mut own = [words(&self.names[place]), words(&only_ascii(&self.names[place]))].concat();
+        own.retain(|word| word.len() > 1 && word.is_ascii());
+        let forms = [letters(name), letters(&only_ascii(name))];
+        !own.is_empty()
+            && !["participant", "anon"].contains(&&*forms[0])
+            && own.iter().all(|word| forms.iter().all(|name| !name.contains(word)))
     }
 
     /// Whether the LMS may have named this student's entry for a group that the roster lacks.
     pub fn may_be_unknown_group(&self, entry: &Entry, place: usize) -> bool {
         let name = letters(&entry.name);
+        let own = words(&self.names[place]);
+        // A group may be named for all of its members, and a middle name is shorter than that.
+        let has_more = name.len() > own.concat().len() + 6;
         let is_unlike = match entry.origin {
             Origin::Canvas => {
-                name != "anon" && words(&self.names[place]).iter().any(|word| !name.contains(word))
+                name != "anon" && (has_more || own.iter().any(|word| !name.contains(word)))
             }
             Origin::Moodle => self.contradicts(place, &entry.name),
             Origin::Plain | Origin::Gradescope => false,
         };
-        is_unlike && !self.find(Key::Group, name).contains(&place)
+        is_unlike && self.group(entry, &self.by_id(entry)).is_none()
     }
 
     /// `form` makes each of the entry's ids into the text that `key` is stored with.
@@ -197,6 +208,15 @@ impl Lookup {
     fn find(&self, key: Key, text: String) -> BTreeSet<usize> {
         self.students.get(&(key, text)).cloned().unwrap_or_default()
     }
+}
+
+fn sounds_like_a_group(name: &str) -> bool {
+    pattern!(r"(?i)\b(?:team|groupe?|grupp[eo]|grupo|groep|[eé]quip[eo]|pair)(?:\b|[0-9])")
+        .is_match(name)
+}
+
+fn only_ascii(name: &str) -> String {
+    name.chars().filter(char::is_ascii).collect()
 }
 
 fn named(mut places: BTreeSet<usize>) -> Owners {
@@ -214,8 +234,8 @@ fn group_keys(group: &str) -> [String; 2] {
 
 /// Everything that a student can be looked up by.
 fn keys(student: &Student, details: &Details) -> Vec<(Key, String)> {
-    let groups = details.groups.iter().flat_map(|group| group_keys(group));
-    let mut keys: Vec<_> = groups.map(|group| (Key::Group, group)).collect();
+    let mut keys: Vec<_> =
+        details.groups.iter().map(|group| (Key::Group, group.to_lowercase())).collect();
     if let Some(number) = details.ids.first() {
         keys.push((Key::Number, normalised(number)));
     }
@@ -317,6 +337,7 @@ Participant 15,Ed Quill,Team 12,
         assert_eq!(owners(TEAMS, Origin::Moodle, "13", "Team A"), Owners::ById([0, 3].into()));
         assert_eq!(owners(TEAMS, Origin::Moodle, "11", "RD 12"), Owners::ById([1].into()));
         assert_eq!(owners(TEAMS, Origin::Moodle, "11", "Team 1.2"), Owners::ById([2].into()));
+        assert_eq!(owners(TEAMS, Origin::Moodle, "11", "Team 12"), Owners::ById([4].into()));
         let in_german = TEAMS.replace("Group", "Gruppe");
         assert_eq!(owners(&in_german, Origin::Moodle, "13", "Team A"), Owners::ById([0, 3].into()));
     }
@@ -332,6 +353,11 @@ Participant 15,Ed Quill,Team 12,
         }
         assert_eq!(owners(TEAMS, Origin::Moodle, "13", "Team Z"), Owners::Unsure([].into()));
         assert_eq!(owners(CLASS, Origin::Moodle, "5121", "Ana Reyes"), Owners::ByName(0));
+
+        let chens = "Identifier,Full name,Grade\nP 1,Ana Chen,\nP 2,Bo Chen,\nP 3,José García,\n";
+        assert_eq!(owners(chens, Origin::Moodle, "2", "Ana Chen"), Owners::Unsure([0, 1].into()));
+        assert_eq!(owners(chens, Origin::Moodle, "2", "Team Chen"), Owners::Unsure([].into()));
+        assert_eq!(owners(chens, Origin::Moodle, "3", "Jos├⌐ Garc├¡a"), Owners::ById([2].into()));
     }
 
     #[test]

@@ -10,7 +10,7 @@ use super::lookup::{Lookup, Owners};
 use super::moodle::Standing;
 use super::roster::Roster;
 use crate::class::{Flag, Student, StudentWork, Work};
-use crate::text::quote;
+use crate::text::{count, quote};
 
 /// What one student on the roster may have handed in.
 #[derive(Clone, Default)]
@@ -62,6 +62,22 @@ impl<'a> Matches<'a> {
             }
         }
         Self { claims, unmatched, contested, roster, lookup }
+    }
+
+    /// Canvas does not say who is in a group, so a TA should see what was made of the roster.
+    pub fn warning_of_groups(&self) -> Option<String> {
+        let mut members = BTreeMap::<_, usize>::new();
+        for entry in self.claims.iter().flat_map(|claims| &claims.own) {
+            *members.entry(&entry.label).or_default() +=
+                usize::from(entry.origin == Origin::Canvas);
+        }
+        members.retain(|_, members| *members > 1);
+        let (largest, size) = members.iter().max_by_key(|(_, size)| **size)?;
+        Some(format!(
+            "The work of {} went to every student for whom the roster has that group's name. The largest, {}, went to {size}.",
+            count(members.len(), "group"),
+            quote(largest)
+        ))
     }
 
     /// Whether any entry is, or could be, the work of someone on the roster.

@@ -71,8 +71,8 @@ pub fn intake(
     let contested = matches.contested.iter();
     ignored.extend(contested.map(|entry| format!("{}, which fits several students", entry.label)));
     let students_work = matches.students_work(&expected);
-    let warnings =
-        roster.and_then(|roster| roster.other_deadline(assignment)).into_iter().collect();
+    let other_deadline = roster.and_then(|roster| roster.other_deadline(assignment));
+    let warnings = other_deadline.into_iter().chain(matches.warning_of_groups()).collect();
     Ok(Intake { kind, students_work, ignored, warnings })
 }
 

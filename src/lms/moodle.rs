@@ -1,5 +1,7 @@
 //! Moodle: the names in its download, and the columns of its grading worksheet.
 
+use jiff::civil::DateTime;
+
 use super::dates;
 use super::entry::{Entry, Origin, Top};
 use crate::assignment::Marks;
@@ -32,7 +34,7 @@ pub fn participant(cell: &str) -> Option<&str> {
 
 /// A group's name as Moodle puts it in a folder's.
 pub fn in_folder_name(group: &str) -> String {
-    group.replace(|c| r#"&<>"`|':\/"#.contains(c), "")
+    group.replace('_', " ").replace(|c| r#"&<>"`|':\/"#.contains(c), "").trim().to_owned()
 }
 
 /// What a worksheet's row says of a student's submission.
@@ -74,10 +76,11 @@ impl Worksheet {
 
         let before_grade = &cells[..self.grade.min(cells.len())];
         let is_in_english = table.column("Identifier").is_some() && table.column("Grade").is_some();
-        let has_unread_date = if is_in_english {
-            own_deadline.is_some() && due.is_none()
+        let other_date = if is_in_english {
+            (own_deadline.is_some() && due.is_none()).then_some(DateTime::MAX)
         } else {
-            before_grade.iter().any(|cell| dates::read(cell).is_some())
+            let before_times = cells.iter().take(self.handed_in.unwrap_or(self.grade));
+            before_times.filter_map(|cell| dates::read(cell)).max()
         };
         let draft =
             pattern!(r"^(?:Draft|Entwurf|Brouillon|Borrador|Bozza|Rascunho|Concept)(?: \(| - |$)");
@@ -87,7 +90,7 @@ impl Worksheet {
             before_grade.iter().any(|cell| draft.is_match(cell))
         };
         let mut flags = Vec::from_iter(is_draft.then_some(Flag::Draft));
-        flags.extend(has_unread_date.then_some(Flag::MayHaveOwnDeadline));
+        flags.extend(other_date.map(Flag::MayHaveOwnDeadline));
         Standing {
             handed_in: dates::read(Table::cell(cells, self.handed_in)).map(Moment::Local),
             due: due.map(Moment::Local),

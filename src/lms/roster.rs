@@ -192,7 +192,7 @@ impl Columns {
 
 #[cfg(test)]
 mod tests {
-    use jiff::civil::date;
+    use jiff::civil::{DateTime, date};
 
     use super::*;
     use crate::class::Flag;
@@ -263,7 +263,7 @@ Participant 4;No submission;-;;-
         );
         assert_eq!(
             Vec::from_iter(all.iter().map(|it| &it.flags[..])),
-            [&[][..], &[Flag::Draft], &[Flag::MayHaveOwnDeadline], &[]]
+            [&[][..], &[Flag::Draft], &[Flag::MayHaveOwnDeadline(DateTime::MAX)], &[]]
         );
     }
 
@@ -277,6 +277,9 @@ Teilnehmer/in2;Bo;Abgegeben - Verlängert bis: 6. März 2031, 17:00;;10;-;-
 ",
         );
         let flags = roster.details.iter().map(|it| &it.standing.flags[..]);
-        assert_eq!(Vec::from_iter(flags), [[Flag::Draft], [Flag::MayHaveOwnDeadline]]);
+        assert_eq!(
+            Vec::from_iter(flags),
+            [[Flag::Draft], [Flag::MayHaveOwnDeadline(date(2031, 3, 6).at(17, 0, 0, 0))]]
+        );
     }
 }

@@ -164,7 +164,11 @@ impl BuiltProgram<'_> {
         let Some(sources) = self.sources() else { return Vec::new() };
         let Plan { assignment, submission, .. } = self.runner.plan;
         let mut notes = Vec::new();
-        for file in sources.files.iter().filter(|file| file.wanted.is_some()) {
+        for file in sources
+            .files
+            .iter()
+            .filter(|file| file.wanted.is_some() || file.is_guess && file.compiled)
+        {
             if let Some(wanted) = file.misses_name() {
                 notes.push(Note::Misnamed {
                     own: file.own_name(),
@@ -172,7 +176,7 @@ impl BuiltProgram<'_> {
                     is_stand_in: sources.is_stand_in,
                 });
             }
-            let others = other_versions(file, &assignment.programs, submission);
+            let others = other_versions(file, sources, &assignment.programs, submission);
             if !others.is_empty() {
                 notes.push(Note::OtherVersions { marked: file.own_name(), others });
             }

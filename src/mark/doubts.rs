@@ -51,9 +51,10 @@ pub fn find_in_build(row: &mut Row, protections: Protections) {
     }
 }
 
+/// In the forms that libraries use, since a program may have its own reasons to deny permission.
 fn speaks_of_refusal(output: &str) -> bool {
     pattern!(
-        r"Permission denied|Operation not permitted|AccessDeniedException|uid not found|failure in name resolution|UnknownHostException|EACCES|EPERM"
+        r"(?:: |\] |\()(?:Permission denied|Operation not permitted)|AccessDeniedException|uid not found|failure in name resolution|UnknownHostException|EACCES|EPERM"
     )
     .is_match(output)
 }

@@ -1,9 +1,9 @@
-//! What an interpreter or a shell says by itself. Where stderr is judged, that would count as the
+//! What an interpreter, a shell or the terminal says by itself, and that would count as the
 //! program's own output.
 
 use regex::bytes::Regex;
 
-use crate::dialogue::{Piece, Transcript};
+use crate::dialogue::{Exchange, Input, Piece, Template, Transcript};
 use crate::sys::Output;
 use crate::text::pattern;
 
@@ -34,6 +34,15 @@ pub fn is_expected_in(case: &Transcript) -> bool {
         Piece::Bytes(bytes) => is_chatter(bytes),
         Piece::Placeholder(_) | Piece::AnyLines => false,
     })
+}
+
+pub fn starts_with_echo(exchange: &Exchange<Template>) -> bool {
+    match (&exchange.typed, exchange.stdout.pieces().first()) {
+        (Some(Input::Line(line)), Some(Piece::Bytes(printed))) if !line.is_empty() => {
+            matches!(printed.strip_prefix(&line[..]), Some([b'\r' | b'\n', ..]))
+        }
+        _ => false,
+    }
 }
 
 fn is_chatter(text: &[u8]) -> bool {

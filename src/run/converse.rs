@@ -30,12 +30,16 @@ pub fn converse(
 ) -> Result<Outcome> {
     // A closed pipe gives its end to every read, so the terminal does too, within reason.
     const MOST_ENDS: usize = 20;
+    let stops_echo = !player.expects_echo();
     let mut ends = 0;
     loop {
         let event = session.wait()?;
         scribe.record(session.take_output());
         if let Event::Ended(outcome) = event {
             return Ok(outcome);
+        }
+        if stops_echo {
+            session.stop_echo()?;
         }
         let input = if ends == 0 {
             player.reply(&scribe.exchanges)?

@@ -27,6 +27,11 @@ pub trait Player {
         false
     }
 
+    /// Whether it expects a typed line to come back, as a case that an earlier release recorded may.
+    fn expects_echo(&self) -> bool {
+        false
+    }
+
     /// The files to collect from the working folder, each with the size that is expected. `None`
     /// asks for every file that the program makes or changes.
     fn files(&self) -> Option<Vec<(&str, usize)>> {

@@ -24,6 +24,7 @@ pub struct Runner<'a> {
     plain: OnceLock<Result<Built>>,
     sanitized: OnceLock<Result<Sanitized>>,
     spoilt: OnceLock<Result<Sanitized>>,
+    reseeded: OnceLock<Result<Option<Executable>>>,
 }
 
 /// One run that is wanted.
@@ -56,6 +57,7 @@ impl<'a> Runner<'a> {
             plain: OnceLock::new(),
             sanitized: OnceLock::new(),
             spoilt: OnceLock::new(),
+            reseeded: OnceLock::new(),
         }
     }
 
@@ -125,13 +127,22 @@ impl<'a> Runner<'a> {
     }
 
     fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
-        let executable = self.executable(request.sanitized, worker)?;
+        let mut launch = Launch {
+            executable: self.executable(request.sanitized, worker)?,
+            config: request.config,
+            seed: request.seed,
+        };
+        if let (Purpose::Repeating(_, number), None) = (request.purpose, request.sanitized) {
+            let built = self.reseeded.get_or_init(|| self.plan.build_reseeded(worker.launcher()?));
+            if let Some(executable) = built.as_ref().map_err(Error::clone)? {
+                launch = Launch { executable, seed: number as u32 + 1, ..launch };
+            }
+        }
         let launcher = match request.purpose {
             Purpose::Watching(_) => worker.launcher()?.watchful()?,
             _ => worker.launcher()?,
         };
-        Launch { executable, config: request.config, seed: request.seed }
-            .play(request.player, launcher)
+        launch.play(request.player, launcher)
     }
 
     /// Such a build must be one that can be made. If it cannot now, the machine has changed.
@@ -176,8 +187,8 @@ impl Request<'_> {
     /// The typed lines are not in it, since a referee chooses them as the run goes.
     fn fingerprint(&self) -> Fingerprint {
         let Self { purpose, sanitized, player, config, seed } = self;
-        let wanted =
-            (player.start(), player.output_size(), player.files(), player.expects_chatter());
+        let expected = (player.output_size(), player.expects_chatter(), player.expects_echo());
+        let wanted = (player.start(), player.files(), expected);
         Fingerprint::of(&(purpose, sanitized, seed, wanted, format!("{config:?}")))
     }
 }

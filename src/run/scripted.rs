@@ -42,6 +42,10 @@ impl Player for Scripted<'_> {
         chatter::is_expected_in(&self.0)
     }
 
+    fn expects_echo(&self) -> bool {
+        self.0.exchanges.iter().any(chatter::starts_with_echo)
+    }
+
     fn files(&self) -> Option<Vec<(&str, usize)>> {
         Some(self.0.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect())
     }

@@ -159,7 +159,7 @@ impl<'a> Reader<'a> {
                 && self.is_own(&path, &folder, first.alone)
                 && !self.has_main(&path)
             {
-                let file = SourceFile { is_guess: header.is_guess, ..self.read(&name, &path)? };
+                let file = SourceFile { is_guess: true, ..self.read(&name, &path)? };
                 self.add_with_includes(file, path.parent().unwrap_or(&folder), first.alone)?;
             }
         }

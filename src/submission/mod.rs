@@ -12,6 +12,7 @@ mod select;
 mod sources;
 mod units;
 mod unmarked;
+mod versions;
 
 pub use binary::{is_elf, shebang};
 pub use find::{Missing, entry_points};

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use super::find::Missing;
 use super::named::Submission;
 use super::sources::{Sources, parse_file};
+use super::versions::without_version;
 use crate::assignment::Program;
 use crate::files::file_name;
 use crate::language::{self, Linkage, Parsed, Source, is_c_unit};
@@ -14,7 +15,7 @@ use crate::language::{self, Linkage, Parsed, Source, is_c_unit};
 const MOST_SPARE: usize = 100;
 
 /// A file that defines something which `sources` use and only declare. If two different files do,
-/// neither is taken.
+/// and neither comes first, neither is taken.
 pub fn next_needed<'a>(
     sources: &Sources,
     program: &Program,
@@ -44,13 +45,22 @@ pub fn next_needed<'a>(
             needed.push(Unit { path, parsed, linkage });
         }
     }
+    needed.sort_by_key(|unit| rank(unit.path));
     let Some(first) = needed.first() else { return Ok(None) };
-    let rivals = needed.iter().filter(|other| first.is_rival_of(other));
+    let rivals = needed
+        .iter()
+        .filter(|other| rank(other.path) == rank(first.path) && first.is_rival_of(other));
     if rivals.clone().next().is_none() {
         return Ok(Some(first.path));
     }
     let candidates = [first].into_iter().chain(rivals).map(|unit| unit.path.display().to_string());
     Err(Missing { file: file_name(first.path), candidates: candidates.collect() })
+}
+
+/// As with any source, the shallowest comes first, and then one that is not named as a copy.
+fn rank(path: &Path) -> (usize, bool) {
+    let name = file_name(path);
+    (path.components().count(), without_version(&name) != name.to_lowercase())
 }
 
 struct Unit<'a> {

@@ -212,6 +212,11 @@ impl<'a> Session<'a> {
             .cannot("offer the program input")
     }
 
+    /// Keeps the terminal from repeating what is typed next.
+    pub fn stop_echo(&self) -> Result<()> {
+        self.terminal().and_then(Terminal::stop_echo).cannot("set the terminal")
+    }
+
     /// Offers input whenever the program has been silent for a moment, whatever it is doing.
     pub fn expect_polling(&mut self) {
         self.polls = true;

@@ -112,6 +112,16 @@ impl Terminal {
         }
     }
 
+    /// A program that hides a password turns echo on afterwards, as it is on a person's terminal.
+    pub fn stop_echo(&self) -> io::Result<()> {
+        let mut modes = tcgetattr(&self.device)?;
+        if modes.local_modes.intersects(LocalModes::ECHO | LocalModes::ECHONL) {
+            modes.local_modes -= LocalModes::ECHO | LocalModes::ECHONL;
+            tcsetattr(&self.device, OptionalActions::Now, &modes)?;
+        }
+        Ok(())
+    }
+
     /// Line editors, such as Node's, take keys one by one and do their own echoing.
     pub fn program_edits_lines(&self) -> bool {
         tcgetattr(&self.device).is_ok_and(|modes| !modes.local_modes.contains(LocalModes::ICANON))

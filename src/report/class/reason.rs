@@ -16,7 +16,7 @@ pub fn reason(total: &StudentTotal) -> Option<String> {
 pub fn explain_flag(flag: &Flag) -> String {
     match flag {
         Flag::Draft => "Moodle has this as a draft, which was never submitted.".to_owned(),
-        Flag::MayHaveOwnDeadline => "The worksheet has another date for this student. \
+        Flag::MayHaveOwnDeadline(_) => "The worksheet has another date for this student. \
             If that is their own deadline, give `days late` in a sheet."
             .to_owned(),
         Flag::MayBeGroupWork(name) => format!(

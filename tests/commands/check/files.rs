@@ -46,6 +46,11 @@ fn a_file_is_built_for_what_it_defines_and_a_stray_one_is_not() {
         [("notes.c", "not C at all"), ("try.c", "int twice(int n) { return 0; } int main() {}")];
     assert_eq!(check(&[&needed[..], &strays].concat()).outcomes(), "pass");
 
+    let backups =
+        [("old/functions.c", "int twice(int n) {}"), ("functions - Copy.c", "int twice(int n) {}")];
+    let report = check(&[&needed[..], &backups].concat());
+    assert!(report.outcomes() == "pass" && report.notes().contains("functions - Copy.c"));
+
     let older = ("old.c", "int twice(int n) { return n; }");
     let report = check(&[&needed[..], &[older]].concat());
     assert!(

@@ -112,7 +112,7 @@ fn what_stays_refused_is_named_and_leaves_the_total_open() {
 #[test]
 fn a_program_that_is_simply_wrong_is_not_laid_to_the_sandbox() {
     let mut reports = vec![c(r#"system("true"); fopen("/no/such/file", "r"); puts("wrong")"#)];
-    reports.extend(have("python3").then(|| python("import json; print('wrong')")));
+    reports.extend(have("python3").then(|| python("import json; print('Permission denied')")));
     reports.extend(have("javac").then(|| java(r#"Files.readString(Path.of("none"))"#)));
     for report in reports {
         assert_eq!(
@@ -149,4 +149,12 @@ fn no_report_shows_a_scratch_path() {
     );
     let report = stdout(&desk.exerciser("check hw --verbose").assert().code(1));
     assert!(report.contains("/work") && !report.contains("exerciser-"), "{report}");
+}
+
+#[test]
+fn a_program_may_turn_echo_on_and_ask_for_its_users_name() {
+    let desk = Desk::with_assignment("", &["> 21\n| 42 student\n= exit"]);
+    let body =
+        r#"system("stty echo"); int n; scanf("%d", &n); printf("%d %s\n", 2 * n, getenv("USER"));"#;
+    assert_eq!(desk.write_main("main.c", body).outcomes("hw"), "pass");
 }

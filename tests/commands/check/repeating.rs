@@ -59,3 +59,15 @@ fn a_program_that_looks_for_a_key_and_never_waits_is_typed_to() {
         assert_eq!(desk.outcomes("hw"), "pass pass", "{pause}");
     }
 }
+
+#[test]
+fn a_seed_from_the_clock_is_seen_within_one_second_and_a_fixed_one_is_left_alone() {
+    let desk = Desk::with_assignment("", &["| 0\n= exit"]);
+    for (seed, is_final) in [("time(0)", false), ("42", true)] {
+        desk.write_main(
+            "main.c",
+            &format!(r#"long time(long *); srand({seed}); printf("%d\n", rand() % 2);"#),
+        );
+        assert_eq!(desk.check("hw").json["final"], is_final, "{seed}");
+    }
+}

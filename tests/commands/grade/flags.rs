@@ -41,15 +41,15 @@ Participant 13;Cy Okoro;Draft (not submitted);B;1 November 2031, 8:00 PM;;10;1 N
 #[test]
 fn canvas_group_work_reaches_the_members_or_is_flagged() {
     let desk = class("");
-    desk.shell("cd class; mv ann/main.c teama_11_900_main.c; rm -r ann bo");
+    desk.shell("cd class; mv ann/main.c team_1_11_900_main.c; rm -r ann bo");
     let gradebook = "Student,ID,Section,Notes\nAna Reyes,11,L1,\nBo Chen,12,L1,\n";
     grade_with(&desk, gradebook)
         .success()
         .stdout(contains("may be a group").and(contains("may be in a group")));
     assert_eq!(column(&desk, "total"), "10 -");
-    grade_with(&desk, &gradebook.replace("L1,", "L1,Team A"))
+    grade_with(&desk, &gradebook.replace("L1,", "L1,Team_1"))
         .success()
-        .stdout(contains("Flagged").not());
+        .stdout(contains("Flagged").not().and(contains("went to 2")));
     assert_eq!(column(&desk, "total"), "10 10");
 }
 
@@ -144,4 +144,14 @@ fn a_removed_student_leaves_nothing_behind() {
     assert!(
         desk.path("marks/sources/ann").exists() && desk.path("marks/feedback/all.txt").exists()
     );
+}
+
+#[test]
+fn a_row_with_another_students_name_gets_a_warning() {
+    let desk = class(STYLE);
+    desk.write("marks/ta/all.csv", "id,name,style,override\nann,Bo Li,3,12,\n");
+    grade_with(&desk, "id,name\nann,Ann Oh\nbo,Bo Li\n")
+        .success()
+        .stdout(contains("is another student's"));
+    assert_eq!(column(&desk, "total"), "12 5");
 }
