@@ -8,11 +8,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::cache::Cache;
 use super::{Flag, Store, StudentTotal, StudentWork, TaSheets, Unmarked, Unpacked, Work, patch};
-use crate::build::{NotBuilt, describe_tools};
+use crate::build::describe_tools;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::mark::{Examiner, Marker, Selection};
-use crate::results::{Finding, Results};
+use crate::results::Results;
 use crate::run::{Recordings, Saved};
 use crate::submission::{Submission, is_elf};
 use crate::sys::{Launcher, Worker};
@@ -164,7 +164,8 @@ impl<'a> ClassRun<'a> {
             recordings: Some(&recordings),
         };
         let mut results = marker.mark(&submission, &Selection::everything())?;
-        make_fit_to_store(&mut results, folder);
+        results.name_files_within(folder);
+        results.abridge();
         self.cases_run.fetch_add(recordings.cases_run(), Ordering::Relaxed);
         if results.has_run_due_to_machine() {
             self.cache.save_recordings(id, &Saved::new())?;
@@ -173,24 +174,5 @@ impl<'a> ClassRun<'a> {
         }
         self.cache.save_results(id, files, &results)?;
         Ok(results)
-    }
-}
-
-/// Drops bulky output, and names files by their paths within the `folder` that was marked.
-fn make_fit_to_store(results: &mut Results, folder: &Path) {
-    for row in &mut results.rows {
-        match &mut row.finding {
-            Finding::Played(played) => played.abridge(),
-            Finding::NotBuilt(NotBuilt::Missing(missing)) => {
-                for path in &mut missing.candidates {
-                    *path = Path::new(path)
-                        .strip_prefix(folder)
-                        .unwrap_or(path.as_ref())
-                        .display()
-                        .to_string();
-                }
-            }
-            _ => {}
-        }
     }
 }

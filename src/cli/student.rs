@@ -133,7 +133,9 @@ fn mark(
     running.with_marker(assignment, &[], |marker| {
         let copy = marker.workers[0].launcher()?.new_folder()?;
         copy.put_all(files)?;
-        marker.mark(&Submission::folder(copy.path())?, selection)
+        let mut results = marker.mark(&Submission::folder(copy.path())?, selection)?;
+        results.name_files_within(copy.path());
+        Ok(results)
     })
 }
 

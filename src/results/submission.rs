@@ -1,9 +1,12 @@
 //! One submission's results, and their totals.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::{Doubt, Finding, Note, Row, Verdict};
 use crate::assignment::{Credit, Hidden, Marks, TaMarks, Total};
+use crate::build::NotBuilt;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Results {
@@ -51,6 +54,27 @@ impl Results {
     pub fn has_loss(&self) -> bool {
         self.earned(Total::Main) < self.possible(Total::Main)
             || self.counting_in(Total::Main).any(|row| row.verdict() == Verdict::Fail)
+    }
+
+    /// Names files by their paths within the `folder` that was marked, which may be a copy.
+    pub fn name_files_within(&mut self, folder: &Path) {
+        for row in &mut self.rows {
+            let Finding::NotBuilt(NotBuilt::Missing(missing)) = &mut row.finding else { continue };
+            for path in &mut missing.candidates {
+                if let Ok(within) = Path::new(path).strip_prefix(folder) {
+                    *path = within.display().to_string();
+                }
+            }
+        }
+    }
+
+    /// Drops the output that no report of a class shows.
+    pub fn abridge(&mut self) {
+        for row in &mut self.rows {
+            if let Finding::Played(played) = &mut row.finding {
+                played.abridge();
+            }
+        }
     }
 
     pub fn is_final(&self) -> bool {

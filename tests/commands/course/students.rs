@@ -154,3 +154,14 @@ fn a_student_is_known_by_their_login() {
     desk.copy("submissions/lab6/correct/Lab6.c", "Lab6.c").shell("cs/lab6/submit");
     desk.exerciser("course status cs lab6").assert().success().stdout(contains("1 of 2 students"));
 }
+
+#[test]
+fn submit_names_files_as_the_student_knows_them() {
+    let Some(campus) = Campus::new(1, "submit_folder = 'work'") else { return };
+    let said = stdout(
+        &campus
+            .run(ANN, "mkdir work; cp go.sh work/a.sh; cp go.sh work/b.sh; $HW/submit --yes")
+            .success(),
+    );
+    assert!(said.contains(r#"any of "a.sh", "b.sh""#), "{said}");
+}
