@@ -8,7 +8,7 @@ use crate::error::{Error, Result, suggest};
 use crate::explore::Search;
 use crate::games::referee::{self, Replay};
 use crate::games::tour;
-use crate::judge::Fact;
+use crate::judge::Policy;
 use crate::run::Referee;
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
@@ -51,14 +51,14 @@ pub fn own_folder(name: &Path) -> Result<&Path> {
 const REFEREES: [(&str, Replay); 2] =
     [("project6", Replay::IfOffered), ("project6-challenge", Replay::Required)];
 
-pub fn referee<'a>(brief: &RefereeGoal, facts: &'a [Fact]) -> Result<Box<dyn Referee + 'a>> {
+pub fn referee<'a>(brief: &RefereeGoal, policy: &'a Policy) -> Result<Box<dyn Referee + 'a>> {
     let found = REFEREES.iter().find(|(name, _)| *name == brief.referee).ok_or_else(|| {
         Error::input(format!("there is no referee called `{}`", brief.referee))
             .help(suggest(&brief.referee, REFEREES.map(|(name, _)| name)))
     });
     let (file, line) = &brief.written_at;
     found
-        .and_then(|&(_, replay)| referee::new(&brief.goal, replay, facts))
+        .and_then(|&(_, replay)| referee::new(&brief.goal, replay, policy))
         .map_err(|error| error.at(file, *line))
 }
 
@@ -67,7 +67,7 @@ pub fn search<'a>(name: &str, assignment: &'a Assignment) -> Result<Box<dyn Sear
     const LAB6: &str = "lab6";
     let manifest = assignment.folder.show(MANIFEST);
     if let Some(&(_, replay)) = REFEREES.iter().find(|(known, _)| *known == name) {
-        return Ok(Box::new(referee::Survey::new(replay, &assignment.policy.facts)?));
+        return Ok(Box::new(referee::Survey::new(replay, &assignment.policy)?));
     }
     if name != LAB6 {
         let names = REFEREES.map(|(name, _)| name).into_iter().chain([LAB6]);

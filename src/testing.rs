@@ -4,7 +4,7 @@ use proptest::test_runner::{Config, RngSeed};
 
 use crate::assignment::{Assignment, Credit, Folder, MANIFEST, Marks, Total};
 use crate::dialogue::{self, Exchange, Outcome, Recording, Stderr, Template, Transcript};
-use crate::judge::{Policy, judge};
+use crate::judge::{Judge, Policy};
 use crate::results::{Finding, Played, Row};
 
 /// Property tests try the same inputs in every run.
@@ -39,7 +39,7 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
 /// That run, judged with no facts.
 pub fn played(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Played {
     let run = recording(expected, printed, outcome);
-    let judgement = judge(expected, &run, &Policy::default(), Stderr::Shown);
+    let judgement = Judge::new(&Policy::default(), Stderr::Shown).judge(expected, &run);
     Played { description: String::new(), run, judgement, remark: None, bug: None }
 }
 

@@ -171,7 +171,7 @@ pub fn without_digits(text: &str) -> String {
 
 /// A line that is the same whatever numbers it has, short enough for a heading: "Total: N".
 pub fn with_numbers_masked(line: &str) -> String {
-    shorten(&pattern!(r"-?[0-9]+(?:\.[0-9]+)?").replace_all(line.trim(), "N"), 0, 120)
+    shorten(&pattern!(r"(?:(?-u:\B)-)?[0-9]+(?:\.[0-9]+)?").replace_all(line.trim(), "N"), 0, 120)
 }
 
 /// How many characters the longest of these has.

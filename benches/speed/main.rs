@@ -1,10 +1,11 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [scale]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale]
 
 mod baselines;
 mod games;
+mod learning;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -49,6 +50,10 @@ fn main() {
     }
     if wants("placeholders") {
         placeholders();
+    }
+    if wants("learn") {
+        learning::many_cases();
+        learning::long_output();
     }
     if wants("scale") {
         scale();

@@ -9,7 +9,7 @@ use toml::Spanned;
 
 use super::Marks;
 use crate::dialogue::Stderr;
-use crate::judge::{Share, SlipKind};
+use crate::judge::{Charges, Share, SlipKind};
 
 pub const MANIFEST: &str = "assignment.toml";
 pub const FORMAT: i64 = 1;
@@ -41,7 +41,15 @@ pub struct Manifest {
     pub sandbox: Sandbox,
     #[serde(default)]
     pub slips: BTreeMap<SlipKind, Share>,
-    pub facts: Option<Vec<Fact>>,
+    #[serde(default)]
+    pub facts: Vec<Fact>,
+    pub judge: Option<Judge>,
+    pub lines: Option<Spanned<Lines>>,
+    pub lesson: Option<Name>,
+    pub charge: Option<Charge>,
+    pub charges: Option<Spanned<Charges>>,
+    #[serde(default)]
+    pub decisions: Vec<Spanned<Decision>>,
     #[serde(default)]
     pub programs: Vec<Program>,
     #[serde(default)]
@@ -112,6 +120,41 @@ pub struct Fact {
     pub share: Option<Share>,
     #[serde(default)]
     pub after_input: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Judge {
+    Learnt,
+    Literal,
+}
+
+/// Quotations that overrule what is learnt.
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Lines {
+    pub answer: Vec<Name>,
+    pub exact: Vec<Name>,
+    pub wording: Vec<Name>,
+}
+
+#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Charge {
+    Once,
+    PerCase,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Decision {
+    #[serde(default)]
+    pub expected: String,
+    #[serde(default)]
+    pub printed: String,
+    #[serde(default)]
+    pub cause: String,
+    pub share: Share,
 }
 
 #[derive(Deserialize)]

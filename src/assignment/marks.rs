@@ -56,6 +56,36 @@ impl Marks {
             .collect()
     }
 
+    /// This, in proportion to each of the `weights`. The parts add up to exactly this, and none is more
+    /// than its weight if their sum is no less than this.
+    pub fn spread_over(self, weights: &[Self]) -> Vec<Self> {
+        let whole = u128::from(weights.iter().copied().sum::<Self>().0.max(1));
+        let mut weight_so_far = 0;
+        let mut given = 0;
+        let parts = weights.iter().map(|weight| {
+            weight_so_far += u128::from(weight.0);
+            let due = (u128::from(self.0) * weight_so_far / whole) as u64;
+            Self(due - std::mem::replace(&mut given, due))
+        });
+        parts.collect()
+    }
+
+    /// To two decimals, as a total is shown. One that falls short of `out_of` is never shown as that.
+    pub fn rounded(self, out_of: Self) -> Self {
+        let hundredth = ONE / 100;
+        let nearest = |marks: Self| Self((marks.0 + hundredth / 2) / hundredth * hundredth);
+        if self < out_of && nearest(self) >= nearest(out_of) {
+            nearest(out_of).saturating_sub(Self(hundredth))
+        } else {
+            nearest(self)
+        }
+    }
+
+    /// Such as "2.83 of 6".
+    pub fn out_of(self, most: Self) -> String {
+        format!("{} of {}", self.rounded(most), most.rounded(most))
+    }
+
     pub fn to_f64(self) -> f64 {
         self.0 as f64 / ONE as f64
     }

@@ -8,9 +8,11 @@ mod credit;
 mod folder;
 mod group;
 mod late;
+mod lessons;
 mod manifest;
 mod manifest_text;
 mod marks;
+mod policy;
 mod programs;
 mod rules;
 mod validate;
@@ -22,10 +24,14 @@ pub use credit::{Credit, Total};
 pub use folder::{EmbeddedFiles, Folder};
 pub use group::{CASES, Case, Group, RefereeGoal, Script, check_case_name, transcript_file};
 pub use late::{LatePolicy, days_after, parse_time, parse_toml_time};
+pub use lessons::{LESSON_FILE, Lessons, teaching};
 pub use manifest::{
     Build, Construct, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks,
 };
 pub use marks::Marks;
+#[cfg(test)]
+pub use policy::CAUSES;
+pub use policy::subject_of;
 pub use programs::{CourseReferee, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
 pub use validated::{Assignment, Sample};

@@ -6,11 +6,10 @@ use std::time::Duration;
 
 use toml::Spanned;
 
-use super::manifest::{self, Inputs, Manifest, Name};
+use super::manifest::{self, Inputs, Name};
 use super::manifest_text::ManifestText;
-use super::{Assignment, Folder, LatePolicy, Sample, cases, programs, rules};
+use super::{Assignment, Folder, LatePolicy, Lessons, Sample, cases, policy, programs, rules};
 use crate::error::Result;
-use crate::judge::{Fact, Policy, Share};
 use crate::sys::{Limits, MEGABYTE, account, can_type};
 
 impl Assignment {
@@ -42,7 +41,8 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
             .iter()
             .map(|path| granted(path, file))
             .collect::<Result<_>>()?,
-        policy: policy(&manifest, file)?,
+        policy: policy::policy(&manifest, file)?,
+        lessons: Lessons::new(&manifest, file, &folder)?,
         referees: programs::referees(&manifest, file, &folder)?,
         samples: manifest
             .samples
@@ -58,7 +58,6 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
             .map(|name| file.inner_path(name))
             .transpose()?,
         late: manifest.late.as_ref().map(|late| LatePolicy::new(late, file)).transpose()?,
-        mentions_facts: manifest.facts.is_some(),
         rules: rules::rules(&manifest, file, &folder)?,
         pin_rand: manifest.pin_rand,
         title: manifest.title.unwrap_or_else(|| manifest.name.get_ref().clone()),
@@ -126,27 +125,4 @@ fn limits(limits: &manifest::Limits, file: &ManifestText) -> Result<Limits> {
         disk: read(&limits.disk_megabytes, 64.0, 1.0..=1e6)? as u64 * MEGABYTE,
         processes: read(&limits.processes, 64.0, 1.0..=4096.0)? as usize,
     })
-}
-
-fn policy(manifest: &Manifest, file: &ManifestText) -> Result<Policy> {
-    let mut policy = Policy::default();
-    manifest.slips.iter().for_each(|(&kind, &share)| policy.set_share(kind, share));
-    file.check_distinct("fact", manifest.facts.iter().flatten().map(|fact| &fact.name))?;
-    for stored in manifest.facts.iter().flatten() {
-        let share = stored.share.unwrap_or(Share::NONE);
-        if stored.patterns.get_ref().is_empty() || share == Share::ALL {
-            return Err(file
-                .error(&stored.name, "this fact could never cost anything")
-                .help("give it at least one pattern, and a share below 1"));
-        }
-        let mut fact = Fact::new(stored.name.get_ref(), share, stored.after_input);
-        for pattern in stored.patterns.get_ref() {
-            fact.add_pattern(pattern.get_ref()).map_err(|why| {
-                let error = file.error(pattern, format!("this is not a valid pattern: {why}"));
-                error.help(r"put a \ before each ( ) [ ] . * + ? that stands for itself")
-            })?;
-        }
-        policy.facts.push(fact);
-    }
-    Ok(policy)
 }

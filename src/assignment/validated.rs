@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use super::manifest_text::ManifestText;
 use super::{
     Build, Case, CourseFile, CourseReferee, Credit, Folder, Group, Hidden, Inputs, LatePolicy,
-    Marks, Program, Rule, TaMarks, Total,
+    Lessons, Marks, Program, Rule, TaMarks, Total, teaching,
 };
 use crate::dialogue::Stderr;
 use crate::error::Result;
-use crate::judge::Policy;
+use crate::judge::{Learning, Lesson, Policy, learn};
 use crate::sys::Limits;
 
 pub struct Assignment {
@@ -29,8 +29,7 @@ pub struct Assignment {
     pub stderr: Option<Stderr>,
     pub pin_rand: bool,
     pub policy: Policy,
-    /// Whether its author has chosen its facts, even if as none.
-    pub mentions_facts: bool,
+    pub lessons: Lessons,
     pub groups: Vec<Group>,
     pub rules: Vec<Rule>,
     pub ta_marks: Vec<TaMarks>,
@@ -79,6 +78,19 @@ impl Assignment {
         let cases = self.cases().map(|(group, case)| (group.credit, case.marks));
         let all = cases.chain(self.rules.iter().map(|rule| (rule.credit, rule.worth)));
         all.filter(|(credit, _)| *credit == Credit::Earns(total)).map(|(_, marks)| marks).sum()
+    }
+
+    /// `None` unless the manifest asks for the learnt judge.
+    pub fn lesson(&self, program: usize) -> Option<&Lesson> {
+        let lesson = &self.lessons.learnt[program];
+        self.lessons.is_on.then(|| lesson.get_or_init(|| self.learn(program).lesson))
+    }
+
+    /// What the program's cases teach, whether or not the manifest asks for it.
+    pub fn learn(&self, program: usize) -> Learning {
+        let own = self.cases().filter(|(group, _)| group.program == program);
+        let cases: Vec<_> = own.filter_map(|(group, case)| teaching(group, case)).collect();
+        learn(&cases, &self.lessons.overrulings, &self.policy.facts)
     }
 
     /// Every case, in order, with its group.

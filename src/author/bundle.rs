@@ -5,11 +5,13 @@ use std::collections::BTreeMap;
 use toml::{Table, Value};
 
 use crate::assignment::{
-    Assignment, Case, Credit, Group, Hidden, LARGEST_TRANSCRIPT, MANIFEST, Marks, Rule, Script,
-    transcript_file,
+    Assignment, Case, Credit, Group, Hidden, LARGEST_TRANSCRIPT, LESSON_FILE, Lessons, MANIFEST,
+    Marks, Rule, Script, teaching, transcript_file,
 };
 use crate::error::{Error, Result};
 use crate::files::Files;
+use crate::judge::{Subject, examples};
+use crate::text::with_numbers_masked;
 
 /// Only what a public case needs is taken, so nothing secret gets in by being overlooked. The
 /// manifest is written anew, since a comment could give a hidden case away.
@@ -70,6 +72,14 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         let file = transcript_file(case.stored_name());
         files.insert(file.clone(), assignment.folder.read(&file, LARGEST_TRANSCRIPT)?.into_owned());
     }
+    if cases > 0 {
+        public.keep_decisions(&mut manifest);
+    }
+    if cases > 0 && assignment.lessons.is_on {
+        manifest.remove("lines");
+        manifest.insert("lesson".to_owned(), LESSON_FILE.into());
+        files.insert(LESSON_FILE.to_owned(), public.lessons()?);
+    }
     files.insert(MANIFEST.to_owned(), manifest.to_string().into());
     Ok(files.into_iter().collect())
 }
@@ -90,6 +100,53 @@ impl<'a> Public<'a> {
 
     fn includes(&self, case: &Case) -> bool {
         case.public || self.with_hidden
+    }
+
+    /// What all of the cases teach about these.
+    fn lessons(&self) -> Result<Vec<u8>> {
+        let mut lessons = BTreeMap::new();
+        for (index, program) in self.assignment.programs.iter().enumerate() {
+            let own = self.cases.iter().filter(|(group, _)| group.program == index);
+            let transcripts = own.filter_map(|(group, case)| teaching(group, case));
+            if let Some(lesson) = self.assignment.lesson(index).filter(|_| self.uses_program(index))
+            {
+                lessons.insert(program.name.clone(), lesson.for_cases(transcripts));
+            }
+        }
+        Lessons::to_file(lessons)
+    }
+
+    /// A decision may quote a hidden case, so it keeps only what bears on a public one.
+    fn keep_decisions(&self, manifest: &mut Table) {
+        if self.cases.iter().any(|(_, case)| matches!(case.script, Script::Refereed(_))) {
+            return;
+        }
+        let transcripts = self.cases.iter().filter_map(|(group, case)| teaching(group, case));
+        let shown: String = transcripts.flat_map(examples).collect::<Vec<_>>().join("\n");
+        keep_tables(manifest, "decisions", |index, stored| {
+            match &self.assignment.policy.decisions()[index].subject {
+                Subject::Cause(cause) => {
+                    cause.strip_prefix("wrong-output: ").is_none_or(|detail| {
+                        !self.is_hidden_line(detail)
+                            || shown.lines().any(|it| with_numbers_masked(it) == detail)
+                    })
+                }
+                Subject::Difference(wording) => {
+                    wording.as_it_bears_on(&shown).is_some_and(|kept| {
+                        stored.insert("expected".to_owned(), kept.expected.into());
+                        stored.insert("printed".to_owned(), kept.printed.into());
+                        true
+                    })
+                }
+            }
+        });
+    }
+
+    fn is_hidden_line(&self, masked: &str) -> bool {
+        let hidden = self.assignment.cases().filter(|(_, case)| !self.includes(case));
+        let mut outputs =
+            hidden.filter_map(|(group, case)| teaching(group, case)).flat_map(examples);
+        outputs.any(|output| output.lines().any(|line| with_numbers_masked(line) == masked))
     }
 
     fn uses_referee(&self, name: &str) -> bool {

@@ -1,7 +1,6 @@
 //! Making an assignment, and keeping its cases true to its reference.
 
 mod bundle;
-mod facts;
 mod gradescope;
 mod makefile;
 mod new;
@@ -18,4 +17,4 @@ pub use pending::{Pending, all_pending};
 pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};
 pub use typist::{Keyboard, Person};
-pub use verify::{Checked, Drift, Verification, verify};
+pub use verify::{Checked, Drift, JudgeKey, Verification, verify};

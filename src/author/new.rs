@@ -120,6 +120,8 @@ fn manifest(name: &str, sources: &[String], settings: &str, draws: bool) -> Stri
         r#"format = 1
 name = {name}
 reference = "{REFERENCE}"  # the model solution, which `record` and `verify` run
+judge = "learnt"         # the cases show which output is an answer; `verify` lists it
+charge = "once"          # a slip costs a little once, and not in every case
 {pin}
 [[programs]]
 name = "main"

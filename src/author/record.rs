@@ -16,7 +16,7 @@ use crate::dialogue::{LONGEST_WITH_TOLERANCES, Outcome, Stderr, exact_long_float
 use crate::error::{Error, Result};
 use crate::files::{self, read_limited};
 use crate::judge::{BadEnding, Comparison};
-use crate::mark::Examiner;
+use crate::mark::{Examiner, Standard};
 use crate::run::Scripted;
 use crate::sys::Launcher;
 use crate::text::{count, pattern, quote, shorten, thousands};
@@ -124,7 +124,13 @@ impl<'a> Recorder<'a> {
         if std::mem::take(&mut self.must_wait) {
             wait_for_next_second();
         }
-        let again = examiner.test(executable, &Scripted::from(&new), seed, None, self.launcher)?;
+        let again = examiner.test(
+            executable,
+            &Scripted::from(&new),
+            seed,
+            Standard { program, comparison: None },
+            self.launcher,
+        )?;
         if again.judgement.fault.is_some() {
             let remedy = if assignment.pin_rand {
                 ""

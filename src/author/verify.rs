@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use super::{facts, pending};
+use super::pending;
 use crate::assignment::{
     Assignment, Credit, MANIFEST, Marks, Sample, Script, Total, transcript_file,
 };
@@ -11,7 +11,7 @@ use crate::diagnose::{Reader, message};
 use crate::dialogue::Recording;
 use crate::dialogue::Stderr;
 use crate::error::Result;
-use crate::judge::{Comparison, Fact, statements};
+use crate::judge::{Comparison, Fact, Learning, statements};
 use crate::mark::{Marker, Selection};
 use crate::results::{Finding, Results, Row, Verdict};
 use crate::submission::Submission;
@@ -28,8 +28,17 @@ pub struct Verification {
     /// The names of the facts that the reference never stated. A mistyped pattern is one, and it
     /// lets wrong answers through as slips.
     pub unseen_facts: Vec<String>,
-    /// For a manifest that has no facts: tables to paste, or why there are none.
-    pub proposed_facts: Option<std::result::Result<String, &'static str>>,
+    /// What each program's cases teach, with its name. It is left out while any of them is wrong.
+    pub learnings: Vec<(String, Learning)>,
+    pub judge: JudgeKey,
+}
+
+/// What the manifest says about the learnt judge.
+#[derive(Clone, Copy, PartialEq)]
+pub enum JudgeKey {
+    Learnt,
+    Literal,
+    Absent,
 }
 
 pub struct Checked {
@@ -79,12 +88,19 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let runs = results.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
     let runs: Vec<&Recording> = runs.map(|played| &played.run).collect();
     let facts = &assignment.policy.facts;
-    let wants_facts = !assignment.mentions_facts
-        && checks[..replayed].iter().all(|checked| checked.drift.is_none());
+    let are_cases_true = checks[..replayed].iter().all(|checked| checked.drift.is_none());
+    let programs = assignment.programs.iter().enumerate().filter(|_| are_cases_true);
+    let learnings =
+        programs.map(|(index, program)| (program.name.clone(), assignment.learn(index)));
     Ok(Verification {
         assignment: assignment.name.clone(),
         unseen_facts: unseen_facts(facts, &runs),
-        proposed_facts: (wants_facts && !runs.is_empty()).then(|| facts::propose(&runs)),
+        learnings: learnings.filter(|(_, learning)| !learning.forms.is_empty()).collect(),
+        judge: match &assignment.lessons {
+            lessons if lessons.is_on => JudgeKey::Learnt,
+            lessons if lessons.is_chosen => JudgeKey::Literal,
+            _ => JudgeKey::Absent,
+        },
         checks,
         replayed,
         marks,
@@ -177,14 +193,20 @@ fn check_sample(marker: &mut Marker<'_>, sample: &Sample) -> Result<Checked> {
     let results = marker.mark(&Submission::files(&[path])?, &Selection::everything())?;
     let stated =
         [(Total::Main, Some(sample.marks), "marks"), (Total::Extra, sample.extra, "extra")];
-    let problem = stated.into_iter().find_map(|(total, stated, key)| {
-        let stated = stated?;
-let earned = results.earned(total);
-        (earned != stated).then(|| {
-            format!("This sample earns {earned}, and the manifest says {key} = {stated}. `exerciser check --all` on it shows why.")
-        })
-    });
+    let problem =
+        stated.into_iter().find_map(|(total, stated, key)| mismatch(&results, total, stated?, key));
     Ok(in_manifest(assignment, sample.path.clone(), problem))
+}
+
+/// The marks may be stated exactly, or as a report shows them.
+fn mismatch(results: &Results, total: Total, stated: Marks, key: &str) -> Option<String> {
+    let earned = results.earned(total);
+    (earned != stated && earned.rounded(results.possible(total)) != stated).then(|| {
+        format!(
+            "This sample earns {earned}, and the manifest says {key} = {stated}. \
+             `exerciser check --all` on it shows why."
+        )
+    })
 }
 
 fn in_manifest(assignment: &Assignment, name: String, problem: Option<String>) -> Checked {

@@ -15,6 +15,7 @@ use crate::assignment::{Assignment, Script};
 use crate::error::Result;
 use crate::files::{self, Files};
 use crate::fingerprint::Fingerprint;
+use crate::judge::Decision;
 use crate::results::Results;
 use crate::run::Saved;
 
@@ -33,6 +34,7 @@ impl Cache {
     pub fn new(
         folder: PathBuf,
         assignment: &Assignment,
+        decisions: &[Decision],
         tools: &[String],
         is_sandboxed: bool,
     ) -> Result<Self> {
@@ -49,6 +51,7 @@ impl Cache {
                 assignment.manifest()?.to_string(),
                 course_files,
                 scripts,
+                decisions,
             )),
         })
     }

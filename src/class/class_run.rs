@@ -49,6 +49,7 @@ impl<'a> ClassRun<'a> {
         let cache = Cache::new(
             store.cache_folder(),
             examiner.assignment,
+            examiner.policy.decisions(),
             tools.as_deref().unwrap_or_default(),
             launcher.protections.is_complete(),
         )?;

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::Student;
 use super::decisions::{DAYS_LATE, NumberColumn, OVERRIDE, PATCH_PENALTY, TaDecisions};
+use super::shared_decisions::{SharedDecisions, table_of_decisions};
 use super::sheet::{COMMENT, Sheet, SheetRow};
 use super::table::{as_text, to_csv};
 use crate::assignment::{Assignment, Marks, Total};
@@ -17,6 +18,7 @@ pub const SHEETS: &str = "ta";
 #[derive(Default)]
 pub struct TaSheets {
     by_id: BTreeMap<String, TaDecisions>,
+    pub shared: SharedDecisions,
     /// Of each file, column or row that counts for nothing, or may count for the wrong student.
     pub warnings: Vec<String>,
 }
@@ -37,6 +39,10 @@ impl TaSheets {
                     .push(format!("{} is not a CSV file, and is not read.", path.display()));
                 continue;
             }
+            if let Some(table) = table_of_decisions(&path)? {
+                all.shared.read(&table)?;
+                continue;
+            }
             let sheet = Sheet::read(&path, &columns)?;
             all.warnings.extend(sheet.unread_columns());
             for row in sheet.rows(|id| ids.find(id).is_some())? {
@@ -50,6 +56,7 @@ impl TaSheets {
                 all.add(&row, student)?;
             }
         }
+        all.warnings.extend(all.shared.warnings());
         Ok(all)
     }
 
@@ -95,8 +102,11 @@ fn is_sheet(path: &Path) -> bool {
     [".csv", ".tsv", ".txt", ".xls", ".xlsx", ".ods"].iter().any(|end| name.ends_with(end))
 }
 
+/// Those that list students.
 fn sheets_in(folder: &Path) -> Vec<PathBuf> {
-    contents(folder).into_iter().filter(|path| is_sheet(path)).collect()
+    let mut paths = contents(folder);
+    paths.retain(|path| is_sheet(path) && !matches!(table_of_decisions(path), Ok(Some(_))));
+    paths
 }
 
 /// Writes a sheet for each section, unless `out` has some already, and gives the paths of all.

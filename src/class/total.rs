@@ -9,6 +9,7 @@ use super::decisions::{PATCH_PENALTY, TaDecisions};
 use super::{Flag, Moment, Student, StudentWork, Unmarked};
 use crate::assignment::{Assignment, LatePolicy, Marks, Total};
 use crate::error::Blame;
+use crate::judge::Subject;
 use crate::results::{Results, Row, Unassessed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -85,6 +86,8 @@ pub struct Automatic {
     pub earned: Marks,
     pub possible: Marks,
     pub extra: Marks,
+    /// Each distinct wording and cause of failure that staff could decide about.
+    pub undecided: Vec<Subject>,
 }
 
 impl Automatic {
@@ -98,6 +101,7 @@ impl Automatic {
             earned: results.earned(Total::Main),
             possible: results.possible(Total::Main),
             extra: results.earned(Total::Extra),
+            undecided: results.undecided(),
         }
     }
 }

@@ -17,7 +17,7 @@ use crate::lms::{self, Gradebook, Roster};
 use crate::mark::Marker;
 use crate::report::class::feedback::Feedback;
 use crate::report::class::summary::Summary;
-use crate::report::class::{marks, overview};
+use crate::report::class::{marks, overview, undecided};
 use crate::report::json;
 use crate::sys::share_out;
 use crate::text::count;
@@ -90,6 +90,7 @@ impl Grade {
         let (totals, cases_run) =
             self.running.with_marker_keeping_out(&assignment, private, |marker| {
                 self.check_sandbox(marker)?;
+                sheets.shared.iter().for_each(|it| marker.examiner.policy.decide(it.clone()));
                 grading.mark_and_write(marker)
             })?;
 
@@ -98,12 +99,15 @@ impl Grade {
             warnings.push(LOST_STATE.to_owned());
         }
         let gradebook = grading.write_gradebook(roster.as_ref(), &totals, &mut warnings)?;
+        let undecided = undecided::gather(&totals);
+        store.write(undecided::FILE, &undecided::csv(&undecided))?;
         let file = gradebook.as_ref().map(|gradebook| gradebook.file);
         let written = [TABLE, PAGE].into_iter().chain(file).chain(["feedback/"]);
         let summary = Summary {
             assignment: &assignment,
             intake: &intake,
             totals: &totals,
+            undecided: &undecided,
             cases_run,
             earlier: store.earlier_totals(),
             warnings: &warnings,

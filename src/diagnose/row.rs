@@ -31,10 +31,17 @@ pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
     }
 }
 
-/// Empty for a pass, unless a referee has something to add.
+/// Empty for a pass, unless a referee or a decision has something to add.
 pub fn sentence(row: &Row, reader: Reader) -> String {
+    let decision = row.decided.map(|share| {
+        format!(" Your course has decided that such a failure keeps {}%.", share.percent())
+    });
+    finding_in_words(row, reader) + &decision.unwrap_or_default()
+}
+
+fn finding_in_words(row: &Row, reader: Reader) -> String {
     match &row.finding {
-        Finding::Played(played) if row.verdict() == Verdict::Pass => {
+        Finding::Played(played) if row.verdict() == Verdict::Pass && row.decided.is_none() => {
             played.remark.clone().unwrap_or_default()
         }
         Finding::Played(played) => explain(played, reader),

@@ -17,12 +17,10 @@ pub fn explain(played: &Played, reader: Reader) -> String {
             format!("{} leaks memory.", reader.program_first())
         }
         Fault::Sanitizer => format!("{} has an error that can crash it.", reader.program_first()),
-        Fault::Output(difference) if judgement.share > Share::NONE => format!(
-            "{} That is a small part of the case, which keeps {}%.",
-            describe(difference, played, reader),
-            judgement.share.percent()
-        ),
-        Fault::Output(difference) => describe(difference, played, reader),
+        Fault::Output(difference) => {
+            describe(difference, played, reader)
+                + &what_it_costs(&difference.nature, judgement.share)
+        }
         Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
             let last = Place::Stdout { exchange: run.exchanges.len() - 1 };
             let link = if [last, Place::Output].contains(&difference.place) {
@@ -36,7 +34,28 @@ pub fn explain(played: &Played, reader: Reader) -> String {
                 what_happened(*ending, run)
             )
         }
+        Fault::Ending(ending, _) if judgement.share > Share::NONE => format!(
+            "{} All of its output was right, so the case keeps {}%.",
+            explain_ending(*ending, run, reader),
+            judgement.share.percent()
+        ),
         Fault::Ending(ending, _) => explain_ending(*ending, run, reader),
+    }
+}
+
+/// Empty, or a sentence with a space before it.
+fn what_it_costs(nature: &Nature, share: Share) -> String {
+    let percent = share.percent();
+    match nature {
+        Nature::Unsure => {
+            " The marker cannot be sure that this is right, so use the handout's words.".to_owned()
+        }
+        Nature::Decided => format!(" Your course has decided that such a case keeps {percent}%."),
+        _ if share == Share::NONE => String::new(),
+        Nature::OtherMarks(_) | Nature::BoardTwice => {
+            format!(" The rest is right, so the case keeps {percent}%.")
+        }
+        _ => format!(" That is a small part of the case, which keeps {percent}%."),
     }
 }
 
@@ -81,6 +100,18 @@ fn what_it_printed(difference: &Difference, run: &Recording) -> String {
         _ => ("print", "printed"),
     };
     let stream = if matches!(difference.place, Place::Stderr { .. }) { " to stderr" } else { "" };
+    if let Nature::OtherMarks(pairs) = &difference.nature {
+        let pairs = pairs.iter().map(|(printed, wanted)| {
+            format!("{} for {}", quote(&printed.to_string()), quote(&wanted.to_string()))
+        });
+        return format!(
+            "printed {}, and did so throughout",
+            pairs.collect::<Vec<_>>().join(" and ")
+        );
+    }
+    if difference.nature == Nature::BoardTwice {
+        return format!("{past} the same board or table twice");
+    }
     if let Nature::Absent { is_pattern } = difference.nature {
         let what = if is_pattern { "anything that matches " } else { "" };
         return format!("did not {verb} {what}{}", quote(&difference.expected.text));

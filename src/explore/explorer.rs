@@ -60,7 +60,8 @@ pub fn explore(
         builds.diagnose(&mut row);
         return Ok(Exploration { fault: Some(row), ..found });
     }
-    let subject = Subject { examiner, executable: built.runner.executable(None, &workers[0])? };
+    let subject =
+        Subject { examiner, program, executable: built.runner.executable(None, &workers[0])? };
     let mut explorer = Explorer::new(subject, search, &builds, program);
     while explorer.run_batch(workers)? {
         let all = explorer.search.size().unwrap_or(explorer.last_run);

@@ -10,7 +10,7 @@ use crate::build::{Executable, Reference};
 use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Start, Transcript, transcribe};
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
-use crate::mark::Examiner;
+use crate::mark::{Examiner, Standard};
 use crate::run::{Player, Scripted, Tester};
 use crate::sys::Launcher;
 use crate::text::{count, decode, pattern};
@@ -28,7 +28,7 @@ pub struct Improviser<'a> {
     starts: Vec<Arc<Start>>,
     /// The exit statuses that some case names.
     statuses: BTreeSet<u8>,
-    comparison: Option<Comparison>,
+    standard: Standard,
     batches: usize,
     /// The last batch that brought a dialogue which had not been seen.
     last_news: usize,
@@ -74,7 +74,7 @@ impl<'a> Improviser<'a> {
             vocabulary: Vocabulary::new(&cases, &runs, &assignment.inputs),
             starts: cases.iter().map(|case| Arc::clone(&case.start)).collect(),
             statuses: cases.iter().filter_map(|case| named_status(case)).collect(),
-            comparison: usable[0].0,
+            standard: Standard { program, comparison: usable[0].0 },
             reference,
             batches: 0,
             last_news: 0,
@@ -121,7 +121,7 @@ impl Search for Improviser<'_> {
             &run,
             self.statuses.contains(&0),
             launch.config.stderr,
-            self.comparison.is_none(),
+            self.standard.comparison.is_none(),
         );
         let Some(mut case) = case else { return Ok(None) };
         self.vocabulary.loosen(&mut case, &prompts);
@@ -135,7 +135,7 @@ impl Search for Improviser<'_> {
     fn confirms(&self, tester: &dyn Tester, seed: u32, launcher: &Launcher) -> Result<bool> {
         Ok(self
             .examiner
-            .test(&self.reference, tester, seed, self.comparison, launcher)?
+            .test(&self.reference, tester, seed, self.standard, launcher)?
             .judgement
             .fault
             .is_none())
@@ -172,7 +172,7 @@ impl Search for Improviser<'_> {
     }
 
     fn comparison(&self) -> Option<Comparison> {
-        self.comparison
+        self.standard.comparison
     }
 }
 

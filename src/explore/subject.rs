@@ -4,12 +4,13 @@ use super::{Search, Trial};
 use crate::build::Executable;
 use crate::error::Result;
 use crate::judge::{Fault, Place};
-use crate::mark::Examiner;
+use crate::mark::{Examiner, Standard};
 use crate::results::Played;
 use crate::sys::Launcher;
 
 pub struct Subject<'a> {
     pub examiner: &'a Examiner<'a>,
+    pub program: usize,
     pub executable: &'a Executable,
 }
 
@@ -23,8 +24,8 @@ impl Subject<'_> {
     ) -> Result<Option<Played>> {
         let Some(tester) = search.tester(trial, launcher)? else { return Ok(None) };
         let seed = search.pinned_seed(trial);
-        let played =
-            self.examiner.test(self.executable, &*tester, seed, search.comparison(), launcher)?;
+        let standard = Standard { program: self.program, comparison: search.comparison() };
+        let played = self.examiner.test(self.executable, &*tester, seed, standard, launcher)?;
         let is_fair =
             played.judgement.fault.is_none() || search.confirms(&*tester, seed, launcher)?;
         Ok(is_fair.then_some(played))

@@ -1,49 +1,107 @@
 //! Judging a run exchange by exchange, for faults and slips.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 
 use super::ending::{Progress, bad_ending};
-use super::passage::{Differences, Passage};
+use super::learnt::{Habits, LearntJudge, Lesson, Moment};
+use super::minor::Renaming;
+use super::passage::{Basis, Differences, Passage};
+use super::sum_up::{gather, with_bad_ending, with_minor_crash, without_bad_ending};
 use super::verdict::Offsets;
 use super::{
-    BadEnding, Difference, Fact, Fault, Judgement, Nature, Place, Policy, Share, Slip, SlipKind,
-    placeholders, statements, timing,
+    Fact, Fault, Judgement, Nature, Place, Policy, Share, placeholders, statements, timing,
 };
 use crate::dialogue::{Ending, Exchange, Input, Recording, Stderr, Template, Transcript};
+use crate::text::{decode, encode};
 
-/// Compares each exchange's output, then the files, then the ending.
-///
-/// `Total: 5` against `total: 5` is a slip, against `Total: 6` a fault, and so is a crash after it.
-pub fn judge(
-    expected: &Transcript,
-    actual: &Recording,
-    policy: &Policy,
-    stderr: Stderr,
-) -> Judgement {
-    let expected = &without_unread_end(expected, actual);
-    let stdout = passages(expected, actual, policy, Stream::Stdout);
-    let mut differences: Vec<Differences> =
-        stdout.iter().map(|passage| passage.compare(policy)).collect();
-    if let Some(slips) = timing::forgive(expected, actual, &stdout, &differences, policy) {
-        differences = vec![Differences { fault: None, slips }];
-    }
-    if stderr == Stderr::Compared {
-        let stderr = passages(expected, actual, policy, Stream::Stderr);
-        differences.extend(stderr.iter().map(|passage| passage.compare(policy)));
-    }
-    differences
-        .extend(expected.files.iter().map(|(name, file)| compare_file(name, file, actual, policy)));
+/// All that a run is judged by, but its case.
+#[derive(Clone, Copy)]
+pub struct Judge<'a> {
+    pub policy: &'a Policy,
+    pub stderr: Stderr,
+    pub lesson: Option<&'a Lesson>,
+    /// Of the submission that the run is from.
+    pub habits: &'a Habits,
+}
 
-    let (fault, slips) = gather(differences);
-    let progress = Progress {
-        took_all_input: actual.exchanges.len() >= expected.exchanges.len(),
-        lacks_output: fault.as_ref().is_some_and(|(_, difference)| difference.actual.at.is_none()),
-    };
-    match bad_ending(expected, actual, progress) {
-        Some(ending) => {
-            with_bad_ending(ending, Place::Stdout { exchange: stdout.len() - 1 }, fault, slips)
+impl<'a> Judge<'a> {
+    /// One that has learnt nothing.
+    pub fn new(policy: &'a Policy, stderr: Stderr) -> Self {
+        static NO_HABITS: Habits = Habits::NONE;
+        Self { policy, stderr, lesson: None, habits: &NO_HABITS }
+    }
+
+    /// Compares each exchange's output, then the files, then the ending.
+    ///
+    /// `Total: 5` against `total: 5` is a slip, against `Total: 6` a fault, and so is a crash after it.
+    pub fn judge(self, expected: &Transcript, actual: &Recording) -> Judgement {
+        let expected = &without_unread_end(expected, actual);
+        let judgement = self.judge_as_printed(expected, actual);
+        if judgement.share < self.policy.minor_share() {
+            return self.with_other_marks(expected, actual, &judgement).unwrap_or(judgement);
         }
-        None => without_bad_ending(fault, slips),
+        judgement
+    }
+
+    fn judge_as_printed(self, expected: &Transcript, actual: &Recording) -> Judgement {
+        let policy = self.policy;
+        let lesson = self.lesson.filter(|_| !is_verbatim(expected, actual));
+        let learnt = lesson.map(|lesson| LearntJudge::new(lesson, self.habits, expected, actual));
+        let learnt = learnt.as_ref();
+        let stdout = passages(expected, actual, policy, learnt, Stream::Stdout);
+        let mut differences: Vec<Differences> =
+            stdout.iter().map(|passage| passage.compare(policy)).collect();
+        if let Some(slips) = timing::forgive(expected, actual, &stdout, &differences, policy) {
+            differences = vec![Differences { slips, ..Differences::default() }];
+        }
+        if self.stderr == Stderr::Compared {
+            let stderr = passages(expected, actual, policy, learnt, Stream::Stderr);
+            differences.extend(stderr.iter().map(|passage| passage.compare(policy)));
+        }
+        let files = expected.files.iter();
+        differences
+            .extend(files.map(|(name, file)| compare_file(name, file, actual, policy, learnt)));
+
+        let found = gather(differences);
+        let progress = Progress {
+            took_all_input: actual.exchanges.len() >= expected.exchanges.len(),
+            lacks_output: found.fault.as_ref().is_some_and(|(_, it)| it.actual.at.is_none()),
+        };
+        let last = Place::Stdout { exchange: stdout.len() - 1 };
+        let has_shown_all =
+            progress.took_all_input && placeholders::examples(expected).any(|it| !it.is_empty());
+        match bad_ending(expected, actual, progress) {
+            Some(ending) => with_minor_crash(ending, &last, &found, policy)
+                .filter(|_| has_shown_all)
+                .unwrap_or_else(|| with_bad_ending(ending, last, found)),
+            None => without_bad_ending(found),
+        }
+    }
+
+    /// The minor fault, if the run that got `judgement` is right once its marks are the reference's.
+    fn with_other_marks(
+        self,
+        expected: &Transcript,
+        actual: &Recording,
+        judgement: &Judgement,
+    ) -> Option<Judgement> {
+        let mut difference = judgement.fault.as_ref()?.difference()?.clone();
+        let wanted: Vec<_> =
+            expected.exchanges.iter().map(|it| placeholders::example(&it.stdout)).collect();
+        let printed: Vec<_> = actual.exchanges.iter().map(|it| decode(&it.stdout)).collect();
+        let texts: Vec<(&str, &str)> =
+            wanted.iter().zip(&printed).map(|(a, b)| (&**a, &**b)).collect();
+        let known = self.lesson.map(|lesson| lesson.marks.clone()).unwrap_or_default();
+        let renaming = Renaming::find(&texts, &known)?;
+        let mut undone = actual.clone();
+        for (exchange, text) in undone.exchanges.iter_mut().zip(&printed) {
+            exchange.stdout = encode(&renaming.undo(text));
+        }
+        let share = self.judge_as_printed(expected, &undone).share.min(self.policy.minor_share());
+        difference.nature = Nature::OtherMarks(renaming.pairs());
+        (share > judgement.share)
+            .then(|| Judgement { share, ..Judgement::failed(Fault::Output(difference)) })
     }
 }
 
@@ -51,15 +109,27 @@ pub fn judge(
 /// plays on.
 ///
 /// With no facts, `Total: 5` against `Total: 6` would, and against `total: 5` would not.
-pub fn fails_outright(expected: &[u8], actual: &[u8], exchange: usize, facts: &[Fact]) -> bool {
-    let passage = Passage::new(
-        Place::Stdout { exchange },
-        &Template::literal(expected),
-        actual,
-        facts,
-        false,
-    );
-    expected != actual && matches!(passage.fault(), Some((Share::NONE, _)))
+pub fn fails_outright(expected: &str, actual: &str, exchange: usize, policy: &Policy) -> bool {
+    let basis = Basis { facts: &policy.facts, learnt: None };
+    let fails = |actual: &str| {
+        let place = Place::Stdout { exchange };
+        Passage { place, expected: expected.into(), actual: actual.into(), basis }
+            .compare(policy)
+            .fails_outright()
+    };
+    if expected == actual || !fails(actual) {
+        return false;
+    }
+    let renaming = Renaming::find(&[(expected, actual)], &BTreeSet::new());
+    policy.minor_share() == Share::NONE || renaming.is_none_or(|it| fails(&it.undo(actual)))
+}
+
+fn is_verbatim(expected: &Transcript, actual: &Recording) -> bool {
+    let mut files = expected.files.iter();
+    Stream::Stdout.is_verbatim(expected, actual)
+        && Stream::Stderr.is_verbatim(expected, actual)
+        && files
+            .all(|(name, file)| file.as_literal().is_some_and(|it| Some(it) == actual.file(name)))
 }
 
 /// A program that has all it needs may finish without reading the end of its input.
@@ -96,10 +166,17 @@ impl Stream {
         }
     }
 
-    fn place(self, exchange: usize) -> Place {
+    fn is_verbatim(self, expected: &Transcript, actual: &Recording) -> bool {
+        let mut pairs = expected.exchanges.iter().zip(&actual.exchanges);
+        pairs.all(|(wanted, printed)| {
+            self.of(wanted).as_literal() == Some(self.of(printed).as_slice())
+        })
+    }
+
+    fn place(self, case: &Transcript, exchange: usize) -> (Place, Moment) {
         match self {
-            Self::Stdout => Place::Stdout { exchange },
-            Self::Stderr => Place::Stderr { exchange },
+            Self::Stdout => (Place::Stdout { exchange }, Moment::of_stdout(case, exchange)),
+            Self::Stderr => (Place::Stderr { exchange }, Moment::off_screen(exchange)),
         }
     }
 }
@@ -111,20 +188,27 @@ fn passages<'a>(
     expected: &Transcript,
     actual: &Recording,
     policy: &'a Policy,
+    learnt: Option<&'a LearntJudge<'a>>,
     stream: Stream,
 ) -> Vec<Passage<'a>> {
     let templates = expected.exchanges.iter().map(|exchange| stream.of(exchange));
-    let is_verbatim = (templates.clone().zip(&actual.exchanges))
-        .all(|(template, printed)| template.as_literal() == Some(&stream.of(printed)[..]));
+    let is_verbatim = stream.is_verbatim(expected, actual);
     let facts = if is_verbatim { &[] } else { facts_for(templates.clone(), policy) };
     let stops_at = (expected.ending == Ending::Stop).then(|| expected.exchanges.len() - 1);
     let mut passages = Vec::with_capacity(actual.exchanges.len());
     for (index, (template, exchange)) in templates.zip(&actual.exchanges).enumerate() {
-        let printed = stream.of(exchange);
+        let (place, moment) = stream.place(expected, index);
         let stops = stops_at == Some(index);
-        passages.push(Passage::new(stream.place(index), template, printed, facts, stops));
+        let basis = basis(facts, learnt, moment);
+        let printed = stream.of(exchange);
+        passages.push(Passage::new(place, template, printed, basis, stops));
     }
     passages
+}
+
+fn basis<'a>(facts: &'a [Fact], learnt: Option<&'a LearntJudge<'a>>, moment: Moment) -> Basis<'a> {
+    let learnt = learnt.filter(|it| facts.is_empty() || !it.leaves_all_to_facts());
+    Basis { facts, learnt: learnt.map(|it| (it, moment)) }
 }
 
 /// Where no fact is expected at all, facts would let any output through as a wording slip. Such
@@ -144,7 +228,7 @@ fn facts_for<'a, 't>(
 }
 
 fn states_any(template: &Template, facts: &[Fact]) -> bool {
-    !statements(facts, &placeholders::fill(template, "", false), true).is_empty()
+    !statements(facts, &placeholders::example(template), true).is_empty()
 }
 
 /// A file is compared as output is, but must exist.
@@ -155,62 +239,16 @@ fn compare_file(
     template: &Template,
     actual: &Recording,
     policy: &Policy,
+    learnt: Option<&LearntJudge<'_>>,
 ) -> Differences {
     let place = Place::File(name.to_owned());
     let written = actual.file(name);
     let facts = facts_for([template].into_iter(), policy);
-    let passage = Passage::new(place, template, written.unwrap_or_default(), facts, false);
+    let basis = basis(facts, learnt, Moment::off_screen(actual.exchanges.len()));
+    let passage = Passage::new(place, template, written.unwrap_or_default(), basis, false);
     if written.is_some() {
         return passage.compare(policy);
     }
     let absent = passage.difference(Offsets { expected: Some(0), actual: None }, Nature::NoFile);
-    Differences { fault: Some((Share::NONE, absent)), slips: Vec::new() }
-}
-
-/// The first of the costliest faults, and each distinct slip that costs something. What follows
-/// a fault that fails the case is left out, since the dialogue has lost its way by then.
-///
-/// A slip, a wrong total and another slip, in three exchanges, give the fault and the first slip.
-fn gather(differences: Vec<Differences>) -> (Option<(Share, Difference)>, Vec<Slip>) {
-    let mut faults = Vec::new();
-    let mut slips = Vec::<Slip>::new();
-    for found in differences {
-        for slip in found.slips.into_iter().filter(|slip| slip.share < Share::ALL) {
-            slip.add_to(&mut slips);
-        }
-        faults.extend(found.fault);
-        if matches!(faults.last(), Some((Share::NONE, _))) {
-            break;
-        }
-    }
-    (faults.into_iter().min_by_key(|(share, _)| *share), slips)
-}
-
-/// The case earns nothing. With every fact right, what was printed `last` may still explain why.
-///
-/// An early exit just after an extra `Bad input` is shown with that line, which is then no slip.
-fn with_bad_ending(
-    ending: BadEnding,
-    last: Place,
-    fault: Option<(Share, Difference)>,
-    mut slips: Vec<Slip>,
-) -> Judgement {
-    let stray =
-        slips.iter().find(|slip| slip.kind == SlipKind::Wording && slip.example.place == last);
-    let difference =
-        fault.map(|(_, difference)| difference).or(stray.map(|slip| slip.example.clone()));
-    slips.retain(|slip| slip.example.place != last);
-    Judgement { share: Share::NONE, fault: Some(Fault::Ending(ending, difference)), slips }
-}
-
-/// The case keeps the lowest share of all that was found. A slip that leaves nothing is a fault.
-///
-/// Slips that leave 90% and 75% of the marks give 75%.
-fn without_bad_ending(fault: Option<(Share, Difference)>, slips: Vec<Slip>) -> Judgement {
-    let shares = slips.iter().map(|slip| slip.share).chain(fault.as_ref().map(|(share, _)| *share));
-    let share = shares.min().unwrap_or(Share::ALL);
-    let unforgiven = slips.iter().find(|slip| slip.share == Share::NONE);
-    let difference =
-        fault.map(|(_, difference)| difference).or(unforgiven.map(|slip| slip.example.clone()));
-    Judgement { share, fault: difference.map(Fault::Output), slips }
+    Differences { fault: Some((Share::NONE, absent)), ..Differences::default() }
 }

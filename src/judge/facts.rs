@@ -3,13 +3,17 @@
 use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::ops::Range;
+use std::sync::LazyLock;
 
-use regex::Captures;
+use regex::{Captures, Regex};
 
 use super::Share;
 use super::pattern::Pattern;
 use super::verdict::{Nature, Offsets};
-use crate::text::pattern;
+
+pub static TERMINAL_CODE: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]").expect("it is valid")
+});
 
 #[derive(Debug, Clone)]
 pub struct Fact {
@@ -114,8 +118,7 @@ pub fn only_omits(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> bool 
 ///
 /// `\e[1mWin` becomes `Win` after four spaces.
 pub fn without_terminal_codes(text: &str) -> Cow<'_, str> {
-    let code_pattern = pattern!(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]");
-    code_pattern.replace_all(text, |code: &Captures<'_>| " ".repeat(code[0].len()))
+    TERMINAL_CODE.replace_all(text, |code: &Captures<'_>| " ".repeat(code[0].len()))
 }
 
 /// A value in lower case and without spacing: `Player  A` becomes `playera`. One space stays

@@ -1,14 +1,19 @@
 //! Comparing a recording with the transcript expected. Nothing here touches a file, a process or
 //! a clock.
 //!
-//! A difference is a **fault**, which fails the case, or a **slip**, which costs a share of it.
-//! With facts, only they decide faults. Without, only spacing, punctuation and letter case can be
-//! slips, and never where they change a number or a picture.
+//! A difference is a **fault**, which fails the case, or a **slip**, which costs a little. Facts decide
+//! which for the lines that they match, and a lesson that is learnt from the cases for the rest. With
+//! neither, only spacing, punctuation and letter case can be slips, and never where they change a
+//! number or a picture.
 
 mod align;
+mod board;
+mod decisions;
 mod ending;
 mod exchanges;
 mod facts;
+mod learnt;
+mod minor;
 mod passage;
 mod pattern;
 mod placeholders;
@@ -19,17 +24,21 @@ mod skeleton;
 mod slip_kind;
 mod slips;
 mod stop;
+mod sum_up;
 #[cfg(test)]
 mod tests;
 mod timing;
+mod tokens;
 mod verdict;
 mod whole;
 mod without_facts;
 
-pub use exchanges::{fails_outright, judge};
-pub use facts::{Fact, Statement, statements, without_terminal_codes};
-pub use placeholders::refresh;
-pub use policy::Policy;
+pub use decisions::{ChangedWords, Decision, Subject, Wording};
+pub use exchanges::{Judge, fails_outright};
+pub use facts::{Fact, Statement, statements};
+pub use learnt::{Gap, Habits, Learning, Learnt, Lesson, Overruling, Role, learn};
+pub use placeholders::{examples, refresh};
+pub use policy::{Charges, Policy};
 pub use share::Share;
 pub use skeleton::skeleton;
 pub use slip_kind::{SlipDetail, SlipKind};

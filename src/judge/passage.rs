@@ -1,34 +1,60 @@
 //! Comparing one stretch of output with what was expected there.
 
+use std::ops::Range;
 use std::sync::Arc;
 
+use super::decisions::{self, Decided, Wording};
 use super::facts::{self, Fact, Statement};
+use super::learnt::{Facts, LearntJudge, Moment, Pair, Pairing, ProblemKind};
 use super::placeholders::fill;
 use super::skeleton::rewordings;
 use super::verdict::{Difference, Nature, Offsets, Place, Side, Slip};
-use super::{Policy, Share, SlipKind, slips, stop, without_facts};
+use super::{Policy, Share, SlipDetail, SlipKind, minor, slips, stop, without_facts};
 use crate::dialogue::Template;
 use crate::text::decode;
 
 /// One exchange's stdout or stderr, or one file.
+#[derive(Clone)]
 pub struct Passage<'a> {
     pub place: Place,
     pub expected: Arc<str>,
     pub actual: Arc<str>,
-    /// With none, every word counts.
+    pub basis: Basis<'a>,
+}
+
+/// What tells an answer from wording. With neither facts nor a lesson, every word counts.
+#[derive(Clone, Copy, Default)]
+pub struct Basis<'a> {
     pub facts: &'a [Fact],
+    /// For the lines that no fact matches.
+    pub learnt: Option<(&'a LearntJudge<'a>, Moment)>,
 }
 
 #[derive(Default)]
 pub struct Differences {
+    /// With the share of the marks that it leaves.
     pub fault: Option<(Share, Difference)>,
     pub slips: Vec<Slip>,
+    pub unsure: Vec<Wording>,
 }
 
 impl Differences {
     /// Whether more differs than spacing, punctuation and letter case.
     pub fn differs_in_words(&self) -> bool {
         self.fault.is_some() || self.slips.iter().any(|slip| slip.kind == SlipKind::Wording)
+    }
+
+    pub fn fails_outright(&self) -> bool {
+        matches!(self.fault, Some((Share::NONE, _)))
+    }
+
+    /// The costlier fault stays, or the surer, or else the earlier.
+    pub fn add_fault(&mut self, share: Share, difference: Difference) {
+        let rank = (share, difference.nature == Nature::Unsure);
+        if self.fault.as_ref().is_none_or(|(kept, it)| rank < (*kept, it.nature == Nature::Unsure))
+        {
+            self.fault = Some((share, difference));
+        }
     }
 }
 
@@ -40,18 +66,27 @@ impl<'a> Passage<'a> {
         place: Place,
         template: &Template,
         actual: &[u8],
-        facts: &'a [Fact],
+        basis: Basis<'a>,
         stops: bool,
     ) -> Self {
         let actual = decode(actual);
         let expected = fill(template, &actual, stops).into();
-        let mut passage = Self { place, expected, actual: actual.into(), facts };
+        let mut passage = Self { place, expected, actual: actual.into(), basis };
         if stops && passage.expected != passage.actual {
-            let (wanted, printed) = passage.statements();
-            let reach = stop::reach(&passage.expected, &passage.actual, &wanted, &printed);
-            passage.actual = passage.actual[..reach].into();
+            passage.actual = passage.actual[..passage.reach()].into();
         }
         passage
+    }
+
+    fn reach(&self) -> usize {
+        let Self { expected, actual, .. } = self;
+        let (wanted, printed) = self.statements();
+        match self.basis.learnt {
+            Some((learnt, moment)) if wanted.is_empty() && !stop::is_start_of(expected, actual) => {
+                learnt.reach(expected, actual, moment)
+            }
+            _ => stop::reach(expected, actual, &wanted, &printed),
+        }
     }
 
     /// The facts that were expected, and those that were printed.
@@ -60,8 +95,8 @@ impl<'a> Passage<'a> {
     pub fn statements(&self) -> (Vec<Statement<'a>>, Vec<Statement<'a>>) {
         let opening =
             matches!(self.place, Place::Stdout { exchange: 0 } | Place::Stderr { exchange: 0 });
-        let wanted = facts::statements(self.facts, &self.expected, !opening);
-        let printed = facts::statements(self.facts, &self.actual, !opening);
+        let wanted = facts::statements(self.basis.facts, &self.expected, !opening);
+        let printed = facts::statements(self.basis.facts, &self.actual, !opening);
         (wanted, printed)
     }
 
@@ -72,29 +107,116 @@ impl<'a> Passage<'a> {
         if self.expected == self.actual {
             return Differences::default();
         }
-        let fault = self.fault();
-        let mut slips = match &fault {
-            Some((Share::NONE, _)) => Vec::new(),
-            _ => self.slips(policy),
-        };
-        // An absent minor fact is also an absent line, and is reported once.
-        if fault.is_some() {
-            slips.retain(|slip| slip.kind != SlipKind::Wording);
+        match decisions::apply(policy.decisions(), &self.expected, &self.actual) {
+            Some(decided) => self.compare_as_decided(decided, policy),
+            None => self.compare_as_it_stands(policy),
         }
-        Differences { fault, slips }
     }
 
-    /// A difference that is more than a slip, with the share of the marks that it leaves.
-    ///
-    /// `Hi! A wins` against `Hello! A wins` is one, unless a fact says that only the winner matters.
-    pub fn fault(&self) -> Option<(Share, Difference)> {
-        if self.facts.is_empty() {
-            return Some((Share::NONE, self.difference(self.fault_without_facts()?, Nature::Text)));
+    /// A decided difference that leaves less than all is still the fault or the slip that it was.
+    fn compare_as_decided(
+        &self,
+        Decided { expected, share, at }: Decided,
+        policy: &Policy,
+    ) -> Differences {
+        let mut found =
+            Self { expected: expected.into(), ..self.clone() }.compare_as_it_stands(policy);
+        let example = self.difference(at, Nature::Decided);
+        if share == Share::ALL {
+            return found;
         }
+        if share == Share::NONE || self.compare_as_it_stands(policy).fault.is_some() {
+            found.add_fault(share, example);
+        } else {
+            let Wording { expected, printed } = wording_of(&example);
+            let detail = SlipDetail::replaced(&expected, &printed);
+            found.slips.push(Slip {
+                kind: SlipKind::Wording,
+                detail,
+                share,
+                example,
+                is_decided: true,
+            });
+        }
+        found
+    }
+
+    fn compare_as_it_stands(&self, policy: &Policy) -> Differences {
+        if self.expected == self.actual {
+            return Differences::default();
+        }
+        let (mut found, answers) = self.faults(policy);
+        if found.fails_outright() {
+            return self.as_board_twice(&found, policy).unwrap_or(found);
+        }
+        found.slips = self.slips(&answers, policy);
+        // An absent minor fact is also an absent line, and is reported once.
+        if found.fault.is_some() {
+            found.slips.retain(|slip| slip.kind != SlipKind::Wording);
+        }
+        found
+    }
+
+    /// The minor fault, if all is right without one copy of a board that was printed twice.
+    fn as_board_twice(&self, found: &Differences, policy: &Policy) -> Option<Differences> {
+        let share = Some(policy.minor_share()).filter(|&share| share > Share::NONE)?;
+        let mut shorter = minor::without_repeated_board(&self.actual).into_iter();
+        shorter.find(|text| {
+            Self { actual: text.as_str().into(), ..self.clone() }.is_without_fault(policy)
+        })?;
+        let difference = Difference { nature: Nature::BoardTwice, ..found.fault.clone()?.1 };
+        Some(Differences { fault: Some((share, difference)), ..Differences::default() })
+    }
+
+    pub fn is_without_fault(&self, policy: &Policy) -> bool {
+        self.faults(policy).0.fault.is_none()
+    }
+
+    /// The differences that are more than slips, and the answers that a lesson has paired.
+    ///
+    /// `Hi! A wins` against `Hello! A wins` has one, unless it is known that only the winner matters.
+    fn faults(&self, policy: &Policy) -> (Differences, Vec<Pair>) {
+        let mut found = Differences::default();
         let (wanted, printed) = self.statements();
-        let mut wrong = facts::first_wrong(&wanted, &printed)?;
+        if !self.basis.facts.is_empty() {
+            found.fault = self.wrong_fact(&wanted, &printed);
+        } else if self.basis.learnt.is_none() {
+            found.fault = self
+                .fault_without_facts()
+                .map(|at| (Share::NONE, self.difference(at, Nature::Text)));
+        }
+        let Some((learnt, moment)) = self.basis.learnt else { return (found, Vec::new()) };
+        let [expected, actual] =
+            [wanted, printed].map(|side| side.into_iter().map(|it| it.range).collect());
+        let Pairing { pairs, problems } =
+            learnt.pair(&self.expected, &self.actual, &Facts { expected, actual }, moment);
+        for problem in problems {
+            let at = Offsets {
+                expected: problem.expected.map(|line| first_in(&self.expected, line)),
+                actual: problem.actual.map(|line| first_in(&self.actual, line)),
+            };
+            let (share, nature) = match problem.kind {
+                ProblemKind::LacksConstant => (policy.minor_share(), Nature::Text),
+                ProblemKind::Unsure => (Share::NONE, Nature::Unsure),
+                ProblemKind::Wrong => (Share::NONE, Nature::Text),
+            };
+            let difference = self.difference(at, nature);
+            found
+                .unsure
+                .extend((problem.kind == ProblemKind::Unsure).then(|| wording_of(&difference)));
+            found.add_fault(share, difference);
+        }
+        (found, pairs)
+    }
+
+    fn wrong_fact(
+        &self,
+        wanted: &[Statement<'_>],
+        printed: &[Statement<'_>],
+    ) -> Option<(Share, Difference)> {
+        let mut wrong = facts::first_wrong(wanted, printed)?;
         // A fact is not absent merely because a small slip hides it from its pattern.
-        if facts::only_omits(&wanted, &printed) {
+        if facts::only_omits(wanted, printed) {
             self.fault_without_facts()?;
         }
         wrong.at.actual = wrong.at.actual.or_else(|| self.printed_in_place_of(wrong.at.expected?));
@@ -119,14 +241,15 @@ impl<'a> Passage<'a> {
     /// Every difference as a slip, with the share that the policy gives its kind.
     ///
     /// `Your move:` against `your move` gives a slip of letter case and one of punctuation.
-    pub fn slips(&self, policy: &Policy) -> Vec<Slip> {
-        let found = slips::find_slips(&self.expected, &self.actual).into_iter();
+    pub fn slips(&self, answers: &[Pair], policy: &Policy) -> Vec<Slip> {
+        let found = slips::find_slips(&self.expected, &self.actual, answers).into_iter();
         found
             .map(|slips::FoundSlip { kind, detail, at }| Slip {
                 kind,
                 detail,
                 share: policy.share(kind),
                 example: self.difference(at, Nature::Slip(kind)),
+                is_decided: false,
             })
             .collect()
     }
@@ -139,6 +262,17 @@ impl<'a> Passage<'a> {
             nature,
         }
     }
+}
+
+fn wording_of(difference: &Difference) -> Wording {
+    let sides = [&difference.expected, &difference.actual];
+    let [expected, printed] = sides.map(|side| side.line().unwrap_or_default().trim().to_owned());
+    Wording { expected, printed }
+}
+
+/// The offset of the line's first character that is not a space.
+fn first_in(text: &str, line: Range<usize>) -> usize {
+    line.end - text[line].trim_start().len()
 }
 
 fn is_one_line(text: &str) -> bool {

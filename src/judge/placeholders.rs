@@ -7,7 +7,7 @@ use std::sync::{Arc, LazyLock};
 use super::align::{Expectation, Fit, align};
 use super::sequence::{Part, split};
 use super::skeleton::{is_filler, skeleton};
-use crate::dialogue::{Line, Piece, Placeholder, Shape, Template};
+use crate::dialogue::{Line, Piece, Placeholder, Shape, Template, Transcript};
 use crate::text::{UNPRINTABLE, decode};
 
 /// Any amount of spacing and punctuation, or none.
@@ -29,6 +29,17 @@ pub fn fill(template: &Template, actual: &str, open_end: bool) -> String {
     let printed: Vec<&str> = actual.split_inclusive('\n').collect();
     let pairs = lines.iter().zip(align(&lines, &printed, open_end));
     pairs.map(|(line, range)| line.fill(&printed[range].concat())).collect()
+}
+
+/// The template as plain text, with an example for each placeholder.
+pub fn example(template: &Template) -> String {
+    fill(template, "", false)
+}
+
+/// Each output that the case expects, as such an example.
+pub fn examples(case: &Transcript) -> impl Iterator<Item = String> {
+    let streams = case.exchanges.iter().flat_map(|exchange| [&exchange.stdout, &exchange.stderr]);
+    streams.chain(case.files.iter().map(|(_, file)| file)).map(example)
 }
 
 /// `actual` as a template, keeping each line of `old` that still matches it exactly. With

@@ -1,16 +1,52 @@
 //! What an assignment forgives, and at what price.
 
+use serde::Deserialize;
+
+use super::decisions::{Decision, Subject};
 use super::{Fact, Share, SlipKind};
 
 #[derive(Debug, Clone)]
 pub struct Policy {
     pub facts: Vec<Fact>,
+    /// Without these, each case pays for all that is wrong in it, and no fault is minor.
+    pub charges: Option<Charges>,
+    /// Where two are about the same, the later counts.
+    decisions: Vec<Decision>,
     shares: [Share; 6],
+}
+
+/// What a mistake costs when it is charged once. The first three are parts of all the automatic marks.
+#[derive(Debug, Clone, Copy, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Charges {
+    pub slip: Share,
+    pub wording: Share,
+    pub all_slips: Share,
+    /// What a case keeps.
+    pub minor_fault_keeps: Share,
+}
+
+impl Default for Charges {
+    fn default() -> Self {
+        Self {
+            slip: Share::less(99),
+            wording: Share::less(97),
+            all_slips: Share::less(90),
+            minor_fault_keeps: Share::less(25),
+        }
+    }
+}
+
+impl Charges {
+    pub fn of(self, kind: SlipKind) -> Share {
+        if kind == SlipKind::Wording { self.wording } else { self.slip }
+    }
 }
 
 impl Default for Policy {
     fn default() -> Self {
-        let mut policy = Self { facts: Vec::new(), shares: [Share::less(10); 6] };
+        let shares = [Share::less(10); 6];
+        let mut policy = Self { facts: Vec::new(), charges: None, decisions: Vec::new(), shares };
         policy.set_share(SlipKind::Wording, Share::less(15));
         policy
     }
@@ -25,15 +61,35 @@ impl Policy {
         self.shares[kind as usize] = share;
     }
 
+    pub fn minor_share(&self) -> Share {
+        self.charges.map_or(Share::NONE, |charges| charges.minor_fault_keeps)
+    }
+
+    pub fn decisions(&self) -> &[Decision] {
+        &self.decisions
+    }
+
+    pub fn decide(&mut self, decision: Decision) {
+        if let Subject::Cause(name) = &decision.subject
+            && let Some(kind) = SlipKind::named(name)
+        {
+            self.set_share(kind, decision.share);
+        }
+        self.decisions.push(decision);
+    }
+
     /// Any difference at all now fails a case.
     pub fn forgive_nothing(&mut self) {
         self.shares = [Share::NONE; 6];
+        self.decisions.clear();
         self.make_strict();
     }
 
     /// Whatever costs anything now costs the whole case.
     pub fn make_strict(&mut self) {
+        self.charges = None;
         self.shares = self.shares.map(Share::all_or_nothing);
         self.facts.iter_mut().for_each(|fact| fact.share = fact.share.all_or_nothing());
+        self.decisions.iter_mut().for_each(|it| it.share = it.share.all_or_nothing());
     }
 }

@@ -128,7 +128,7 @@ impl Content {
 /// Each run of lines that was removed, with the run that was added in its place.
 ///
 /// The lines `a`, `b`, `c` against `a`, `x`, `y`, `c` give `[(1..2, 1..3)]`.
-fn changed_lines(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
+pub fn changed_lines(old: &[String], new: &[String]) -> Vec<(Range<usize>, Range<usize>)> {
     let mut changes: Vec<(Range<usize>, Range<usize>)> = Vec::new();
     let mut old_start = 0;
     let mut new_start = 0;

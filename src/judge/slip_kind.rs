@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use super::decisions::ChangedWords;
 use crate::text::{quote, shorten, without_digits};
 
 /// A way to get the formatting wrong while the behaviour is right.
@@ -16,6 +17,22 @@ pub enum SlipKind {
     Punctuation,
     Wording,
     Timing,
+}
+
+impl SlipKind {
+    pub const NAMES: [(&str, Self); 6] = [
+        ("line-end", Self::LineEnd),
+        ("spacing", Self::Spacing),
+        ("case", Self::Case),
+        ("punctuation", Self::Punctuation),
+        ("wording", Self::Wording),
+        ("timing", Self::Timing),
+    ];
+
+    /// By its name in a manifest.
+    pub fn named(name: &str) -> Option<Self> {
+        Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, kind)| *kind)
+    }
 }
 
 impl Display for SlipKind {
@@ -43,6 +60,11 @@ pub enum SlipDetail {
         change: Change,
         first: String,
         more: usize,
+    },
+    /// The right number, such as `12.50` for `12.5`.
+    NumberForm {
+        wanted: String,
+        printed: String,
     },
     ExtraSymbols(String),
     TerminalCodes,
@@ -82,10 +104,23 @@ impl SlipDetail {
         Self::Lines { change, first, more: lines.count() }
     }
 
-    pub(super) fn without_numbers(&self) -> Self {
+    /// Without what one `printf` may be given: its numbers, and any text that both sides have.
+    pub(super) fn without_values(&self, kind: SlipKind) -> Self {
         match self {
+            Self::Replaced { wanted, printed } if kind == SlipKind::Wording => {
+                let mut changed = ChangedWords::between(wanted, printed);
+                changed.mask_numbers();
+                let [wanted, printed] = [changed.lacking, changed.extra].map(|mut words| {
+                    words.retain(|word| word != "#");
+                    words.join(" ")
+                });
+                Self::Replaced { wanted, printed }
+            }
             Self::Replaced { wanted, printed } => {
                 Self::Replaced { wanted: without_digits(wanted), printed: without_digits(printed) }
+            }
+            Self::NumberForm { .. } => {
+                Self::NumberForm { wanted: String::new(), printed: String::new() }
             }
             Self::Lines { change, first, more } => {
                 Self::Lines { change: *change, first: without_digits(first), more: (*more).min(1) }
@@ -117,6 +152,7 @@ impl Display for SlipDetail {
             Self::Lines { change, first, more } => {
                 write!(f, "{change} line, {}, and {more} more", quote(first))
             }
+            Self::NumberForm { wanted, printed } => write!(f, "{printed} for {wanted}"),
             Self::ExtraSymbols(symbols) => write!(f, "the extra symbols {}", quote(symbols)),
             Self::TerminalCodes => f.write_str("colours or other terminal codes"),
             Self::CarriageReturn(Change::Extra) => {

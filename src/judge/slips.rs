@@ -5,9 +5,12 @@ use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::facts::without_terminal_codes;
+use super::learnt::Pair;
 use super::skeleton::{Rewording, is_filler, is_punctuation, lines_at, rewordings, skeleton};
 use super::slip_kind::{Change, SlipDetail, SlipKind};
+use super::tokens::{Kind, tokens};
 use super::verdict::Offsets;
+use crate::text::shorten;
 
 pub struct FoundSlip {
     pub kind: SlipKind,
@@ -15,20 +18,20 @@ pub struct FoundSlip {
     pub at: Offsets,
 }
 
-/// Each distinct slip once, in order.
+/// Each distinct slip once, in order. `answers` are the lines that are known to belong together.
 ///
 /// `Total: 5` against `total:  5` gives a slip of letter case, and then one of spacing.
-pub fn find_slips(expected: &str, actual: &str) -> Vec<FoundSlip> {
+pub fn find_slips(expected: &str, actual: &str, answers: &[Pair]) -> Vec<FoundSlip> {
     let mut finder = Finder { expected, actual, slips: Vec::new() };
     let mut expected_done = 0;
     let mut actual_done = 0;
-    for rewording in rewordings(expected, actual) {
-        finder.walk(expected_done..rewording.expected.start, actual_done..rewording.actual.start);
-        finder.wording(&rewording);
-        expected_done = rewording.expected.end;
-        actual_done = rewording.actual.end;
+    for pair in answers {
+        finder.stretch(expected_done..pair.expected.start, actual_done..pair.actual.start);
+        finder.answer(pair);
+        expected_done = pair.expected.end;
+        actual_done = pair.actual.end;
     }
-    finder.walk(expected_done..expected.len(), actual_done..actual.len());
+    finder.stretch(expected_done..expected.len(), actual_done..actual.len());
     finder.slips
 }
 
@@ -52,6 +55,43 @@ impl Finder<'_> {
         let mut alike = self.slips.iter().filter(|slip| slip.kind == kind);
         if alike.clone().count() < MOST_OF_A_KIND && alike.all(|slip| slip.detail != detail) {
             self.slips.push(FoundSlip { kind, detail, at });
+        }
+    }
+
+    fn stretch(&mut self, expected: Range<usize>, actual: Range<usize>) {
+        let mut expected_done = expected.start;
+        let mut actual_done = actual.start;
+        for found in rewordings(&self.expected[expected.clone()], &self.actual[actual.clone()]) {
+            let rewording = Rewording {
+                expected: shifted(found.expected, expected.start),
+                actual: shifted(found.actual, actual.start),
+            };
+            self.walk(expected_done..rewording.expected.start, actual_done..rewording.actual.start);
+            self.wording(&rewording);
+            expected_done = rewording.expected.end;
+            actual_done = rewording.actual.end;
+        }
+        self.walk(expected_done..expected.end, actual_done..actual.end);
+    }
+
+    /// A line that differs only in how its numbers are written has that one slip.
+    fn answer(&mut self, Pair { expected, actual }: &Pair) {
+        let wanted = &self.expected[expected.clone()];
+        let printed = &self.actual[actual.clone()];
+        let pairs = tokens(wanted).zip(tokens(printed));
+        let mut changed =
+            pairs.filter(|(old, new)| !old.text.eq_ignore_ascii_case(new.text)).peekable();
+        let first =
+            changed.peek().copied().filter(|_| tokens(wanted).count() == tokens(printed).count());
+        match first {
+            Some((old, new))
+                if changed.all(|(old, new)| [old.kind, new.kind] == [Kind::Number; 2]) =>
+            {
+                let [wanted, printed] = [old, new].map(|number| shorten(number.text, 0, 40));
+                let at = Offsets::both(expected.start + old.at, actual.start + new.at);
+                self.note(SlipKind::Wording, SlipDetail::NumberForm { wanted, printed }, at);
+            }
+            _ => self.stretch(expected.clone(), actual.clone()),
         }
     }
 
@@ -214,6 +254,10 @@ impl<'a> Filler<'a> {
     fn line_start(self, newlines: usize) -> usize {
         self.at + self.text.split_inclusive('\n').take(newlines).map(str::len).sum::<usize>()
     }
+}
+
+fn shifted(range: Range<usize>, by: usize) -> Range<usize> {
+    range.start + by..range.end + by
 }
 
 /// Whether something is missing or extra, going by how much there is: 2 against 3 is extra.

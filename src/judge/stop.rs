@@ -14,7 +14,7 @@ pub fn reach(
     wanted: &[Statement<'_>],
     printed: &[Statement<'_>],
 ) -> usize {
-    if actual.strip_prefix(expected).is_some_and(|rest| !splits_word(expected, rest)) {
+    if is_start_of(expected, actual) {
         return expected.len();
     }
     let Some(answered) = answering_facts(wanted, printed) else { return actual.len() };
@@ -25,6 +25,10 @@ pub fn reach(
         if line.start < start { next.range.start } else { line.start }
     });
     end.min(next_fact.unwrap_or(end))
+}
+
+pub fn is_start_of(expected: &str, actual: &str) -> bool {
+    actual.strip_prefix(expected).is_some_and(|rest| !splits_word(expected, rest))
 }
 
 /// Whether a word runs on from `start` into `rest`. `Total: 5` is not the start of `Total: 55`.

@@ -1,8 +1,12 @@
 use proptest::prelude::*;
 
 use super::*;
-use crate::dialogue::{Ending, Outcome, Stderr, Template};
+use crate::dialogue::{Ending, Outcome, Recording, Stderr, Template, Transcript};
 use crate::testing::{recording, seeded, transcript};
+
+fn judge(expected: &Transcript, actual: &Recording, policy: &Policy, stderr: Stderr) -> Judgement {
+    Judge::new(policy, stderr).judge(expected, actual)
+}
 
 /// A judgement in brief: "pass", the slips, or the fault.
 fn summary(judgement: &Judgement) -> String {

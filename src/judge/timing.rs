@@ -27,11 +27,13 @@ pub fn forgive(
 
     let slips = whole_outputs(reached, expected.ending).iter().find_map(|template| {
         let place = Place::Stdout { exchange: passages.len() - 1 };
-        let whole = Passage::new(place, template, &printed, passages[0].facts, stops);
-        if !is_right_as_a_whole(&whole, passages) {
+        // A lesson knows lines, and here they have run together.
+        let basis = Some(passages[0].basis).filter(|it| it.learnt.is_none()).unwrap_or_default();
+        let whole = Passage::new(place, template, &printed, basis, stops);
+        if !is_right_as_a_whole(&whole, passages, policy) {
             return None;
         }
-        let slips = whole.slips(policy);
+        let slips = whole.slips(&[], policy);
         let is_reworded = slips.iter().any(|slip| slip.kind == SlipKind::Wording);
         if is_reworded && !had_fault { None } else { Some(slips) }
     })?;
@@ -39,14 +41,19 @@ pub fn forgive(
 }
 
 /// Whether `whole`, which joins the `passages`, has no fault: `Age? Hi` against `age? hi` has none.
-fn is_right_as_a_whole(whole: &Passage<'_>, passages: &[Passage<'_>]) -> bool {
+fn is_right_as_a_whole(whole: &Passage<'_>, passages: &[Passage<'_>], policy: &Policy) -> bool {
     if whole.expected == whole.actual {
         true
-    } else if whole.facts.is_empty() {
-        whole.fault().is_none()
+    } else if whole.basis.facts.is_empty() {
+        whole.is_without_fault(policy) && passages.iter().all(|it| keeps_particulars(it, whole))
     } else {
         facts_only_lag(passages)
     }
+}
+
+fn keeps_particulars(passage: &Passage<'_>, whole: &Passage<'_>) -> bool {
+    let learnt = passage.basis.learnt;
+    learnt.is_none_or(|(it, moment)| it.keeps_particulars(&passage.expected, &whole.actual, moment))
 }
 
 /// The slip for text that has moved, as the first exchange that differs shows it.
@@ -63,7 +70,7 @@ fn timing_slip(first: &Differences, policy: &Policy) -> Option<Slip> {
         Some(_) => SlipDetail::PrintedLate,
         None => SlipDetail::PrintedEarly,
     };
-    Some(Slip { kind, detail, share: policy.share(kind), example })
+    Some(Slip { kind, detail, share: policy.share(kind), example, is_decided: false })
 }
 
 /// All of the expected stdout. A case that stops at a prompt is also tried without it, since a

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Share, SlipDetail, SlipKind};
+use super::{Share, SlipDetail, SlipKind, Wording};
 use crate::dialogue::Outcome;
 use crate::dialogue::Recording;
 use crate::text::line_around;
@@ -16,6 +16,8 @@ pub struct Judgement {
     pub fault: Option<Fault>,
     /// Each distinct slip that costs something, once.
     pub slips: Vec<Slip>,
+    /// If all that fails the case is wording that the judge cannot be sure of: each distinct one.
+    pub unsure: Vec<Wording>,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -38,10 +40,15 @@ pub struct Ruling {
 }
 
 impl Judgement {
+    pub fn failed(fault: Fault) -> Self {
+        Self { share: Share::NONE, fault: Some(fault), slips: Vec::new(), unsure: Vec::new() }
+    }
+
     /// Whatever else was found, the case now earns nothing.
     pub fn fail(&mut self, fault: Fault) {
         self.share = Share::NONE;
         self.fault = Some(fault);
+        self.unsure.clear();
     }
 }
 
@@ -86,6 +93,8 @@ pub struct Slip {
     pub detail: SlipDetail,
     pub share: Share,
     pub example: Difference,
+    /// Staff have given it its share, which then holds however slips are charged.
+    pub is_decided: bool,
 }
 
 impl Slip {
@@ -98,7 +107,7 @@ impl Slip {
 
     /// Two slips are the same if these are. One `printf` with different numbers in it is one slip.
     pub fn identity(&self) -> (SlipKind, SlipDetail) {
-        (self.kind, self.detail.without_numbers())
+        (self.kind, self.detail.without_values(self.kind))
     }
 }
 
@@ -161,6 +170,13 @@ pub enum Nature {
         actual: Option<String>,
     },
     Slip(SlipKind),
+    /// It may or may not mean the same.
+    Unsure,
+    /// Staff have given it a share.
+    Decided,
+    /// Each mark that is printed throughout, with the one that it stands for.
+    OtherMarks(Vec<(char, char)>),
+    BoardTwice,
     /// The expected text, or a match for it, had to come somewhere and did not.
     Absent {
         is_pattern: bool,

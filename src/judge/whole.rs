@@ -65,7 +65,7 @@ impl Comparison {
             None => difference.map(Fault::Output),
         };
         let share = if fault.is_some() { Share::NONE } else { Share::ALL };
-        Judgement { share, fault, slips: Vec::new() }
+        Judgement { share, fault, slips: Vec::new(), unsure: Vec::new() }
     }
 
     /// The first expected file that differs, such as an `out.txt` that was never written.

@@ -2,13 +2,13 @@
 
 use super::builds::{Builds, BuiltProgram};
 use super::witness::{Witness, could_not_run, is_short_of_disk};
-use super::{Examiner, replays, rules};
+use super::{Examiner, Standard, replays, rules};
 use crate::assignment::{Case, Group, Script};
 use crate::build::{BuildSummary, REPORTED, Unsanitized, Variables};
 use crate::diagnose::{NO_SANITIZERS, take_bug};
 use crate::dialogue::Stderr;
 use crate::error::{Error, Result};
-use crate::judge::{Fault, Share};
+use crate::judge::{Fault, Habits, Judge, Share};
 use crate::results::{Blocked, Finding, Played, Row, Skipped};
 use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Scripted, Tester};
 use crate::sys::Worker;
@@ -77,6 +77,22 @@ pub fn repeat(
     Ok(Some(runs.test(&Scripted::from(transcript), case.seed)?.judgement.share))
 }
 
+/// A transcript's case, once its program's habits are known.
+pub fn judge_again(
+    examiner: &Examiner<'_>,
+    group: &Group,
+    case: &Case,
+    builds: &Builds<'_>,
+    habits: &Habits,
+    played: &mut Played,
+) {
+    let outcome = &builds.get(group.program).outcome;
+    let (Script::Snapshot(transcript), Ok(summary)) = (&case.script, outcome) else { return };
+    let stderr = RunConfig::new(examiner.assignment, summary, &transcript.start).stderr;
+    let judge = Judge { habits, ..examiner.judge_for(group.program, stderr) };
+    played.judgement = judge.judge(transcript, &played.run);
+}
+
 fn needs_sanitizers(group: &Group) -> Error {
     Error::harness(format!("the group `{}` cannot be marked: {NO_SANITIZERS}", group.name))
         .help("install them (Debian or Ubuntu: they come with gcc; Fedora: libasan and libubsan)")
@@ -128,7 +144,7 @@ impl CaseRuns<'_> {
             group.program,
             (&case.name, seed),
             launcher,
-            |reference| examiner.test(reference, tester, seed, group.comparison, launcher),
+            |reference| examiner.test(reference, tester, seed, Standard::of(group), launcher),
         )
     }
 
@@ -143,7 +159,7 @@ impl CaseRuns<'_> {
         let mut run = self.program.runner.run(&request, self.worker)?;
         let has_report = self.group.sanitize && run.outcome == REPORTED;
         let bug = if has_report { take_bug(&mut run, &self.program.listing) } else { None };
-        let played = self.examiner.judge(run, tester, self.group.comparison, config.stderr)?;
+        let played = self.examiner.judge(run, tester, Standard::of(self.group), config.stderr)?;
         Ok(if bug.is_some() {
             Played { judgement: replays::judgement(), bug, ..played }
         } else {

@@ -12,6 +12,7 @@ pub fn apply(groups: &[Group], rows: &mut [Row]) {
         if let Some(required) = unmet {
             for row in played_in(group, rows) {
                 row.finding = Finding::Blocked(Blocked::FailedGroup(required.clone()));
+                row.decided = None;
             }
         } else if group.all_or_nothing {
             give_nothing_unless_all_pass(group, rows);
@@ -36,10 +37,10 @@ fn give_nothing_unless_all_pass(group: &Group, rows: &mut [Row]) {
         is_failed_public: failed.public,
     };
     for row in played_in(group, rows) {
+        let has_failed = row.went_wrong();
+        row.decided = None;
         match &mut row.finding {
-            Finding::Played(played) if played.judgement.fault.is_some() => {
-                played.judgement.share = Share::NONE
-            }
+            Finding::Played(played) if has_failed => played.judgement.share = Share::NONE,
             right => *right = Finding::Blocked(why.clone()),
         }
     }

@@ -114,6 +114,10 @@ fn refusal_in(
         config,
         seed: run.seed,
     };
+    // A new share or decision may bring another failure to light, and must still run nothing.
+    if !program.runner.has_run(&row.name) && !program.runner.has_recorded(&request) {
+        return Ok(says_so.then_some(Refusal::Unseen));
+    }
     let refusals = program.runner.run(&request, worker)?.refusals;
     // An interpreter is refused much as it starts, and a C program only what it asks for.
     let is_compiled = program.runner.plan.program().language.is_some_and(|it| it.is_c_family())

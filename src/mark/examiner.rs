@@ -3,11 +3,11 @@
 use std::sync::Arc;
 
 use super::witness::Witness;
-use crate::assignment::{Assignment, Case, RefereeGoal, Script};
+use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
 use crate::build::{Executable, build_referee};
 use crate::dialogue::{Outcome, Recording, Stderr};
 use crate::error::Result;
-use crate::judge::{BadEnding, Comparison, Fault, Policy, judge};
+use crate::judge::{BadEnding, Comparison, Fault, Judge, Policy};
 use crate::results::Played;
 use crate::run::{
     BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
@@ -24,6 +24,21 @@ pub struct Examiner<'a> {
     /// The course's own referees, in the manifest's order.
     referees: Arc<[Executable]>,
     pub(super) witness: Arc<Witness>,
+}
+
+/// What a run's output is held to.
+#[derive(Clone, Copy)]
+pub struct Standard {
+    /// The program whose lesson applies.
+    pub program: usize,
+    /// Another tool's way of comparing, in place of the judge.
+    pub comparison: Option<Comparison>,
+}
+
+impl Standard {
+    pub fn of(group: &Group) -> Self {
+        Self { program: group.program, comparison: group.comparison }
+    }
 }
 
 impl<'a> Examiner<'a> {
@@ -46,7 +61,7 @@ impl<'a> Examiner<'a> {
             if let Script::Refereed(goal) = &case.script
                 && examiner.course_referee(goal).is_none()
             {
-                built_in(goal, &assignment.policy.facts)?;
+                built_in(goal, &assignment.policy)?;
             }
         }
         Ok(examiner)
@@ -69,7 +84,7 @@ impl<'a> Examiner<'a> {
             Script::Refereed(goal) => goal,
         };
         let Some(executable) = self.course_referee(goal) else {
-            return (self.built_in)(goal, &self.policy.facts);
+            return (self.built_in)(goal, &self.policy);
         };
         let launcher = worker.launcher()?.partner()?;
         let tester = CourseTester::new(&goal.referee, executable, &goal.goal, case.seed, launcher);
@@ -93,24 +108,28 @@ impl<'a> Examiner<'a> {
         executable: &Executable,
         tester: &dyn Tester,
         seed: u32,
-        comparison: Option<Comparison>,
+        standard: Standard,
         launcher: &Launcher,
     ) -> Result<Played> {
         let launch = self.launch(executable, tester, seed);
-        self.judge(launch.play(tester, launcher)?, tester, comparison, launch.config.stderr)
+        self.judge(launch.play(tester, launcher)?, tester, standard, launch.config.stderr)
+    }
+
+    pub(super) fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
+        Judge { lesson: self.assignment.lesson(program), ..Judge::new(&self.policy, stderr) }
     }
 
     pub(super) fn judge(
         &self,
         run: Recording,
         tester: &dyn Tester,
-        comparison: Option<Comparison>,
+        standard: Standard,
         stderr: Stderr,
     ) -> Result<Played> {
         let Expectation { transcript, ruling, remark } = tester.expect(&run)?;
-        let mut judgement = match comparison {
+        let mut judgement = match standard.comparison {
             Some(comparison) => comparison.judge(&transcript, &run),
-            None => judge(&transcript, &run, &self.policy, stderr),
+            None => self.judge_for(standard.program, stderr).judge(&transcript, &run),
         };
         if let Some(ruling) = ruling {
             // A crash or a limit explains more than what a referee made of the output so far.

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::witness::Witness;
-use super::{Builds, Examiner, Selection, case, conditions, doubts, hangs, replays, rules};
+use super::{
+    Builds, Examiner, Selection, case, causes, charges, conditions, doubts, habits, hangs, replays,
+    rules,
+};
 use crate::assignment::{Case, Group, Hidden, Rule};
 use crate::build::Variables;
 use crate::error::Result;
@@ -44,10 +47,14 @@ impl Marker<'_> {
                 witness.check_build(assignment, program, self.workers[0].launcher()?)?;
             }
         }
-        let rule_rows = rules::check(&rules, &builds)?;
+        let decisions = &self.examiner.policy.decisions().to_vec();
+        let mut rule_rows = rules::check(&rules, &builds)?;
+        causes::decide(decisions, &mut rule_rows);
         let mut case_rows = self.play(&cases, &builds, &rule_rows, witness.as_deref())?;
         if !selection.is_reference {
             doubts::find(&self.examiner, &cases, &mut case_rows, &builds, self.workers)?;
+            habits::forgive(&self.examiner, &cases, &mut case_rows, &builds, &self.workers[0])?;
+            causes::decide(decisions, &mut case_rows);
             conditions::apply(&assignment.groups, &mut case_rows);
         }
         replays::explain_crashes(&mut case_rows, &builds, self.workers)?;
@@ -62,10 +69,14 @@ impl Marker<'_> {
             notes.push(Note::NoSandbox);
         }
         let mut rows = builds.failures(&rules);
+        causes::decide(decisions, &mut rows);
         rows.extend(rule_rows.into_iter().chain(case_rows));
         for row in &mut rows {
             builds.diagnose(row);
             doubts::find_in_build(row, protections);
+        }
+        if let Some(prices) = self.examiner.policy.charges {
+            charges::apply(prices, &mut rows);
         }
         Ok(Results {
             assignment: assignment.name.clone(),

@@ -2,9 +2,12 @@
 
 mod builds;
 mod case;
+mod causes;
+mod charges;
 mod conditions;
 mod doubts;
 mod examiner;
+mod habits;
 mod hangs;
 mod marker;
 mod replays;
@@ -13,7 +16,7 @@ mod selection;
 mod witness;
 
 pub use builds::Builds;
-pub use examiner::Examiner;
+pub use examiner::{Examiner, Standard};
 pub use marker::{Marker, Progress};
 pub use replays::{SANITIZE, explain_crashes};
 pub use rules::GROUP as RULES;

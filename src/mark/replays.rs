@@ -6,7 +6,7 @@ use crate::build::{REPORTED, Variables};
 use crate::diagnose::take_bug;
 use crate::dialogue::{Outcome, Recording, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{BadEnding, Fault, Judgement, Share};
+use crate::judge::{BadEnding, Fault, Judgement};
 use crate::results::{Bug, Finding, Played, Row};
 use crate::run::{Purpose, Request, RunConfig, Scripted};
 use crate::sys::{Worker, share_out};
@@ -90,7 +90,7 @@ pub fn advise(rows: &[Row], builds: &Builds<'_>, workers: &mut [Worker]) -> Resu
 
 /// What a run earns when a sanitizer has found a bug in it.
 pub fn judgement() -> Judgement {
-    Judgement { share: Share::NONE, fault: Some(Fault::Sanitizer), slips: Vec::new() }
+    Judgement::failed(Fault::Sanitizer)
 }
 
 /// Each different run of those that are wanted. The shortest come first.

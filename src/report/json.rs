@@ -5,7 +5,7 @@ use serde_json::Number;
 
 use super::class::reason::{explain_flag, explain_unmarked};
 use super::pointers::{Pointer, PointerKind, pointers};
-use super::words::{cause_word, full_message, notes, word};
+use super::words::{full_message, notes, word};
 use crate::assignment::{Assignment, Hidden, Marks, Total};
 use crate::class::MarkedStudent;
 use crate::diagnose::Reader;
@@ -44,6 +44,8 @@ struct RowV1<'a> {
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'static str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    unsure: bool,
     earned: Number,
     possible: Number,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -195,7 +197,8 @@ fn of_row(row: &Row) -> RowV1<'_> {
         name: &row.name,
         group: &row.group,
         verdict: word(row.verdict()),
-        cause: Cause::of(row).map(cause_word),
+        cause: Cause::of(row).map(Cause::word),
+        unsure: !row.unsure().is_empty(),
         earned: number(in_main_total(row.earned())),
         possible: number(in_main_total(row.possible())),
         deducted: Some(in_main_total(row.deducted()))

@@ -15,6 +15,7 @@ pub mod handin;
 pub mod import;
 pub mod json;
 pub mod junit;
+mod lesson;
 mod page;
 mod picture;
 mod pointers;

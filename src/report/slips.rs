@@ -19,6 +19,7 @@ pub fn list(page: &mut Page, tallies: &[SlipTally<'_>], noun: &str, verbose: boo
     for tally @ SlipTally { slip, rows, .. } in &tallies[..shown] {
         let cost = match slip.share {
             Share::NONE => "fails a case".to_owned(),
+            _ if tally.is_charged_once => "charged once".to_owned(),
             share => format!("a case keeps {}%", share.percent()),
         };
         let reach = paint(FAINT, format_args!("(in {}; {cost})", count(*rows, noun)));

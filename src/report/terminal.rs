@@ -17,6 +17,9 @@ pub fn report(results: &Results, options: &Options<'_>) -> String {
     list_rows(&mut page, &results.rows, options.verbose);
     show_warnings(&mut page, &results.warnings, options.verbose);
     slips::list(&mut page, &tally_slips(&results.rows), "case", options.verbose);
+    if let Some(cost) = results.charged_for_slips() {
+        page.line(format_args!("  Slips cost {cost} in all."));
+    }
     failures::explain_failures(&mut page, &results.rows, options);
     page.gap();
     for note in notes(results) {
@@ -81,7 +84,7 @@ fn explain_not_run(page: &mut Page, rows: &[Row]) {
 }
 
 pub(super) fn total(results: &Results) -> String {
-    let out_of = |total| format!("{} of {}", results.earned(total), results.possible(total));
+    let out_of = |total| results.earned(total).out_of(results.possible(total));
     let mut total = format!("Total: {}", out_of(Total::Main));
     if results.possible(Total::Extra) > Marks::ZERO {
         total += &format!(", and {} extra", out_of(Total::Extra));

@@ -1,10 +1,10 @@
 //! What `verify` found.
 
-use super::diff;
 use super::page::{BAD, BOLD, GOOD, MIXED, Page, paint};
+use super::{diff, lesson};
 use crate::assignment::Marks;
 use crate::author::{Checked, Drift, Verification};
-use crate::text::{count, quote, visible, visible_lines};
+use crate::text::{count, quote, visible};
 
 const MOST_DIFF_LINES: usize = 40;
 
@@ -31,24 +31,7 @@ pub fn report(verification: &Verification, review: &str) -> String {
     if verification.checks.iter().any(is_pending) {
         page.line(format_args!("To accept or reject the changes: {}", visible(review)));
     }
-    if let Some(proposal) = &verification.proposed_facts {
-        page.gap();
-        page.line(
-            "This assignment has no facts, so a missing banner or a reworded prompt fails a case.",
-        );
-        page.line("If that is what you want, put `facts = []` at the top of assignment.toml.");
-        match proposal {
-            Err(why) => page.line(format_args!("None are proposed, since {why}.")),
-            Ok(tables) => {
-                page.line("Otherwise paste these at its end. They match the lines that vary between the cases, which");
-                page.line(
-                    "must then keep their words. Any other line, even a false one, is only a slip.",
-                );
-                page.gap();
-                page.line(visible_lines(tables));
-            }
-        }
-    }
+    lesson::show(&mut page, verification);
     page.finish()
 }
 

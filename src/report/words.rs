@@ -10,8 +10,8 @@ use crate::diagnose::{
     Reader, explain_note, explain_unassessed, heading_of, message, name_of_crash, summarise_doubt,
 };
 use crate::dialogue::Outcome;
-use crate::judge::BadEnding;
-use crate::results::{Cause, FailureKind, Finding, Results, Row, Verdict};
+use crate::judge::{BadEnding, ChangedWords};
+use crate::results::{FailureKind, Finding, Results, Row, Verdict};
 use crate::text::{quote, visible};
 
 pub fn word(verdict: Verdict) -> &'static str {
@@ -93,6 +93,12 @@ pub fn heading(kind: &FailureKind) -> String {
         }
         FailureKind::Lacks(line) => format!("Does not print \"{}\"", visible(line)),
         FailureKind::PrintsTooMuch => "Prints more than is expected".to_owned(),
+        FailureKind::Unsure(ChangedWords { lacking, extra }) => {
+            let [lacking, extra] = [lacking, extra].map(|words| quote(&words.join(" ")));
+            format!("Has {extra} for {lacking}, which the judge is unsure of")
+        }
+        FailureKind::OtherMarks => "Uses other marks throughout".to_owned(),
+        FailureKind::BoardTwice => "Prints a board twice".to_owned(),
         FailureKind::UnforgivenSlip(kind) => format!("Has a slip in {kind}, which must be exact"),
         FailureKind::FileNotWritten(name) => format!("Does not write {}", quote(name)),
         FailureKind::Ending(BadEnding::Uncaught, Some(exception)) => {
@@ -135,24 +141,4 @@ fn ending_heading(ending: BadEnding) -> String {
         BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => "Prints far too much",
     };
     heading.to_owned()
-}
-
-pub fn cause_word(cause: Cause) -> &'static str {
-    match cause {
-        Cause::WrongOutput => "wrong-output",
-        Cause::WantsInput => "wants-input",
-        Cause::EndedEarly => "ended-early",
-        Cause::ExitStatus => "exit-status",
-        Cause::Crash => "crash",
-        Cause::MemoryError => "memory-error",
-        Cause::Leak => "leak",
-        Cause::Time => "time",
-        Cause::Memory => "memory",
-        Cause::Disk => "disk",
-        Cause::Processes => "processes",
-        Cause::TooMuchOutput => "too-much-output",
-        Cause::Rule => "rule",
-        Cause::Build => "build",
-        Cause::MissingFile => "missing-file",
-    }
 }

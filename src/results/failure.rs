@@ -1,9 +1,11 @@
 //! What it means for two rows to have failed in the same way, for one student and for a class.
 
-use super::{Doubt, Finding, Mistake, Played, Row, Verdict};
+use super::{Doubt, Finding, Mistake, Played, Row};
 use crate::build::NotBuilt;
 use crate::dialogue::Outcome;
-use crate::judge::{BadEnding, Difference, Fault, Nature, Place, SlipKind, skeleton};
+use crate::judge::{
+    BadEnding, ChangedWords, Difference, Fault, Nature, Place, Side, SlipKind, skeleton,
+};
 use crate::text::with_numbers_masked;
 
 /// It holds nothing that is particular to a student or a case, so equal kinds are the same failure
@@ -29,32 +31,15 @@ pub enum FailureKind {
     /// The line that was expected, with its numbers masked.
     Lacks(String),
     PrintsTooMuch,
+    Unsure(ChangedWords),
+    OtherMarks,
+    BoardTwice,
     UnforgivenSlip(SlipKind),
     FileNotWritten(String),
     /// With the exception's name, if one was not caught.
     Ending(BadEnding, Option<String>),
     /// With the ruling's heading.
     Ruling(String),
-}
-
-/// The coarser kinds that the JSON report gives.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Cause {
-    WrongOutput,
-    WantsInput,
-    EndedEarly,
-    ExitStatus,
-    Crash,
-    MemoryError,
-    Leak,
-    Time,
-    Memory,
-    Disk,
-    Processes,
-    TooMuchOutput,
-    Build,
-    MissingFile,
-    Rule,
 }
 
 /// The rows of one submission that one explanation will do for.
@@ -132,7 +117,7 @@ impl FailureKind {
         })
     }
 
-    fn of_dialogue(played: &Played) -> Option<Self> {
+    pub(super) fn of_dialogue(played: &Played) -> Option<Self> {
         if let Some(difference) = played.wrong_output() {
             return Some(Self::of_difference(difference));
         }
@@ -152,6 +137,13 @@ impl FailureKind {
             (Nature::Fact { expected, actual }, _) => {
                 Self::Fact { expected: expected.clone(), actual: actual.clone() }
             }
+            (Nature::Unsure, _) => {
+                let [expected, printed] =
+                    [&difference.expected, &difference.actual].map(Side::line);
+                Self::Unsure(ChangedWords::between(expected.unwrap_or(""), printed.unwrap_or("")))
+            }
+            (Nature::OtherMarks(_), _) => Self::OtherMarks,
+            (Nature::BoardTwice, _) => Self::BoardTwice,
             (Nature::Slip(kind), _) => Self::UnforgivenSlip(*kind),
             (Nature::NoFile, Place::File(name)) => Self::FileNotWritten(name.clone()),
             _ => match difference.expected.line().filter(|line| !skeleton(line).is_empty()) {
@@ -173,38 +165,5 @@ fn without_numbers(ending: BadEnding) -> BadEnding {
             BadEnding::Abnormal(Outcome::TooMuchDisk(0))
         }
         other => other,
-    }
-}
-
-impl Cause {
-    /// Only a row that fails, and is more than advice, has one.
-    pub fn of(row: &Row) -> Option<Self> {
-        Some(match &row.finding {
-            _ if row.verdict() != Verdict::Fail => return None,
-            Finding::Blocked(_) | Finding::Skipped(_) => return None,
-            Finding::Rule { .. } => Self::Rule,
-            Finding::NotBuilt(NotBuilt::Rejected(_)) => Self::Build,
-            Finding::NotBuilt(_) => Self::MissingFile,
-            Finding::Played(played) => match played.judgement.fault.as_ref()? {
-                Fault::Sanitizer if row.bug().is_some_and(|bug| bug.is_leak) => Self::Leak,
-                Fault::Sanitizer => Self::MemoryError,
-                Fault::Output(_) | Fault::Ruling(_) => Self::WrongOutput,
-                Fault::Ending(ending, _) => Self::of_ending(*ending),
-            },
-        })
-    }
-
-    fn of_ending(ending: BadEnding) -> Self {
-        match ending {
-            BadEnding::Early | BadEnding::Abnormal(Outcome::Exited(_)) => Self::EndedEarly,
-            BadEnding::Status { .. } => Self::ExitStatus,
-            BadEnding::Abnormal(Outcome::StillAsking) => Self::WantsInput,
-            BadEnding::Abnormal(Outcome::Crashed { .. }) | BadEnding::Uncaught => Self::Crash,
-            BadEnding::Abnormal(Outcome::OutOfTime(_) | Outcome::Slept(_)) => Self::Time,
-            BadEnding::Abnormal(Outcome::TooMuchMemory(_)) => Self::Memory,
-            BadEnding::Abnormal(Outcome::TooMuchDisk(_)) => Self::Disk,
-            BadEnding::Abnormal(Outcome::TooManyProcesses(_)) => Self::Processes,
-            BadEnding::Abnormal(Outcome::TooMuchOutput(_)) => Self::TooMuchOutput,
-        }
     }
 }

@@ -6,7 +6,7 @@ use super::{Blocked, Breach, Bug, Diagnosis, Doubt, Skipped};
 use crate::assignment::{Case, Credit, Group, Marks, Total};
 use crate::build::NotBuilt;
 use crate::dialogue::{Exchange, Recording};
-use crate::judge::{Difference, Fault, Judgement, Share};
+use crate::judge::{Difference, Fault, Judgement, Share, Slip, Wording};
 
 #[derive(Serialize, Deserialize)]
 pub struct Row {
@@ -23,6 +23,10 @@ pub struct Row {
     pub finding: Finding,
     pub diagnosis: Diagnosis,
     pub doubt: Option<Doubt>,
+    /// The share that staff have given to the cause of its failure.
+    pub decided: Option<Share>,
+    /// Where each slip is charged once: its part of what its slips cost, in place of their share.
+    pub charge: Option<Marks>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -75,6 +79,8 @@ impl Row {
             finding,
             diagnosis: Diagnosis::default(),
             doubt: None,
+            decided: None,
+            charge: None,
         }
     }
 
@@ -92,12 +98,17 @@ impl Row {
         if let Finding::Played(played) = &self.finding { Some(played) } else { None }
     }
 
+    pub fn slips(&self) -> &[Slip] {
+        self.played().map_or(&[], |played| &played.judgement.slips)
+    }
+
     pub fn bug(&self) -> Option<&Bug> {
         self.played()?.bug.as_ref()
     }
 
     pub fn verdict(&self) -> Verdict {
         let verdict = match &self.finding {
+            _ if self.decided == Some(Share::ALL) => Verdict::Pass,
             Finding::Played(played) if played.judgement.fault.is_some() => Verdict::Fail,
             Finding::Played(played) if played.judgement.share < Share::ALL => Verdict::Slip,
             Finding::Played(_) => Verdict::Pass,
@@ -122,11 +133,14 @@ impl Row {
     }
 
     pub fn earned(&self) -> Marks {
-        self.possible().share(match &self.finding {
+        if let Some(charge) = self.charge {
+            return self.possible().saturating_sub(charge);
+        }
+        self.possible().share(self.decided.unwrap_or(match &self.finding {
             Finding::Played(played) => played.judgement.share,
             Finding::Rule { .. } if self.verdict() != Verdict::Fail => Share::ALL,
             _ => Share::NONE,
-        })
+        }))
     }
 
     pub fn possible(&self) -> Marks {
@@ -139,9 +153,17 @@ impl Row {
 
     pub fn deducted(&self) -> Marks {
         match (self.credit, self.verdict()) {
-            (Credit::Deducts(_), Verdict::Fail) => self.worth,
+            (Credit::Deducts(_), Verdict::Fail) => {
+                self.worth.saturating_sub(self.worth.share(self.decided.unwrap_or(Share::NONE)))
+            }
             _ => Marks::ZERO,
         }
+    }
+
+    /// The wordings that fail it, if the judge cannot be sure that it should fail.
+    pub fn unsure(&self) -> &[Wording] {
+        let played = self.played().filter(|_| self.went_wrong() && self.decided.is_none());
+        played.map_or(&[], |played| &played.judgement.unsure)
     }
 
     pub fn is_extra(&self) -> bool {

@@ -4,9 +4,10 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Finding, Note, Row, Verdict};
+use super::{Doubt, Finding, Note, Row, Verdict, cause_and_detail};
 use crate::assignment::{Credit, Hidden, Marks, TaMarks, Total};
 use crate::build::NotBuilt;
+use crate::judge::{Nature, Subject};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Results {
@@ -48,6 +49,26 @@ impl Results {
 
     fn counting_in(&self, total: Total) -> impl Iterator<Item = &Row> {
         self.rows.iter().filter(move |row| row.credit.total() == Some(total))
+    }
+
+    /// What slips cost in all, if each is charged once.
+    pub fn charged_for_slips(&self) -> Option<Marks> {
+        self.rows.iter().filter_map(|row| row.charge).reduce(|sum, more| sum + more)
+    }
+
+    /// Each distinct wording that the judge is unsure of, and each other cause of a loss.
+    pub fn undecided(&self) -> Vec<Subject> {
+        const MOST: usize = 50;
+        let mut subjects: Vec<Subject> = Vec::new();
+        for row in self.rows.iter().filter(|it| it.credit != Credit::Advice && it.decided.is_none())
+        {
+            for subject in subjects_in(row) {
+                if subjects.len() < MOST && !subjects.iter().any(|it| it.is_like(&subject)) {
+                    subjects.push(subject);
+                }
+            }
+        }
+        subjects
     }
 
     /// A failure counts even if it is worth nothing, so that a suite without marks can fail.
@@ -115,5 +136,15 @@ impl Results {
         let unassessed =
             Unassessed { rows: rows.clone().count(), marks: rows.map(|row| row.worth).sum() };
         (unassessed.rows > 0).then_some(unassessed)
+    }
+}
+
+fn subjects_in(row: &Row) -> Vec<Subject> {
+    let difference = row.played().and_then(|played| played.wrong_output());
+    match (row.unsure(), cause_and_detail(row)) {
+        _ if difference.is_some_and(|it| it.nature == Nature::Decided) => Vec::new(),
+        ([], Some((cause, Some(detail)))) => vec![Subject::Cause(format!("{cause}: {detail}"))],
+        ([], Some((cause, None))) => vec![Subject::Cause(cause.to_owned())],
+        (unsure, _) => unsure.iter().cloned().map(Subject::Difference).collect(),
     }
 }

@@ -4,10 +4,10 @@ use super::Tester;
 use crate::assignment::RefereeGoal;
 use crate::dialogue::Recording;
 use crate::error::Result;
-use crate::judge::{Fact, Ruling};
+use crate::judge::{Policy, Ruling};
 
-/// Makes a built-in referee for one case, given the assignment's facts.
-pub type BuiltInReferees = for<'a> fn(&RefereeGoal, &'a [Fact]) -> Result<Box<dyn Referee + 'a>>;
+/// Makes a built-in referee for one case, given the policy that holds the assignment's facts.
+pub type BuiltInReferees = for<'a> fn(&RefereeGoal, &'a Policy) -> Result<Box<dyn Referee + 'a>>;
 
 /// Every run is judged, and the first that fails outright ends the case.
 pub trait Referee {

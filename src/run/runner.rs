@@ -88,6 +88,10 @@ impl<'a> Runner<'a> {
         self.recordings.is_none_or(|(recordings, _)| recordings.has_run(case))
     }
 
+    pub fn has_recorded(&self, request: &Request<'_>) -> bool {
+        self.find::<Recording>(request.fingerprint()).is_some()
+    }
+
     /// Why there is no such build, if there is none.
     pub fn unsanitized(
         &self,

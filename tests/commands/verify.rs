@@ -116,50 +116,38 @@ fn an_orphan_a_wrong_total_and_a_sample_with_other_marks_are_each_named() {
 }
 
 #[test]
-fn the_facts_that_it_proposes_forgive_a_banner_and_no_wrong_result() {
-    let calculator = r#"char op[9]; int a, b; puts("Calculator 2.0"); printf("Sum? "); scanf("%8s %d %d", op, &a, &b);
-        if (*op == 'd' && !b) puts("Cannot divide by zero!");
-        else printf("Result of %s: %d\nIt is %s.\n%d, %d\n", op, *op == 'd' ? a / b : a + b, a % 2 ? "odd" : "not odd", a, b);
-        puts("Goodbye");"#;
+fn it_says_what_was_learnt_and_where_the_cases_teach_too_little() {
+    let game = r#"char name[9]; int n; puts("Dice 2.0"); printf("Name and bet? "); scanf("%8s %d", name, &n);
+        printf("%s rolls %d\nStake: 5\nYou win!\nSaving\n", name, n + 6);"#;
     let desk = Desk::new();
-    desk.write_main("main.c", calculator).exerciser("new hw --reference main.c").assert().success();
-    desk.write("in/1", "add 1 2").write("in/2", "div -8 2").write("in/3", "div 1 0");
-    desk.exerciser("record hw --inputs in").assert().success();
-    let report = stdout(&desk.exerciser("verify hw").assert().success());
-    desk.write(
-        "hw/assignment.toml",
-        desk.read("hw/assignment.toml") + &report[report.find("[[facts]]").unwrap()..],
+    desk.write_main("main.c", game).exerciser("new hw --reference main.c").assert().success();
+    desk.write("in/1", "Ann 1").exerciser("record hw --inputs in").assert().success();
+    desk.exerciser("verify hw").assert().success().stdout(contains("no two cases differ"));
+    desk.write("in/2", "Bo 2").exerciser("record hw --inputs in").assert().success();
+    let lines = "[lines]\nwording = ['Saving', 'Loading']\nexact = ['Stake: 5']";
+    desk.write("hw/assignment.toml", desk.read("hw/assignment.toml") + lines);
+    insta::assert_snapshot!(stdout(&desk.exerciser("verify hw").assert().success()));
+    assert_eq!(
+        desk.write_main("main.c", &game.replace("Saving", "Stored")).check("hw").outcomes(),
+        "slip slip"
     );
-    assert!(!stdout(&desk.exerciser("verify hw").assert().success()).contains("fact"));
-    for (right, instead, outcomes) in [
-        (r#"puts("Calculator 2.0");"#, "", "slip slip slip"),
-        ("Sum? ", "Enter a sum: ", "slip slip slip"),
-        ("a + b", "a - b", "wrong-output pass pass"),
-        ("a / b", "-a / b", "pass wrong-output pass"),
-        (r#""odd" :"#, r#""not odd" :"#, "wrong-output pass pass"),
-        ("%d, %d", "%d%d", "wrong-output wrong-output pass"),
-        ("Cannot divide by zero!", "Fine", "pass pass wrong-output"),
-    ] {
-        assert_eq!(
-            desk.write_main("main.c", &calculator.replace(right, instead)).check("hw").outcomes(),
-            outcomes,
-            "{instead}"
-        );
-    }
 }
 
 #[test]
-fn a_prompt_gets_a_fact_only_if_its_number_does_more_than_count() {
-    for (shown, has_fact) in [("i", false), ("sum", true)] {
-        let body = format!(
-            r#"int sum = 1; puts("Sums"); for (int i = 1, n; i < 4; i++) {{ printf("Next %d: ", {shown}); scanf("%d", &n); sum += n; }} printf("%d\n", sum);"#
-        );
-        let desk = Desk::new();
-        desk.write_main("main.c", &body).exerciser("new hw --reference main.c").assert().success();
-        desk.write("in/1", "1\n2\n3").write("in/2", "4\n5\n6");
-        desk.exerciser("record hw --inputs in").assert().success();
-        let report = stdout(&desk.exerciser("verify hw").assert().success());
-        assert!(report.contains("[[facts]]"));
-        assert_eq!(report.contains("^next"), has_fact, "{report}");
-    }
+fn an_older_manifest_keeps_its_marks_and_is_told_of_the_key_and_of_a_task_that_is_only_a_slip() {
+    let desk =
+        Desk::with_assignment("reference = 'model'", &["> A\n| a\n= exit", "> B\n| b\n= exit"]);
+    desk.write_main("hw/model/main.c", r#"printf("%c\n", getchar() + 32);"#);
+    desk.exerciser("verify hw")
+        .assert()
+        .success()
+        .stdout(contains("judge = \"learnt\""))
+        .stdout(contains("letter case, punctuation or spacing seems to be the task"));
+    desk.write_main("main.c", r#"printf("%c\n", getchar());"#);
+    assert_eq!(desk.check("hw").number("earned"), 9.0);
+    desk.write(
+        "hw/assignment.toml",
+        "judge = 'learnt'\n".to_owned() + &desk.read("hw/assignment.toml"),
+    );
+    assert_eq!(desk.check("hw").number("earned"), 0.0);
 }

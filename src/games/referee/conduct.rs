@@ -9,7 +9,7 @@ use crate::dialogue::Recording;
 use crate::error::Result;
 use crate::games::board::Side;
 use crate::games::project6::Move;
-use crate::judge::{Fact, Ruling};
+use crate::judge::{Policy, Ruling};
 use crate::run::{Conclusion, Next, Referee};
 
 /// The rarest goal comes about in one game of twelve or so, and is then almost never missed.
@@ -17,8 +17,8 @@ const MOST_GAMES: usize = 100;
 /// A computer with only two replies to choose from repeats one this often once in 500,000 times.
 const MOST_ALIKE: usize = 20;
 
-pub fn new<'a>(goal: &str, replay: Replay, facts: &'a [Fact]) -> Result<Box<dyn Referee + 'a>> {
-    reading::check_facts(facts)?;
+pub fn new<'a>(goal: &str, replay: Replay, policy: &'a Policy) -> Result<Box<dyn Referee + 'a>> {
+    reading::check_facts(&policy.facts)?;
     // Each goal gets seeds of its own, so that the cases do not all see the same few games.
     let first_seed =
         goal.bytes().fold(0, |hash, byte| (hash * 31 + u32::from(byte)) % 1_000_003) * 1000;
@@ -39,7 +39,7 @@ pub fn new<'a>(goal: &str, replay: Replay, facts: &'a [Fact]) -> Result<Box<dyn 
         Prospects::new(aims)
     };
     Ok(Box::new(Match {
-        facts,
+        policy,
         replay,
         goal,
         steps,
@@ -53,7 +53,7 @@ pub fn new<'a>(goal: &str, replay: Replay, facts: &'a [Fact]) -> Result<Box<dyn 
 
 /// The runs of one case.
 struct Match<'a> {
-    facts: &'a [Fact],
+    policy: &'a Policy,
     replay: Replay,
     goal: Goal,
     steps: Vec<Step>,
@@ -75,7 +75,7 @@ impl Referee for Match<'_> {
         // Even a goal that stays out of reach is given one whole game.
         let is_last_try = self.until == Until::Hopeless && self.runs == MOST_GAMES;
         let player = Player1 {
-            facts: self.facts,
+            policy: self.policy,
             replay: self.replay,
             steps: self.steps.clone(),
             prospects: &self.prospects,
@@ -93,7 +93,7 @@ impl Referee for Match<'_> {
 impl Match<'_> {
     /// Learns from a run that was right, and rules if that settles the case.
     fn take_in(&mut self, run: &Recording) -> Option<Conclusion> {
-        let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
+        let game = Reenactment::of(&run.exchanges, self.policy, self.replay);
         match self.goal {
             Goal::Type(_) | Goal::TypeAndFinish(_) | Goal::Replay(_) => Some(Conclusion::Met),
             Goal::Vary => {

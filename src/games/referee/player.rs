@@ -10,11 +10,11 @@ use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Template, Tra
 use crate::error::Result;
 use crate::games::board::Board;
 use crate::games::project6::{Move, SIZE, check_end_of_game};
-use crate::judge::Fact;
+use crate::judge::Policy;
 use crate::run::{Expectation, Player, Tester};
 
 pub struct Player1<'a> {
-    pub facts: &'a [Fact],
+    pub policy: &'a Policy,
     pub replay: Replay,
     /// What it types first.
     pub steps: Vec<Step>,
@@ -101,7 +101,7 @@ fn line_for(step: &Step, board: &Board) -> Option<String> {
 
 impl Player for Player1<'_> {
     fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
-        let game = Reenactment::of(so_far, self.facts, self.replay);
+        let game = Reenactment::of(so_far, self.policy, self.replay);
         if game.has_ended || !game.is_on_track() {
             return Ok(None);
         }
@@ -111,7 +111,7 @@ impl Player for Player1<'_> {
 
 impl Tester for Player1<'_> {
     fn expect(&self, run: &Recording) -> Result<Expectation<'_>> {
-        let game = Reenactment::of(&run.exchanges, self.facts, self.replay);
+        let game = Reenactment::of(&run.exchanges, self.policy, self.replay);
         let mut exchanges = game.expected_exchanges(&run.exchanges);
         let last = exchanges.len() - 1;
         let shows_steps = self.until == Until::StepsShown && last == self.steps.len();

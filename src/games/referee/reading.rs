@@ -88,7 +88,7 @@ impl<'a> Reading<'a> {
 
 fn side_of(token: &str) -> Option<Side> {
     match token {
-        "o" => Some(Side::First),
+        "o" | "0" => Some(Side::First),
         "x" => Some(Side::Second),
         _ => None,
     }

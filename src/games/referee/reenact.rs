@@ -10,7 +10,7 @@ use crate::dialogue::{Exchange, Input, Recording, Template};
 use crate::games::board::{Board, Side};
 use crate::games::console::Retold;
 use crate::games::project6::{self, Computer, Move, PROMPT, SIZE};
-use crate::judge::{Fact, fails_outright};
+use crate::judge::{Policy, fails_outright};
 use crate::text::{decode, encode};
 
 /// Whether the program must ask to play again.
@@ -22,7 +22,7 @@ pub enum Replay {
 }
 
 pub struct Reenactment<'a> {
-    facts: &'a [Fact],
+    policy: &'a Policy,
     /// What the program printed in each exchange.
     pub printed: Vec<Reading<'a>>,
     /// What the reference printed in each.
@@ -37,9 +37,9 @@ pub struct Reenactment<'a> {
 }
 
 impl<'a> Reenactment<'a> {
-    pub fn of(exchanges: &[Exchange<Vec<u8>>], facts: &'a [Fact], replay: Replay) -> Self {
+    pub fn of(exchanges: &[Exchange<Vec<u8>>], policy: &'a Policy, replay: Replay) -> Self {
         let printed: Vec<_> =
-            exchanges.iter().map(|exchange| reading_of(exchange, facts)).collect();
+            exchanges.iter().map(|exchange| reading_of(exchange, policy)).collect();
         let plays_again =
             replay == Replay::Required || printed.iter().any(Reading::offers_another_game);
         let mut console =
@@ -51,7 +51,7 @@ impl<'a> Reenactment<'a> {
         let has_ended =
             project6::play(&mut console, &mut computer, &mut board, plays_again).is_ok();
         let Mimic { replies, guessed, .. } = computer;
-        Self { facts, printed, reference: console.output, board, has_ended, replies, guessed }
+        Self { policy, printed, reference: console.output, board, has_ended, replies, guessed }
     }
 
     /// Each position that the reference showed, in order.
@@ -84,8 +84,8 @@ impl<'a> Reenactment<'a> {
     /// Whether the program did too, in whatever words.
     pub fn program_refused(&self, index: usize) -> bool {
         let mut earlier = self.reference[..index].iter().rev();
-        let board =
-            earlier.find_map(|text| Reading::new(self.facts, text.clone(), true).boards().pop());
+        let board = earlier
+            .find_map(|text| Reading::new(&self.policy.facts, text.clone(), true).boards().pop());
         board.is_some_and(|board| self.printed[index].changes_nothing(&board))
     }
 
@@ -118,17 +118,12 @@ impl<'a> Reenactment<'a> {
     /// Whether the last exchange is right enough for the game to go on.
     pub fn is_on_track(&self) -> bool {
         let last = self.reference.len() - 1;
-        !fails_outright(
-            &encode(&self.expected_text(last)),
-            &encode(&self.printed[last].text),
-            last,
-            self.facts,
-        )
+        !fails_outright(&self.expected_text(last), &self.printed[last].text, last, self.policy)
     }
 }
 
-fn reading_of<'a>(exchange: &Exchange<Vec<u8>>, facts: &'a [Fact]) -> Reading<'a> {
-    Reading::new(facts, decode(&exchange.stdout).into(), exchange.typed.is_some())
+fn reading_of<'a>(exchange: &Exchange<Vec<u8>>, policy: &'a Policy) -> Reading<'a> {
+    Reading::new(&policy.facts, decode(&exchange.stdout).into(), exchange.typed.is_some())
 }
 
 fn typed_move(input: &Input) -> Option<Move> {

@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::explore::{Search, Trial};
 use crate::games::board::Side;
 use crate::games::project6::Move;
-use crate::judge::Fact;
+use crate::judge::Policy;
 use crate::run::Tester;
 use crate::sys::Launcher;
 use crate::text::{count, decode, thousands};
@@ -22,7 +22,7 @@ const BATCH: u32 = 20;
 const MOST_FOR_RARE: u32 = 600;
 
 pub struct Survey<'a> {
-    facts: &'a [Fact],
+    policy: &'a Policy,
     replay: Replay,
     all: usize,
     unseen: HashSet<Position>,
@@ -35,8 +35,8 @@ pub struct Survey<'a> {
 }
 
 impl<'a> Survey<'a> {
-    pub fn new(replay: Replay, facts: &'a [Fact]) -> Result<Self> {
-        reading::check_facts(facts)?;
+    pub fn new(replay: Replay, policy: &'a Policy) -> Result<Self> {
+        reading::check_facts(&policy.facts)?;
         let unseen = Position::all();
         let clauses = ["an earlier row", "a later row", "an earlier column", "a later column"];
         let goals = ["win", "lose"]
@@ -44,7 +44,7 @@ impl<'a> Survey<'a> {
             .flat_map(|result| clauses.map(|clause| format!("{result} with {clause} empty")));
         let rare = goals.filter_map(|goal| parse_aims(&goal)).flatten().collect();
         Ok(Self {
-            facts,
+            policy,
             replay,
             all: unseen.len(),
             unseen,
@@ -56,7 +56,7 @@ impl<'a> Survey<'a> {
     }
 
     fn reenact(&self, run: &Recording) -> Reenactment<'a> {
-        Reenactment::of(&run.exchanges, self.facts, self.replay)
+        Reenactment::of(&run.exchanges, self.policy, self.replay)
     }
 }
 
@@ -88,7 +88,7 @@ impl Search for Survey<'_> {
             None => (opening_with_refusals(attempt), Until::Games(games)),
         };
         Ok(Some(Box::new(Player1 {
-            facts: self.facts,
+            policy: self.policy,
             replay: self.replay,
             steps,
             prospects: &self.prospects,

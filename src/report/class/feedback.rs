@@ -104,7 +104,11 @@ fn list_rows(shown: &[&Row], hidden: &[&Row]) -> Vec<(&'static str, String, Stri
     if !hidden.is_empty() {
         let earned: Marks = hidden.iter().map(|row| row.earned()).sum();
         let possible: Marks = hidden.iter().map(|row| row.possible()).sum();
-        rows.push(("", count(hidden.len(), "hidden case"), format!("{earned} / {possible}")));
+        rows.push((
+            "",
+            count(hidden.len(), "hidden case"),
+            format!("{} / {possible}", earned.rounded(possible)),
+        ));
     }
     rows
 }

@@ -6,3 +6,4 @@ pub mod overview;
 pub(super) mod reason;
 pub mod summary;
 mod sums;
+pub mod undecided;

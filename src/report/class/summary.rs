@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::reason::reason;
+use super::undecided::{self, Undecided};
 use crate::assignment::{Assignment, Marks};
 use crate::class::{Intake, Status, StudentTotal};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
@@ -15,6 +16,7 @@ pub struct Summary<'a> {
     pub assignment: &'a Assignment,
     pub intake: &'a Intake,
     pub totals: &'a [StudentTotal],
+    pub undecided: &'a [Undecided<'a>],
     pub cases_run: usize,
     /// Each total as of the run before.
     pub earlier: &'a BTreeMap<String, Option<Marks>>,
@@ -34,6 +36,7 @@ impl Summary<'_> {
         for (heading, lines) in self.lists() {
             show_list(&mut page, &heading, &lines, MOST_LISTED);
         }
+        self.show_unsure(&mut page);
         // A mark that moves is in no other place, so all of those are shown.
         show_list(&mut page, "Marks that moved", &self.moved(), usize::MAX);
         page.gap();
@@ -61,8 +64,26 @@ impl Summary<'_> {
         if let (Some(lowest), Some(highest)) = (totals.first(), totals.last()) {
             let median = totals[(totals.len() - 1) / 2].midpoint(totals[totals.len() / 2]);
             let most = self.assignment.out_of();
+            let [lowest, median, highest] = [*lowest, median, *highest].map(|it| it.rounded(most));
             page.line(format_args!(
                 "Totals run from {lowest} to {highest} out of {most}, and the median is {median}."
+            ));
+        }
+    }
+
+    fn show_unsure(&self, page: &mut Page) {
+        let lines = undecided::unsure_lines(self.undecided);
+        show_list(
+            page,
+            "Wordings that fail, since the judge is unsure of them",
+            &lines,
+            MOST_LISTED,
+        );
+        if !lines.is_empty() {
+            page.line(format_args!(
+                "  To decide for everyone, copy {} into {}, fill in each share from 0 to 1, and run this again.",
+                undecided::FILE,
+                visible(&self.sheets)
             ));
         }
     }
@@ -118,10 +139,13 @@ impl Summary<'_> {
         if self.earlier.is_empty() {
             return lines;
         }
+        let most = self.assignment.out_of();
         for it in self.totals {
             let before = self.earlier.get(&it.student.id).copied().flatten();
             if before != it.total {
-                lines.push(format!("{}: {} to {}", it.student, or_none(before), or_none(it.total)));
+                let [before, now] =
+                    [before, it.total].map(|it| or_none(it.map(|it| it.rounded(most))));
+                lines.push(format!("{}: {before} to {now}", it.student));
             }
         }
         let present: BTreeSet<_> = self.totals.iter().map(|it| &it.student.id).collect();

@@ -1,6 +1,6 @@
 //! What one student's total is made of.
 
-use crate::assignment::{Assignment, Marks};
+use crate::assignment::{Assignment, Marks, Total};
 use crate::class::{Status, StudentTotal};
 use crate::text::{count, visible};
 
@@ -9,9 +9,9 @@ pub fn sums(assignment: &Assignment, total: &StudentTotal) -> Vec<(String, Strin
     let mut sums = Vec::new();
     let mut add = |part: &str, marks: String| sums.push((visible(part), marks));
     if let Some(marks) = &total.automatic {
-        add("Automatic marks", format!("{} of {}", marks.earned, marks.possible));
+        add("Automatic marks", marks.earned.out_of(marks.possible));
         if marks.extra > Marks::ZERO {
-            add("Extra credit", marks.extra.to_string());
+            add("Extra credit", marks.extra.rounded(assignment.worth(Total::Extra)).to_string());
         }
     }
     for (ta, given) in assignment.ta_marks.iter().zip(&total.ta_marks) {
@@ -36,7 +36,7 @@ pub fn sums(assignment: &Assignment, total: &StudentTotal) -> Vec<(String, Strin
             StudentTotal { status: Status::Incomplete, .. } => "Total so far",
             _ => "Total",
         };
-        add(part, format!("{marks} of {}", assignment.out_of()));
+        add(part, marks.out_of(assignment.out_of()));
     }
     sums
 }

@@ -61,6 +61,39 @@ fn each_bug_loses_the_cases_that_concern_it() {
     insta::assert_snapshot!(table);
 }
 
+#[test]
+fn without_its_facts_it_fails_the_same_cases_of_each_program() {
+    let desk = Desk::new();
+    desk.exerciser("new bare --from lab6").assert().success();
+    let manifest = desk.read("bare/assignment.toml");
+    let facts = manifest.find("[[facts]]").unwrap()..manifest.find("[[groups]]").unwrap();
+    desk.write("bare/assignment.toml", manifest.replace(&manifest[facts], ""));
+    for name in ["bug-", "slip-"].iter().flat_map(|prefix| fixtures("submissions/lab6", prefix)) {
+        let path = fixture("submissions/lab6").join(&name);
+        let learnt = desk.check(&format!("bare --all {}", path.display()));
+        assert_eq!(learnt.named("fail"), mark(&name).named("fail"), "{name}");
+    }
+}
+
+#[test]
+fn each_mistake_is_charged_once() {
+    let desk = Desk::new();
+    let right = fs::read_to_string(fixture("submissions/lab6/correct/Lab6.c")).unwrap();
+    for (changes, earned) in [
+        (&[("Tic-tac-toe Board", "Tic-tac-to Board")][..], 6.0),
+        (&[("Board:", "Board: ")], 5.94),
+        (&[("Board:", "Board: "), ("a valid position", "a position")], 5.76),
+        (&[("'A'", "'X'"), ("'B'", "'O'"), (r#"" A" : " B""#, r#"" X" : " O""#)], 4.5),
+        (&[(r#"" A" : " B""#, r#"" B" : " A""#)], 0.1),
+    ] {
+        let changed = changes.iter().fold(right.clone(), |text, (old, new)| text.replace(old, new));
+        let report = desk.write("Lab6.c", changed).check("lab6 --all");
+        let rows: f64 = report.rows().iter().map(|row| row["earned"].as_f64().unwrap()).sum();
+        assert!((report.number("earned") - earned).abs() < 0.002, "{changes:?}: {rows}");
+        assert!((report.number("earned") - rows).abs() < 1e-9);
+    }
+}
+
 fn case_files() -> Vec<std::path::PathBuf> {
     let in_group =
         |group: String| fs::read_dir(fixture(&format!("assignments/lab6/cases/{group}"))).unwrap();

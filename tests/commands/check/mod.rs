@@ -6,6 +6,7 @@ mod hints;
 mod lab6;
 mod labs;
 mod languages;
+mod learnt;
 #[cfg(target_os = "linux")]
 mod libraries;
 mod limits;

@@ -73,6 +73,26 @@ fn each_rule_and_the_challenge_cost_what_the_rubric_says() {
 }
 
 #[test]
+fn a_minor_fault_keeps_three_quarters_of_the_cases_that_it_touches() {
+    let desk = Desk::new();
+    let right = std::fs::read_to_string(fixture(MODEL)).unwrap();
+    for (old, new, words, earned) in [
+        ("'O'", "'0'", "\"0\" for \"O\"", 78.0),
+        (
+            "int winner = check",
+            "display_table(board); int winner = check",
+            "the same board or table twice",
+            86.0,
+        ),
+    ] {
+        let report = desk.write("tictactoe.c", right.replace(old, new)).check("project6");
+        let failed = report.rows().iter().find(|row| row["verdict"] == "fail").unwrap();
+        assert!(failed["message"].as_str().unwrap().contains(words), "{failed}");
+        assert_eq!(report.number("earned").round(), earned);
+    }
+}
+
+#[test]
 fn marks_and_messages_repeat_whatever_the_jobs() {
     let [one, many] =
         ["1", "8"].map(|jobs| mark(&format!("bug-computer-moves-twice --jobs {jobs}")).json);

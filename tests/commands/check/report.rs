@@ -21,7 +21,7 @@ fn a_gallery_of_verdicts() {
         ("slip-padded-cells", "--case start"),
         ("slip-letter-case", "--case a-top-row"),
         ("slip-curly-apostrophe", "--case opening --strict"),
-        ("slip-pseudocode-typo", "--case opening"),
+        ("slip-word-dropped", "--case opening"),
         ("slip-banner", "--case opening --verbose"),
         ("bug-no-validation", "--case invalid"),
         ("bug-one-line-for-b", "--all --case b-up"),

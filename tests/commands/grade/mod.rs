@@ -1,3 +1,4 @@
+mod decisions;
 mod downloads;
 mod flags;
 mod judgement;

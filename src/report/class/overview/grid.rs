@@ -48,7 +48,7 @@ struct StudentRow {
 }
 
 impl Grid {
-    pub fn add(&mut self, total: &StudentTotal, rows: &[Row]) {
+    pub fn add(&mut self, total: &StudentTotal, out_of: Marks, rows: &[Row]) {
         let mut verdicts = Vec::new();
         for row in rows {
             let index = self.column_for(row);
@@ -60,7 +60,7 @@ impl Grid {
             id: visible(&total.student.id),
             name: visible(&total.student.name),
             section: visible(&total.student.section),
-            total: total.total,
+            total: total.total.map(|marks| marks.rounded(out_of)),
             is_marked: total.automatic.is_some(),
             flags: flags(total),
             reason: total.unmarked.as_ref().map(|why| visible_lines(&explain_unmarked(why))),

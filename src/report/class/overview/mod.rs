@@ -56,7 +56,7 @@ pub fn write(
         let (results, files) = run.recall(total);
         let results = results.unwrap_or_default();
         let mut details = Details::new(assignment, total, &results, &files);
-        grid.add(total, &results.rows);
+        grid.add(total, assignment.out_of(), &results.rows);
         causes.add(student, &details);
         details.drop_later_dialogues();
         write_json(page, &format!("student-{student}"), &details)?;

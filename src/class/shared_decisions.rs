@@ -1,0 +1,94 @@
+//! The sheets in which TAs decide about a difference or a cause of failure, for everyone who has it.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use super::table::Table;
+use crate::assignment::subject_of;
+use crate::error::{Error, Result};
+use crate::judge::{Decision, Share, Subject, Wording, skeleton};
+use crate::text::quote;
+
+pub const DECISION_HEADINGS: [&str; 4] = ["share", "expected", "printed", "cause"];
+
+#[derive(Default)]
+pub struct SharedDecisions {
+    /// Each with the file and the line that it is from.
+    all: Vec<(Decision, String)>,
+}
+
+/// The file's table, if it is a sheet of decisions: it has a share, and no id as a sheet of students has.
+pub fn table_of_decisions(path: &Path) -> Result<Option<Table>> {
+    let is_header = |keys: &[String]| keys.iter().any(|key| key == "id" || key == "share");
+    let table = Table::read(path, "a column called id", is_header)?;
+    Ok(table.column("id").is_none().then_some(table))
+}
+
+impl SharedDecisions {
+    /// A row with no share is not decided yet.
+    pub(super) fn read(&mut self, table: &Table) -> Result<()> {
+        let columns = DECISION_HEADINGS.map(|heading| table.column(heading));
+        for (line, cells) in table.body() {
+            let [share, expected, printed, cause] =
+                columns.map(|column| Table::cell(cells, column));
+            let is_too_long =
+                cells.iter().skip(table.headings().len()).any(|it| !it.trim().is_empty());
+            let added = match share {
+                _ if is_too_long => Err(Error::input("this row has more cells than the header")
+                    .help("put quotes around a value that holds a comma")),
+                "" => Ok(()),
+                _ => self.add(share, [expected, printed, cause], format!("{}:{line}", table.file)),
+            };
+            added.map_err(|error| error.at(&table.file, *line))?;
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, share: &str, fields: [&str; 3], place: String) -> Result<()> {
+        let [expected, printed, cause] = fields;
+        let decision =
+            Decision { subject: subject_of(expected, printed, cause)?, share: share_in(share)? };
+        let mut others = self.all.iter().filter(|(it, _)| it.subject.is_like(&decision.subject));
+        if let Some((_, there)) = others.find(|(it, _)| it.share != decision.share) {
+            return Err(Error::input(format!("{there} gives the same thing another share"))
+                .help("keep one of the two"));
+        }
+        self.all.push((decision, place));
+        Ok(())
+    }
+
+    /// A sentence for each wording that may now stand for two of the reference's lines.
+    pub fn warnings(&self) -> Vec<String> {
+        let mut seen: BTreeMap<String, (&Wording, &str)> = BTreeMap::new();
+        let mut warnings = Vec::new();
+        for (decision, place) in self.all.iter().filter(|(it, _)| it.share > Share::NONE) {
+            let Subject::Difference(wording) = &decision.subject else { continue };
+            let earlier = seen.insert(skeleton(&wording.printed), (wording, place));
+            if let Some((other, there)) = earlier.filter(|(it, _)| it.expected != wording.expected)
+                && !wording.printed.is_empty()
+            {
+                let [printed, own, other] =
+                    [&wording.printed, &wording.expected, &other.expected].map(|it| quote(it));
+                warnings.push(format!(
+                    "{place} lets {printed} stand for {own}, and {there} for {other}. \
+                     A program that cannot tell the two apart gains from both."
+                ));
+            }
+        }
+        warnings
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = &Decision> {
+        self.all.iter().map(|(decision, _)| decision)
+    }
+}
+
+/// As a spreadsheet writes it: `0.5`, `0,5` or `50%`.
+fn share_in(cell: &str) -> Result<Share> {
+    let (number, whole) = cell.strip_suffix('%').map_or((cell, 1.0), |number| (number, 100.0));
+    let fraction = number.trim().replace(',', ".").parse::<f64>().ok();
+    fraction.and_then(|it| Share::try_from(it / whole).ok()).ok_or_else(|| {
+        Error::input(format!("the share is {}", quote(cell)))
+            .help("write a number from 0 to 1 in steps of 0.01, or leave it empty")
+    })
+}

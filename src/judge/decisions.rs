@@ -1,0 +1,257 @@
+//! What staff have decided about a difference or a cause of failure, for everyone who has it.
+
+use std::ops::Range;
+
+use serde::{Deserialize, Serialize};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::Share;
+use super::learnt::by_value;
+use super::skeleton::{changed_lines, lines_at, skeleton};
+use super::tokens::{Kind, tokens};
+use super::verdict::Offsets;
+
+#[derive(Debug, Clone, PartialEq, Hash)]
+pub struct Decision {
+    pub subject: Subject,
+    pub share: Share,
+}
+
+#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Difference(Wording),
+    /// A cause's name, perhaps with a colon and a detail.
+    Cause(String),
+}
+
+/// What was expected and what was printed: a line of each, or a part of one. Either may be empty.
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub struct Wording {
+    pub expected: String,
+    pub printed: String,
+}
+
+/// The words that only the expected line has, and those that only the printed one has. One `printf`
+/// gives one of these, whatever values it is given.
+#[derive(Debug, Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct ChangedWords {
+    pub lacking: Vec<String>,
+    pub extra: Vec<String>,
+}
+
+impl Subject {
+    /// Whether the two cover the same failures.
+    pub fn is_like(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Difference(one), Self::Difference(other)) if !one.is_small() => {
+                one.changed_words() == other.changed_words()
+            }
+            _ => self == other,
+        }
+    }
+}
+
+impl ChangedWords {
+    /// `Hello Ann, pay 4` against `Hi Ann, pay 4.0 now` gives `hello`, and `hi` and `now`.
+    pub fn between(expected: &str, printed: &str) -> Self {
+        let old = words(expected);
+        let new = words(printed);
+        let mut changed = Self::default();
+        for step in capture_diff_slices(Algorithm::Myers, &old, &new) {
+            if step.tag() != DiffTag::Equal {
+                changed.lacking.extend_from_slice(&old[step.old_range()]);
+                changed.extra.extend_from_slice(&new[step.new_range()]);
+            }
+        }
+        // One number for another is a wrong answer, and no decision about words may cover it.
+        if ![&changed.lacking, &changed.extra]
+            .iter()
+            .all(|side| side.iter().any(|it| is_number(it)))
+        {
+            changed.mask_numbers();
+        }
+        changed
+    }
+
+    pub fn mask_numbers(&mut self) {
+        for word in self.lacking.iter_mut().chain(&mut self.extra).filter(|it| is_number(it)) {
+            "#".clone_into(word);
+        }
+    }
+}
+
+fn words(line: &str) -> Vec<String> {
+    const MOST_WORDS: usize = 500;
+    let mut all = tokens(line);
+    let mut words: Vec<String> = (all.by_ref().take(MOST_WORDS))
+        .map(|it| {
+            if it.kind == Kind::Number {
+                format!("#{}", by_value(it.text))
+            } else {
+                it.text.to_lowercase()
+            }
+        })
+        .collect();
+    words.extend(all.next().map(|rest| line[rest.at..].to_owned()));
+    words
+}
+
+fn is_number(word: &str) -> bool {
+    word.len() > 1 && word.starts_with('#')
+}
+
+impl Wording {
+    pub fn changed_words(&self) -> ChangedWords {
+        ChangedWords::between(&self.expected, &self.printed)
+    }
+
+    /// Whether only spacing, punctuation or letter case differs.
+    fn is_small(&self) -> bool {
+        self.changed_words() == ChangedWords::default()
+    }
+
+    /// The same difference, quoting nothing of the reference's that `output` lacks. `None` if it can
+    /// never come up there.
+    pub fn as_it_bears_on(&self, output: &str) -> Option<Self> {
+        if !self.expected.is_empty() && output.contains(&self.expected) {
+            return Some(self.clone());
+        }
+        let ChangedWords { lacking, extra } = self.changed_words();
+        let is_masked = |word: &String| word == "#";
+        let has_all =
+            |line: &str| lacking.iter().all(|it| is_masked(it) || words(line).contains(it));
+        let [expected, printed] = [&lacking, &extra].map(|side| {
+            let spelt =
+                side.iter().map(|it| if is_masked(it) { "0" } else { it.trim_start_matches('#') });
+            spelt.collect::<Vec<_>>().join(" ")
+        });
+        (expected != printed && output.lines().any(has_all)).then_some(Self { expected, printed })
+    }
+
+    /// The expected line as it would be with this difference, if that is how the two lines differ.
+    fn adopted(&self, expected: &str, printed: &str) -> Option<String> {
+        let is_quoted = !self.expected.is_empty() && expected.contains(&self.expected);
+        let swapped = is_quoted.then(|| expected.replace(&self.expected, &self.printed));
+        if self.is_small() {
+            return swapped.filter(|line| line.trim() == printed.trim());
+        }
+        (ChangedWords::between(expected, printed) == self.changed_words()).then(|| {
+            // The rest of a line that is quoted in part may have slips of its own.
+            let in_part = swapped.filter(|_| expected.trim() != self.expected);
+            in_part.filter(|line| skeleton(line) == skeleton(printed)).unwrap_or(printed.to_owned())
+        })
+    }
+}
+
+/// The expected text, changed to agree with each printed line that a decision covers.
+pub struct Decided {
+    pub expected: String,
+    /// The least share among those decisions, and the lines that it is for.
+    pub share: Share,
+    pub at: Offsets,
+}
+
+/// `None` if no decision covers any difference between the two.
+pub fn apply(decisions: &[Decision], expected: &str, actual: &str) -> Option<Decided> {
+    let quoted = decisions.iter().rev().filter_map(|decision| match &decision.subject {
+        Subject::Difference(wording) => Some((wording, decision.share)),
+        Subject::Cause(_) => None,
+    });
+    let quoted: Vec<_> = quoted.collect();
+    if quoted.is_empty() {
+        return None;
+    }
+    let old: Vec<_> = lines_at(expected).collect();
+    let new: Vec<_> = lines_at(actual).collect();
+    let mut editor = Editor { quoted, text: String::new(), least: None };
+    let mut done = 0;
+    for (removed, added) in changes(&old, &new) {
+        editor.text.extend(old[done..removed.start].iter().map(|(_, line)| *line));
+        editor.settle(&old[removed.clone()], &new[added]);
+        done = removed.end;
+    }
+    editor.text.extend(old[done..].iter().map(|(_, line)| *line));
+    editor.least.map(|(share, at)| Decided { expected: editor.text, share, at })
+}
+
+/// A line, and its offset.
+type Placed<'a> = (usize, &'a str);
+
+fn changes(old: &[Placed<'_>], new: &[Placed<'_>]) -> Vec<(Range<usize>, Range<usize>)> {
+    const MOST_TO_DIFF: usize = 2000;
+    if old.len().max(new.len()) > MOST_TO_DIFF {
+        return vec![(0..old.len(), 0..new.len())];
+    }
+    let [old, new] =
+        [old, new].map(|side| side.iter().map(|(_, it)| it.trim().to_owned()).collect::<Vec<_>>());
+    changed_lines(&old, &new)
+}
+
+struct Editor<'a> {
+    /// The latest first.
+    quoted: Vec<(&'a Wording, Share)>,
+    text: String,
+    least: Option<(Share, Offsets)>,
+}
+
+impl Editor<'_> {
+    /// Writes the `old` lines, with each decided difference from the `new` ones taken in.
+    fn settle(&mut self, mut old: &[Placed<'_>], mut new: &[Placed<'_>]) {
+        while !old.is_empty() || !new.is_empty() {
+            let wanted = old.first().copied();
+            let printed = new.first().copied();
+            let (old_step, new_step) =
+                if wanted.is_some() && printed.is_some() && self.adopt(wanted, printed) {
+                    (1, 1)
+                } else if printed.is_some() && self.adopt(None, printed) {
+                    (0, 1)
+                } else if new.len() < old.len() && self.adopt(wanted, None) {
+                    (1, 0)
+                } else {
+                    self.pass_over(old, new)
+                };
+            old = &old[old_step..];
+            new = &new[new_step..];
+        }
+    }
+
+    /// Moves on where nothing is decided, and gives how many lines that takes on each side.
+    fn pass_over(&mut self, old: &[Placed<'_>], new: &[Placed<'_>]) -> (usize, usize) {
+        const NEAR: usize = 8;
+        let Some(&(_, wanted)) = old.first() else { return (0, 1) };
+        if new.iter().skip(1).take(NEAR).any(|(_, later)| self.covers(wanted, later))
+            && new.len() > old.len()
+        {
+            return (0, 1);
+        }
+        self.text += wanted;
+        let waits = |(_, printed): &Placed<'_>| {
+            old.len() > new.len()
+                && old.iter().skip(1).take(NEAR).any(|(_, later)| self.covers(later, printed))
+        };
+        (1, usize::from(new.first().is_some_and(|printed| !waits(printed))))
+    }
+
+    fn covers(&self, expected: &str, printed: &str) -> bool {
+        self.quoted.iter().any(|(wording, _)| wording.adopted(expected, printed).is_some())
+    }
+
+    fn adopt(&mut self, wanted: Option<Placed<'_>>, printed: Option<Placed<'_>>) -> bool {
+        let [expected, actual] = [wanted, printed].map(|side| side.map_or("", |(_, line)| line));
+        let mut found = self
+            .quoted
+            .iter()
+            .filter_map(|(it, share)| Some((it.adopted(expected, actual)?, *share)));
+        let Some((line, share)) = found.next().filter(|_| expected != actual) else { return false };
+        if printed.is_some() {
+            let needs_break = !self.text.is_empty() && !self.text.ends_with('\n');
+            self.text += &format!("{}{line}", if needs_break { "\n" } else { "" });
+        }
+        if self.least.is_none_or(|(least, _)| share < least) {
+            let at =
+                Offsets { expected: wanted.map(|(at, _)| at), actual: printed.map(|(at, _)| at) };
+            self.least = Some((share, at));
+        }
+        true
+    }
+}
