@@ -90,6 +90,28 @@ const PLEASANTRIES: &str = "welcome hello hi hey greetings goodbye bye farewell 
     programa usar bonjour bienvenue merci revoir hallo willkommen danke tschuss wiedersehen ciao grazie
     arrivederci ola obrigado tchau";
 
+/// `Good` or `Done` may be a verdict, and a line with one of these is not.
+pub const FAREWELLS: [&str; 18] = [
+    "bye",
+    "farewell",
+    "thank",
+    "exiting",
+    "quitting",
+    "see you",
+    "nice day",
+    "take care",
+    "stay safe",
+    "adios",
+    "gracias",
+    "hasta",
+    "revoir",
+    "tschuss",
+    "wiedersehen",
+    "arrivederci",
+    "obrigado",
+    "tchau",
+];
+
 /// The first line is found in no other language that is likely.
 const SMALL_WORDS: [&str; 2] = [
     "the you your is are were been of and it this that with for there what which",

@@ -253,6 +253,18 @@ impl<'a> Pairer<'a> {
         Slot { is_last, is_leading: self.found.pairs.is_empty(), replaces_wording }
     }
 
+    /// `Max:` where `Min:` belongs, if each heads its own lines in this passage.
+    fn is_other_heading(&self, wanted: &Wanted<'_>, line: &Line<'_>) -> bool {
+        let is_heading = |it: &Wanted<'_>| it.line.has_newline && it.text().ends_with(':');
+        let says = |it: &Wanted<'_>| skeleton(it.text()) == skeleton(&line.text);
+        let mut headings = self.wanted.windows(2).take(LOOK_AHEAD).filter(|it| it[1].is_answer());
+        let heads_an_answer = headings.clone().any(|it| std::ptr::eq(&it[0], wanted));
+        is_heading(wanted)
+            && heads_an_answer
+            && !says(wanted)
+            && headings.any(|it| is_heading(&it[0]) && says(&it[0]))
+    }
+
     /// Accounts for the next `count` lines as the expected `wording`, or else as problems.
     fn set_aside(&mut self, count: usize, wording: &[Wanted<'_>]) {
         let is_spoken_for = |&at: &usize| {
@@ -262,8 +274,8 @@ impl<'a> Pairer<'a> {
         let mut unclaimed = wording.len().saturating_sub((0..count).filter(is_spoken_for).count());
         for at in 0..count {
             let line = &self.printed[at];
-            let misquoted =
-                wording.iter().take(LOOK_AHEAD).find(|it| line::misquotes(it, &line.text));
+            let misquoted = (wording.iter().take(LOOK_AHEAD))
+                .find(|it| line::misquotes(it, &line.text) || self.is_other_heading(it, line));
             let mut likeness = self.extras.judge(line, self.slot(at, false));
             if likeness == Likeness::Unsure && unclaimed > 0 {
                 likeness = self.extras.judge(line, self.slot(at, true));

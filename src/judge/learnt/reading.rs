@@ -151,9 +151,15 @@ impl Reading {
     /// Such as `Thanks for playing!` or `Come again`.
     pub fn is_pleasantry(&self) -> bool {
         let is_idle = |word: &Word| word.is_minor || word.spelling == "again";
-        self.words.iter().all(is_idle)
-            && self.words.iter().any(|it| it.is(Class::Pleasantry) && it.spelling != "please")
-            && !self.is_negative
+        let is_phrase = self.words.len() == 2 && self.has_farewell();
+        is_phrase
+            || self.words.iter().all(is_idle)
+                && self.words.iter().any(|it| it.is(Class::Pleasantry) && it.spelling != "please")
+                && !self.is_negative
+    }
+
+    pub fn has_farewell(&self) -> bool {
+        lexicon::FAREWELLS.iter().any(|words| self.outline.contains(words)) && !self.has_verdict()
     }
 
     pub fn is_english(&self) -> bool {
@@ -329,7 +335,9 @@ impl Reader<'_> {
 
     fn word(&mut self, token: Token<'_>) {
         let spelling = lexicon::fold(token.text);
-        let unit = lexicon::unit(&spelling).filter(|_| self.reading.outline.ends_with("# "));
+        let follows_number =
+            ["# ", "# degrees "].iter().any(|it| self.reading.outline.ends_with(it));
+        let unit = lexicon::unit(&spelling).filter(|_| follows_number);
         self.reading.outline += &format!("{spelling} ");
         self.reading.has_junk |= lexicon::is(Class::Junk, &spelling);
         self.end_clause_before(token);

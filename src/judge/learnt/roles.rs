@@ -108,16 +108,23 @@ fn is_wording_in_one_case(survey: &Survey<'_>, form: usize) -> bool {
     let has_result = reading.values.iter().any(|value| value.is_labelled);
     let is_opening = survey.sightings(form).any(|it| it.position.is_opening);
     has_no_result(survey, form) && !has_result && (is_opening || is_always_a_prompt(survey, form))
-        || reading.is_pleasantry() && reading.outline.contains("bye")
+        || is_farewell(reading)
 }
 
 fn is_wording(survey: &Survey<'_>, form: usize) -> bool {
     let reading = survey.reading(form);
-    if survey.is_constant(form) && (opens_every_case(survey, form) || reading.is_pleasantry()) {
-        return reading.values.is_empty() || !reading.is_pleasantry();
+    if survey.is_constant(form) && (opens_every_case(survey, form) || is_farewell(reading)) {
+        return true;
     }
     has_no_result(survey, form) && (is_always_a_prompt(survey, form) || is_heading(survey, form))
         || is_menu_item(survey, form)
+}
+
+fn is_farewell(reading: &Reading) -> bool {
+    reading.has_farewell()
+        && reading.is_pleasantry()
+        && reading.values.is_empty()
+        && reading.texts.is_empty()
 }
 
 /// Its values are constant, or only count or repeat what was typed.
@@ -209,6 +216,14 @@ fn verdicts_among_prompts(survey: &Survey<'_>) -> BTreeSet<usize> {
         let words = &survey.reading(form).words;
         if survey.sightings(form).any(|it| it.position.is_opening) || words.len() > 20 {
             continue;
+        }
+        if !survey.sightings(form).all(|it| {
+            is_prompt(survey.example(form), survey.reading(form), it.position.has_newline)
+        }) {
+            // Lines that do not look like prompts need share no word.
+            places.iter().for_each(|&place| {
+                by_frame.entry((place, vec![None; 2])).or_default().extend([form])
+            });
         }
         if leads_with_a_verdict(survey.example(form)) {
             verdicts.insert(form);

@@ -441,6 +441,20 @@ fn what_is_added_or_replaced_may_not_change_the_answer() {
 }
 
 #[test]
+fn a_line_that_looks_like_wording_can_be_a_verdict() {
+    Course::new(&["N: <4>OK\nTake care\n", "N: <0>Invalid\nTake care\n"])
+        .check(&[("OK\n", "", "fault"), ("Take care", "Until next time", "slip")]);
+    guesses("Kleiner\n", "Versuche mehr\n").check(&[("Kleiner", "Versuche mehr", "fault")]);
+    Course::new(&["<1>Min:\n1\nMax:\n9\n", "<2>Min:\n3\nMax:\n4\n"])
+        .check(&[("Min", "From", "slip"), ("Min:\n1\nMax", "Max:\n1\nMin", "fault")]);
+    Course::new(&["<1>It is 26.6 F\n", "<2>It is 3.0 F\n"]).check(&[(
+        "F",
+        "degrees Fahrenheit",
+        "slip",
+    )]);
+}
+
+#[test]
 fn one_case_teaches_little_so_its_labels_count() {
     Course::new(&["Adder\nA: <1>B: <2>Total: 3\n"]).check(&[
         ("Adder\nA: ", "First? ", "slip"),
