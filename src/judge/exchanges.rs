@@ -6,9 +6,9 @@ use std::collections::BTreeSet;
 use super::ending::{Progress, bad_ending};
 use super::learnt::{Habits, LearntJudge, Lesson, Moment};
 use super::minor::Renaming;
+use super::offsets::Offsets;
 use super::passage::{Basis, Differences, Passage};
 use super::sum_up::{gather, with_bad_ending, with_minor_crash, without_bad_ending};
-use super::verdict::Offsets;
 use super::{
     Fact, Fault, Judgement, Nature, Place, Policy, Share, placeholders, statements, timing,
 };

@@ -8,8 +8,9 @@ use std::sync::LazyLock;
 use regex::{Captures, Regex};
 
 use super::Share;
+use super::offsets::Offsets;
 use super::pattern::Pattern;
-use super::verdict::{Nature, Offsets};
+use super::verdict::Nature;
 
 pub static TERMINAL_CODE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(r"\x1b\[[0-9;?]*[A-Za-z]|\x1bc|[\x00\x07\x0c]").expect("it is valid")

@@ -3,12 +3,14 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use super::decisions::{self, Decided, Wording};
+use super::decisions::{self, Decided};
 use super::facts::{self, Fact, Statement};
 use super::learnt::{Facts, LearntJudge, Moment, Pair, Pairing, ProblemKind};
+use super::offsets::Offsets;
 use super::placeholders::fill;
 use super::skeleton::rewordings;
-use super::verdict::{Difference, Nature, Offsets, Place, Side, Slip};
+use super::verdict::{Difference, Nature, Place, Side, Slip};
+use super::wording::Wording;
 use super::{Policy, Share, SlipDetail, SlipKind, minor, slips, stop, without_facts};
 use crate::dialogue::Template;
 use crate::text::decode;

@@ -6,7 +6,7 @@ use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::verdict::Offsets;
+use super::offsets::Offsets;
 use crate::text::stray_byte;
 
 pub fn is_punctuation(c: char) -> bool {

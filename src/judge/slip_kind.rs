@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::decisions::ChangedWords;
+use super::wording::ChangedWords;
 use crate::text::{quote, shorten, without_digits};
 
 /// A way to get the formatting wrong while the behaviour is right.

@@ -6,10 +6,10 @@ use std::ops::Range;
 
 use super::facts::without_terminal_codes;
 use super::learnt::Pair;
+use super::offsets::Offsets;
 use super::skeleton::{Rewording, is_filler, is_punctuation, lines_at, rewordings, skeleton};
 use super::slip_kind::{Change, SlipDetail, SlipKind};
 use super::tokens::{Kind, tokens};
-use super::verdict::Offsets;
 use crate::text::shorten;
 
 pub struct FoundSlip {

@@ -3,7 +3,8 @@
 use regex::Regex;
 
 use super::ending::{Progress, bad_ending};
-use super::verdict::{Difference, Nature, Offsets, Place, Side};
+use super::offsets::Offsets;
+use super::verdict::{Difference, Nature, Place, Side};
 use super::{Fault, Judgement, Share};
 use crate::dialogue::{Recording, Template, Transcript};
 use crate::text::decode;

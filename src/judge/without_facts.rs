@@ -1,7 +1,7 @@
 //! Telling a fault from a slip when no facts say which text carries meaning.
 
+use super::offsets::Offsets;
 use super::skeleton::{lines_at, rewordings};
-use super::verdict::Offsets;
 use crate::text::pattern;
 
 /// The first change of wording, or else of a number, or else of a picture.
