@@ -164,10 +164,12 @@ impl Watch {
         }
     }
 
-    /// Whether it has slept or computed for a moment, and has neither printed nor read.
+    /// Whether it has slept or computed for a moment, and has neither printed nor read. On a busy
+    /// machine it may sleep briefly within a call that prints, so one look at it asleep is not enough.
     pub fn has_stalled(&self, sample: Sample) -> bool {
+        let nap = (5 * MOMENT).min(self.limits.idle / 3);
         self.cpu_when_heard
-            .is_some_and(|cpu| sample.cpu >= cpu + MOMENT || self.idle > self.idle_when_heard)
+            .is_some_and(|cpu| sample.cpu >= cpu + MOMENT || self.idle > self.idle_when_heard + nap)
     }
 
     /// Whether it is worth offering input. A program with a short timer running may have more
