@@ -31,11 +31,8 @@ impl SharedDecisions {
         for (line, cells) in table.body() {
             let [share, expected, printed, cause] =
                 columns.map(|column| Table::cell(cells, column));
-            let is_too_long =
-                cells.iter().skip(table.headings().len()).any(|it| !it.trim().is_empty());
+            table.check_width(cells).map_err(|error| error.at(&table.file, *line))?;
             let added = match share {
-                _ if is_too_long => Err(Error::input("this row has more cells than the header")
-                    .help("put quotes around a value that holds a comma")),
                 "" => Ok(()),
                 _ => self.add(share, [expected, printed, cause], format!("{}:{line}", table.file)),
             };

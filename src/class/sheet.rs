@@ -93,11 +93,7 @@ impl<'a> Sheet<'a> {
             ))
             .help(format!("for one, write {whole}.{fraction}; for two, mend the row's commas")));
         }
-        if cells.iter().skip(self.table.headings().len()).any(|cell| !cell.trim().is_empty()) {
-            return Err(Error::input("this row has more cells than the header")
-                .help("put quotes around a value that holds a comma"));
-        }
-        Ok(())
+        self.table.check_width(cells)
     }
 
     /// The two halves of what may be a number with a decimal comma. That makes a row too long,

@@ -94,6 +94,15 @@ impl Table {
         cells.iter().any(|cell| cell.contains(char::is_alphanumeric)) && cells != self.headings()
     }
 
+    /// Refuses a row that has text past the header's last column.
+    pub(super) fn check_width(&self, cells: &[String]) -> Result<()> {
+        if cells.iter().skip(self.headings().len()).any(|cell| !cell.trim().is_empty()) {
+            return Err(Error::input("this row has more cells than the header")
+                .help("put quotes around a value that holds a comma"));
+        }
+        Ok(())
+    }
+
     /// A cell without its padding, and without the guards that keep a spreadsheet from changing it.
     pub fn cell(cells: &[String], column: Option<usize>) -> &str {
         let text = column.and_then(|column| cells.get(column)).map_or("", |cell| cell.trim());

@@ -70,10 +70,10 @@ impl<'a> Judge<'a> {
         };
         let last = Place::Stdout { exchange: stdout.len() - 1 };
         let has_shown_all =
-            progress.took_all_input && placeholders::examples(expected).any(|it| !it.is_empty());
+            || progress.took_all_input && placeholders::examples(expected).any(|it| !it.is_empty());
         match bad_ending(expected, actual, progress) {
             Some(ending) => with_minor_crash(ending, &last, &found, policy)
-                .filter(|_| has_shown_all)
+                .filter(|_| has_shown_all())
                 .unwrap_or_else(|| with_bad_ending(ending, last, found)),
             None => without_bad_ending(found),
         }
@@ -120,8 +120,11 @@ pub fn fails_outright(expected: &str, actual: &str, exchange: usize, policy: &Po
     if expected == actual || !fails(actual) {
         return false;
     }
+    if policy.minor_share() == Share::NONE {
+        return true;
+    }
     let renaming = Renaming::find(&[(expected, actual)], &BTreeSet::new());
-    policy.minor_share() == Share::NONE || renaming.is_none_or(|it| fails(&it.undo(actual)))
+    renaming.is_none_or(|it| fails(&it.undo(actual)))
 }
 
 fn is_verbatim(expected: &Transcript, actual: &Recording) -> bool {

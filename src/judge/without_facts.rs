@@ -1,5 +1,6 @@
 //! Telling a fault from a slip when no facts say which text carries meaning.
 
+use super::board::is_picture;
 use super::offsets::Offsets;
 use super::skeleton::{lines_at, rewordings};
 use crate::text::pattern;
@@ -52,5 +53,5 @@ pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
 fn picture_lines(text: &str) -> impl Iterator<Item = (usize, &str)> {
     lines_at(text)
         .map(|(at, line)| (at, line.trim_end()))
-        .filter(|(_, line)| !line.is_empty() && !line.contains(char::is_alphanumeric))
+        .filter(|(_, line)| !line.is_empty() && is_picture(line))
 }
