@@ -10,6 +10,7 @@ use toml::Spanned;
 use super::Marks;
 use crate::dialogue::Stderr;
 use crate::judge::{Charges, Share, SlipKind};
+use crate::language::Construct;
 
 pub const MANIFEST: &str = "assignment.toml";
 pub const FORMAT: i64 = 1;
@@ -263,6 +264,8 @@ pub struct Rule {
     #[serde(default)]
     pub banned_constructs: Vec<Construct>,
     #[serde(default)]
+    pub required_constructs: Vec<Construct>,
+    #[serde(default)]
     pub banned_calls: Vec<String>,
     #[serde(default)]
     pub banned_headers: Vec<String>,
@@ -284,23 +287,6 @@ pub enum SimpleCheck {
     NoGlobals,
     CamelCase,
     Indentation,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Construct {
-    Goto,
-    Break,
-    Continue,
-    Switch,
-    For,
-    While,
-    Do,
-    Struct,
-    Static,
-    Ternary,
-    Array,
-    Recursion,
 }
 
 #[derive(Debug, Clone, PartialEq, Deserialize)]

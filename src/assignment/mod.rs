@@ -25,9 +25,7 @@ pub use folder::{EmbeddedFiles, Folder};
 pub use group::{CASES, Case, Group, RefereeGoal, Script, check_case_name, transcript_file};
 pub use late::{LatePolicy, days_after, parse_time, parse_toml_time};
 pub use lessons::{LESSON_FILE, Lessons, teaching};
-pub use manifest::{
-    Build, Construct, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks,
-};
+pub use manifest::{Build, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks};
 pub use marks::Marks;
 #[cfg(test)]
 pub use policy::CAUSES;

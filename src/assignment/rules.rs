@@ -1,9 +1,10 @@
 //! Source rules: what each checks, and how it counts.
 
-use super::manifest::{self, Construct, Manifest, Signature, SimpleCheck};
+use super::manifest::{self, Manifest, Signature, SimpleCheck};
 use super::manifest_text::ManifestText;
 use super::{CourseFile, Credit, Folder, Marks, Total};
 use crate::error::Result;
+use crate::language::Construct;
 
 /// It is kept or broken as a whole, however many findings its checks have.
 pub struct Rule {
@@ -21,6 +22,7 @@ pub struct Rule {
 pub enum Check {
     Simple(SimpleCheck),
     BannedConstruct(Construct),
+    RequiredConstruct(Construct),
     BannedCall(String),
     BannedHeader(String),
     Function(Signature),
@@ -95,6 +97,7 @@ fn credit(rule: &manifest::Rule, manifest: &Manifest) -> Option<(Credit, Marks)>
 fn checks(rule: &manifest::Rule, file: &ManifestText, folder: &Folder) -> Result<Vec<Check>> {
     let mut checks: Vec<Check> = rule.checks.iter().copied().map(Check::Simple).collect();
     checks.extend(rule.banned_constructs.iter().copied().map(Check::BannedConstruct));
+    checks.extend(rule.required_constructs.iter().copied().map(Check::RequiredConstruct));
     checks.extend(rule.banned_calls.iter().cloned().map(Check::BannedCall));
     checks.extend(rule.banned_headers.iter().cloned().map(Check::BannedHeader));
     checks.extend(rule.functions.iter().cloned().map(Check::Function));

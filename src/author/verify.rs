@@ -13,7 +13,7 @@ use crate::dialogue::Stderr;
 use crate::error::Result;
 use crate::judge::{Comparison, Fact, Learning, statements};
 use crate::mark::{Marker, Selection};
-use crate::results::{Finding, Results, Row, Verdict};
+use crate::results::{Finding, Results, Row, Skipped, Verdict};
 use crate::submission::Submission;
 use crate::text::decode;
 
@@ -65,8 +65,12 @@ impl Verification {
 pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let assignment = marker.examiner.assignment;
     let results = mark_reference(marker)?;
-    let counted =
-        results.rows.iter().filter(|row| row.played().is_some() || row.credit != Credit::Advice);
+    // The reference need not follow advice, but a rule that cannot be checked is no advice at all.
+    let counted = results.rows.iter().filter(|row| {
+        row.played().is_some()
+            || row.credit != Credit::Advice
+            || matches!(row.finding, Finding::Skipped(Skipped::NotInLanguage(_)))
+    });
     let mut checks: Vec<_> =
         counted.map(|row| check_row(assignment, row)).collect::<Result<_>>()?;
     let replayed = checks.len();

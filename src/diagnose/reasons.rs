@@ -63,6 +63,10 @@ pub fn explain_skipped(why: &Skipped) -> String {
         Skipped::NotAttempted(file) => {
             return format!("There is no {file}, which is for extra credit.");
         }
+        Skipped::NotInLanguage(language) => {
+            let language = language.as_deref().unwrap_or("this program's language");
+            return format!("This rule cannot be checked in {language}.");
+        }
         Skipped::NoSource => "This needs source files, and a binary or a command has none.",
         Skipped::Unpinned => "This needs random numbers that can be pinned.",
         Skipped::CannotBeSanitized => {

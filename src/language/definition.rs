@@ -7,12 +7,21 @@ use regex::Regex;
 use toml::Value;
 
 use super::source::{Call, Grammar, Source};
+use super::syntax::Syntax;
 
 pub trait Language: Sync {
     /// Its name in a manifest.
     fn key(&self) -> &'static str;
 
+    /// Its name in a sentence.
+    fn title(&self) -> &'static str;
+
     fn grammar(&self) -> Grammar;
+
+    /// `None` if source rules know only its comments.
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        None
+    }
 
     /// What follows `sources` in a new manifest, for a program that starts in the file `main`.
     fn manifest_lines(&self, main: &str) -> String;
@@ -31,7 +40,7 @@ pub trait Language: Sync {
         false
     }
 
-    /// Whether the compiler under `[build]`, the pin, the sanitizers and the rules suit it.
+    /// Whether the compiler under `[build]`, the linked pin and the sanitizers suit it.
     fn is_c_family(&self) -> bool {
         false
     }

@@ -7,22 +7,26 @@ mod cpp;
 mod definition;
 mod java;
 mod known;
-mod linkage;
 mod node;
 mod parsed;
 mod python;
 mod rust;
 mod shell;
 mod source;
+mod syntax;
 #[cfg(test)]
 mod tests;
 
-pub use c::{C, Chance, seeds_from_clock, with_return_from_main};
+pub use c::chance::{Chance, seeds_from_clock};
+pub use c::declared::Declared;
+pub use c::linkage::Linkage;
+pub use c::syntax::macros;
+pub use c::with_return_from_main;
 pub use definition::{Language, ProgramName, Runtime, command_lines};
 pub use known::{
     ALL, find_trace, is_c_unit, is_header, is_makefile, missing_package, named, of_command,
     of_file, of_word,
 };
-pub use linkage::Linkage;
 pub use parsed::{ParseCache, Parsed};
-pub use source::{Call, Source, Token, children, macro_tokens};
+pub use source::{Call, Source, Token, children, line, statements, unquoted};
+pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};

@@ -11,6 +11,10 @@ impl Language for Node {
         "node"
     }
 
+    fn title(&self) -> &'static str {
+        "JavaScript"
+    }
+
     fn grammar(&self) -> Grammar {
         Grammar {
             parser: tree_sitter_javascript::LANGUAGE.into(),

@@ -11,6 +11,10 @@ impl Language for Rust {
         "rust"
     }
 
+    fn title(&self) -> &'static str {
+        "Rust"
+    }
+
     fn grammar(&self) -> Grammar {
         Grammar {
             parser: tree_sitter_rust::LANGUAGE.into(),

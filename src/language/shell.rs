@@ -13,6 +13,10 @@ impl Language for Shell {
         "shell"
     }
 
+    fn title(&self) -> &'static str {
+        "a shell script"
+    }
+
     fn grammar(&self) -> Grammar {
         Grammar {
             parser: tree_sitter_bash::LANGUAGE.into(),

@@ -36,6 +36,8 @@ pub struct Source {
 pub struct Token<'a> {
     pub text: &'a str,
     pub line: usize,
+    /// Its offset, or that of the macro's body which holds it.
+    pub at: usize,
     /// Whether it is the last in the body of a C macro.
     pub ends_macro: bool,
 }
@@ -116,6 +118,23 @@ impl Source {
         self.nodes().into_iter().filter(|node| kinds.contains(&node.kind())).collect()
     }
 
+    /// Those of these kinds that lie within `node`, itself included.
+    pub fn find_in<'a>(&self, node: Node<'a>, kinds: &[&str]) -> Vec<Node<'a>> {
+        self.walk(node, |_| true).into_iter().filter(|it| kinds.contains(&it.kind())).collect()
+    }
+
+    /// The tokens of `node`, and the names that Python works out within an f-string.
+    pub fn names_in(&self, node: Node<'_>) -> Vec<&str> {
+        let identifiers = self.find_in(node, &["identifier"]).into_iter();
+        let tokens = self.tokens_in(node).into_iter().map(|token| token.text);
+        tokens.chain(identifiers.map(|name| self.text_of(name))).collect()
+    }
+
+    /// Whether a declaration has this qualifier or storage class.
+    pub fn is_marked(&self, declaration: Node<'_>, word: &str) -> bool {
+        children(declaration).into_iter().any(|child| self.text_of(child) == word)
+    }
+
     /// `start` and what lies below each node that it `enters`, leaving out C under `#if 0`.
     pub fn walk<'a>(&self, start: Node<'a>, enters: impl Fn(Node<'_>) -> bool) -> Vec<Node<'a>> {
         let mut nodes = Vec::new();
@@ -148,14 +167,15 @@ impl Source {
         let is_code = |node: Node<'_>| !self.is_comment(node) && !self.is_literal(node);
         let mut tokens = Vec::new();
         for leaf in self.walk(node, is_code) {
-            let line = leaf.start_position().row + 1;
+            let line = line(leaf);
+            let at = leaf.start_byte();
             if is_macro_body(leaf) {
                 let body = macro_tokens(self.text_of(leaf));
                 for (index, &text) in body.iter().enumerate() {
-                    tokens.push(Token { text, line, ends_macro: index + 1 == body.len() });
+                    tokens.push(Token { text, line, at, ends_macro: index + 1 == body.len() });
                 }
             } else if leaf.child_count() == 0 && is_code(leaf) {
-                tokens.push(Token { text: self.text_of(leaf), line, ends_macro: false });
+                tokens.push(Token { text: self.text_of(leaf), line, at, ends_macro: false });
             }
         }
         tokens
@@ -246,8 +266,18 @@ pub fn children(node: Node<'_>) -> Vec<Node<'_>> {
     node.children(&mut node.walk()).collect()
 }
 
-/// The statements of a block, without its braces and comments.
-pub(super) fn statements(block: Node<'_>) -> Vec<Node<'_>> {
+/// The number, from 1, of the line on which it starts.
+pub fn line(node: Node<'_>) -> usize {
+    node.start_position().row + 1
+}
+
+/// The nodes around it, the nearest first.
+pub fn ancestors(node: Node<'_>) -> impl Iterator<Item = Node<'_>> {
+    std::iter::successors(node.parent(), Node::parent)
+}
+
+/// The statements of a block or the items of a list, without brackets, commas and comments.
+pub fn statements(block: Node<'_>) -> Vec<Node<'_>> {
     children(block).into_iter().filter(|node| node.is_named() && !node.is_extra()).collect()
 }
 
@@ -265,7 +295,7 @@ pub(super) fn closing_wait(
 }
 
 /// A literal without its quotes, or a prefix such as Python's `f`.
-pub(super) fn unquoted(literal: &str) -> &str {
+pub fn unquoted(literal: &str) -> &str {
     let Some(start) = literal.find(['"', '\'', '`']) else { return literal };
     let quoted = &literal[start..];
     let is_triple = quoted.len() >= 6 && quoted.starts_with(&quoted[..1].repeat(3));

@@ -1,3 +1,4 @@
+use super::c::C;
 use super::cpp::Cpp;
 use super::java::Java;
 use super::node::Node;
@@ -65,8 +66,8 @@ fn imports_come_from_code_and_never_from_comments() {
         (&Cpp, "#define N 3 // see /* this\n#include \"a.h\"\n/* c */", "a.h"),
         (&C, "#define N 3 /* it's\n#include \"a.h\"\n*/", ""),
         (&Node, "require(__dirname + '/a')", "a a.js"),
-        (&Python, "import a as b # import c", "a/__init__.py __init__.py a.py"),
-        (&Python, "from . import a\nprint('import b')", "a/__init__.py __init__.py a.py"),
+        (&Python, "import a as b # import c", "a/__init__.py a.py __init__.py"),
+        (&Python, "from . import a\nprint('import b')", "a/__init__.py a.py __init__.py"),
         (
             &Node,
             "import a from './x/a.mjs'; require('./b') // require('c')",

@@ -4,7 +4,7 @@ use super::builds::{Builds, BuiltProgram};
 use crate::assignment::{Check, Credit, Group, Rule};
 use crate::error::Result;
 use crate::results::{Breach, Finding, Row, Skipped, Verdict};
-use crate::rules::{Code, breaches, needs_parse};
+use crate::rules::{Code, Coverage, breaches, coverage, needs_parse};
 
 pub const GROUP: &str = "rules";
 
@@ -31,11 +31,7 @@ fn assess(rule: &Rule, builds: &Builds<'_>) -> Result<Finding> {
         }
     }
     match program.sources() {
-        Some(sources) => assess_source(
-            rule,
-            &Code::new(&sources.files, &program.runner.plan.submission.cache),
-            program,
-        ),
+        Some(sources) => assess_source(rule, &Code::new(sources, false), program),
         None => Ok(Finding::Skipped(Skipped::NoSource)),
     }
 }
@@ -49,10 +45,13 @@ fn assess_source(rule: &Rule, code: &Code, program: &BuiltProgram<'_>) -> Result
     if checks.is_empty() {
         return Ok(Finding::Skipped(Skipped::StandIn));
     }
+    let is_all_covered = checks.iter().all(|check| coverage(check, code) != Coverage::Unchecked);
+    checks.retain(|check| coverage(check, code) == Coverage::Checked);
+    let can_be_kept = is_all_covered && !checks.is_empty();
     // Code that does not compile is expected to defeat the parser, and may still earn its marks.
     let is_built = program.outcome.is_ok();
     let heeds_errors = (is_built || !matches!(rule.credit, Credit::Earns(_)))
-        && rule.checks.iter().any(needs_parse);
+        && checks.iter().copied().any(needs_parse);
     let mut parse_error = if heeds_errors { code.first_parse_error() } else { None };
     let mut found: Vec<Breach> = Vec::new();
     for check in checks {
@@ -67,6 +66,10 @@ fn assess_source(rule: &Rule, code: &Code, program: &BuiltProgram<'_>) -> Result
             return Ok(Finding::Skipped(Skipped::CannotBeParsed));
         }
         parse_error = None;
+    }
+    if !can_be_kept && found.iter().all(|breach| breach.doubtful) {
+        let language = code.language().map(|language| language.title().to_owned());
+        return Ok(Finding::Skipped(Skipped::NotInLanguage(language)));
     }
     found.sort_by_key(|breach| breach.doubtful);
     Ok(Finding::Rule {

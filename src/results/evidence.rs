@@ -87,3 +87,10 @@ pub struct Breach {
     /// A doubtful breach is for a person to judge, and never costs marks.
     pub doubtful: bool,
 }
+
+impl Breach {
+    /// One that no line shows.
+    pub fn of_file(file: String, problem: String) -> Self {
+        Self { file, line: 1, problem, excerpt: None, doubtful: false }
+    }
+}

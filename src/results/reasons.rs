@@ -36,6 +36,8 @@ pub enum Skipped {
     /// The rule is about a program that another has stood in for.
     StandIn,
     CannotBeParsed,
+    /// The rule has no meaning in this language, or the source is in none that we know.
+    NotInLanguage(Option<String>),
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

@@ -1,72 +1,70 @@
-//! Constructs, calls and headers that a course does not allow.
+//! Calls, headers and global variables that a course does not allow.
 
+use super::calls::{Calls, Certainty, ends_in};
 use super::code::Code;
-use super::syntax::line;
-use crate::assignment::Construct;
-use crate::language::Token;
+use crate::language::{Callee, Receiver, Syntax, Variable};
 use crate::results::Breach;
 
-pub fn construct(code: &Code, construct: Construct) -> Vec<Breach> {
-    let (token, name) = match construct {
-        Construct::Recursion => return recursion(code),
-        Construct::Ternary => ("?".to_owned(), "the `?:` operator".to_owned()),
-        Construct::Array => ("[".to_owned(), "an array".to_owned()),
-        keyword => {
-            let word = format!("{keyword:?}").to_lowercase();
-            (word.clone(), format!("`{word}`"))
+/// `banned` is such as `strlen`, `math.sqrt` or `std::sort`. Writing one's own function of that name
+/// is often the very exercise, and is allowed.
+pub fn call(code: &Code, banned: &str) -> Vec<Breach> {
+    let calls = Calls::of(code);
+    let dotted = banned.trim_end_matches("()").replace("::", ".");
+    let problem = format!("calling `{banned}` is not allowed");
+    let mut breaches: Vec<Breach> = Vec::new();
+    for (file, syntax) in code.readable() {
+        for callee in syntax.callees(file.source()) {
+            let is_banned = is_named(&callee, &dotted, syntax);
+            let may_be_own = is_banned > Certainty::No && !calls.targets(&callee).is_empty();
+            if is_banned == Certainty::No
+                || may_be_own && !matches!(callee.receiver, Receiver::Unknown)
+            {
+                continue;
+            }
+            let breach = file.breach(file.source().line_number(callee.at), &problem);
+            breaches
+                .push(Breach { doubtful: is_banned == Certainty::Maybe || may_be_own, ..breach });
         }
-    };
-    find(code, &format!("{name} is not allowed"), |found, _| found.text == token)
+    }
+    breaches.dedup();
+    breaches
 }
 
-/// Writing one's own function of that name is often the very exercise, and is allowed.
-pub fn call(code: &Code, name: &str) -> Vec<Breach> {
-    if code.functions().iter().any(|function| function.name == name) {
-        return Vec::new();
-    }
-    find(code, &format!("calling `{name}` is not allowed"), |token, next| {
-        token.text == name && (token.ends_macro || next.is_some_and(|next| next.text == "("))
-    })
+fn is_named(callee: &Callee, dotted: &str, syntax: &dyn Syntax) -> Certainty {
+    let (qualifier, name) = dotted.rsplit_once('.').unwrap_or(("", dotted));
+    let receivers = match &callee.receiver {
+        _ if callee.name != name => return Certainty::No,
+        _ if qualifier.is_empty() => return Certainty::Yes,
+        Receiver::Implied(opened) => opened,
+        Receiver::Named(receiver) => std::slice::from_ref(receiver),
+        Receiver::Unknown if syntax.is_built_in_type(qualifier) => return Certainty::Yes,
+        Receiver::Unknown => return Certainty::Maybe,
+    };
+    let agrees = receivers.iter().any(|it| ends_in(it, qualifier) || ends_in(qualifier, it));
+    if agrees { Certainty::Yes } else { Certainty::No }
 }
 
 pub fn header(code: &Code, name: &str) -> Vec<Breach> {
     let mut breaches = Vec::new();
-    for file in &code.files {
-        for node in file.nodes().into_iter().filter(|node| node.kind() == "preproc_include") {
-            let path = node.child_by_field_name("path").map(|path| file.text_of(path));
-            if path.is_some_and(|path| path.trim_matches(['<', '>', '"']) == name) {
-                breaches
-                    .push(file.breach(line(node), format!("including `{name}` is not allowed")));
-            }
+    for (file, syntax) in code.readable() {
+        let verb = if file.language().is_c_family() { "including" } else { "importing" };
+        let headers = syntax.headers(file.source()).into_iter();
+        let banned = headers.filter(|(_, header)| header == name.trim_end_matches(".*"));
+        let lines = banned.map(|(line, _)| line).collect();
+        breaches.extend(file.breaches(lines, &format!("{verb} `{name}` is not allowed")));
+    }
+    breaches
+}
+
+pub fn globals(code: &Code) -> Vec<Breach> {
+    let mut breaches = Vec::new();
+    for (file, syntax) in code.readable() {
+        for Variable { name, line, is_constant } in syntax.globals(file.source()) {
+            let kind = if is_constant { "constant" } else { "variable" };
+            let breach = file.breach(line, format!("`{name}` is a global {kind}"));
+            // Courses differ on whether a constant is a global variable.
+            breaches.push(Breach { doubtful: is_constant, ..breach });
         }
     }
     breaches
-}
-
-/// `test` is given each token and the one after it.
-fn find(
-    code: &Code,
-    problem: &str,
-    test: impl Fn(&Token<'_>, Option<&Token<'_>>) -> bool,
-) -> Vec<Breach> {
-    let mut breaches = Vec::new();
-    for file in &code.files {
-        let tokens = file.root().map(|root| file.tokens_in(root)).unwrap_or_default();
-        let found = tokens.iter().enumerate().filter(|(at, token)| test(token, tokens.get(at + 1)));
-        let mut lines: Vec<usize> = found.map(|(_, token)| token.line).collect();
-        lines.dedup();
-        breaches.extend(lines.into_iter().map(|line| file.breach(line, problem)));
-    }
-    breaches
-}
-
-fn recursion(code: &Code) -> Vec<Breach> {
-    let functions = code.functions().into_iter();
-    functions
-        .filter(|function| code.reached_from(function.name).contains(function.name))
-        .map(|function| {
-            let problem = format!("`{}` calls itself, which is not allowed", function.name);
-            function.file.breach(line(function.node), problem)
-        })
-        .collect()
 }

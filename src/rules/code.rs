@@ -1,54 +1,77 @@
 //! A program's parsed files, and what several rules need to know about them.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
+use std::ops::Deref;
 use std::sync::Arc;
 
 use tree_sitter::Node;
 
-use super::syntax::{Declared, line};
-use crate::language::{
-    C, ParseCache, Parsed, Source, Token, children, is_c_unit, is_header, macro_tokens,
-};
+use crate::language::{self, Language, Parsed, Source, Syntax, Token, children, line, macros};
 use crate::results::Breach;
-use crate::submission::SourceFile;
+use crate::submission::{SourceFile, Sources};
 use crate::text::shorten;
 
 /// The checks recurse, so they treat deeper nesting as something that they cannot follow.
 const DEEPEST: usize = 500;
 
 pub struct Code {
-    /// Never empty.
+    /// Empty if none is in a language that we know.
     pub files: Vec<File>,
+    /// Each misnamed file's own name, and the one that it should have had.
+    pub misnamed: Vec<(String, String)>,
+    /// Whether the course calls its functions, so that its own `main` need not.
+    pub is_library: bool,
 }
 
 pub struct File {
     pub name: String,
-    /// Its own name and the one that it should have had, if they differ.
-    pub misnamed: Option<(String, String)>,
     parsed: Arc<Parsed>,
     is_too_deep: bool,
 }
 
+/// A function, with the file that defines it.
 pub struct Function<'a> {
     pub file: &'a File,
-    pub name: &'a str,
-    pub node: Node<'a>,
-    pub declared: Declared<'a>,
+    parsed: language::Function<'a>,
 }
 
-pub struct Macro<'a> {
-    pub name: &'a str,
-    pub line: usize,
-    /// The tokens that it stands for.
-    pub body: Vec<&'a str>,
+impl<'a> Deref for Function<'a> {
+    type Target = language::Function<'a>;
+
+    fn deref(&self) -> &Self::Target {
+        &self.parsed
+    }
+}
+
+impl Function<'_> {
+    pub fn breach(&self, problem: impl Into<String>) -> Breach {
+        self.file.breach(self.line(), problem)
+    }
 }
 
 impl Code {
-    /// A Makefile beside C files is not held to their rules.
-    pub fn new(files: &[SourceFile], cache: &ParseCache) -> Self {
-        let has_c = files.iter().any(is_c_file);
-        let checked = files.iter().filter(|file| !has_c || is_c_file(file));
-        Self { files: checked.map(|file| File::new(file, cache)).collect() }
+    /// A Makefile or a script beside C files is not held to their rules.
+    pub fn new(sources: &Sources, is_library: bool) -> Self {
+        let mut used = sources.in_use(is_library);
+        if used.iter().any(|file| is_c_family(file)) {
+            used.retain(|file| is_c_family(file));
+        }
+        let misnamed =
+            used.iter().filter_map(|it| Some((it.own_name(), it.misses_name()?.to_owned())));
+        let mut files: Vec<_> = used.iter().filter_map(|file| File::new(file)).collect();
+        if let Some(first) = files.first().map(File::language).filter(|it| !it.is_c_family()) {
+            files.retain(|file| file.language().key() == first.key());
+        }
+        Self { files, misnamed: misnamed.collect(), is_library }
+    }
+
+    pub fn language(&self) -> Option<&'static dyn Language> {
+        self.files.first().map(File::language)
+    }
+
+    /// The files that the checks can follow, each with its language's syntax.
+    pub fn readable(&self) -> impl Iterator<Item = (&File, &'static dyn Syntax)> {
+        self.files.iter().filter_map(|file| Some((file, file.syntax()?)))
     }
 
     /// The first place that the parser could not follow.
@@ -57,7 +80,10 @@ impl Code {
             let line = match file.root() {
                 None => 1,
                 Some(_) => line(
-                    file.nodes().into_iter().find(|node| node.is_error() || node.is_missing())?,
+                    file.source()
+                        .nodes()
+                        .into_iter()
+                        .find(|node| node.is_error() || node.is_missing())?,
                 ),
             };
             Some(Breach {
@@ -68,61 +94,47 @@ impl Code {
     }
 
     pub fn functions(&self) -> Vec<Function<'_>> {
-        self.files.iter().flat_map(File::functions).collect()
+        let mut functions = Vec::new();
+        for (file, syntax) in self.readable() {
+            let parsed = syntax.functions(file.source()).into_iter();
+            functions.extend(parsed.map(|parsed| Function { file, parsed }));
+        }
+        functions
     }
 
     /// Each macro's name and the tokens that it stands for.
     pub fn macros(&self) -> BTreeMap<&str, Vec<&str>> {
-        self.files.iter().flat_map(File::macros).map(|it| (it.name, it.body)).collect()
-    }
-
-    /// The names that `start` uses, directly or through other functions and macros.
-    pub fn reached_from(&self, start: &str) -> BTreeSet<&str> {
-        let mut uses = self.macros();
-        for Function { file, name, node, .. } in self.functions() {
-            let tokens = node.child_by_field_name("body").map(|body| file.tokens_in(body));
-            uses.entry(name).or_default().extend(tokens.iter().flatten().map(|token| token.text));
-        }
-        let mut reached = BTreeSet::new();
-        let mut unseen = uses.get(start).cloned().unwrap_or_default();
-        while let Some(name) = unseen.pop() {
-            if reached.insert(name) {
-                unseen.extend(uses.get(name).into_iter().flatten());
-            }
-        }
-        reached
+        let all = self.readable().flat_map(|(file, _)| macros(file.source()));
+        all.map(|it| (it.name, it.body)).collect()
     }
 }
 
-fn is_c_file(file: &SourceFile) -> bool {
-    is_c_unit(&file.name) || is_header(&file.name)
+fn is_c_family(file: &SourceFile) -> bool {
+    language::is_c_unit(&file.name) || language::is_header(&file.name)
 }
 
 impl File {
-    /// The checks know only C, and stored manifests' marks rest on any file being read as C. For a
-    /// file that is C, this finds the parse that it has already.
-    fn new(file: &SourceFile, cache: &ParseCache) -> Self {
-        let parsed = cache.parse(&C, &file.bytes);
-        Self {
-            name: file.name.clone(),
-            misnamed: file.misses_name().map(|wanted| (file.own_name(), wanted.to_owned())),
-            is_too_deep: parsed.source.root().is_some_and(is_too_deep),
-            parsed,
-        }
+    fn new(file: &SourceFile) -> Option<Self> {
+        let parsed = file.parsed.clone()?;
+        let is_too_deep = parsed.source.root().is_some_and(is_too_deep);
+        Some(Self { name: file.name.clone(), parsed, is_too_deep })
+    }
+
+    pub fn language(&self) -> &'static dyn Language {
+        self.parsed.language
+    }
+
+    /// `None` if the checks cannot follow any of it.
+    pub fn syntax(&self) -> Option<&'static dyn Syntax> {
+        self.root().and(self.language().syntax())
     }
 
     pub fn source(&self) -> &Source {
         &self.parsed.source
     }
 
-    /// `None` if the checks cannot follow any of it.
     pub fn root(&self) -> Option<Node<'_>> {
         self.source().root().filter(|_| !self.is_too_deep)
-    }
-
-    /// Every node, in order.
-    pub fn nodes(&self) -> Vec<Node<'_>> {
-        if self.is_too_deep { Vec::new() } else { self.source().nodes() }
     }
 
     pub fn text_of(&self, node: Node<'_>) -> &str {
@@ -133,15 +145,15 @@ impl File {
         self.source().tokens_in(node)
     }
 
+    /// A docstring is one too.
+    pub fn is_comment(&self, node: Node<'_>) -> bool {
+        self.source().is_comment(node) || self.syntax().is_some_and(|it| it.is_docstring(node))
+    }
+
     /// What comes before `node` on its first line.
     pub fn before_on_line(&self, node: Node<'_>) -> &str {
         let start = node.start_byte();
         self.source().text.get(start - node.start_position().column..start).unwrap_or_default()
-    }
-
-    /// Whether a declaration has this qualifier or storage class.
-    pub fn is_marked(&self, declaration: Node<'_>, word: &str) -> bool {
-        children(declaration).into_iter().any(|child| self.text_of(child) == word)
     }
 
     pub fn breach(&self, line: usize, problem: impl Into<String>) -> Breach {
@@ -151,49 +163,17 @@ impl File {
         Breach { excerpt, line, ..self.lack(problem) }
     }
 
+    /// One for each different line.
+    pub fn breaches(&self, mut lines: Vec<usize>, problem: &str) -> Vec<Breach> {
+        lines.sort_unstable();
+        lines.dedup();
+        lines.into_iter().map(|line| self.breach(line, problem)).collect()
+    }
+
     /// A breach by something that is not there, so that no line shows it.
     pub fn lack(&self, problem: impl Into<String>) -> Breach {
-        Breach {
-            file: self.name.clone(),
-            line: 1,
-            problem: problem.into(),
-            excerpt: None,
-            doubtful: false,
-        }
+        Breach::of_file(self.name.clone(), problem.into())
     }
-
-    /// The nodes that lie outside every function and declaration.
-    pub fn top_level(&self) -> Vec<Node<'_>> {
-        self.root().map(|root| self.source().walk(root, holds_declarations)).unwrap_or_default()
-    }
-
-    pub fn functions(&self) -> Vec<Function<'_>> {
-        let definitions =
-            self.nodes().into_iter().filter(|node| node.kind() == "function_definition");
-        definitions.filter_map(|node| self.function(node)).collect()
-    }
-
-    fn function<'a>(&'a self, node: Node<'a>) -> Option<Function<'a>> {
-        let declared = Declared::all_in(node).pop()?;
-        Some(Function { file: self, name: self.text_of(declared.name), node, declared })
-    }
-
-    pub fn macros(&self) -> Vec<Macro<'_>> {
-        let mut definitions = self.nodes();
-        definitions.retain(|node| matches!(node.kind(), "preproc_def" | "preproc_function_def"));
-        definitions.into_iter().filter_map(|node| self.macro_at(node)).collect()
-    }
-
-    fn macro_at(&self, node: Node<'_>) -> Option<Macro<'_>> {
-        let body = self.source().field(node, "value").map(macro_tokens).unwrap_or_default();
-        Some(Macro { name: self.source().field(node, "name")?, line: line(node), body })
-    }
-}
-
-fn holds_declarations(node: Node<'_>) -> bool {
-    ["translation_unit", "preproc_if", "preproc_el"]
-        .iter()
-        .any(|kind| node.kind().starts_with(kind))
 }
 
 fn is_too_deep(root: Node<'_>) -> bool {

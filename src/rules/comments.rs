@@ -3,22 +3,31 @@
 use tree_sitter::Node;
 
 use super::code::{Code, File, Function};
-use super::syntax::{Declared, line};
-use crate::language::children;
+use crate::language::{Syntax, children, line};
 use crate::results::Breach;
 use crate::text::pattern;
 
+/// An empty file, such as a package's `__init__.py`, needs none.
 pub fn headers(code: &Code) -> Vec<Breach> {
-    let lacking = code.files.iter().filter(|file| !has_header(file));
+    let files = code.files.iter().enumerate();
+    let written =
+        files.filter(|(index, file)| *index == 0 || !file.source().text.trim().is_empty());
+    let lacking = written.map(|(_, file)| file).filter(|file| !has_header(file));
     lacking.map(|file| file.lack("the file has no comment at its top")).collect()
 }
 
-/// The comment may come first of all, or among the opening directives.
+/// The comment may come first of all, or among the opening directives or imports.
 fn has_header(file: &File) -> bool {
-    let Some(root) = file.root() else { return file.source().text.trim_start().starts_with('/') };
+    let Some(root) = file.root() else {
+        return file.source().text.trim_start().starts_with(['/', '#']);
+    };
     let opening: Vec<_> = children(root)
         .into_iter()
-        .take_while(|node| matches!(node.kind(), "comment" | "preproc_include" | "preproc_def"))
+        .filter(|&node| !is_for_tools(file, node))
+        .take_while(|&node| {
+            file.is_comment(node)
+                || file.syntax().is_some_and(|it| it.is_preamble(file.source(), node))
+        })
         .collect();
     let runs = opening.chunk_by(|&above, &below| {
         is_line_of_comment(file, above) && is_line_of_comment(file, below)
@@ -29,19 +38,29 @@ fn has_header(file: &File) -> bool {
     })
 }
 
+/// A `#!` line, or one that names the file's encoding.
+fn is_for_tools(file: &File, node: Node<'_>) -> bool {
+    line(node) <= 2 && pattern!(r"^#!|^#[^\n]*coding[:=]").is_match(file.text_of(node))
+}
+
 /// After the opening directives, a comment could be about what follows it. It counts there if it
-/// names no function, and either stands apart or reads like a heading.
+/// names no function, and either stands apart or reads like a heading. So does a docstring, and the
+/// comment on a Java class.
 fn is_about_file(file: &File, comments: &[Node<'_>]) -> bool {
     let heading =
         pattern!(r"(?i-u)\b(?:name|author|date|project|assignment|lab|program|[a-z]+ ?[0-9]{3})\b");
     let text: String = comments.iter().map(|&node| file.text_of(node).to_lowercase()).collect();
     let is_about_code = ["function", "prototype"].iter().any(|word| text.contains(word))
         && !text.contains("project");
-    !is_about_code && (comments.iter().copied().any(has_gap_below) || heading.is_match(&text))
+    let next = comments.last().and_then(Node::next_sibling);
+    next.zip(file.syntax()).is_some_and(|(next, syntax)| syntax.stands_for_file(next))
+        || comments.iter().any(|&node| !file.source().is_comment(node))
+        || !is_about_code
+            && (comments.iter().copied().any(has_gap_below) || heading.is_match(&text))
 }
 
 fn is_line_of_comment(file: &File, node: Node<'_>) -> bool {
-    node.kind() == "comment" && starts_line(file, node)
+    file.is_comment(node) && starts_line(file, node)
 }
 
 fn has_gap_below(node: Node<'_>) -> bool {
@@ -50,53 +69,50 @@ fn has_gap_below(node: Node<'_>) -> bool {
 
 /// `main` needs none: the file's own comment says what the program does.
 pub fn on_functions(code: &Code) -> Vec<Breach> {
-    let on_prototypes: Vec<_> = code.files.iter().flat_map(commented_declarations).collect();
-    let mut breaches = Vec::new();
-    for Function { name, file, node, .. } in code.functions() {
-        let has_comment = on_prototypes.contains(&name)
-            || is_commented_above(file, node)
-            || is_commented_within(file, node);
-        if name != "main" && !has_comment {
-            breaches.push(file.breach(line(node), format!("`{name}` has no comment")));
-        }
-    }
-    breaches
+    let on_prototypes: Vec<_> =
+        code.readable().flat_map(|(file, syntax)| commented_prototypes(file, syntax)).collect();
+    let mut functions = code.functions();
+    functions.retain(|function| {
+        function.name != "main"
+            && !on_prototypes.contains(&function.name)
+            && !is_commented_above(function.file, function.whole)
+            && !is_commented_within(function)
+    });
+    functions.iter().map(|it| it.breach(format!("`{}` has no comment", it.name))).collect()
 }
 
-/// The names that are declared at the top level with a comment above or beside them.
-fn commented_declarations(file: &File) -> Vec<&str> {
-    let mut names = Vec::new();
-    for node in file.top_level().into_iter().filter(|node| node.kind() == "declaration") {
+/// The names of those that have a comment above or beside them.
+fn commented_prototypes<'a>(file: &'a File, syntax: &dyn Syntax) -> Vec<&'a str> {
+    let mut prototypes = syntax.prototypes(file.source());
+    prototypes.retain(|&(_, node)| {
         let trailing = node.next_sibling().filter(|&next| !starts_line(file, next));
-        if is_commented_above(file, node) || trailing.is_some_and(|next| says_something(file, next))
-        {
-            names.extend(Declared::all_in(node).iter().map(|declared| file.text_of(declared.name)));
-        }
-    }
-    names
+        is_commented_above(file, node) || trailing.is_some_and(|next| says_something(file, next))
+    });
+    prototypes.into_iter().map(|(name, _)| name).collect()
 }
 
 /// A comment at the end of the line before belongs to that line.
 fn is_commented_above(file: &File, node: Node<'_>) -> bool {
-    let above = std::iter::successors(node.prev_sibling(), Node::prev_sibling);
-    let mut comments = above.take_while(|&node| is_line_of_comment(file, node));
+    // In Python, a comment above a class's first method lies outside the class's block.
+    let first = if node.prev_sibling().is_none() { node.parent().unwrap_or(node) } else { node };
+    let above = std::iter::successors(first.prev_sibling(), Node::prev_sibling);
+    let mut comments =
+        above.take_while(|&it| file.source().is_comment(it) && starts_line(file, it));
     comments.any(|comment| says_something(file, comment))
 }
 
-/// Between the parameters and the first statement.
-fn is_commented_within(file: &File, function: Node<'_>) -> bool {
-    let body = function.child_by_field_name("body").map(children).unwrap_or_default();
-    let opening = body.into_iter().skip(1).take_while(|node| node.kind() == "comment");
-    let heading = function.child_by_field_name("declarator").map(children).unwrap_or_default();
-    children(function)
-        .into_iter()
-        .chain(heading)
-        .chain(opening)
-        .any(|node| says_something(file, node))
+/// Between its decorators and its first statement.
+fn is_commented_within(function: &Function<'_>) -> bool {
+    let file = function.file;
+    let body = function.node.child_by_field_name("body").map(children).unwrap_or_default();
+    let opening = body.into_iter().filter(Node::is_named).take_while(|&node| file.is_comment(node));
+    let heading = function.node.child_by_field_name("declarator").map(children).unwrap_or_default();
+    let around = [function.whole, function.node].into_iter().flat_map(children);
+    around.chain(heading).chain(opening).any(|node| says_something(file, node))
 }
 
 fn says_something(file: &File, node: Node<'_>) -> bool {
-    node.kind() == "comment" && file.text_of(node).contains(char::is_alphanumeric)
+    file.is_comment(node) && file.text_of(node).contains(char::is_alphanumeric)
 }
 
 fn starts_line(file: &File, node: Node<'_>) -> bool {

@@ -1,34 +1,51 @@
-//! Functions and macros that a handout requires.
+//! Functions and constants that a handout requires.
 
-use super::code::{Code, Function, Macro};
-use super::syntax::{line, named_children};
+use super::calls::Calls;
+use super::code::{Code, Function};
 use crate::assignment::{Returns, Signature};
+use crate::language::{Constant, macros};
 use crate::results::Breach;
 use crate::text::count;
 
+/// A method may be named with its class, as `Account.deposit`. Of overloads, the closest counts.
 pub fn required(code: &Code, signature: &Signature) -> Vec<Breach> {
-    let name = &signature.name;
-    let functions = code.functions();
-    let Some(function) = functions.iter().find(|function| function.name == name) else {
-        return vec![missing(code, &functions, name)];
+    let calls = Calls::of(code);
+    let written = &signature.name;
+    let dotted = written.replace("::", ".");
+    let (owner, name) =
+        dotted.rsplit_once('.').map_or((None, &*dotted), |(owner, name)| (Some(owner), name));
+    let named = calls
+        .functions
+        .iter()
+        .filter(|it| it.name == name && (owner.is_none() || it.owner == owner));
+    let closest =
+        named.map(|it| (it, mismatches(it, signature))).min_by_key(|(_, problems)| problems.len());
+    let Some((function, mut problems)) = closest else {
+        return vec![missing(code, &calls.functions, written)];
     };
+    if calls.names_in_use().is_some_and(|names| !names.contains(name)) {
+        problems.push(format!("`{written}` is never called"));
+    }
+    problems.into_iter().map(|problem| function.breach(problem)).collect()
+}
+
+fn mismatches(function: &Function<'_>, signature: &Signature) -> Vec<String> {
+    let name = &signature.name;
     let mut problems = Vec::new();
-    let has = parameter_count(function);
+    let has = function.parameters;
     if let Some(wanted) = signature.parameters.filter(|&wanted| wanted != has) {
         problems
             .push(format!("`{name}` should take {}, and takes {has}", count(wanted, "parameter")));
     }
-    match signature.returns.filter(|&wanted| wanted != returns(function)) {
-        Some(Returns::Nothing) => problems.push(format!("`{name}` should return nothing (`void`)")),
-        Some(Returns::Value) => problems.push(format!("`{name}` should return a value")),
-        None => {}
+    let keyword = if function.file.language().is_script() { "" } else { " (`void`)" };
+    match (signature.returns, function.returns_value) {
+        (Some(Returns::Nothing), true) => {
+            problems.push(format!("`{name}` should return nothing{keyword}"))
+        }
+        (Some(Returns::Value), false) => problems.push(format!("`{name}` should return a value")),
+        _ => {}
     }
-    // A file of functions for the course's own `main` has nothing to call them from.
-    let has_main = functions.iter().any(|function| function.name == "main");
-    if has_main && name != "main" && !code.reached_from("main").contains(name.as_str()) {
-        problems.push(format!("`{name}` is never called"));
-    }
-    problems.into_iter().map(|problem| function.file.breach(line(function.node), problem)).collect()
+    problems
 }
 
 /// It points at a function with nearly that name, if there is one.
@@ -38,45 +55,29 @@ fn missing(code: &Code, functions: &[Function<'_>], name: &str) -> Breach {
         .iter()
         .find(|other| strsim::levenshtein(&other.name.to_lowercase(), &wanted) <= 2);
     match near {
-        Some(near) => near.file.breach(
-            line(near.node),
-            format!("there is no function `{name}`, only `{}`", near.name),
-        ),
+        Some(near) => near.breach(format!("there is no function `{name}`, only `{}`", near.name)),
         None => code.files[0].lack(format!("there is no function `{name}`")),
     }
 }
 
-fn parameter_count(function: &Function<'_>) -> usize {
-    let parameters = function.declared.parameters().map(named_children).unwrap_or_default();
-    parameters.into_iter().filter(|&parameter| function.file.text_of(parameter) != "void").count()
-}
-
-fn returns(function: &Function<'_>) -> Returns {
-    let kind = function.node.child_by_field_name("type").map(|kind| function.file.text_of(kind));
-    if kind == Some("void") && !function.declared.has_pointer {
-        Returns::Nothing
-    } else {
-        Returns::Value
-    }
-}
-
 pub fn defined(code: &Code, name: &str, value: &str) -> Vec<Breach> {
-    let wanted = format!("#define {name} {value}");
+    let Some((first, syntax)) = code.readable().next() else { return Vec::new() };
+    let wanted = syntax.definition(name, value);
     let wanted = wanted.trim();
-    for file in &code.files {
-        if let Some(Macro { line, body, .. }) =
-            file.macros().into_iter().find(|found| found.name == name)
-        {
+    for (file, syntax) in code.readable() {
+        let mut constants =
+            macros(file.source()).into_iter().chain(syntax.constants(file.source()));
+        if let Some(Constant { line, body, .. }) = constants.find(|found| found.name == name) {
             if value.is_empty() || bare(&body.concat()) == bare(value) {
                 return Vec::new();
             }
             return vec![file.breach(line, format!("this should be `{wanted}`"))];
         }
     }
-    vec![code.files[0].lack(format!("there is no `{wanted}`"))]
+    vec![first.lack(format!("there is no `{wanted}`"))]
 }
 
-/// A macro's value without its spaces and parentheses.
+/// A value without its spaces and parentheses, and with one kind of quote.
 fn bare(value: &str) -> String {
-    value.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "")
+    value.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "").replace('\'', "\"")
 }

@@ -1,16 +1,18 @@
-//! Source rules for C, checked on its parse.
+//! Source rules, checked on each language's own parse.
 
 mod banned;
+mod calls;
 mod checks;
 mod code;
 mod comments;
+mod constructs;
 mod functions;
-mod globals;
+#[cfg(test)]
+mod language_tests;
 mod style;
-mod syntax;
 #[cfg(test)]
 mod tests;
 mod unchanged;
 
-pub use checks::{breaches, needs_parse};
+pub use checks::{Coverage, breaches, coverage, needs_parse};
 pub use code::Code;

@@ -5,53 +5,40 @@ use std::collections::BTreeSet;
 use tree_sitter::Node;
 
 use super::code::{Code, File};
-use super::syntax::{Declared, line, named_children};
+use crate::language::{Syntax, Variable, line, statements};
 use crate::results::Breach;
 
 pub fn file_names(code: &Code) -> Vec<Breach> {
-    code.files.iter().filter_map(wrong_name).collect()
-}
-
-fn wrong_name(file: &File) -> Option<Breach> {
-    let (own, wanted) = file.misnamed.clone()?;
-    Some(Breach { file: own, ..file.lack(format!("the file should be called {wanted}")) })
+    let misnamed = code.misnamed.iter().cloned();
+    misnamed
+        .map(|(own, wanted)| Breach::of_file(own, format!("the file should be called {wanted}")))
+        .collect()
 }
 
 /// Each name is reported once. A constant may be in capitals.
 pub fn camel_case(code: &Code) -> Vec<Breach> {
     let mut seen = BTreeSet::new();
     let mut breaches = Vec::new();
-    for file in &code.files {
-        for node in file.nodes().into_iter().filter(declares_names) {
-            for declared in Declared::all_in(node) {
-                let name = file.text_of(declared.name);
-                let is_camel = !name.contains('_') && !name.starts_with(char::is_uppercase);
-                let is_constant =
-                    file.is_marked(node, "const") && !name.contains(char::is_lowercase);
-                if seen.insert(name) && !is_camel && !is_constant {
-                    breaches.push(
-                        file.breach(line(declared.name), format!("`{name}` is not in camelCase")),
-                    );
-                }
+    for (file, syntax) in code.readable() {
+        for Variable { name, line, is_constant } in syntax.chosen_names(file.source()) {
+            let is_camel = !name.contains('_') && !name.starts_with(char::is_uppercase);
+            let is_allowed = is_camel || is_constant && !name.contains(char::is_lowercase);
+            if seen.insert(name) && !is_allowed {
+                breaches.push(file.breach(line, format!("`{name}` is not in camelCase")));
             }
         }
     }
     breaches
 }
 
-fn declares_names(node: &Node<'_>) -> bool {
-    matches!(node.kind(), "declaration" | "parameter_declaration" | "function_definition")
-}
-
 /// Tabs and spaces may be mixed, if some width of tab makes them line up.
 pub fn indentation(code: &Code) -> Vec<Breach> {
-    code.files.iter().flat_map(fewest_misindented).collect()
+    code.readable().flat_map(|(file, syntax)| fewest_misindented(file, syntax)).collect()
 }
 
 /// The file's breaches, with the width of tab that gives the fewest.
-fn fewest_misindented(file: &File) -> Vec<Breach> {
-    let blocks: Vec<_> =
-        file.nodes().into_iter().filter(|node| node.kind() == "compound_statement").collect();
+fn fewest_misindented(file: &File, syntax: &dyn Syntax) -> Vec<Breach> {
+    let blocks = file.source().nodes_of_kind(syntax.blocks());
     let for_each_width = [4, 8, 2]
         .map(|tab| blocks.iter().filter_map(|&block| misindented(file, block, tab)).collect());
     for_each_width.into_iter().min_by_key(Vec::len).unwrap_or_default()
@@ -60,12 +47,11 @@ fn fewest_misindented(file: &File) -> Vec<Breach> {
 /// The first statement of `block` that does not line up with most of the others, further in than
 /// the line that opens the block.
 fn misindented(file: &File, block: Node<'_>, tab: usize) -> Option<Breach> {
-    let mut statements = named_children(block);
+    let mut statements = statements(block);
     statements.retain(|&statement| must_line_up(file, statement));
     let columns: Vec<_> = statements.iter().map(|&node| indent(file, node, tab)).collect();
     let usual = usual_column(&columns)?;
-    let owner =
-        block.parent().filter(|parent| parent.kind() != "compound_statement").unwrap_or(block);
+    let owner = block.parent().filter(|parent| parent.kind() != block.kind()).unwrap_or(block);
     if usual <= indent(file, owner, tab) {
         return Some(file.breach(line(statements[0]), "this block is not indented"));
     }

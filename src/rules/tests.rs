@@ -1,9 +1,14 @@
 use super::*;
-use crate::assignment::{Check, Construct, CourseFile, Returns, Signature, SimpleCheck};
-use crate::submission::SourceFile;
+use crate::assignment::{Check, CourseFile, Returns, Signature, SimpleCheck};
+use crate::language::Construct;
+use crate::submission::{SourceFile, Sources};
 
 fn parse(source: &[u8]) -> Code {
-    Code::new(&[SourceFile::plain("a.c", source)], &Default::default())
+    parse_as("a.c", source)
+}
+
+pub(super) fn parse_as(name: &str, source: &[u8]) -> Code {
+    Code::new(&Sources::of(vec![SourceFile::new(name, source, None, &Default::default())]), false)
 }
 
 /// Each source, with the lines at which it breaks the check. Saving it on Windows, with a byte

@@ -9,18 +9,20 @@ use std::collections::BTreeMap;
 use tree_sitter::Node;
 
 use super::code::{Code, File, Function};
-use super::syntax::{Declared, line, named_children};
 use crate::assignment::CourseFile;
 use crate::error::{Error, Result};
-use crate::language::children;
+use crate::language::{Declared, ParseCache, children, line, statements, unquoted};
 use crate::results::Breach;
-use crate::submission::SourceFile;
+use crate::submission::{SourceFile, Sources};
 
 pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<Vec<Breach>> {
-    let original = Code::new(&[SourceFile::plain(&given.name, &given.bytes)], &Default::default());
+    let cache = ParseCache::default();
+    let parsed = code.language().map(|language| cache.parse(language, &given.bytes));
+    let file = SourceFile { parsed, ..SourceFile::plain(&given.name, &given.bytes) };
+    let original = Code::new(&Sources::of(vec![file]), false);
     if original.first_parse_error().is_some() || original.functions().is_empty() {
         return Err(Error::input(format!("{} holds no function that can be parsed", given.name))
-            .help("`unchanged.file` must be C, with each function as students are given it"));
+            .help("`unchanged.file` must be in the program's language, with each function as students are given it"));
     }
     // A student's own meaning for a name comes first.
     let macros: BTreeMap<_, _> = original.macros().into_iter().chain(code.macros()).collect();
@@ -28,7 +30,10 @@ pub fn compare(code: &Code, given: &CourseFile, may_call: &[String]) -> Result<V
     let mut breaches = Vec::new();
     for wanted in original.functions() {
         let name = wanted.name;
-        let Some(found) = functions.iter().find(|function| function.name == name) else {
+        let namesakes = functions.iter().filter(|function| function.name == name);
+        let closest = namesakes
+            .min_by_key(|it| (it.owner != wanted.owner, it.parameters != wanted.parameters));
+        let Some(found) = closest else {
             breaches.push(code.files[0].lack(format!("the given function `{name}` is missing")));
             continue;
         };
@@ -82,9 +87,17 @@ impl<'a> Outline<'a> {
             words: Vec::new(),
         };
         // Parameters are named by their places.
-        let parameters = function.declared.parameters().map(named_children).unwrap_or_default();
+        let declared = Declared::all_in(function.node).pop();
+        let parameters =
+            declared.as_ref().and_then(Declared::parameters).map(statements).unwrap_or_default();
         for (place, parameter) in parameters.into_iter().flat_map(Declared::all_in).enumerate() {
             outline.locals.insert(file.text_of(parameter.name), format!("parameter {place}"));
+        }
+        // Other languages' declarations stay in the outline, and so show the type.
+        if let Some(syntax) = file.syntax().filter(|_| declared.is_none()) {
+            let names = syntax.chosen_names(file.source()).into_iter();
+            let own = names.filter(|it| function.has_line(it.line) && it.name != function.name);
+            outline.locals.extend(own.map(|it| (it.name, "local".to_owned())));
         }
         if let Some(body) = function.node.child_by_field_name("body") {
             outline.add(body);
@@ -103,14 +116,17 @@ impl<'a> Outline<'a> {
 
     fn add(&mut self, node: Node<'a>) {
         match node.kind() {
-            "comment" => {}
-            "compound_statement" | "parenthesized_expression" => {
-                for child in named_children(node) {
+            _ if self.file.is_comment(node) => {}
+            _ if self.file.source().is_literal(node) => {
+                self.say(format!("'{}'", unquoted(self.file.text_of(node))), node);
+            }
+            "block" | "compound_statement" | "parenthesized_expression" => {
+                for child in statements(node) {
                     self.add(child);
                 }
             }
             "expression_statement"
-                if named_children(node).iter().all(|&child| self.is_allowed_call(child)) => {}
+                if statements(node).iter().all(|&child| self.is_allowed_call(child)) => {}
             "declaration" => self.declare(node),
             "binary_expression" | "unary_expression" => match self.negated(node) {
                 Some(operand) => self.enclose("not", &[operand], node),
@@ -174,8 +190,10 @@ impl<'a> Outline<'a> {
     }
 
     fn is_allowed_call(&self, expression: Node<'_>) -> bool {
-        let called = expression.child_by_field_name("function").map(|name| self.file.text_of(name));
-        self.may_call.iter().any(|name| Some(name.as_str()) == called)
+        let call = self.file.source().call(expression);
+        call.is_some_and(|call| {
+            self.may_call.iter().any(|name| name == call.callee || name == call.name())
+        })
     }
 
     /// `x`, if `node` is `!x`, `x == 0`, `0 == x` or `x != 1`.
@@ -217,7 +235,7 @@ impl<'a> Outline<'a> {
 /// Whether `child` is the body of a loop, or a branch of an `if`.
 fn is_body(child: Node<'_>, parent: Node<'_>) -> bool {
     child.kind() == "else_clause"
-        || ["body", "consequence"]
+        || ["body", "consequence", "alternative"]
             .iter()
             .any(|field| parent.child_by_field_name(field) == Some(child))
 }

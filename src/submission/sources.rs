@@ -63,6 +63,10 @@ impl SourceFile {
         Self { parsed: own_language.map(|it| cache.parse(it, bytes)), ..Self::plain(name, bytes) }
     }
 
+    pub fn has_main(&self) -> bool {
+        self.parsed.as_ref().is_some_and(|parsed| parsed.has_main())
+    }
+
     /// What the student called it, without its folder.
     pub fn own_name(&self) -> String {
         file_name(self.path.as_deref().unwrap_or(self.name.as_ref()))
@@ -102,6 +106,37 @@ impl Sources {
 
     pub fn parsed(&self) -> impl Iterator<Item = &Parsed> {
         self.files.iter().filter_map(|file| file.parsed.as_deref())
+    }
+
+    /// Those that the program is made of. A recipe is given the student's other files too, such as
+    /// a scratch file. Unless it `is_library`, the file that starts it is one, whatever its name.
+    pub fn in_use(&self, is_library: bool) -> Vec<&SourceFile> {
+        let mut used: Vec<_> = self.files.iter().filter(|file| file.wanted.is_some()).collect();
+        if self.has_c() || used.iter().all(|file| file.parsed.is_none()) {
+            return self.files.iter().collect();
+        }
+        if !is_library && !used.iter().any(|file| file.has_main()) {
+            used.extend(self.files.iter().filter(|file| file.has_main()));
+        }
+        self.with_imports(used, Parsed::imports)
+    }
+
+    /// `files`, and those that they bring in, directly or through each other.
+    pub fn with_imports<'a>(
+        &'a self,
+        mut files: Vec<&'a SourceFile>,
+        imports: impl Fn(&Parsed) -> Vec<String>,
+    ) -> Vec<&'a SourceFile> {
+        for next in 0.. {
+            let Some(file) = files.get(next) else { break };
+            let paths = file.parsed.as_deref().map(&imports).unwrap_or_default();
+            let more = self.files.iter().filter(|other| {
+                paths.iter().any(|path| Path::new(&other.name).ends_with(path))
+                    && files.iter().all(|known| known.name != other.name)
+            });
+            files.append(&mut more.collect());
+        }
+        files
     }
 
     pub(super) fn has_path(&self, path: &Path) -> bool {

@@ -1,8 +1,11 @@
 //! C++.
 
-use super::c::{self, C};
-use super::definition::Language;
-use super::source::{Call, Grammar, Source, closing_wait};
+mod syntax;
+
+use crate::language::c::{self, C};
+use crate::language::definition::Language;
+use crate::language::source::{Call, Grammar, Source, closing_wait};
+use crate::language::syntax::Syntax;
 
 pub struct Cpp;
 
@@ -16,6 +19,14 @@ retry_flags = ["-std=gnu++20"]
 impl Language for Cpp {
     fn key(&self) -> &'static str {
         "cpp"
+    }
+
+    fn title(&self) -> &'static str {
+        "C++"
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::CppSyntax)
     }
 
     fn grammar(&self) -> Grammar {

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
-use super::source::{Source, children};
+use crate::language::source::{Source, children};
 
 /// Nodes whose children are as much at the top of the file as they are.
 const OPEN: [&str; 8] = [

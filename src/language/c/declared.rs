@@ -1,14 +1,12 @@
-//! Small questions about tree-sitter's nodes for C.
+//! Declarators in C and C++, which wrap a name in its pointers, arrays and parameters.
 
 use tree_sitter::Node;
 
-pub fn named_children(node: Node<'_>) -> Vec<Node<'_>> {
-    node.named_children(&mut node.walk()).filter(|child| child.kind() != "comment").collect()
-}
+use crate::language::source::statements;
 
-pub fn line(node: Node<'_>) -> usize {
-    node.start_position().row + 1
-}
+/// The kinds of node that a declarator ends in.
+const NAMES: [&str; 5] =
+    ["identifier", "field_identifier", "qualified_identifier", "destructor_name", "operator_name"];
 
 /// The name in a declarator, and what is said of it most directly.
 pub struct Declared<'a> {
@@ -23,7 +21,7 @@ impl<'a> Declared<'a> {
     pub fn by(mut declarator: Node<'a>) -> Option<Self> {
         let mut nearest = None;
         let mut has_pointer = false;
-        while declarator.kind() != "identifier" {
+        while !NAMES.contains(&declarator.kind()) {
             if let "pointer_declarator" | "array_declarator" | "function_declarator" =
                 declarator.kind()
             {
@@ -31,7 +29,7 @@ impl<'a> Declared<'a> {
             }
             has_pointer |= declarator.kind() == "pointer_declarator";
             let inner = declarator.child_by_field_name("declarator");
-            declarator = inner.or_else(|| named_children(declarator).first().copied())?;
+            declarator = inner.or_else(|| statements(declarator).first().copied())?;
         }
         Some(Self { name: declarator, nearest, has_pointer })
     }

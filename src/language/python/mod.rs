@@ -1,11 +1,14 @@
 //! Python.
 
-use std::path::Path;
+mod names;
+mod syntax;
 
-use tree_sitter::Node;
-
-use super::definition::{Language, Trace, captured, command_lines, shell_word, unindented_lines};
-use super::source::{Call, Grammar, Source, statements};
+use self::names::Import;
+use crate::language::definition::{
+    Language, Trace, captured, command_lines, shell_word, unindented_lines,
+};
+use crate::language::source::{Call, Grammar, Source, statements};
+use crate::language::syntax::Syntax;
 use crate::text::pattern;
 
 pub struct Python;
@@ -13,6 +16,14 @@ pub struct Python;
 impl Language for Python {
     fn key(&self) -> &'static str {
         "python"
+    }
+
+    fn title(&self) -> &'static str {
+        "Python"
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::PythonSyntax)
     }
 
     fn grammar(&self) -> Grammar {
@@ -38,9 +49,7 @@ impl Language for Python {
     }
 
     fn imports(&self, source: &Source) -> Vec<String> {
-        let imports = source.nodes_of_kind(&["import_statement", "import_from_statement"]);
-        let modules = imports.into_iter().flat_map(|import| modules(source, import));
-        modules.flat_map(|module| files_of(&module)).collect()
+        names::imports(source).iter().flat_map(Import::files).collect()
     }
 
     fn is_script(&self) -> bool {
@@ -98,27 +107,4 @@ impl Language for Python {
         let call = source.call(last.named_child(0)?)?;
         (call.callee == "input").then(|| last.start_byte())
     }
-}
-
-/// The dotted names that may be modules. In `from a import b`, both `a` and `a.b` may be.
-fn modules(source: &Source, import: Node<'_>) -> Vec<String> {
-    let package = source.field(import, "module_name").unwrap_or_default();
-    let mut modules = vec![package.to_owned()];
-    for name in import.children_by_field_name("name", &mut import.walk()) {
-        // `import a as b` has its name one level down.
-        let name = source.field(name, "name").unwrap_or(source.text_of(name));
-        modules.push(format!("{package}.{name}"));
-    }
-    modules
-}
-
-/// For `a.b`: `a/b.py`, and the `__init__.py` of each package on the way.
-fn files_of(module: &str) -> Vec<String> {
-    let path = module.trim_start_matches('.').replace('.', "/");
-    if path.is_empty() {
-        return Vec::new();
-    }
-    let packages = Path::new(&path).ancestors().map(|package| package.join("__init__.py"));
-    let packages = packages.map(|file| file.to_string_lossy().into_owned());
-    packages.chain([format!("{path}.py")]).collect()
 }

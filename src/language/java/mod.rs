@@ -1,31 +1,36 @@
 //! Java, which ties a file's name and its folder to the class in it. Students' files are renamed on
 //! their way to us, so it is the declarations that count.
 
+mod declarations;
+mod syntax;
+
 use std::borrow::Cow;
-use std::path::Path;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
-use tree_sitter::Node;
-
-use super::definition::{
+use self::declarations::{
+    classes_with_main, has_or_inherits_main, in_package, mains, stem, top_level_types,
+};
+use crate::language::definition::{
     Language, ProgramName, Runtime, Trace, captured, command_lines, shell_word,
 };
-use super::source::{Call, Grammar, Source, children, closing_wait, defines_main, statements};
+use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
+use crate::language::syntax::Syntax;
 use crate::text::{from_saved, pattern};
 
 pub struct Java;
 
-const TYPES: [&str; 5] = [
-    "class_declaration",
-    "interface_declaration",
-    "enum_declaration",
-    "record_declaration",
-    "annotation_type_declaration",
-];
-
 impl Language for Java {
     fn key(&self) -> &'static str {
         "java"
+    }
+
+    fn title(&self) -> &'static str {
+        "Java"
+    }
+
+    fn syntax(&self) -> Option<&'static dyn Syntax> {
+        Some(&syntax::JavaSyntax)
     }
 
     fn grammar(&self) -> Grammar {
@@ -67,6 +72,14 @@ impl Language for Java {
         let public = types.iter().find(|declared| declared.is_public);
         let class = public.map(|it| it.name).or(own).or(types.first().map(|it| it.name))?;
         Some(in_package(source, class).replace('.', "/") + ".java")
+    }
+
+    /// Any name may be that of a class, which needs no import within its package.
+    fn imports(&self, source: &Source) -> Vec<String> {
+        let names = source.nodes_of_kind(&["identifier", "type_identifier"]).into_iter();
+        let files: BTreeSet<_> =
+            names.map(|name| format!("{}.java", source.text_of(name))).collect();
+        files.into_iter().collect()
     }
 
     /// A `main` that the parser cannot follow still shows which file the student meant.
@@ -160,105 +173,4 @@ fn jvm_options(memory: u64) -> Vec<String> {
     ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m", &format!("-Xmx{}", 2 * memory)]
         .map(String::from)
         .into()
-}
-
-struct Type<'a> {
-    name: &'a str,
-    is_public: bool,
-    extends: Option<&'a str>,
-}
-
-fn top_level_types(source: &Source) -> Vec<Type<'_>> {
-    let declarations = source.root().map(children).unwrap_or_default();
-    let types = declarations.into_iter().filter(|node| TYPES.contains(&node.kind()));
-    types
-        .filter_map(|node| {
-            Some(Type {
-                name: source.field(node, "name")?,
-                is_public: has_modifier(node, "public"),
-                extends: node
-                    .child_by_field_name("superclass")
-                    .and_then(|it| Some(source.text_of(it.named_child(0)?))),
-            })
-        })
-        .collect()
-}
-
-fn has_modifier(declaration: Node<'_>, modifier: &str) -> bool {
-    let lists = children(declaration).into_iter().filter(|child| child.kind() == "modifiers");
-    lists.flat_map(children).any(|word| word.kind() == modifier)
-}
-
-fn in_package(source: &Source, class: &str) -> String {
-    let declarations = source.root().map(children).unwrap_or_default();
-    let package = declarations.into_iter().find(|node| node.kind() == "package_declaration");
-    let Some(name) = package.and_then(|package| statements(package).pop()) else {
-        return class.to_owned();
-    };
-    let name: String = source.tokens_in(name).iter().map(|token| token.text).collect();
-    format!("{name}.{class}")
-}
-
-/// The methods that a program can start in, the usual kind first. Recent Java needs neither
-/// `static` nor the arguments.
-fn mains(source: &Source) -> Vec<Node<'_>> {
-    let mut methods = source.nodes_of_kind(&["method_declaration"]);
-    methods.retain(|&method| is_main(source, method));
-    methods.sort_by_key(|&method| !has_modifier(method, "static"));
-    methods
-}
-
-fn is_main(source: &Source, method: Node<'_>) -> bool {
-    let parameters = method.child_by_field_name("parameters").map(statements).unwrap_or_default();
-    let takes_arguments = match parameters[..] {
-        [] => true,
-        [only] => source.tokens_in(only).iter().any(|token| token.text == "String"),
-        _ => false,
-    };
-    source.field(method, "name") == Some("main")
-        && source.field(method, "type") == Some("void")
-        && takes_arguments
-}
-
-fn classes_with_main(source: &Source) -> Vec<String> {
-    mains(source).into_iter().filter_map(|main| owner(source, main)).collect()
-}
-
-/// `class` is looked for in `source`, and the classes that it extends in `all`.
-fn has_or_inherits_main<'a>(
-    mut class: &'a str,
-    mut source: &'a Source,
-    all: &[&'a Source],
-) -> bool {
-    // Classes that extend each other do not compile, and must not keep us here.
-    const MOST_ANCESTORS: usize = 20;
-    for _ in 0..MOST_ANCESTORS {
-        if classes_with_main(source).iter().any(|other| other == class) {
-            return true;
-        }
-        let Some(base) = declared_in(source, class).and_then(|it| it.extends) else { break };
-        class = base.rsplit('.').next().unwrap_or(base);
-        let Some(home) = all.iter().find(|other| declared_in(other, class).is_some()) else {
-            break;
-        };
-        source = home;
-    }
-    false
-}
-
-fn declared_in<'a>(source: &'a Source, class: &str) -> Option<Type<'a>> {
-    top_level_types(source).into_iter().find(|declared| declared.name == class)
-}
-
-/// The class around `method`, as `java` names it: `Outer$Inner`.
-fn owner(source: &Source, method: Node<'_>) -> Option<String> {
-    let around = std::iter::successors(method.parent(), Node::parent);
-    let types = around.filter(|node| TYPES.contains(&node.kind()));
-    let mut names: Vec<_> = types.filter_map(|node| source.field(node, "name")).collect();
-    names.reverse();
-    (!names.is_empty()).then(|| names.join("$"))
-}
-
-fn stem(file: &str) -> &str {
-    Path::new(file).file_stem().and_then(|stem| stem.to_str()).unwrap_or_default()
 }
