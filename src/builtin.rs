@@ -7,7 +7,7 @@ use crate::dialogue::{Ending, Transcript};
 use crate::error::{Error, Result, suggest};
 use crate::explore::Search;
 use crate::games::referee::{self, Replay};
-use crate::games::tour;
+use crate::games::{functions, tour};
 use crate::judge::Policy;
 use crate::run::Referee;
 
@@ -52,11 +52,14 @@ const REFEREES: [(&str, Replay); 2] =
     [("project6", Replay::IfOffered), ("project6-challenge", Replay::Required)];
 
 pub fn referee<'a>(brief: &RefereeGoal, policy: &'a Policy) -> Result<Box<dyn Referee + 'a>> {
+    let (file, line) = &brief.written_at;
+    if brief.referee == functions::NAME {
+        return functions::new(&brief.goal, policy).map_err(|error| error.at(file, *line));
+    }
     let found = REFEREES.iter().find(|(name, _)| *name == brief.referee).ok_or_else(|| {
         Error::input(format!("there is no referee called `{}`", brief.referee))
             .help(suggest(&brief.referee, REFEREES.map(|(name, _)| name)))
     });
-    let (file, line) = &brief.written_at;
     found
         .and_then(|&(_, replay)| referee::new(&brief.goal, replay, policy))
         .map_err(|error| error.at(file, *line))

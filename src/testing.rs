@@ -33,6 +33,7 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
         outcome,
         exception: None,
         refusals: Vec::new(),
+        test: None,
     }
 }
 

@@ -8,7 +8,10 @@ use wildmatch::WildMatch;
 use super::group::{CASES, EXTENSION};
 use super::manifest::{self, Compare, Manifest, Name};
 use super::manifest_text::ManifestText;
-use super::{Case, Credit, Folder, Group, Marks, RefereeGoal, Script, Total, transcript_file};
+use super::{
+    Case, Credit, Entry, Folder, Group, Marks, Program, RefereeGoal, Script, Suite, Total,
+    UnitTest, transcript_file,
+};
 use crate::dialogue::Stderr;
 use crate::dialogue::{self, Input, Transcript};
 use crate::error::{Error, Result, suggest};
@@ -18,12 +21,13 @@ use crate::text::{decode, quote};
 
 pub const LARGEST_TRANSCRIPT: usize = 256_000_000;
 
-/// Also gives the names of the transcripts that are in no group.
+/// Also gives the names of the transcripts that are in no group. Each suite adds to the `programs`.
 pub fn groups(
     manifest: &Manifest,
     file: &ManifestText,
     folder: &Folder,
     upcoming: Option<&[String]>,
+    programs: &mut Vec<Program>,
 ) -> Result<(Vec<Group>, Vec<String>)> {
     if manifest.groups.is_empty() {
         return Err(file
@@ -46,7 +50,7 @@ pub fn groups(
         owners: BTreeMap::new(),
         hidden: BTreeSet::new(),
     };
-    let groups = manifest.groups.iter().map(|group| loader.group(group));
+    let groups = manifest.groups.iter().map(|group| loader.group(group, programs));
     let groups = groups.collect::<Result<Vec<_>>>()?;
     for name in manifest.cases.keys().filter(|_| !is_draft) {
         file.find(name, "case", loader.owners.keys().map(String::as_str))?;
@@ -69,20 +73,26 @@ struct Loader<'a> {
 }
 
 impl<'a> Loader<'a> {
-    fn group(&mut self, group: &'a manifest::Group) -> Result<Group> {
-        let (names, scripts): (Vec<String>, Vec<Script>) = self.scripts(group)?.into_iter().unzip();
-        let names: Vec<&str> = names.iter().map(String::as_str).collect();
-        let public = match &group.public {
-            Some(patterns) => self.select(patterns, &names)?,
-            None => names.clone(),
+    fn group(&mut self, group: &'a manifest::Group, programs: &mut Vec<Program>) -> Result<Group> {
+        let suite = group
+            .suite
+            .as_ref()
+            .map(|path| Suite::read(path, self.file, self.folder))
+            .transpose()?;
+        let scripts = match &suite {
+            Some(suite) => self.tests(group, suite)?,
+            None => self.scripts(group)?,
         };
+        let (names, scripts): (Vec<String>, Vec<Script>) = scripts.into_iter().unzip();
+        let names: Vec<&str> = names.iter().map(String::as_str).collect();
+        let public = self.public(group, &names, &scripts)?;
         let own_names: Vec<String> = names.iter().map(|name| self.own_name(group, name)).collect();
         let own_names: Vec<&str> = own_names.iter().map(String::as_str).collect();
         self.claim(group, &own_names)?;
         self.hidden.extend(
             names.iter().filter(|name| !public.contains(name)).map(|&name| name.to_owned()),
         );
-        let marks = self.marks(group, &own_names)?;
+        let marks = self.marks(group, &own_names, &scripts)?;
         let mut cases = Vec::new();
         for (index, script) in scripts.into_iter().enumerate() {
             let name = own_names[index];
@@ -97,9 +107,19 @@ impl<'a> Loader<'a> {
                 script,
             });
         }
+        let mut program = self.file.program(group.program.as_ref(), self.manifest)?;
+        if let Some(suite) = suite {
+            programs.push(self.tested(
+                group,
+                &programs[program],
+                Suite { tested: program, ..suite },
+                &cases,
+            )?);
+            program = programs.len() - 1;
+        }
         Ok(Group {
             name: group.name.get_ref().clone(),
-            program: self.file.program(group.program.as_ref(), self.manifest)?,
+            program,
             credit: match group {
                 manifest::Group { advice: true, .. } => Credit::Advice,
                 manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
@@ -110,6 +130,75 @@ impl<'a> Loader<'a> {
             comparison: self.comparison(group)?,
             sanitize: group.sanitize,
             cases,
+        })
+    }
+
+    /// The names of those that run without `--all`. A suite can hide a test too.
+    fn public<'n>(
+        &self,
+        group: &manifest::Group,
+        names: &[&'n str],
+        scripts: &[Script],
+    ) -> Result<Vec<&'n str>> {
+        let tests = scripts.iter().filter_map(Script::test);
+        let mut public = match &group.public {
+            Some(patterns) => self.select(&in_full(patterns, group, tests), names)?,
+            None => names.to_vec(),
+        };
+        let marked = names
+            .iter()
+            .zip(scripts)
+            .filter(|(_, it)| it.test().is_some_and(UnitTest::is_marked_hidden));
+        let marked: Vec<_> = marked.map(|(name, _)| name).collect();
+        public.retain(|name| !marked.contains(&name));
+        Ok(public)
+    }
+
+    /// As [`Self::scripts`], for a group with a suite. Its `cases` may pick out some of the tests.
+    fn tests(&self, group: &manifest::Group, suite: &Suite) -> Result<Vec<(String, Script)>> {
+        if group.referee.is_some() || group.compare.is_some() || group.sanitize {
+            let help = "remove `referee`, `compare` and `sanitize`";
+            return self.refuse(group, "a suite's tests judge themselves", help);
+        }
+        let mut tests = suite.unit_tests(group.name.get_ref(), self.manifest, self.folder)?;
+        if tests.is_empty() {
+            let help = "a test's name starts with `test` in Python, and it has @Test in Java";
+            return self.refuse(group, &format!("{} holds no test", suite.file.path), help);
+        }
+        if let Some(patterns) = &group.cases {
+            let names: Vec<_> = tests.iter().map(|test| in_group(group, &test.name)).collect();
+            let names: Vec<_> = names.iter().map(String::as_str).collect();
+            let chosen = self.select(&in_full(patterns, group, tests.iter()), &names)?;
+            tests.retain(|test| chosen.contains(&&*in_group(group, &test.name)));
+        }
+        Ok(tests
+            .into_iter()
+            .map(|test| (in_group(group, &test.name), Script::Test(test)))
+            .collect())
+    }
+
+    /// `program`, as it is built for this group's suite.
+    fn tested(
+        &self,
+        group: &manifest::Group,
+        program: &Program,
+        suite: Suite,
+        cases: &[Case],
+    ) -> Result<Program> {
+        if program.language.map(|it| it.key()) != Some(suite.parsed.language.key())
+            || program.sources.is_empty()
+        {
+            let message = format!(
+                "this suite needs a program with `sources` in {}",
+                suite.parsed.language.title()
+            );
+            return self.refuse(group, &message, "name one in the group's `program`");
+        }
+        let public = cases.iter().filter(|case| case.public).filter_map(|case| case.script.test());
+        let suite = Suite { public: public.map(|test| test.id.clone()).collect(), ..suite };
+        Ok(Program {
+            name: group.name.get_ref().clone(),
+            ..program.started_in(Entry::Tests(suite))
         })
     }
 
@@ -255,23 +344,35 @@ impl<'a> Loader<'a> {
         self.manifest.cases.get(case)
     }
 
-    /// Cases with marks of their own take those, and the others share the rest.
-    fn marks(&self, group: &manifest::Group, names: &[&str]) -> Result<Vec<Marks>> {
+    /// Cases with marks of their own take those, and the others share the rest. Where tests have
+    /// weights they share it by those, and the group needs no marks of its own.
+    fn marks(
+        &self,
+        group: &manifest::Group,
+        names: &[&str],
+        scripts: &[Script],
+    ) -> Result<Vec<Marks>> {
         let own: Vec<_> =
             names.iter().map(|name| self.settings(name).and_then(|c| c.marks)).collect();
+        let sharers = scripts.iter().zip(&own).filter(|(_, own)| own.is_none());
+        let weights: Vec<_> =
+            sharers.map(|(script, _)| script.test().and_then(|test| test.weight)).collect();
+        let has_weights = scripts.iter().filter_map(Script::test).any(|test| test.weight.is_some());
+        let weights: Vec<_> = weights.into_iter().map(Option::unwrap_or_default).collect();
+        let weight: Marks = weights.iter().copied().sum();
+        let taken: Marks = own.iter().flatten().copied().sum();
         let whole = match (&group.marks, group.advice) {
             (Some(marks), false) => *marks.get_ref(),
             (None, true) => Marks::ZERO,
+            (None, false) if has_weights => taken + weight,
             _ => {
                 let help = "give it `marks = N` or `advice = true`, and not both";
                 return self.refuse(group, "a group has either marks or advice", help);
             }
         };
-        let taken = own.iter().flatten().copied().sum();
-        let sharers = own.iter().filter(|marks| marks.is_none()).count();
         let rest = whole
             .checked_sub(taken)
-            .filter(|&rest| sharers > 0 || rest == Marks::ZERO || self.is_draft);
+            .filter(|&rest| !weights.is_empty() || rest == Marks::ZERO || self.is_draft);
         let Some(rest) = rest else {
             let message = format!("this group has {whole} marks, and its cases have {taken}");
             return self.refuse(
@@ -280,7 +381,12 @@ impl<'a> Loader<'a> {
                 "change the group's marks, or those under [cases]",
             );
         };
-        let mut shares = rest.split(sharers).into_iter();
+        let shares = if weight > Marks::ZERO {
+            rest.spread_over(&weights)
+        } else {
+            rest.split(weights.len())
+        };
+        let mut shares = shares.into_iter();
         Ok(own.into_iter().filter_map(|own| own.or_else(|| shares.next())).collect())
     }
 
@@ -319,4 +425,25 @@ impl<'a> Loader<'a> {
 
 fn in_group(group: &manifest::Group, name: &str) -> String {
     format!("{}/{name}", group.name.get_ref())
+}
+
+/// A pattern for tests may leave out the group's name, and may have a test's class.
+fn in_full<'a>(
+    patterns: &[Name],
+    group: &manifest::Group,
+    tests: impl Iterator<Item = &'a UnitTest> + Clone,
+) -> Vec<Name> {
+    let mut full = Vec::new();
+    for pattern in patterns {
+        let short =
+            pattern.get_ref().strip_prefix(&in_group(group, "")).unwrap_or(pattern.get_ref());
+        let matcher = WildMatch::new(&short.replace("::", "."));
+        let matches = tests
+            .clone()
+            .filter(|test| matcher.matches(&test.id) || matcher.matches(test.own_name()));
+        let names: Vec<_> =
+            matches.map(|test| Spanned::new(pattern.span(), in_group(group, &test.name))).collect();
+        full.extend(if names.is_empty() { vec![pattern.clone()] } else { names });
+    }
+    full
 }

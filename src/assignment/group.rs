@@ -1,6 +1,6 @@
 //! A group and its cases, validated.
 
-use super::{Credit, Hidden, Marks};
+use super::{Credit, Hidden, Marks, UnitTest};
 use crate::dialogue::Transcript;
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
@@ -40,6 +40,13 @@ pub struct Case {
 pub enum Script {
     Snapshot(Transcript),
     Refereed(RefereeGoal),
+    Test(UnitTest),
+}
+
+impl Script {
+    pub fn test(&self) -> Option<&UnitTest> {
+        if let Self::Test(test) = self { Some(test) } else { None }
+    }
 }
 
 impl Hidden {

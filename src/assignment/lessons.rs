@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::{Judge, Manifest, Name};
 use super::manifest_text::ManifestText;
-use super::{Case, Folder, Group, Script};
+use super::{Case, Folder, Group, Program, Script};
 use crate::dialogue::Transcript;
 use crate::error::{Cannot, Result};
 use crate::judge::{Lesson, Overruling, Role};
@@ -33,13 +33,17 @@ struct StoredV1 {
 }
 
 impl Lessons {
-    pub(super) fn new(manifest: &Manifest, file: &ManifestText, folder: &Folder) -> Result<Self> {
+    pub(super) fn new(
+        manifest: &Manifest,
+        file: &ManifestText,
+        folder: &Folder,
+        programs: &[Program],
+    ) -> Result<Self> {
         let mut stored = match &manifest.lesson {
             Some(path) => read(path, file, folder)?,
             None => BTreeMap::new(),
         };
-        let programs =
-            manifest.programs.iter().map(|program| stored.remove(program.name.get_ref()));
+        let programs = programs.iter().map(|program| stored.remove(&program.name));
         Ok(Self {
             is_on: manifest.judge == Some(Judge::Learnt),
             is_chosen: manifest.judge.is_some(),

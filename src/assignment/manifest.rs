@@ -41,6 +41,8 @@ pub struct Manifest {
     #[serde(default)]
     pub sandbox: Sandbox,
     #[serde(default)]
+    pub packages: Packages,
+    #[serde(default)]
     pub slips: BTreeMap<SlipKind, Share>,
     #[serde(default)]
     pub facts: Vec<Fact>,
@@ -113,6 +115,13 @@ pub struct Sandbox {
     pub read: Vec<Name>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Packages {
+    pub pip: Vec<Name>,
+    pub jars: Vec<Name>,
+}
+
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Fact {
@@ -172,6 +181,8 @@ pub struct Program {
     #[serde(default)]
     pub given: Vec<Name>,
     pub driver: Option<Name>,
+    #[serde(default)]
+    pub calls: bool,
     pub explore: Option<String>,
     pub clue: Option<String>,
     pub stand_in: Option<Name>,
@@ -193,6 +204,7 @@ pub struct Group {
     #[serde(default)]
     pub goals: BTreeMap<Name, Name>,
     pub cases: Option<Vec<Name>>,
+    pub suite: Option<Name>,
     pub public: Option<Vec<Name>>,
     pub hint: Option<String>,
     #[serde(default)]

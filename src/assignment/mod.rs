@@ -12,9 +12,11 @@ mod lessons;
 mod manifest;
 mod manifest_text;
 mod marks;
+mod packages;
 mod policy;
 mod programs;
 mod rules;
+mod suite;
 mod validate;
 mod validated;
 
@@ -27,9 +29,11 @@ pub use late::{LatePolicy, days_after, parse_time, parse_toml_time};
 pub use lessons::{LESSON_FILE, Lessons, teaching};
 pub use manifest::{Build, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks};
 pub use marks::Marks;
+pub use packages::Packages;
 #[cfg(test)]
 pub use policy::CAUSES;
 pub use policy::subject_of;
-pub use programs::{CourseReferee, Program, Recipe, names_a_program};
+pub use programs::{CourseReferee, Entry, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};
+pub use suite::{Suite, UnitTest};
 pub use validated::{Assignment, Sample};

@@ -2,12 +2,13 @@
 
 use super::manifest::{self, Manifest, Name};
 use super::manifest_text::ManifestText;
-use super::{CourseFile, Folder};
+use super::{CourseFile, Folder, Suite};
 use crate::error::Result;
+use crate::files::file_name;
 use crate::language::{self, Language, is_makefile};
 use crate::text::pattern;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Program {
     pub name: String,
     /// The files that a student is told to hand in. With none, there is a recipe, and it gets the
@@ -23,6 +24,7 @@ pub struct Program {
     pub given: Vec<CourseFile>,
     /// The course's own `main`, which is linked with the student's functions.
     pub driver: Option<CourseFile>,
+    pub entry: Entry,
     /// The built-in search that `explore` uses for it.
     pub explore: Option<String>,
     /// Text, in lower case, by which a misnamed file is known to be this program.
@@ -31,9 +33,53 @@ pub struct Program {
     pub stand_in: Option<usize>,
 }
 
+/// Where a program's runs start.
+#[derive(Clone, Default)]
+pub enum Entry {
+    /// In its own `main`, or in the course's `driver`.
+    #[default]
+    Main,
+    /// In our driver, which carries out each typed line as a call.
+    Calls,
+    /// In our driver for the suite's framework. Each group with a suite has a program of its own.
+    Tests(Suite),
+}
+
 impl Program {
     pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
-        self.provided.iter().chain(&self.given).chain(&self.driver)
+        let of_suite =
+            self.suite().into_iter().flat_map(|it| it.companions.iter().chain([&it.file]));
+        self.provided.iter().chain(&self.given).chain(&self.driver).chain(of_suite)
+    }
+
+    /// Whether it starts in a driver of ours.
+    pub fn is_library(&self) -> bool {
+        !matches!(self.entry, Entry::Main)
+    }
+
+    pub fn takes_calls(&self) -> bool {
+        matches!(self.entry, Entry::Calls)
+    }
+
+    pub fn suite(&self) -> Option<&Suite> {
+        if let Entry::Tests(suite) = &self.entry { Some(suite) } else { None }
+    }
+
+    /// The one that `run` names, or else its language's usual one.
+    pub fn interpreter(&self) -> Option<&str> {
+        let language = self.language?;
+        let named = self.recipe.as_ref().and_then(|it| it.words_from_interpreter(language).next());
+        named.or(language.driver_tools().map(|(_, interpreter)| interpreter))
+    }
+
+    /// The same files, started in a driver. Its recipe then only names the tools that it needs.
+    pub(super) fn started_in(&self, entry: Entry) -> Self {
+        let recipe = self.language.and_then(Language::driver_tools).map(|(compiler, _)| Recipe {
+            build: compiler.map(String::from),
+            run: self.interpreter().map(String::from).into_iter().collect(),
+            ..Recipe::default()
+        });
+        Self { entry, recipe, ..self.clone() }
     }
 }
 
@@ -46,6 +92,16 @@ pub struct Recipe {
     pub run: Vec<String>,
     /// Whether `run` starts a shell that the manifest does not name, to carry out its command.
     pub needs_shell: bool,
+    /// For both commands.
+    pub variables: Vec<(String, String)>,
+}
+
+impl Recipe {
+    /// The words of `run`, from the one that names this language's interpreter.
+    pub fn words_from_interpreter(&self, language: &dyn Language) -> impl Iterator<Item = &str> {
+        let words = self.run.iter().flat_map(|word| word.split_whitespace());
+        words.skip_while(|word| !language.is_run_by(&file_name(word.as_ref())))
+    }
 }
 
 /// A referee that the course wrote.
@@ -73,11 +129,18 @@ fn program(
     folder: &Folder,
 ) -> Result<Program> {
     let language = language_of(stored, file)?;
-    check_keys(stored, language, &manifest.build, file)?;
+    let takes_calls =
+        stored.calls && stored.driver.is_none() || serves_only_suites(stored, manifest);
+    if takes_calls {
+        check_calls(stored, language, file)?;
+    } else {
+        check_keys(stored, language, &manifest.build, file)?;
+    }
     let driver = stored.driver.as_ref().map(|name| file.course_file(name, folder));
     let stand_in = stored.stand_in.as_ref().map(|name| file.program(Some(name), manifest));
     let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, file));
-    Ok(Program {
+    let program = Program {
+        entry: Entry::Main,
         name: stored.name.get_ref().clone(),
         sources: stored.sources.iter().map(|name| file.inner_path(name)).collect::<Result<_>>()?,
         language,
@@ -88,7 +151,42 @@ fn program(
         explore: stored.explore.clone(),
         clue: stored.clue.as_deref().map(str::to_lowercase),
         stand_in: stand_in.transpose()?,
-    })
+    };
+    Ok(if takes_calls { program.started_in(Entry::Calls) } else { program })
+}
+
+/// Such a program needs no `main`. It is still built, for its rules.
+fn serves_only_suites(program: &manifest::Program, manifest: &Manifest) -> bool {
+    let first = &manifest.programs[0].name;
+    let mut own = manifest
+        .groups
+        .iter()
+        .filter(|it| *it.program.as_ref().unwrap_or(first) == program.name)
+        .peekable();
+    own.peek().is_some() && own.all(|group| group.suite.is_some())
+}
+
+fn check_calls(
+    program: &manifest::Program,
+    language: Option<&dyn Language>,
+    file: &ManifestText,
+) -> Result<()> {
+    let has_driver =
+        language.is_some_and(|it| it.driver_tools().is_some() || it.linked_driver().is_some());
+    let (place, message, help) = match &program.run {
+        Some(run) if program.calls => (
+            run,
+            "a program whose functions are called has no `run`",
+            "remove `build` and `run`, or `calls`",
+        ),
+        _ if program.sources.is_empty() || !has_driver => (
+            &program.name,
+            "functions can be called only in sources that are C, C++, Python or Java",
+            "name the file that students hand in: sources = [\"shapes.py\"]",
+        ),
+        _ => return Ok(()),
+    };
+    Err(file.error(place, message).help(help))
 }
 
 /// By the `language` key, or else the sources, or else the commands.
@@ -192,7 +290,12 @@ fn recipe(build: Option<&Name>, run: &Name, file: &ManifestText) -> Result<Recip
         true => ["sh", "-c", &format!("{text} {arguments}"), "sh"].map(String::from).into(),
         false => words,
     };
-    Ok(Recipe { build: build.map(|build| build.get_ref().clone()), run, needs_shell })
+    Ok(Recipe {
+        build: build.map(|build| build.get_ref().clone()),
+        run,
+        needs_shell,
+        variables: Vec::new(),
+    })
 }
 
 fn needs_shell(command: &str, first_word: &str) -> bool {

@@ -8,7 +8,9 @@ use toml::Spanned;
 
 use super::manifest::{self, Inputs, Name};
 use super::manifest_text::ManifestText;
-use super::{Assignment, Folder, LatePolicy, Lessons, Sample, cases, policy, programs, rules};
+use super::{
+    Assignment, Folder, LatePolicy, Lessons, Packages, Sample, cases, policy, programs, rules,
+};
 use crate::error::Result;
 use crate::sys::{Limits, MEGABYTE, account, can_type};
 
@@ -29,8 +31,8 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
     let file = &ManifestText::read(&folder)?;
     let manifest = file.parse()?;
     file.check_distinct("assignment", [&manifest.name].into_iter())?;
-    let programs = programs::programs(&manifest, file, &folder)?;
-    let (groups, orphans) = cases::groups(&manifest, file, &folder, upcoming)?;
+    let mut programs = programs::programs(&manifest, file, &folder)?;
+    let (groups, orphans) = cases::groups(&manifest, file, &folder, upcoming, &mut programs)?;
     let reference = manifest.reference.as_ref().map(|name| file.inner_path(name));
     Ok(Assignment {
         reference: reference.transpose()?,
@@ -42,7 +44,8 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
             .map(|path| granted(path, file))
             .collect::<Result<_>>()?,
         policy: policy::policy(&manifest, file)?,
-        lessons: Lessons::new(&manifest, file, &folder)?,
+        lessons: Lessons::new(&manifest, file, &folder, &programs)?,
+        packages: Packages::new(&manifest.packages, file, &folder)?,
         referees: programs::referees(&manifest, file, &folder)?,
         samples: manifest
             .samples

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use super::manifest_text::ManifestText;
 use super::{
     Build, Case, CourseFile, CourseReferee, Credit, Folder, Group, Hidden, Inputs, LatePolicy,
-    Lessons, Marks, Program, Rule, TaMarks, Total, teaching,
+    Lessons, Marks, Packages, Program, Rule, TaMarks, Total, teaching,
 };
 use crate::dialogue::Stderr;
 use crate::error::Result;
@@ -28,6 +28,7 @@ pub struct Assignment {
     /// `None` leaves the choice to the program's language.
     pub stderr: Option<Stderr>,
     pub pin_rand: bool,
+    pub packages: Packages,
     pub policy: Policy,
     pub lessons: Lessons,
     pub groups: Vec<Group>,
@@ -65,7 +66,8 @@ impl Assignment {
     pub fn course_files(&self) -> impl Iterator<Item = &CourseFile> {
         let of_programs = self.programs.iter().flat_map(Program::course_files);
         let of_referees = self.referees.iter().flat_map(|referee| &referee.files);
-        of_programs.chain(of_referees).chain(self.rules.iter().flat_map(Rule::course_files))
+        let of_rules = self.rules.iter().flat_map(Rule::course_files);
+        of_programs.chain(of_referees).chain(of_rules).chain(&self.packages.own_jars)
     }
 
     /// What a total is out of: extra credit aside, and a TA's marks included.

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
+use super::hidden_tests::without_hidden_tests;
 use crate::assignment::{
     Assignment, Case, Credit, Group, Hidden, LARGEST_TRANSCRIPT, LESSON_FILE, Lessons, MANIFEST,
     Marks, Rule, Script, teaching, transcript_file,
@@ -33,6 +34,10 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         program.retain(|key, _| {
             public.uses_program(index) || !["provided", "given", "driver"].contains(&key)
         });
+        // It may have needed no `run` only because of a suite that is now left out.
+        if assignment.programs[index].takes_calls() && !program.contains_key("run") {
+            program.insert("calls".to_owned(), true.into());
+        }
         true
     });
     keep_tables(&mut manifest, "groups", |index, group| {
@@ -61,10 +66,12 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         .filter(|it| public.uses_referee(&it.name))
         .flat_map(|it| &it.files);
     let of_rules = assignment.rules.iter().flat_map(Rule::course_files);
+    let shown: Vec<_> = public.cases.iter().map(|(_, case)| *case).collect();
     let mut files: BTreeMap<_, _> = of_programs
         .chain(of_referees)
         .chain(of_rules)
-        .map(|file| (file.path.clone(), file.bytes.clone()))
+        .chain(&assignment.packages.own_jars)
+        .map(|file| (file.path.clone(), without_hidden_tests(file, assignment, &shown)))
         .collect();
     for (_, case) in
         public.cases.iter().filter(|(_, case)| matches!(case.script, Script::Snapshot(_)))
@@ -108,7 +115,10 @@ impl<'a> Public<'a> {
         for (index, program) in self.assignment.programs.iter().enumerate() {
             let own = self.cases.iter().filter(|(group, _)| group.program == index);
             let transcripts = own.filter_map(|(group, case)| teaching(group, case));
-            if let Some(lesson) = self.assignment.lesson(index).filter(|_| self.uses_program(index))
+            if let Some(lesson) = self
+                .assignment
+                .lesson(index)
+                .filter(|_| self.uses_program(index) && program.suite().is_none())
             {
                 lessons.insert(program.name.clone(), lesson.for_cases(transcripts));
             }
@@ -155,8 +165,11 @@ impl<'a> Public<'a> {
     }
 
     fn uses_program(&self, index: usize) -> bool {
-        self.cases.iter().any(|(group, _)| group.program == index)
-            || self.assignment.rules.iter().any(|rule| rule.program == index)
+        let programs = &self.assignment.programs;
+        let mut played = self.cases.iter().map(|(group, _)| group.program);
+        played.any(|it| {
+            it == index || programs[it].suite().is_some_and(|suite| suite.tested == index)
+        }) || self.assignment.rules.iter().any(|rule| rule.program == index)
     }
 
     fn uses_rule(&self, rule: &Rule) -> bool {
@@ -185,8 +198,9 @@ impl<'a> Public<'a> {
             let names: Vec<_> = cases.iter().map(|case| case.stored_name()).collect();
             stored.insert("cases".to_owned(), names.into());
         }
-        if let Some(marks) = stored.get_mut("marks") {
-            *marks = cases.iter().map(|case| case.marks).sum::<Marks>().to_f64().into();
+        if group.credit != Credit::Advice {
+            let marks: Marks = cases.iter().map(|case| case.marks).sum();
+            stored.insert("marks".to_owned(), marks.to_f64().into());
         }
         if let Some(Value::Array(conditions)) = stored.get_mut("requires") {
             conditions.retain(|name| !self.leaves_out_group(name));

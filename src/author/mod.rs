@@ -1,7 +1,9 @@
 //! Making an assignment, and keeping its cases true to its reference.
 
 mod bundle;
+mod calls;
 mod gradescope;
+mod hidden_tests;
 mod makefile;
 mod new;
 mod pending;
@@ -12,7 +14,7 @@ mod verify;
 
 pub use bundle::student_bundle;
 pub use gradescope::{gradescope_bundle, is_static};
-pub use new::{copy_of, from_reference};
+pub use new::{copy_of, from_reference, has_suite};
 pub use pending::{Pending, all_pending};
 pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};

@@ -5,38 +5,101 @@ use std::path::{Path, PathBuf};
 use toml::Value;
 
 use super::makefile;
-use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe};
+use crate::assignment::{
+    Assignment, CourseFile, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe, Suite,
+};
 use crate::error::{Error, Result};
-use crate::files::{Files, file_name, read_start};
-use crate::language::{self, Chance, Language, is_c_unit, is_header, is_makefile};
-use crate::submission::{SourceFile, Sources, Submission, entry_points, solution_files};
+use crate::files::{Files, file_name, read_limited, read_start};
+use crate::language::{self, Language, is_c_unit, is_header, is_makefile};
+use crate::submission::{
+    SourceFile, Sources, Submission, entry_points, parse_file, solution_files,
+};
 
 const REFERENCE: &str = "reference";
 
-/// `paths` are the solution's files, or its folder.
+const TESTS: &str = "tests";
+
+/// `paths` are the solution's files, or its folder. A file of unit tests among them becomes a suite.
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     let submission = Submission::files(paths)?;
+    let suites = suites_among(&submission);
     let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
-    let solution;
-    let manifest = if let Some(makefile) = makefile {
-        // The other files' names are then the student's to choose.
-        solution = gather(&makefile, None, &submission)?;
-        let files = &solution.files;
-        manifest(name, &[makefile], &makefile::manifest_lines(&files[0].bytes), draws(files))
-    } else {
-        let (start, language) = starting_file(&submission, paths)?;
-        solution = gather(&start, Some(language), &submission)?;
-        let files = &solution.files;
-        // Its language may have given it another name.
-        let main = file_name(files[0].name.as_ref());
-        let sources = [vec![main.clone()], loose_c_files(files)].concat();
-        manifest(name, &sources, &language.manifest_lines(&main), draws(files))
+    let mut solution = match makefile {
+        Some(makefile) => made_by(makefile, &submission)?,
+        None => started_or_called(&submission, paths, &suites)?,
     };
-    let copies = solution
+    solution.sources.files.retain(|file| !is_among(&file.name, &suites));
+    let Solution { sources, wanted, settings } = &solution;
+    let manifest = manifest(name, wanted, settings, draws(&sources.files)) + &groups(&suites);
+    let copies = sources
         .files
         .iter()
-        .map(|file| (format!("{REFERENCE}/{}", solution.path_in_build(file)), file.bytes.clone()));
-    Ok(copies.chain([(MANIFEST.to_owned(), manifest.into())]).collect())
+        .map(|file| (format!("{REFERENCE}/{}", sources.path_in_build(file)), file.bytes.clone()));
+    let tests = suites.iter().map(|suite| (suite.file.path.clone(), suite.file.bytes.clone()));
+    Ok(copies.chain(tests).chain([(MANIFEST.to_owned(), manifest.into())]).collect())
+}
+
+/// Whether the files of a new assignment hold cases already.
+pub fn has_suite(files: &Files) -> bool {
+    files.iter().any(|(path, _)| Path::new(path).starts_with(TESTS))
+}
+
+struct Solution {
+    sources: Sources,
+    /// What students hand in.
+    wanted: Vec<String>,
+    /// The manifest's lines that say how it is built and run.
+    settings: String,
+}
+
+/// The other files' names are then the student's to choose.
+fn made_by(makefile: String, submission: &Submission) -> Result<Solution> {
+    let sources = gather(&makefile, None, submission)?;
+    let settings = makefile::manifest_lines(&sources.files[0].bytes);
+    Ok(Solution { sources, wanted: vec![makefile], settings })
+}
+
+fn started_or_called(
+    submission: &Submission,
+    named: &[PathBuf],
+    suites: &[Suite],
+) -> Result<Solution> {
+    let start = starting_files(submission, named, suites)?;
+    let sources = gather(&start.files[0], Some(start.language), submission)?;
+    // Its language may have given it another name.
+    let main = file_name(sources.files[0].name.as_ref());
+    let mut wanted = [vec![main.clone()], loose_c_files(&sources.files)].concat();
+    let mut settings = start.language.manifest_lines(&main);
+    if start.is_library && start.language.is_c_family() {
+        settings.insert_str(0, CALLS);
+    } else if start.is_library {
+        wanted.extend_from_slice(&start.files[1..]);
+        settings = CALLS.to_owned();
+    }
+    Ok(Solution { sources, wanted, settings })
+}
+
+const CALLS: &str = "calls = true             # each typed line is a call, such as area(2, 3)\n";
+
+/// A lone file is the solution, whatever its functions are called.
+fn suites_among(submission: &Submission) -> Vec<Suite> {
+    let paths = submission.paths();
+    let named_so = paths
+        .iter()
+        .filter(|path| paths.len() > 1 && file_name(path).to_lowercase().contains("test"));
+    let suites = named_so.filter_map(|path| {
+        let own = format!("{TESTS}/{}", file_name(path));
+        Suite::of(CourseFile {
+            name: own.clone(),
+            path: own,
+            bytes: read_limited(path, 1_000_000).ok()?,
+        })
+    });
+    suites.filter(|suite| !suite.tests().is_empty()).collect()
+}
+
+fn is_among(path: impl AsRef<Path>, suites: &[Suite]) -> bool {
+    suites.iter().any(|suite| file_name(suite.file.path.as_ref()) == file_name(path.as_ref()))
 }
 
 /// The file called `first`, and then those that go with it.
@@ -54,25 +117,37 @@ fn gather(
     solution_files(std::slice::from_ref(&program), &program, submission)
 }
 
-fn starting_file(
-    submission: &Submission,
-    named: &[PathBuf],
-) -> Result<(String, &'static dyn Language)> {
-    let sources = submission.paths().into_iter().filter(|path| !is_header(&file_name(path)));
+struct Start {
+    /// The one that the program starts in, or else each that has functions to be called.
+    files: Vec<String>,
+    language: &'static dyn Language,
+    is_library: bool,
+}
+
+fn starting_files(submission: &Submission, named: &[PathBuf], suites: &[Suite]) -> Result<Start> {
+    let mut sources = submission.paths();
+    sources.retain(|path| !is_header(&file_name(path)) && !is_among(path, suites));
     let (paths, languages): (Vec<_>, Vec<_>) =
-        sources.filter_map(|path| Some((path, language_of(path)?))).unzip();
-    let index = match (paths.len(), &entry_points(&paths, None, &submission.cache)[..]) {
-        (0, _) => return Err(unknown_language(&named[0])),
-        (1, _) => 0,
-        (_, &[only]) => only,
-        _ => {
-            return Err(Error::input("cannot tell which of these files the program starts in")
-                .help(
-                    "name that file alone; those that it imports or includes are copied with it",
-                ));
-        }
-    };
-    Ok((file_name(paths[index]), languages[index]))
+        sources.into_iter().filter_map(|path| Some((path, language_of(path)?))).unzip();
+    let Some(&language) = languages.first() else { return Err(unknown_language(&named[0])) };
+    let only_define = paths.iter().all(|path| {
+        parse_file(path, None, &submission.cache).is_some_and(|it| {
+            it.language.key() == language.key() && language.only_defines(&it.source)
+        })
+    });
+    let mut entries = entry_points(&paths, None, &submission.cache);
+    if only_define && entries.is_empty() || paths.len() == 1 {
+        entries = (0..paths.len()).collect();
+    }
+    if entries.len() != 1 && !only_define {
+        return Err(Error::input("cannot tell which of these files the program starts in")
+            .help("name that file alone; those that it imports or includes are copied with it"));
+    }
+    Ok(Start {
+        files: entries.iter().map(|&index| file_name(paths[index])).collect(),
+        language: languages[entries[0]],
+        is_library: only_define,
+    })
 }
 
 fn language_of(path: &Path) -> Option<&'static dyn Language> {
@@ -85,11 +160,9 @@ fn unknown_language(path: &Path) -> Error {
         .help(format!("name a source file that ends in .{} or .{last}", others.join(", .")))
 }
 
-/// Whether it calls `rand()` or one of its relatives.
+/// Whether it takes random numbers from where the pin can reach.
 fn draws(files: &[SourceFile]) -> bool {
-    let parsed = files.iter().filter_map(|file| file.parsed.as_deref());
-    Chance::in_sources(parsed.filter(|it| it.language.is_c_family()).map(|it| &it.source))
-        .from_library
+    files.iter().filter_map(|file| file.parsed.as_ref()?.chance()).any(|chance| chance.from_library)
 }
 
 /// A C file is built with the first if it has a header of its own name. The others must be asked for.
@@ -112,7 +185,7 @@ fn manifest(name: &str, sources: &[String], settings: &str, draws: bool) -> Stri
     let name = Value::from(name);
     let sources = Value::from(sources.to_vec());
     let pin = if draws {
-        "pin_rand = true          # rand() gives the same numbers in every run\n"
+        "pin_rand = true          # random numbers are the same in every run\n"
     } else {
         ""
     };
@@ -128,15 +201,32 @@ name = "main"
 # What students hand in. One file under another name is marked too, with a note.
 sources = {sources}
 {settings}
-# A group shares its marks among its cases, which are the transcripts in cases/.
+"#
+    )
+}
+
+const CASES_GROUP: &str = r#"# A group shares its marks among its cases, which are the transcripts in cases/.
 [[groups]]
 name = "cases"
 marks = 10
 cases = ["*"]
 # public = ["small-*"]   # the others then run only with --all
 # hint = "Shown when one of these cases fails."
-"#
-    )
+"#;
+
+fn groups(suites: &[Suite]) -> String {
+    if suites.is_empty() {
+        return CASES_GROUP.to_owned();
+    }
+    let tables = suites.iter().map(|suite| {
+        let stem = Path::new(&suite.file.path).file_stem().unwrap_or_default().to_string_lossy();
+        let name = Value::from(if suites.len() == 1 { TESTS } else { &stem });
+        let has_weights = suite.tests().iter().any(|test| test.weight.is_some());
+        let marks = if has_weights { "# Its marks are its tests' weights." } else { "marks = 10" };
+        let path = Value::from(&*suite.file.path);
+        format!("[[groups]]\nname = {name}\nsuite = {path}\n{marks}\n# public = [\"test_small*\"]   # the others then run only with --all\n")
+    });
+    tables.collect::<Vec<_>>().join("\n")
 }
 
 /// Every file of `assignment` but its pending snapshots, under a new name.

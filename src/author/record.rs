@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
+use super::calls::{bare_object, refused_call};
 use super::pending;
 use super::typist::{Keyboard, Typist};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, transcript_file};
@@ -85,12 +86,17 @@ impl<'a> Recorder<'a> {
             ))
             .help("write the case by hand, or give it a name that puts it in another group"));
         }
+        if place.is_some_and(|(_, case)| case.script.test().is_some()) {
+            return Err(Error::input(format!("`{name}` is a unit test, which cannot be recorded"))
+                .help("give the case another name"));
+        }
         let executable = match self.built.entry(program) {
             Entry::Occupied(built) => &*built.into_mut(),
             Entry::Vacant(place) => {
                 place.insert(self.reference.build(assignment, program, self.launcher)?)
             }
         };
+        let takes_calls = assignment.programs[program].takes_calls();
         let is_tolerant = place.is_none_or(|(group, _)| group.comparison.is_none());
         let mut typist = Typist::new(keyboard, take.start.clone(), !take.stops);
         let launch = examiner.launch(executable, &typist, seed);
@@ -105,9 +111,12 @@ impl<'a> Recorder<'a> {
         let mut recorded = Recorded {
             case: name.to_owned(),
             fate: Fate::Unchanged,
-            notes: notes(&run, &typist, keyboard, take),
+            notes: notes(&run, &typist, keyboard, take, takes_calls),
             warnings: Vec::new(),
         };
+        if let Some(why) = refused_call(&run).filter(|_| takes_calls) {
+            return Ok(Recorded { fate: Fate::Refused(why), notes: Vec::new(), ..recorded });
+        }
         let Some(mut new) = transcribe(&run, take.names_status, stderr, is_tolerant) else {
             return Ok(Recorded {
                 fate: Fate::Refused(explain_ending(
@@ -120,7 +129,11 @@ impl<'a> Recorder<'a> {
             });
         };
         new.description.clone_from(&take.description);
-        recorded.notes.extend(note_on_floats(&new, &run, is_tolerant));
+        if takes_calls {
+            recorded.warnings.extend(bare_object(&run));
+        } else {
+            recorded.notes.extend(note_on_floats(&new, &run, is_tolerant));
+        }
         if std::mem::take(&mut self.must_wait) {
             wait_for_next_second();
         }
@@ -135,7 +148,7 @@ impl<'a> Recorder<'a> {
             let remedy = if assignment.pin_rand {
                 ""
             } else {
-                "For rand() in C or C++, set pin_rand = true in the manifest. "
+                "For random numbers, set pin_rand = true in the manifest. "
             };
             recorded.warnings.push(format!(
                 "A second run was different, so a right program would fail this case. {} {remedy}Put a placeholder such as {{{{any}}}} where the text varies, or let a referee play the case.",
@@ -205,6 +218,7 @@ fn notes(
     typist: &Typist<'_>,
     keyboard: &Keyboard<'_>,
     take: &Take,
+    takes_calls: bool,
 ) -> Vec<String> {
     let unread = typist
         .inputs
@@ -226,7 +240,7 @@ fn notes(
     match run.outcome {
         Outcome::StillAsking if !take.stops => notes.push("The reference wanted more input, so the case stops at its last prompt.".to_owned()),
         Outcome::Exited(status @ 1..) => notes.push(format!("The case expects exit status {status}. To allow any, make its last line `= exit`.")),
-        _ if run.inputs().last() == Some(&Input::End) => notes.push(
+        _ if run.inputs().last() == Some(&Input::End) && !takes_calls => notes.push(
             "The case ends the input (^D), which students must then handle. --stop leaves that out.".to_owned()),
         _ => {}
     }

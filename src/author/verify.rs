@@ -4,12 +4,11 @@ use std::path::PathBuf;
 
 use super::pending;
 use crate::assignment::{
-    Assignment, Credit, MANIFEST, Marks, Sample, Script, Total, transcript_file,
+    Assignment, Credit, MANIFEST, Marks, Program, Sample, Script, Total, transcript_file,
 };
 use crate::build::Reference;
 use crate::diagnose::{Reader, message};
-use crate::dialogue::Recording;
-use crate::dialogue::Stderr;
+use crate::dialogue::{Recording, Reply, Stderr};
 use crate::error::Result;
 use crate::judge::{Comparison, Fact, Learning, statements};
 use crate::mark::{Marker, Selection};
@@ -74,9 +73,14 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let mut checks: Vec<_> =
         counted.map(|row| check_row(assignment, row)).collect::<Result<_>>()?;
     let replayed = checks.len();
+    let are_cases_true = checks.iter().all(|checked| checked.drift.is_none());
     checks.extend(assignment.orphans.iter().map(|case| orphan(assignment, case)));
     for sample in &assignment.samples {
-        checks.push(check_sample(marker, sample)?);
+        match check_sample(marker, sample) {
+            // A sample cannot be marked where the reference crashes, which is what there is to mend.
+            Err(_) if !are_cases_true => {}
+            checked => checks.push(checked?),
+        }
     }
     let ta_marks = assignment.ta_marks.iter().map(|ta| ta.marks).sum();
     let marks = [assignment.worth(Total::Main), assignment.worth(Total::Extra), ta_marks];
@@ -92,10 +96,10 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
     let runs = results.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
     let runs: Vec<&Recording> = runs.map(|played| &played.run).collect();
     let facts = &assignment.policy.facts;
-    let are_cases_true = checks[..replayed].iter().all(|checked| checked.drift.is_none());
     let programs = assignment.programs.iter().enumerate().filter(|_| are_cases_true);
-    let learnings =
-        programs.map(|(index, program)| (program.name.clone(), assignment.learn(index)));
+    let learnings = programs.map(|(index, program)| {
+        (program.name.clone(), without_replies(assignment.learn(index), program))
+    });
     Ok(Verification {
         assignment: assignment.name.clone(),
         unseen_facts: unseen_facts(facts, &runs),
@@ -109,6 +113,12 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
         replayed,
         marks,
     })
+}
+
+/// What a call comes to must be right, whatever is learnt of it.
+fn without_replies(mut learning: Learning, program: &Program) -> Learning {
+    learning.forms.retain(|form| !program.takes_calls() || Reply::of_line(&form.example).is_none());
+    learning
 }
 
 /// Nothing is forgiven: the cases are the reference's own words.
@@ -147,7 +157,7 @@ fn check_row(assignment: &Assignment, row: &Row) -> Result<Checked> {
         .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
     let mut checked =
         in_manifest(assignment, row.name.clone(), differs.then(|| message(row, Reader::Author)));
-    let has_bug = row.bug().is_some();
+    let has_bug = row.played().is_some_and(|it| it.bug.is_some() && it.run.exception.is_none());
     let place = assignment
         .cases()
         .find(|(_, case)| case.name == row.name && case.repeats.is_none() && !has_bug);

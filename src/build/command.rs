@@ -3,14 +3,15 @@
 use std::ffi::{OsStr, OsString};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::executable::Executable;
 use super::{access, pin};
 use crate::assignment::Assignment;
 use crate::error::{Cannot, Error, Result};
 use crate::files::file_name;
-use crate::language::{self, Language, Runtime};
-use crate::submission::shebang;
+use crate::language::{self, Language, ParseCache, Runtime};
+use crate::submission::{parse_file, shebang};
 use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode, spawn_lock};
 
 /// A command that is the submission itself, so that only its words can show its language.
@@ -29,6 +30,13 @@ pub fn handed_in(
     set_up_runtime(&mut executable, assignment.limits.memory, launcher)?;
     if assignment.pin_rand && pin::can_preload(words[0].as_ref()) {
         pin::preload(&mut executable, &assignment.build, launcher)?;
+    } else if assignment.pin_rand && pin::import(&mut executable, launcher)? {
+        let cache = ParseCache::default();
+        let files =
+            executable.access.readable.iter().filter_map(|path| parse_file(path, None, &cache));
+        let files: Vec<_> = files.collect();
+        executable.summary.is_pinned =
+            !files.is_empty() && pin::holds_for(files.iter().map(Arc::as_ref));
     }
     Ok(executable)
 }
@@ -147,9 +155,8 @@ fn shadow_on_path(
     let folder = launcher.new_folder()?;
     folder.put(runtime.program, script.as_bytes())?;
     executable.access.extend(real.access);
-    executable.access.readable.push(folder.path().to_owned());
     executable.access.programs.insert(0, folder.path().to_owned());
-    executable.folders.push(folder);
+    executable.keep(folder);
     Ok(())
 }
 

@@ -1,6 +1,6 @@
 //! What a build comes to.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -46,6 +46,14 @@ pub struct BuildSummary {
     pub prompts_on_stderr: bool,
     /// Whether its command names such a language, be it only the shell that starts it.
     pub command_prompts_on_stderr: bool,
+    pub driver: Option<DriverKind>,
+}
+
+/// Which driver of ours a program starts in.
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub enum DriverKind {
+    Calls,
+    Tests,
 }
 
 #[derive(Debug, Clone, Hash, Serialize, Deserialize)]
@@ -79,6 +87,20 @@ impl Executable {
             variables: Vec::new(),
             quiet_variables: Vec::new(),
             folders: folder.into_iter().collect(),
+        }
+    }
+
+    /// Lets it read a folder of ours for as long as it lasts.
+    pub(super) fn keep(&mut self, folder: Scratch) {
+        self.access.readable.push(folder.path().to_owned());
+        self.folders.push(folder);
+    }
+
+    /// Puts `paths` at the front of a variable that lists some.
+    pub(super) fn add_to_path(&mut self, variable: &str, paths: &OsStr) {
+        match self.variables.iter_mut().find(|(name, _)| name == variable) {
+            Some((_, others)) => *others = [paths, others].join(OsStr::new(":")),
+            None => self.variables.push((variable.to_owned(), paths.to_owned())),
         }
     }
 

@@ -1,21 +1,28 @@
 //! From a student's files to something that can be run: a [`Plan`], and carrying it out.
 
 mod access;
+mod callers;
 mod command;
 mod compiler;
 mod executable;
+mod library;
+mod packages;
 mod pin;
 mod plan;
 mod recipe;
 mod reference;
 mod renames;
 mod sanitize;
+mod setting;
+mod start;
 mod tools;
 mod trouble;
 
-pub use executable::{BuildSummary, Built, Executable, NotBuilt};
+pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt};
+pub use packages::{Need, check_needs, needs, pip_requirements, system_packages};
 pub use plan::Plan;
 pub use recipe::build_referee;
 pub use reference::Reference;
 pub use sanitize::{REPORTED, Unsanitized, Variables, sanitize};
+pub use start::NO_MAIN;
 pub use tools::{describe_compiler, describe_tools};

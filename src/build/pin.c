@@ -70,6 +70,10 @@ PINNED(void srand(unsigned seed)) { (void)seed; }
 PINNED(void srandom(unsigned seed)) { (void)seed; }
 PINNED(void srand48(long seed)) { (void)seed; }
 
+/* These are what std::random_device calls for a number, in GCC's library and in Clang's. */
+PINNED(unsigned _ZNSt13random_device9_M_getvalEv(void)) { return draw(); }
+PINNED(unsigned _ZNSt3__113random_deviceclEv(void)) { return draw(); }
+
 /*
  * Programs sleep to get a new seed from the clock, or to look as if they think. A referee plays
  * hundreds of games, so short sleeps are skipped.

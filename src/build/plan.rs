@@ -8,13 +8,14 @@ use std::path::Path;
 use regex::bytes::Regex;
 
 use super::compiler::STUDENTS_MAIN;
-use super::executable::{Built, Executable, NotBuilt};
-use super::{command, compiler, pin, recipe, renames};
-use crate::assignment::{Assignment, Build, CourseFile, Program};
+use super::executable::{Built, DriverKind, Executable, NotBuilt};
+use super::setting::Setting;
+use super::{callers, command, compiler, library, pin, renames, start};
+use crate::assignment::{Assignment, Build, Entry, Program};
 use crate::error::Result;
 use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Chance, is_header, seeds_from_clock, with_return_from_main};
+use crate::language::{is_header, seeds_from_clock, with_return_from_main};
 use crate::submission::{Form, SourceFile, Sources, Submission, select};
 use crate::sys::{Launcher, ReadAccess, Tool};
 use crate::text::{encode, pattern, without_bom};
@@ -46,7 +47,9 @@ impl<'a> Plan<'a> {
                 Ok(sources) => Material::Sources(sources),
                 Err(missing) => Material::Nothing(NotBuilt::Missing(missing)),
             },
-            Form::Command { .. } if index > 0 => Material::Nothing(NotBuilt::NotGiven),
+            Form::Command { .. } if index > 0 || programs[index].is_library() => {
+                Material::Nothing(NotBuilt::NotGiven)
+            }
             Form::Command { words, folder } => {
                 Material::Command { words, folder: folder.as_deref() }
             }
@@ -73,9 +76,20 @@ impl<'a> Plan<'a> {
             Material::Nothing(why) => Fingerprint::of(why),
         };
         let Program { name, language, recipe, provided, given, driver, .. } = self.program();
-        let Assignment { build, pin_rand, granted, limits, .. } = self.assignment;
+        let Assignment { build, pin_rand, granted, limits, packages, .. } = self.assignment;
         let program = (name, language.map(|it| it.key()), recipe, provided, given, driver);
-        Fingerprint::of(&(material, program, build, pin_rand, granted, limits.memory))
+        let suite = self.program().suite().map(|it| (&it.file, &it.companions, &it.public));
+        let entry = (self.program().takes_calls(), suite);
+        Fingerprint::of(&(
+            material,
+            program,
+            entry,
+            build,
+            pin_rand,
+            granted,
+            packages,
+            limits.memory,
+        ))
     }
 
     /// Builds the program in a scratch folder.
@@ -107,7 +121,11 @@ impl<'a> Plan<'a> {
         if self.program().recipe.is_none() {
             return self.link(sources, self.assignment.build.clone(), launcher);
         }
-        let built = self.follow_recipe(sources, ReadAccess::default(), launcher)?;
+        let built = match &self.program().entry {
+            Entry::Main => self.follow_recipe(sources, ReadAccess::default(), launcher)?,
+            Entry::Calls => library::for_calls(self.setting(), sources, launcher)?,
+            Entry::Tests(suite) => library::for_tests(self.setting(), suite, sources, launcher)?,
+        };
         if let Err(NotBuilt::Rejected(_)) = built
             && let Some(extension) = sources.c_extension()
         {
@@ -124,9 +142,14 @@ impl<'a> Plan<'a> {
         launcher: &Launcher,
     ) -> Result<Built> {
         let program = self.program();
-        let files = self.with_provided_files(sources).files;
-        let recipe = renames::for_students_files(program, &files);
-        recipe::follow(&recipe, &files, program.language, self.assignment, access, launcher)
+        let all = self.setting().with_provided_files(sources);
+        let recipe = renames::for_students_files(program, &all.files);
+        let executable =
+            match self.setting().follow(recipe.clone(), all.clone(), access, launcher)? {
+                Ok(executable) => executable,
+                Err(why) => return Ok(Err(why)),
+            };
+        Ok(start::obstacle(&recipe, &all, &executable, launcher)?.map_or(Ok(executable), Err))
     }
 
     /// If that fails, the files that only seemed to be needed are left out.
@@ -148,14 +171,14 @@ impl<'a> Plan<'a> {
     /// Compiles the student's sources together with any driver and the pin.
     fn link_all(&self, sources: &Sources, mut build: Build, launcher: &Launcher) -> Result<Built> {
         let program = self.program();
-        let mut all = self.with_provided_files(sources);
+        let mut all = self.setting().with_provided_files(sources);
         if all.c_extension().is_some() && program.provided.iter().any(|file| is_header(&file.name))
         {
             // This finds `<course.h>`, and hides none of the system's headers.
             let base = Path::new(".").join(&all.base).to_string_lossy().into_owned();
             build.flags.extend(["-idirafter".to_owned(), base]);
         }
-        if let Some(driver) = &program.driver {
+        if program.driver.is_some() || program.takes_calls() {
             // The flag sets the student's `main` aside, and the driver takes the name back.
             build.flags.push(format!("-Dmain={STUDENTS_MAIN}"));
             for file in &mut all.files {
@@ -165,6 +188,8 @@ impl<'a> Plan<'a> {
                     file.bytes = encode(&text);
                 }
             }
+        }
+        if let Some(driver) = &program.driver {
             let bytes = [b"#undef main\n#line 1\n", without_bom(&driver.bytes)].concat();
             let name = format!("exerciser-{}", driver.name);
             all.files.push(SourceFile::new(
@@ -176,25 +201,33 @@ impl<'a> Plan<'a> {
         }
         let mut is_pinned = false;
         if self.pins_rand && all.c_extension().is_some() {
-            is_pinned = Chance::in_sources(all.parsed().map(|it| &it.source)).can_be_pinned();
+            is_pinned = pin::holds_for(all.parsed());
             all.files.push(pin::source());
         }
-        let mut built = compiler::compile(&build, &all, launcher)?;
+        let called = program.language.filter(|_| program.takes_calls());
+        let mut built =
+            match called.and_then(|language| Some((language, language.linked_driver()?))) {
+                Some((language, driver)) => callers::link(&all, language, &driver, |all| {
+                    compiler::compile(&build, all, launcher)
+                })?,
+                None => compiler::compile(&build, &all, launcher)?,
+            };
         if let Ok(executable) = &mut built {
             executable.name = Some(format!("./{}", program.name));
             executable.language = program.language;
             executable.summary.is_pinned = is_pinned;
+            executable.summary.driver = called.map(|_| DriverKind::Calls);
         }
         Ok(built)
     }
 
-    fn with_provided_files(&self, sources: &Sources) -> Sources {
-        let Program { provided, language, .. } = self.program();
-        let mut all = sources.clone();
-        for CourseFile { name, bytes, .. } in provided {
-            all.files.push(SourceFile::new(name, bytes, *language, &self.submission.cache));
+    fn setting(&self) -> Setting<'a> {
+        Setting {
+            assignment: self.assignment,
+            program: self.program(),
+            cache: &self.submission.cache,
+            pins_rand: self.pins_rand,
         }
-        all
     }
 
     /// Adds what each run needs, however the program was built.
@@ -215,10 +248,12 @@ impl<'a> Plan<'a> {
     /// Whether the program's code holds such a name.
     fn names(&self, name: &Regex) -> bool {
         match &self.material {
-            Material::Sources(sources) => self.with_provided_files(sources).parsed().any(|it| {
-                name.is_match(it.source.text.as_bytes())
-                    && name.is_match(it.source.without_comments().as_bytes())
-            }),
+            Material::Sources(sources) => {
+                self.setting().with_provided_files(sources).parsed().any(|it| {
+                    name.is_match(it.source.text.as_bytes())
+                        && name.is_match(it.source.without_comments().as_bytes())
+                })
+            }
             Material::Command { words, .. } => {
                 // An interpreter or a shell may hold the name, whatever the program does.
                 let mut own =

@@ -33,7 +33,7 @@ pub fn follow(
     }
     let mut warnings = String::new();
     if let Some(build) = &recipe.build {
-        let words = shell_for(build)?;
+        let words = shell_for(build, &recipe.variables)?;
         access.extend(access::of_command(&words, "", None));
         // A Makefile names the compiler, where the sandbox cannot see it.
         access.extend(find_compiler(&assignment.build).map(|tool| tool.access).unwrap_or_default());
@@ -54,6 +54,9 @@ pub fn follow(
     executable.access.extend(access);
     executable.build_outputs = contents(&folder)?;
     executable.language = language;
+    executable
+        .variables
+        .extend(recipe.variables.iter().map(|(name, value)| (name.clone(), value.into())));
     let summary = &mut executable.summary;
     summary.warnings.insert_str(0, &warnings);
     summary.prompts_on_stderr = match language {
@@ -102,12 +105,16 @@ fn as_tools_need_it(file: &SourceFile) -> Cow<'_, [u8]> {
 }
 
 /// A missing tool is the machine's fault, which the shell's failure would not show.
-fn shell_for(build: &str) -> Result<[OsString; 3]> {
+fn shell_for(build: &str, variables: &[(String, String)]) -> Result<[OsString; 3]> {
     let first_word = build.split_whitespace().next();
     if let Some(tool) = first_word.filter(|word| names_a_program(word) && !word.contains('/')) {
         find_tool(tool)?;
     }
-    Ok([find_tool("sh")?.into(), "-c".into(), build.into()])
+    let mut script = String::new();
+    for (name, value) in variables {
+        script += &format!("export {name}={}; ", shlex::try_quote(value).cannot("quote a path")?);
+    }
+    Ok([find_tool("sh")?.into(), "-c".into(), (script + build).into()])
 }
 
 /// The recipe's `run`, once `folder` holds what its build made.

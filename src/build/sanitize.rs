@@ -52,7 +52,9 @@ pub fn sanitize(
 ) -> Result<std::result::Result<Executable, Unsanitized>> {
     let assignment = plan.assignment;
     let has_recipe = plan.program().recipe.is_some();
-    let Some(sources) = plan.sources().filter(|sources| sources.has_c()) else {
+    let Some(sources) =
+        plan.sources().filter(|it| it.has_c() && !(has_recipe && plan.program().is_library()))
+    else {
         return Ok(Err(Unsanitized::NotSuited));
     };
     let flags = match variables {

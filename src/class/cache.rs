@@ -40,7 +40,7 @@ impl Cache {
     ) -> Result<Self> {
         let scripts = assignment.cases().map(|(_, case)| match &case.script {
             Script::Snapshot(transcript) => Fingerprint::of(&(&case.name, transcript.to_string())),
-            Script::Refereed(_) => Fingerprint::of(&case.name),
+            Script::Refereed(_) | Script::Test(_) => Fingerprint::of(&case.name),
         });
         let scripts: Vec<_> = scripts.collect();
         let course_files: Vec<_> = assignment.course_files().collect();

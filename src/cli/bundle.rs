@@ -9,7 +9,8 @@ use super::finish::Finish;
 use super::output::{print_text, print_warning};
 use crate::assignment::{Assignment, Total};
 use crate::error::{Cannot, Error, Result};
-use crate::files::{file_name, holds_anything, read_limited, write_all_new};
+use crate::files::{Files, file_name, holds_anything, read_limited, write_all_new};
+use crate::language::is_header;
 use crate::text::count;
 use crate::{author, builtin};
 
@@ -69,20 +70,42 @@ fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
         ))
         .help("name a new folder"));
     }
-    write_all_new(out, &author::student_bundle(assignment, false)?)?;
+    let files = author::student_bundle(assignment, false)?;
+    write_all_new(out, &files)?;
     let public = assignment.cases().filter(|(_, case)| case.public).count();
     let hidden = count(assignment.cases().count() - public, "hidden case");
     let public = count(public, "public case");
-    let caution = match assignment.policy.facts[..] {
-        [] => "",
-        _ => {
-            "\nIts manifest keeps every fact. Check that their patterns give no hidden answer away."
-        }
-    };
-    Ok(format!(
-        "Wrote {} with {public}, leaving out {hidden} and the reference.{caution}",
+    let mut lines = vec![format!(
+        "Wrote {} with {public}, leaving out {hidden} and the reference.",
         out.display()
-    ))
+    )];
+    if !assignment.policy.facts.is_empty() {
+        lines.push(
+            "Its manifest keeps every fact. Check that their patterns give no hidden answer away."
+                .to_owned(),
+        );
+    }
+    let whole = copied_whole(assignment, &files);
+    if assignment.cases().any(|(_, case)| !case.public) && !whole.is_empty() {
+        lines.push(format!(
+            "Check that these, which it holds whole, give no hidden case away: {}.",
+            whole.join(", ")
+        ));
+    }
+    Ok(lines.join("\n"))
+}
+
+/// The course's own code, but for its suites, that is in `bundle` just as it is in the assignment.
+fn copied_whole<'a>(assignment: &Assignment, bundle: &'a Files) -> Vec<&'a str> {
+    let programs = assignment.programs.iter();
+    let code: Vec<_> = programs
+        .flat_map(|it| it.provided.iter().chain(&it.driver))
+        .filter(|it| !is_header(&it.name))
+        .collect();
+    let whole = bundle
+        .iter()
+        .filter(|(path, bytes)| code.iter().any(|it| it.path == *path && it.bytes == *bytes));
+    whole.map(|(path, _)| path.as_str()).collect()
 }
 
 fn for_gradescope(assignment: &Assignment, out: &Path, named: Option<&Path>) -> Result<String> {

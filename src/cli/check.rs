@@ -87,7 +87,7 @@ impl Check {
         match self.format {
             Format::Text => print_report(&terminal::report(&results, options)),
             Format::Json => print_report(&json::graded(&results)),
-            Format::Gradescope => print_report(&gradescope::results(&results)),
+            Format::Gradescope => print_report(&gradescope::results(&results, &assignment)),
             Format::Junit => print_report(&junit::report(&Suite::of_results(&results, options))),
             Format::Github => print_for_github(
                 &Suite::of_results(&results, options),

@@ -66,9 +66,7 @@ enum Command {
     #[command(name = "viewsubmitted")]
     ViewSubmitted(student::ViewSubmitted),
     Marker(student::MarkerCommand),
-    /// Say what this machine offers: the compiler, and each part of the sandbox
-    #[command(after_help = "Example:\n  exerciser doctor")]
-    Doctor,
+    Doctor(doctor::Doctor),
     Completions(manual::Completions),
     Manual(manual::Manual),
 }
@@ -100,7 +98,7 @@ pub fn exerciser() -> ExitCode {
         Command::Marker(marker) => marker.run(),
         Command::Completions(completions) => completions.run(Exerciser::command()),
         Command::Manual(manual) => manual.run(Exerciser::command()),
-        Command::Doctor => doctor::run(),
+        Command::Doctor(doctor) => doctor.run(),
     };
     ExitCode::from(match finish.inspect_err(output::print_error) {
         Ok(Finish::Clean) => 0,

@@ -17,6 +17,7 @@ use crate::{author, builtin};
 #[command(group = ArgGroup::new("origin").required(true), after_help = "\
 Examples:
   exerciser new hw3 --reference solution.py
+  exerciser new bank --reference bank.py test_bank.py
   exerciser new lab7 --from lab6")]
 pub struct New {
     /// The folder to make it in; nothing there is overwritten
@@ -38,9 +39,10 @@ impl New {
             Some(original) => author::copy_of(&builtin::open(original)?, name)?,
             None => author::from_reference(name, &self.reference)?,
         };
-        let next = match self.from {
-            Some(_) => command_line(["verify".as_ref(), dir]),
-            None => command_line(["record".as_ref(), dir, "CASE".as_ref()]),
+        let next = if self.from.is_some() || author::has_suite(&files) {
+            command_line(["verify".as_ref(), dir])
+        } else {
+            command_line(["record".as_ref(), dir, "CASE".as_ref()])
         };
         write_all_new(&self.dir, &files)?;
         let manifest = self.dir.join(MANIFEST);

@@ -8,7 +8,10 @@ use crate::text::{count, decode, encode, pattern, shorten, visible};
 
 /// Such as "a.c:3, in main: it divides by zero".
 pub fn explain_bug(bug: &Bug) -> String {
-    let place = bug.place.as_ref().map(|(spot, function)| format!("{spot}, in {function}"));
+    let place = bug.place.as_ref().map(|(spot, function)| match &**function {
+        "" => spot.to_string(),
+        function => format!("{spot}, in {function}"),
+    });
     visible(&format!("{}: {}", place.as_deref().unwrap_or("Outside your code"), bug.problem))
 }
 

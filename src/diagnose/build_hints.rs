@@ -2,6 +2,7 @@
 
 use super::Listing;
 use super::listing::ListedFile;
+use crate::build::NO_MAIN;
 use crate::results::{Hint, Mistake};
 use crate::text::{is_curly_quote, pattern};
 
@@ -9,11 +10,19 @@ const MOST_ERRORS: usize = 100;
 
 /// `errors` is what the compiler said.
 pub fn hints_for_build(errors: &str, listing: &Listing) -> Option<Hint> {
-    let mistake = match listing.first_bytes.as_deref() {
-        Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) if listing.files.is_empty() => {
-            Mistake::SavedAsUtf16
-        }
+    let first = listing.first.as_ref();
+    // Java's files are converted, and build all the same.
+    let is_text =
+        first.and_then(|file| file.parsed.as_ref()).is_some_and(|parsed| parsed.is_text());
+    let mistake = match first.map(|file| &file.bytes[..]) {
+        Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) if !is_text => Mistake::SavedAsUtf16,
         Some(bytes) if bytes.trim_ascii().is_empty() => Mistake::EmptyFile,
+        _ if errors.contains(NO_MAIN)
+            || pattern!(r#"undefined reference to .main.|"_main", referenced"#)
+                .is_match(errors) =>
+        {
+            Mistake::NoMain
+        }
         _ => return hint_at_an_error(errors, listing),
     };
     Some(Hint { mistake, spot: None })
@@ -42,6 +51,7 @@ fn mistake_at(file: &ListedFile, line: usize, complaint: &str) -> Option<Mistake
         Some(header) if bare.contains("include") => {
             Some(Mistake::WindowsHeader(header.as_str().to_owned()))
         }
-        _ => bare.contains(is_curly_quote).then_some(Mistake::CurlyQuoteInCode),
+        _ if bare.contains(is_curly_quote) => Some(Mistake::CurlyQuoteInCode),
+        _ => complaint.contains("not saved as UTF-8").then_some(Mistake::NotUtf8),
     }
 }

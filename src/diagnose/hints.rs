@@ -23,7 +23,8 @@ pub fn hints_for_run(judgement: &Judgement, run: &Recording, listing: &Listing) 
     }
     let it = Evidence { judgement, run, listing };
     // Each of these would explain away the symptoms of those after it.
-    let reading = it.unread_comma().or_else(|| it.space_after_format());
+    let reading =
+        it.unguarded_input().or_else(|| it.unread_comma()).or_else(|| it.space_after_format());
     let reading = reading.or_else(|| it.leftover_newline()).or_else(|| it.unflushed_prompt());
     let reading = reading.or_else(|| it.wait_at_the_end()).or_else(|| it.wrong_order());
     reading.into_iter().chain(it.curly_quotes()).chain(it.zero_for_o()).collect()
@@ -45,6 +46,15 @@ impl Evidence<'_> {
     /// Each `scanf` whose format matches.
     fn scans(&self, format: &Regex) -> Vec<Spot> {
         self.listing.calls(|call| call.name() == "scanf" && has_format(call, format))
+    }
+
+    /// A test that could not import a file, since that asked for input.
+    fn unguarded_input(&self) -> Option<Hint> {
+        self.run
+            .test
+            .as_ref()
+            .filter(|test| test.trace.contains("<module>") && test.trace.contains("\nEOFError"))?;
+        at_first(Mistake::UnguardedInput, self.listing.unguarded_input())
     }
 
     /// `scanf("%d %d")`, after `2,3` was typed.

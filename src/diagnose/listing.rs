@@ -3,17 +3,19 @@
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
+use crate::assignment::Suite;
 use crate::language::{Call, Parsed};
-use crate::results::Spot;
-use crate::submission::Sources;
+use crate::results::{Called, Spot};
+use crate::submission::{SourceFile, Sources};
 use crate::text::{pattern, shorten};
 
 /// It is empty for a binary or a command.
 #[derive(Default)]
 pub struct Listing {
     pub(super) files: Vec<ListedFile>,
-    /// The first file as it was saved.
-    pub(super) first_bytes: Option<Vec<u8>>,
+    pub(super) first: Option<SourceFile>,
+    /// The course's file of tests.
+    pub(super) suite: Option<ListedFile>,
 }
 
 pub(super) struct ListedFile {
@@ -35,12 +37,51 @@ impl Listing {
                 printed_pieces: OnceLock::new(),
             })
         });
-        Self { files: files.collect(), first_bytes: all.first().map(|file| file.bytes.clone()) }
+        Self { files: files.collect(), first: all.first().cloned(), suite: None }
+    }
+
+    pub fn with_suite(self, suite: Option<&Suite>) -> Self {
+        let suite = suite.map(|suite| ListedFile {
+            name: suite.file.path.clone(),
+            shown_name: suite.file.path.clone(),
+            parsed: Arc::clone(&suite.parsed),
+            printed_pieces: OnceLock::new(),
+        });
+        Self { suite, ..self }
+    }
+
+    /// Where the first file starts to read input as it is loaded.
+    pub fn unguarded_input(&self) -> Option<Spot> {
+        let file = self.files.first()?;
+        Some(file.spot_of_line(file.parsed.language.unguarded_input(&file.parsed.source)?))
+    }
+
+    pub(super) fn functions(&self) -> Vec<Called> {
+        let mut all = Vec::new();
+        for file in &self.files {
+            let functions =
+                file.parsed.language.syntax().map(|it| it.functions(&file.parsed.source));
+            for function in functions.into_iter().flatten() {
+                let name =
+                    function.owner.filter(|_| function.name == "__init__").unwrap_or(function.name);
+                all.push(Called {
+                    name: name.to_owned(),
+                    spot: file.spot_of_line(function.line()),
+                });
+            }
+        }
+        all
     }
 
     /// `path` may be that of the file in a build folder.
     pub(super) fn file(&self, path: &str) -> Option<&ListedFile> {
         self.files.iter().find(|file| Path::new(path).ends_with(file.name.trim_start_matches("./")))
+    }
+
+    /// A student's copy of the suite is not the one that was run.
+    pub(super) fn file_in_trace(&self, path: &str) -> Option<&ListedFile> {
+        let own = self.file(path).or_else(|| self.files.iter().find(|file| file.is_named_by(path)));
+        own.filter(|_| !self.suite.as_ref().is_some_and(|suite| suite.is_named_by(path)))
     }
 
     /// Where each call that passes `test` is.
@@ -55,6 +96,11 @@ impl Listing {
 }
 
 impl ListedFile {
+    /// Java's traces name a file without its folders.
+    pub fn is_named_by(&self, path: &str) -> bool {
+        Path::new(&self.name).ends_with(path) || Path::new(path).ends_with(&self.name)
+    }
+
     /// The line that holds this offset.
     pub fn spot(&self, at: usize) -> Spot {
         self.spot_of_line(self.parsed.source.line_number(at))

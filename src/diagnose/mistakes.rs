@@ -29,7 +29,16 @@ pub fn advice_on(mistake: &Mistake) -> String {
         }
         Mistake::ZeroForO => "You print the digit zero where the capital letter O belongs.",
         Mistake::SavedAsUtf16 => {
-            "This file was saved as UTF-16, which compilers cannot read. Save it as UTF-8."
+            "This file was saved as UTF-16, which cannot be built or run. Save it as UTF-8."
+        }
+        Mistake::NotUtf8 => {
+            "This line has a character in another encoding. In your editor, choose Save As and UTF-8."
+        }
+        Mistake::NoMain => {
+            "A program starts in main. Check that yours is spelt so, and in Python that the last lines call it."
+        }
+        Mistake::UnguardedInput => {
+            "This calls input() as soon as the file is imported. Put it, and what follows it, under `if __name__ == \"__main__\":`."
         }
         Mistake::EmptyFile => "This file is empty. Check that you saved it.",
         Mistake::WindowsHeader(header) => &format!(
@@ -56,6 +65,9 @@ pub fn heading_of(mistake: &Mistake) -> String {
         Mistake::CurlyQuoteInCode => "Has curly quotes in its code",
         Mistake::ZeroForO => "Prints 0 for O",
         Mistake::SavedAsUtf16 => "Is saved as UTF-16",
+        Mistake::NotUtf8 => "Is not saved as UTF-8",
+        Mistake::NoMain => "Has no main",
+        Mistake::UnguardedInput => "Reads input when it is imported",
         Mistake::EmptyFile => "Is empty",
         Mistake::WindowsHeader(header) => &format!("Includes {header}, which only Windows has"),
     };

@@ -4,7 +4,9 @@
 mod breaches;
 mod bug;
 mod build_hints;
+mod called;
 mod crash;
+mod exception;
 mod hints;
 mod listing;
 mod mistakes;
@@ -12,15 +14,18 @@ mod origins;
 mod overrun;
 mod reader;
 mod reasons;
+mod reply;
 mod row;
 mod sanitizer_report;
 mod sentence;
 #[cfg(test)]
 mod tests;
+mod unit_test;
 
 pub use breaches::needs_a_look;
 pub use bug::{explain_bug, take_bug};
 pub use crash::name_of_crash;
+pub use exception::bug_in_trace;
 pub use listing::Listing;
 pub use mistakes::{advice_on, heading_of};
 pub use reader::Reader;
@@ -29,3 +34,4 @@ pub use reasons::{
 };
 pub use row::{diagnose, message, sentence};
 pub use sentence::{explain, explain_ending, typed_text, what_happened};
+pub use unit_test::details_of;

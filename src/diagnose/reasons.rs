@@ -1,9 +1,10 @@
 //! The words for why something was not run, and for the notes of a report.
 
 use super::Reader;
+use super::mistakes::advice_on;
 use crate::build::{NotBuilt, Unsanitized};
 use crate::dialogue::Refusal;
-use crate::results::{Blocked, Doubt, Note, Skipped, Unassessed};
+use crate::results::{Blocked, Doubt, Mistake, Note, Skipped, Unassessed};
 use crate::submission::Missing;
 use crate::text::{count, quote};
 
@@ -67,6 +68,7 @@ pub fn explain_skipped(why: &Skipped) -> String {
             let language = language.as_deref().unwrap_or("this program's language");
             return format!("This rule cannot be checked in {language}.");
         }
+        Skipped::Untested(why) => why,
         Skipped::NoSource => "This needs source files, and a binary or a command has none.",
         Skipped::Unpinned => "This needs random numbers that can be pinned.",
         Skipped::CannotBeSanitized => {
@@ -94,8 +96,12 @@ pub fn explain_note(note: &Note) -> String {
              your other files declare and do not define.",
             list(files)
         ),
+        Note::InputSetAside(spot) => format!(
+            "{spot} was set aside, and only the definitions were loaded. {}",
+            advice_on(&Mistake::UnguardedInput)
+        ),
         Note::Unpinned => {
-            "This program's random numbers could not be pinned, so its games will not \
+            "This program's random numbers could not be pinned, so its runs will not \
             repeat: a failure may not come again."
                 .to_owned()
         }

@@ -7,7 +7,7 @@ use super::hints::hints_for_run;
 use super::origins::origins;
 use super::reasons::{explain_blocked, explain_doubt, explain_not_built, explain_skipped};
 use super::sentence::explain;
-use super::{Listing, Reader};
+use super::{Listing, Reader, called};
 use crate::build::NotBuilt;
 use crate::judge::Fault;
 use crate::results::{Diagnosis, Finding, Row, Verdict};
@@ -16,9 +16,14 @@ pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
     match finding {
         Finding::Played(played) => {
             let wrong = played.judgement.fault.as_ref().and_then(Fault::difference);
+            let wrong = wrong.filter(|_| played.wrong_reply().is_none());
             let slips = played.judgement.slips.iter();
+            let (test_line, by_test) =
+                played.run.test.as_ref().and_then(|it| called::by_test(it, listing)).unzip();
             Diagnosis {
                 hints: hints_for_run(&played.judgement, &played.run, listing),
+                called: by_test.unwrap_or_else(|| called::by_typed_line(played, listing)),
+                test_line,
                 fault_origins: wrong.map(|wrong| origins(wrong, listing)).unwrap_or_default(),
                 slip_origins: slips.map(|slip| origins(&slip.example, listing)).collect(),
             }

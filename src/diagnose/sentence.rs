@@ -1,5 +1,7 @@
 //! The plain sentence that says what went wrong.
 
+use super::reply::explain_reply;
+use super::unit_test::explain_test;
 use super::{Reader, crash};
 use crate::dialogue::{Input, Outcome, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Nature, Place, Share, Side, Slip};
@@ -13,6 +15,16 @@ pub fn explain(played: &Played, reader: Reader) -> String {
     let Some(fault) = &judgement.fault else { return explain_slips(&judgement.slips) };
     match fault {
         Fault::Ruling(ruling) => ruling.sentence.clone(),
+        Fault::Test => {
+            run.test.as_ref().map(|it| explain_test(it, judgement.share)).unwrap_or_default()
+        }
+        Fault::Ending(BadEnding::Early, Some(difference)) if difference.nature == Nature::Reply => {
+            format!(
+                "{}, {} ended where it should have returned: look for exit().",
+                moment(run, run.exchanges.len() - 1),
+                reader.program()
+            )
+        }
         Fault::Sanitizer if played.bug.as_ref().is_some_and(|bug| bug.is_leak) => {
             format!("{} leaks memory.", reader.program_first())
         }
@@ -34,7 +46,7 @@ pub fn explain(played: &Played, reader: Reader) -> String {
                 what_happened(*ending, run)
             )
         }
-        Fault::Ending(ending, _) if judgement.share > Share::NONE => format!(
+        Fault::Ending(ending, _) if judgement.share > Share::NONE && run.test.is_none() => format!(
             "{} All of its output was right, so the case keeps {}%.",
             explain_ending(*ending, run, reader),
             judgement.share.percent()
@@ -75,6 +87,9 @@ pub fn explain_ending(ending: BadEnding, run: &Recording, reader: Reader) -> Str
 }
 
 fn describe(difference: &Difference, played: &Played, reader: Reader) -> String {
+    if let Some(call) = played.typed_at(difference).filter(|_| difference.nature == Nature::Reply) {
+        return explain_reply(difference, &call, reader);
+    }
     let moment = match &difference.place {
         Place::Stdout { exchange } | Place::Stderr { exchange } => moment(&played.run, *exchange),
         Place::Output => "Over the whole run".to_owned(),
@@ -169,6 +184,7 @@ fn excerpt(side: &Side) -> Option<String> {
 
 fn moment(run: &Recording, exchange: usize) -> String {
     match run.exchanges.get(exchange).and_then(|exchange| exchange.typed.as_ref()) {
+        None if run.test.is_some() => "In this test".to_owned(),
         None if run.start.piped.is_some() => "With this input".to_owned(),
         None if !run.start.arguments.is_empty() => "With these arguments".to_owned(),
         None => "At the start".to_owned(),
@@ -190,6 +206,9 @@ pub fn typed_text(input: &Input) -> String {
 /// Completes "your program ...".
 pub fn what_happened(ending: BadEnding, run: &Recording) -> String {
     let outcome = match ending {
+        BadEnding::Early if run.test.is_some() => {
+            return "ended before the test did: look for exit()".to_owned();
+        }
         BadEnding::Early => return "ended, although there was more to type".to_owned(),
         BadEnding::Status { expected, actual } => {
             return format!("ended with exit status {actual} where {expected} was expected");

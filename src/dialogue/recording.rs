@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exchange, Input, Outcome, Refusal, Start};
+use super::{Exchange, Input, Outcome, Refusal, Start, TestRun};
 use crate::files::Files;
 use crate::text::decode;
 
@@ -22,6 +22,8 @@ pub struct Recording {
     pub exception: Option<Exception>,
     /// Only a run that was watched for them has any.
     pub refusals: Vec<Refusal>,
+    /// Only the run of a unit test has this.
+    pub test: Option<TestRun>,
 }
 
 /// An error that nothing caught, which is how a program crashes in Python, Java, Node or Rust.

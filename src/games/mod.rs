@@ -3,6 +3,7 @@
 mod board;
 mod computer;
 mod console;
+pub mod functions;
 pub mod lab6;
 pub mod project6;
 pub mod referee;

@@ -10,7 +10,7 @@ use super::offsets::Offsets;
 use super::passage::{Basis, Differences, Passage};
 use super::sum_up::{gather, with_bad_ending, with_minor_crash, without_bad_ending};
 use super::{
-    Fact, Fault, Judgement, Nature, Place, Policy, Share, placeholders, statements, timing,
+    Fact, Fault, Judgement, Nature, Place, Policy, Share, placeholders, replies, statements, timing,
 };
 use crate::dialogue::{Ending, Exchange, Input, Recording, Stderr, Template, Transcript};
 use crate::text::{decode, encode};
@@ -23,13 +23,15 @@ pub struct Judge<'a> {
     pub lesson: Option<&'a Lesson>,
     /// Of the submission that the run is from.
     pub habits: &'a Habits,
+    /// Whether each typed line is a call, whose output ends in a reply.
+    pub has_replies: bool,
 }
 
 impl<'a> Judge<'a> {
     /// One that has learnt nothing.
     pub fn new(policy: &'a Policy, stderr: Stderr) -> Self {
         static NO_HABITS: Habits = Habits::NONE;
-        Self { policy, stderr, lesson: None, habits: &NO_HABITS }
+        Self { policy, stderr, lesson: None, habits: &NO_HABITS, has_replies: false }
     }
 
     /// Compares each exchange's output, then the files, then the ending.
@@ -37,6 +39,11 @@ impl<'a> Judge<'a> {
     /// `Total: 5` against `total: 5` is a slip, against `Total: 6` a fault, and so is a crash after it.
     pub fn judge(self, expected: &Transcript, actual: &Recording) -> Judgement {
         let expected = &without_unread_end(expected, actual);
+        let actual = &match self.has_replies.then(|| replies::agree(expected, actual)) {
+            None => Cow::Borrowed(actual),
+            Some(Ok(agreed)) => Cow::Owned(agreed),
+            Some(Err(difference)) => return replies::failed(difference, expected, actual),
+        };
         let judgement = self.judge_as_printed(expected, actual);
         if judgement.share < self.policy.minor_share() {
             return self.with_other_marks(expected, actual, &judgement).unwrap_or(judgement);

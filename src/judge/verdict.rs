@@ -29,6 +29,8 @@ pub enum Fault {
     Ruling(Ruling),
     /// A sanitizer stopped it.
     Sanitizer,
+    /// A unit test did not pass, and its run says why.
+    Test,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -57,7 +59,7 @@ impl Fault {
         match self {
             Self::Output(difference) => Some(difference),
             Self::Ending(_, difference) => difference.as_ref(),
-            Self::Ruling(_) | Self::Sanitizer => None,
+            Self::Ruling(_) | Self::Sanitizer | Self::Test => None,
         }
     }
 
@@ -182,6 +184,8 @@ pub enum Nature {
         is_pattern: bool,
     },
     NoFile,
+    /// What a call came to. A side with no offset had not returned.
+    Reply,
 }
 
 /// One side of a difference.

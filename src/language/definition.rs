@@ -6,8 +6,12 @@ use std::time::Duration;
 use regex::Regex;
 use toml::Value;
 
+use super::chance::Chance;
+use super::driver::{Caller, Driver, LinkedDriver, Root};
 use super::source::{Call, Grammar, Source};
 use super::syntax::Syntax;
+use super::testing::Testing;
+use super::trace::Trace;
 
 pub trait Language: Sync {
     /// Its name in a manifest.
@@ -65,6 +69,11 @@ pub trait Language: Sync {
         Vec::new()
     }
 
+    /// Those that it brings in however it runs.
+    fn certain_imports(&self, _source: &Source) -> Vec<String> {
+        Vec::new()
+    }
+
     // Where a program starts.
 
     /// Whether any of its files can be run, from the top.
@@ -79,6 +88,82 @@ pub trait Language: Sync {
     /// What a command calls this file's program, if that is not the file's name. `all` are the
     /// files that are built with it.
     fn program_name(&self, _source: &Source, _name: &str, _all: &[&Source]) -> Option<ProgramName> {
+        None
+    }
+
+    /// Whether running this script can have no effect, but for what its imports do.
+    fn does_nothing(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// If the runtime may refuse to start a program of these files: what the program would need.
+    fn doubt_of_start(&self, _all: &[&Source]) -> Option<&'static str> {
+        None
+    }
+
+    /// Whether this is what the runtime says then.
+    fn refuses_to_start(&self, _output: &str) -> bool {
+        false
+    }
+
+    /// The arguments with which its interpreter checks the syntax of files. `build/start.rs` adds more.
+    fn syntax_check(&self) -> Option<&'static [&'static str]> {
+        None
+    }
+
+    // Calling its functions.
+
+    /// Whether this is a set of definitions that a call driver can load, and no program.
+    fn only_defines(&self, _source: &Source) -> bool {
+        false
+    }
+
+    /// The line from which it would read input as it is loaded.
+    fn unguarded_input(&self, _source: &Source) -> Option<usize> {
+        None
+    }
+
+    /// The compiler, if there is one, and the interpreter that its drivers need.
+    fn driver_tools(&self) -> Option<(Option<&'static str>, &'static str)> {
+        None
+    }
+
+    fn call_driver(&self, _roots: &[Root<'_>]) -> Option<Driver> {
+        None
+    }
+
+    /// In place of [`Self::call_driver`], where the compiler under `[build]` builds it.
+    fn linked_driver(&self) -> Option<LinkedDriver> {
+        None
+    }
+
+    /// For each function in `source`. `all` are the files whose types are in force there.
+    fn callers(&self, _source: &Source, _all: &[&Source]) -> Vec<Caller> {
+        Vec::new()
+    }
+
+    fn testing(&self) -> Option<&'static dyn Testing> {
+        None
+    }
+
+    fn packages(&self) -> Option<PackageSource> {
+        None
+    }
+
+    // Its random numbers.
+
+    /// `None` if they cannot be pinned in this language.
+    fn chance(&self, _source: &Source) -> Option<Chance> {
+        None
+    }
+
+    /// The name and the text of a file that pins them, if it lies on the [search path](Self::search_path).
+    fn pin_module(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
+    /// The text of this file with the pin written into it. Each file of a program has its own `number`.
+    fn with_pin(&self, _source: &Source, _number: usize) -> Option<String> {
         None
     }
 
@@ -128,6 +213,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// Patterns for the line that names such an error, each with a clause that a beginner can act on.
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        &[]
+    }
+
     // Its common mistakes.
 
     /// If this call can hold a prompt back until after the input: what would flush the prompt.
@@ -139,6 +229,15 @@ pub trait Language: Sync {
     fn final_wait(&self, _source: &Source) -> Option<usize> {
         None
     }
+}
+
+/// Which of a manifest's `[packages]` are for it.
+pub enum PackageSource {
+    /// With a script that looks for each one that it is given.
+    Pip {
+        check: &'static str,
+    },
+    Jars,
 }
 
 pub struct ProgramName {
@@ -158,18 +257,6 @@ pub struct Runtime {
     pub own_options: &'static str,
     /// Processor time for it to start, which is not the student's to answer for.
     pub start_up: Duration,
-}
-
-pub struct Trace<'a> {
-    /// Its offset in the output. It runs to the end.
-    pub start: usize,
-    /// The line that names the error.
-    pub headline: Option<&'a str>,
-}
-
-/// The lines of a trace that are not frames or excerpts.
-pub(super) fn unindented_lines(trace: &str) -> impl DoubleEndedIterator<Item = &str> {
-    trace.lines().filter(|line| !line.starts_with([' ', '\t']) && !line.is_empty())
 }
 
 /// What the first group of `pattern` matches.

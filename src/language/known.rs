@@ -2,15 +2,19 @@
 
 use std::path::Path;
 
+use regex::Regex;
+
 use super::c::C;
 use super::cpp::Cpp;
-use super::definition::{Language, Trace};
+use super::definition::Language;
 use super::java::Java;
 use super::node::Node;
 use super::python::Python;
 use super::rust::Rust;
 use super::shell::Shell;
+use super::trace::Trace;
 use crate::files::file_name;
+use crate::text::shorten;
 
 /// The shell is last, since a command in any language may name it.
 pub const ALL: [&dyn Language; 7] = [&C, &Cpp, &Python, &Java, &Rust, &Node, &Shell];
@@ -66,6 +70,17 @@ pub fn is_makefile(path: &str) -> bool {
 /// The first trace in any language, since a command or a script may run a program in another.
 pub fn find_trace(output: &str) -> Option<Trace<'_>> {
     ALL.iter().filter_map(|language| language.find_trace(output)).min_by_key(|trace| trace.start)
+}
+
+/// A clause that a beginner can act on, if this line names one of the common exceptions.
+pub fn meaning_of(headline: &str) -> Option<String> {
+    let headline = shorten(headline, 0, 200);
+    ALL.iter().flat_map(|language| language.meanings()).find_map(|(pattern, meaning)| {
+        let found = Regex::new(pattern).expect("it is valid").captures(&headline)?;
+        let mut clause = String::new();
+        found.expand(meaning, &mut clause);
+        Some(clause)
+    })
 }
 
 /// What this output says is not installed, in any language.

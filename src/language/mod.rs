@@ -3,8 +3,10 @@
 //! To add a language, write a module that implements [`Language`], and list it in `known.rs`.
 
 mod c;
+mod chance;
 mod cpp;
 mod definition;
+mod driver;
 mod java;
 mod known;
 mod node;
@@ -14,19 +16,24 @@ mod rust;
 mod shell;
 mod source;
 mod syntax;
+mod testing;
 #[cfg(test)]
 mod tests;
+mod trace;
 
-pub use c::chance::{Chance, seeds_from_clock};
+pub use c::chance::{chance_in_symbols, seeds_from_clock};
 pub use c::declared::Declared;
 pub use c::linkage::Linkage;
 pub use c::syntax::macros;
 pub use c::with_return_from_main;
-pub use definition::{Language, ProgramName, Runtime, command_lines};
+pub use chance::Chance;
+pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
+pub use driver::{Caller, Driver, LinkedDriver, Root};
 pub use known::{
-    ALL, find_trace, is_c_unit, is_header, is_makefile, missing_package, named, of_command,
-    of_file, of_word,
+    ALL, find_trace, is_c_unit, is_header, is_makefile, meaning_of, missing_package, named,
+    of_command, of_file, of_word,
 };
 pub use parsed::{ParseCache, Parsed};
 pub use source::{Call, Source, Token, children, line, statements, unquoted};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};
+pub use testing::{Framework, Gaps, Mending, Test, Testing, with_only};

@@ -1,7 +1,8 @@
 //! JavaScript, under Node.
 
-use super::definition::{Language, Trace, captured, command_lines, shell_word, unindented_lines};
+use super::definition::{Language, captured, command_lines, shell_word};
 use super::source::{Grammar, Source, unquoted};
+use super::trace::{Trace, unindented_lines};
 use crate::text::pattern;
 
 pub struct Node;
@@ -79,6 +80,10 @@ impl Language for Node {
         let whole = pattern!(r"(?m:^)\S+:[0-9]+\n(?s:.*)\n    at (?s:.*)\nNode\.js v");
         let start = whole.find(output)?.start();
         let mut lines = unindented_lines(&output[start..]);
-        Some(Trace { start, headline: lines.find(|line| pattern!(r"^\w*Error\b").is_match(line)) })
+        Some(Trace {
+            start,
+            frames: Vec::new(),
+            headline: lines.find(|line| pattern!(r"^\w*Error\b").is_match(line)),
+        })
     }
 }

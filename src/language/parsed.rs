@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::chance::Chance;
 use super::definition::Language;
 use super::source::Source;
 use crate::fingerprint::Fingerprint;
@@ -35,6 +36,10 @@ impl Parsed {
                 .strings()
                 .iter()
                 .any(|(_, text)| text.ends_with("random") && text.starts_with("/dev/"))
+    }
+
+    pub fn chance(&self) -> Option<Chance> {
+        self.language.chance(&self.source)
     }
 
     pub fn imports(&self) -> Vec<String> {

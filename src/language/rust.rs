@@ -1,7 +1,8 @@
 //! Rust.
 
-use super::definition::{Language, Trace, command_lines, shell_word, unindented_lines};
+use super::definition::{Language, command_lines, shell_word};
 use super::source::{Call, Grammar, Source, defines_main};
+use super::trace::{Trace, unindented_lines};
 use crate::text::pattern;
 
 pub struct Rust;
@@ -47,7 +48,11 @@ impl Language for Rust {
 
     fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
         let start = pattern!(r"thread '[^\n]*panicked at ").find(output)?.start();
-        Some(Trace { start, headline: unindented_lines(&output[start..]).nth(1) })
+        Some(Trace {
+            start,
+            frames: Vec::new(),
+            headline: unindented_lines(&output[start..]).nth(1),
+        })
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

@@ -223,6 +223,21 @@ impl Source {
         })
     }
 
+    /// The text with each range replaced. A range that lies in an earlier one is passed over.
+    pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
+        edits.sort_by_key(|(range, _)| range.start);
+        let mut text = String::new();
+        let mut done = 0;
+        for (range, new) in edits {
+            if range.start >= done {
+                text += &self.text[done..range.start];
+                text += &new;
+                done = range.end;
+            }
+        }
+        text + &self.text[done..]
+    }
+
     pub fn without_comments(&self) -> String {
         self.blanked(0..self.text.len(), |node| self.is_comment(node))
     }

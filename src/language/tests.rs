@@ -117,9 +117,10 @@ fn chance_is_read_from_code_and_never_from_comments_or_messages() {
         ("int f() { return time(0) % 3; } // in place of rand()", false),
         ("int f() { fopen(\"/dev/urandom\", \"r\"); return rand(); }", false),
         ("#define DEVICE \"/dev/urandom\"\nint f() { return rand(); }", false),
-        ("int f() { std::random_device d; return d(); }", false),
+        ("int f() { std::random_device d; std::mt19937 g(d()); return g(); }", true),
+        ("int f() { std::mt19937 g(time(0)); return g() + rand(); }", false),
     ] {
-        let chance = Chance::in_sources([&parse(&Cpp, text).source]);
+        let chance = parse(&Cpp, text).chance().unwrap();
         assert_eq!(chance.can_be_pinned(), can_be_pinned, "{text}");
     }
 }

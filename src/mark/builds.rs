@@ -36,7 +36,8 @@ impl<'a> Builds<'a> {
         let built = share_out(workers, &Vec::from_iter(programs), |worker, &index| {
             let runner = Runner::new(Plan::new(assignment, index, submission)?, recordings);
             let outcome = runner.build(worker)?;
-            let listing = Listing::new(runner.plan.sources());
+            let listing =
+                Listing::new(runner.plan.sources()).with_suite(runner.plan.program().suite());
             Ok((index, BuiltProgram { runner, outcome, listing }))
         })?;
         Ok(Self { assignment, programs: built.into_iter().collect() })
@@ -181,6 +182,9 @@ impl BuiltProgram<'_> {
                 notes.push(Note::OtherVersions { marked: file.own_name(), others });
             }
         }
+        if self.runner.plan.program().takes_calls() {
+            notes.extend(self.listing.unguarded_input().map(Note::InputSetAside));
+        }
         if self.outcome.as_ref().is_err_and(NotBuilt::lacks_a_definition) {
             let files = left_out(sources, self.runner.plan.program(), submission);
             notes.extend((!files.is_empty()).then_some(Note::LeftOut(files)));
@@ -204,7 +208,9 @@ impl BuiltProgram<'_> {
             }
             _ => false,
         };
-        has_same_files && self.build_command() == other.build_command()
+        // A driver's own commands fail on the student's code as the manifest's do.
+        let has_driver = [self, other].iter().any(|it| it.runner.plan.program().is_library());
+        has_same_files && (has_driver || self.build_command() == other.build_command())
     }
 
     fn build_command(&self) -> Option<&Option<String>> {

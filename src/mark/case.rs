@@ -47,17 +47,21 @@ pub fn assess(
     }
     let purpose = Purpose::Marking(&case.name);
     let runs = CaseRuns { examiner, group, case, program, summary, purpose, worker };
-    let mut played = conduct(&mut *referee, |tester, seed| {
+    let mut finding = conduct(&mut *referee, |tester, seed| {
         let played = runs.test(tester, seed)?;
         if let Some(witness) = witness {
             runs.ask_witness(witness, &played, tester)?;
         }
         Ok(played)
     })?;
-    if let Script::Refereed(goal) = &case.script {
-        played.description.clone_from(&goal.goal);
+    if let Finding::Played(played) = &mut finding {
+        match &case.script {
+            Script::Refereed(goal) => played.description.clone_from(&goal.goal),
+            Script::Test(test) => played.description.clone_from(&test.description),
+            Script::Snapshot(_) => {}
+        }
     }
-    Ok(Finding::Played(Box::new(played)))
+    Ok(finding)
 }
 
 /// What a transcript's case, which has been played, earns in one more run.
@@ -178,7 +182,7 @@ fn may_be_due_to_stderr(played: &Played, config: RunConfig) -> bool {
 fn conduct(
     referee: &mut dyn Referee,
     test: impl Fn(&dyn Tester, u32) -> Result<Played>,
-) -> Result<Played> {
+) -> Result<Finding> {
     let mut earlier: Option<Played> = None;
     let mut last: Option<Played> = None;
     let mut runs = 0;
@@ -203,10 +207,11 @@ fn conduct(
             played.remark =
                 Some(format!("Not all of this came about in {runs}, which costs nothing."));
         }
+        Conclusion::Untested(why) => return Ok(Finding::Skipped(Skipped::Untested(why))),
         Conclusion::Failed(ruling) => played.judgement.fail(Fault::Ruling(ruling)),
         Conclusion::Met | Conclusion::OutOfReach => {}
     }
-    Ok(played)
+    Ok(Finding::Played(played.into()))
 }
 
 /// It has the slips of both.
@@ -248,7 +253,8 @@ mod tests {
             runs.set(runs.get() + 1);
             Ok(played(&transcript("| Hi.\n= exit"), &[printed[seed as usize]], Outcome::Exited(0)))
         });
-        let judgement = worst.unwrap().judgement;
+        let Finding::Played(worst) = worst.unwrap() else { panic!("it was not played") };
+        let judgement = worst.judgement;
         (judgement.share.percent(), judgement.slips.len(), runs.get())
     }
 

@@ -4,10 +4,10 @@ use std::sync::Arc;
 
 use super::witness::Witness;
 use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
-use crate::build::{Executable, build_referee};
-use crate::dialogue::{Outcome, Recording, Stderr};
+use crate::build::{Executable, build_referee, check_needs, needs};
+use crate::dialogue::{Outcome, Recording, Start, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{BadEnding, Comparison, Fault, Judge, Policy};
+use crate::judge::{BadEnding, Comparison, Fault, Judge, Policy, judge_test};
 use crate::results::Played;
 use crate::run::{
     BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
@@ -48,6 +48,7 @@ impl<'a> Examiner<'a> {
         built_in: BuiltInReferees,
         launcher: &Launcher,
     ) -> Result<Self> {
+        check_needs(needs(assignment, launcher)?)?;
         let referees =
             assignment.referees.iter().map(|own| build_referee(own, assignment, launcher));
         let examiner = Self {
@@ -80,6 +81,13 @@ impl<'a> Examiner<'a> {
         let goal = match &case.script {
             Script::Snapshot(transcript) => {
                 return Ok(Box::new(OneRun::new(Scripted::from(transcript), case.seed)));
+            }
+            Script::Test(test) => {
+                let audience = if case.public { "public" } else { "hidden" };
+                let arguments = vec![test.id.clone(), audience.to_owned()];
+                let start = Start { arguments, given: Vec::new(), piped: Some(Arc::default()) };
+                let tester = Scripted::from(Transcript::typing(&start.into(), []));
+                return Ok(Box::new(OneRun::new(tester, case.seed)));
             }
             Script::Refereed(goal) => goal,
         };
@@ -116,7 +124,11 @@ impl<'a> Examiner<'a> {
     }
 
     pub(super) fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
-        Judge { lesson: self.assignment.lesson(program), ..Judge::new(&self.policy, stderr) }
+        Judge {
+            lesson: self.assignment.lesson(program),
+            has_replies: self.assignment.programs[program].takes_calls(),
+            ..Judge::new(&self.policy, stderr)
+        }
     }
 
     pub(super) fn judge(
@@ -127,9 +139,10 @@ impl<'a> Examiner<'a> {
         stderr: Stderr,
     ) -> Result<Played> {
         let Expectation { transcript, ruling, remark } = tester.expect(&run)?;
-        let mut judgement = match standard.comparison {
-            Some(comparison) => comparison.judge(&transcript, &run),
-            None => self.judge_for(standard.program, stderr).judge(&transcript, &run),
+        let mut judgement = match (&run.test, standard.comparison) {
+            (Some(test), _) => judge_test(test, &run),
+            (None, Some(comparison)) => comparison.judge(&transcript, &run),
+            (None, None) => self.judge_for(standard.program, stderr).judge(&transcript, &run),
         };
         if let Some(ruling) = ruling {
             // A crash or a limit explains more than what a referee made of the output so far.

@@ -6,7 +6,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::assignment::{Case, Group};
+use crate::assignment::{Case, Group, Program};
 use crate::judge::{BadEnding, Fault};
 use crate::results::Row;
 
@@ -16,11 +16,13 @@ const OPENING: usize = 3;
 /// One program's cases, as indexes into those being marked.
 pub struct Probe(Vec<usize>);
 
-pub fn probes(cases: &[(&Group, &Case)]) -> Vec<Probe> {
+/// One function that hangs says nothing of another, so calls and unit tests are all played.
+pub fn probes(cases: &[(&Group, &Case)], programs: &[Program]) -> Vec<Probe> {
     let mut by_program: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
     for (index, (group, _)) in cases.iter().enumerate() {
         by_program.entry(group.program).or_default().push(index);
     }
+    by_program.retain(|&program, _| !programs[program].is_library());
     by_program.into_values().filter(|indexes| indexes.len() > OPENING + 2).map(Probe).collect()
 }
 

@@ -107,7 +107,7 @@ impl Marker<'_> {
             progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
             Ok((index, Row::of_case(group, case, finding)))
         };
-        let probes = hangs::probes(cases);
+        let probes = hangs::probes(cases, &examiner.assignment.programs);
         let first: Vec<usize> = probes.iter().flat_map(hangs::Probe::cases).collect();
         let mut rows = BTreeMap::from_iter(share_out(workers, &first, play)?);
         for probe in &probes {

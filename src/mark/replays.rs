@@ -3,13 +3,15 @@
 use super::Builds;
 use crate::assignment::Credit;
 use crate::build::{REPORTED, Variables};
-use crate::diagnose::take_bug;
+use crate::diagnose::{bug_in_trace, take_bug};
 use crate::dialogue::{Outcome, Recording, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{BadEnding, Fault, Judgement};
+use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place};
+use crate::language::{find_trace, meaning_of};
 use crate::results::{Bug, Finding, Played, Row};
 use crate::run::{Purpose, Request, RunConfig, Scripted};
 use crate::sys::{Worker, share_out};
+use crate::text::{decode, encode};
 
 /// The group of the rows that [`advise`] makes.
 pub const SANITIZE: &str = "sanitize";
@@ -30,6 +32,7 @@ pub fn explain_crashes(
     builds: &Builds<'_>,
     workers: &mut [Worker],
 ) -> Result<()> {
+    rows.iter_mut().for_each(|row| read_trace(row, builds));
     let mut originals = distinct(rows, is_unexplained_crash);
     originals.truncate(MOST_REPLAYS);
     let found =
@@ -42,17 +45,61 @@ pub fn explain_crashes(
             if let Finding::Played(played) = &mut row.finding
                 && original.is_like(row.program, &played.run)
             {
-                played.bug = Some(bug.clone());
+                let meaning = played.run.exception.as_ref().and_then(|it| meaning_of(&it.line));
+                played.bug = Some(Bug {
+                    problem: meaning.unwrap_or_else(|| bug.problem.clone()),
+                    ..bug.clone()
+                });
             }
         }
     }
     Ok(())
 }
 
+/// An exception's own trace gives the line, with no replay.
+fn read_trace(row: &mut Row, builds: &Builds<'_>) {
+    let Finding::Played(played) = &mut row.finding else { return };
+    let index = match &played.judgement.fault {
+        Some(Fault::Ending(BadEnding::Uncaught, _)) => played.run.exchanges.len() - 1,
+        Some(Fault::Output(Difference {
+            nature: Nature::Reply,
+            place: Place::Stdout { exchange },
+            ..
+        })) => *exchange,
+        _ => usize::MAX,
+    };
+    let program = builds.get(row.program);
+    if program.runner.plan.program().takes_calls() {
+        // The other exceptions were expected, or came after the first thing that went wrong.
+        let others =
+            played.run.exchanges.iter_mut().enumerate().filter(|(other, _)| *other != index);
+        others.for_each(|(_, exchange)| drop_trace(&mut exchange.stderr));
+    }
+    let test_trace = played
+        .run
+        .test
+        .as_ref()
+        .filter(|_| played.judgement.fault.is_some())
+        .map(|it| it.trace.as_str().into());
+    let trace =
+        test_trace.or(played.run.exchanges.get(index).map(|exchange| decode(&exchange.stderr)));
+    if let Some(bug) = trace.and_then(|trace| bug_in_trace(&trace, &program.listing)) {
+        played.bug = Some(bug);
+    }
+}
+
+fn drop_trace(stderr: &mut Vec<u8>) {
+    let text = decode(stderr).into_owned();
+    if let Some(trace) = find_trace(&text) {
+        *stderr = encode(&text[..trace.start]);
+    }
+}
+
 fn is_unexplained_crash(played: &Played) -> bool {
     let fault = &played.judgement.fault;
     played.bug.is_none()
-        && matches!(fault, Some(Fault::Ending(BadEnding::Abnormal(Outcome::Crashed { .. }), _)))
+        && matches!(played.run.outcome, Outcome::Crashed { .. })
+        && matches!(fault, Some(Fault::Ending(BadEnding::Abnormal(_) | BadEnding::Uncaught, _)))
 }
 
 /// A row of advice for each bug that the sanitizers find in these rows' runs, unless one of the

@@ -31,7 +31,10 @@ fn assess(rule: &Rule, builds: &Builds<'_>) -> Result<Finding> {
         }
     }
     match program.sources() {
-        Some(sources) => assess_source(rule, &Code::new(sources, false), program),
+        Some(sources) => {
+            let is_library = program.runner.plan.program().is_library();
+            assess_source(rule, &Code::new(sources, is_library), program)
+        }
         None => Ok(Finding::Skipped(Skipped::NoSource)),
     }
 }

@@ -111,7 +111,11 @@ fn place_in_source(row: &Row) -> Option<(String, usize)> {
         }
         _ => {
             let of_hint = row.diagnosis.hints.last().and_then(|hint| hint.spot.as_ref());
-            let spot = row.bug().and_then(Bug::spot).or(of_hint)?;
+            let spot = row.bug().and_then(Bug::spot).or(of_hint).or(row
+                .diagnosis
+                .called
+                .first()
+                .map(|it| &it.spot))?;
             Some((spot.file.clone(), spot.line))
         }
     }

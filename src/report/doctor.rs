@@ -1,6 +1,7 @@
 //! What this machine offers, and what to do about what it lacks.
 
 use super::page::{BAD, BOLD, GOOD, MIXED, Page, paint};
+use crate::build::Need;
 use crate::sys::{Inspection, Protections};
 use crate::text::visible;
 
@@ -9,12 +10,18 @@ const ALLOW_LISTENER: &str = "use Linux 5.5 or later, and not under another secc
     as in some containers and WSL2";
 
 /// `compiler` is its version, if it works.
-pub fn report(compiler: Option<&str>, has: &Protections) -> String {
+pub fn report(compiler: Option<&str>, needs: &[Need], has: &Protections) -> String {
     let mut page = Page::default();
     match compiler {
         Some(version) => present(&mut page, "compiler", version),
         None => {
             missing(&mut page, "compiler", "`cc` cannot build a program", "see the error below")
+        }
+    }
+    for Need { name, found, remedy } in needs {
+        match found {
+            Ok(version) => present(&mut page, &visible(name), version),
+            Err(lack) => missing(&mut page, &visible(name), lack, &visible(remedy)),
         }
     }
     list_protections(&mut page, has);

@@ -8,8 +8,9 @@ use crate::build::NotBuilt;
 use crate::diagnose::{
     Reader, advice_on, explain_bug, explain_doubt, needs_a_look, sentence, typed_text,
 };
+use crate::dialogue::Reply;
 use crate::results::{Breach, Doubt, Finding, Hint, Played, Row, Spot, failures};
-use crate::text::{count, visible, visible_lines};
+use crate::text::{count, decode, visible, visible_lines};
 
 /// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
 const MOST_EXPLAINED: usize = 6;
@@ -82,7 +83,17 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
     match &row.finding {
         Finding::Played(played) => {
             page.gap();
-            picture::draw_dialogue(page, &played.run, played.wrong_output(), options.verbose);
+            if let Some(test) = &played.run.test {
+                picture::draw_test(
+                    page,
+                    test,
+                    &played.run,
+                    row.diagnosis.test_line.as_ref(),
+                    options.verbose,
+                );
+            } else {
+                picture::draw_dialogue(page, &played.run, played.wrong_output(), options.verbose);
+            }
             page.gap();
             if let Some(doubt) = row.doubt.as_ref().filter(|it| **it != Doubt::Unrepeatable) {
                 page.remark("cause", visible(&explain_doubt(doubt)));
@@ -91,11 +102,11 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
             // What the evidence shows is more use than what the author guessed beforehand.
             show_hint(
                 page,
-                played
-                    .remark
-                    .as_deref()
-                    .or(hint)
-                    .filter(|_| hints.is_empty() && played.bug.is_none() && row.doubt.is_none()),
+                played.remark.as_deref().or(hint).filter(|_| {
+                    hints.is_empty()
+                        && (played.bug.is_none() || played.has_own_name())
+                        && row.doubt.is_none()
+                }),
             );
             show_typed(page, played);
             if let Some(command) = (options.replay)(row) {
@@ -125,6 +136,11 @@ fn show_causes(page: &mut Page, row: &Row) {
         }
     } else if row.diagnosis.hints.is_empty() {
         show_origins(page, &row.diagnosis.fault_origins);
+        let called: Vec<_> =
+            row.diagnosis.called.iter().map(|it| format!("{} at {}", it.name, it.spot)).collect();
+        if !called.is_empty() {
+            page.remark("your code", visible(&called.join(", ")));
+        }
     }
     row.diagnosis.hints.iter().for_each(|hint| show_found_hint(page, hint));
 }
@@ -155,7 +171,10 @@ fn show_line(page: &mut Page, spot: &Spot) {
 fn show_typed(page: &mut Page, played: &Played) {
     const MOST_TYPED: usize = 30;
     let typed: Vec<String> = played.run.inputs().map(typed_text).collect();
-    if (1..=MOST_TYPED).contains(&typed.len()) {
+    // Calls are too long for a list, and the picture has them.
+    let has_calls =
+        played.run.exchanges.iter().any(|it| Reply::ending(&decode(&it.stdout)).is_some());
+    if (1..=MOST_TYPED).contains(&typed.len()) && !has_calls {
         page.remark("typed", typed.join("  "));
     }
 }

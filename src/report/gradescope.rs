@@ -5,14 +5,14 @@ use serde_json::{Value, json};
 use super::page::plain;
 use super::words::{full_message, notes};
 use super::{failures, slips, terminal};
-use crate::assignment::{Marks, Total};
+use crate::assignment::{Assignment, Marks, Total};
 use crate::diagnose::Reader;
 use crate::error::Error;
 use crate::results::{Results, Row, Verdict, tally_slips};
 use crate::text::{visible, visible_lines};
 
 /// The score replaces the tests' sum, which deductions could take below zero.
-pub fn results(results: &Results) -> String {
+pub fn results(results: &Results, assignment: &Assignment) -> String {
     // Every student sees this text, so it is made from the public cases alone.
     let public_slips = tally_slips(results.rows.iter().filter(|row| row.public));
     let mut output = notes(results);
@@ -26,7 +26,7 @@ pub fn results(results: &Results) -> String {
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
-        "tests": results.rows.iter().map(test).collect::<Vec<_>>(),
+        "tests": results.rows.iter().map(|row| test(row, assignment)).collect::<Vec<_>>(),
     }))
 }
 
@@ -39,7 +39,7 @@ pub fn ungraded(error: &Error) -> String {
     to_text(&json!({ "output": output, "output_format": "text" }))
 }
 
-fn test(row: &Row) -> Value {
+fn test(row: &Row, assignment: &Assignment) -> Value {
     let reader = if row.public { Reader::StudentWithoutHidden } else { Reader::Student };
     let output =
         if row.went_wrong() { failures::plain_explanation(row) } else { full_message(row, reader) };
@@ -50,8 +50,22 @@ fn test(row: &Row) -> Value {
         "max_score": if row.is_extra() { Marks::ZERO } else { row.possible() }.to_f64(),
         "status": if has_failed { "failed" } else { "passed" },
         "output": output,
-        "visibility": if row.public { "visible" } else { "after_published" },
+        "visibility": visibility(row, assignment),
     })
+}
+
+/// A suite's own word for a hidden test stands.
+fn visibility(row: &Row, assignment: &Assignment) -> &'static str {
+    let test = assignment
+        .cases()
+        .find(|(_, case)| case.name == row.name)
+        .and_then(|(_, case)| case.script.test());
+    match test.and_then(|test| test.visibility.as_deref()) {
+        _ if row.public => "visible",
+        Some("hidden") => "hidden",
+        Some("after_due_date") => "after_due_date",
+        _ => "after_published",
+    }
 }
 
 fn to_text(results: &Value) -> String {

@@ -6,8 +6,10 @@ use similar::{DiffTag, TextDiff};
 use unicode_width::UnicodeWidthStr;
 
 use super::page::{BAD, FAINT, GOOD, PLAIN, Page, TYPED, paint};
-use crate::dialogue::{Exchange, Input, Outcome, Recording, Start};
+use crate::diagnose::details_of;
+use crate::dialogue::{Exchange, Input, Outcome, Recording, Start, TestRun};
 use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
+use crate::results::Spot;
 use crate::text::{count, decode, line_around, line_number, shorten, visible};
 
 const WIDTH: usize = 100;
@@ -25,6 +27,7 @@ enum Role {
     Expected,
     Yours,
     Stderr,
+    Test,
     /// The report's own words.
     Aside,
 }
@@ -60,6 +63,7 @@ impl Line {
             Role::Expected => ("expected", GOOD),
             Role::Yours => ("yours", BAD),
             Role::Stderr => ("stderr", FAINT),
+            Role::Test => ("test", TYPED),
             Role::Aside => ("", FAINT),
         };
         let bar = paint(FAINT, if self.role == Role::Aside { " " } else { "│" });
@@ -80,13 +84,34 @@ pub fn draw_dialogue(
     difference: Option<&Difference>,
     in_full: bool,
 ) {
-    draw_start(page, &run.start, in_full);
+    if run.test.is_none() {
+        draw_start(page, &run.start, in_full);
+    }
     let before = if in_full { LINES_IN_FULL } else { LINES_BEFORE };
     let after = if in_full { LINES_IN_FULL } else { LINES_AFTER };
     draw_near_focus(page, &lines_through(run, difference), before, after);
     if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
         draw_stderr(page, run, after);
     }
+}
+
+/// The line at which a unit test failed, the rest of its message, and what was printed meanwhile.
+pub fn draw_test(
+    page: &mut Page,
+    test: &TestRun,
+    run: &Recording,
+    line: Option<&Spot>,
+    in_full: bool,
+) {
+    let most = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    if let Some(spot) = line {
+        Line::new(Role::Test, &spot.text).draw(page);
+    }
+    for detail in details_of(test).take(most) {
+        Line::new(Role::Aside, detail).draw(page);
+    }
+    draw_near_focus(page, &dialogue(&run.exchanges), most, 0);
+    draw_stderr(page, run, most);
 }
 
 /// The dialogue as far as the output that holds `difference`, and the ending if that comes next.
@@ -220,7 +245,7 @@ fn draw_stderr(page: &mut Page, run: &Recording, most: usize) {
             .draw(page);
     }
     for line in text.lines().skip(skipped) {
-        Line::new(Role::Stderr, line).draw(page);
+        Line::new(Role::Stderr, &line.replace('\t', "    ")).draw(page);
     }
 }
 

@@ -1,7 +1,7 @@
 //! All that a row says about the student's source, as a list.
 
 use crate::diagnose::advice_on;
-use crate::results::{Finding, Row, Spot};
+use crate::results::{Called, Finding, Row, Spot};
 use crate::text::visible;
 
 /// Its text is safe to print.
@@ -39,6 +39,13 @@ pub fn pointers(row: &Row) -> Vec<Pointer> {
     all.extend(row.bug().map(|bug| Pointer::new(PointerKind::Bug, bug.spot(), &bug.problem)));
     for spot in &row.diagnosis.fault_origins {
         all.push(Pointer::new(PointerKind::Origin, Some(spot), "The wrong text is printed here."));
+    }
+    for Called { name, spot } in row.diagnosis.called.iter().filter(|_| row.bug().is_none()) {
+        all.push(Pointer::new(
+            PointerKind::Origin,
+            Some(spot),
+            &format!("The case calls {name}, which is here."),
+        ));
     }
     if let Finding::Rule { breaches, .. } = &row.finding {
         all.extend(breaches.iter().map(|breach| Pointer {

@@ -106,6 +106,8 @@ pub fn heading(kind: &FailureKind) -> String {
         }
         FailureKind::Ending(ending, _) => ending_heading(*ending),
         FailureKind::Ruling(heading) => visible(heading),
+        FailureKind::Call(name) => format!("Gets a call of {} wrong", quote(name)),
+        FailureKind::Test(id) => format!("Fails the test {}", quote(id)),
     }
 }
 

@@ -37,7 +37,7 @@ impl Cause {
             Finding::Played(played) => match played.judgement.fault.as_ref()? {
                 Fault::Sanitizer if row.bug().is_some_and(|bug| bug.is_leak) => Self::Leak,
                 Fault::Sanitizer => Self::MemoryError,
-                Fault::Output(_) | Fault::Ruling(_) => Self::WrongOutput,
+                Fault::Output(_) | Fault::Ruling(_) | Fault::Test => Self::WrongOutput,
                 Fault::Ending(ending, _) => Self::of_ending(*ending),
             },
         })
@@ -91,7 +91,7 @@ pub fn cause_and_detail(row: &Row) -> Option<(&'static str, Option<String>)> {
         Finding::Blocked(Blocked::AlwaysHangs) => return Some((Cause::Time.word(), None)),
         _ => {}
     }
-    let played = row.played().filter(|_| row.bug().is_none());
+    let played = row.played().filter(|it| it.bug.is_none() || it.has_own_name());
     let has_wrong_output = played.is_some_and(|played| played.wrong_output().is_some());
     let cause = Cause::of(row).map(|it| if has_wrong_output { Cause::WrongOutput } else { it })?;
     let kind = played.map_or_else(|| FailureKind::of(row), FailureKind::of_dialogue)?;
@@ -103,6 +103,8 @@ fn detail(kind: FailureKind) -> Option<String> {
         FailureKind::Rule(text)
         | FailureKind::Lacks(text)
         | FailureKind::Ruling(text)
+        | FailureKind::Call(text)
+        | FailureKind::Test(text)
         | FailureKind::Ending(_, Some(text)) => text,
         FailureKind::FileNotWritten(name) => format!("no {name}"),
         FailureKind::Fact { expected, actual } => {

@@ -27,6 +27,17 @@ pub struct Diagnosis {
     pub fault_origins: Vec<Spot>,
     /// The same for each of its slips, in order.
     pub slip_origins: Vec<Vec<Spot>>,
+    /// The student's functions that its call or its test went through.
+    pub called: Vec<Called>,
+    /// The line of the course's suite at which its test failed.
+    pub test_line: Option<Spot>,
+}
+
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+pub struct Called {
+    pub name: String,
+    /// Where it is defined.
+    pub spot: Spot,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -52,12 +63,15 @@ pub enum Mistake {
     EmptyFile,
     WindowsHeader(String),
     CurlyQuoteInCode,
+    NotUtf8,
+    NoMain,
+    UnguardedInput,
 }
 
-/// What a sanitizer found.
+/// What a sanitizer found, or where an exception came from.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Bug {
-    /// The innermost line of the student's own, and its function.
+    /// The innermost line of the student's own, and its function, which is empty outside any.
     pub place: Option<(Spot, String)>,
     /// A clause, such as "it divides by zero".
     pub problem: String,

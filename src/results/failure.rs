@@ -2,7 +2,7 @@
 
 use super::{Doubt, Finding, Mistake, Played, Row};
 use crate::build::NotBuilt;
-use crate::dialogue::Outcome;
+use crate::dialogue::{Outcome, called_in};
 use crate::judge::{
     BadEnding, ChangedWords, Difference, Fault, Nature, Place, Side, SlipKind, skeleton,
 };
@@ -40,6 +40,10 @@ pub enum FailureKind {
     Ending(BadEnding, Option<String>),
     /// With the ruling's heading.
     Ruling(String),
+    /// With the name of the function that was called.
+    Call(String),
+    /// With the test's id.
+    Test(String),
 }
 
 /// The rows of one submission that one explanation will do for.
@@ -109,15 +113,18 @@ impl FailureKind {
             // The surest evidence decides: a sanitizer, then a hint, then the dialogue.
             Finding::Played(played) => match (&played.bug, row.diagnosis.hints.first()) {
                 (Some(bug), _) if bug.is_leak => Self::Leak,
-                (Some(_), _) => Self::Bug,
-                (None, Some(hint)) => Self::Mistake(hint.mistake.clone()),
-                (None, None) => Self::of_dialogue(played)?,
+                (Some(_), _) if !played.has_own_name() => Self::Bug,
+                (_, Some(hint)) => Self::Mistake(hint.mistake.clone()),
+                (_, None) => Self::of_dialogue(played)?,
             },
             Finding::Blocked(_) | Finding::Skipped(_) => return None,
         })
     }
 
     pub(super) fn of_dialogue(played: &Played) -> Option<Self> {
+        if let Some(line) = played.wrong_reply().and_then(|it| played.typed_at(it)) {
+            return Some(Self::Call(called_in(&line).unwrap_or(&line).to_owned()));
+        }
         if let Some(difference) = played.wrong_output() {
             return Some(Self::of_difference(difference));
         }
@@ -129,6 +136,7 @@ impl FailureKind {
             ),
             Fault::Ruling(ruling) => Self::Ruling(ruling.heading.clone()),
             Fault::Sanitizer => Self::Bug,
+            Fault::Test => Self::Test(played.run.start.arguments.first()?.clone()),
         })
     }
 

@@ -12,7 +12,7 @@ mod submission;
 mod tests;
 
 pub use cause::{Cause, cause_and_detail};
-pub use evidence::{Breach, Bug, Diagnosis, Hint, Mistake, Spot};
+pub use evidence::{Breach, Bug, Called, Diagnosis, Hint, Mistake, Spot};
 pub use failure::{Failure, FailureKind, failures};
 pub use reasons::{Blocked, Doubt, Note, Skipped};
 pub use row::{Finding, Played, Row, Verdict};

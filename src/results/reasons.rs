@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Spot;
 use crate::build::Unsanitized;
 use crate::dialogue::Refusal;
 
@@ -36,6 +37,8 @@ pub enum Skipped {
     /// The rule is about a program that another has stood in for.
     StandIn,
     CannotBeParsed,
+    /// With its referee's reason.
+    Untested(String),
     /// The rule has no meaning in this language, or the source is in none that we know.
     NotInLanguage(Option<String>),
 }
@@ -54,6 +57,8 @@ pub enum Note {
     },
     /// The linker lacks something, and these files were not built.
     LeftOut(Vec<String>),
+    /// A file of functions reads input as it is loaded, from this line on.
+    InputSetAside(Spot),
     Unpinned,
     SanitizersFoundNothing,
     NotSanitized(Unsanitized),

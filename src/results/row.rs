@@ -5,8 +5,9 @@ use serde::{Deserialize, Serialize};
 use super::{Blocked, Breach, Bug, Diagnosis, Doubt, Skipped};
 use crate::assignment::{Case, Credit, Group, Marks, Total};
 use crate::build::NotBuilt;
-use crate::dialogue::{Exchange, Recording};
-use crate::judge::{Difference, Fault, Judgement, Share, Slip, Wording};
+use crate::dialogue::{Exchange, Input, Recording};
+use crate::judge::{Difference, Fault, Judgement, Nature, Place, Share, Slip, Wording};
+use crate::text::decode;
 
 #[derive(Serialize, Deserialize)]
 pub struct Row {
@@ -184,6 +185,25 @@ impl Played {
     /// Where its output went wrong, unless a crash or a limit came first.
     pub fn wrong_output(&self) -> Option<&Difference> {
         self.judgement.fault.as_ref().filter(|fault| !fault.is_cut_off(&self.run))?.difference()
+    }
+
+    /// Where a call came to the wrong thing.
+    pub fn wrong_reply(&self) -> Option<&Difference> {
+        self.wrong_output().filter(|difference| difference.nature == Nature::Reply)
+    }
+
+    /// The line that was typed before the output that holds `difference`.
+    pub fn typed_at(&self, difference: &Difference) -> Option<String> {
+        let Place::Stdout { exchange } = difference.place else { return None };
+        let Input::Line(line) = self.run.exchanges.get(exchange)?.typed.as_ref()? else {
+            return None;
+        };
+        Some(decode(line).trim().to_owned())
+    }
+
+    /// Whether its failure is known by the dialogue, even where a bug gives the line.
+    pub fn has_own_name(&self) -> bool {
+        self.run.exception.is_some() || self.run.test.is_some() || self.wrong_reply().is_some()
     }
 
     /// Drops the output that no report of a class shows.

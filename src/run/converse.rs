@@ -1,7 +1,7 @@
 //! The dialogue with a running program: it asks, the player answers, and a scribe writes it down.
 
 use super::{Player, chatter};
-use crate::dialogue::{Exchange, Input, Outcome};
+use crate::dialogue::{BEFORE_REPLY, Exchange, Input, Outcome};
 use crate::error::Result;
 use crate::sys::{Event, Keys, Output, Session};
 
@@ -9,6 +9,8 @@ pub struct Scribe {
     /// Never empty.
     pub exchanges: Vec<Exchange<Vec<u8>>>,
     pub sets_chatter_aside: bool,
+    /// Whether the program is the call driver.
+    pub has_replies: bool,
 }
 
 impl Scribe {
@@ -17,8 +19,23 @@ impl Scribe {
             chatter::set_aside(&mut output);
         }
         if let Some(current) = self.exchanges.last_mut() {
-            current.stdout.extend(output.stdout);
+            if self.has_replies {
+                add_with_replies(&mut current.stdout, &output.stdout);
+            } else {
+                current.stdout.extend(output.stdout);
+            }
             current.stderr.extend(output.stderr);
+        }
+    }
+}
+
+/// Each reply starts a line, whatever the call printed.
+fn add_with_replies(printed: &mut Vec<u8>, more: &[u8]) {
+    for &byte in more {
+        if byte != BEFORE_REPLY {
+            printed.push(byte);
+        } else if printed.last().is_some_and(|&last| last != b'\n') {
+            printed.push(b'\n');
         }
     }
 }

@@ -9,6 +9,7 @@ mod recordings;
 mod referee;
 mod runner;
 mod scripted;
+mod test_report;
 mod trace;
 
 pub use chatter::WINDOWS_COMMANDS;

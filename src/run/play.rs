@@ -4,9 +4,10 @@ use std::ffi::OsString;
 
 use super::converse::{Scribe, converse};
 use super::player::Player;
+use super::test_report::Key;
 use super::trace;
 use crate::assignment::Assignment;
-use crate::build::{BuildSummary, Executable};
+use crate::build::{BuildSummary, DriverKind, Executable};
 use crate::dialogue::{Exchange, Recording, Refusal, Start, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{Files, read_start, really_lies_in};
@@ -28,6 +29,10 @@ pub struct RunConfig {
 
 impl RunConfig {
     pub fn new(assignment: &Assignment, build: &BuildSummary, start: &Start) -> Self {
+        // A driver writes each exception's trace to stderr, and no prompt.
+        if build.driver.is_some() {
+            return Self { limits: assignment.limits, stderr: Stderr::Shown };
+        }
         Self::merging_if(build.prompts_on_stderr, assignment, start)
     }
 
@@ -39,7 +44,8 @@ impl RunConfig {
         start: &Start,
     ) -> Option<Self> {
         let config = Self::merging_if(build.command_prompts_on_stderr, assignment, start);
-        (config.stderr != Self::new(assignment, build, start).stderr).then_some(config)
+        let differs = config.stderr != Self::new(assignment, build, start).stderr;
+        (differs && build.driver.is_none()).then_some(config)
     }
 
     fn merging_if(prompts_on_stderr: bool, assignment: &Assignment, start: &Start) -> Self {
@@ -98,6 +104,8 @@ impl Launch<'_> {
         before.extend(self.executable.given.iter().chain(&start.given));
         let folder = launcher.new_folder()?;
         folder.put_all(before.iter().copied())?;
+        let driver = self.executable.summary.driver;
+        let key = (driver == Some(DriverKind::Tests)).then(|| Key::put_in(&folder)).transpose()?;
 
         let is_quiet = self.config.stderr != Stderr::Shown && !player.expects_chatter();
         let mut session = self.open(&start, player.output_size(), is_quiet, &folder, launcher)?;
@@ -107,6 +115,7 @@ impl Launch<'_> {
         let mut scribe = Scribe {
             exchanges: vec![Exchange::default()],
             sets_chatter_aside: is_quiet && self.config.stderr == Stderr::Merged,
+            has_replies: driver == Some(DriverKind::Calls),
         };
         let outcome = converse(&mut session, player, &mut scribe)?;
         let is_polling = outcome.is_hang() && !polls && session.was_polling()?;
@@ -122,6 +131,7 @@ impl Launch<'_> {
             Some(wanted) => self.named_files(&folder, wanted),
             None => changed_files(&folder, &before),
         };
+        let test = key.map(|key| key.read_report(&folder));
         launcher.take_back(folder);
         let Scribe { exchanges, .. } = scribe;
         let mut run = Recording {
@@ -132,7 +142,11 @@ impl Launch<'_> {
             files,
             exception: None,
             refusals,
+            test,
         };
+        if driver.is_some() {
+            trace::tidy_caught(&mut run, launcher);
+        }
         trace::find_exception(&mut run, self.config.stderr, launcher);
         hide_scratch_paths(&mut run, launcher);
         Ok((run, if is_polling { Hang::Polling } else { Hang::NoneOrReal }))

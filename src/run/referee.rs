@@ -30,6 +30,8 @@ pub enum Conclusion {
     Met,
     /// The program's own legal choices kept the goal out of reach, which costs nothing.
     OutOfReach,
+    /// Nothing could be tested, for the reason that this sentence gives.
+    Untested(String),
     Failed(Ruling),
 }
 

@@ -20,5 +20,5 @@ pub use imports::imported_by;
 pub use named::{Form, Submission};
 pub use ownership::belongs_to;
 pub use select::{select, solution_files};
-pub use sources::{SourceFile, Sources};
+pub use sources::{SourceFile, Sources, parse_file};
 pub use unmarked::{left_out, other_versions};

@@ -79,8 +79,11 @@ impl SourceFile {
 
     /// How a report names it.
     pub fn shown_name(&self) -> String {
-        let is_renamed =
-            self.name.starts_with("../") || file_name(self.name.as_ref()) != self.own_name();
+        let is_renamed = self.name.starts_with("../")
+            || self
+                .path
+                .as_ref()
+                .is_some_and(|path| !path.ends_with(self.name.trim_start_matches("./")));
         if is_renamed || self.misses_name().is_some() { self.own_name() } else { self.name.clone() }
     }
 }

@@ -11,7 +11,9 @@ use zip::write::SimpleFileOptions;
 
 use super::copy_of;
 use crate::assignment::Assignment;
-use crate::error::{Cannot, Result};
+use crate::build::{pip_requirements, system_packages};
+use crate::error::{Cannot, Error, Result};
+use crate::files::{Files, read_limited, tidied};
 
 pub fn gradescope_bundle(assignment: &Assignment, binary: &[u8]) -> Result<Vec<u8>> {
     let programs: [(&str, &[u8]); 3] = [
@@ -21,6 +23,7 @@ pub fn gradescope_bundle(assignment: &Assignment, binary: &[u8]) -> Result<Vec<u
     ];
     let settings = [
         ("tools.txt", tools(assignment)),
+        ("requirements.txt", pip_requirements(assignment).join("\n")),
         ("reference.txt", assignment.reference.clone().unwrap_or_default()),
     ];
     let own = copy_of(assignment, &assignment.name)?
@@ -30,6 +33,7 @@ pub fn gradescope_bundle(assignment: &Assignment, binary: &[u8]) -> Result<Vec<u
         .map(|(name, text)| (name.to_owned(), text.into_bytes()))
         .into_iter()
         .chain(own)
+        .chain(installed_jars(assignment)?)
         .collect();
 
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
@@ -44,6 +48,17 @@ pub fn gradescope_bundle(assignment: &Assignment, binary: &[u8]) -> Result<Vec<u
     zip.finish().map(Cursor::into_inner).cannot("write the zip")
 }
 
+/// setup.sh puts each where it is on this machine.
+fn installed_jars(assignment: &Assignment) -> Result<Files> {
+    let jars = assignment.packages.installed_jars.iter().map(|jar| {
+        let bytes = read_limited(jar, 100_000_000).map_err(|why| {
+            Error::unreadable(jar, why).help("install it here, since the bundle carries it")
+        })?;
+        Ok((format!("installed{}", tidied(jar).display()), bytes))
+    });
+    jars.collect()
+}
+
 /// Each word that may name a tool, a line each. setup.sh installs those that it knows.
 fn tools(assignment: &Assignment) -> String {
     let recipes = assignment.programs.iter().filter_map(|program| program.recipe.as_ref());
@@ -53,7 +68,10 @@ fn tools(assignment: &Assignment) -> String {
         .chain([&assignment.build.compiler]);
     let words = commands
         .flat_map(|command| command.split(|c: char| !c.is_ascii_alphanumeric() && c != '+'));
+    let pip = pip_requirements(assignment).first().map(|_| "pip3");
     words
+        .chain(pip)
+        .chain(system_packages(assignment))
         .filter(|word| !word.is_empty())
         .collect::<BTreeSet<_>>()
         .into_iter()

@@ -6,7 +6,8 @@ chmod +x exerciser
 
 declare -A packages=([cc]=build-essential [gcc]=build-essential [c++]=build-essential
     [g++]=build-essential [make]=build-essential [clang]=clang [clang++]=clang [python3]=python3
-    [javac]=default-jdk-headless [java]=default-jdk-headless [node]=nodejs [rustc]=rustc)
+    [javac]=default-jdk-headless [java]=default-jdk-headless [node]=nodejs [rustc]=rustc
+    [pip3]=python3-pip [junit4]=junit4 [junit5]=junit5)
 missing=()
 while read -r tool; do
     if [[ -n ${packages[$tool]:-} ]] && ! command -v "$tool" >/dev/null; then
@@ -16,6 +17,13 @@ done <tools.txt
 if ((${#missing[@]} > 0)); then
     apt-get update
     DEBIAN_FRONTEND=noninteractive apt-get install -y "${missing[@]}"
+fi
+
+if [[ -s requirements.txt ]]; then
+    PIP_BREAK_SYSTEM_PACKAGES=1 python3 -m pip install --requirement requirements.txt
+fi
+if [[ -d installed ]]; then
+    (cd installed && find . -type f -exec install -D --mode 644 {} /{} \;)
 fi
 
 # An assignment that cannot be marked here should fail now, and not for each student.

@@ -1,5 +1,6 @@
 //! C, and what C++ shares with it.
 
+pub(super) mod callers;
 pub(super) mod chance;
 pub(super) mod declared;
 pub(super) mod linkage;
@@ -7,14 +8,16 @@ pub(super) mod syntax;
 
 use tree_sitter::Node;
 
+use crate::language::chance::Chance;
 use crate::language::definition::Language;
+use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main, statements};
 use crate::language::syntax::Syntax;
 use crate::text::{line_around, pattern};
 
 pub struct C;
 
-/// docs/manifest.md gives the reason for each flag.
+/// docs/c.md gives the reason for each flag.
 const BUILD: &str = r#"
 [build]
 compiler = "cc"
@@ -71,6 +74,22 @@ impl Language for C {
 
     fn has_main(&self, source: &Source) -> bool {
         defines_main(source)
+    }
+
+    fn only_defines(&self, source: &Source) -> bool {
+        !self.has_main(source)
+    }
+
+    fn linked_driver(&self) -> Option<LinkedDriver> {
+        Some(callers::driver())
+    }
+
+    fn callers(&self, source: &Source, all: &[&Source]) -> Vec<Caller> {
+        callers::callers(source, all)
+    }
+
+    fn chance(&self, source: &Source) -> Option<Chance> {
+        Some(chance::chance_in_source(source))
     }
 
     fn unsteady_words(&self) -> &'static [&'static str] {

@@ -1,11 +1,16 @@
 //! C++.
 
+mod callers;
 mod syntax;
 
 use crate::language::c::{self, C};
+use crate::language::chance::Chance;
 use crate::language::definition::Language;
+use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait};
 use crate::language::syntax::Syntax;
+use crate::language::trace::Trace;
+use crate::text::pattern;
 
 pub struct Cpp;
 
@@ -59,6 +64,46 @@ impl Language for Cpp {
 
     fn has_main(&self, source: &Source) -> bool {
         C.has_main(source)
+    }
+
+    fn only_defines(&self, source: &Source) -> bool {
+        !self.has_main(source)
+    }
+
+    fn linked_driver(&self) -> Option<LinkedDriver> {
+        Some(callers::driver())
+    }
+
+    fn callers(&self, source: &Source, all: &[&Source]) -> Vec<Caller> {
+        callers::callers(source, all)
+    }
+
+    fn chance(&self, source: &Source) -> Option<Chance> {
+        C.chance(source)
+    }
+
+    /// The first is GCC's library's, and the second Clang's.
+    fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
+        let report = pattern!(
+            r"terminate called after throwing an instance of '(.*)'\n|libc\+\+abi: terminating .* exception of type (.*)\n"
+        );
+        let found = report.captures(output)?;
+        let headline = found.get(1).or(found.get(2)).map(|class| class.as_str());
+        Some(Trace { start: found.get_match().start(), headline, frames: Vec::new() })
+    }
+
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        &[
+            (
+                "^std::out_of_range",
+                "an index or a number is out of range, as in at(), substr() or stoi()",
+            ),
+            ("^std::invalid_argument: sto", "it turns text that is not a number into one"),
+            (
+                "^std::(?:bad_alloc|bad_array_new_length|length_error)",
+                "it asks for a size that is negative or far too large",
+            ),
+        ]
     }
 
     fn unsteady_words(&self) -> &'static [&'static str] {

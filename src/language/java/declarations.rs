@@ -60,6 +60,14 @@ pub fn mains(source: &Source) -> Vec<Node<'_>> {
     methods
 }
 
+/// Whether one of [`mains`] will do for every version of Java.
+pub fn is_usual_main(main: Node<'_>) -> bool {
+    let parameters = main.child_by_field_name("parameters").map(statements).unwrap_or_default();
+    let is_array = matches!(parameters[..], [only] if only.kind() == "spread_parameter"
+        || children(only).iter().any(|part| matches!(part.kind(), "array_type" | "dimensions")));
+    has_modifier(main, "public") && has_modifier(main, "static") && is_array
+}
+
 fn is_main(source: &Source, method: Node<'_>) -> bool {
     let parameters = method.child_by_field_name("parameters").map(statements).unwrap_or_default();
     let takes_arguments = match parameters[..] {

@@ -2,6 +2,10 @@
 //! their way to us, so it is the declarations that count.
 
 mod declarations;
+mod drivers;
+mod pin;
+mod stack_trace;
+mod suite;
 mod syntax;
 
 use std::borrow::Cow;
@@ -9,13 +13,18 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use self::declarations::{
-    classes_with_main, has_or_inherits_main, in_package, mains, stem, top_level_types,
+    classes_with_main, has_or_inherits_main, in_package, is_usual_main, mains, stem,
+    top_level_types,
 };
+use crate::language::chance::Chance;
 use crate::language::definition::{
-    Language, ProgramName, Runtime, Trace, captured, command_lines, shell_word,
+    Language, PackageSource, ProgramName, Runtime, captured, command_lines, shell_word,
 };
+use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
 use crate::language::syntax::Syntax;
+use crate::language::testing::Testing;
+use crate::language::trace::Trace;
 use crate::text::{from_saved, pattern};
 
 pub struct Java;
@@ -103,6 +112,43 @@ impl Language for Java {
         })
     }
 
+    fn doubt_of_start(&self, all: &[&Source]) -> Option<&'static str> {
+        let has_usual = all.iter().any(|source| mains(source).into_iter().any(is_usual_main));
+        (!has_usual).then_some("it needs a method `public static void main(String[] args)`")
+    }
+
+    fn refuses_to_start(&self, output: &str) -> bool {
+        pattern!(r"(?m)^(?:Error: Main method|error: (?:can't find|'main') )").is_match(output)
+    }
+
+    fn only_defines(&self, source: &Source) -> bool {
+        !self.has_main(source)
+    }
+
+    fn driver_tools(&self) -> Option<(Option<&'static str>, &'static str)> {
+        Some((Some("javac"), "java"))
+    }
+
+    fn call_driver(&self, roots: &[Root<'_>]) -> Option<Driver> {
+        Some(drivers::for_calls(roots))
+    }
+
+    fn testing(&self) -> Option<&'static dyn Testing> {
+        Some(&suite::JavaTesting)
+    }
+
+    fn packages(&self) -> Option<PackageSource> {
+        Some(PackageSource::Jars)
+    }
+
+    fn chance(&self, source: &Source) -> Option<Chance> {
+        Some(pin::chance(source))
+    }
+
+    fn with_pin(&self, source: &Source, number: usize) -> Option<String> {
+        pin::rewritten(source, number)
+    }
+
     fn runtime(&self) -> Option<Runtime> {
         Some(Runtime {
             program: "java",
@@ -150,9 +196,11 @@ impl Language for Java {
     }
 
     fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
-        let start = output.find("Exception in thread \"")?;
-        let first_line = output[start..].lines().next();
-        Some(Trace { start, headline: first_line.and_then(|line| line.rsplit("\" ").next()) })
+        stack_trace::find(output)
+    }
+
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        stack_trace::MEANINGS
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

@@ -1,14 +1,19 @@
 //! Python.
 
 mod names;
+mod start;
+mod suite;
 mod syntax;
+mod traceback;
 
 use self::names::Import;
-use crate::language::definition::{
-    Language, Trace, captured, command_lines, shell_word, unindented_lines,
-};
+use crate::language::chance::Chance;
+use crate::language::definition::{Language, PackageSource, captured, command_lines, shell_word};
+use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, statements};
 use crate::language::syntax::Syntax;
+use crate::language::testing::Testing;
+use crate::language::trace::Trace;
 use crate::text::pattern;
 
 pub struct Python;
@@ -45,15 +50,78 @@ impl Language for Python {
     }
 
     fn is_run_by(&self, program: &str) -> bool {
-        program.starts_with("python")
+        program.starts_with("python") && !program.ends_with(".py")
     }
 
     fn imports(&self, source: &Source) -> Vec<String> {
         names::imports(source).iter().flat_map(Import::files).collect()
     }
 
+    fn certain_imports(&self, source: &Source) -> Vec<String> {
+        names::imports(source).iter().filter(|it| it.is_certain).flat_map(Import::files).collect()
+    }
+
     fn is_script(&self) -> bool {
         true
+    }
+
+    fn does_nothing(&self, source: &Source) -> bool {
+        start::does_nothing(source)
+    }
+
+    fn syntax_check(&self) -> Option<&'static [&'static str]> {
+        Some(&["-I", "-S", "-W", "ignore", "-c", include_str!("check_syntax.py")])
+    }
+
+    fn only_defines(&self, source: &Source) -> bool {
+        start::only_defines(source)
+    }
+
+    fn unguarded_input(&self, source: &Source) -> Option<usize> {
+        start::unguarded_input(source)
+    }
+
+    fn driver_tools(&self) -> Option<(Option<&'static str>, &'static str)> {
+        Some((None, "python3"))
+    }
+
+    fn call_driver(&self, roots: &[Root<'_>]) -> Option<Driver> {
+        const DRIVER: &str = ".exerciser/call_driver.py";
+        let files = roots.iter().map(|root| {
+            format!("{}:{}", root.name, start::unguarded_input(root.source).unwrap_or(0))
+        });
+        Some(Driver {
+            files: vec![(DRIVER, include_str!("call_driver.py"))],
+            build: None,
+            arguments: ["-B", DRIVER].map(String::from).into_iter().chain(files).collect(),
+        })
+    }
+
+    fn testing(&self) -> Option<&'static dyn Testing> {
+        Some(&suite::PythonTesting)
+    }
+
+    fn packages(&self) -> Option<PackageSource> {
+        Some(PackageSource::Pip { check: include_str!("check_packages.py") })
+    }
+
+    fn chance(&self, source: &Source) -> Option<Chance> {
+        let imports = names::imports(source);
+        let modules: Vec<_> = imports.iter().filter_map(|it| it.path.split('.').next()).collect();
+        let tokens: Vec<_> = source.tokens().iter().map(|token| token.text).collect();
+        let has_own_generator = modules.contains(&"numpy") && tokens.contains(&"random");
+        Some(Chance {
+            from_library: modules.contains(&"random"),
+            from_entropy: has_own_generator
+                || ["secrets", "SystemRandom", "urandom", "uuid4"]
+                    .iter()
+                    .any(|it| tokens.contains(it)),
+            reads_clock: modules.contains(&"time") || modules.contains(&"datetime"),
+        })
+    }
+
+    fn pin_module(&self) -> Option<(&'static str, &'static str)> {
+        Some(("sitecustomize.py", include_str!("sitecustomize.py")))
     }
 
     fn search_path(&self) -> Option<&'static str> {
@@ -86,11 +154,11 @@ impl Language for Python {
     }
 
     fn find_trace<'a>(&self, output: &'a str) -> Option<Trace<'a>> {
-        let opening = pattern!(
-            r#"Traceback \(most recent call last\):\n  File|(?m:^)  File "[^\n]*", line [0-9]+\n(?: [^\n]*\n)*(?:Syntax|Indentation|Tab)Error"#
-        );
-        let start = opening.find(output)?.start();
-        Some(Trace { start, headline: unindented_lines(&output[start..]).next_back() })
+        traceback::find(output)
+    }
+
+    fn meanings(&self) -> &'static [(&'static str, &'static str)] {
+        traceback::MEANINGS
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

@@ -1,0 +1,35 @@
+//! What would make a recorded case of calls test less than it seems to.
+
+use crate::dialogue::{Input, Recording, Reply, reply_tokens};
+use crate::text::{decode, quote};
+
+/// A case that expected a refusal would pass a student who lacks the function.
+pub fn refused_call(run: &Recording) -> Option<String> {
+    first_reply(run, |line, reply| {
+        let Reply::Refused(why) = reply else { return None };
+        Some(format!("The reference could not carry out {}: {why}.", quote(line)))
+    })
+}
+
+pub fn bare_object(run: &Recording) -> Option<String> {
+    first_reply(run, |line, reply| {
+        let Reply::Returned { value, .. } = reply else { return None };
+        let tokens: Vec<_> = reply_tokens(value).map(|token| token.as_str()).collect();
+        let class = tokens.windows(3).find(|it| it[0] == "<" && it[2] == ">")?[1];
+        Some(format!(
+            "Any {class} passes as the value of {}. To test what it holds, keep it in a variable and call its methods.",
+            quote(line)
+        ))
+    })
+}
+
+/// The first thing that `remark` has to say of a typed line and its reply.
+fn first_reply(
+    run: &Recording,
+    remark: impl Fn(&str, Reply<'_>) -> Option<String>,
+) -> Option<String> {
+    run.exchanges.iter().find_map(|exchange| {
+        let Some(Input::Line(line)) = &exchange.typed else { return None };
+        remark(&decode(line), Reply::ending(&decode(&exchange.stdout))?.1)
+    })
+}

@@ -1,0 +1,148 @@
+//! Building a Python or Java program whose functions the course calls, or runs its own tests on.
+
+use std::time::Duration;
+
+use super::executable::{Built, DriverKind, Executable, NotBuilt};
+use super::setting::Setting;
+use super::start::{syntax_error, with_certain_imports};
+use crate::assignment::{Recipe, Suite};
+use crate::error::{Error, Result};
+use crate::files::file_name;
+use crate::language::{Driver, Gaps, Mending, Root};
+use crate::submission::{SourceFile, Sources};
+use crate::sys::{Launcher, ReadAccess};
+
+/// A compiler reports only so many errors at once, and some only once others are mended.
+const MOST_TRIES: usize = 6;
+/// Processor time for a test framework to start, which is not the student's to answer for.
+const FRAMEWORK_START_UP: Duration = Duration::from_secs(2);
+
+pub fn for_calls(setting: Setting<'_>, sources: &Sources, launcher: &Launcher) -> Result<Built> {
+    let all = setting.with_provided_files(sources);
+    let driver = setting.program.language.and_then(|language| language.call_driver(&roots(&all)));
+    let driver = driver.ok_or_else(|| Error::harness("this language has no call driver"))?;
+    build(setting, all, driver, DriverKind::Calls, launcher)
+}
+
+/// A test that does not compile with the student's code fails alone.
+pub fn for_tests(
+    setting: Setting<'_>,
+    suite: &Suite,
+    sources: &Sources,
+    launcher: &Launcher,
+) -> Result<Built> {
+    let all = with_companions(setting, suite, sources);
+    let mut text = first_text(suite, &all);
+    for _ in 0..MOST_TRIES {
+        let file = suite_file(setting, suite, &text);
+        let source = file.parsed.as_ref().map_or(&suite.parsed.source, |parsed| &parsed.source);
+        let root = Root { name: &file.name, wanted: &suite.file.path, source };
+        let mut with_suite = all.clone();
+        with_suite.files.retain(|other| other.name != file.name);
+        with_suite.files.push(file.clone());
+        let driver = suite.testing.driver(&root, &roots(&all));
+        let errors = match build(setting, with_suite, driver, DriverKind::Tests, launcher)? {
+            Ok(executable) => return Ok(Ok(keeping_tests_apart(executable, suite, &file.name))),
+            Err(NotBuilt::Rejected(errors)) => errors,
+            Err(why) => return Ok(Err(why)),
+        };
+        match suite.testing.mend(&root, &errors) {
+            Mending::TryAgain(mended) => text = mended.into(),
+            Mending::Rejected(errors) => return Ok(Err(NotBuilt::Rejected(errors))),
+            Mending::DriverBroken(why) => {
+                return Err(Error::harness(format!(
+                    "the tests cannot be run with these jars: {why}"
+                ))
+                .help(
+                    "list all of JUnit under [packages], as in junit-platform-console-standalone",
+                ));
+            }
+        }
+    }
+    Ok(Err(NotBuilt::Rejected("error: the tests do not compile with your code\n".to_owned())))
+}
+
+fn roots(all: &Sources) -> Vec<Root<'_>> {
+    let roots = all.files.iter().filter_map(|file| {
+        Some(Root {
+            name: &file.name,
+            wanted: file.wanted.as_ref()?,
+            source: &file.parsed.as_ref()?.source,
+        })
+    });
+    roots.collect()
+}
+
+/// A student's file that the framework would read unasked could change any test's result.
+fn with_companions(setting: Setting<'_>, suite: &Suite, sources: &Sources) -> Sources {
+    let mut own = sources.clone();
+    own.files.retain(|file| !suite.testing.companions().contains(&&*file_name(file.name.as_ref())));
+    let mut all = setting.with_provided_files(&own);
+    // `provided` may hold the suite too, with its hidden tests.
+    all.files.retain(|file| file.path.is_some() || file.bytes != suite.file.bytes);
+    all.files
+        .extend(suite.companions.iter().map(|file| SourceFile::plain(&file.name, &file.bytes)));
+    all
+}
+
+fn first_text(suite: &Suite, all: &Sources) -> Vec<u8> {
+    if suite.testing.runs_from_source() {
+        return suite.with_only(|test| suite.public.contains(&test.id()), Gaps::BlankLines);
+    }
+    // The course's other classes could not follow the suite to the student's package.
+    let stands_alone = all.files.iter().all(|file| file.path.is_some() || file.parsed.is_none());
+    let first = roots(all).into_iter().next().filter(|_| stands_alone);
+    let adapted = first.and_then(|first| suite.testing.adapted(&suite.parsed.source, first.source));
+    adapted.map_or_else(|| suite.file.bytes.clone(), String::into_bytes)
+}
+
+fn suite_file(setting: Setting<'_>, suite: &Suite, text: &[u8]) -> SourceFile {
+    let mut file = SourceFile::new(&suite.file.path, text, None, setting.cache);
+    let required =
+        file.parsed.as_ref().and_then(|it| it.language.required_path(&it.source, &file.name));
+    file.name = required.unwrap_or(file.name);
+    file
+}
+
+/// The student's code runs beside the suite, and a public test's output is shown to them.
+fn keeping_tests_apart(mut executable: Executable, suite: &Suite, name: &str) -> Executable {
+    if suite.testing.runs_from_source() {
+        executable
+            .build_outputs
+            .push((".exerciser/whole-suite".to_owned(), suite.file.bytes.clone()));
+    } else {
+        executable.build_outputs.retain(|(other, _)| other != name);
+    }
+    executable.summary.warnings.clear();
+    executable.start_up += FRAMEWORK_START_UP;
+    executable
+}
+
+fn build(
+    setting: Setting<'_>,
+    mut all: Sources,
+    driver: Driver,
+    kind: DriverKind,
+    launcher: &Launcher,
+) -> Result<Built> {
+    let interpreter = setting.program.interpreter().unwrap_or_default();
+    let Driver { files, build, arguments } = driver;
+    all.files.extend(files.iter().map(|(name, text)| SourceFile::plain(name, text.as_bytes())));
+    let run = [interpreter.to_owned()].into_iter().chain(arguments).collect();
+    let recipe = Recipe { build, run, ..Recipe::default() };
+    let mut executable =
+        match setting.follow(recipe, all.clone(), ReadAccess::default(), launcher)? {
+            Ok(executable) => executable,
+            Err(why) => return Ok(Err(why)),
+        };
+    executable.summary.driver = Some(kind);
+    // A test may import only some of several files, and then a slip in another is not its concern.
+    let mut modules: Vec<_> =
+        all.files.iter().filter(|it| it.wanted.is_some() && it.parsed.is_some()).collect();
+    if kind == DriverKind::Tests && modules.len() > 1 {
+        modules.clear();
+    }
+    let modules = with_certain_imports(&all, modules);
+    Ok(syntax_error(interpreter, &modules, false, &executable, launcher)?
+        .map_or(Ok(executable), Err))
+}

@@ -1,0 +1,182 @@
+//! Finding an assignment's pip packages, its jars and its test frameworks on this machine.
+
+use std::collections::BTreeSet;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+
+use super::command::find_tool;
+use super::compiler::run_tool;
+use crate::assignment::{Assignment, Program, Recipe};
+use crate::error::{Error, Result};
+use crate::files::file_name;
+use crate::language::{Framework, PackageSource};
+use crate::submission::{SourceFile, Sources};
+use crate::sys::{Launcher, ReadAccess, Tool};
+
+/// Where Debian and Ubuntu install jars.
+const SYSTEM_JARS: &str = "/usr/share/java";
+const JUNIT4: &str = "junit4 hamcrest";
+const JUNIT5: &str = "junit-jupiter-api junit-jupiter-engine junit-jupiter-params junit-platform-commons \
+    junit-platform-engine junit-platform-launcher opentest4j apiguardian-api univocity-parsers";
+
+/// Something that an assignment needs, and how this machine stands with it.
+pub struct Need {
+    pub name: String,
+    /// Its version or its place, or else what is wrong.
+    pub found: std::result::Result<String, String>,
+    pub remedy: String,
+}
+
+/// A package that is lacking is the machine's fault, so nothing is marked.
+pub fn check_needs(needs: Vec<Need>) -> Result<()> {
+    for Need { name, found, remedy } in needs {
+        found.map_err(|lack| {
+            Error::harness(format!("this assignment needs {name}: {lack}")).help(remedy)
+        })?;
+    }
+    Ok(())
+}
+
+pub fn needs(assignment: &Assignment, launcher: &Launcher) -> Result<Vec<Need>> {
+    let mut needs = pip_needs(assignment, launcher)?;
+    for jar in &assignment.packages.own_jars {
+        let is_jar = jar.bytes.starts_with(b"PK") || !jar.name.ends_with(".jar");
+        needs.push(Need {
+            name: jar.name.clone(),
+            found: if is_jar {
+                Ok(assignment.folder.show(&jar.path))
+            } else {
+                Err("this file is not a jar".to_owned())
+            },
+            remedy: "download it again".to_owned(),
+        });
+    }
+    for jar in &assignment.packages.installed_jars {
+        let remedy =
+            "install it, or put it in the assignment's folder and name it there".to_owned();
+        needs.push(Need {
+            name: file_name(jar),
+            found: all_present(std::slice::from_ref(jar)),
+            remedy,
+        });
+    }
+    for package in system_packages(assignment) {
+        let remedy = format!(
+            "install it (Debian or Ubuntu: apt install {package}), or list its jars under [packages]"
+        );
+        needs.push(Need {
+            name: package.to_owned(),
+            found: all_present(&system_jars(package)),
+            remedy,
+        });
+    }
+    Ok(needs)
+}
+
+fn all_present(jars: &[PathBuf]) -> std::result::Result<String, String> {
+    match jars.iter().find(|jar| !jar.is_file()) {
+        Some(absent) => Err(format!("there is no {}", absent.display())),
+        None => Ok(jars[0].display().to_string()),
+    }
+}
+
+/// Those that the manifest declares, and pytest if a suite needs it.
+pub fn pip_requirements(assignment: &Assignment) -> Vec<String> {
+    let mut all = assignment.packages.pip.clone();
+    let mut suites = assignment.programs.iter().filter_map(Program::suite);
+    if suites.any(|suite| suite.framework() == Framework::Pytest)
+        && !all.iter().any(|it| it == "pytest")
+    {
+        all.push("pytest".to_owned());
+    }
+    all
+}
+
+/// They are looked for in the sandbox, where a user's own `pip install --user` is out of sight.
+fn pip_needs(assignment: &Assignment, launcher: &Launcher) -> Result<Vec<Need>> {
+    let requirements = pip_requirements(assignment);
+    let asker =
+        assignment.programs.iter().find_map(|program| match program.language?.packages()? {
+            PackageSource::Pip { check } => Some((program.interpreter()?, check)),
+            PackageSource::Jars => None,
+        });
+    let Some((interpreter, check)) = asker.filter(|_| !requirements.is_empty()) else {
+        return Ok(Vec::new());
+    };
+    let tool = Tool::at(&find_tool(interpreter)?);
+    let arguments = ["-c", check].into_iter().chain(requirements.iter().map(String::as_str));
+    let command: Vec<_> =
+        [tool.path.clone().into()].into_iter().chain(arguments.map(OsString::from)).collect();
+    let (_, said) = run_tool(&command, &tool.access, launcher.new_folder()?.path(), launcher)?;
+    let mut answers = said.lines();
+    let needs = requirements.into_iter().map(|name| Need {
+        found: match answers.next().and_then(|answer| answer.split_once(' ')) {
+            Some(("present", version)) => Ok(version.to_owned()),
+            Some(("other", version)) => {
+                Err(format!("{} has version {version}", tool.path.display()))
+            }
+            _ => Err(format!("it is not installed for {}", tool.path.display())),
+        },
+        remedy: format!(
+            "{interpreter} -m pip install '{name}', in a virtual environment or for all users"
+        ),
+        name,
+    });
+    Ok(needs.collect())
+}
+
+/// Debian's names for the versions of JUnit that its suites need, where it brings no jar of its own.
+pub fn system_packages(assignment: &Assignment) -> BTreeSet<&'static str> {
+    assignment.programs.iter().filter_map(|program| system_package(program, assignment)).collect()
+}
+
+fn system_package(program: &Program, assignment: &Assignment) -> Option<&'static str> {
+    let (package, sign) = match program.suite()?.framework() {
+        Framework::Junit4 => ("junit4", "junit"),
+        Framework::Junit5 => ("junit5", "junit-platform"),
+        Framework::Unittest | Framework::Pytest => return None,
+    };
+    let packages = &assignment.packages;
+    let own =
+        packages.own_jars.iter().chain(&program.provided).map(|jar| file_name(jar.name.as_ref()));
+    let mut names = own.chain(packages.installed_jars.iter().map(|jar| file_name(jar)));
+    (!names.any(|name| name.starts_with(sign) && name.ends_with(".jar"))).then_some(package)
+}
+
+fn system_jars(package: &str) -> Vec<PathBuf> {
+    let names = if package == "junit4" { JUNIT4 } else { JUNIT5 };
+    names
+        .split_whitespace()
+        .map(|name| Path::new(SYSTEM_JARS).join(format!("{name}.jar")))
+        .collect()
+}
+
+/// Puts the jars on a Java program's class path. They come before the student's classes, which so
+/// cannot take the place of the framework's.
+pub(super) fn add_jars(
+    program: &Program,
+    assignment: &Assignment,
+    recipe: &mut Recipe,
+    all: &mut Sources,
+    access: &mut ReadAccess,
+) {
+    let language = program.language.filter(|it| matches!(it.packages(), Some(PackageSource::Jars)));
+    let Some(variable) = language.and_then(|language| language.search_path()) else { return };
+    let own = assignment.packages.own_jars.iter().filter(|jar| jar.name.ends_with(".jar"));
+    let own: Vec<_> = own
+        .map(|jar| SourceFile::plain(&format!(".exerciser/jars/{}", jar.name), &jar.bytes))
+        .collect();
+    let provided =
+        program.provided.iter().filter(|it| program.is_library() && it.name.ends_with(".jar"));
+    let mut installed = assignment.packages.installed_jars.clone();
+    installed.extend(system_package(program, assignment).into_iter().flat_map(system_jars));
+
+    let mut paths: Vec<_> =
+        own.iter().map(|jar| jar.name.clone()).chain(provided.map(|it| it.name.clone())).collect();
+    paths.extend(installed.iter().map(|jar| jar.display().to_string()));
+    if !paths.is_empty() {
+        recipe.variables.push((variable.to_owned(), paths.join(":") + ":."));
+    }
+    all.files.extend(own);
+    access.readable.extend(installed);
+}

@@ -1,0 +1,208 @@
+"""Carries out each typed line as a call, and prints what came of it.
+
+Each argument is FILE:LINE. From that line on, only the file's definitions are loaded, since the
+rest would read input. A line of 0 loads it all. docs/calls.md gives the form of a reply.
+"""
+
+# Running what is typed, and reporting whatever it raises, is the whole job.
+# ruff: noqa: S102, BLE001
+
+import ast
+import builtins
+import contextlib
+import enum
+import io
+import itertools
+import json
+import os
+import re
+import sys
+import traceback
+import types
+from collections.abc import Iterator, MappingView
+from typing import Any
+
+# The harness turns this character into a line break, where the call has left a line unfinished.
+REPLY = "\x1e=> "
+DEEPEST = 50
+MOST_GENERATED = 1000
+DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
+
+Names = dict[str, Any]
+
+
+def quoted(text: str) -> str:
+    return json.dumps(text, ensure_ascii=False)
+
+
+def is_students(kind: type) -> bool:
+    file = getattr(sys.modules.get(kind.__module__), "__file__", None) or ""
+    return file.startswith(os.getcwd())
+
+
+def show(value: Any, depth: int = 0) -> str:
+    """Equal values of one type are shown alike, so a set's items and a dictionary's are sorted."""
+
+    def each(items: Any) -> list[str]:
+        return [show(item, depth + 1) for item in items]
+
+    kind = type(value)
+    if depth > DEEPEST:
+        return "..."
+    if isinstance(value, enum.Enum):
+        return f"{kind.__name__}.{value.name}"
+    if isinstance(value, str):
+        return quoted(value)
+    if isinstance(value, list):
+        return f"[{', '.join(each(value))}]"
+    if isinstance(value, tuple):
+        return f"({', '.join(each(value))}{',' if len(value) == 1 else ''})"
+    if isinstance(value, (set, frozenset)):
+        return f"{{{', '.join(sorted(each(value)))}}}" if value else "set()"
+    if isinstance(value, dict):
+        pairs = sorted(zip(each(value), each(value.values())))
+        return f"{{{', '.join(f'{key}: {item}' for key, item in pairs)}}}"
+    if is_students(kind):
+        has_text = any(getattr(kind, name) is not getattr(object, name) for name in ("__str__", "__repr__"))
+        return f"<{kind.__name__} {quoted(str(value))}>" if has_text else f"<{kind.__name__}>"
+    if isinstance(value, (Iterator, MappingView, range)):
+        return f"iterable [{', '.join(each(itertools.islice(value, MOST_GENERATED)))}]"  # type: ignore[arg-type]
+    if kind.__module__ == "numpy":
+        return show(value.tolist(), depth + 1)
+    text = repr(value)
+    return f"<{kind.__name__}>" if " at 0x" in text else " ".join(text.split())
+
+
+def evaluate(expression: ast.expr, names: Names) -> Any:
+    return eval(compile(ast.Expression(expression), "<typed>", "eval"), names)
+
+
+def call(typed: ast.Call, names: Names) -> str:
+    function = evaluate(typed.func, names)
+    arguments = evaluate(ast.copy_location(ast.List(typed.args, ast.Load()), typed), names)
+    keywords: Names = {}
+    for keyword in typed.keywords:
+        value = evaluate(keyword.value, names)
+        keywords.update({keyword.arg: value} if keyword.arg else value)
+    given = [*enumerate(arguments, 1), *keywords.items()]
+    before = [(name, value, show(value)) for name, value in given if isinstance(value, (list, dict, set))]
+    reply = show(function(*arguments, **keywords))
+    for name, value, shown in before:
+        if show(value) != shown:
+            reply += f"; argument {name} is now {show(value)}"
+    return reply
+
+
+def carry_out(line: str, names: Names) -> str:
+    module = ast.parse(line, "<typed>")
+    last = module.body[-1] if module.body else None
+    if not isinstance(last, ast.Expr):
+        exec(compile(module, "<typed>", "exec"), names)
+        return "nothing"
+    exec(compile(ast.Module(module.body[:-1], []), "<typed>", "exec"), names)
+    return call(last.value, names) if isinstance(last.value, ast.Call) else show(evaluate(last.value, names))
+
+
+def refusal(error: BaseException) -> str:
+    """Why the line could not be carried out, if it never reached the student's code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if any(frame.filename not in (__file__, "<typed>") for frame in frames if not isinstance(error, SyntaxError)):
+        return ""
+    if isinstance(error, SyntaxError):
+        return "this line is not Python" if error.filename == "<typed>" else ""
+    missing = re.search(r"name '(\w+)' is not defined|has no attribute '(\w+)'", str(error))
+    if missing:
+        return f"there is nothing called {missing[1] or missing[2]}"
+    is_mismatch = isinstance(error, TypeError) and re.search(r"\(\) (takes|missing|got) ", str(error))
+    return str(error) if is_mismatch else ""
+
+
+def describe(error: BaseException) -> str:
+    """An exception of the student's own also counts as those that it is derived from."""
+    names = []
+    for kind in type(error).__mro__:
+        names.append(kind.__name__)
+        if not is_students(kind):
+            break
+    bases = f" ({', '.join(names[1:])})" if names[1:] else ""
+    message = quoted(str(error))[1:-1]
+    return f"raises {names[0]}{bases}{': ' if message else ''}{message}"
+
+
+def reply_to(line: str, names: Names) -> str:
+    try:
+        return carry_out(line, names)
+    except BaseException as error:
+        why = refusal(error)
+        if why:
+            return f"error: {why}"
+        traceback.print_exc()
+        return describe(error)
+
+
+def is_definition(statement: ast.stmt) -> bool:
+    if isinstance(statement, (ast.Assign, ast.AnnAssign)):
+        parts = ast.walk(statement.value) if statement.value else iter([])
+        return not any(isinstance(part, (ast.Call, ast.Name)) for part in parts)
+    return isinstance(statement, DEFINITIONS)
+
+
+def load(path: str, first_set_aside: int) -> types.ModuleType:
+    name = path.removesuffix(".py").replace("/", ".")
+    if name in sys.modules and getattr(sys.modules[name], "__file__", "") == os.path.abspath(path):
+        return sys.modules[name]
+    module = sys.modules[name] = types.ModuleType(name)
+    module.__file__ = os.path.abspath(path)
+    module.__package__ = name.rpartition(".")[0]
+    with open(path, "rb") as file:
+        tree = ast.parse(file.read(), path)
+    if first_set_aside:
+        tree.body = [it for it in tree.body if it.lineno < first_set_aside or is_definition(it)]
+    exec(compile(tree, module.__file__, "exec"), vars(module))
+    return module
+
+
+@contextlib.contextmanager
+def unseen_and_unheard() -> Iterator[None]:
+    """What a file prints as it is loaded is its own trial of itself, and no part of any call."""
+    screen = os.dup(1)
+    keyboard = sys.stdin
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    builtins.input = lambda prompt="": read_line(io.StringIO(), prompt)
+    try:
+        yield
+    finally:
+        sys.stdout.flush()
+        os.dup2(screen, 1)
+        builtins.input = lambda prompt="": read_line(keyboard, prompt)
+
+
+def read_line(keyboard: Any, prompt: object) -> str:
+    """As input(), which would write its prompt to stderr on a terminal."""
+    print(prompt, end="", flush=True)
+    line: str = keyboard.readline()
+    if not line:
+        raise EOFError("EOF when reading a line")
+    return line.removesuffix("\n")
+
+
+def main() -> None:
+    files = [argument.rsplit(":", 1) for argument in sys.argv[1:]]
+    sys.argv[:] = [files[0][0]]
+    sys.path[0:1] = [os.path.abspath(os.path.dirname(files[0][0])), os.getcwd()]
+    keyboard = sys.stdin
+    screen = sys.stdout
+    names: Names = {}
+    with unseen_and_unheard():
+        # The first file's names come last, and so count.
+        for path, line in reversed(files):
+            module = load(path, int(line))
+            names.setdefault(module.__name__.rpartition(".")[2], module)
+            names.update({name: value for name, value in vars(module).items() if not name.startswith("__")})
+    for typed in iter(keyboard.readline, ""):
+        if typed.strip():
+            reply = reply_to(typed.strip(), names)
+            print(REPLY + reply.encode(errors="backslashreplace").decode(), file=screen, flush=True)
+
+
+main()
