@@ -51,6 +51,19 @@ pub fn have(program: &str) -> bool {
     found || skip(&format!("{program} is not installed"))
 }
 
+pub fn have_pytest() -> bool {
+    Command::new("python3").args(["-s", "-c", "import pytest"]).ok().is_ok()
+        || skip("pytest is not installed")
+}
+
+/// Both versions, as Debian installs them.
+pub fn have_junit() -> bool {
+    let jars = ["junit4.jar", "junit-platform-launcher.jar"];
+    have("javac")
+        && (jars.iter().all(|jar| Path::new("/usr/share/java").join(jar).exists())
+            || skip("JUnit is not installed"))
+}
+
 /// Always `false`. It writes past the test harness, which would hide a `println!`.
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("EXERCISER_SKIP_NOTHING").is_none(), "cannot skip: {why}");

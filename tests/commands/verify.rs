@@ -1,3 +1,4 @@
+use predicates::prelude::*;
 use predicates::str::{contains, starts_with};
 
 use crate::support::*;
@@ -96,12 +97,16 @@ fn a_reference_that_is_absent_or_does_not_compile_is_the_assignments_fault() {
 
 #[test]
 fn the_example_assignments_give_their_samples_the_marks_that_they_state() {
-    for name in ["scores", "circle", "dice", "guess"].into_iter().filter(|_| have("python3")) {
+    let names = ["scores", "circle", "dice", "guess", "shapes", "bank"]
+        .into_iter()
+        .filter(|_| have("python3"));
+    let names = names.chain(have_pytest().then_some("words"));
+    for name in names.chain(["counter", "stack"].into_iter().filter(|_| have_junit())) {
         exerciser("verify")
             .arg(fixture("assignments").join(name))
             .assert()
             .success()
-            .stdout(contains("other checks passed"));
+            .stdout(contains("other check").and(contains(" passed.")));
     }
 }
 

@@ -1,6 +1,9 @@
+mod calls;
+mod chance;
 mod ci;
 mod crashes;
 mod dialogue;
+mod exceptions;
 mod files;
 mod hints;
 mod lab6;
@@ -22,3 +25,4 @@ mod rules;
 #[cfg(target_os = "linux")]
 mod sandbox;
 mod submissions;
+mod suites;

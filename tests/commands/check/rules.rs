@@ -113,3 +113,73 @@ fn a_students_own_function_may_share_a_name_with_the_pins() {
     desk.write("main.c", "int random(int n) { return n; }\nint main(void) { return random(4); }");
     assert_eq!(desk.check("hw").outcomes(), "pass");
 }
+
+#[test]
+fn a_rule_that_cannot_be_checked_is_skipped_and_fails_verify() {
+    if !have("python3") {
+        return;
+    }
+    let rules = "reference = 'model'\nrules = [\n\
+        { name = 'jumps', marks = 1, banned_constructs = ['goto'] },\n\
+        { name = 'loops', marks = 1, banned_constructs = ['goto', 'while'] }]";
+    let desk = Desk::with_python(rules, &["= exit"]);
+    desk.write("hw/model/main.py", "print(end='')").write("work/scratch.py", "while 1: pass");
+    let report = desk.write("work/main.py", "print(end='')").check("hw work");
+    assert_eq!(
+        (report.outcomes().as_str(), &report.json["final"]),
+        ("skipped pass pass", &false.into())
+    );
+    assert_eq!(
+        desk.write("work/main.py", "while False: pass").check("hw work").outcomes(),
+        "skipped rule pass"
+    );
+    let verified = desk.exerciser("verify hw").assert().code(1);
+    verified.stdout(predicates::str::contains("cannot be checked in Python"));
+}
+
+#[test]
+fn project6_names_the_function_that_is_wrong_whatever_conventions_the_student_chose() {
+    let model =
+        std::fs::read_to_string(fixture("assignments/project6/reference/tictactoe.c")).unwrap();
+    let from_one = [
+        ("board[row][col] = token", "board[row - 1][col - 1] = token"),
+        ("{\n    return row >= 0", "{\n    row--, col--;\n    return row >= 0"),
+        ("row - 1, col - 1", "row, col"),
+        ("rand() % SIZE", "rand() % SIZE + 1"),
+        ("row + 1, col + 1", "row, col"),
+    ];
+    let empty_is_nul = [
+        ("EMPTY '_'", "EMPTY 0\n#define S(c) ((c) ? (c) : '_')"),
+        (
+            "board[row][0], board[row][1], board[row][2]",
+            "S(board[row][0]), S(board[row][1]), S(board[row][2])",
+        ),
+    ];
+    let token_is_a_player = [
+        ("char token", "int token"),
+        ("= token;", "= token == 1 ? 'O' : 'X';"),
+        ("col, 'X')", "col, 2)"),
+        (", 'O');", ", 1);"),
+    ];
+    let edits: [(&[(&str, &str)], &str); 7] = [
+        (&from_one, ""),
+        (&empty_is_nul, ""),
+        (&token_is_a_player, ""),
+        (&[("{2, 4, 6}", "{2, 4, 7}")], "check_three_in_a_row"),
+        (&[("col < SIZE &&", "col <= SIZE &&")], "check_legal_option"),
+        (&[("board[row][col] = token", "board[col][row] = token")], "update_table"),
+        (
+            &[("SIZE * SIZE; square++) {\n        board", "8; square++) {\n        board")],
+            "clear_table",
+        ),
+    ];
+    for (changes, function) in edits {
+        let source = changes.iter().fold(model.clone(), |source, (old, new)| {
+            assert!(source.contains(old), "{old}");
+            source.replace(old, new)
+        });
+        let report = Desk::new().write("tictactoe.c", source).check("project6 --case functions");
+        assert_eq!(report.named("advice").join(" ").trim_start_matches("functions/"), function);
+        assert!(!function.is_empty() || report.named("pass").len() == 10, "{changes:?}");
+    }
+}
