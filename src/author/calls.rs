@@ -23,6 +23,19 @@ pub fn bare_object(run: &Recording) -> Option<String> {
     })
 }
 
+/// What is left of a zero after rounding depends on the order of the arithmetic.
+pub fn nearly_zero(run: &Recording) -> Option<String> {
+    first_reply(run, |line, reply| {
+        let Reply::Returned { value, .. } = reply else { return None };
+        let mut numbers = reply_tokens(value).filter_map(|it| it.as_str().parse::<f64>().ok());
+        let tiny = numbers.find(|number| *number != 0.0 && number.abs() < 1e-12)?;
+        Some(format!(
+            "{} comes to {tiny:e}. If that is zero but for rounding, right programs will differ: write 0.0 in the case.",
+            quote(line)
+        ))
+    })
+}
+
 /// The first thing that `remark` has to say of a typed line and its reply.
 fn first_reply(
     run: &Recording,

@@ -10,7 +10,7 @@ use crate::assignment::{
 };
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_limited, read_start};
-use crate::language::{self, Language, is_c_unit, is_header, is_makefile};
+use crate::language::{self, Chance, Language, is_c_unit, is_header, is_makefile};
 use crate::submission::{
     SourceFile, Sources, Submission, entry_points, parse_file, solution_files,
 };
@@ -30,13 +30,18 @@ pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     };
     solution.sources.files.retain(|file| !is_among(&file.name, &suites));
     let Solution { sources, wanted, settings } = &solution;
-    let manifest = manifest(name, wanted, settings, draws(&sources.files)) + &groups(&suites);
+    let manifest = manifest(name, wanted, settings, needs_pin(&sources.files)) + &groups(&suites);
     let copies = sources
         .files
         .iter()
         .map(|file| (format!("{REFERENCE}/{}", sources.path_in_build(file)), file.bytes.clone()));
-    let tests = suites.iter().map(|suite| (suite.file.path.clone(), suite.file.bytes.clone()));
-    Ok(copies.chain(tests).chain([(MANIFEST.to_owned(), manifest.into())]).collect())
+    let tests = suites.iter().flat_map(files_of).map(|it| (it.path.clone(), it.bytes.clone()));
+    let mut files: Files = copies.chain(tests).collect();
+    // Suites in one folder share their companions.
+    files.sort();
+    files.dedup();
+    files.push((MANIFEST.to_owned(), manifest.into()));
+    Ok(files)
 }
 
 /// Whether the files of a new assignment hold cases already.
@@ -71,7 +76,7 @@ fn started_or_called(
     let mut wanted = [vec![main.clone()], loose_c_files(&sources.files)].concat();
     let mut settings = start.language.manifest_lines(&main);
     if start.is_library && start.language.is_c_family() {
-        settings.insert_str(0, CALLS);
+        settings.insert_str(0, &format!("{CALLS}{}", offer_of_headers(&sources)));
     } else if start.is_library {
         wanted.extend_from_slice(&start.files[1..]);
         settings = CALLS.to_owned();
@@ -81,6 +86,20 @@ fn started_or_called(
 
 const CALLS: &str = "calls = true             # each typed line is a call, such as area(2, 3)\n";
 
+/// Nothing shows whether students write a library's headers or are given them.
+fn offer_of_headers(sources: &Sources) -> String {
+    let headers = sources.files.iter().filter(|file| is_header(&file.name));
+    let paths: Vec<_> =
+        headers.map(|file| format!("{REFERENCE}/{}", sources.path_in_build(file))).collect();
+    if paths.is_empty() {
+        return String::new();
+    }
+    format!(
+        "# Students must hand in the headers too. If they are yours to give:\n# provided = {}\n",
+        Value::from(paths)
+    )
+}
+
 /// A lone file is the solution, whatever its functions are called.
 fn suites_among(submission: &Submission) -> Vec<Suite> {
     let paths = submission.paths();
@@ -88,18 +107,27 @@ fn suites_among(submission: &Submission) -> Vec<Suite> {
         .iter()
         .filter(|path| paths.len() > 1 && file_name(path).to_lowercase().contains("test"));
     let suites = named_so.filter_map(|path| {
-        let own = format!("{TESTS}/{}", file_name(path));
-        Suite::of(CourseFile {
-            name: own.clone(),
-            path: own,
-            bytes: read_limited(path, 1_000_000).ok()?,
-        })
+        let mut suite = Suite::of(in_tests(path)?)?;
+        let beside = suite.testing.companions().iter().map(|name| path.with_file_name(name));
+        suite.companions = beside.filter_map(|path| in_tests(&path)).collect();
+        Some(suite)
     });
     suites.filter(|suite| !suite.tests().is_empty()).collect()
 }
 
+/// The file at `path`, as it will be in the assignment.
+fn in_tests(path: &Path) -> Option<CourseFile> {
+    let own = format!("{TESTS}/{}", file_name(path));
+    Some(CourseFile { name: own.clone(), path: own, bytes: read_limited(path, 1_000_000).ok()? })
+}
+
+fn files_of(suite: &Suite) -> impl Iterator<Item = &CourseFile> {
+    std::iter::once(&suite.file).chain(&suite.companions)
+}
+
 fn is_among(path: impl AsRef<Path>, suites: &[Suite]) -> bool {
-    suites.iter().any(|suite| file_name(suite.file.path.as_ref()) == file_name(path.as_ref()))
+    let mut files = suites.iter().flat_map(files_of);
+    files.any(|file| file_name(file.path.as_ref()) == file_name(path.as_ref()))
 }
 
 /// The file called `first`, and then those that go with it.
@@ -160,9 +188,8 @@ fn unknown_language(path: &Path) -> Error {
         .help(format!("name a source file that ends in .{} or .{last}", others.join(", .")))
 }
 
-/// Whether it takes random numbers from where the pin can reach.
-fn draws(files: &[SourceFile]) -> bool {
-    files.iter().filter_map(|file| file.parsed.as_ref()?.chance()).any(|chance| chance.from_library)
+fn needs_pin(files: &[SourceFile]) -> bool {
+    files.iter().filter_map(|file| file.parsed.as_ref()?.chance()).sum::<Chance>().needs_pin()
 }
 
 /// A C file is built with the first if it has a header of its own name. The others must be asked for.
@@ -181,10 +208,10 @@ fn brings_in(file: &SourceFile, unit: &str) -> bool {
             .is_some_and(|parsed| parsed.imports().iter().any(|name| name == unit))
 }
 
-fn manifest(name: &str, sources: &[String], settings: &str, draws: bool) -> String {
+fn manifest(name: &str, sources: &[String], settings: &str, needs_pin: bool) -> String {
     let name = Value::from(name);
     let sources = Value::from(sources.to_vec());
-    let pin = if draws {
+    let pin = if needs_pin {
         "pin_rand = true          # random numbers are the same in every run\n"
     } else {
         ""

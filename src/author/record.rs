@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::calls::{bare_object, refused_call};
+use super::calls::{bare_object, nearly_zero, refused_call};
 use super::pending;
 use super::typist::{Keyboard, Typist};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, transcript_file};
@@ -130,7 +130,7 @@ impl<'a> Recorder<'a> {
         };
         new.description.clone_from(&take.description);
         if takes_calls {
-            recorded.warnings.extend(bare_object(&run));
+            recorded.warnings.extend(bare_object(&run).into_iter().chain(nearly_zero(&run)));
         } else {
             recorded.notes.extend(note_on_floats(&new, &run, is_tolerant));
         }

@@ -35,7 +35,7 @@ pub fn advice_on(mistake: &Mistake) -> String {
             "This line has a character in another encoding. In your editor, choose Save As and UTF-8."
         }
         Mistake::NoMain => {
-            "A program starts in main. Check that yours is spelt so, and in Python that the last lines call it."
+            "A program starts in main. Check that yours is spelt so. In Java it must be `public static void main(String[] args)`, and in Python the last lines must call it, as `main()`."
         }
         Mistake::UnguardedInput => {
             "This calls input() as soon as the file is imported. Put it, and what follows it, under `if __name__ == \"__main__\":`."

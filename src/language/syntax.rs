@@ -60,7 +60,7 @@ pub trait Syntax: Sync {
         Vec::new()
     }
 
-    /// The statements outside any function that a script runs.
+    /// What is run outside any function: a script's statements, or the first values of globals.
     fn top_level_code<'a>(&self, _source: &'a Source) -> Vec<Node<'a>> {
         Vec::new()
     }

@@ -1,6 +1,6 @@
 //! A course's own file of unit tests: which tests it holds, and the same file without some of them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use tree_sitter::Node;
@@ -15,8 +15,10 @@ pub trait Testing: Sync {
     /// In the file's order, leaving out those that are marked to be skipped.
     fn tests<'a>(&self, source: &'a Source) -> Vec<Test<'a>>;
 
-    /// The classes, functions and constants that serve only whatever names them.
-    fn helpers<'a>(&self, source: &'a Source) -> Vec<(&'a str, Node<'a>)>;
+    /// The tests, and the classes of tests, that are marked to be skipped.
+    fn skipped<'a>(&self, source: &'a Source) -> Vec<Node<'a>>;
+
+    fn helpers<'a>(&self, source: &'a Source) -> Vec<Helper<'a>>;
 
     /// What stands in a block that has lost all of its statements.
     fn empty_block(&self) -> &'static str {
@@ -83,6 +85,13 @@ impl Test<'_> {
     }
 }
 
+/// A class, a function or a statement that serves only whatever uses one of its names.
+pub struct Helper<'a> {
+    /// Those that it defines, or whose values it changes.
+    pub names: Vec<&'a str>,
+    pub node: Node<'a>,
+}
+
 /// What takes the place of each part that is left out.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Gaps {
@@ -100,17 +109,16 @@ pub fn with_only(
     gaps: Gaps,
 ) -> String {
     let (kept, left_out): (Vec<_>, Vec<_>) = testing.tests(source).into_iter().partition(keeps);
+    let holds_no_kept = |node| kept.iter().all(|test| !holds(node, test.node));
     let mut removed: Vec<_> = left_out.iter().map(|test| test.node).collect();
-    removed.retain(|&node| kept.iter().all(|test| test.node != node));
+    removed.extend(testing.skipped(source));
+    removed.retain(|&node| holds_no_kept(node));
     let kept_classes: BTreeSet<_> = kept.iter().flat_map(|test| &test.classes).collect();
     let mut helpers = testing.helpers(source);
-    helpers.retain(|(name, node)| {
-        !kept_classes.contains(name) && kept.iter().all(|test| !holds(*node, test.node))
+    helpers.retain(|it| {
+        holds_no_kept(it.node) && !it.names.iter().any(|name| kept_classes.contains(name))
     });
-    while let Some(index) = helpers.iter().position(|helper| serves_only(source, helper, &removed))
-    {
-        removed.push(helpers.swap_remove(index).1);
-    }
+    removed.extend(serving_only(source, helpers, &removed));
     let edits = removed.iter().map(|&node| {
         let range = lines_of(source, node);
         let siblings = node.parent().map(statements).unwrap_or_default();
@@ -146,13 +154,44 @@ fn holds(outer: Node<'_>, inner: Node<'_>) -> bool {
     outer.byte_range().contains(&inner.start_byte())
 }
 
-/// Whether what is `removed` names it or lies in it, and nothing else names it.
-fn serves_only(source: &Source, (name, node): &(&str, Node<'_>), removed: &[Node<'_>]) -> bool {
-    let words = pattern!(r"\w+").find_iter(&source.text).filter(|word| word.as_str() == *name);
-    let uses: Vec<_> =
-        words.map(|word| word.start()).filter(|at| !node.byte_range().contains(at)).collect();
-    (!uses.is_empty() || removed.iter().any(|&inner| holds(*node, inner)))
-        && uses.iter().all(|at| removed.iter().any(|gone| gone.byte_range().contains(at)))
+/// The helpers that `removed` code needs, directly or through others, and that nothing else does.
+fn serving_only<'a>(
+    source: &Source,
+    mut others: Vec<Helper<'a>>,
+    removed: &[Node<'a>],
+) -> Vec<Node<'a>> {
+    let uses = uses_of_words(source);
+    let uses_of = |helper: &Helper<'_>| -> Vec<usize> {
+        helper.names.iter().filter_map(|name| uses.get(name)).flatten().copied().collect()
+    };
+    let is_gone = |at: &usize, going: &[Helper<'_>]| {
+        let mut nodes = removed.iter().chain(going.iter().map(|helper| &helper.node));
+        nodes.any(|node| node.byte_range().contains(at))
+    };
+    let mut going = Vec::new();
+    while let Some(index) = others.iter().position(|helper| {
+        removed.iter().any(|&test| holds(helper.node, test))
+            || uses_of(helper).iter().any(|at| is_gone(at, &going))
+    }) {
+        going.push(others.swap_remove(index));
+    }
+    while let Some(still_needed) =
+        going.iter().position(|helper| uses_of(helper).iter().any(|at| !is_gone(at, &going)))
+    {
+        going.swap_remove(still_needed);
+    }
+    going.into_iter().map(|helper| helper.node).collect()
+}
+
+/// Where each word stands, in code or in a string.
+fn uses_of_words(source: &Source) -> BTreeMap<&str, Vec<usize>> {
+    let mut uses: BTreeMap<_, Vec<_>> = BTreeMap::new();
+    for token in source.tokens() {
+        for word in pattern!(r"\w+").find_iter(token.text) {
+            uses.entry(word.as_str()).or_default().push(token.at);
+        }
+    }
+    uses
 }
 
 /// Its whole lines, with the comments and the blank lines above them. Where it shares a line with

@@ -80,18 +80,19 @@ impl<'a> Calls<'a> {
     /// The names that the program uses once it is started. `None` if it has no start of its own.
     pub fn names_in_use(&self) -> Option<BTreeSet<&str>> {
         let mut starts = Vec::new();
+        let mut runs_top_level = false;
         for (file, syntax) in self.code.readable() {
-            let code = syntax.top_level_code(file.source()).into_iter();
-            let running = code.filter(|&node| !file.source().calls_in(node).is_empty());
-            starts.extend(running.flat_map(|node| file.source().names_in(node)));
+            for node in syntax.top_level_code(file.source()) {
+                runs_top_level |= !file.source().calls_in(node).is_empty();
+                starts.extend(file.source().names_in(node));
+            }
         }
         let is_script = self.code.language().is_some_and(|language| language.is_script());
-        if !is_script && self.functions.iter().any(|function| function.name == "main") {
-            starts.push("main");
-        }
-        if starts.is_empty() || self.code.is_library {
+        let has_main = !is_script && self.functions.iter().any(|function| function.name == "main");
+        if self.code.is_library || !(has_main || is_script && runs_top_level) {
             return None;
         }
+        starts.extend(has_main.then_some("main"));
         starts.extend(self.functions.iter().filter(|it| it.is_implicit).map(|it| it.name));
         let mut uses = self.macros.clone();
         for function in &self.functions {

@@ -77,7 +77,7 @@ pub fn defined(code: &Code, name: &str, value: &str) -> Vec<Breach> {
     vec![first.lack(format!("there is no `{wanted}`"))]
 }
 
-/// A value without its spaces and parentheses, and with one kind of quote.
+/// A value without its spaces and brackets, and with one kind of quote.
 fn bare(value: &str) -> String {
-    value.replace(|c: char| c.is_whitespace() || c == '(' || c == ')', "").replace('\'', "\"")
+    value.replace(|c: char| c.is_whitespace() || "(){}".contains(c), "").replace('\'', "\"")
 }

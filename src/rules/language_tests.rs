@@ -79,6 +79,7 @@ fn a_global_is_what_functions_share_and_change() {
             ("java", "\nstatic int total,\ncount;", "2 3"),
             ("cpp", "using namespace std;\nclass A { int x; };\nint A::n = 0;", ""),
             ("cpp", "namespace u {\nstring s; }\nconstexpr int N = 3;", "2 3?"),
+            ("cpp", "const int N = 3;\nvector<int> memo(N);\nint f(Size);", "1? 2"),
         ],
     );
 }
@@ -166,6 +167,7 @@ fn a_banned_call_is_seen_through_imports_and_is_not_ones_own() {
         ("sort", "py", "def sort(a):\n  a.sort()\nsort(b)", "2"),
         ("sort", "java", "void sort(int[] a) {\nArrays.sort(a); }", "2"),
         ("list.sort", "py", "def f(a):\n  a.sort()", "2"),
+        ("String.split", "java", "void f() { in.nextLine().split(s); }", "1"),
         (
             "math.pow",
             "py",
@@ -236,6 +238,7 @@ fn a_constant_stands_for_a_macro() {
             ("java", "static final int SIZE = 3;", ""),
             ("java", "static int SIZE = 3;", "1"),
             ("cpp", "const int SIZE = 3;", ""),
+            ("cpp", "const int SIZE{3};", ""),
         ],
     );
 }
@@ -294,4 +297,17 @@ fn some_checks_have_no_meaning_in_a_language() {
     ] {
         assert_eq!(coverage(&check, &parse_as(name, b"")), expected, "{name}");
     }
+}
+
+#[test]
+fn a_function_in_a_table_is_in_use() {
+    check(
+        Check::Function(Signature { name: "f".into(), parameters: None, returns: None }),
+        &[
+            ("py", "def f(): pass\nOPS = {'f': f}\nOPS[input()]()", ""),
+            ("c", "int f() {}\nint (*ops[])() = {f};\nint main() { ops[0](); }", ""),
+            ("java", "static int f() {} static int x = f(); static void main(String[] a) {}", ""),
+            ("c", "int f() {}\nint x = 1;\nint main() {}", "1"),
+        ],
+    );
 }

@@ -24,6 +24,12 @@ pub fn chance_in_source(source: &Source) -> Chance {
     let has_device = tokens.iter().any(|token| token.text == "random_device");
     let has_engine = tokens.iter().any(|token| ENGINES.contains(&token.text));
     let has_clock = chance.reads_clock || tokens.iter().any(|token| token.text == "now");
+    chance.seeds_by_variable = !has_device
+        && !has_clock
+        && tokens.windows(4).any(|it| {
+            it[0].text == "srand"
+                && it[2..].iter().any(|it| it.text.starts_with(char::is_lowercase))
+        });
     chance.from_library |= has_device;
     chance.from_entropy |= has_engine && has_clock && !has_device;
     chance.from_entropy |= source.strings().iter().any(|(_, text)| *text == "/dev/urandom");

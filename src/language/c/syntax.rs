@@ -83,6 +83,11 @@ impl Syntax for CSyntax {
         matches!(node.kind(), "preproc_include" | "preproc_def")
     }
 
+    fn top_level_code<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
+        let declarators = top_level_declarations(source).into_iter().flat_map(statements);
+        declarators.filter_map(|it| it.child_by_field_name("value")).collect()
+    }
+
     fn prototypes<'a>(&self, source: &'a Source) -> Vec<(&'a str, Node<'a>)> {
         top_level_declarations(source).into_iter().flat_map(|node| names_in(source, node)).collect()
     }
@@ -162,7 +167,7 @@ fn plain_names(declaration: Node<'_>) -> Vec<Declared<'_>> {
     names
 }
 
-fn top_level_declarations(source: &Source) -> Vec<Node<'_>> {
+pub fn top_level_declarations(source: &Source) -> Vec<Node<'_>> {
     let nodes = source.root().map(|root| source.walk(root, holds_declarations));
     nodes.into_iter().flatten().filter(|node| node.kind() == "declaration").collect()
 }

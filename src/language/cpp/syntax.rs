@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use tree_sitter::Node;
 
 use crate::language::c::declared::Declared;
-use crate::language::c::syntax::{CSyntax, called_in, class_around, is_const, names_in};
+use crate::language::c::syntax::{
+    CSyntax, called_in, class_around, is_const, macros, names_in, parameters_of,
+    top_level_declarations,
+};
 use crate::language::source::{Source, ancestors, line, statements};
 use crate::language::syntax::{
     Callee, Constant, Construct, Function, Receiver, Syntax, Variable, lines_with_kind,
@@ -43,8 +46,26 @@ impl Syntax for CppSyntax {
         }
     }
 
+    /// `vector<int> memo(MAX);` parses as a prototype, though `MAX` is a value and no type.
     fn globals<'a>(&self, source: &'a Source) -> Vec<Variable<'a>> {
-        CSyntax.globals(source)
+        let mut globals = CSyntax.globals(source);
+        let numbers = macros(source).into_iter().filter(|it| {
+            it.body.first().is_some_and(|token| token.starts_with(|c: char| c.is_ascii_digit()))
+        });
+        let values: Vec<_> =
+            numbers.map(|it| it.name).chain(globals.iter().map(|it| it.name)).collect();
+        for node in top_level_declarations(source) {
+            let constructed = Declared::all_in(node).into_iter().filter(|declared| {
+                parameters_of(source, declared)
+                    .iter()
+                    .any(|&it| values.contains(&source.text_of(it)))
+            });
+            globals.extend(
+                constructed.map(|it| Variable::new(source, it.name, is_const(source, node))),
+            );
+        }
+        globals.sort_by_key(|global| global.line);
+        globals
     }
 
     /// A constructor's name is its class's.
@@ -94,6 +115,10 @@ impl Syntax for CppSyntax {
         CSyntax.is_preamble(source, node)
             || node.kind() == "using_declaration"
             || source.text_of(node).starts_with("#pragma")
+    }
+
+    fn top_level_code<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
+        CSyntax.top_level_code(source)
     }
 
     fn prototypes<'a>(&self, source: &'a Source) -> Vec<(&'a str, Node<'a>)> {

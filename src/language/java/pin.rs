@@ -20,6 +20,7 @@ pub fn chance(source: &Source) -> Chance {
         from_library: !edits(source, CLASS).is_empty(),
         from_entropy: has_any(&["randomUUID", "SplittableRandom", "RandomGenerator"]),
         reads_clock: has_any(&["currentTimeMillis", "nanoTime"]),
+        seeds_by_variable: false,
     }
 }
 

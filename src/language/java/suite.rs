@@ -8,7 +8,7 @@ use super::declarations::{TYPES, annotations, has_modifier, imports, in_package,
 use super::drivers;
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Source, children, line, statements, unquoted};
-use crate::language::testing::{Framework, Mending, Test, Testing};
+use crate::language::testing::{Framework, Helper, Mending, Test, Testing};
 use crate::text::pattern;
 
 pub struct JavaTesting;
@@ -32,18 +32,24 @@ impl Testing for JavaTesting {
         tests
     }
 
+    fn skipped<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
+        let mut members = source.nodes_of_kind(&["method_declaration", "class_declaration"]);
+        members.retain(|&member| is_skipped(source, member));
+        members
+    }
+
     /// What has an annotation is run by the framework, unless it is a class of tests.
-    fn helpers<'a>(&self, source: &'a Source) -> Vec<(&'a str, Node<'a>)> {
+    fn helpers<'a>(&self, source: &'a Source) -> Vec<Helper<'a>> {
         let mut members: Vec<_> =
             source.nodes_of_kind(&["class_body"]).into_iter().flat_map(statements).collect();
         members.retain(|&it| TYPES.contains(&it.kind()) || annotations(source, it).is_empty());
-        let named = members.into_iter().filter_map(|member| {
+        let all = members.into_iter().map(|node| {
             let declarators: Vec<_> =
-                member.children_by_field_name("declarator", &mut member.walk()).collect();
-            let holder = if let [only] = declarators[..] { only } else { member };
-            Some((source.field(holder, "name")?, member))
+                node.children_by_field_name("declarator", &mut node.walk()).collect();
+            let holders = declarators.into_iter().chain([node]);
+            Helper { names: holders.filter_map(|it| source.field(it, "name")).collect(), node }
         });
-        named.filter(|(name, _)| !["setUp", "tearDown"].contains(name)).collect()
+        all.filter(|it| !matches!(it.names[..], [] | ["setUp" | "tearDown"])).collect()
     }
 
     /// An IDE puts a student's classes in a package, so a suite that has none joins them there.
@@ -80,7 +86,7 @@ impl Testing for JavaTesting {
             let Some(more) = failing_instead(suite.source, complaint) else {
                 return Mending::Rejected(format!(
                     "error: the tests do not compile with your code: {}\n",
-                    complaint.summary()
+                    complaint.summary_in(suite.source)
                 ));
             };
             edits.extend(more);
@@ -98,8 +104,7 @@ fn collect<'a>(
 ) {
     let marks = annotations(source, member);
     let name = source.field(member, "name").unwrap_or_default();
-    if marks.contains(&"Disabled") || marks.contains(&"Ignore") || has_modifier(member, "abstract")
-    {
+    if is_skipped(source, member) || has_modifier(member, "abstract") {
         return;
     }
     if member.kind() == "class_declaration" && classes.len() < MOST_ANCESTORS {
@@ -130,6 +135,10 @@ fn collect<'a>(
         tests.retain(|earlier| earlier.id() != test.id());
         tests.push(test);
     }
+}
+
+fn is_skipped(source: &Source, member: Node<'_>) -> bool {
+    annotations(source, member).iter().any(|mark| ["Disabled", "Ignore"].contains(mark))
 }
 
 fn base_of<'a>(source: &'a Source, class: Node<'_>) -> Option<&'a str> {
@@ -179,6 +188,17 @@ impl Complaint<'_> {
             .collect();
         parts.join("; ").replace("cannot find symbol; symbol:", "there is no")
     }
+
+    /// A class that a student has left out of the suite's package is one that it cannot find.
+    fn summary_in(&self, suite: &Source) -> String {
+        let summary = self.summary();
+        match in_package(suite, "").strip_suffix('.') {
+            Some(package) if summary.starts_with("there is no class") => {
+                format!("{summary} in the package {package}")
+            }
+            _ => summary,
+        }
+    }
 }
 
 fn complaints(errors: &str) -> Vec<Complaint<'_>> {
@@ -207,7 +227,8 @@ fn failing_instead(
         .into_iter()
         .find(|it| (line(*it)..=it.end_position().row + 1).contains(&complaint.line))?;
     let body = method.child_by_field_name("body")?;
-    let message = complaint.summary().replace(|c: char| !c.is_ascii() || c.is_control(), "?");
+    let message =
+        complaint.summary_in(suite).replace(|c: char| !c.is_ascii() || c.is_control(), "?");
     let failure =
         format!("{{ throw new java.lang.LinkageError({:?}); }}", format!("exerciser: {message}"));
     // These may name an exception of the student's that is not there.

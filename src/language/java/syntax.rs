@@ -22,6 +22,17 @@ const VARIABLES: [&str; 4] = [
 /// A program keeps one of each for all of its methods, and they hold none of its data.
 const SHARED_TOOLS: [&str; 4] = ["Scanner", "BufferedReader", "Random", "SecureRandom"];
 
+const GIVE_STRINGS: [&str; 8] = [
+    "nextLine",
+    "readLine",
+    "toString",
+    "trim",
+    "strip",
+    "substring",
+    "toLowerCase",
+    "toUpperCase",
+];
+
 impl Syntax for JavaSyntax {
     fn functions<'a>(&self, source: &'a Source) -> Vec<Function<'a>> {
         let mut methods = source.nodes_of_kind(&["method_declaration", "constructor_declaration"]);
@@ -122,6 +133,12 @@ impl Syntax for JavaSyntax {
 
     fn is_preamble(&self, _: &Source, node: Node<'_>) -> bool {
         matches!(node.kind(), "package_declaration" | "import_declaration")
+    }
+
+    fn top_level_code<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
+        let fields = source.nodes_of_kind(&["field_declaration"]).into_iter().flat_map(statements);
+        let values = fields.filter_map(|declarator| declarator.child_by_field_name("value"));
+        values.chain(source.nodes_of_kind(&["static_initializer"])).collect()
     }
 
     fn stands_for_file(&self, node: Node<'_>) -> bool {
@@ -231,6 +248,10 @@ impl<'a> Scope<'a> {
             "this" => type_around(object).and_then(|class| source.field(class, "name")),
             "super" => Some("super"),
             "string_literal" => Some("String"),
+            "method_invocation" => source
+                .field(object, "name")
+                .filter(|name| GIVE_STRINGS.contains(name))
+                .map(|_| "String"),
             "object_creation_expression" => source.field(object, "type").map(simple_name),
             "identifier" | "field_access" => {
                 Some(self.classes.get(simple_name(text)).copied().unwrap_or(text))

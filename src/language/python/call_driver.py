@@ -1,7 +1,8 @@
 """Carries out each typed line as a call, and prints what came of it.
 
 Each argument is FILE:LINE. From that line on, only the file's definitions are loaded, since the
-rest would read input. A line of 0 loads it all. docs/calls.md gives the form of a reply.
+rest would read input. A line of 0 loads it all, or as far as an exit(). docs/calls.md gives the form
+of a reply.
 """
 
 # Running what is typed, and reporting whatever it raises, is the whole job.
@@ -14,6 +15,7 @@ import enum
 import io
 import itertools
 import json
+import math
 import os
 import re
 import sys
@@ -129,6 +131,13 @@ def describe(error: BaseException) -> str:
     return f"raises {names[0]}{bases}{': ' if message else ''}{message}"
 
 
+def print_trace(error: BaseException) -> None:
+    trace = traceback.TracebackException.from_exception(error)
+    trace.stack[:] = [frame for frame in trace.stack if frame.filename not in (__file__, "<typed>")]
+    if trace.stack:
+        sys.stderr.writelines(trace.format())
+
+
 def reply_to(line: str, names: Names) -> str:
     try:
         return carry_out(line, names)
@@ -136,15 +145,33 @@ def reply_to(line: str, names: Names) -> str:
         why = refusal(error)
         if why:
             return f"error: {why}"
-        traceback.print_exc()
+        print_trace(error)
         return describe(error)
 
 
-def is_definition(statement: ast.stmt) -> bool:
-    if isinstance(statement, (ast.Assign, ast.AnnAssign)):
-        parts = ast.walk(statement.value) if statement.value else iter([])
-        return not any(isinstance(part, (ast.Call, ast.Name)) for part in parts)
-    return isinstance(statement, DEFINITIONS)
+def is_constant(statement: ast.stmt, module: ast.Module) -> bool:
+    """Whether it is an assignment that needs no input, and none of the file's own functions."""
+    own = [it.name for it in module.body if isinstance(it, ast.FunctionDef)]
+    used = {getattr(part, "id", getattr(part, "attr", "")) for part in ast.walk(statement)}
+    return isinstance(statement, (ast.Assign, ast.AnnAssign)) and used.isdisjoint([*own, "input", "stdin", "open"])
+
+
+def run_statements(tree: ast.Module, module: types.ModuleType, first_set_aside: float) -> None:
+    futures: list[ast.stmt] = [it for it in tree.body if isinstance(it, ast.ImportFrom) and it.module == "__future__"]
+
+    def run(statement: ast.stmt) -> None:
+        exec(compile(ast.Module([*futures, statement], []), str(module.__file__), "exec"), vars(module))
+
+    for statement in tree.body:
+        if statement.lineno < first_set_aside or isinstance(statement, DEFINITIONS):
+            try:
+                run(statement)
+            except SystemExit:
+                first_set_aside = statement.lineno
+        elif is_constant(statement, tree):
+            # It may be worked out from something that was set aside.
+            with contextlib.suppress(Exception):
+                run(statement)
 
 
 def load(path: str, first_set_aside: int) -> types.ModuleType:
@@ -156,9 +183,7 @@ def load(path: str, first_set_aside: int) -> types.ModuleType:
     module.__package__ = name.rpartition(".")[0]
     with open(path, "rb") as file:
         tree = ast.parse(file.read(), path)
-    if first_set_aside:
-        tree.body = [it for it in tree.body if it.lineno < first_set_aside or is_definition(it)]
-    exec(compile(tree, module.__file__, "exec"), vars(module))
+    run_statements(tree, module, first_set_aside or math.inf)
     return module
 
 
@@ -186,19 +211,26 @@ def read_line(keyboard: Any, prompt: object) -> str:
     return line.removesuffix("\n")
 
 
+def can_be_typed(name: str, value: Any) -> bool:
+    """A variable called `str` or `list` must not hide what a case means by that."""
+    return not name.startswith("__") and (callable(value) or not hasattr(builtins, name))
+
+
 def main() -> None:
     files = [argument.rsplit(":", 1) for argument in sys.argv[1:]]
     sys.argv[:] = [files[0][0]]
     sys.path[0:1] = [os.path.abspath(os.path.dirname(files[0][0])), os.getcwd()]
     keyboard = sys.stdin
     screen = sys.stdout
+    # Their own versions would close the input.
+    vars(builtins).update(exit=sys.exit, quit=sys.exit)
     names: Names = {}
     with unseen_and_unheard():
         # The first file's names come last, and so count.
         for path, line in reversed(files):
             module = load(path, int(line))
             names.setdefault(module.__name__.rpartition(".")[2], module)
-            names.update({name: value for name, value in vars(module).items() if not name.startswith("__")})
+            names.update({name: value for name, value in vars(module).items() if can_be_typed(name, value)})
     for typed in iter(keyboard.readline, ""):
         if typed.strip():
             reply = reply_to(typed.strip(), names)

@@ -1,5 +1,6 @@
 //! Python.
 
+mod helpers;
 mod names;
 mod start;
 mod suite;
@@ -117,6 +118,7 @@ impl Language for Python {
                     .iter()
                     .any(|it| tokens.contains(it)),
             reads_clock: modules.contains(&"time") || modules.contains(&"datetime"),
+            seeds_by_variable: false,
         })
     }
 
@@ -142,7 +144,11 @@ impl Language for Python {
     }
 
     fn missing_package<'a>(&self, output: &'a str) -> Option<&'a str> {
-        captured(pattern!(r"(?:No module named|cannot import name '\w+' from) '([\w.]+)'"), output)
+        // An installed package may be too old to have a name. A student's own file is no package.
+        let too_old = pattern!(
+            r"cannot import name '\w+' from '([\w.]+)' \(.*(?:-packages/|/lib(?:64)?/python)"
+        );
+        captured(pattern!(r"No module named '([\w.]+)'"), output).or(captured(too_old, output))
     }
 
     fn prompts_on_stderr(&self) -> bool {

@@ -6,6 +6,8 @@ draws from that one sequence. A seed that the program gives is honoured, unless 
 
 import os
 import random
+import re
+import sys
 import time
 from typing import Any
 
@@ -20,11 +22,22 @@ def _is_the_time(seed: object) -> bool:
     return any((now - 60) * unit < seed < (now + 60) * unit for unit in (1, 1e3, 1e6, 1e9))
 
 
+def _is_made_from_the_time() -> bool:
+    """Whether the program's line is such as `random.seed(datetime.now().microsecond)`."""
+    import linecache
+
+    frame = sys._getframe()
+    while frame.f_back and frame.f_code.co_filename in (__file__, random.__file__):
+        frame = frame.f_back
+    code = linecache.getline(frame.f_code.co_filename, frame.f_lineno).split("#")[0]
+    return bool(re.search(r"\b(now|today|time|time_ns|perf_counter|getpid|urandom)\(", code))
+
+
 class _Pinned(_Generator):
     _is_seeded = False
 
     def seed(self, a: Any = None, version: int = 2) -> None:
-        self._is_seeded = a is not None and not _is_the_time(a)
+        self._is_seeded = a is not None and not _is_the_time(a) and not _is_made_from_the_time()
         if self._is_seeded:
             super().seed(a, version)
 

@@ -2,13 +2,13 @@
 
 use tree_sitter::Node;
 
+use super::helpers::helpers;
 use super::names::{imports, last_name};
 use super::syntax::{PythonSyntax, decorators, with_decorators};
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Source, statements, unquoted};
 use crate::language::syntax::Syntax;
-use crate::language::testing::{Framework, Test, Testing};
-use crate::text::pattern;
+use crate::language::testing::{Framework, Helper, Test, Testing};
 
 pub struct PythonTesting;
 
@@ -36,28 +36,13 @@ impl Testing for PythonTesting {
         tests
     }
 
-    fn helpers<'a>(&self, source: &'a Source) -> Vec<(&'a str, Node<'a>)> {
-        let classes = source.nodes_of_kind(&["class_definition"]).into_iter();
-        let blocks = source
-            .root()
-            .into_iter()
-            .chain(classes.filter_map(|it| it.child_by_field_name("body")));
-        let mut helpers = Vec::new();
-        for node in blocks.flat_map(statements) {
-            let definition = node.child_by_field_name("definition").unwrap_or(node);
-            let assigned = node.named_child(0).filter(|it| it.kind() == "assignment");
-            let defined = source
-                .field(definition, "name")
-                .filter(|_| definition.kind().ends_with("_definition"));
-            let name = defined.or(assigned.and_then(|it| source.field(it, "left")));
-            let runs_unasked =
-                decorators(definition).iter().any(|&it| source.text_of(it).contains("autouse"));
-            let name = name.filter(|name| {
-                !runs_unasked && !pattern!("(?i)^(?:setup|teardown|pytest|__)").is_match(name)
-            });
-            helpers.extend(name.map(|name| (name, node)));
-        }
-        helpers
+    fn skipped<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
+        let all = source.nodes_of_kind(&["function_definition", "class_definition"]).into_iter();
+        all.filter(|&it| decorator(source, it, "skip").is_some()).map(with_decorators).collect()
+    }
+
+    fn helpers<'a>(&self, source: &'a Source) -> Vec<Helper<'a>> {
+        helpers(source)
     }
 
     fn empty_block(&self) -> &'static str {
@@ -102,9 +87,7 @@ fn collect<'a>(
     tests: &mut Vec<Test<'a>>,
 ) {
     let name = source.field(definition, "name").unwrap_or_default();
-    let marks: Vec<_> =
-        decorators(definition).into_iter().map(|it| decorator_name(source, it)).collect();
-    if marks.contains(&"skip") || marks.contains(&"fixture") {
+    if ["skip", "fixture"].iter().any(|mark| decorator(source, definition, mark).is_some()) {
         return;
     }
     if definition.kind() == "function_definition" && name.starts_with("test") {
@@ -150,9 +133,8 @@ fn test<'a>(source: &'a Source, function: Node<'a>, classes: &[Node<'a>]) -> Tes
 }
 
 /// The argument of the decorator with this name.
-fn setting<'a>(source: &'a Source, definition: Node<'_>, name: &str) -> Option<&'a str> {
-    let decorator =
-        decorators(definition).into_iter().find(|&it| decorator_name(source, it) == name)?;
+fn setting<'a>(source: &'a Source, definition: Node<'a>, name: &str) -> Option<&'a str> {
+    let decorator = decorator(source, definition, name)?;
     let argument = *statements(decorator.child_by_field_name("arguments")?).first()?;
     let written = source.field(argument, "value").unwrap_or(source.text_of(argument));
     let constant =
@@ -160,8 +142,16 @@ fn setting<'a>(source: &'a Source, definition: Node<'_>, name: &str) -> Option<&
     Some(constant.map_or(written, |constant| constant.body[0]))
 }
 
-fn decorator_name<'a>(source: &'a Source, decorator: Node<'_>) -> &'a str {
-    last_name(source.field(decorator, "function").unwrap_or(source.text_of(decorator)))
+fn decorator<'a>(source: &'a Source, definition: Node<'a>, name: &str) -> Option<Node<'a>> {
+    let mut all = decorators(definition).into_iter().map(|it| value_of(source, it).unwrap_or(it));
+    all.find(|&it| last_name(source.field(it, "function").unwrap_or(source.text_of(it))) == name)
+}
+
+/// What a name is set to, as by `hidden = visibility("hidden")`.
+fn value_of<'a>(source: &'a Source, name: Node<'_>) -> Option<Node<'a>> {
+    let mut all = source.nodes_of_kind(&["assignment"]).into_iter();
+    all.rfind(|&it| source.field(it, "left") == Some(source.text_of(name)))?
+        .child_by_field_name("right")
 }
 
 fn class_named<'a>(source: &'a Source, name: &str) -> Option<Node<'a>> {

@@ -94,6 +94,11 @@ class PytestPlugin:
         if call.when == "collect":
             self.report.fail(call.excinfo.value)
 
+    def pytest_internalerror(self, excinfo: Any) -> bool:
+        """This is how pytest takes an exit() in a module that is being imported."""
+        self.report.fail(excinfo.value)
+        return True
+
     def pytest_runtest_makereport(self, item: Any, call: Any) -> None:
         if call.excinfo and not item.get_closest_marker("xfail"):
             self.report.fail(call.excinfo.value, item.name.removeprefix(getattr(item, "originalname", item.name)))

@@ -44,6 +44,10 @@ pub const MEANINGS: &[(&str, &str)] = &[
     ),
     ("^KeyError: (.+)", "the dictionary has no key $1: check with `in` first, or use get()"),
     (
+        "^NameError: name '(math|random|sys|os|re|csv|json|statistics)'",
+        "`$1` is used, and not imported: put `import $1` at the top",
+    ),
+    (
         r"^NameError: name '(\w+)'",
         "`$1` has no value here: check its spelling, and that it is set before it is used",
     ),
@@ -95,6 +99,14 @@ pub const MEANINGS: &[(&str, &str)] = &[
     (
         r"^AttributeError: .*has no attribute '(\w+)'",
         "this value has nothing called `$1`: check the spelling, and the value's type",
+    ),
+    (
+        r"^ImportError: cannot import name '(\w+)' from '([\w.]+)'",
+        "`$2` has nothing called `$1`: check its spelling and its capitals",
+    ),
+    (
+        "^StopIteration",
+        "it takes one item too many, as when it calls input() more often than a test expects",
     ),
     ("^RecursionError", "it keeps calling itself until the stack is full: check its stopping case"),
     ("^EOFError", "it asks for input when there is no more"),

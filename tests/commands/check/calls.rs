@@ -73,6 +73,13 @@ fn python_calls_hold_values_changes_exceptions_and_objects() {
             "changed no argument",
         ),
         ("class Jar:", "print(area(1, 1))\nclass Jar:", "pass pass pass pass", ""),
+        ("class Jar:", "exit()\nprint(1 / 0)\nclass Jar:", "pass pass pass pass", ""),
+        (
+            "def twice(): return 2",
+            "n = input()\nm = n * 2\nTWO = int(4 / 2)\ndef twice(): return TWO",
+            "pass pass pass pass",
+            "",
+        ),
         (
             "class Jar:",
             "while twice(): pass\nclass Jar:",
@@ -185,4 +192,37 @@ fn cpp_calls_settle_overloads_defaults_and_templates() {
     let expected =
         r#"6|3.0|raises std::invalid_argument: negative|nothing; argument 1 is now ["a", "b"]|3"#;
     assert_eq!(replies(&recorded("shapes.cpp", reference, &[calls]), 1), expected);
+}
+
+#[test]
+fn a_value_that_is_nearly_zero_gets_a_warning_and_a_global_hides_no_built_in() {
+    if !have("python3") {
+        return;
+    }
+    let reference = "def total(items): return items[0] + items[1] + items[2]\n";
+    let desk = recorded("sums.py", reference, &["str(total([1, 2, 3]))"]);
+    desk.write("work/sums.py", format!("{reference}str = 'demo'\n"));
+    assert_eq!(desk.check("hw work").outcomes(), "pass");
+    let tiny = desk.exerciser("record hw 2").write_stdin("total([0.1, 0.2, -0.3])").assert();
+    let output = tiny.get_output();
+    assert!(
+        String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat())
+            .contains("write 0.0")
+    );
+}
+
+#[test]
+fn a_java_variable_takes_only_its_own_class_and_a_void_constructor_is_named() {
+    if !have("javac") {
+        return;
+    }
+    let reference = "class Shape {}\npublic class Rect extends Shape { Rect(int w) {} }";
+    let desk = recorded("Rect.java", reference, &["Shape s = new Rect(2)"]);
+    for (old, new, said) in [
+        (" extends Shape", "", "Rect does not extend or implement Shape"),
+        ("Rect(", "void Rect(", "has a return type"),
+    ] {
+        desk.write("work/Rect.java", reference.replace(old, new));
+        desk.exerciser("check hw work").assert().code(1).stdout(contains(said));
+    }
 }

@@ -24,6 +24,7 @@ fn python_draws_as_if_seeded_and_honours_a_seed_that_is_not_the_time() {
     let other = "from random import *\nimport time\nseed(time.time())\nprint(Random().randrange(1000) + 1)\nprint(Random(42).randint(1, 1000))\n";
     let report = desk.write("work/dice.py", other).check("hw work");
     assert_eq!((report.outcomes(), report.notes()), ("pass".into(), String::new()));
+    desk.write("work/dice.py", other.replace("time.time()", "time.time_ns() % 1000"));
     assert_eq!(desk.check("hw -- python3 work/dice.py").outcomes(), "pass");
 }
 
@@ -60,4 +61,15 @@ fn a_random_device_follows_the_seed() {
     }
     let source = "#include <iostream>\n#include <random>\nint main() { std::random_device d; std::cout << d() / 2 << '\\n'; }";
     assert_eq!(recorded("dice.cpp", source).1, ["1804289383"]);
+}
+
+#[test]
+fn a_seed_that_a_c_program_reads_is_not_pinned_away() {
+    let source = "#include <stdio.h>\n#include <stdlib.h>\n\
+        int main(void) { unsigned seed; scanf(\"%u\", &seed); srand(seed); printf(\"%d\\n\", rand()); }";
+    let desk = Desk::new();
+    desk.write("dice.c", source).exerciser("new hw --reference dice.c").assert().success();
+    desk.exerciser("record hw 1").write_stdin("42").assert().success();
+    desk.write("work/dice.c", source.replace("srand(seed);", ""));
+    assert_eq!(desk.check("hw work").outcomes(), "wrong-output");
 }

@@ -97,3 +97,20 @@ fn an_uncaught_cpp_exception_is_named() {
         );
     }
 }
+
+#[test]
+fn a_python_main_that_can_never_be_called_is_a_failure_to_build() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::with_program("", "main.py", "run = 'python3 main.py'", &["| 1\n= exit"]);
+    for (ending, outcomes) in [
+        ("main", "build blocked"),
+        ("if __name__ == 'main':\n    main()", "build blocked"),
+        ("if __name__ == '__main__':\n    main", "build blocked"),
+        ("if __name__ == 'main':\n    pass\nelse:\n    main()", "pass"),
+    ] {
+        desk.write("work/main.py", format!("def main():\n    print(1)\n{ending}\n"));
+        assert_eq!(desk.check("hw work").outcomes(), outcomes, "{ending}");
+    }
+}

@@ -190,3 +190,48 @@ fn a_declared_jar_is_on_the_class_path_and_in_the_bundle() {
     desk.exerciser("bundle student hw --out out").assert().success();
     assert_eq!(desk.check("out work").outcomes(), "pass");
 }
+
+#[test]
+fn a_bundle_loses_skipped_tests_and_tables_however_they_are_built() {
+    if !have_pytest() {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("half.py", "def half(n):\n    return n / 2\n");
+    desk.write("conftest.py", "import pytest\n@pytest.fixture\ndef four(): return 4\n");
+    let tests = "\
+import pytest
+from gradescope_utils.autograder_utils.decorators import visibility
+from half import half
+hidden = visibility('hidden')
+SHOWN = []
+SHOWN.append(2)
+# ROWS is secret.
+ROWS = [7701]
+ROWS += [7702]
+for n in [7703]:
+    ROWS.append(n)
+A, B = 7704, {}
+B['key'] = 7705
+@pytest.fixture(name='cold')
+def make_cold(): return 7706
+def test_shown(four): assert half(four) in SHOWN
+@pytest.mark.skip
+def test_old(): assert half(7707)
+@hidden
+def test_secret(cold): assert half(A + B['key'] + cold) not in ROWS + SHOWN
+";
+    desk.write("test_half.py", tests);
+    desk.exerciser("new hw --reference half.py test_half.py conftest.py").assert().success();
+    desk.exerciser("verify hw").assert().success();
+    desk.exerciser("bundle student hw --out out").assert().success();
+    desk.shell("! grep -rE '770|secret' out/tests");
+    assert_eq!(desk.check("out half.py").outcomes(), "pass");
+    for (source, said) in
+        [("def halve(n): pass", "cannot import name 'half'"), ("exit()", "calls exit()")]
+    {
+        desk.write("work/half.py", source);
+        let wrong = contains("installed").or(contains("INTERNALERROR"));
+        desk.exerciser("check hw work").assert().code(1).stdout(contains(said).and(wrong.not()));
+    }
+}

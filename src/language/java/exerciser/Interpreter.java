@@ -49,6 +49,9 @@ final class Interpreter {
         if (declared != null && !declared.equals("var") && (value instanceof Arguments.Brackets || value instanceof Number)) {
             value = convert(value, arrayOf(findClass(declared), assignment.group(2).split("\\[", -1).length - 1));
         }
+        if (value != null && classes.containsKey(declared) && !assignment.group(2).contains("[") && !findClass(declared).isInstance(value)) {
+            throw new Refusal(value.getClass().getSimpleName() + " does not extend or implement " + declared);
+        }
         variables.put(assignment.group(3), value);
         return "nothing";
     }

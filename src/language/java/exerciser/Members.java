@@ -34,6 +34,10 @@ final class Members {
     }
 
     static List<Executable> constructors(Class<?> kind) {
+        boolean hasNamesake = Arrays.stream(kind.getDeclaredMethods()).anyMatch(it -> it.getName().equals(kind.getSimpleName()));
+        if (hasNamesake && Arrays.stream(kind.getDeclaredConstructors()).allMatch(it -> it.getParameterCount() == 0)) {
+            throw new Refusal(kind.getSimpleName() + "(...) is no constructor, since it has a return type such as void");
+        }
         return Arrays.stream(kind.getDeclaredConstructors()).filter(Members::open).collect(Collectors.toList());
     }
 

@@ -1,6 +1,7 @@
 package exerciser;
 
 import java.io.IOException;
+import java.io.PrintStream;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -15,6 +16,8 @@ final class TestReport {
     private static final String UNBUILT = "exerciser: ";
 
     private final String key;
+    /** A test may leave System.out replaced, or null. */
+    private final PrintStream screen = System.out;
     private String[] failure;
     private int passes;
 
@@ -78,7 +81,7 @@ final class TestReport {
         note("passed", "", "");
         String report = key + "\0" + String.join("\0", failure);
         Files.write(Paths.get(".exerciser", "report"), report.getBytes(StandardCharsets.UTF_8));
-        System.out.flush();
+        screen.flush();
         Runtime.getRuntime().halt(0);
     }
 }
