@@ -13,6 +13,10 @@ use crate::run::Referee;
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
 
+pub fn names() -> impl Iterator<Item = &'static str> {
+    ASSIGNMENTS.iter().map(|(name, _)| *name)
+}
+
 /// Loads the folder at `name` if it holds a manifest, and else the built-in assignment of that
 /// name. So a student's own folder called `project6` does not hide the assignment.
 pub fn open(name: &Path) -> Result<Assignment> {
@@ -23,7 +27,7 @@ pub fn open(name: &Path) -> Result<Assignment> {
     // A shell completes a folder's name with a slash.
     let built_in = ASSIGNMENTS.iter().find(|(built_in, _)| *built_in == text.trim_end_matches('/'));
     let Some(&(name, files)) = built_in else {
-        let advice = suggest(&text, ASSIGNMENTS.iter().map(|(name, _)| *name));
+        let advice = suggest(&text, names());
         return Err(Error::input(format!(
             "`{text}` is neither a built-in assignment nor a folder that holds {MANIFEST}"
         ))

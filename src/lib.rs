@@ -18,6 +18,7 @@ mod files;
 mod fingerprint;
 mod games;
 mod handin;
+mod history;
 mod import;
 mod judge;
 mod language;

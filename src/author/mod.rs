@@ -1,5 +1,6 @@
 //! Making an assignment, and keeping its cases true to its reference.
 
+mod binary;
 mod bundle;
 mod calls;
 mod gradescope;
@@ -12,8 +13,9 @@ mod save;
 mod typist;
 mod verify;
 
+pub use binary::{CHECK_SCRIPT, LinuxBinary, Processor};
 pub use bundle::student_bundle;
-pub use gradescope::{gradescope_bundle, is_static};
+pub use gradescope::gradescope_bundle;
 pub use new::{copy_of, from_reference, has_suite};
 pub use pending::{Pending, all_pending};
 pub use record::{Fate, Recorded, Recorder, Take};

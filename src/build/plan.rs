@@ -15,7 +15,7 @@ use crate::assignment::{Assignment, Build, Entry, Program};
 use crate::error::Result;
 use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
-use crate::language::{is_header, seeds_from_clock, with_return_from_main};
+use crate::language::{Parsed, is_header, seeds_from_clock, with_return_from_main};
 use crate::submission::{Form, SourceFile, Sources, Submission, select};
 use crate::sys::{Launcher, ReadAccess, Tool};
 use crate::text::{encode, pattern, without_bom};
@@ -55,6 +55,20 @@ impl<'a> Plan<'a> {
             }
         };
         Ok(Self { assignment, index, material, pins_rand: assignment.pin_rand, submission })
+    }
+
+    /// The same, with other text in the student's files of these names.
+    pub fn edited(&self, texts: &[(&str, String)]) -> Option<Self> {
+        let mut sources = self.sources()?.clone();
+        for file in &mut sources.files {
+            let Some((_, text)) = texts.iter().find(|(name, _)| *name == file.name) else {
+                continue;
+            };
+            file.bytes = encode(text);
+            file.parsed =
+                file.parsed.as_ref().map(|it| Parsed::new(it.language, &file.bytes).into());
+        }
+        Some(Self { material: Material::Sources(sources), ..*self })
     }
 
     pub fn program(&self) -> &'a Program {
@@ -221,7 +235,7 @@ impl<'a> Plan<'a> {
         Ok(built)
     }
 
-    fn setting(&self) -> Setting<'a> {
+    pub(super) fn setting(&self) -> Setting<'a> {
         Setting {
             assignment: self.assignment,
             program: self.program(),

@@ -1,6 +1,8 @@
 //! `exerciser bundle`
 
 use std::env;
+use std::fs::{self, Permissions};
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -8,6 +10,7 @@ use clap::{Args, Subcommand};
 use super::finish::Finish;
 use super::output::{print_text, print_warning};
 use crate::assignment::{Assignment, Total};
+use crate::author::{CHECK_SCRIPT, LinuxBinary, Processor};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{Files, file_name, holds_anything, read_limited, write_all_new};
 use crate::language::is_header;
@@ -32,6 +35,12 @@ enum Audience {
         /// A new or empty folder
         #[arg(long, value_name = "PATH")]
         out: PathBuf,
+        /// Add a static exerciser, this one unless another is named, and a ./check script
+        #[arg(long, value_name = "PATH")]
+        binary: Option<Option<PathBuf>>,
+        /// What the students' machines have [default: what this one has]
+        #[arg(long, value_enum, requires = "binary")]
+        processor: Option<Processor>,
     },
     /// Write an autograder to upload to Gradescope
     #[command(
@@ -52,7 +61,13 @@ enum Audience {
 impl Bundle {
     pub(super) fn run(&self) -> Result<Finish> {
         let done = match &self.audience {
-            Audience::Student { assignment, out } => for_students(&builtin::open(assignment)?, out),
+            Audience::Student { assignment, out, binary, processor } => {
+                let processor = processor.unwrap_or(Processor::OURS);
+                let binary = binary.as_ref().map(|named| {
+                    read_binary(named.as_deref(), processor, "the students' machines")
+                });
+                for_students(&builtin::open(assignment)?, out, binary.transpose()?)
+            }
             Audience::Gradescope { assignment, out, binary } => {
                 for_gradescope(&builtin::open(assignment)?, out, binary.as_deref())
             }
@@ -61,7 +76,7 @@ impl Bundle {
     }
 }
 
-fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
+fn for_students(assignment: &Assignment, out: &Path, binary: Option<Vec<u8>>) -> Result<String> {
     // Whatever lay there would be handed out too.
     if holds_anything(out) {
         return Err(Error::input(format!(
@@ -70,8 +85,25 @@ fn for_students(assignment: &Assignment, out: &Path) -> Result<String> {
         ))
         .help("name a new folder"));
     }
-    let files = author::student_bundle(assignment, false)?;
+    let mut files = author::student_bundle(assignment, false)?;
+    let programs = binary.map_or_else(Files::new, |binary| {
+        vec![("exerciser".to_owned(), binary), ("check".to_owned(), CHECK_SCRIPT.into())]
+    });
+    let names: Vec<_> = programs.iter().map(|(name, _)| name.clone()).collect();
+    if let Some((taken, _)) =
+        files.iter().find(|(path, _)| names.iter().any(|it| Path::new(path).starts_with(it)))
+    {
+        return Err(Error::input(format!(
+            "the assignment's `{taken}` has a name that --binary needs"
+        ))
+        .help("rename it"));
+    }
+    files.extend(programs);
     write_all_new(out, &files)?;
+    for name in &names {
+        fs::set_permissions(out.join(name), Permissions::from_mode(0o755))
+            .cannot("make the bundle runnable")?;
+    }
     let public = assignment.cases().filter(|(_, case)| case.public).count();
     let hidden = count(assignment.cases().count() - public, "hidden case");
     let public = count(public, "public case");
@@ -108,25 +140,31 @@ fn copied_whole<'a>(assignment: &Assignment, bundle: &'a Files) -> Vec<&'a str> 
     whole.map(|(path, _)| path.as_str()).collect()
 }
 
-fn for_gradescope(assignment: &Assignment, out: &Path, named: Option<&Path>) -> Result<String> {
+/// The `named` binary, or else this one, if it suits the `machines` that are to run it.
+fn read_binary(named: Option<&Path>, processor: Processor, machines: &str) -> Result<Vec<u8>> {
     const HOW: &str = "build a static one as docs/installing.md says, and name it with --binary";
     let path = named
         .map_or_else(env::current_exe, |path| Ok(path.to_owned()))
         .cannot("find exerciser's own binary")?;
-    let binary = read_limited(&path, 1_000_000_000)
+    let bytes = read_limited(&path, 1_000_000_000)
         .map_err(|why| Error::unreadable(&path, why).help(HOW))?;
-    match (author::is_static(&binary), named) {
-        (Some(true), _) => {}
-        (Some(false), Some(_)) => print_warning(&format!(
-            "{} is not static, and may not start in Gradescope's image",
-            path.display()
-        )),
-        _ => {
-            return Err(
-                Error::input(format!("{} is not a static Linux binary", path.display())).help(HOW)
-            );
-        }
+    let path = path.display();
+    let binary = LinuxBinary::parse(&bytes).filter(|it| it.is_static || named.is_some());
+    let binary = binary
+        .ok_or_else(|| Error::input(format!("{path} is not a static Linux binary")).help(HOW))?;
+    if binary.processor != Some(processor) {
+        let problem =
+            format!("{path} is built for another processor than the {processor} of {machines}");
+        return Err(Error::input(problem).help(HOW));
     }
+    if !binary.is_static {
+        print_warning(&format!("{path} is not static, and may not start on {machines}"));
+    }
+    Ok(bytes)
+}
+
+fn for_gradescope(assignment: &Assignment, out: &Path, named: Option<&Path>) -> Result<String> {
+    let binary = read_binary(named, Processor::X86_64, "Gradescope's machines")?;
     write_all_new(
         out.parent().unwrap_or(out),
         &[(file_name(out), author::gradescope_bundle(assignment, &binary)?)],

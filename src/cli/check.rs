@@ -1,19 +1,21 @@
 //! `exerciser check`
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::finish::Finish;
-use super::output::{command_line, print_for_github, print_report};
+use super::output::{for_a_shell, print_for_github, print_report, width};
 use super::running::Running;
+use super::{nearby, watch};
 use crate::assignment::Assignment;
 use crate::builtin;
 use crate::error::{Blame, Result};
+use crate::history::{Changes, changes_in};
 use crate::mark::{SANITIZE, Selection};
 use crate::report::ci::Suite;
-use crate::report::{Options, gradescope, json, junit, terminal};
+use crate::report::{Options, brief, gradescope, json, junit, terminal};
 use crate::results::{Results, Row};
 use crate::submission::Submission;
 
@@ -21,12 +23,14 @@ use crate::submission::Submission;
 #[derive(Args)]
 #[command(after_help = "\
 Examples:
+  exerciser check --watch                     the work in this folder, at each save
   exerciser check lab6                        the Lab6.c in this folder
   exerciser check lab6 --all work/            with the hidden cases
   exerciser check lab6 -- python3 game.py     any command")]
 pub struct Check {
-    /// A folder that holds assignment.toml, or a built-in name: lab6, project6
-    assignment: PathBuf,
+    /// A folder that holds assignment.toml, or a built-in name: lab6, project6 [default: found
+    /// from the files here]
+    assignment: Option<PathBuf>,
     /// A folder, source files or a built binary [default: .]
     #[arg(value_name = "PATH")]
     paths: Vec<PathBuf>,
@@ -45,10 +49,16 @@ pub struct Check {
     /// Run each case again under sanitizers, and give what they find as advice (C and C++)
     #[arg(long)]
     sanitize: bool,
+    /// Skip the extra builds and runs that look for the line to blame
+    #[arg(long)]
+    quick: bool,
     /// The form of the report
     #[arg(long, value_enum, default_value = "text")]
     format: Format,
-    /// Show whole dialogues and every message
+    /// Check again each time that a file is saved
+    #[arg(long, conflicts_with = "format")]
+    watch: bool,
+    /// Show every case, whole dialogues and every message
     #[arg(short, long)]
     verbose: bool,
     #[command(flatten)]
@@ -68,8 +78,16 @@ enum Format {
 
 impl Check {
     pub(super) fn run(&self) -> Result<Finish> {
-        let assignment = builtin::open(&self.assignment)?;
-        let results = match self.mark(&assignment) {
+        let name = self.assignment.clone().map_or_else(nearby::assignment, Ok)?;
+        let assignment = builtin::open(&name)?;
+        if self.watch {
+            return watch::on_each_save(&self.work(), || self.check(&name, &assignment));
+        }
+        self.check(&name, &assignment)
+    }
+
+    fn check(&self, name: &Path, assignment: &Assignment) -> Result<Finish> {
+        let results = match self.mark(assignment) {
             Err(error) if error.blame == Blame::Harness => {
                 let suite = Suite::ungraded(&assignment.name, &error);
                 match self.format {
@@ -83,11 +101,11 @@ impl Check {
             }
             marked => marked?,
         };
-        let options = &Options { verbose: self.verbose, replay: &|row| self.replay(row) };
+        let options = &Options { verbose: self.verbose, replay: &|row| self.replay(name, row) };
         match self.format {
-            Format::Text => print_report(&terminal::report(&results, options)),
+            Format::Text => print_report(&self.text(&results, options)),
             Format::Json => print_report(&json::graded(&results)),
-            Format::Gradescope => print_report(&gradescope::results(&results, &assignment)),
+            Format::Gradescope => print_report(&gradescope::results(&results, assignment)),
             Format::Junit => print_report(&junit::report(&Suite::of_results(&results, options))),
             Format::Github => print_for_github(
                 &Suite::of_results(&results, options),
@@ -97,12 +115,28 @@ impl Check {
         Ok(Finish::clean_if(!results.has_loss()))
     }
 
+    fn text(&self, results: &Results, options: &Options<'_>) -> String {
+        // With --strict, a case may do worse though nothing has changed.
+        let changes =
+            if self.strict { Changes::default() } else { changes_in(results, &self.work()) };
+        if self.verbose {
+            terminal::wrapped_report(results, options, width())
+        } else {
+            brief::report(results, &changes, options, width())
+        }
+    }
+
+    fn work(&self) -> Vec<PathBuf> {
+        if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() }
+    }
+
     fn mark(&self, assignment: &Assignment) -> Result<Results> {
         let submission = Submission::new(&self.paths, &self.command, &assignment.programs[0])?;
         let selection = Selection {
             with_hidden: self.all,
             patterns: self.cases.clone(),
             sanitize: self.sanitize,
+            investigates: !self.quick,
             ..Selection::default()
         };
         self.running.with_marker(assignment, &self.paths, |marker| {
@@ -114,8 +148,13 @@ impl Check {
     }
 
     /// This command again, for one case and in full.
-    fn replay(&self, row: &Row) -> Option<String> {
-        let mut words: Vec<&OsStr> = vec!["check".as_ref(), self.assignment.as_ref()];
+    fn replay(&self, assignment: &Path, row: &Row) -> Option<String> {
+        // A student with a bundle's script has no `exerciser` on their path.
+        let script = std::env::var_os("EXERCISER_CHECK_SCRIPT");
+        let mut words: Vec<&OsStr> = match &script {
+            Some(script) => vec![script],
+            None => vec!["exerciser".as_ref(), "check".as_ref(), assignment.as_ref()],
+        };
         words.extend(self.paths.iter().map(|path| path.as_os_str()));
         let flags = [
             (!row.public, "--all"),
@@ -128,6 +167,6 @@ impl Check {
         ];
         words.extend(flags.into_iter().filter(|(used, _)| *used).map(|(_, flag)| OsStr::new(flag)));
         words.extend(self.command.iter().map(OsString::as_os_str));
-        (row.group != SANITIZE).then(|| command_line(words))
+        (row.group != SANITIZE).then(|| for_a_shell(words))
     }
 }

@@ -3,12 +3,14 @@
 mod bundle;
 mod check;
 mod course;
+mod debug;
 mod doctor;
 mod explore;
 mod finish;
 mod grade;
 mod import;
 mod manual;
+mod nearby;
 mod new;
 mod output;
 mod record;
@@ -18,6 +20,7 @@ mod sheets;
 mod student;
 mod tictactoe;
 mod verify;
+mod watch;
 
 use std::env;
 use std::process::ExitCode;
@@ -52,6 +55,7 @@ Exit status:
 enum Command {
     #[command(visible_alias = "exercise")]
     Check(check::Check),
+    Debug(debug::Debug),
     Explore(explore::Explore),
     Grade(grade::Grade),
     Sheets(sheets::Sheets),
@@ -83,6 +87,7 @@ pub fn exerciser() -> ExitCode {
     }
     let finish = match Exerciser::parse().command {
         Command::Check(check) => check.run(),
+        Command::Debug(debug) => debug.run(),
         Command::Explore(explore) => explore.run(),
         Command::Grade(grade) => grade.run(),
         Command::Sheets(sheets) => sheets.run(),

@@ -19,6 +19,14 @@ pub fn print_report(report: &str) -> Result<()> {
     print_exactly(&without_ci_commands(report))
 }
 
+/// `COLUMNS`, or the terminal's, or 80.
+pub fn width() -> usize {
+    const NARROWEST: usize = 40;
+    let stated = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+    let measured = rustix::termios::tcgetwinsize(std::io::stdout()).ok().map(|it| it.ws_col.into());
+    stated.or(measured).filter(|&width| width >= NARROWEST).unwrap_or(80)
+}
+
 /// Prints plain text, which may come from anyone, and ends its line.
 pub fn print_text(text: &str) -> Result<()> {
     print_report(&(visible_lines(text) + "\n"))
@@ -59,8 +67,12 @@ fn without_ci_commands(text: &str) -> Cow<'_, str> {
 
 /// A command for the user to copy.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> String {
+    format!("exerciser {}", for_a_shell(words))
+}
+
+pub fn for_a_shell<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> String {
     let words: Vec<_> = words.into_iter().map(OsStr::to_string_lossy).collect();
-    format!("exerciser {}", shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default())
+    shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
 }
 
 pub fn print_error(error: &Error) {

@@ -1,7 +1,7 @@
 //! Common mistakes that stop a build.
 
-use super::Listing;
 use super::listing::ListedFile;
+use super::{Listing, lookalike};
 use crate::build::NO_MAIN;
 use crate::results::{Hint, Mistake};
 use crate::text::{is_curly_quote, pattern};
@@ -23,7 +23,10 @@ pub fn hints_for_build(errors: &str, listing: &Listing) -> Option<Hint> {
         {
             Mistake::NoMain
         }
-        _ => return hint_at_an_error(errors, listing),
+        _ => {
+            return hint_at_an_error(errors, listing)
+                .or_else(|| lookalike::in_code(errors, listing));
+        }
     };
     Some(Hint { mistake, spot: None })
 }

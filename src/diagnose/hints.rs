@@ -3,8 +3,8 @@
 
 use regex::Regex;
 
-use super::Listing;
 use super::origins::origins;
+use super::{Listing, lookalike};
 use crate::dialogue::{Input, Outcome, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, SlipDetail, skeleton};
 use crate::language::Call;
@@ -27,7 +27,8 @@ pub fn hints_for_run(judgement: &Judgement, run: &Recording, listing: &Listing) 
         it.unguarded_input().or_else(|| it.unread_comma()).or_else(|| it.space_after_format());
     let reading = reading.or_else(|| it.leftover_newline()).or_else(|| it.unflushed_prompt());
     let reading = reading.or_else(|| it.wait_at_the_end()).or_else(|| it.wrong_order());
-    reading.into_iter().chain(it.curly_quotes()).chain(it.zero_for_o()).collect()
+    let spelling = [it.curly_quotes(), it.zero_for_o(), it.lookalike()];
+    [reading].into_iter().chain(spelling).flatten().collect()
 }
 
 impl Evidence<'_> {
@@ -156,6 +157,13 @@ impl Evidence<'_> {
         let pasted = self.differences().find(|difference| has_curly_for_straight(difference))?;
         let spot = origins(pasted, self.listing).into_iter().next();
         Some(Hint { mistake: Mistake::CurlyQuoteInOutput, spot })
+    }
+
+    fn lookalike(&self) -> Option<Hint> {
+        let in_name = self.run.exception.as_ref().filter(|it| it.name == "NameError");
+        let in_name =
+            in_name.and_then(|exception| lookalike::in_code(&exception.line, self.listing));
+        in_name.or_else(|| self.differences().find_map(|it| lookalike::in_output(it, self.listing)))
     }
 
     fn zero_for_o(&self) -> Option<Hint> {

@@ -84,6 +84,28 @@ impl Listing {
         own.filter(|_| !self.suite.as_ref().is_some_and(|suite| suite.is_named_by(path)))
     }
 
+    /// The line that holds this offset of the file with this name.
+    pub fn spot_in(&self, name: &str, at: usize) -> Option<Spot> {
+        Some(self.file(name)?.spot(at))
+    }
+
+    pub fn spot_of_line(&self, name: &str, line: usize) -> Option<Spot> {
+        Some(self.file(name)?.spot_of_line(line))
+    }
+
+    /// Whether that offset lies in the same function as `spot`, or like it in none.
+    pub fn shares_function(&self, spot: &Spot, name: &str, at: usize) -> bool {
+        let Some(file) = self.file(name).filter(|file| file.shown_name == spot.file) else {
+            return false;
+        };
+        let source = &file.parsed.source;
+        let functions =
+            file.parsed.language.syntax().map(|it| it.functions(source)).unwrap_or_default();
+        let [first, second] = [spot.line, source.line_number(at)]
+            .map(|line| functions.iter().position(|it| it.has_line(line)));
+        first == second
+    }
+
     /// Where each call that passes `test` is.
     pub(super) fn calls(&self, test: impl Fn(&Call<'_>) -> bool) -> Vec<Spot> {
         let mut spots = Vec::new();

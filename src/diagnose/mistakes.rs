@@ -1,5 +1,6 @@
 //! The words for each common mistake.
 
+use super::classics::words_for;
 use crate::results::Mistake;
 
 /// For the student who made it.
@@ -40,6 +41,15 @@ pub fn advice_on(mistake: &Mistake) -> String {
         Mistake::UnguardedInput => {
             "This calls input() as soon as the file is imported. Put it, and what follows it, under `if __name__ == \"__main__\":`."
         }
+        Mistake::Classic(classic) => words_for(*classic).1,
+        Mistake::EndlessLoop => {
+            "This loop was still going round when the program was stopped. Check what should end it."
+        }
+        Mistake::Lookalike { found, meant } => &format!(
+            "This has the {} letter {found} (U+{:04X}), which only looks like the Latin {meant}. Type it again.",
+            alphabet_of(*found),
+            u32::from(*found)
+        ),
         Mistake::EmptyFile => "This file is empty. Check that you saved it.",
         Mistake::WindowsHeader(header) => &format!(
             "{header} exists only on Windows. Remove it, and calls such as getch() that come from it."
@@ -68,8 +78,19 @@ pub fn heading_of(mistake: &Mistake) -> String {
         Mistake::NotUtf8 => "Is not saved as UTF-8",
         Mistake::NoMain => "Has no main",
         Mistake::UnguardedInput => "Reads input when it is imported",
+        Mistake::Classic(classic) => words_for(*classic).0,
+        Mistake::EndlessLoop => "Has a loop that does not end",
+        Mistake::Lookalike { .. } => "Has a letter of another alphabet for a Latin one",
         Mistake::EmptyFile => "Is empty",
         Mistake::WindowsHeader(header) => &format!("Includes {header}, which only Windows has"),
     };
     heading.to_owned()
+}
+
+fn alphabet_of(letter: char) -> &'static str {
+    match letter {
+        '\u{370}'..='\u{3ff}' => "Greek",
+        '\u{400}'..='\u{52f}' => "Cyrillic",
+        _ => "foreign",
+    }
 }

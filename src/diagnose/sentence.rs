@@ -245,6 +245,10 @@ pub fn what_happened(ending: BadEnding, run: &Recording) -> String {
             "wanted more than {limit} processes and threads at once and was stopped: \
              look for a fork in a loop"
         ),
+        Outcome::TooMuchOutput(_) if run.floods_stderr() => {
+            "wrote far too much to stderr and was stopped: remove or cut down what it prints there"
+                .to_owned()
+        }
         Outcome::TooMuchOutput(_) => {
             "kept on printing and was stopped: look for a loop that never ends".to_owned()
         }

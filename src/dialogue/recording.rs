@@ -56,6 +56,12 @@ impl Recording {
         decode(&self.printed().iter().chain(stderr).copied().collect::<Vec<_>>()).into_owned()
     }
 
+    /// Whether it was stopped for what it wrote to stderr, and not to stdout.
+    pub fn floods_stderr(&self) -> bool {
+        let stderr: usize = self.exchanges.iter().map(|exchange| exchange.stderr.len()).sum();
+        matches!(self.outcome, Outcome::TooMuchOutput(_)) && stderr > 2 * self.printed().len()
+    }
+
     pub fn file(&self, name: &str) -> Option<&[u8]> {
         self.files.iter().find(|(path, _)| path == name).map(|(_, bytes)| &bytes[..])
     }

@@ -7,8 +7,10 @@ use regex::Regex;
 use toml::Value;
 
 use super::chance::Chance;
+use super::debugger::Debugger;
 use super::driver::{Caller, Driver, LinkedDriver, Root};
 use super::source::{Call, Grammar, Source};
+use super::suspect::Suspect;
 use super::syntax::Syntax;
 use super::testing::Testing;
 use super::trace::Trace;
@@ -219,6 +221,26 @@ pub trait Language: Sync {
     }
 
     // Its common mistakes.
+
+    /// `command` is what runs the program, in its own folder.
+    fn debugger(&self, _command: &[String]) -> Option<Debugger> {
+        None
+    }
+
+    fn suspects(&self, _source: &Source) -> Vec<Suspect> {
+        Vec::new()
+    }
+
+    /// How many edited copies of a program can be built and run in a few seconds.
+    fn most_trials(&self) -> usize {
+        0
+    }
+
+    /// The text with each loop counting its rounds, as `mark/loops.rs` describes. It writes `mark` and its
+    /// line's number to stderr.
+    fn counting_loops(&self, _source: &Source, _mark: &str) -> Option<String> {
+        None
+    }
 
     /// If this call can hold a prompt back until after the input: what would flush the prompt.
     fn flush_for(&self, _call: &Call<'_>) -> Option<&'static str> {

@@ -5,6 +5,7 @@
 mod c;
 mod chance;
 mod cpp;
+mod debugger;
 mod definition;
 mod driver;
 mod java;
@@ -15,6 +16,7 @@ mod python;
 mod rust;
 mod shell;
 mod source;
+mod suspect;
 mod syntax;
 mod testing;
 #[cfg(test)]
@@ -24,9 +26,11 @@ mod trace;
 pub use c::chance::{chance_in_symbols, seeds_from_clock};
 pub use c::declared::Declared;
 pub use c::linkage::Linkage;
+pub use c::suspects::never_read_into;
 pub use c::syntax::macros;
 pub use c::with_return_from_main;
 pub use chance::Chance;
+pub use debugger::{INPUT, for_shell};
 pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
 pub use driver::{Caller, Driver, LinkedDriver, Root};
 pub use known::{
@@ -35,5 +39,6 @@ pub use known::{
 };
 pub use parsed::{ParseCache, Parsed};
 pub use source::{Call, Source, Token, children, line, statements, unquoted};
+pub use suspect::{Classic, Suspect};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};
 pub use testing::{Framework, Gaps, Mending, Test, Testing, with_only};

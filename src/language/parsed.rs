@@ -6,6 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::chance::Chance;
 use super::definition::Language;
 use super::source::Source;
+use super::suspect::Suspect;
 use crate::fingerprint::Fingerprint;
 
 pub struct Parsed {
@@ -40,6 +41,15 @@ impl Parsed {
 
     pub fn chance(&self) -> Option<Chance> {
         self.language.chance(&self.source)
+    }
+
+    /// A file that is too large to be a beginner's has none, since looking would take too long.
+    pub fn suspects(&self) -> Vec<Suspect> {
+        const MOST_NODES: usize = 20_000;
+        const DEEPEST: usize = 100;
+        let is_small = self.source.root().is_some_and(|root| root.descendant_count() < MOST_NODES)
+            && !self.source.is_deeper_than(DEEPEST);
+        if is_small { self.language.suspects(&self.source) } else { Vec::new() }
     }
 
     pub fn imports(&self) -> Vec<String> {

@@ -81,6 +81,20 @@ impl Source {
         )
     }
 
+    pub fn is_deeper_than(&self, most: usize) -> bool {
+        let mut unseen = Vec::from_iter(self.root().map(|root| (root, 0)));
+        while let Some((node, depth)) = unseen.pop() {
+            if depth > most {
+                return true;
+            }
+            // A node with fewer below it than there is room for cannot reach the limit.
+            if depth + node.descendant_count() > most {
+                unseen.extend(children(node).into_iter().map(|child| (child, depth + 1)));
+            }
+        }
+        false
+    }
+
     pub fn text_of(&self, node: Node<'_>) -> &str {
         self.text.get(node.byte_range()).unwrap_or_default()
     }
@@ -99,6 +113,10 @@ impl Source {
     pub fn line_range(&self, number: usize) -> Option<Range<usize>> {
         let start = *self.line_starts.get(number.checked_sub(1)?)?;
         (start < self.text.len()).then(|| line_around(&self.text, start))
+    }
+
+    pub fn has_macros(&self) -> bool {
+        self.grammar.has_macros
     }
 
     pub fn is_comment(&self, node: Node<'_>) -> bool {
@@ -225,7 +243,7 @@ impl Source {
 
     /// The text with each range replaced. A range that lies in an earlier one is passed over.
     pub fn edited(&self, mut edits: Vec<(Range<usize>, String)>) -> String {
-        edits.sort_by_key(|(range, _)| range.start);
+        edits.sort_by_key(|(range, _)| (range.start, range.end));
         let mut text = String::new();
         let mut done = 0;
         for (range, new) in edits {

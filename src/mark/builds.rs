@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::assignment::{Assignment, Credit, Rule, Total};
-use crate::build::{BuildSummary, NotBuilt, Plan};
+use crate::build::{BuildSummary, NotBuilt, Plan, warnings_of_unset};
 use crate::diagnose::{Listing, diagnose};
 use crate::error::Result;
 use crate::language::Parsed;
@@ -41,6 +41,31 @@ impl<'a> Builds<'a> {
             Ok((index, BuiltProgram { runner, outcome, listing }))
         })?;
         Ok(Self { assignment, programs: built.into_iter().collect() })
+    }
+
+    /// One program, built with other text in the student's files of these names. `None` if it does not build.
+    pub fn edited(
+        &self,
+        program: usize,
+        texts: &[(&str, String)],
+        worker: &Worker,
+    ) -> Option<Self> {
+        let runner = Runner::for_trial(self.get(program).runner.plan.edited(texts)?);
+        let outcome = Ok(runner.build(worker).ok()?.ok()?);
+        let built = BuiltProgram { runner, outcome, listing: Listing::default() };
+        Some(Self { assignment: self.assignment, programs: [(program, built)].into() })
+    }
+
+    /// Those that the compiler gives only when it optimises.
+    pub fn warnings_of_unset(&self, worker: &Worker) -> Vec<String> {
+        let first_hand = self.programs.iter().filter(|(program, built)| {
+            let is_warned =
+                built.outcome.as_ref().map_or(true, |it| it.warnings.contains("uninitialized"));
+            !is_warned && self.earlier_twins(**program).next().is_none()
+        });
+        let warnings = first_hand
+            .filter_map(|(_, it)| warnings_of_unset(&it.runner.plan, worker.launcher().ok()?).ok());
+        warnings.filter(|warnings| !warnings.is_empty()).collect()
     }
 
     /// The programs that have just failed to build, and not in an earlier marking.

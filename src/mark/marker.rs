@@ -4,10 +4,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::trials::Trials;
 use super::witness::Witness;
 use super::{
-    Builds, Examiner, Selection, case, causes, charges, conditions, doubts, habits, hangs, replays,
-    rules,
+    Builds, Examiner, Selection, case, causes, charges, conditions, doubts, habits, hangs, loops,
+    manifest_hints, replays, rules,
 };
 use crate::assignment::{Case, Group, Hidden, Rule};
 use crate::build::Variables;
@@ -75,6 +76,12 @@ impl Marker<'_> {
             builds.diagnose(row);
             doubts::find_in_build(row, protections);
         }
+        let mut warnings = builds.warnings();
+        if selection.investigates {
+            warnings.extend(builds.warnings_of_unset(&self.workers[0]));
+            self.investigate(&cases, &builds, &mut rows)?;
+        }
+        manifest_hints::drop_misleading(&mut rows);
         if let Some(prices) = self.examiner.policy.charges {
             charges::apply(prices, &mut rows);
         }
@@ -83,12 +90,25 @@ impl Marker<'_> {
             title: assignment.title.clone(),
             has_source: builds.has_source(),
             notes,
-            warnings: builds.warnings(),
+            warnings,
             hidden: Hidden::of(hidden.into_iter().map(|(_, case)| case)),
             withheld: assignment.withheld,
             ta_marks: assignment.ta_marks.clone(),
             rows,
         })
+    }
+
+    /// Builds and runs the program in other ways, to find the lines that are to blame.
+    fn investigate(
+        &mut self,
+        cases: &[(&Group, &Case)],
+        builds: &Builds<'_>,
+        rows: &mut [Row],
+    ) -> Result<()> {
+        replays::explain_wrong_output(rows, builds, &self.workers[0]);
+        Trials { examiner: &self.examiner, cases, builds }.find_causes(rows, self.workers)?;
+        loops::find(rows, builds, &self.workers[0]);
+        Ok(())
     }
 
     /// A row for each of `cases`, in order.

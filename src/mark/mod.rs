@@ -9,10 +9,13 @@ mod doubts;
 mod examiner;
 mod habits;
 mod hangs;
+mod loops;
+mod manifest_hints;
 mod marker;
 mod replays;
 mod rules;
 mod selection;
+mod trials;
 mod witness;
 
 pub use builds::Builds;

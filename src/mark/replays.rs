@@ -8,7 +8,7 @@ use crate::dialogue::{Outcome, Recording, Stderr, Transcript};
 use crate::error::Result;
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Nature, Place};
 use crate::language::{find_trace, meaning_of};
-use crate::results::{Bug, Finding, Played, Row};
+use crate::results::{Bug, Finding, Played, Row, Verdict, failures};
 use crate::run::{Purpose, Request, RunConfig, Scripted};
 use crate::sys::{Worker, share_out};
 use crate::text::{decode, encode};
@@ -54,6 +54,42 @@ pub fn explain_crashes(
         }
     }
     Ok(())
+}
+
+/// Memory that is not its own can make a program's output wrong, or only a little odd, and never crash
+/// it. So one such case is replayed, and what is found stands for those that went wrong alike.
+pub fn explain_wrong_output(rows: &mut [Row], builds: &Builds<'_>, worker: &Worker) {
+    let open = rows.iter().filter(|row| {
+        let has_ended = row
+            .played()
+            .is_some_and(|it| matches!(it.run.outcome, Outcome::Exited(_) | Outcome::StillAsking));
+        has_ended
+            && row.bug().is_none()
+            && builds.get(row.program).sources().is_some_and(|it| it.has_c())
+    });
+    let all = failures(open.clone().filter(|row| row.verdict() == Verdict::Fail));
+    let alike: Vec<&Row> = match all.into_iter().rev().max_by_key(|failure| failure.rows.len()) {
+        Some(failure) => failure.rows,
+        None => open.filter(|row| row.verdict() == Verdict::Slip).collect(),
+    };
+    // The longest goes through the most code.
+    let Some(example) =
+        alike.iter().max_by_key(|row| row.played().map(|it| it.run.exchanges.len()))
+    else {
+        return;
+    };
+    let Some(run) = example.played().map(|played| played.run.clone()) else { return };
+    let original = Original { case: example.name.clone(), program: example.program, run };
+    let found = original.replay(Variables::AsFound, builds, worker);
+    let Some((_, bug)) = found.filter(|(_, bug)| !bug.is_leak && bug.place.is_some()) else {
+        return;
+    };
+    let names: Vec<_> = alike.iter().map(|row| row.name.clone()).collect();
+    for row in rows.iter_mut().filter(|row| names.contains(&row.name)) {
+        if let Finding::Played(played) = &mut row.finding {
+            played.bug = Some(bug.clone());
+        }
+    }
 }
 
 /// An exception's own trace gives the line, with no replay.

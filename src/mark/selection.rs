@@ -15,6 +15,8 @@ pub struct Selection {
     pub patterns: Vec<String>,
     /// Every run is repeated under sanitizers, as advice.
     pub sanitize: bool,
+    /// A student is waiting for hints, which are worth a few seconds of other builds and runs.
+    pub investigates: bool,
     /// It is the reference that is tested, so each case stands by itself, and a failed build is its own.
     pub is_reference: bool,
 }

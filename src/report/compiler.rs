@@ -1,31 +1,39 @@
 //! The part of a compiler's messages that is worth reading first.
 
-use crate::text::{count, shorten, visible};
+use crate::text::{count, pattern, shorten, visible};
 
 const MOST_MESSAGES: usize = 3;
 const MOST_LINES_EACH: usize = 8;
 
 /// Later errors often follow from the first, and warnings can wait until it builds.
 pub fn first_errors(messages: &str) -> Vec<String> {
+    errors_up_to(messages, MOST_MESSAGES)
+}
+
+pub fn errors_up_to(messages: &str, most: usize) -> Vec<String> {
     let all = split(messages);
-    let errors: Vec<_> = all.iter().filter(|lines| !is_warning(lines)).cloned().collect();
-    first(if errors.is_empty() { &all } else { &errors }, "error")
+    let errors: Vec<_> = all
+        .iter()
+        .filter(|lines| !is_warning(lines) || explains_link_error(lines, messages))
+        .cloned()
+        .collect();
+    first(if errors.is_empty() { &all } else { &errors }, "error", most)
 }
 
 pub fn first_warnings(messages: &str) -> Vec<String> {
-    first(&split(messages), "warning")
+    first(&split(messages), "warning", MOST_MESSAGES)
 }
 
 pub fn everything(messages: &str) -> Vec<String> {
     messages.lines().map(show).collect()
 }
 
-fn first(messages: &[Vec<&str>], noun: &str) -> Vec<String> {
-    let shown = messages.iter().take(MOST_MESSAGES);
+fn first(messages: &[Vec<&str>], noun: &str, most: usize) -> Vec<String> {
+    let shown = messages.iter().take(most);
     let mut lines: Vec<_> =
         shown.flat_map(|lines| lines.iter().take(MOST_LINES_EACH).copied().map(show)).collect();
-    if messages.len() > MOST_MESSAGES {
-        let more = count(messages.len() - MOST_MESSAGES, &format!("more {noun}"));
+    if messages.len() > most {
+        let more = count(messages.len() - most, &format!("more {noun}"));
         lines.push(format!("... and {more}, which --verbose shows"));
     }
     lines
@@ -64,4 +72,22 @@ fn is_context(line: &str) -> bool {
 
 fn is_warning(message: &[&str]) -> bool {
     message.iter().any(|line| line.contains(" warning: "))
+}
+
+/// A misspelt function is only a warning to the compiler, which knows what was meant, and then an error
+/// to the linker, which does not.
+fn explains_link_error(warning: &[&str], messages: &str) -> bool {
+    let implicit = pattern!(r"implicit declaration of function .(\w+)");
+    let mut names = warning.iter().filter_map(|line| implicit.captures(line));
+    names.any(|name| {
+        messages.lines().any(|line| line.contains("undefined reference") && line.contains(&name[1]))
+    })
+}
+
+/// Each warning's own line. Those that are only about tidiness come last.
+pub fn warning_lines(messages: &str) -> Vec<String> {
+    let mut lines: Vec<_> =
+        messages.lines().filter(|line| is_heading(line) || line.starts_with("warning")).collect();
+    lines.sort_by_key(|line| line.contains("unused") || line.contains("sign-compare"));
+    lines.into_iter().map(|line| show(&line.replace(" warning:", ""))).collect()
 }

@@ -9,7 +9,7 @@ use crate::diagnose::{
     Reader, advice_on, explain_bug, explain_doubt, needs_a_look, sentence, typed_text,
 };
 use crate::dialogue::Reply;
-use crate::results::{Breach, Doubt, Finding, Hint, Played, Row, Spot, failures};
+use crate::results::{Breach, Doubt, Failure, Finding, Hint, Played, Row, Spot, failures};
 use crate::text::{count, decode, visible, visible_lines};
 
 /// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
@@ -43,10 +43,7 @@ pub fn explain_failures(page: &mut Page, rows: &[Row], options: &Options<'_>) {
                 continue;
             }
         }
-        // A mistake that fails most cases has nothing to do with what any one of them tests.
-        let is_general = failure.rows.len() > MOST_LISTED.max(rows.len() / 2);
-        explain_row(page, example, options, !is_general);
-        list_others(page, &failure.others().map(|row| visible(&row.name)).collect::<Vec<_>>());
+        explain_failure(page, &failure, rows, options);
     }
     if left_out > 0 {
         page.gap();
@@ -55,6 +52,19 @@ pub fn explain_failures(page: &mut Page, rows: &[Row], options: &Options<'_>) {
             count(left_out, "failure")
         ));
     }
+}
+
+/// `rows` are all that were run.
+pub fn explain_failure(
+    page: &mut Page,
+    failure: &Failure<'_>,
+    rows: &[Row],
+    options: &Options<'_>,
+) {
+    // A mistake that fails most cases has nothing to do with what any one of them tests.
+    let is_general = failure.rows.len() > MOST_LISTED.max(rows.len() / 2);
+    explain_row(page, failure.example(), options, !is_general);
+    list_others(page, &failure.others().map(|row| visible(&row.name)).collect::<Vec<_>>());
 }
 
 /// For a page or a file.
@@ -68,17 +78,16 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
         row.played().map(|played| played.description.as_str()).filter(|text| !text.is_empty());
     let about =
         about.map(|text| paint(FAINT, format_args!(" ({})", visible(text)))).unwrap_or_default();
-    page.line(format_args!(
-        "{} {}{about}",
-        status(row.verdict(), 0),
-        paint(BOLD, visible(&row.name))
-    ));
+    page.prose(
+        "",
+        format_args!("{} {}{about}", status(row.verdict(), 0), paint(BOLD, visible(&row.name))),
+    );
     let hint = row.hint.as_deref().filter(|_| with_hint);
     if let Finding::Rule { breaches, .. } = &row.finding {
         show_breaches(page, breaches, row.credit, options.verbose);
         return show_hint(page, hint.filter(|_| needs_a_look(breaches, row.credit).is_none()));
     }
-    page.line(format_args!("  {}", visible(&sentence(row, Reader::Student))));
+    page.prose("  ", visible(&sentence(row, Reader::Student)));
     let hints = &row.diagnosis.hints;
     match &row.finding {
         Finding::Played(played) => {
@@ -110,7 +119,7 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
             );
             show_typed(page, played);
             if let Some(command) = (options.replay)(row) {
-                page.remark("replay", visible(&command));
+                page.command("replay", &visible(&command));
             }
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
@@ -118,7 +127,7 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
             let lines = if options.verbose {
                 compiler::everything(errors)
             } else {
-                compiler::first_errors(errors)
+                compiler::errors_up_to(errors, 1 + page.context() / 4)
             };
             lines.iter().for_each(|line| page.line(format_args!("    {line}")));
             hints.iter().for_each(|hint| show_found_hint(page, hint));
@@ -128,7 +137,7 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
 }
 
 /// The lines of the source that are to blame.
-fn show_causes(page: &mut Page, row: &Row) {
+pub fn show_causes(page: &mut Page, row: &Row) {
     if let Some(bug) = row.bug() {
         page.remark("where", explain_bug(bug));
         if let Some(spot) = bug.spot() {
@@ -174,19 +183,23 @@ fn show_typed(page: &mut Page, played: &Played) {
     // Calls are too long for a list, and the picture has them.
     let has_calls =
         played.run.exchanges.iter().any(|it| Reply::ending(&decode(&it.stdout)).is_some());
-    if (1..=MOST_TYPED).contains(&typed.len()) && !has_calls {
+    if (1..=MOST_TYPED).contains(&typed.len()) && !has_calls && page.context() > 0 {
         page.remark("typed", typed.join("  "));
     }
 }
 
 fn show_breaches(page: &mut Page, breaches: &[Breach], credit: Credit, verbose: bool) {
     if let Some(preface) = needs_a_look(breaches, credit) {
-        page.line(format_args!("  {preface}"));
+        page.prose("  ", preface);
     }
-    let shown = if verbose { breaches.len() } else { MOST_LISTED.min(breaches.len()) };
+    let shown = if verbose {
+        breaches.len()
+    } else {
+        page.context().clamp(1, MOST_LISTED).min(breaches.len())
+    };
     for breach in &breaches[..shown] {
         let place = paint(BOLD, format_args!("{}:{}:", visible(&breach.file), breach.line));
-        page.line(format_args!("  {place} {}", visible(&breach.problem)));
+        page.prose("  ", format_args!("{place} {}", visible(&breach.problem)));
         if let Some(excerpt) = &breach.excerpt {
             page.line(format_args!("      {}", paint(FAINT, visible(&excerpt.replace('\t', " ")))));
         }
@@ -203,7 +216,7 @@ fn show_hint(page: &mut Page, hint: Option<&str>) {
 }
 
 fn list_others(page: &mut Page, names: &[String]) {
-    if names.is_empty() {
+    if names.is_empty() || page.context() < 3 {
         return;
     }
     let more = names.len().checked_sub(MOST_LISTED).filter(|&more| more > 0);

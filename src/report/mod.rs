@@ -2,6 +2,7 @@
 //! [`crate::text::visible`] or the format's own escaping.
 
 pub mod authoring;
+pub mod brief;
 pub mod ci;
 pub mod class;
 mod compiler;

@@ -13,8 +13,6 @@ use crate::results::Spot;
 use crate::text::{count, decode, line_around, line_number, shorten, visible};
 
 const WIDTH: usize = 100;
-const LINES_BEFORE: usize = 9;
-const LINES_AFTER: usize = 8;
 const LINES_IN_FULL: usize = 400;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -87,11 +85,11 @@ pub fn draw_dialogue(
     if run.test.is_none() {
         draw_start(page, &run.start, in_full);
     }
-    let before = if in_full { LINES_IN_FULL } else { LINES_BEFORE };
-    let after = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    let before = if in_full { LINES_IN_FULL } else { page.context().max(1) };
+    let after = lines_after(page, in_full);
     draw_near_focus(page, &lines_through(run, difference), before, after);
     if !matches!(difference, Some(Difference { place: Place::Stderr { .. }, .. })) {
-        draw_stderr(page, run, after);
+        draw_stderr(page, run, after.max(1));
     }
 }
 
@@ -103,7 +101,7 @@ pub fn draw_test(
     line: Option<&Spot>,
     in_full: bool,
 ) {
-    let most = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    let most = lines_after(page, in_full).max(2);
     if let Some(spot) = line {
         Line::new(Role::Test, &spot.text).draw(page);
     }
@@ -112,6 +110,10 @@ pub fn draw_test(
     }
     draw_near_focus(page, &dialogue(&run.exchanges), most, 0);
     draw_stderr(page, run, most);
+}
+
+fn lines_after(page: &Page, in_full: bool) -> usize {
+    if in_full { LINES_IN_FULL } else { page.context().saturating_sub(1) }
 }
 
 /// The dialogue as far as the output that holds `difference`, and the ending if that comes next.
@@ -139,7 +141,7 @@ fn lines_through(run: &Recording, difference: Option<&Difference>) -> Vec<Line> 
 fn draw_near_focus(page: &mut Page, lines: &[Line], before: usize, after: usize) {
     let focus = lines.iter().position(|line| line.focus).unwrap_or(lines.len());
     let last_focus =
-        lines.iter().rposition(|line| line.focus).unwrap_or(focus).min(focus + 2 * after);
+        lines.iter().rposition(|line| line.focus).unwrap_or(focus).min(focus + (2 * after).max(3));
     let start = focus.saturating_sub(before);
     let end = lines.len().min(last_focus + after + 1);
     let dots = Line::new(Role::Aside, "...");
@@ -155,7 +157,7 @@ fn draw_near_focus(page: &mut Page, lines: &[Line], before: usize, after: usize)
 }
 
 fn draw_start(page: &mut Page, start: &Start, in_full: bool) {
-    let most = if in_full { LINES_IN_FULL } else { LINES_AFTER };
+    let most = lines_after(page, in_full).max(2);
     if !start.arguments.is_empty() {
         let words = shlex::try_join(start.arguments.iter().map(String::as_str));
         Line::new(Role::Arguments, &words.unwrap_or_default()).draw(page);

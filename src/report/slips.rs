@@ -6,8 +6,6 @@ use crate::judge::{Share, Slip, SlipKind};
 use crate::results::{SlipTally, Verdict};
 use crate::text::count;
 
-const MOST_NAMED: usize = 10;
-
 /// `noun` is what was counted.
 pub fn list(page: &mut Page, tallies: &[SlipTally<'_>], noun: &str, verbose: bool) {
     if tallies.is_empty() {
@@ -15,7 +13,7 @@ pub fn list(page: &mut Page, tallies: &[SlipTally<'_>], noun: &str, verbose: boo
     }
     page.gap();
     page.line(format_args!("{} (formatting to put right)", paint(BOLD, "Slips")));
-    let shown = if verbose { tallies.len() } else { MOST_NAMED.min(tallies.len()) };
+    let shown = if verbose { tallies.len() } else { (page.context() + 1).min(tallies.len()) };
     for tally @ SlipTally { slip, rows, .. } in &tallies[..shown] {
         let cost = match slip.share {
             Share::NONE => "fails a case".to_owned(),
@@ -23,12 +21,17 @@ pub fn list(page: &mut Page, tallies: &[SlipTally<'_>], noun: &str, verbose: boo
             share => format!("a case keeps {}%", share.percent()),
         };
         let reach = paint(FAINT, format_args!("(in {}; {cost})", count(*rows, noun)));
-        page.line(format_args!("  {}: {} {reach}", paint(MIXED, slip.kind), slip.detail));
+        page.prose("  ", format_args!("{}: {} {reach}", paint(MIXED, slip.kind), slip.detail));
         show_example(page, tally);
     }
     // A failure's hints come with its explanation.
     let only_slipped =
         tallies.iter().map(|tally| tally.first).filter(|row| row.verdict() == Verdict::Slip);
+    if let Some(row) =
+        only_slipped.clone().find(|row| row.bug().is_some() && row.diagnosis.hints.is_empty())
+    {
+        failures::show_causes(page, row);
+    }
     let mut hints = Vec::new();
     for hint in only_slipped.flat_map(|row| &row.diagnosis.hints) {
         if !hints.contains(&hint) {

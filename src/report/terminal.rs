@@ -1,4 +1,4 @@
-//! The report that a student reads: a line for each case, what to mend, and the total.
+//! The full report: a line for each case, what to mend, and the total.
 
 use std::collections::BTreeMap;
 
@@ -11,7 +11,11 @@ use crate::results::{Results, Row, Verdict, tally_slips};
 use crate::text::{count, visible, widest};
 
 pub fn report(results: &Results, options: &Options<'_>) -> String {
-    let mut page = Page::default();
+    wrapped_report(results, options, usize::MAX)
+}
+
+pub fn wrapped_report(results: &Results, options: &Options<'_>, width: usize) -> String {
+    let mut page = Page::of_width(width);
     page.line(paint(BOLD, visible(&results.title)));
     page.gap();
     list_rows(&mut page, &results.rows, options.verbose);
@@ -22,9 +26,7 @@ pub fn report(results: &Results, options: &Options<'_>) -> String {
     }
     failures::explain_failures(&mut page, &results.rows, options);
     page.gap();
-    for note in notes(results) {
-        page.line(format_args!("{} {}", paint(MIXED.bold(), "note:"), note));
-    }
+    show_notes(&mut page, &notes(results));
     explain_not_run(&mut page, &results.rows);
     page.gap();
     show_total(&mut page, results);
@@ -66,8 +68,14 @@ pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool)
     }
 }
 
+pub(super) fn show_notes(page: &mut Page, notes: &[String]) {
+    for note in notes {
+        page.prose("", format_args!("{} {note}", paint(MIXED.bold(), "note:")));
+    }
+}
+
 /// Each reason is given once.
-fn explain_not_run(page: &mut Page, rows: &[Row]) {
+pub(super) fn explain_not_run(page: &mut Page, rows: &[Row]) {
     let mut reasons = BTreeMap::new();
     for row in
         rows.iter().filter(|row| matches!(row.verdict(), Verdict::Skipped | Verdict::Blocked))
@@ -75,11 +83,14 @@ fn explain_not_run(page: &mut Page, rows: &[Row]) {
         *reasons.entry((row.verdict(), message(row, Reader::Student))).or_insert(0) += 1;
     }
     for ((verdict, reason), rows) in reasons {
-        page.line(format_args!(
-            "{} {}",
-            paint(FAINT, format_args!("{rows} {}:", word(verdict))),
-            visible(&reason)
-        ));
+        page.prose(
+            "",
+            format_args!(
+                "{} {}",
+                paint(FAINT, format_args!("{rows} {}:", word(verdict))),
+                visible(&reason)
+            ),
+        );
     }
 }
 
@@ -92,13 +103,17 @@ pub(super) fn total(results: &Results) -> String {
     total
 }
 
-fn show_total(page: &mut Page, results: &Results) {
+/// Such as `3 pass, 1 fail`.
+pub(super) fn tally(rows: &[Row]) -> String {
     let mut tally = BTreeMap::new();
-    results.rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
-    let tally: Vec<_> =
-        tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict))).collect();
+    rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
+    let parts = tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict)));
+    parts.collect::<Vec<_>>().join(", ")
+}
+
+pub(super) fn show_total(page: &mut Page, results: &Results) {
     let style = if results.has_loss() || !results.is_final() { BOLD } else { GOOD.bold() };
-    page.line(format_args!("{} ({})", paint(style, total(results)), tally.join(", ")));
+    page.line(format_args!("{} ({})", paint(style, total(results)), tally(&results.rows)));
 
     let mut apart = Vec::new();
     for (hidden, how) in [(results.hidden, "--all runs them"), (results.withheld, "staff run them")]
@@ -117,6 +132,12 @@ fn show_total(page: &mut Page, results: &Results) {
         ));
     }
     if !apart.is_empty() {
-        page.line(paint(FAINT, format_args!("Marks not in this total: {}.", apart.join("; "))));
+        if !results.has_loss() {
+            page.line("That is only what was checked here, and not your mark for the assignment.");
+        }
+        page.prose(
+            "",
+            paint(FAINT, format_args!("Marks not in this total: {}.", apart.join("; "))),
+        );
     }
 }

@@ -4,6 +4,8 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::language::Classic;
+
 /// A line of a student's source.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Spot {
@@ -66,6 +68,13 @@ pub enum Mistake {
     NotUtf8,
     NoMain,
     UnguardedInput,
+    Lookalike {
+        found: char,
+        meant: char,
+    },
+    EndlessLoop,
+    /// Mending it was seen to pass the case.
+    Classic(Classic),
 }
 
 /// What a sanitizer found, or where an exception came from.

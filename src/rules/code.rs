@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tree_sitter::Node;
 
-use crate::language::{self, Language, Parsed, Source, Syntax, Token, children, line, macros};
+use crate::language::{self, Language, Parsed, Source, Syntax, Token, line, macros};
 use crate::results::Breach;
 use crate::submission::{SourceFile, Sources};
 use crate::text::shorten;
@@ -116,7 +116,7 @@ fn is_c_family(file: &SourceFile) -> bool {
 impl File {
     fn new(file: &SourceFile) -> Option<Self> {
         let parsed = file.parsed.clone()?;
-        let is_too_deep = parsed.source.root().is_some_and(is_too_deep);
+        let is_too_deep = parsed.source.is_deeper_than(DEEPEST);
         Some(Self { name: file.name.clone(), parsed, is_too_deep })
     }
 
@@ -174,18 +174,4 @@ impl File {
     pub fn lack(&self, problem: impl Into<String>) -> Breach {
         Breach::of_file(self.name.clone(), problem.into())
     }
-}
-
-fn is_too_deep(root: Node<'_>) -> bool {
-    let mut unseen = vec![(root, 0)];
-    while let Some((node, depth)) = unseen.pop() {
-        if depth > DEEPEST {
-            return true;
-        }
-        // A node with fewer below it than there is room for cannot reach the limit.
-        if depth + node.descendant_count() > DEEPEST {
-            unseen.extend(children(node).into_iter().map(|child| (child, depth + 1)));
-        }
-    }
-    false
 }

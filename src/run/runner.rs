@@ -1,6 +1,7 @@
 //! One program of one submission, which is built and run only for what has not been recorded.
 
 use std::sync::{Arc, OnceLock};
+use std::time::Duration;
 
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -14,6 +15,8 @@ use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::sys::Worker;
 
+const TRIAL_TIME: Duration = Duration::from_millis(300);
+
 type Sanitized = std::result::Result<Executable, Unsanitized>;
 
 pub struct Runner<'a> {
@@ -25,6 +28,8 @@ pub struct Runner<'a> {
     sanitized: OnceLock<Result<Sanitized>>,
     spoilt: OnceLock<Result<Sanitized>>,
     reseeded: OnceLock<Result<Option<Executable>>>,
+    /// Whether no mark rests on it, so that a run which hangs need not be waited out.
+    is_trial: bool,
 }
 
 /// One run that is wanted.
@@ -58,7 +63,12 @@ impl<'a> Runner<'a> {
             sanitized: OnceLock::new(),
             spoilt: OnceLock::new(),
             reseeded: OnceLock::new(),
+            is_trial: false,
         }
+    }
+
+    pub fn for_trial(plan: Plan<'a>) -> Self {
+        Self { is_trial: true, ..Self::new(plan, None) }
     }
 
     /// What the plain build comes to.
@@ -136,6 +146,10 @@ impl<'a> Runner<'a> {
             config: request.config,
             seed: request.seed,
         };
+        if self.is_trial {
+            launch.config.limits.cpu = launch.config.limits.cpu.min(TRIAL_TIME);
+            launch.config.limits.idle = launch.config.limits.idle.min(4 * TRIAL_TIME);
+        }
         if let (Purpose::Repeating(_, number), None) = (request.purpose, request.sanitized) {
             let built = self.reseeded.get_or_init(|| self.plan.build_reseeded(worker.launcher()?));
             if let Some(executable) = built.as_ref().map_err(Error::clone)? {
@@ -162,7 +176,13 @@ impl<'a> Runner<'a> {
     }
 
     fn plain(&self, worker: &Worker) -> Result<&Built> {
-        let built = self.plain.get_or_init(|| self.plan.build(worker.launcher()?));
+        let built = self.plain.get_or_init(|| {
+            let mut built = self.plan.build(worker.launcher()?)?;
+            if let (Ok(executable), true) = (&mut built, self.is_trial) {
+                executable.start_up /= 4;
+            }
+            Ok(built)
+        });
         built.as_ref().map_err(Error::clone)
     }
 

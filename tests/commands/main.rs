@@ -5,6 +5,7 @@ mod bundle;
 mod check;
 #[cfg(target_os = "linux")]
 mod course;
+mod debug;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod explore;

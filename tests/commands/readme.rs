@@ -18,7 +18,12 @@ fn its_report_is_a_real_one() {
     let (call, report) = block.split_once('\n').unwrap();
     let mut command = exerciser(call);
     assert_eq!(
-        stdout(&command.current_dir(fixture("submissions/lab6/bug-ninth-move-draw")).assert()),
+        stdout(
+            &command
+                .env_remove("COLUMNS")
+                .current_dir(fixture("submissions/lab6/bug-ninth-move-draw"))
+                .assert()
+        ),
         report
     );
 }

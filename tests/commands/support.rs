@@ -19,6 +19,8 @@ pub fn exerciser(arguments: &str) -> Command {
     let mut command = Command::new(EXERCISER);
     command.current_dir(ROOT).args(arguments.split_whitespace());
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
+    // No sentence is wrapped, and no check is remembered.
+    command.env("COLUMNS", "1000").env("XDG_STATE_HOME", "/dev/null");
     command
 }
 
@@ -214,13 +216,13 @@ impl Desk {
 
     /// `exerciser check` with these arguments.
     pub fn check(&self, arguments: &str) -> Report {
-        Report::of(&mut self.exerciser(&format!("check --format json {arguments}")))
+        Report::of(&mut self.exerciser(&format!("check --quick --format json {arguments}")))
     }
 
     /// The outcomes of `exerciser check`, which must be the same on both ways of detecting input.
     pub fn outcomes(&self, arguments: &str) -> String {
         let [fast, portable] = DETECTIONS.map(|detection| {
-            let mut command = self.exerciser(&format!("check --format json {arguments}"));
+            let mut command = self.exerciser(&format!("check --quick --format json {arguments}"));
             Report::of(command.env("EXERCISER_DETECTION", detection))
         });
         assert_eq!(fast.json, portable.json);

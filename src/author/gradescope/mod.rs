@@ -3,9 +3,6 @@
 use std::collections::BTreeSet;
 use std::io::{Cursor, Write};
 
-use object::Endianness;
-use object::elf::{FileHeader64, PT_INTERP};
-use object::read::elf::{FileHeader, ProgramHeader};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
@@ -77,17 +74,4 @@ fn tools(assignment: &Assignment) -> String {
         .into_iter()
         .flat_map(|word| [word, "\n"])
         .collect()
-}
-
-/// Whether it needs no library of the machine that runs it. `None` if it is no Linux binary.
-pub fn is_static(binary: &[u8]) -> Option<bool> {
-    let header = FileHeader64::<Endianness>::parse(binary).ok()?;
-    let endian = header.endian().ok()?;
-    Some(
-        header
-            .program_headers(endian, binary)
-            .ok()?
-            .iter()
-            .all(|part| part.p_type(endian) != PT_INTERP),
-    )
 }

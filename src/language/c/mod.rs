@@ -4,14 +4,17 @@ pub(super) mod callers;
 pub(super) mod chance;
 pub(super) mod declared;
 pub(super) mod linkage;
+pub(super) mod suspects;
 pub(super) mod syntax;
 
 use tree_sitter::Node;
 
 use crate::language::chance::Chance;
+use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main, statements};
+use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::text::{line_around, pattern};
 
@@ -109,6 +112,27 @@ impl Language for C {
             "thread",
             "async",
         ]
+    }
+
+    fn debugger(&self, command: &[String]) -> Option<Debugger> {
+        gdb(command)
+    }
+
+    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+        suspects::in_c(source)
+    }
+
+    fn most_trials(&self) -> usize {
+        32
+    }
+
+    fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {
+        let counting = suspects::counting_loops(source, |counter, line| {
+            format!(
+                r#"static long {counter}Most = 32; if (++{counter} > {counter}Most) {counter}Most *= 2, fputs("{mark}{line}\n", stderr);"#
+            )
+        });
+        Some(format!("#include <stdio.h>\n{counting}"))
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

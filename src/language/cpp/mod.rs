@@ -1,13 +1,16 @@
 //! C++.
 
 mod callers;
+mod suspects;
 mod syntax;
 
 use crate::language::c::{self, C};
 use crate::language::chance::Chance;
+use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait};
+use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::trace::Trace;
 use crate::text::pattern;
@@ -108,6 +111,22 @@ impl Language for Cpp {
 
     fn unsteady_words(&self) -> &'static [&'static str] {
         C.unsteady_words()
+    }
+
+    fn debugger(&self, command: &[String]) -> Option<Debugger> {
+        gdb(command)
+    }
+
+    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+        suspects::all(source)
+    }
+
+    fn most_trials(&self) -> usize {
+        12
+    }
+
+    fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {
+        C.counting_loops(source, mark)
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

@@ -6,6 +6,7 @@ mod drivers;
 mod pin;
 mod stack_trace;
 mod suite;
+mod suspects;
 mod syntax;
 
 use std::borrow::Cow;
@@ -16,12 +17,15 @@ use self::declarations::{
     classes_with_main, has_or_inherits_main, in_package, is_usual_main, mains, stem,
     top_level_types,
 };
+use crate::language::c::suspects::counting_loops;
 use crate::language::chance::Chance;
+use crate::language::debugger::{Debugger, jdb};
 use crate::language::definition::{
     Language, PackageSource, ProgramName, Runtime, captured, command_lines, shell_word,
 };
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
+use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::Testing;
 use crate::language::trace::Trace;
@@ -201,6 +205,26 @@ impl Language for Java {
 
     fn meanings(&self) -> &'static [(&'static str, &'static str)] {
         stack_trace::MEANINGS
+    }
+
+    fn debugger(&self, command: &[String]) -> Option<Debugger> {
+        jdb(command)
+    }
+
+    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+        suspects::all(source)
+    }
+
+    fn most_trials(&self) -> usize {
+        12
+    }
+
+    fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {
+        Some(counting_loops(source, |counter, line| {
+            format!(
+                r#"if (Long.bitCount(++{counter}) == 1 && {counter} > Long.getLong("{counter}", 32)) {{ System.setProperty("{counter}", "" + {counter}); System.err.println("{mark}{line}"); }}"#
+            )
+        }))
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

@@ -4,14 +4,17 @@ mod helpers;
 mod names;
 mod start;
 mod suite;
+mod suspects;
 mod syntax;
 mod traceback;
 
 use self::names::Import;
 use crate::language::chance::Chance;
+use crate::language::debugger::{Debugger, pdb};
 use crate::language::definition::{Language, PackageSource, captured, command_lines, shell_word};
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, statements};
+use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::Testing;
 use crate::language::trace::Trace;
@@ -165,6 +168,22 @@ impl Language for Python {
 
     fn meanings(&self) -> &'static [(&'static str, &'static str)] {
         traceback::MEANINGS
+    }
+
+    fn debugger(&self, command: &[String]) -> Option<Debugger> {
+        pdb(command)
+    }
+
+    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+        suspects::all(source)
+    }
+
+    fn most_trials(&self) -> usize {
+        60
+    }
+
+    fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {
+        Some(suspects::counting_loops(source, mark))
     }
 
     fn flush_for(&self, call: &Call<'_>) -> Option<&'static str> {

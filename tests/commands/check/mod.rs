@@ -1,6 +1,8 @@
+mod again;
 mod calls;
 mod chance;
 mod ci;
+mod classics;
 mod crashes;
 mod dialogue;
 mod exceptions;

@@ -7,12 +7,24 @@ use crate::support::*;
 
 fn report(submission: &str, options: &str) -> String {
     let mut command = exerciser(&format!("check lab6 {submission} {options}"));
-    stdout(&command.current_dir(fixture("submissions/lab6")).assert().stderr(""))
+    stdout(
+        &command.env_remove("COLUMNS").current_dir(fixture("submissions/lab6")).assert().stderr(""),
+    )
 }
 
 #[test]
 fn a_wrong_program() {
     insta::assert_snapshot!(report("bug-ninth-move-draw", ""));
+}
+
+#[test]
+fn a_report_is_short_and_its_last_screen_holds_what_to_fix() {
+    for name in fixtures("submissions/lab6", "bug-") {
+        let text = report(&name, "--all --quick");
+        let lines: Vec<_> = text.lines().collect();
+        let first = lines.iter().position(|line| line.starts_with("Fix this first"));
+        assert!(lines.len() <= 60 && lines.len() - first.unwrap() < 24, "{text}");
+    }
 }
 
 #[test]
@@ -54,7 +66,7 @@ fn the_sentence_says_what_really_happened() {
 
 #[test]
 fn cases_that_fail_alike_are_explained_once() {
-    let text = report("bug-draw-never-seen", "--all");
+    let text = report("bug-draw-never-seen", "--all --verbose");
     assert_eq!((text.matches("FAIL  ").count(), text.matches("replay:").count()), (10, 1));
 }
 

@@ -1,0 +1,61 @@
+//! A build that outlives its scratch folders, for a student to run by hand.
+
+use std::ffi::OsStr;
+use std::path::Path;
+
+use super::executable::Executable;
+use crate::assignment::Assignment;
+use crate::error::{Cannot, Result};
+use crate::files::{read_all, write};
+use crate::submission::is_elf;
+use crate::sys::set_mode;
+
+/// How to start the program in the folder that it was copied to.
+pub struct Copied {
+    pub command: Vec<String>,
+    pub variables: Vec<(String, String)>,
+}
+
+/// A Makefile, or a command that runs a C compiler, keeps its own flags.
+pub fn add_debug_information(assignment: &mut Assignment) {
+    assignment.build.flags.push("-g".to_owned());
+    let recipes = assignment.programs.iter_mut().filter_map(|program| program.recipe.as_mut());
+    for recipe in recipes.filter(|it| it.build.as_ref().is_some_and(|it| it.contains("javac"))) {
+        recipe.variables.push(("JDK_JAVAC_OPTIONS".to_owned(), "-g".to_owned()));
+    }
+}
+
+impl Executable {
+    pub fn copy_into(&self, folder: &Path, seed: u32) -> Result<Copied> {
+        let mut moves = Vec::new();
+        for (number, scratch) in self.folders.iter().enumerate() {
+            let has_program = Path::new(&self.command[0]).starts_with(scratch.path());
+            let place = if has_program { ".".to_owned() } else { format!(".exerciser/{number}") };
+            put_all(&folder.join(&place), &read_all(scratch.path())?)?;
+            moves.push((scratch.path().to_string_lossy().into_owned(), place));
+        }
+        put_all(folder, &self.build_outputs)?;
+        put_all(folder, &self.given)?;
+        let moved = |text: &OsStr| {
+            let text = text.to_string_lossy().into_owned();
+            moves.iter().fold(text, |text, (from, to)| text.replace(from, to))
+        };
+        let variables =
+            self.variables(seed).into_iter().filter(|(name, _)| name != "JDK_JAVAC_OPTIONS");
+        Ok(Copied {
+            command: self.command.iter().map(|word| moved(word)).collect(),
+            variables: variables.map(|(name, value)| (name, moved(&value))).collect(),
+        })
+    }
+}
+
+fn put_all(folder: &Path, files: &[(String, Vec<u8>)]) -> Result<()> {
+    for (name, bytes) in files {
+        let path = folder.join(name);
+        write(&path, bytes)?;
+        if is_elf(bytes) || bytes.starts_with(b"#!") {
+            set_mode(&path, 0o755).cannot("make the program executable")?;
+        }
+    }
+    Ok(())
+}
