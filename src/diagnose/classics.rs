@@ -70,6 +70,18 @@ pub fn words_for(classic: Classic) -> (&'static str, &'static str) {
             "Does not call a method",
             "Without parentheses, this names the method and does not call it. Add ().",
         ),
+        Classic::NoFormatPrefix => (
+            "Lacks the f of an f-string",
+            "Without an f before its quote, a string's { } are printed as they stand.",
+        ),
+        Classic::NotFixed => (
+            "Has setprecision without fixed",
+            "Without `fixed`, setprecision counts all of the digits, and not those after the point.",
+        ),
+        Classic::SizeForLength => (
+            "Has sizeof for strlen",
+            "sizeof is the room that a variable takes, and not the length of its text. Use strlen().",
+        ),
         Classic::HidesVariable => (
             "Sets a local variable in place of another",
             "This sets a local variable or a parameter that shadows the variable you meant, which stays as it was.",

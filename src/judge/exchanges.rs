@@ -42,7 +42,7 @@ impl<'a> Judge<'a> {
         let actual = &match self.has_replies.then(|| replies::agree(expected, actual)) {
             None => Cow::Borrowed(actual),
             Some(Ok(agreed)) => Cow::Owned(agreed),
-            Some(Err(difference)) => return replies::failed(difference, expected, actual),
+            Some(Err(difference)) => return replies::failed(*difference, expected, actual),
         };
         let judgement = self.judge_as_printed(expected, actual);
         if judgement.share < self.policy.minor_share() {

@@ -8,7 +8,7 @@ use crate::text::{decode, encode};
 
 /// The run with each reply as the case has it, so that only what was printed is left to judge. Or
 /// else the first reply that does not agree.
-pub fn agree(expected: &Transcript, actual: &Recording) -> Result<Recording, Difference> {
+pub fn agree(expected: &Transcript, actual: &Recording) -> Result<Recording, Box<Difference>> {
     let mut agreed = actual.clone();
     for (index, (wanted, exchange)) in
         expected.exchanges.iter().zip(&mut agreed.exchanges).enumerate()
@@ -21,12 +21,12 @@ pub fn agree(expected: &Transcript, actual: &Recording) -> Result<Recording, Dif
                 exchange.stdout = encode(&format!("{}{}", &printed[..to], &wanted[from..]));
             }
             (reply, other) => {
-                return Err(Difference {
+                return Err(Box::new(Difference {
                     place: Place::Stdout { exchange: index },
                     expected: Side { at: reply.map(|(at, _)| at), text: wanted.as_str().into() },
                     actual: Side { at: other.map(|(at, _)| at), text: printed.as_str().into() },
                     nature: Nature::Reply,
-                });
+                }));
             }
         }
     }

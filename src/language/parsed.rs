@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use super::chance::Chance;
 use super::definition::Language;
 use super::source::Source;
-use super::suspect::Suspect;
+use super::suspect::{Suspect, dropped_results};
 use crate::fingerprint::Fingerprint;
 
 pub struct Parsed {
@@ -49,7 +49,8 @@ impl Parsed {
         const DEEPEST: usize = 100;
         let is_small = self.source.root().is_some_and(|root| root.descendant_count() < MOST_NODES)
             && !self.source.is_deeper_than(DEEPEST);
-        if is_small { self.language.suspects(&self.source) } else { Vec::new() }
+        let Some(syntax) = self.language.syntax().filter(|_| is_small) else { return Vec::new() };
+        [self.language.suspects(&self.source), dropped_results(&self.source, syntax)].concat()
     }
 
     pub fn imports(&self) -> Vec<String> {

@@ -7,6 +7,9 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 use tree_sitter::Node;
 
+use super::source::Source;
+use super::syntax::Syntax;
+
 #[derive(Clone)]
 pub struct Suspect {
     pub classic: Classic,
@@ -60,6 +63,8 @@ pub enum Classic {
     ResultDropped,
     ResultIsNone,
     NotCalled,
+    NoFormatPrefix,
+    NotFixed,
     HidesVariable,
     MissingBraces,
     MissingBreak,
@@ -68,6 +73,8 @@ pub enum Classic {
     FloorDivision,
     TrueDivision,
     NeverSet,
+    Overflow,
+    SizeForLength,
     AddsToText,
     ReadsOneWord,
     PassedByValue,
@@ -86,7 +93,6 @@ pub enum Classic {
     Precedence,
     MissingElse,
     HoldsNoFraction,
-    Overflow,
     // Any code has these.
     IfForWhile,
     Comparison,
@@ -141,6 +147,25 @@ pub(super) fn meant_for(operator: &str) -> &'static [(Classic, &'static str)] {
         "--" => &[(Operator, "++")],
         _ => &[],
     }
+}
+
+/// A statement such as `withdraw(balance, 5)`, as if it kept the value that the function returns.
+pub(super) fn dropped_results(source: &Source, syntax: &dyn Syntax) -> Vec<Suspect> {
+    let functions = syntax.functions(source);
+    let mut found = Vec::new();
+    for call in source.calls() {
+        let is_statement = call.node.parent().is_some_and(|it| it.kind() == "expression_statement");
+        let gives_value = functions.iter().any(|it| it.name == call.name() && it.returns_value);
+        if let Some(first) = call.arguments.first().filter(|_| is_statement && gives_value) {
+            found.push(Suspect::wrapping(
+                Classic::ResultDropped,
+                call.node,
+                &format!("{first} = "),
+                "",
+            ));
+        }
+    }
+    found
 }
 
 /// For a first value of 0 or 1: the other.

@@ -137,10 +137,10 @@ fn list_groups(page: &mut Page, rows: &[Row]) {
     for rows in groups {
         let has = |verdict: &Verdict| rows.iter().any(|row| row.verdict() == *verdict);
         let worst_first =
-            [Verdict::Fail, Verdict::Blocked, Verdict::Slip, Verdict::Skipped, Verdict::Advice];
+            [Verdict::Fail, Verdict::Blocked, Verdict::Slip, Verdict::Advice, Verdict::Pass];
         page.line(format_args!(
             "{}  {:name_width$}  {:>marks_width$}  {}",
-            status(worst_first.into_iter().find(has).unwrap_or(Verdict::Pass), 7),
+            status(worst_first.into_iter().find(has).unwrap_or(Verdict::Skipped), 7),
             visible(&rows[0].group),
             marks_of(rows),
             paint(FAINT, terminal::tally(rows))

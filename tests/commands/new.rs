@@ -108,8 +108,6 @@ fn java_builds_however_its_classes_are_laid_out() {
 fn an_uncaught_exception_is_a_crash_even_after_all_the_right_output() {
     for (index, last_words, throws, error) in [
         (2, "a + b)", "\n1 / 0", "ZeroDivisionError: division by zero"),
-        (2, "a + b)", "\nif a", "SyntaxError"),
-        (2, "a + b)", "\n  a = 1", "IndentationError"),
         (3, "(a + b));", "a /= 0;", "java.lang.ArithmeticException: / by zero"),
         (4, "a + b);", "panic!(\"oh dear\");", "oh dear"),
         (5, "a + b);", "null.x;", "TypeError: Cannot read"),

@@ -55,6 +55,12 @@ pub fn in_braces(source: &Source, power: &str) -> Vec<Suspect> {
 /// Those that C and C++ have and Java does not.
 pub fn in_c(source: &Source) -> Vec<Suspect> {
     let mut found = in_braces(source, "__builtin_pow");
+    let sizes = source.nodes_of_kind(&["sizeof_expression"]).into_iter();
+    let of_values =
+        sizes.filter(|it| it.child_by_field_name("value").is_some()).filter_map(|it| it.child(0));
+    found.extend(
+        of_values.map(|word| Suspect::replacing(Classic::SizeForLength, word, "__builtin_strlen")),
+    );
     found.extend(
         source
             .nodes_of_kind(&["binary_expression"])

@@ -37,6 +37,13 @@ pub fn all(source: &Source) -> Vec<Suspect> {
         let whole_line = format!("std::getline(std::cin >> std::ws, {})", source.text_of(target));
         found.push(Suspect::replacing(Classic::ReadsOneWord, read, whole_line));
     }
+    let is_fixed = source.tokens().iter().any(|token| token.text == "fixed");
+    let precisions =
+        source.calls().into_iter().filter(|call| call.name() == "setprecision" && !is_fixed);
+    found.extend(
+        precisions
+            .map(|call| Suspect::wrapping(Classic::NotFixed, call.node, "std::fixed << ", "")),
+    );
     found.extend(passed_by_value(source));
     found
 }

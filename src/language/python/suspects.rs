@@ -8,7 +8,7 @@ use crate::language::suspect::{
     Classic, Suspect, lacking_brackets, meant_for, neighbours, other_start,
 };
 use crate::language::syntax::Syntax;
-use crate::text::line_around;
+use crate::text::{line_around, pattern};
 
 const LOOPS: [&str; 2] = ["for_statement", "while_statement"];
 /// The methods and the functions that give a new value, and change nothing.
@@ -46,6 +46,12 @@ pub fn all(source: &Source) -> Vec<Suspect> {
             "attribute" => found.extend(uncalled(source, node)),
             "if_statement" => found.extend(in_if(source, node)),
             "function_definition" => found.extend(in_function(source, node)),
+            "string"
+                if pattern!(r#"^["'].*\{[A-Za-z_].*\}"#).is_match(source.text_of(node))
+                    && node.parent().is_none_or(|it| it.kind() != "attribute") =>
+            {
+                found.push(Suspect::wrapping(Classic::NoFormatPrefix, node, "f", ""));
+            }
             "integer" => found.extend(neighbours(node, source.text_of(node))),
             kind if LOOPS.contains(&kind) => {
                 found.extend(in_loop(source, node).into_iter().flatten())

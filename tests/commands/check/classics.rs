@@ -59,13 +59,14 @@ fn the_classics_of_python_are_named_at_their_lines() {
     if !have("python3") {
         return;
     }
-    let reference = "n = int(input('N? '))\nprint('Twice:', n * 2)\nwhile n > 0:\n    n -= 1\n";
+    let reference = "n = int(input('N? '))\nprint(f'Twice: {n * 2}')\nwhile n > 0:\n    n -= 1\n";
     check(
         "twice.py",
         reference,
         &["3", "5"],
         &[
             ("int(input('N? '))", "input('N? ')", "twice.py:1: input() gives a string"),
+            ("(f'", "('", "twice.py:2: Without an f"),
             ("n > 0", "True", "twice.py:3: This loop was still going round"),
         ],
     );
@@ -111,4 +112,18 @@ int main() {
 }"#;
     let table = [(" std::cin.ignore();", "", "age.cpp:5: This getline reads the newline")];
     check("age.cpp", reference, &["7\nAnn Lee", "8\nBo"], &table);
+}
+
+#[test]
+fn a_mend_that_may_pass_by_luck_needs_other_cases_to_confirm_it() {
+    let reference = "#include <stdio.h>\nint main(void) { int n; scanf(\"%d\", &n);\nprintf(\"%d\\n\", n >= 5); }";
+    check(
+        "pass.c",
+        reference,
+        &["5", "4", "6", "0"],
+        &[(">= 5", "> 5", "pass.c:3: This is off by one")],
+    );
+    let desk = Desk::with_assignment("", &["| 1\n= exit"]);
+    desk.write_main("main.c", r#"int n = 5; printf("%d\n", n > 5);"#);
+    assert!(!stdout(&desk.exerciser("check hw").assert().code(1)).contains("hint:"));
 }
