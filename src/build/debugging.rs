@@ -3,12 +3,14 @@
 use std::ffi::OsStr;
 use std::path::Path;
 
-use super::executable::Executable;
+use super::executable::{Built, Executable};
+use super::plan::Plan;
+use super::stand_ins;
 use crate::assignment::Assignment;
 use crate::error::{Cannot, Result};
 use crate::files::{read_all, write};
 use crate::submission::is_elf;
-use crate::sys::set_mode;
+use crate::sys::{Launcher, set_mode};
 
 /// How to start the program in the folder that it was copied to.
 pub struct Copied {
@@ -16,13 +18,28 @@ pub struct Copied {
     pub variables: Vec<(String, String)>,
 }
 
-/// A Makefile, or a command that runs a C compiler, keeps its own flags.
 pub fn add_debug_information(assignment: &mut Assignment) {
     assignment.build.flags.push("-g".to_owned());
     let recipes = assignment.programs.iter_mut().filter_map(|program| program.recipe.as_mut());
     for recipe in recipes.filter(|it| it.build.as_ref().is_some_and(|it| it.contains("javac"))) {
         recipe.variables.push(("JDK_JAVAC_OPTIONS".to_owned(), "-g".to_owned()));
     }
+}
+
+/// The plan's assignment must have had [`add_debug_information`], which cannot reach a Makefile's flags.
+pub fn build_for_debugging(plan: &Plan<'_>, launcher: &Launcher) -> Result<Built> {
+    let has_own_flags = plan.program().recipe.is_some() && !plan.program().is_library();
+    let Some(sources) = plan.sources().filter(|it| it.has_c() && has_own_flags) else {
+        return plan.build(launcher);
+    };
+    let folder = launcher.new_folder()?;
+    let compilers = stand_ins::compilers_in(&folder, "-g -O0", "")?;
+    let mut built = plan.finish(plan.follow_recipe(sources, compilers, launcher)?);
+    if let Ok(executable) = &mut built {
+        // A manifest that asks only for a Makefile names no language.
+        executable.language = sources.parsed().map(|it| it.language).find(|it| it.is_c_family());
+    }
+    Ok(built)
 }
 
 impl Executable {

@@ -15,12 +15,13 @@ mod reference;
 mod renames;
 mod sanitize;
 mod setting;
+mod stand_ins;
 mod start;
 mod tools;
 mod trouble;
 mod unset;
 
-pub use debugging::{Copied, add_debug_information};
+pub use debugging::{Copied, add_debug_information, build_for_debugging};
 pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt};
 pub use packages::{Need, check_needs, needs, pip_requirements, system_packages};
 pub use plan::Plan;

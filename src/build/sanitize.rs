@@ -7,13 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::compiler::{find_compiler, run_tool};
 use super::executable::Executable;
-use super::pin;
 use super::plan::Plan;
+use super::{pin, stand_ins};
 use crate::assignment::Build;
 use crate::dialogue::Outcome;
 use crate::error::Result;
 use crate::submission::is_elf;
-use crate::sys::{Launcher, ReadAccess, Scratch, Tool, find_program};
+use crate::sys::{Launcher, ReadAccess, Scratch};
 
 /// The exit status after a sanitizer's report, as sanitizer.c sets it.
 pub const REPORTED: Outcome = Outcome::Exited(86);
@@ -25,7 +25,6 @@ const FLAGS: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fno-sanit
 /// A pointer that was never set then points nowhere, whatever the stack happened to hold.
 const SPOIL: &str = "-ftrivial-auto-var-init=pattern";
 const LINK_FLAG: &str = "-Wl,--wrap=main";
-const COMPILERS: [&str; 6] = ["cc", "gcc", "clang", "c++", "g++", "clang++"];
 
 /// Why there is no sanitized build.
 #[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
@@ -126,25 +125,8 @@ impl Kit {
         build
     }
 
-    /// Puts a script that adds the flags in front of each compiler that a Makefile might name.
     fn stand_ins(&self, flags: &str) -> Result<ReadAccess> {
-        let mut access = ReadAccess::default();
         let objects = shlex::try_join(self.objects.iter().map(String::as_str)).unwrap_or_default();
-        for name in COMPILERS {
-            let Some(tool) = find_program(name.as_ref()).map(|path| Tool::at(&path)) else {
-                continue;
-            };
-            let path = tool.path.to_string_lossy();
-            let real = shlex::try_quote(&path).unwrap_or_default();
-            let script = format!(
-                "#!/bin/sh\ncase \" $* \" in *' -c '* | *' -E '* | *' -M '* | *' -MM '*) exec {real} \"$@\" {flags};; esac\n\
-                 exec {real} \"$@\" {flags} -x none {objects} {LINK_FLAG}\n"
-            );
-            self.folder.put(&format!("bin/{name}"), script.as_bytes())?;
-            access.readable.extend(tool.access.readable);
-        }
-        access.readable.push(self.folder.path().to_owned());
-        access.programs.push(self.folder.path().join("bin"));
-        Ok(access)
+        stand_ins::compilers_in(&self.folder, flags, &format!("-x none {objects} {LINK_FLAG}"))
     }
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::finish::Finish;
 use super::output::print_text;
 use super::running::Running;
-use crate::build::{Copied, Executable, Plan, add_debug_information};
+use crate::build::{Copied, Executable, Plan, add_debug_information, build_for_debugging};
 use crate::builtin;
 use crate::dialogue::{Input, Recording};
 use crate::error::{Cannot, Error, Result};
@@ -42,7 +42,8 @@ impl Debug {
             let results = marker.mark(&submission, &selection)?;
             let (row, run) = worth_debugging(&results)?;
             let plan = Plan::new(&assignment, row.program, &submission)?;
-            let executable = plan.build(marker.workers[0].launcher()?)?.map_err(|_| not_run())?;
+            let executable = build_for_debugging(&plan, marker.workers[0].launcher()?)?
+                .map_err(|_| not_run())?;
             leave_folder(&row.name, &executable, run)
         })?;
         print_text(&directions).map(|()| Finish::Clean)

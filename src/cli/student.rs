@@ -7,14 +7,15 @@ use clap::Args;
 use jiff::{SignedDuration, Timestamp};
 
 use super::finish::Finish;
-use super::output::{print_error, print_report};
+use super::output::{print_error, print_report, width};
 use super::running::Running;
 use crate::assignment::Assignment;
 use crate::error::{Error, Result};
 use crate::files::{Files, write_all_new};
 use crate::handin::{HandIn, Published, Timing, files_to_hand_in};
+use crate::history::Changes;
 use crate::mark::Selection;
-use crate::report::{Options, handin as report, terminal};
+use crate::report::{Options, brief, handin as report, terminal};
 use crate::results::{Results, Row};
 use crate::submission::Submission;
 use crate::text::{count, visible};
@@ -76,7 +77,8 @@ impl Submit {
         else {
             return Ok(false);
         };
-        print_report(&(terminal::report(&results, &Options::without_replay(false)) + "\n"))?;
+        let options = Options::without_replay(false);
+        print_report(&(brief::report(&results, &Changes::default(), &options, width()) + "\n"))?;
         Ok(!results.has_loss())
     }
 }

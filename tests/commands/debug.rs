@@ -55,6 +55,20 @@ fn gdb_shows_the_source_and_the_variables() {
 }
 
 #[test]
+fn a_makefiles_build_gets_debug_information_too() {
+    if !have("gdb") || !have("make") {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write("own/add.c", "int main(void) {\n int n = 41;\n return n - 41;\n}\n");
+    desk.write("own/Makefile", "add: add.c\n\tcc -O2 add.c -o add\n");
+    desk.exerciser("new hw --reference own").assert().success();
+    desk.exerciser("record hw one").write_stdin("").assert().success();
+    let session = format!("printf 'next\\nprint n\\n' | {}", commands(&desk, "hw one own")[1]);
+    assert!(output_of(&desk, &session).contains("$1 = 41"));
+}
+
+#[test]
 fn pdb_reads_the_keyboard_while_the_script_reads_the_case() {
     if !have("python3") {
         return;
