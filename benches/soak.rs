@@ -84,7 +84,9 @@ fn fixtures(suite: &str) -> BTreeSet<PathBuf> {
 }
 
 fn check(call: &str, submission: &Path) -> Command {
-    let mut command = exerciser(&format!("check {call}"));
+    let mut command = exerciser(&format!("check --quick {call}"));
+    // So that a note is one line.
+    command.env("COLUMNS", "1000");
     command.arg(submission);
     command
 }
