@@ -189,6 +189,11 @@ pub fn count(n: usize, noun: &str) -> String {
     format!("{} {noun}{}", thousands(n), if n == 1 { "" } else { "s" })
 }
 
+/// The words as one line, each quoted if a shell needs that.
+pub fn for_shell(words: &[impl AsRef<str>]) -> String {
+    shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -14,6 +14,7 @@ use crate::dialogue::Outcome;
 use crate::error::Result;
 use crate::submission::is_elf;
 use crate::sys::{Launcher, ReadAccess, Scratch};
+use crate::text::for_shell;
 
 /// The exit status after a sanitizer's report, as sanitizer.c sets it.
 pub const REPORTED: Outcome = Outcome::Exited(86);
@@ -126,7 +127,7 @@ impl Kit {
     }
 
     fn stand_ins(&self, flags: &str) -> Result<ReadAccess> {
-        let objects = shlex::try_join(self.objects.iter().map(String::as_str)).unwrap_or_default();
+        let objects = for_shell(&self.objects);
         stand_ins::compilers_in(&self.folder, flags, &format!("-x none {objects} {LINK_FLAG}"))
     }
 }

@@ -1,8 +1,6 @@
 //! `exerciser bundle`
 
 use std::env;
-use std::fs::{self, Permissions};
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::{Args, Subcommand};
@@ -14,6 +12,7 @@ use crate::author::{CHECK_SCRIPT, LinuxBinary, Processor};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{Files, file_name, holds_anything, read_limited, write_all_new};
 use crate::language::is_header;
+use crate::sys::set_mode;
 use crate::text::count;
 use crate::{author, builtin};
 
@@ -101,8 +100,7 @@ fn for_students(assignment: &Assignment, out: &Path, binary: Option<Vec<u8>>) ->
     files.extend(programs);
     write_all_new(out, &files)?;
     for name in &names {
-        fs::set_permissions(out.join(name), Permissions::from_mode(0o755))
-            .cannot("make the bundle runnable")?;
+        set_mode(&out.join(name), 0o755).cannot("make the bundle runnable")?;
     }
     let public = assignment.cases().filter(|(_, case)| case.public).count();
     let hidden = count(assignment.cases().count() - public, "hidden case");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, ValueEnum};
 
 use super::finish::Finish;
-use super::output::{for_a_shell, print_for_github, print_report, width};
+use super::output::{print_for_github, print_report, width};
 use super::running::Running;
 use super::{nearby, watch};
 use crate::assignment::Assignment;
@@ -18,6 +18,7 @@ use crate::report::ci::Suite;
 use crate::report::{Options, brief, gradescope, json, junit, terminal};
 use crate::results::{Results, Row};
 use crate::submission::Submission;
+use crate::text::for_shell;
 
 /// Mark one submission
 #[derive(Args)]
@@ -167,6 +168,7 @@ impl Check {
         ];
         words.extend(flags.into_iter().filter(|(used, _)| *used).map(|(_, flag)| OsStr::new(flag)));
         words.extend(self.command.iter().map(OsString::as_os_str));
-        (row.group != SANITIZE).then(|| for_a_shell(words))
+        let words: Vec<_> = words.into_iter().map(OsStr::to_string_lossy).collect();
+        (row.group != SANITIZE).then(|| for_shell(&words))
     }
 }

@@ -12,10 +12,11 @@ use crate::builtin;
 use crate::dialogue::{Input, Recording};
 use crate::error::{Cannot, Error, Result};
 use crate::files::write;
-use crate::language::{INPUT, for_shell};
+use crate::language::INPUT;
 use crate::mark::Selection;
 use crate::results::{Results, Row};
 use crate::submission::Submission;
+use crate::text::for_shell;
 
 /// Leave a folder in which one case can be run by hand, or under a debugger
 #[derive(Args)]
@@ -98,7 +99,7 @@ fn leave_folder(case: &str, executable: &Executable, run: &Recording) -> Result<
 }
 
 fn set_up(folder: &Path, variables: &[(String, String)]) -> String {
-    let quoted = |text: &str| for_shell(&[text.to_owned()]);
+    let quoted = |text: &str| for_shell(&[text]);
     let settings: Vec<_> =
         variables.iter().map(|(name, value)| format!("{name}={}", quoted(value))).collect();
     format!("cd {} && export {}", quoted(&folder.to_string_lossy()), settings.join(" "))

@@ -12,7 +12,7 @@ use crate::error::{Cannot, Error, Result};
 use crate::mark::Progress;
 use crate::report::ci::Suite;
 use crate::report::github;
-use crate::text::{pattern, visible_lines};
+use crate::text::{for_shell, pattern, visible_lines};
 
 /// Colour follows the terminal, `NO_COLOR` and `CLICOLOR_FORCE`.
 pub fn print_report(report: &str) -> Result<()> {
@@ -67,12 +67,8 @@ fn without_ci_commands(text: &str) -> Cow<'_, str> {
 
 /// A command for the user to copy.
 pub fn command_line<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> String {
-    format!("exerciser {}", for_a_shell(words))
-}
-
-pub fn for_a_shell<'a>(words: impl IntoIterator<Item = &'a OsStr>) -> String {
     let words: Vec<_> = words.into_iter().map(OsStr::to_string_lossy).collect();
-    shlex::try_join(words.iter().map(AsRef::as_ref)).unwrap_or_default()
+    format!("exerciser {}", for_shell(&words))
 }
 
 pub fn print_error(error: &Error) {

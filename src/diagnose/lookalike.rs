@@ -21,11 +21,8 @@ pub fn in_output(difference: &Difference, listing: &Listing) -> Option<Hint> {
     let wanted = difference.expected.line()?;
     let printed = difference.actual.line().filter(|line| !line.is_ascii())?;
     let mut words = printed.split_whitespace().take(100);
-    let (found, meant) = words.find_map(|word| {
-        let mended: String =
-            word.chars().map(|letter| latin_twin(letter).unwrap_or(letter)).collect();
-        first_in(word).filter(|_| wanted.contains(&mended))
-    })?;
+    let (found, meant) =
+        words.find_map(|word| first_in(word).filter(|_| wanted.contains(&in_latin(word))))?;
     let spot = listing.files.iter().find_map(|file| {
         let (at, _) =
             file.parsed.source.strings().into_iter().find(|(_, text)| text.contains(found))?;
@@ -40,8 +37,7 @@ pub fn in_code(complaint: &str, listing: &Listing) -> Option<Hint> {
         let tokens = file.parsed.source.tokens();
         tokens.iter().filter(|token| !token.text.is_ascii()).take(100).find_map(|token| {
             let (found, meant) = first_in(token.text)?;
-            let mended: String =
-                token.text.chars().map(|letter| latin_twin(letter).unwrap_or(letter)).collect();
+            let mended = in_latin(token.text);
             let is_mixed = token.text.contains(|c: char| c.is_ascii_alphabetic())
                 && complaint.contains(token.text);
             (mended.is_ascii() && (is_mixed || tokens.iter().any(|other| other.text == mended)))
@@ -51,6 +47,10 @@ pub fn in_code(complaint: &str, listing: &Listing) -> Option<Hint> {
                 })
         })
     })
+}
+
+fn in_latin(word: &str) -> String {
+    word.chars().map(|letter| latin_twin(letter).unwrap_or(letter)).collect()
 }
 
 fn first_in(word: &str) -> Option<(char, char)> {

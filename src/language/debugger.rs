@@ -1,5 +1,7 @@
 //! How a program is started under its language's debugger, with its input from a file.
 
+use crate::text::for_shell;
+
 /// It holds all that the case types.
 pub const INPUT: &str = "input.txt";
 
@@ -13,10 +15,6 @@ pub struct Debugger {
     pub tip: String,
 }
 
-pub fn for_shell(words: &[String]) -> String {
-    shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
-}
-
 /// `None` unless `command` starts a program in its folder.
 pub(super) fn gdb(command: &[String]) -> Option<Debugger> {
     let (program, arguments) = command.split_first().filter(|(it, _)| it.starts_with("./"))?;
@@ -24,7 +22,7 @@ pub(super) fn gdb(command: &[String]) -> Option<Debugger> {
     let words = ["gdb", "-q", "-ex", "break main", "-ex", &run, program];
     Some(Debugger {
         name: "gdb",
-        command: for_shell(&words.map(String::from)),
+        command: for_shell(&words),
         file: None,
         tip: "Type next, print NAME or continue, and after a crash, backtrace.".to_owned(),
     })

@@ -30,7 +30,7 @@ pub use c::suspects::never_read_into;
 pub use c::syntax::macros;
 pub use c::with_return_from_main;
 pub use chance::Chance;
-pub use debugger::{INPUT, for_shell};
+pub use debugger::INPUT;
 pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
 pub use driver::{Caller, Driver, LinkedDriver, Root};
 pub use known::{

@@ -6,7 +6,7 @@ use super::loops::was_looping;
 use super::{Builds, Examiner, case};
 use crate::assignment::{Case, Group};
 use crate::error::Result;
-use crate::judge::{Share, SlipKind};
+use crate::judge::{Judgement, Share, SlipKind};
 use crate::language::{Classic, Suspect};
 use crate::results::{Finding, Hint, Mistake, Row, Verdict, failures};
 use crate::submission::SourceFile;
@@ -95,7 +95,9 @@ impl Trials<'_> {
         let (lost, kept): (Vec<_>, Vec<_>) = others
             .filter(|row| row.verdict() != Verdict::Advice)
             .partition(|row| row.verdict() != Verdict::Pass);
-        if !spread(&kept).all(|row| self.share_in(row, &edited, worker) == Some(Share::ALL)) {
+        if !spread(&kept)
+            .all(|row| self.judge(row, &edited, worker).is_some_and(|it| it.share == Share::ALL))
+        {
             return None;
         }
         let mut mended = vec![example.name.clone()];
@@ -111,24 +113,22 @@ impl Trials<'_> {
 
     /// Whether its fault is gone, or if it had none, its worst slip.
     fn is_mended(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> bool {
-        let Some(Finding::Played(after)) = self.play(row, edited, worker) else { return false };
+        let Some(after) = self.judge(row, edited, worker) else { return false };
         let is_better = row.played().is_some_and(|before| {
-            after.judgement.share > before.judgement.share
-                || after.judgement.slips.len() < before.judgement.slips.len() && !row.went_wrong()
+            after.share > before.judgement.share
+                || after.slips.len() < before.judgement.slips.len() && !row.went_wrong()
         });
         // Text at the wrong time, or in other words, is what several of these mistakes cause.
-        let is_clean = after.judgement.slips.iter().all(|slip| slip.kind != SlipKind::Timing);
-        after.judgement.fault.is_none() && is_better && is_clean
+        let is_clean = after.slips.iter().all(|slip| slip.kind != SlipKind::Timing);
+        after.fault.is_none() && is_better && is_clean
     }
 
-    fn share_in(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> Option<Share> {
-        let Finding::Played(played) = self.play(row, edited, worker)? else { return None };
-        Some(played.judgement.share)
-    }
-
-    fn play(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> Option<Finding> {
+    fn judge(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> Option<Judgement> {
         let (group, case) = self.cases.iter().find(|(_, case)| case.name == row.name)?;
-        case::assess(self.examiner, group, case, edited, &[], None, worker).ok()
+        match case::assess(self.examiner, group, case, edited, &[], None, worker) {
+            Ok(Finding::Played(played)) => Some(played.judgement),
+            _ => None,
+        }
     }
 }
 

@@ -6,7 +6,7 @@ use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
 use super::words::{notes, status};
 use super::{Options, compiler, failures, slips, terminal};
 use crate::assignment::Marks;
-use crate::diagnose::{Reader, advice_on, explain_bug, sentence};
+use crate::diagnose::{Reader, explain_bug, sentence};
 use crate::history::Changes;
 use crate::judge::Share;
 use crate::results::{Failure, FailureKind, Results, Row, Verdict, failures, tally_slips};
@@ -218,10 +218,7 @@ fn list_others(page: &mut Page, results: &Results, losses: &[Loss<'_>], listed: 
 
 /// Its cause if that is known, and otherwise what went wrong.
 fn gist_of(row: &Row) -> String {
-    let hint = row.diagnosis.hints.first().map(|hint| {
-        let place = hint.spot.as_ref().map(|spot| format!("{spot}: ")).unwrap_or_default();
-        visible(&(place + &advice_on(&hint.mistake)))
-    });
+    let hint = row.diagnosis.hints.first().map(failures::words_of);
     hint.or(row.bug().map(explain_bug)).unwrap_or_else(|| {
         let sentence = sentence(row, Reader::Student);
         visible(sentence.lines().next().unwrap_or_default())

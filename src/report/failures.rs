@@ -163,10 +163,15 @@ pub fn show_origins(page: &mut Page, spots: &[Spot]) {
     }
 }
 
-pub fn show_found_hint(page: &mut Page, Hint { mistake, spot }: &Hint) {
+pub fn show_found_hint(page: &mut Page, hint: &Hint) {
+    page.remark("hint", words_of(hint));
+    hint.spot.iter().for_each(|spot| show_line(page, spot));
+}
+
+/// Its place and its advice, safe to print.
+pub fn words_of(Hint { mistake, spot }: &Hint) -> String {
     let place = spot.as_ref().map(|spot| format!("{spot}: ")).unwrap_or_default();
-    page.remark("hint", visible(&format!("{place}{}", advice_on(mistake))));
-    spot.iter().for_each(|spot| show_line(page, spot));
+    visible(&format!("{place}{}", advice_on(mistake)))
 }
 
 fn show_line(page: &mut Page, spot: &Spot) {

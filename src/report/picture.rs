@@ -10,7 +10,7 @@ use crate::diagnose::details_of;
 use crate::dialogue::{Exchange, Input, Outcome, Recording, Start, TestRun};
 use crate::judge::{Difference, Nature, Place, Side, SlipKind, skeleton};
 use crate::results::Spot;
-use crate::text::{count, decode, line_around, line_number, shorten, visible};
+use crate::text::{count, decode, for_shell, line_around, line_number, shorten, visible};
 
 const WIDTH: usize = 100;
 const LINES_IN_FULL: usize = 400;
@@ -159,8 +159,7 @@ fn draw_near_focus(page: &mut Page, lines: &[Line], before: usize, after: usize)
 fn draw_start(page: &mut Page, start: &Start, in_full: bool) {
     let most = lines_after(page, in_full).max(2);
     if !start.arguments.is_empty() {
-        let words = shlex::try_join(start.arguments.iter().map(String::as_str));
-        Line::new(Role::Arguments, &words.unwrap_or_default()).draw(page);
+        Line::new(Role::Arguments, &for_shell(&start.arguments)).draw(page);
     }
     for (name, content) in &start.given {
         Line::new(Role::Aside, &format!("(the file {name} holds)")).draw(page);
