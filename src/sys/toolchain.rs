@@ -48,7 +48,8 @@ impl Tool {
             [&path, &real].into_iter().filter_map(|path| installation(path)).flatten().collect();
         let is_installed = is_system_path(&real) || !parts.is_empty();
         let mut access = ReadAccess { readable: parts, ..ReadAccess::default() };
-        if !is_system_path(&real) {
+        // A link to the system's own program must be reached too, and may lie in a private folder.
+        if !is_system_path(&real) || !is_system_path(&path) {
             access.readable.push(path.clone());
         }
         if is_installed && !is_system_path(&path) {

@@ -157,3 +157,14 @@ fn with_no_listener_a_build_can_still_use_chmod() {
         "{doctor}"
     );
 }
+
+#[test]
+fn a_compiler_is_reached_through_a_link_in_a_private_folder() {
+    let desk = Desk::with_assignment("", &[HI]);
+    desk.write_main("work/main.c", r#"puts("hi");"#);
+    desk.shell(
+        "mkdir -m 700 tools; for tool in cc as ld; do ln -s $(command -v $tool) tools; done",
+    );
+    let mut check = under(&desk, "PATH=$PWD/tools", "check hw work --format json");
+    assert_eq!(Report::of(&mut check).outcomes(), "pass");
+}
