@@ -6,7 +6,7 @@ module.exports = [
   {
     languageOptions: { sourceType: "script" },
     rules: {
-      // The report's scripts share one scope, which only tsc can see.
+      // The page's scripts share one scope, which only tsc can see.
       "no-undef": "off",
       "no-unused-vars": ["error", { vars: "local" }],
       eqeqeq: "error",

@@ -23,11 +23,14 @@ pub fn open(name: &Path) -> Result<Assignment> {
     if name.join(MANIFEST).exists() {
         return Assignment::load(Folder::Disk(name.to_owned()));
     }
-    let text = name.to_string_lossy();
+    open_built_in(&name.to_string_lossy())
+}
+
+pub fn open_built_in(text: &str) -> Result<Assignment> {
     // A shell completes a folder's name with a slash.
     let built_in = ASSIGNMENTS.iter().find(|(built_in, _)| *built_in == text.trim_end_matches('/'));
     let Some(&(name, files)) = built_in else {
-        let advice = suggest(&text, names());
+        let advice = suggest(text, names());
         return Err(Error::input(format!(
             "`{text}` is neither a built-in assignment nor a folder that holds {MANIFEST}"
         ))

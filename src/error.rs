@@ -3,10 +3,12 @@
 use std::fmt::{self, Display};
 use std::path::Path;
 
+use serde::{Deserialize, Serialize};
+
 pub type Result<T> = std::result::Result<T, Error>;
 
 /// Who has to act. It decides the exit status.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Blame {
     /// The call, the assignment or an input file is wrong.
     Input,
@@ -14,7 +16,7 @@ pub enum Blame {
     Harness,
 }
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Error {
     pub blame: Blame,
     pub message: String,

@@ -10,6 +10,7 @@ mod build;
 mod builtin;
 mod class;
 mod cli;
+mod desk;
 mod diagnose;
 mod dialogue;
 mod error;

@@ -1,9 +1,10 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk]
 
 mod baselines;
+mod desk;
 mod games;
 mod learning;
 #[path = "../support/mod.rs"]
@@ -57,6 +58,9 @@ fn main() {
     }
     if wants("scale") {
         scale();
+    }
+    if wants("desk") {
+        desk::marking();
     }
 }
 

@@ -10,7 +10,7 @@ use super::{
 use crate::dialogue::Stderr;
 use crate::error::Result;
 use crate::judge::{Learning, Lesson, Policy, learn};
-use crate::sys::Limits;
+use crate::sys::{Limits, Sandbox, account};
 
 pub struct Assignment {
     pub name: String,
@@ -57,6 +57,16 @@ pub struct Sample {
 }
 
 impl Assignment {
+    /// The assignment and the user's home are `private` too, even under a path that programs may read.
+    pub fn sandbox(&self, private: Vec<PathBuf>) -> Sandbox {
+        let mut sandbox = Sandbox::new(self.granted.clone());
+        if let Folder::Disk(folder) = &self.folder {
+            sandbox.keep_out(folder);
+        }
+        private.into_iter().chain(account::home()).for_each(|folder| sandbox.keep_out(&folder));
+        sandbox
+    }
+
     /// The manifest as plain data.
     pub fn manifest(&self) -> Result<toml::Table> {
         ManifestText::read(&self.folder)?.table()

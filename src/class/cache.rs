@@ -8,9 +8,10 @@ use std::path::PathBuf;
 use flate2::Compression;
 use flate2::read::GzDecoder;
 use flate2::write::GzEncoder;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 
+use super::marks_folder::MarksFolder;
 use crate::assignment::{Assignment, Script};
 use crate::error::Result;
 use crate::files::{self, Files};
@@ -20,7 +21,27 @@ use crate::results::Results;
 use crate::run::Saved;
 
 /// A hash of this program's own source and of its libraries' versions, which `build.rs` works out.
-const HARNESS: &str = env!("EXERCISER_SOURCE_HASH");
+pub const HARNESS: &str = env!("EXERCISER_SOURCE_HASH");
+
+/// What a class's results depend on, besides the students' files and the TAs' decisions.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct Setting {
+    pub assignment: Fingerprint,
+    /// The version of each compiler or interpreter.
+    pub tools: Vec<String>,
+    pub is_sandboxed: bool,
+}
+
+/// Of all that can change a mark.
+pub fn fingerprint_of(assignment: &Assignment) -> Result<Fingerprint> {
+    let scripts = assignment.cases().map(|(_, case)| match &case.script {
+        Script::Snapshot(transcript) => Fingerprint::of(&(&case.name, transcript.to_string())),
+        Script::Refereed(_) | Script::Test(_) => Fingerprint::of(&case.name),
+    });
+    let scripts: Vec<_> = scripts.collect();
+    let course_files: Vec<_> = assignment.course_files().collect();
+    Ok(Fingerprint::of(&(assignment.manifest()?.to_string(), course_files, scripts)))
+}
 
 pub struct Cache {
     folder: PathBuf,
@@ -31,29 +52,12 @@ pub struct Cache {
 }
 
 impl Cache {
-    pub fn new(
-        folder: PathBuf,
-        assignment: &Assignment,
-        decisions: &[Decision],
-        tools: &[String],
-        is_sandboxed: bool,
-    ) -> Result<Self> {
-        let scripts = assignment.cases().map(|(_, case)| match &case.script {
-            Script::Snapshot(transcript) => Fingerprint::of(&(&case.name, transcript.to_string())),
-            Script::Refereed(_) | Script::Test(_) => Fingerprint::of(&case.name),
-        });
-        let scripts: Vec<_> = scripts.collect();
-        let course_files: Vec<_> = assignment.course_files().collect();
-        Ok(Self {
-            folder,
-            setting: Fingerprint::of(&(HARNESS, tools, is_sandboxed)),
-            assignment: Fingerprint::of(&(
-                assignment.manifest()?.to_string(),
-                course_files,
-                scripts,
-                decisions,
-            )),
-        })
+    pub fn new(folder: &MarksFolder, setting: &Setting, decisions: &[Decision]) -> Self {
+        Self {
+            folder: folder.cache_folder(),
+            setting: Fingerprint::of(&(HARNESS, &setting.tools, setting.is_sandboxed)),
+            assignment: Fingerprint::of(&(setting.assignment, decisions)),
+        }
     }
 
     pub fn recordings(&self, id: &str) -> Saved {

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::slice;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::cache::Cache;
-use super::{Flag, Store, StudentTotal, StudentWork, TaSheets, Unmarked, Unpacked, Work, patch};
+use super::assessment::{Assessment, Automatic, Receipt};
+use super::cache::{Cache, Setting, fingerprint_of};
+use super::{Flag, MarksFolder, Store, StudentWork, Unmarked, Unpacked, Work, patch};
 use crate::build::describe_tools;
 use crate::error::{Error, Result};
 use crate::files::Files;
@@ -19,46 +20,51 @@ use crate::sys::{Launcher, Worker};
 
 /// What all of the jobs share.
 pub struct ClassRun<'a> {
-    store: &'a Store,
-    sheets: &'a TaSheets,
+    folder: &'a MarksFolder,
     examiner: &'a Examiner<'a>,
-    /// An error here leaves everyone ungraded.
-    tools: Result<Vec<String>>,
+    pub setting: Setting,
+    /// A tool that is missing, which leaves everyone ungraded.
+    lack: Option<Error>,
     cache: Cache,
     cases_run: AtomicUsize,
 }
 
 pub struct MarkedStudent {
-    pub total: StudentTotal,
-    /// `None` if the total says why there are none.
+    pub assessment: Assessment,
+    /// `None` if the assessment says why there are none.
     pub results: Option<Results>,
 }
 
 type Marked = std::result::Result<Results, Unmarked>;
 
-impl<'a> ClassRun<'a> {
-    pub fn new(
-        store: &'a Store,
-        sheets: &'a TaSheets,
-        class: &[StudentWork],
-        examiner: &'a Examiner<'a>,
-        launcher: &Launcher,
-    ) -> Result<Self> {
-        patch::check_all(store, sheets, class)?;
-        let tools = describe_tools(examiner.assignment, launcher);
-        let cache = Cache::new(
-            store.cache_folder(),
-            examiner.assignment,
-            examiner.policy.decisions(),
-            tools.as_deref().unwrap_or_default(),
-            launcher.protections.is_complete(),
-        )?;
-        Ok(Self { store, sheets, examiner, tools, cache, cases_run: AtomicUsize::new(0) })
+impl MarkedStudent {
+    /// A student who is left unmarked by `error`.
+    pub fn failed(receipt: Receipt, error: Error) -> Self {
+        Self::new(receipt, Err(Unmarked::Failed(error)))
     }
 
-    /// The version of each compiler or interpreter.
-    pub fn tools(&self) -> &[String] {
-        self.tools.as_deref().unwrap_or_default()
+    fn new(receipt: Receipt, marked: Marked) -> Self {
+        let automatic = marked.as_ref().map(Automatic::of).map_err(Unmarked::clone);
+        Self { assessment: Assessment { receipt, automatic }, results: marked.ok() }
+    }
+}
+
+impl<'a> ClassRun<'a> {
+    pub fn new(store: &'a Store, examiner: &'a Examiner<'a>, launcher: &Launcher) -> Result<Self> {
+        let tools = describe_tools(examiner.assignment, launcher);
+        let setting = Setting {
+            assignment: fingerprint_of(examiner.assignment)?,
+            tools: tools.clone().unwrap_or_default(),
+            is_sandboxed: launcher.protections.is_complete(),
+        };
+        Ok(Self {
+            folder: &store.folder,
+            examiner,
+            cache: Cache::new(&store.folder, &setting, examiner.policy.decisions()),
+            setting,
+            lack: tools.err(),
+            cases_run: AtomicUsize::new(0),
+        })
     }
 
     /// How many cases have been run so far. The others had been recorded.
@@ -66,71 +72,64 @@ impl<'a> ClassRun<'a> {
         self.cases_run.load(Ordering::Relaxed)
     }
 
-    /// Whatever goes wrong here touches only this student.
+    /// Unpacks the work into `sources`, and marks it. Whatever goes wrong touches only this student.
     pub fn mark(&self, work: &StudentWork, worker: &mut Worker) -> MarkedStudent {
-        let marked = catch_unwind(AssertUnwindSafe(|| self.unpack_and_mark(work, worker)));
-        match marked.unwrap_or_else(|_| Err(Error::panicked())) {
-            Ok(marked) => marked,
+        let mut receipt = Receipt::of(work, self.examiner.assignment);
+        match without_panic(|| self.unpack(work, &mut receipt)) {
+            Ok(files) => self.mark_files(receipt, files, worker),
             Err(error) => {
-                // Its launcher may be what failed.
-                worker.reset();
-                self.failed(work, error)
+                receipt.no_files = Some(Unmarked::Failed(error.clone()));
+                MarkedStudent::failed(receipt, error)
             }
         }
     }
 
-    /// A student who is left unmarked by `error`.
-    pub fn failed(&self, work: &StudentWork, error: Error) -> MarkedStudent {
-        self.with_total(work, Err(Unmarked::Failed(error)))
+    /// Marks what an earlier run left in `sources`.
+    pub fn mark_again(&self, receipt: &Receipt, worker: &mut Worker) -> MarkedStudent {
+        self.mark_files(receipt.clone(), self.folder.sources(&receipt.student.id), worker)
     }
 
-    /// The results of a student who has been marked, and the files that they are for. A large class
-    /// is never all in memory, so these are read again.
-    pub fn recall(&self, total: &StudentTotal) -> (Option<Results>, Files) {
-        let id = &total.student.id;
-        let results = total.automatic.as_ref().and_then(|_| self.cache.latest_results(id));
-        (results, patch::lay_over(self.store.sources(id), self.store.patch(id).unwrap_or_default()))
-    }
-
-    fn with_total(&self, work: &StudentWork, marked: Marked) -> MarkedStudent {
-        let decisions = self.sheets.of(&work.student.id);
-        let total = StudentTotal::new(self.examiner.assignment, work, marked.as_ref(), decisions);
-        MarkedStudent { total, results: marked.ok() }
-    }
-
-    fn unpack_and_mark(&self, work: &StudentWork, worker: &mut Worker) -> Result<MarkedStudent> {
+    fn unpack(&self, work: &StudentWork, receipt: &mut Receipt) -> Result<Files> {
         let unpacked = match &work.work {
             Work::Nothing => Err(Unmarked::NothingHandedIn),
             Work::Ambiguous(why) => Err(Unmarked::UnclearOwner(why.clone())),
             Work::Files(read) => read().map_err(Unmarked::Refused),
         };
-        let (handed_in, archives) = match unpacked {
-            Ok(Unpacked { files, archives }) => (Ok(files), archives),
-            Err(why) => (Err(why), Vec::new()),
-        };
-        let mut marked =
-            self.with_total(work, self.results_for(&work.student.id, handed_in, worker)?);
-        marked.total.flags.extend(archives.into_iter().map(Flag::NotUnpacked));
-        Ok(marked)
+        receipt.no_files = unpacked.as_ref().err().cloned();
+        let Unpacked { files, archives } = unpacked.unwrap_or_default();
+        receipt.flags.extend(archives.into_iter().map(Flag::NotUnpacked));
+        self.folder.keep_sources(&work.student.id, &files).map(|()| files)
+    }
+
+    fn mark_files(&self, receipt: Receipt, files: Files, worker: &mut Worker) -> MarkedStudent {
+        match without_panic(|| self.results_for(&receipt, files, worker)) {
+            Ok(marked) => MarkedStudent::new(receipt, marked),
+            Err(error) => {
+                // Its launcher may be what failed.
+                worker.reset();
+                MarkedStudent::failed(receipt, error)
+            }
+        }
     }
 
     fn results_for(
         &self,
-        id: &str,
-        handed_in: std::result::Result<Files, Unmarked>,
+        receipt: &Receipt,
+        original: Files,
         worker: &mut Worker,
     ) -> Result<Marked> {
-        let folder = self.store.keep_sources(id, handed_in.as_ref().unwrap_or(&Files::new()))?;
-        let patch = self.store.patch(id)?;
+        let id = &receipt.student.id;
+        let patch = self.folder.patch(id)?;
         let is_patched = !patch.is_empty();
-        let original = match handed_in {
-            Err(why) if !is_patched => return Ok(Err(why)),
-            original => original.unwrap_or_default(),
-        };
-        if is_patched && patch::is_outdated(self.store, id, &original, &patch)? {
+        if let Some(why) = receipt.no_files.as_ref().filter(|_| !is_patched) {
+            return Ok(Err(why.clone()));
+        }
+        if is_patched && patch::is_outdated(self.folder, id, &original, &patch)? {
             return Ok(Err(Unmarked::OutdatedPatch));
         }
-        self.tools.as_ref().map_err(Error::clone)?;
+        if let Some(lack) = &self.lack {
+            return Err(lack.clone());
+        }
         let files = patch::lay_over(original, patch);
         let results = match self.cache.results(id, &files) {
             Some(stored) => stored,
@@ -139,7 +138,7 @@ impl<'a> ClassRun<'a> {
                 copy.put_all(&files)?;
                 self.mark_anew(id, &files, copy.path(), worker)?
             }
-            None => self.mark_anew(id, &files, &folder, worker)?,
+            None => self.mark_anew(id, &files, &self.folder.sources_folder(id), worker)?,
         };
         Ok(Unmarked::despite(&results).map_or(Ok(results), Err))
     }
@@ -176,4 +175,8 @@ impl<'a> ClassRun<'a> {
         self.cache.save_results(id, files, &results)?;
         Ok(results)
     }
+}
+
+fn without_panic<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|_| Err(Error::panicked()))
 }

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use super::line_comments::LineComment;
+use super::rubric::Item;
 use crate::assignment::Marks;
 use crate::error::{Error, Result};
 use crate::text::{pattern, quote};
@@ -21,6 +23,8 @@ pub struct TaDecisions {
     /// Each number by its column's heading, and where it was written.
     numbers: BTreeMap<String, (Marks, String)>,
     pub comments: Vec<String>,
+    pub items: Vec<Item>,
+    pub line_comments: Vec<LineComment>,
 }
 
 impl TaDecisions {
@@ -29,7 +33,7 @@ impl TaDecisions {
         let numbers = numbers.iter().map(|&(heading, value)| {
             (heading.to_owned(), (crate::testing::marks(value), String::new()))
         });
-        Self { numbers: numbers.collect(), comments: Vec::new() }
+        Self { numbers: numbers.collect(), ..Self::default() }
     }
 
     pub fn number(&self, heading: &str) -> Option<Marks> {
@@ -42,6 +46,28 @@ impl TaDecisions {
 
     pub fn days_late(&self) -> Option<u32> {
         self.number(DAYS_LATE).map(|days| days.to_f64().ceil() as u32)
+    }
+
+    /// Whether the two say the same, wherever each was written.
+    pub fn agrees_with(&self, other: &Self) -> bool {
+        self.numbers().eq(other.numbers())
+            && self.comments == other.comments
+            && self.items == other.items
+            && self.line_comments == other.line_comments
+    }
+
+    /// Each by its column's heading.
+    pub fn numbers(&self) -> impl Iterator<Item = (&str, Marks)> {
+        self.numbers.iter().map(|(heading, (marks, _))| (heading.as_str(), *marks))
+    }
+
+    /// Comments on one line become one.
+    pub(super) fn add_line_comment(&mut self, comment: LineComment) {
+        match self.line_comments.binary_search_by(|other| other.line.cmp(&comment.line)) {
+            Ok(at) if self.line_comments[at].text == comment.text => {}
+            Ok(at) => self.line_comments[at].text += &format!("\n{}", comment.text),
+            Err(at) => self.line_comments.insert(at, comment),
+        }
     }
 
     pub(super) fn add_comment(&mut self, comment: &str) {

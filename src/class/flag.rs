@@ -1,10 +1,11 @@
 //! Why a TA should look at a student, whatever their total is.
 
 use jiff::civil::DateTime;
+use serde::{Deserialize, Serialize};
 
 use crate::results::{Doubt, Note, Results};
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Flag {
     /// The LMS says that it was never submitted.
     Draft,

@@ -5,11 +5,12 @@ use std::fmt;
 use jiff::Timestamp;
 use jiff::civil::DateTime;
 use jiff::tz::TimeZone;
+use serde::{Deserialize, Serialize};
 
 use super::flag::Flag;
 use crate::files::Files;
 
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Student {
     /// Safe as a file's name, and different from every other student's in any letter case.
     pub id: String,

@@ -1,25 +1,46 @@
 //! Many submissions: who handed in what, their stored results, a TA's marks, and lateness.
 
+mod assessment;
 mod cache;
 mod class_run;
 mod decisions;
+mod edit;
+mod editor;
 mod flag;
+mod graded;
 mod handed_in;
-mod patch;
+mod ids;
+pub mod journal;
+pub mod last_run;
+mod line_comments;
+mod marks_folder;
+mod open_sheet;
+pub mod patch;
+mod rubric;
 mod shared_decisions;
 mod sheet;
+mod sheet_files;
 mod store;
 mod ta_sheets;
 mod table;
 mod total;
 mod unmarked;
 
+pub use assessment::Assessment;
+pub use cache::fingerprint_of;
 pub use class_run::{ClassRun, MarkedStudent};
+pub use edit::{Edit, Field};
+pub use editor::Editor;
 pub use flag::Flag;
+pub use graded::GradedClass;
 pub use handed_in::{Intake, Moment, Student, StudentWork, Unpacked, Work};
+pub use line_comments::{SourceLine, version_of};
+pub use marks_folder::{MarksFolder, SHEETS};
+pub use rubric::Worth;
 pub use shared_decisions::DECISION_HEADINGS;
+pub use sheet_files::SheetFiles;
 pub use store::Store;
-pub use ta_sheets::{SHEETS, TaSheets, start_sheets};
+pub use ta_sheets::{TaSheets, start_sheets};
 pub use table::{Table, as_text, to_csv};
 pub use total::{Status, StudentTotal};
 pub use unmarked::Unmarked;

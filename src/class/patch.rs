@@ -3,17 +3,17 @@
 use std::collections::BTreeMap;
 
 use super::decisions::PATCH_PENALTY;
-use super::store::PATCHES;
-use super::{Store, StudentWork, TaSheets};
+use super::marks_folder::{MarksFolder, OWN, PATCHES};
+use super::{Student, TaSheets};
 use crate::error::{Error, Result};
 use crate::files::{Files, entries, file_name};
 use crate::text::quote;
 
 /// Each patch must be a student's and have a penalty, and each penalty a patch. Anything else is a
 /// TA's slip that would change a mark.
-pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]) -> Result<()> {
-    let folder = store.path(PATCHES);
-    let ids = students_work.iter().map(|work| &work.student.id);
+pub fn check_all(marks: &MarksFolder, sheets: &TaSheets, students: &[&Student]) -> Result<()> {
+    let folder = marks.path(PATCHES);
+    let ids = students.iter().map(|student| &student.id);
     for path in entries(&folder).map(|entry| entry.path()) {
         let name = file_name(&path);
         if !name.starts_with('.') && (!path.is_dir() || ids.clone().all(|id| *id != name)) {
@@ -23,7 +23,7 @@ pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]
     }
     for id in ids {
         // One that cannot be read is reported with its student, and stops nobody else.
-        let Ok(files) = store.patch(id) else { continue };
+        let Ok(files) = marks.patch(id) else { continue };
         let patch = folder.join(id).display().to_string();
         let student = quote(id);
         let (message, help) = match (&files[..], sheets.of(id).number(PATCH_PENALTY)) {
@@ -44,6 +44,11 @@ pub fn check_all(store: &Store, sheets: &TaSheets, students_work: &[StudentWork]
     Ok(())
 }
 
+/// The files that a student is marked on.
+pub fn marked_files(marks: &MarksFolder, id: &str) -> Files {
+    lay_over(marks.sources(id), marks.patch(id).unwrap_or_default())
+}
+
 /// A patch's file replaces the one with its path, or else the only one with its name.
 pub fn lay_over(original: Files, patch: Files) -> Files {
     let mut files: BTreeMap<_, _> = original.into_iter().collect();
@@ -62,13 +67,13 @@ fn bare_name(path: &str) -> String {
 
 /// Whether the submission has changed since this patch was first seen. The patch would then hide
 /// the student's newer work.
-pub fn is_outdated(store: &Store, id: &str, original: &Files, patch: &Files) -> Result<bool> {
-    let name = format!(".exerciser/{PATCHES}/{id}");
+pub fn is_outdated(marks: &MarksFolder, id: &str, original: &Files, patch: &Files) -> Result<bool> {
+    let name = format!("{OWN}/{PATCHES}/{id}");
     let of_patch = checksum(patch);
     let now = format!("{of_patch} {}", checksum(original));
-    match std::fs::read_to_string(store.path(&name)) {
+    match std::fs::read_to_string(marks.path(&name)) {
         Ok(then) if then.starts_with(&of_patch) => Ok(then != now),
-        _ => store.write(&name, now.as_bytes()).map(|()| false),
+        _ => marks.write(&name, now.as_bytes()).map(|()| false),
     }
 }
 

@@ -1,7 +1,6 @@
 //! The sheets in which TAs decide about a difference or a cause of failure, for everyone who has it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
 
 use super::table::Table;
 use crate::assignment::subject_of;
@@ -11,17 +10,15 @@ use crate::text::quote;
 
 pub const DECISION_HEADINGS: [&str; 4] = ["share", "expected", "printed", "cause"];
 
+/// A column that says in plain words what a row decides. It changes nothing.
+pub const ABOUT: &str = "about";
+
 #[derive(Default)]
 pub struct SharedDecisions {
     /// Each with the file and the line that it is from.
     all: Vec<(Decision, String)>,
-}
-
-/// The file's table, if it is a sheet of decisions: it has a share, and no id as a sheet of students has.
-pub fn table_of_decisions(path: &Path) -> Result<Option<Table>> {
-    let is_header = |keys: &[String]| keys.iter().any(|key| key == "id" || key == "share");
-    let table = Table::read(path, "a column called id", is_header)?;
-    Ok(table.column("id").is_none().then_some(table))
+    /// For each of them.
+    about: Vec<String>,
 }
 
 impl SharedDecisions {
@@ -32,11 +29,12 @@ impl SharedDecisions {
             let [share, expected, printed, cause] =
                 columns.map(|column| Table::cell(cells, column));
             table.check_width(cells).map_err(|error| error.at(&table.file, *line))?;
-            let added = match share {
-                "" => Ok(()),
-                _ => self.add(share, [expected, printed, cause], format!("{}:{line}", table.file)),
-            };
-            added.map_err(|error| error.at(&table.file, *line))?;
+            if !share.is_empty() {
+                let place = format!("{}:{line}", table.file);
+                let added = self.add(share, [expected, printed, cause], place);
+                added.map_err(|error| error.at(&table.file, *line))?;
+                self.about.push(Table::cell(cells, table.column(ABOUT)).to_owned());
+            }
         }
         Ok(())
     }
@@ -73,6 +71,16 @@ impl SharedDecisions {
             }
         }
         warnings
+    }
+
+    /// The share that is given to this, or to something that covers the same failures.
+    pub fn share_of(&self, subject: &Subject) -> Option<Share> {
+        self.iter().find(|it| it.subject.is_like(subject)).map(|it| it.share)
+    }
+
+    /// Each with what its row says that it is about, which may be empty.
+    pub fn described(&self) -> impl Iterator<Item = (&Decision, &str)> {
+        self.iter().zip(self.about.iter().map(String::as_str))
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &Decision> {

@@ -1,7 +1,5 @@
 //! One of the TAs' sheets, and the slips in it that would misplace or lose a mark.
 
-use std::path::Path;
-
 use super::decisions::{DAYS_LATE, NumberColumn, OVERRIDE, PATCH_PENALTY};
 use super::table::{Table, open_quote};
 use crate::error::{Error, Result, suggest};
@@ -22,7 +20,7 @@ const CLUES: [(&str, &[&str]); 4] = [
 ];
 
 pub struct Sheet<'a> {
-    table: Table,
+    table: &'a Table,
     id: Option<usize>,
     comment: Option<usize>,
     /// Those that it has, each with its index.
@@ -40,17 +38,15 @@ pub struct SheetRow<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    pub fn read(path: &Path, columns: &'a [NumberColumn]) -> Result<Self> {
-        let table =
-            Table::read(path, "a column called id", |keys| keys.iter().any(|key| key == "id"))?;
+    pub fn read(table: &'a Table, columns: &'a [NumberColumn]) -> Result<Self> {
         for column in columns {
-            check_heading(&table, &column.heading, columns)?;
+            check_heading(table, &column.heading, columns)?;
         }
         let numbers = columns.iter().filter_map(|it| Some((it, table.column(&it.heading)?)));
         Ok(Self {
             numbers: numbers.collect(),
             id: table.column("id"),
-            comment: table.column(COMMENT).or(table.column("comments")),
+            comment: comment_column(table),
             table,
         })
     }
@@ -141,6 +137,10 @@ impl<'a> Sheet<'a> {
         }
         warnings
     }
+}
+
+pub fn comment_column(table: &Table) -> Option<usize> {
+    table.column(COMMENT).or(table.column("comments"))
 }
 
 /// A mistyped or a repeated heading would lose its marks.

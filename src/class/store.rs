@@ -1,4 +1,4 @@
-//! The folder that a class's results go in. docs/grading.md describes what it holds.
+//! The right to write in a marks folder, and what it remembers from one run to the next.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
@@ -8,24 +8,24 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
+use super::marks_folder::{MarksFolder, OWN};
 use crate::assignment::Marks;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{self, Files, entries, read_limited};
+use crate::files::{self, entries, read_limited};
 
-pub const PATCHES: &str = "patches";
 const FORMAT: u32 = 1;
-const OWN: &str = ".exerciser";
 const STATE: &str = "state.json";
+const LOCK: &str = "lock";
 /// What every run writes anew.
 const WRITTEN: [&str; 5] = ["marks.csv", "report.html", "students", "feedback", "sources"];
 const LARGEST: usize = 100_000_000;
 
 pub struct Store {
-    folder: PathBuf,
+    pub folder: MarksFolder,
     state: StateV1,
     /// Whether an earlier run's state could not be read, so that its choices are unknown.
     pub has_lost_state: bool,
-    /// Held until the process ends, however that is.
+    /// Held until this is dropped, or the process ends in any way.
     _lock: File,
 }
 
@@ -40,27 +40,47 @@ struct StateV1 {
 
 impl Store {
     /// `waiting` is called if another run has the folder, and this one must wait its turn.
-    pub fn open(folder: &Path, assignment: &str, waiting: impl FnOnce()) -> Result<Self> {
-        let own = folder.join(OWN);
-        let written = WRITTEN.map(|name| folder.join(name)).into_iter().find(|path| path.exists());
-        if let Some(taken) = written.as_ref().filter(|_| !own.exists()) {
+    pub fn open(folder: &MarksFolder, assignment: &str, waiting: impl FnOnce()) -> Result<Self> {
+        if let Some(taken) = first_written(folder).filter(|_| !folder.path(OWN).exists()) {
             return Err(Error::input(format!(
                 "{} is not from an earlier run, and would be overwritten",
                 taken.display()
             ))
             .help("give --out a new folder"));
         }
-        let lock = fs::create_dir_all(&own).and_then(|()| File::create(own.join("lock")));
-        let lock = lock.map_err(|why| {
-            Error::input(format!("cannot write in {}: {why}", folder.display()))
-                .help("give --out a folder that you can write in")
-        })?;
+        let lock = open_lock(folder)?;
         if let Err(TryLockError::WouldBlock) = lock.try_lock() {
             waiting();
             lock.lock().cannot("lock the folder")?;
         }
-        let stored = read_state(folder)?;
-        let has_lost_state = stored.is_none() && (written.is_some() || own.join(STATE).exists());
+        let store = Self::locked(folder, assignment, lock)?;
+        store.remove_drafts();
+        store.save_state().map(|()| store)
+    }
+
+    /// `None` if another run has the folder.
+    pub fn open_if_free(folder: &MarksFolder, assignment: &str) -> Result<Option<Self>> {
+        let lock = open_lock(folder)?;
+        match lock.try_lock() {
+            Err(TryLockError::WouldBlock) => Ok(None),
+            _ => Self::locked(folder, assignment, lock).map(Some),
+        }
+    }
+
+    /// Returns once no run has the folder. `waiting` is called if one has it now.
+    pub fn wait_for_run(folder: &MarksFolder, waiting: impl FnOnce()) {
+        if let Ok(lock) = folder.open_lock(LOCK)
+            && let Err(TryLockError::WouldBlock) = lock.try_lock()
+        {
+            waiting();
+            let _ = lock.lock();
+        }
+    }
+
+    fn locked(folder: &MarksFolder, assignment: &str, lock: File) -> Result<Self> {
+        let stored = read_state(folder.root())?;
+        let has_lost_state = stored.is_none()
+            && (first_written(folder).is_some() || folder.path(OWN).join(STATE).exists());
         let state = stored.unwrap_or_else(|| StateV1 {
             format: FORMAT,
             assignment: assignment.to_owned(),
@@ -69,19 +89,16 @@ impl Store {
             totals: BTreeMap::new(),
         });
         if state.assignment != assignment {
-            return Err(holds_other_results(
-                folder,
-                &format!("the marks of `{}`", state.assignment),
-            ));
+            let whose = format!("the marks of `{}`", state.assignment);
+            return Err(holds_other_results(folder.root(), &whose));
         }
-        let store = Self { folder: folder.to_owned(), state, has_lost_state, _lock: lock };
-        store.remove_drafts();
-        store.save_state().map(|()| store)
+        Ok(Self { folder: folder.clone(), state, has_lost_state, _lock: lock })
     }
 
-    /// A run that was killed may have left some.
+    /// A run that was killed may have left some. A desk that is saving has one too, and is waited for.
     fn remove_drafts(&self) {
-        let entries = WalkDir::new(&self.folder)
+        let _desks = self.folder.lock_sheets();
+        let entries = WalkDir::new(self.folder.root())
             .max_depth(3)
             .into_iter()
             .filter_entry(|entry| entry.depth() != 1 || entry.file_name() != "sources");
@@ -93,51 +110,15 @@ impl Store {
         }
     }
 
-    pub fn path(&self, name: &str) -> PathBuf {
-        self.folder.join(name)
+    /// Whether feedback withholds the hidden cases.
+    pub fn withholds_hidden(&self) -> bool {
+        self.state.withholds_hidden
     }
 
-    /// A file that would not change is left alone.
-    pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.path(name);
-        if read_limited(&path, bytes.len()).is_ok_and(|old| old == bytes) {
-            Ok(())
-        } else {
-            files::replace(&path, bytes)
-        }
-    }
-
-    /// Where recordings and results are kept between runs.
-    pub fn cache_folder(&self) -> PathBuf {
-        self.path(&format!("{OWN}/results"))
-    }
-
-    /// Makes the student's folder under `sources` hold exactly these, and gives its path.
-    pub fn keep_sources(&self, id: &str, files: &Files) -> Result<PathBuf> {
-        let folder = self.path(&format!("sources/{id}"));
-        if files::read_all(&folder).ok().as_ref() != Some(files) {
-            let _ = fs::remove_dir_all(&folder);
-            files.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
-        }
-        Ok(folder)
-    }
-
-    /// What [`Self::keep_sources`] was last given.
-    pub fn sources(&self, id: &str) -> Files {
-        files::read_all(&self.path(&format!("sources/{id}"))).unwrap_or_default()
-    }
-
-    /// A TA's mended files. What a file manager leaves in an empty folder is no patch.
-    pub fn patch(&self, id: &str) -> Result<Files> {
-        let files = files::read_all(&self.path(PATCHES).join(id))?;
-        Ok(if files.iter().all(|(name, _)| name.starts_with('.')) { Files::new() } else { files })
-    }
-
-    /// Whether feedback withholds the hidden cases. A choice holds until another is made, so that a
-    /// rerun cannot give them away by a forgotten flag.
-    pub fn withholds_hidden(&mut self, choice: Option<bool>) -> Result<bool> {
-        self.state.withholds_hidden = choice.unwrap_or(self.state.withholds_hidden);
-        self.save_state().map(|()| self.state.withholds_hidden)
+    /// The choice holds until another is made, so that a rerun cannot give them away by a forgotten flag.
+    pub fn withhold_hidden(&mut self, withhold: bool) -> Result<()> {
+        self.state.withholds_hidden = withhold;
+        self.save_state()
     }
 
     /// Each student's total as of the last run that finished.
@@ -156,8 +137,8 @@ impl Store {
 
     /// The ids of those whom any run has written files for, be it one that was cut short.
     fn written_for(&self) -> BTreeSet<String> {
-        let names =
-            entries(&self.path("students")).filter_map(|it| it.file_name().into_string().ok());
+        let names = entries(&self.folder.path("students"))
+            .filter_map(|it| it.file_name().into_string().ok());
         let ids = names.filter_map(|name| Some(name.strip_suffix(".json")?.to_owned()));
         ids.filter(|id| files::stays_inside(id)).collect()
     }
@@ -168,7 +149,8 @@ impl Store {
             ["results", "recordings", "json"].map(|end| format!("{OWN}/results/{id}.{end}"));
         let feedback = ["txt", "html"].map(|end| format!("feedback/{id}.{end}"));
         let others = [format!("sources/{id}"), format!("students/{id}.json")];
-        for path in cached.iter().chain(&feedback).chain(&others).map(|name| self.path(name)) {
+        for path in cached.iter().chain(&feedback).chain(&others).map(|name| self.folder.path(name))
+        {
             match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
                 Err(why) if why.kind() == ErrorKind::NotFound => {}
                 removed => removed.cannot(format_args!("remove {}", path.display()))?,
@@ -178,11 +160,22 @@ impl Store {
     }
 
     fn save_state(&self) -> Result<()> {
-        self.write(
+        self.folder.write(
             &format!("{OWN}/{STATE}"),
             &serde_json::to_vec_pretty(&self.state).cannot("store the totals")?,
         )
     }
+}
+
+fn first_written(folder: &MarksFolder) -> Option<PathBuf> {
+    WRITTEN.into_iter().map(|name| folder.path(name)).find(|path| path.exists())
+}
+
+fn open_lock(folder: &MarksFolder) -> Result<File> {
+    fs::create_dir_all(folder.path(OWN)).and_then(|()| folder.open_lock(LOCK)).map_err(|why| {
+        Error::input(format!("cannot write in {}: {why}", folder.root().display()))
+            .help("give --out a folder that you can write in")
+    })
 }
 
 /// `None` if it is missing or damaged. A newer format may have other keys, and is not damage.

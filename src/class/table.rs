@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::error::{Error, Result};
 use crate::files::read_limited;
-use crate::text::{from_saved, has_bom};
+use crate::text::{from_saved, has_bom, pattern};
 
 const LARGEST: usize = 50_000_000;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
@@ -27,14 +27,27 @@ impl Table {
     /// The header is the first row that `is_header` accepts, given its cells as [`Table::key`]s.
     /// `wanted` completes "it needs a row with ...".
     pub fn read(path: &Path, wanted: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
+        Self::parse(path, &Self::bytes_of(path)?, wanted, is_header)
+    }
+
+    pub(super) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+        read_limited(path, LARGEST)
+            .map_err(|why| Error::unreadable(path, why).help("check the file's name"))
+    }
+
+    /// [`Table::read`], given what the file holds.
+    pub(super) fn parse(
+        path: &Path,
+        bytes: &[u8],
+        wanted: &str,
+        is_header: impl Fn(&[String]) -> bool,
+    ) -> Result<Self> {
         let file = path.display().to_string();
-        let bytes = read_limited(path, LARGEST)
-            .map_err(|why| Error::unreadable(path, why).help("check the file's name"))?;
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
             return Err(Error::input(format!("{file} is a spreadsheet's own format"))
                 .help("save it as CSV"));
         }
-        let text = decode(&bytes);
+        let text = decode(bytes);
         if text.chars().take(2).any(|c| c == '\0') {
             return Err(Error::input(format!(
                 "{file} is not text, or is UTF-16 with no byte order mark"
@@ -56,7 +69,7 @@ impl Table {
             return Err(open_quote(&file, row.line));
         }
         let rows = rows.into_iter().map(|row| (row.line, row.cells)).collect();
-        Ok(Self { file, rows, header, delimiter, has_bom: has_bom(&bytes) })
+        Ok(Self { file, rows, header, delimiter, has_bom: has_bom(bytes) })
     }
 
     /// A heading without its letter case, spaces and punctuation. Numbers stay apart, so `Lab 1-1`
@@ -101,6 +114,24 @@ impl Table {
                 .help("put quotes around a value that holds a comma"));
         }
         Ok(())
+    }
+
+    /// These rows as UTF-8, with this table's delimiter and byte order mark.
+    pub fn write<'r>(&self, rows: impl IntoIterator<Item = &'r Vec<String>>) -> Vec<u8> {
+        let start = if self.has_bom { "\u{feff}" } else { "" };
+        let mut writer = csv::WriterBuilder::new()
+            .delimiter(self.delimiter)
+            .flexible(true)
+            .from_writer(Vec::from(start));
+        let written = rows.into_iter().try_for_each(|row| writer.write_record(row));
+        written.ok().and_then(|()| writer.into_inner().ok()).expect("memory can be written")
+    }
+
+    /// The one that the numbers among `cells` have, or else the one that goes with the delimiter.
+    pub fn decimal_mark<'c>(&self, mut cells: impl Iterator<Item = &'c str>) -> &'static str {
+        let example = cells.find(|cell| pattern!(r"^\s*-?[0-9]*[.,][0-9]+\s*$").is_match(cell));
+        let has_comma = example.map_or(self.delimiter == b';', |cell| cell.contains(','));
+        if has_comma { "," } else { "." }
     }
 
     /// A cell without its padding, and without the guards that keep a spreadsheet from changing it.

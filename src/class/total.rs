@@ -2,15 +2,16 @@
 
 use std::fmt::{self, Display};
 
-use jiff::tz::TimeZone;
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::ZonedDateTime;
 
+use super::assessment::{Assessment, Automatic, Receipt};
 use super::decisions::{PATCH_PENALTY, TaDecisions};
-use super::{Flag, Moment, Student, StudentWork, Unmarked};
-use crate::assignment::{Assignment, LatePolicy, Marks, Total};
+use super::line_comments::LineComment;
+use super::rubric::{Item, Worth};
+use super::{Flag, Student, Unmarked};
+use crate::assignment::{Assignment, Marks};
 use crate::error::Blame;
-use crate::judge::Subject;
-use crate::results::{Results, Row, Unassessed};
+use crate::results::Unassessed;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
@@ -75,69 +76,31 @@ pub struct StudentTotal {
     pub late_penalty: Marks,
     pub total_override: Option<Marks>,
     pub comments: Vec<String>,
+    /// The items of the rubric that the student has been given.
+    pub items: Vec<Item>,
+    pub line_comments: Vec<LineComment>,
     /// With extra credit. While the status is `Incomplete`, it is the total so far.
     pub total: Option<Marks>,
 }
 
-pub struct Automatic {
-    /// What was earned in each group, before deductions.
-    pub groups: Vec<(String, Marks)>,
-    pub deducted: Marks,
-    pub earned: Marks,
-    pub possible: Marks,
-    pub extra: Marks,
-    /// Each distinct wording and cause of failure that staff could decide about.
-    pub undecided: Vec<Subject>,
-}
-
-impl Automatic {
-    fn of(results: &Results) -> Self {
-        let groups = results.rows.chunk_by(|a, b| a.group == b.group);
-        Self {
-            groups: groups
-                .map(|rows| (rows[0].group.clone(), rows.iter().map(Row::earned).sum()))
-                .collect(),
-            deducted: results.rows.iter().map(Row::deducted).sum(),
-            earned: results.earned(Total::Main),
-            possible: results.possible(Total::Main),
-            extra: results.earned(Total::Extra),
-            undecided: results.undecided(),
-        }
-    }
-}
-
 impl StudentTotal {
-    pub fn new(
-        assignment: &Assignment,
-        work: &StudentWork,
-        marked: Result<&Results, &Unmarked>,
-        decisions: TaDecisions,
-    ) -> Self {
-        let automatic = marked.ok().map(Automatic::of);
+    pub fn new(assignment: &Assignment, assessment: &Assessment, decisions: &TaDecisions) -> Self {
+        let receipt = &assessment.receipt;
+        let marked = assessment.automatic.as_ref();
+        let automatic = marked.ok();
         let ta_marks: Vec<_> =
             assignment.ta_marks.iter().map(|ta| decisions.number(&ta.name)).collect();
         let patch_penalty = decisions.number(PATCH_PENALTY);
         let total_override = decisions.total_override();
-        let unassessed =
-            marked.ok().and_then(Results::unassessed).filter(|_| total_override.is_none());
-        let is_in_doubt = marked.is_ok_and(Results::is_in_doubt) && total_override.is_none();
-        let days_late =
-            decisions.days_late().or_else(|| days_late(assignment.late.as_ref()?, work));
-        let mut flags = work.flags.clone();
-        let is_penalised = days_late > Some(0) && decisions.days_late().is_none();
-        let due = assignment
-            .late
-            .as_ref()
-            .and_then(|late| late.due.as_ref())
-            .map(ZonedDateTime::datetime);
-        flags.retain(|flag| match flag {
-            Flag::MayHaveOwnDeadline(date) => is_penalised && Some(*date) > due,
-            _ => true,
-        });
-        flags.extend(marked.into_iter().flat_map(Flag::all_in));
+        let unsettled = automatic.filter(|_| total_override.is_none());
+        let unassessed = unsettled.and_then(|marks| marks.unassessed);
+        let is_in_doubt = unsettled.is_some_and(|marks| marks.is_in_doubt);
+        let days_late = decisions.days_late().or(receipt.days_late);
+        let mut flags = flags_of(receipt, assignment, decisions);
+        flags.extend(automatic.iter().flat_map(|marks| marks.flags.iter().cloned()));
 
         // A TA's marks may be given in the lab, on time, so lateness takes only from the others.
-        let for_work = automatic.as_ref().map(|marks| {
+        let for_work = automatic.map(|marks| {
             (marks.earned + marks.extra).saturating_sub(patch_penalty.unwrap_or_default())
         });
         let late_penalty = match (for_work, &assignment.late, days_late) {
@@ -157,17 +120,21 @@ impl StudentTotal {
         };
         let has_only_lab_marks =
             status == Status::NoSubmission && !ta_marks.is_empty() && has_all_ta_marks;
-        let total = total_override
-            .or(for_work.map(|marks| marks.saturating_sub(late_penalty) + by_ta))
+        let sum = for_work
+            .map(|marks| marks.saturating_sub(late_penalty) + by_ta)
             .or(has_only_lab_marks.then_some(by_ta));
+        let by_rubric = Worth::sum(decisions.items.iter().map(|item| item.worth));
+        let total = total_override.or(sum.map(|sum| by_rubric.applied_to(sum)));
         Self {
-            student: work.student.clone(),
-            is_matched: work.is_matched,
-            is_late: days_late.map_or(work.is_flagged_late, |days| days > 0),
-            comments: decisions.comments,
+            student: receipt.student.clone(),
+            is_matched: receipt.is_matched,
+            is_late: days_late.map_or(receipt.is_flagged_late, |days| days > 0),
+            comments: decisions.comments.clone(),
+            items: decisions.items.clone(),
+            line_comments: decisions.line_comments.clone(),
             unmarked: marked.err().cloned(),
             status,
-            automatic,
+            automatic: automatic.cloned(),
             unassessed,
             is_in_doubt,
             flags,
@@ -194,30 +161,24 @@ impl StudentTotal {
     }
 }
 
-fn days_late(policy: &LatePolicy, work: &StudentWork) -> Option<u32> {
-    let zone = work.zone.as_ref().or(policy.due.as_ref().map(ZonedDateTime::time_zone));
-    // In the hour that comes twice, the student has the benefit of the doubt.
-    let own_due = work.due.and_then(|due| Some(readings(due, zone)?[1]));
-    let due = own_due.or(policy.due.as_ref().map(ZonedDateTime::timestamp))?;
-    let handed_in = readings(work.handed_in?, zone)?[0];
-    Some(policy.days_late(handed_in, due, zone.unwrap_or(&TimeZone::UTC)))
-}
-
-/// The earliest and the latest time that `moment` can mean.
-fn readings(moment: Moment, zone: Option<&TimeZone>) -> Option<[Timestamp; 2]> {
-    match moment {
-        Moment::Exact(time) => Some([time; 2]),
-        Moment::Local(clock) => {
-            let time = zone?.to_ambiguous_timestamp(clock);
-            Some([time.earlier().ok()?, time.later().ok()?])
-        }
-    }
+/// A date in the roster matters only if it could spare the student a penalty.
+fn flags_of(receipt: &Receipt, assignment: &Assignment, decisions: &TaDecisions) -> Vec<Flag> {
+    let is_penalised = receipt.days_late > Some(0) && decisions.days_late().is_none();
+    let due = assignment.late.as_ref().and_then(|late| late.due.as_ref());
+    let due = due.map(ZonedDateTime::datetime);
+    let mut flags = receipt.flags.clone();
+    flags.retain(|flag| match flag {
+        Flag::MayHaveOwnDeadline(date) => is_penalised && Some(*date) > due,
+        _ => true,
+    });
+    flags
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::results::{Finding, Skipped};
+    use crate::class::{Moment, StudentWork};
+    use crate::results::{Finding, Results, Row, Skipped};
     use crate::testing::{assignment, marks, played_row, row};
 
     const TABLES: &str = "programs = [{ name = 'p', sources = ['p.c'] }]\n\
@@ -240,8 +201,10 @@ mod tests {
     ) -> String {
         let handed_in = handed_in.parse().ok().map(Moment::Local);
         let work = StudentWork { handed_in, ..StudentWork::default() };
-        let total =
-            StudentTotal::new(&assignment(TABLES, &[]), &work, marked, TaDecisions::of(sheet));
+        let assignment = assignment(TABLES, &[]);
+        let automatic = marked.map(Automatic::of).map_err(Unmarked::clone);
+        let assessment = Assessment { receipt: Receipt::of(&work, &assignment), automatic };
+        let total = StudentTotal::new(&assignment, &assessment, &TaDecisions::of(sheet));
         format!("{} {}", total.status, total.final_total().map_or("-".into(), |it| it.to_string()))
     }
 

@@ -1,11 +1,13 @@
 //! Why a student has no automatic marks.
 
+use serde::{Deserialize, Serialize};
+
 use crate::build::NotBuilt;
 use crate::error::Error;
 use crate::results::{Finding, Results};
 use crate::submission::Missing;
 
-#[derive(Debug, Clone)]
+#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Unmarked {
     NothingHandedIn,
     /// The download does not show which work is this student's, for this reason.

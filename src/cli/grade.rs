@@ -1,32 +1,36 @@
 //! `exerciser grade`
 
-use std::path::PathBuf;
+use std::env;
+use std::path::{self, Path, PathBuf};
+use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use clap::Args;
 
 use super::finish::Finish;
-use super::output::print_report;
+use super::output::{command_line, print_report};
 use super::running::Running;
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Folder};
+use crate::class::last_run::{self, AssignmentPlace, GradeCall, LastRun};
 use crate::class::{
-    ClassRun, Intake, MarkedStudent, SHEETS, Status, Store, StudentTotal, TaSheets, start_sheets,
+    ClassRun, GradedClass, Intake, MarksFolder, SHEETS, SheetFiles, Status, Store, TaSheets,
+    journal, patch, start_sheets,
 };
-use crate::error::{Error, Result};
-use crate::lms::{self, Gradebook, Roster};
+use crate::error::{Cannot, Error, Result};
+use crate::lms::{self, Roster};
 use crate::mark::Marker;
-use crate::report::class::feedback::Feedback;
+use crate::report::class::publish::{self, PAGE, StudentWriter, TABLE};
 use crate::report::class::summary::Summary;
-use crate::report::class::{marks, overview, undecided};
-use crate::report::json;
+use crate::report::class::{overview, undecided};
 use crate::sys::share_out;
 use crate::text::count;
 use crate::{builtin, files, handin};
 
-const TABLE: &str = "marks.csv";
-const PAGE: &str = "report.html";
 const LOST_STATE: &str = "The folder's .exerciser/state.json was damaged or missing, so feedback \
     withholds the hidden cases, as with --withhold-hidden. --show-hidden undoes that.";
+
+const SHEETS_CHANGED: &str = "The sheets changed during this run. An open desk will bring the marks \
+    up to date; otherwise run this again.";
 
 /// Mark a whole class
 #[derive(Args)]
@@ -60,7 +64,7 @@ pub struct Grade {
 
 impl Grade {
     pub(super) fn run(&self) -> Result<Finish> {
-        let assignment = builtin::open(&self.assignment)?;
+        let assignment = Arc::new(builtin::open(&self.assignment)?);
         let mut roster = self.roster.as_deref().map(Roster::read).transpose()?;
         if let Some(roster) = &mut roster {
             roster.choose_column(&assignment, self.column.as_deref())?;
@@ -69,54 +73,53 @@ impl Grade {
             Some(collection) => collection,
             None => lms::intake(&self.submissions, roster.as_ref(), &assignment, &self.out)?,
         };
-        let mut store = Store::open(&self.out, &assignment.name, || {
+        let folder = MarksFolder::new(&self.out);
+        let mut store = Store::open(&folder, &assignment.name, || {
             eprintln!("Waiting for another run that is using this folder.")
         })?;
-        let students: Vec<_> = intake.students_work.iter().map(|work| &work.student).collect();
-        start_sheets(&self.out, &assignment, students.iter().copied())?;
-        let sheets = TaSheets::read(&self.out, &assignment, &students)?;
-        let withhold = store.withholds_hidden(
-            (self.withhold_hidden || self.show_hidden).then_some(self.withhold_hidden),
-        )?;
-        let grading = Grading {
-            assignment: &assignment,
-            intake: &intake,
-            store: &store,
-            sheets: &sheets,
-            withhold,
-        };
-        let private =
-            [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect();
-        let (totals, cases_run) =
-            self.running.with_marker_keeping_out(&assignment, private, |marker| {
+        let (sheet_files, sheets) = read_sheets(&folder, &assignment, &intake)?;
+        if self.withhold_hidden || self.show_hidden {
+            store.withhold_hidden(self.withhold_hidden)?;
+        }
+        let (run, cases_run) =
+            self.running.with_marker_keeping_out(&assignment, self.private(), |marker| {
                 self.check_sandbox(marker)?;
-                sheets.shared.iter().for_each(|it| marker.examiner.policy.decide(it.clone()));
-                grading.mark_and_write(marker)
+                self.mark_class(marker, &store, &intake, &sheets)
             })?;
+        let class = GradedClass::new(&folder, assignment, Arc::new(run), Arc::new(sheets));
+        let tables = publish::write_tables(&store, &class, roster.as_ref())?;
+        files::replace_with(&folder.path(PAGE), |page| overview::write(page, &class))?;
 
-        let mut warnings = [&intake.warnings[..], &sheets.warnings].concat();
-        if store.has_lost_state && withhold && !self.withhold_hidden {
+        let mut warnings = [&intake.warnings[..], &class.sheets.warnings].concat();
+        if store.has_lost_state && store.withholds_hidden() && !self.withhold_hidden {
             warnings.push(LOST_STATE.to_owned());
         }
-        let gradebook = grading.write_gradebook(roster.as_ref(), &totals, &mut warnings)?;
-        let undecided = undecided::gather(&totals);
-        store.write(undecided::FILE, &undecided::csv(&undecided))?;
-        let file = gradebook.as_ref().map(|gradebook| gradebook.file);
-        let written = [TABLE, PAGE].into_iter().chain(file).chain(["feedback/"]);
+        if SheetFiles::read(&folder).is_ok_and(|now| now == sheet_files) {
+            warnings.extend(self.warn_of_reverted(&class));
+        } else {
+            warnings.push(SHEETS_CHANGED.to_owned());
+        }
+        warnings.extend(tables.warnings);
+        let totals = &class.totals;
+        let gradebook = tables.gradebook.as_ref();
+        let written =
+            [TABLE, PAGE].into_iter().chain(gradebook.map(|it| it.file)).chain(["feedback/"]);
         let summary = Summary {
-            assignment: &assignment,
+            assignment: &class.assignment,
             intake: &intake,
-            totals: &totals,
-            undecided: &undecided,
+            totals,
+            undecided: &undecided::gather(totals),
             cases_run,
             earlier: store.earlier_totals(),
             warnings: &warnings,
-            gradebook: gradebook.as_ref().map(|gradebook| gradebook.description.as_str()),
-            sheets: store.path(SHEETS).display().to_string(),
-            written: written.map(|name| store.path(name).display().to_string()).collect(),
+            gradebook: gradebook.map(|gradebook| gradebook.description.as_str()),
+            desk: self.desk_command(),
+            sheets: folder.path(SHEETS).display().to_string(),
+            written: written.map(|name| folder.path(name).display().to_string()).collect(),
         };
         print_report(&summary.report())?;
         store.finish(totals.iter().map(|it| (it.student.id.clone(), it.total)).collect())?;
+        class.run.save(&folder)?;
         match totals.iter().filter(|it| it.status == Status::Ungraded).count() {
             0 => Ok(Finish::Clean),
             ungraded => Err(Error::harness(format!(
@@ -125,6 +128,83 @@ impl Grade {
             ))
             .help("mend the cause above, and run the same command again")),
         }
+    }
+
+    /// Gives the run, and how many cases were run. A student's own files are written as soon as they are
+    /// marked.
+    fn mark_class(
+        &self,
+        marker: &mut Marker<'_>,
+        store: &Store,
+        intake: &Intake,
+        sheets: &TaSheets,
+    ) -> Result<(LastRun, usize)> {
+        let Marker { examiner, workers, progress, .. } = marker;
+        sheets.shared.iter().for_each(|it| examiner.policy.decide(it.clone()));
+        let assignment = examiner.assignment;
+        let run = ClassRun::new(store, examiner, workers[0].launcher()?)?;
+        let call = self.record_call(assignment, &store.folder)?;
+        let judged_by = Some(last_run::judged_by(&store.folder, sheets));
+        let writer = StudentWriter { store, assignment, sheets, tools: &run.setting.tools };
+        let class = &intake.students_work;
+        let done = AtomicUsize::new(0);
+        let assessments = share_out(workers, class, |worker, work| {
+            let assessment = writer.write_or_fail(run.mark(work, worker));
+            progress(done.fetch_add(1, Ordering::Relaxed) + 1, class.len());
+            Ok(assessment)
+        })?;
+        Ok((
+            LastRun { call, setting: run.setting.clone(), judged_by, assessments },
+            run.cases_run(),
+        ))
+    }
+
+    /// Notes that a run has begun, and keeps what a desk needs to carry on from it.
+    fn record_call(&self, assignment: &Assignment, folder: &MarksFolder) -> Result<GradeCall> {
+        let words: Vec<_> = env::args_os().skip(1).collect();
+        let command = command_line(words.iter().map(AsRef::as_ref));
+        LastRun::begin(folder, &command)?;
+        if let Some(roster) = &self.roster {
+            let bytes = std::fs::read(roster).cannot("copy the roster")?;
+            files::replace(&last_run::roster_copy(folder), &bytes)?;
+        }
+        let assignment = match &assignment.folder {
+            Folder::Embedded { name, .. } => AssignmentPlace::BuiltIn((*name).to_owned()),
+            Folder::Disk(path) => AssignmentPlace::Folder {
+                from_marks: files::relative_to(&self.out, path).display().to_string(),
+                absolute: in_full(path),
+            },
+        };
+        Ok(GradeCall {
+            command,
+            assignment,
+            has_roster: self.roster.is_some(),
+            column: self.column.clone(),
+            no_sandbox: self.running.no_sandbox,
+            private: self.private().iter().map(|path| in_full(path)).collect(),
+        })
+    }
+
+    /// What students' programs must not read.
+    fn private(&self) -> Vec<PathBuf> {
+        [&self.submissions, &self.out].into_iter().chain(&self.roster).cloned().collect()
+    }
+
+    fn warn_of_reverted(&self, class: &GradedClass) -> Option<String> {
+        let overwritten = journal::overwritten(&class.folder, &class.sheets);
+        let reverted = overwritten.iter().filter(|it| it.is_reverted).count();
+        (reverted > 0).then(|| {
+            format!(
+                "The sheets have lost {} made at the desk, as if an older copy was saved over them. \
+                 To restore or drop each, run {}.",
+                count(reverted, "change"),
+                self.desk_command()
+            )
+        })
+    }
+
+    fn desk_command(&self) -> String {
+        format!("`{}`", command_line(["desk".as_ref(), self.out.as_os_str()]))
     }
 
     fn check_sandbox(&self, marker: &Marker<'_>) -> Result<()> {
@@ -136,73 +216,21 @@ impl Grade {
     }
 }
 
-/// A class that is ready to be marked, and the folder that its reports go in.
-struct Grading<'a> {
-    assignment: &'a Assignment,
-    intake: &'a Intake,
-    store: &'a Store,
-    sheets: &'a TaSheets,
-    withhold: bool,
+/// Starts the sheets first, if there are none.
+fn read_sheets(
+    folder: &MarksFolder,
+    assignment: &Assignment,
+    intake: &Intake,
+) -> Result<(SheetFiles, TaSheets)> {
+    let _desks = folder.lock_sheets()?;
+    let students: Vec<_> = intake.students_work.iter().map(|work| &work.student).collect();
+    start_sheets(folder, assignment, students.iter().copied())?;
+    let files = SheetFiles::read(folder)?;
+    let sheets = TaSheets::read(&files, assignment, &students)?;
+    patch::check_all(folder, &sheets, &students)?;
+    Ok((files, sheets))
 }
 
-impl Grading<'_> {
-    /// Gives each student's total, and how many cases were run. A student's own files are written as
-    /// soon as they are marked.
-    fn mark_and_write(&self, marker: &mut Marker<'_>) -> Result<(Vec<StudentTotal>, usize)> {
-        let Marker { examiner, workers, progress, .. } = marker;
-        let class = &self.intake.students_work;
-        let run = ClassRun::new(self.store, self.sheets, class, examiner, workers[0].launcher()?)?;
-        let done = AtomicUsize::new(0);
-        let totals = share_out(workers, class, |worker, work| {
-            let mut marked = run.mark(work, worker);
-            if let Err(error) = self.write_student(&marked, run.tools()) {
-                marked = run.failed(work, error);
-                // This may fail in the same way, and marks.csv will say so.
-                let _ = self.write_student(&marked, run.tools());
-            }
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, class.len());
-            Ok(marked.total)
-        })?;
-        self.store.write(TABLE, &marks::csv(self.assignment, &totals))?;
-        files::replace_with(&self.store.path(PAGE), |page| {
-            overview::write(page, self.assignment, &totals, &run)
-        })?;
-        Ok((totals, run.cases_run()))
-    }
-
-    fn write_student(&self, marked: &MarkedStudent, tools: &[String]) -> Result<()> {
-        let id = &marked.total.student.id;
-        let feedback = Feedback::new(self.assignment, marked, tools, self.withhold);
-        self.store.write(
-            &format!("students/{id}.json"),
-            json::student(self.assignment, marked, tools).as_bytes(),
-        )?;
-        self.store.write(&format!("feedback/{id}.txt"), feedback.text().as_bytes())?;
-        self.store.write(&format!("feedback/{id}.html"), feedback.html().as_bytes())
-    }
-
-    /// Gives what was written, if the roster is a gradebook that can be filled in.
-    fn write_gradebook(
-        &self,
-        roster: Option<&Roster>,
-        totals: &[StudentTotal],
-        warnings: &mut Vec<String>,
-    ) -> Result<Option<Gradebook>> {
-        let mut written = None;
-        match roster.and_then(|roster| roster.filled(self.assignment, totals)) {
-            None => {}
-            Some(Err(why_not)) => warnings.push(why_not),
-            Some(Ok(gradebook)) => {
-                self.store.write(gradebook.file, &gradebook.bytes)?;
-                warnings.extend_from_slice(&gradebook.warnings);
-                written = Some(gradebook);
-            }
-        }
-        for name in ["canvas.csv", "moodle.csv"] {
-            if written.as_ref().is_none_or(|it| it.file != name) && self.store.path(name).exists() {
-                warnings.push(format!("{name} is from an earlier run, and is out of date."));
-            }
-        }
-        Ok(written)
-    }
+fn in_full(path: &Path) -> String {
+    path::absolute(path).unwrap_or_else(|_| path.to_owned()).display().to_string()
 }

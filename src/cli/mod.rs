@@ -4,6 +4,7 @@ mod bundle;
 mod check;
 mod course;
 mod debug;
+mod desk;
 mod doctor;
 mod explore;
 mod finish;
@@ -58,6 +59,7 @@ enum Command {
     Debug(debug::Debug),
     Explore(explore::Explore),
     Grade(grade::Grade),
+    Desk(desk::Desk),
     Sheets(sheets::Sheets),
     New(new::New),
     Record(record::Record),
@@ -90,6 +92,7 @@ pub fn exerciser() -> ExitCode {
         Command::Debug(debug) => debug.run(),
         Command::Explore(explore) => explore.run(),
         Command::Grade(grade) => grade.run(),
+        Command::Desk(desk) => desk.run(),
         Command::Sheets(sheets) => sheets.run(),
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),

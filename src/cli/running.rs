@@ -6,11 +6,11 @@ use std::path::PathBuf;
 use clap::Args;
 
 use super::output::with_progress;
-use crate::assignment::{Assignment, Folder};
+use crate::assignment::Assignment;
 use crate::builtin;
 use crate::error::Result;
 use crate::mark::{Examiner, Marker};
-use crate::sys::{Pool, Sandbox, account};
+use crate::sys::Pool;
 
 #[derive(Args)]
 pub struct Running {
@@ -47,7 +47,7 @@ impl Running {
     ) -> Result<T> {
         let chosen = self.jobs.and_then(|jobs| NonZeroUsize::new(jobs.into()));
         let jobs = chosen.unwrap_or_else(|| Pool::usual_jobs(assignment.limits.memory));
-        let sandbox = (!self.no_sandbox).then(|| sandbox(assignment, private));
+        let sandbox = (!self.no_sandbox).then(|| assignment.sandbox(private));
         let mut pool = Pool::new(jobs, sandbox)?;
         let workers = pool.workers();
         let examiner = Examiner::new(assignment, builtin::referee, workers[0].launcher()?)?;
@@ -55,14 +55,4 @@ impl Running {
             work(&mut Marker { examiner, workers, progress, recordings: None })
         })
     }
-}
-
-/// The assignment and the user's home are private too, even under a path that programs may read.
-fn sandbox(assignment: &Assignment, private: Vec<PathBuf>) -> Sandbox {
-    let mut sandbox = Sandbox::new(assignment.granted.clone());
-    if let Folder::Disk(folder) = &assignment.folder {
-        sandbox.keep_out(folder);
-    }
-    private.into_iter().chain(account::home()).for_each(|folder| sandbox.keep_out(&folder));
-    sandbox
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use super::finish::Finish;
 use super::output::print_text;
 use crate::builtin;
-use crate::class::start_sheets;
+use crate::class::{MarksFolder, start_sheets};
 use crate::error::Result;
 use crate::lms::Roster;
 
@@ -29,7 +29,8 @@ impl Sheets {
     pub(super) fn run(&self) -> Result<Finish> {
         let assignment = builtin::open(&self.assignment)?;
         let roster = Roster::read(&self.roster)?;
-        let sheets = start_sheets(&self.out, &assignment, roster.students().iter())?;
+        let sheets =
+            start_sheets(&MarksFolder::new(&self.out), &assignment, roster.students().iter())?;
         sheets.iter().try_for_each(|path| print_text(&path.to_string_lossy()))?;
         Ok(Finish::Clean)
     }

@@ -80,17 +80,28 @@ pub fn explain_skipped(why: &Skipped) -> String {
     sentence.to_owned()
 }
 
+/// What happened, and what to do about it before handing in.
 pub fn explain_note(note: &Note) -> String {
-    match note {
-        Note::Misnamed { own, wanted, is_stand_in } => {
-            let advice = if *is_stand_in { "Hand in both" } else { "Rename it before you hand in" };
-            format!("There is no {wanted}, so {} was marked in its place. {advice}.", quote(own))
+    let advice = match note {
+        Note::Misnamed { is_stand_in: true, .. } => " Hand in both.",
+        Note::Misnamed { .. } => " Rename it before you hand in.",
+        Note::OtherVersions { .. } => " Hand in only the version that you mean.",
+        Note::NoSandbox => {
+            " That is fine for your own code. Before you check anyone else's, see `exerciser doctor`."
         }
-        Note::OtherVersions { marked, others } => format!(
-            "{} was marked, and {} was not. Hand in only the version that you mean.",
-            quote(marked),
-            list(others)
-        ),
+        _ => "",
+    };
+    state_note(note) + advice
+}
+
+pub fn state_note(note: &Note) -> String {
+    match note {
+        Note::Misnamed { own, wanted, .. } => {
+            format!("There is no {wanted}, so {} was marked in its place.", quote(own))
+        }
+        Note::OtherVersions { marked, others } => {
+            format!("{} was marked, and {} was not.", quote(marked), list(others))
+        }
         Note::LeftOut(files) => format!(
             "{} was not built. A file is built if it has no main, and defines something that \
              your other files declare and do not define.",
@@ -112,9 +123,7 @@ pub fn explain_note(note: &Note) -> String {
         Note::NotSanitized(Unsanitized::NotAvailable) => {
             format!("Nothing was sanitized: {NO_SANITIZERS}.")
         }
-        Note::NoSandbox => "The program ran without the whole sandbox, which is fine for your own \
-            code. Before you check anyone else's, see `exerciser doctor`."
-            .to_owned(),
+        Note::NoSandbox => "The program ran without the whole sandbox.".to_owned(),
     }
 }
 

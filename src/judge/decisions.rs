@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use serde::{Deserialize, Serialize};
+
 use super::Share;
 use super::offsets::Offsets;
 use super::skeleton::{changed_lines, lines_at};
@@ -13,7 +15,7 @@ pub struct Decision {
     pub share: Share,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Subject {
     Difference(Wording),
     /// A cause's name, perhaps with a colon and a detail.

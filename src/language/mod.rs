@@ -4,6 +4,7 @@
 
 mod c;
 mod chance;
+mod colours;
 mod cpp;
 mod debugger;
 mod definition;
@@ -30,6 +31,7 @@ pub use c::suspects::never_read_into;
 pub use c::syntax::macros;
 pub use c::with_return_from_main;
 pub use chance::Chance;
+pub use colours::{Colour, coloured};
 pub use debugger::INPUT;
 pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
 pub use driver::{Caller, Driver, LinkedDriver, Root};

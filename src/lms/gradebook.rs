@@ -234,11 +234,8 @@ impl<'a> Draft<'a> {
 
     /// The one that the numbers in these columns have.
     fn decimal_mark(&self, columns: impl Iterator<Item = usize>) -> &'static str {
-        let mut cells = columns.flat_map(|column| self.rows.iter().map(move |row| &row[column]));
-        let example =
-            cells.find(|cell| cell.contains(['.', ',']) && Marks::from_cell(cell).is_some());
-        let has_comma = example.map_or(self.table.delimiter == b';', |cell| cell.contains(','));
-        if has_comma { "," } else { "." }
+        let cells = columns.flat_map(|column| self.rows.iter().map(move |row| &*row[column]));
+        self.table.decimal_mark(cells)
     }
 
     fn warn_of_the_rest(&mut self, what: &str) {
@@ -248,14 +245,7 @@ impl<'a> Draft<'a> {
     }
 
     fn finish(self, file: &'static str, rows: &[Vec<String>], description: String) -> Gradebook {
-        let start = if self.table.has_bom { "\u{feff}" } else { "" };
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.table.delimiter)
-            .flexible(true)
-            .from_writer(Vec::from(start));
-        let written = rows.iter().try_for_each(|row| writer.write_record(row));
-        let bytes = written.ok().and_then(|()| writer.into_inner().ok());
-        let bytes = bytes.expect("memory can be written");
+        let bytes = self.table.write(rows);
         Gradebook { file, bytes, description, warnings: self.warnings }
     }
 }
@@ -298,6 +288,8 @@ mod tests {
             late_penalty: Marks::ZERO,
             total_override: None,
             comments: Vec::new(),
+            items: Vec::new(),
+            line_comments: Vec::new(),
             total: Marks::from_cell(marks),
         }
     }

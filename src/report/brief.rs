@@ -9,7 +9,7 @@ use crate::assignment::Marks;
 use crate::diagnose::{Reader, explain_bug, sentence};
 use crate::history::Changes;
 use crate::judge::Share;
-use crate::results::{Failure, FailureKind, Results, Row, Verdict, failures, tally_slips};
+use crate::results::{self, Failure, FailureKind, Results, Row, Verdict, failures, tally_slips};
 use crate::text::{count, visible, widest};
 
 const MOST_LINES: usize = 60;
@@ -51,16 +51,11 @@ pub fn report(results: &Results, changes: &Changes, options: &Options<'_>, width
 /// What stops everything else comes first, and then the costliest. Slips wait for the failures.
 fn losses(results: &Results) -> Vec<Loss<'_>> {
     let having = |verdict| results.rows.iter().filter(move |row| row.verdict() == verdict);
-    let mut losses = Vec::new();
-    for failure in failures(having(Verdict::Fail)) {
-        let is_unbuilt =
-            matches!(failure.kind, FailureKind::DoesNotBuild | FailureKind::MissingFile);
-        let blocked = having(Verdict::Blocked).filter(|row| {
-            is_unbuilt && failure.rows.iter().any(|cause| cause.program == row.program)
-        });
-        let cost = failure.rows.iter().copied().chain(blocked).map(lost_in).sum();
-        losses.push(Loss { cost, failure: Some(failure) });
-    }
+    let failed = results::losses(having(Verdict::Fail).chain(having(Verdict::Blocked)));
+    let mut losses: Vec<_> = failed
+        .into_iter()
+        .map(|loss| Loss { cost: loss.cost(), failure: Some(loss.failure) })
+        .collect();
     losses.sort_by_key(|loss| {
         let is_unbuilt =
             loss.failure.as_ref().is_some_and(|it| it.kind == FailureKind::DoesNotBuild);
@@ -68,13 +63,9 @@ fn losses(results: &Results) -> Vec<Loss<'_>> {
     });
     // One that fails its case is among the failures.
     if tally_slips(&results.rows).iter().any(|tally| tally.slip.share > Share::NONE) {
-        losses.push(Loss { cost: having(Verdict::Slip).map(lost_in).sum(), failure: None });
+        losses.push(Loss { cost: having(Verdict::Slip).map(Row::lost).sum(), failure: None });
     }
     losses
-}
-
-fn lost_in(row: &Row) -> Marks {
-    row.possible().saturating_sub(row.earned()) + row.deducted()
 }
 
 /// With as much of the evidence as fits.

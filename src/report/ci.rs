@@ -2,14 +2,14 @@
 
 use super::page::plain;
 use super::words::{plain_marks_of, word};
-use super::{Options, failures, terminal, verification};
+use super::{Options, compiler, failures, terminal, verification};
 use crate::assignment::Total;
 use crate::author::{Checked, Drift, Verification};
 use crate::build::NotBuilt;
 use crate::diagnose::{Reader, message};
 use crate::error::{Blame, Error};
 use crate::results::{Bug, Finding, Results, Row, Verdict};
-use crate::text::{pattern, visible, visible_lines};
+use crate::text::{visible, visible_lines};
 
 /// All of its text is free of control characters but for newlines.
 pub struct Suite {
@@ -100,14 +100,12 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
 }
 
 fn place_in_source(row: &Row) -> Option<(String, usize)> {
-    let error_pattern = pattern!(r"(?m)^([^:\n]+):([0-9]+):.*error");
     match &row.finding {
         Finding::Rule { breaches, .. } => {
             breaches.first().map(|breach| (breach.file.clone(), breach.line))
         }
         Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
-            let found = error_pattern.captures(errors)?;
-            Some((found[1].to_owned(), found[2].parse().ok()?))
+            compiler::placed_errors(errors).next().map(|(file, line, _)| (file.to_owned(), line))
         }
         _ => {
             let of_hint = row.diagnosis.hints.last().and_then(|hint| hint.spot.as_ref());

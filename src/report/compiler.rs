@@ -7,34 +7,47 @@ const MOST_LINES_EACH: usize = 8;
 
 /// Later errors often follow from the first, and warnings can wait until it builds.
 pub fn first_errors(messages: &str) -> Vec<String> {
-    errors_up_to(messages, MOST_MESSAGES)
+    errors_up_to(messages, MOST_MESSAGES, "")
 }
 
-pub fn errors_up_to(messages: &str, most: usize) -> Vec<String> {
+/// `way_to_more` ends the line that counts the rest.
+pub fn errors_up_to(messages: &str, most: usize, way_to_more: &str) -> Vec<String> {
     let all = split(messages);
     let errors: Vec<_> = all
         .iter()
         .filter(|lines| !is_warning(lines) || explains_link_error(lines, messages))
         .cloned()
         .collect();
-    first(if errors.is_empty() { &all } else { &errors }, "error", most)
+    first(if errors.is_empty() { &all } else { &errors }, "error", most, way_to_more)
 }
 
-pub fn first_warnings(messages: &str) -> Vec<String> {
-    first(&split(messages), "warning", MOST_MESSAGES)
+pub fn first_warnings(messages: &str, way_to_more: &str) -> Vec<String> {
+    first(&split(messages), "warning", MOST_MESSAGES, way_to_more)
+}
+
+/// Each error's file, line and words.
+pub fn placed_errors(messages: &str) -> impl Iterator<Item = (&str, usize, &str)> {
+    let of_compiler = pattern!(r"(?m)^([^:\n]+):([0-9]+):.*?error:? ?(.*)");
+    let of_interpreter =
+        pattern!(r#"(?m)^ *File "([^"\n]+)", line ([0-9]+).*\n(?: .*\n)*(\w+Error.*)"#);
+    let found = of_compiler.captures_iter(messages).chain(of_interpreter.captures_iter(messages));
+    found.filter_map(|found| {
+        let (_, [file, line, words]) = found.extract();
+        Some((file, line.parse().ok()?, words))
+    })
 }
 
 pub fn everything(messages: &str) -> Vec<String> {
     messages.lines().map(show).collect()
 }
 
-fn first(messages: &[Vec<&str>], noun: &str, most: usize) -> Vec<String> {
+fn first(messages: &[Vec<&str>], noun: &str, most: usize, way_to_more: &str) -> Vec<String> {
     let shown = messages.iter().take(most);
     let mut lines: Vec<_> =
         shown.flat_map(|lines| lines.iter().take(MOST_LINES_EACH).copied().map(show)).collect();
     if messages.len() > most {
         let more = count(messages.len() - most, &format!("more {noun}"));
-        lines.push(format!("... and {more}, which --verbose shows"));
+        lines.push(format!("... and {more}{way_to_more}"));
     }
     lines
 }

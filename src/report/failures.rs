@@ -127,7 +127,7 @@ pub fn explain_row(page: &mut Page, row: &Row, options: &Options<'_>, with_hint:
             let lines = if options.verbose {
                 compiler::everything(errors)
             } else {
-                compiler::errors_up_to(errors, 1 + page.context() / 4)
+                compiler::errors_up_to(errors, 1 + page.context() / 4, page.way_to_more())
             };
             lines.iter().for_each(|line| page.line(format_args!("    {line}")));
             hints.iter().for_each(|hint| show_found_hint(page, hint));
@@ -210,7 +210,7 @@ fn show_breaches(page: &mut Page, breaches: &[Breach], credit: Credit, verbose: 
         }
     }
     if shown < breaches.len() {
-        page.line(format_args!("  ... and {} more, which --verbose shows", breaches.len() - shown));
+        page.line(format!("  ... and {} more{}", breaches.len() - shown, page.way_to_more()));
     }
 }
 

@@ -7,7 +7,7 @@ use super::class::reason::{explain_flag, explain_unmarked};
 use super::pointers::{Pointer, PointerKind, pointers};
 use super::words::{full_message, notes, word};
 use crate::assignment::{Assignment, Hidden, Marks, Total};
-use crate::class::MarkedStudent;
+use crate::class::StudentTotal;
 use crate::diagnose::Reader;
 use crate::error::Error;
 use crate::results::{Cause, Results, Row};
@@ -104,9 +104,26 @@ struct StudentV1<'a> {
     #[serde(rename = "override")]
     total_override: Option<Number>,
     comments: &'a [String],
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    rubric: Vec<ItemV1<'a>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    line_comments: Vec<LineCommentV1<'a>>,
     flags: Vec<String>,
     total: Option<Number>,
     tools: &'a [String],
+}
+
+#[derive(Serialize)]
+struct ItemV1<'a> {
+    item: &'a str,
+    worth: f64,
+}
+
+#[derive(Serialize)]
+struct LineCommentV1<'a> {
+    file: &'a str,
+    line: usize,
+    comment: &'a str,
 }
 
 #[derive(Serialize)]
@@ -125,8 +142,12 @@ pub fn ungraded(assignment: &str, error: &Error) -> String {
 }
 
 /// One student of a class.
-pub fn student(assignment: &Assignment, marked: &MarkedStudent, tools: &[String]) -> String {
-    let total = &marked.total;
+pub fn student(
+    assignment: &Assignment,
+    total: &StudentTotal,
+    results: Option<&Results>,
+    tools: &[String],
+) -> String {
     let given = assignment.ta_marks.iter().zip(&total.ta_marks);
     let student = StudentV1 {
         id: &total.student.id,
@@ -140,12 +161,26 @@ pub fn student(assignment: &Assignment, marked: &MarkedStudent, tools: &[String]
         late_penalty: number(total.late_penalty),
         total_override: total.total_override.map(number),
         comments: &total.comments,
+        rubric: total
+            .items
+            .iter()
+            .map(|it| ItemV1 { item: &it.name, worth: it.worth.to_f64() })
+            .collect(),
+        line_comments: total
+            .line_comments
+            .iter()
+            .map(|it| LineCommentV1 {
+                file: &it.line.file,
+                line: it.line.number,
+                comment: &it.text,
+            })
+            .collect(),
         flags: total.flags.iter().map(explain_flag).collect(),
         total: total.total.map(number),
         tools,
     };
     let nothing = Results::default();
-    let report = match &marked.results {
+    let report = match results {
         Some(results) => of_results(results),
         None => {
             let why = total.unmarked.as_ref().map(explain_unmarked);
@@ -216,7 +251,7 @@ fn of_row(row: &Row) -> RowV1<'_> {
     }
 }
 
-fn of_pointer(Pointer { kind, place, message }: Pointer) -> FindingV1 {
+fn of_pointer(Pointer { kind, place, message, .. }: Pointer) -> FindingV1 {
     let (file, line) = place.unzip();
     FindingV1 { kind: (kind != PointerKind::Rule).then(|| kind.word()), file, line, message }
 }

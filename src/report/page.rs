@@ -51,6 +51,11 @@ impl Page {
         Self { context, ..self }
     }
 
+    /// How a line such as "and 3 more" ends. Whoever reads a file has no command to add a flag to.
+    pub fn way_to_more(&self) -> &'static str {
+        if self.width == usize::MAX { "" } else { ", which --verbose shows" }
+    }
+
     pub fn context(&self) -> usize {
         self.context
     }

@@ -9,6 +9,8 @@ pub struct Pointer {
     pub kind: PointerKind,
     /// A file and a line.
     pub place: Option<(String, usize)>,
+    /// What that line holds, if it is known.
+    pub code: Option<String>,
     pub message: String,
 }
 
@@ -51,6 +53,7 @@ pub fn pointers(row: &Row) -> Vec<Pointer> {
         all.extend(breaches.iter().map(|breach| Pointer {
             kind: PointerKind::Rule,
             place: Some((visible(&breach.file), breach.line)),
+            code: breach.excerpt.as_deref().map(as_code),
             message: visible(&breach.problem),
         }));
     }
@@ -58,11 +61,16 @@ pub fn pointers(row: &Row) -> Vec<Pointer> {
 }
 
 impl Pointer {
-    fn new(kind: PointerKind, spot: Option<&Spot>, message: &str) -> Self {
+    pub fn new(kind: PointerKind, spot: Option<&Spot>, message: &str) -> Self {
         Self {
             kind,
             place: spot.map(|spot| (visible(&spot.file), spot.line)),
+            code: spot.map(|spot| as_code(&spot.text)),
             message: visible(message),
         }
     }
+}
+
+fn as_code(line: &str) -> String {
+    visible(&line.trim().replace('\t', " "))
 }

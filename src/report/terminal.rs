@@ -62,7 +62,7 @@ pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool)
         let lines = if verbose {
             compiler::everything(messages)
         } else {
-            compiler::first_warnings(messages)
+            compiler::first_warnings(messages, page.way_to_more())
         };
         lines.iter().for_each(|line| page.line(format_args!("    {line}")));
     }

@@ -7,11 +7,12 @@ use super::page::{BAD, FAINT, GOOD, MIXED, paint};
 use crate::assignment::{Credit, Marks};
 use crate::build::NotBuilt;
 use crate::diagnose::{
-    Reader, explain_note, explain_unassessed, heading_of, message, name_of_crash, summarise_doubt,
+    Reader, explain_note, explain_unassessed, heading_of, message, name_of_crash, state_note,
+    summarise_doubt,
 };
 use crate::dialogue::Outcome;
-use crate::judge::{BadEnding, ChangedWords};
-use crate::results::{FailureKind, Finding, Results, Row, Verdict};
+use crate::judge::{BadEnding, ChangedWords, Side};
+use crate::results::{FailureKind, Finding, Note, Results, Row, Verdict};
 use crate::text::{quote, visible};
 
 pub fn word(verdict: Verdict) -> &'static str {
@@ -69,13 +70,23 @@ pub fn full_message(row: &Row, reader: Reader) -> String {
 
 /// Each is safe to print. The last ones say so if the total is not final.
 pub fn notes(results: &Results) -> Vec<String> {
+    notes_in_words(results, explain_note)
+}
+
+/// The same, for work that has been handed in, when it is too late for advice.
+pub fn notes_afterwards(results: &Results) -> Vec<String> {
+    notes_in_words(results, state_note)
+}
+
+fn notes_in_words(results: &Results, words: fn(&Note) -> String) -> Vec<String> {
     let doubts = results.doubts().into_iter().map(summarise_doubt);
-    let notes = results.notes.iter().map(explain_note).chain(doubts);
+    let notes = results.notes.iter().map(words).chain(doubts);
     notes.chain(results.unassessed().map(explain_unassessed)).map(|note| visible(&note)).collect()
 }
 
-/// For a TA, above all the students who failed in this way.
-pub fn heading(kind: &FailureKind) -> String {
+/// A few words for a kind of failure. A fact's name means nothing to a reader, so the `example`'s own
+/// lines stand for it.
+pub fn heading(kind: &FailureKind, example: &Row) -> String {
     match kind {
         FailureKind::DoesNotBuild => "Does not compile".to_owned(),
         FailureKind::MissingFile => "A file is missing".to_owned(),
@@ -88,9 +99,7 @@ pub fn heading(kind: &FailureKind) -> String {
         FailureKind::Bug => "Has an error that can crash it".to_owned(),
         FailureKind::Leak => "Leaks memory".to_owned(),
         FailureKind::Mistake(mistake) => heading_of(mistake),
-        FailureKind::Fact { expected, actual } => {
-            fact_heading(expected.as_deref(), actual.as_deref())
-        }
+        FailureKind::Fact { expected, actual } => fact_heading(example, expected == actual),
         FailureKind::Lacks(line) => format!("Does not print \"{}\"", visible(line)),
         FailureKind::PrintsTooMuch => "Prints more than is expected".to_owned(),
         FailureKind::Unsure(ChangedWords { lacking, extra }) => {
@@ -105,22 +114,21 @@ pub fn heading(kind: &FailureKind) -> String {
             format!("Crashes with {}", quote(exception))
         }
         FailureKind::Ending(ending, _) => ending_heading(*ending),
-        FailureKind::Ruling(heading) => visible(heading),
+        FailureKind::Ruling(heading) | FailureKind::Remark(heading) => visible(heading),
         FailureKind::Call(name) => format!("Gets a call of {} wrong", quote(name)),
         FailureKind::Test(id) => format!("Fails the test {}", quote(id)),
     }
 }
 
-fn fact_heading(expected: Option<&str>, actual: Option<&str>) -> String {
-    match (expected, actual) {
-        (Some(wanted), Some(printed)) if wanted == printed => {
-            format!("Gets {} wrong", quote(wanted))
-        }
-        (Some(wanted), Some(printed)) => {
-            format!("Prints {} where {} belongs", quote(printed), quote(wanted))
-        }
-        (Some(wanted), None) => format!("Leaves out {}", quote(wanted)),
-        (None, printed) => format!("Prints {} out of place", quote(printed.unwrap_or_default())),
+fn fact_heading(example: &Row, is_same_fact: bool) -> String {
+    let difference = example.played().and_then(|it| it.judgement.fault.as_ref()?.difference());
+    let lines = difference.map(|it| [&it.expected, &it.actual].map(Side::line)).unwrap_or_default();
+    match lines.map(|line| line.map(str::trim).filter(|line| !line.is_empty()).map(quote)) {
+        [Some(wanted), Some(_)] if is_same_fact => format!("Gets a line such as {wanted} wrong"),
+        [Some(wanted), Some(printed)] => format!("Prints {printed} where {wanted} belongs"),
+        [Some(wanted), None] => format!("Leaves out {wanted}"),
+        [None, Some(printed)] => format!("Prints a line such as {printed} where none belongs"),
+        [None, None] => "Prints something wrong".to_owned(),
     }
 }
 

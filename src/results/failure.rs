@@ -28,6 +28,8 @@ pub enum FailureKind {
         expected: Option<String>,
         actual: Option<String>,
     },
+    /// A wrong fact, with what the referee made of it.
+    Remark(String),
     /// The line that was expected, with its numbers masked.
     Lacks(String),
     PrintsTooMuch,
@@ -115,7 +117,10 @@ impl FailureKind {
                 (Some(bug), _) if bug.is_leak => Self::Leak,
                 (Some(_), _) if !played.has_own_name() => Self::Bug,
                 (_, Some(hint)) => Self::Mistake(hint.mistake.clone()),
-                (_, None) => Self::of_dialogue(played)?,
+                (_, None) => match (Self::of_dialogue(played)?, &played.remark) {
+                    (Self::Fact { .. }, Some(remark)) => Self::Remark(remark.clone()),
+                    (kind, _) => kind,
+                },
             },
             Finding::Blocked(_) | Finding::Skipped(_) => return None,
         })

@@ -4,6 +4,7 @@
 mod cause;
 mod evidence;
 mod failure;
+mod loss;
 mod reasons;
 mod row;
 mod slips;
@@ -14,7 +15,8 @@ mod tests;
 pub use cause::{Cause, cause_and_detail};
 pub use evidence::{Breach, Bug, Called, Diagnosis, Hint, Mistake, Spot};
 pub use failure::{Failure, FailureKind, failures};
+pub use loss::{Loss, losses};
 pub use reasons::{Blocked, Doubt, Note, Skipped};
 pub use row::{Finding, Played, Row, Verdict};
 pub use slips::{SlipTally, tally_slips};
-pub use submission::{Results, Unassessed};
+pub use submission::{Results, Unassessed, undecided_in};

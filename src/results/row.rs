@@ -161,6 +161,11 @@ impl Row {
         }
     }
 
+    /// What it did not earn, and what it took away.
+    pub fn lost(&self) -> Marks {
+        self.possible().saturating_sub(self.earned()) + self.deducted()
+    }
+
     /// The wordings that fail it, if the judge cannot be sure that it should fail.
     pub fn unsure(&self) -> &[Wording] {
         let played = self.played().filter(|_| self.went_wrong() && self.decided.is_none());

@@ -27,7 +27,7 @@ pub struct Results {
 }
 
 /// The skipped rows that a total lacks, and what they are worth.
-#[derive(Debug, Clone, Copy, PartialEq)]
+#[derive(Debug, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub struct Unassessed {
     pub rows: usize,
     pub marks: Marks,
@@ -60,12 +60,9 @@ impl Results {
     pub fn undecided(&self) -> Vec<Subject> {
         const MOST: usize = 50;
         let mut subjects: Vec<Subject> = Vec::new();
-        for row in self.rows.iter().filter(|it| it.credit != Credit::Advice && it.decided.is_none())
-        {
-            for subject in subjects_in(row) {
-                if subjects.len() < MOST && !subjects.iter().any(|it| it.is_like(&subject)) {
-                    subjects.push(subject);
-                }
+        for subject in self.rows.iter().flat_map(undecided_in) {
+            if subjects.len() < MOST && !subjects.iter().any(|it| it.is_like(&subject)) {
+                subjects.push(subject);
             }
         }
         subjects
@@ -139,9 +136,11 @@ impl Results {
     }
 }
 
-fn subjects_in(row: &Row) -> Vec<Subject> {
+/// What staff could still decide about one row.
+pub fn undecided_in(row: &Row) -> Vec<Subject> {
     let difference = row.played().and_then(|played| played.wrong_output());
     match (row.unsure(), cause_and_detail(row)) {
+        _ if row.credit == Credit::Advice || row.decided.is_some() => Vec::new(),
         _ if difference.is_some_and(|it| it.nature == Nature::Decided) => Vec::new(),
         ([], Some((cause, Some(detail)))) => vec![Subject::Cause(format!("{cause}: {detail}"))],
         ([], Some((cause, None))) => vec![Subject::Cause(cause.to_owned())],

@@ -6,6 +6,7 @@ mod check;
 #[cfg(target_os = "linux")]
 mod course;
 mod debug;
+mod desk;
 #[cfg(target_os = "linux")]
 mod doctor;
 mod explore;

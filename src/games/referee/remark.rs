@@ -15,7 +15,9 @@ pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
         if game.program_refused(last) {
             return None;
         }
-        return Some("That square is off the board or taken, so ask again and change nothing.");
+        return Some(
+            "A square that is off the board or taken was not refused. Ask again, and change nothing.",
+        );
     }
     let true_board = game.board.squares();
     let is_new_game = held(true_board, Side::First).is_empty();

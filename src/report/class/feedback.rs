@@ -1,70 +1,94 @@
 //! What one student is sent. It holds nothing about anyone else.
 
+use std::sync::LazyLock;
+
 use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
+use super::problems::{self, Problem, ShownSlip, problems, shown_slips};
 use super::reason::explain_unmarked;
 use super::sums::sums;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{MarkedStudent, Status, StudentTotal};
-use crate::diagnose::{Reader, message};
-use crate::report::page::plain;
-use crate::report::words::{full_message, notes, plain_marks_of, word};
-use crate::report::{compiler, failures, slips};
-use crate::results::{self, Failure, Results, Row, Verdict, tally_slips};
+use crate::class::{Status, StudentTotal};
+use crate::diagnose::Reader;
+use crate::files::Files;
+use crate::report::failures;
+use crate::report::words::{notes_afterwards, plain_marks_of, word};
+use crate::results::{Results, Row, Verdict};
 use crate::text::{count, visible, visible_lines, widest};
 
+/// Later faults are given without their dialogues.
 const MOST_EXPLAINED: usize = 8;
-const MOST_SLIPS: usize = 20;
+
+static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
+    let mut templates = Environment::new();
+    let added = templates.add_template("feedback.html", include_str!("feedback.html"));
+    added.map(|()| templates).expect("the template is valid")
+});
 
 /// Both forms show the same, and all of it is safe to print.
 #[derive(Serialize)]
-pub struct Feedback {
+pub struct Feedback<'a> {
     title: String,
     student: String,
     /// What the total is made of, each part with its marks. The total is last.
     sums: Vec<(String, String)>,
+    not_marked: String,
+    comments: String,
+    line_comments: Vec<ShownComment>,
+    /// Each heading with its faults, the costliest first.
+    faults: Vec<(&'static str, Vec<Fault<'a>>)>,
+    slips: Vec<ShownSlip>,
+    warnings: String,
+    notes: Vec<String>,
     /// Each row's verdict, name and marks.
     rows: Vec<(&'static str, String, String)>,
-    /// Each with a heading, and text whose spacing matters.
-    sections: Vec<(&'static str, String)>,
     footer: String,
 }
 
-impl Feedback {
+#[derive(Serialize)]
+struct Fault<'a> {
+    /// Such as "costs 1.5".
+    cost: String,
+    problem: Problem<'a>,
+}
+
+#[derive(Serialize)]
+struct ShownComment {
+    place: String,
+    code: String,
+    text: String,
+}
+
+impl<'a> Feedback<'a> {
     /// With `withhold`, the hidden cases get one total and no details.
     pub fn new(
         assignment: &Assignment,
-        marked: &MarkedStudent,
+        total: &StudentTotal,
+        results: &'a Results,
+        files: &Files,
         tools: &[String],
         withhold: bool,
     ) -> Self {
-        let total = &marked.total;
-        let nothing = Results::default();
-        let results = marked.results.as_ref().unwrap_or(&nothing);
         let reader = if withhold { Reader::StudentWithoutHidden } else { Reader::Student };
         let (shown, hidden): (Vec<&Row>, Vec<&Row>) =
             results.rows.iter().partition(|row| row.public || !withhold);
-        let warnings = results.warnings.iter().flat_map(|text| compiler::first_warnings(text));
-        let sections = [
-            ("Not marked", why_not_marked(total)),
-            ("From your TA", visible_lines(&total.comments.join("\n"))),
-            ("What to mend", what_to_mend(&shown)),
-            ("Slips in formatting", list_slips(&shown)),
-            ("Compiler warnings, which cost nothing", warnings.collect::<Vec<_>>().join("\n")),
-            ("Notes", all_notes(results, &shown, reader)),
-        ];
-        let sections = sections.into_iter().filter(|(_, text)| !text.is_empty());
         let tools: String = tools.iter().flat_map(|tool| [" and ", tool]).collect();
+        let mut notes = notes_afterwards(results);
+        notes.extend(note_on_hidden(&hidden));
         Self {
             title: visible(&assignment.title),
             student: visible(&total.student.to_string()),
             sums: sums(assignment, total),
+            not_marked: why_not_marked(total),
+            comments: visible_lines(&total.comments.join("\n")),
+            line_comments: line_comments(total, files),
+            faults: faults(problems(&shown, reader)),
+            slips: shown_slips(shown.iter().copied()),
+            warnings: problems::warnings(results),
+            notes,
             rows: list_rows(&shown, &hidden),
-            sections: sections
-                .map(|(heading, text)| (heading, text.trim_end().to_owned()))
-                .collect(),
             footer: format!("Marked with exerciser {}{tools}.", env!("CARGO_PKG_VERSION")),
         }
     }
@@ -78,22 +102,110 @@ impl Feedback {
             .iter()
             .map(|(verdict, name, marks)| format!("{verdict:>7}  {name:name_width$}  {marks}\n"));
         let mut parts = vec![format!("{}\n{}\n", self.title, self.student), sums.collect()];
-        for (heading, text) in &self.sections {
-            parts.push(format!("{heading}\n{}\n{text}\n", "-".repeat(heading.len())));
+        for (heading, text) in self.sections().iter().filter(|(_, text)| !text.is_empty()) {
+            parts.push(format!("{heading}\n{}\n{}\n", "-".repeat(heading.len()), text.trim_end()));
         }
         parts.extend([rows.collect(), format!("{}\n", self.footer)]);
         parts.retain(|part| !part.is_empty());
         parts.join("\n")
     }
 
-    pub fn html(&self) -> String {
-        let page = Environment::new().render_named_str(
-            "feedback.html",
-            include_str!("feedback.html"),
-            context!(it => Serde(self)),
-        );
-        page.expect("the template is valid")
+    /// Each heading, with its plain text.
+    fn sections(&self) -> Vec<(&'static str, String)> {
+        let on_lines = self.line_comments.iter().map(ShownComment::text);
+        let slips = self.slips.iter().map(|slip| {
+            format!("{} (in {})\n{}\n", slip.summary, count(slip.cases, "case"), slip.example)
+        });
+        let mut sections = vec![
+            ("Not marked", self.not_marked.clone()),
+            ("From your TA", self.comments.clone()),
+            ("Your TA's comments on your code", on_lines.collect::<Vec<_>>().join("\n")),
+        ];
+        for (heading, faults) in &self.faults {
+            sections.push((heading, faults.iter().map(Fault::text).collect::<Vec<_>>().join("\n")));
+        }
+        sections.extend([
+            ("Slips in formatting", slips.collect()),
+            ("Compiler warnings, which cost nothing", self.warnings.clone()),
+            ("Notes", self.notes.join("\n")),
+        ]);
+        sections
     }
+
+    pub fn html(&self) -> String {
+        let template = TEMPLATES.get_template("feedback.html");
+        template
+            .and_then(|it| it.render(context!(it => Serde(self))))
+            .expect("the template is valid")
+    }
+}
+
+fn faults(mut problems: Vec<Problem<'_>>) -> Vec<(&'static str, Vec<Fault<'_>>)> {
+    problems.iter_mut().skip(MOST_EXPLAINED).for_each(|problem| problem.dialogue = None);
+    let mut sections = ["What to mend", "Extra credit", "Advice, which costs nothing"]
+        .map(|heading| (heading, Vec::new()));
+    for problem in problems {
+        let section = if problem.is_advice() { 2 } else { usize::from(problem.is_extra) };
+        let cost = match problem.lost {
+            Marks::ZERO => String::new(),
+            lost if problem.is_extra => format!("{lost} not earned"),
+            lost => format!("costs {lost}"),
+        };
+        sections[section].1.push(Fault { cost, problem });
+    }
+    sections.into_iter().filter(|(_, faults)| !faults.is_empty()).collect()
+}
+
+impl Fault<'_> {
+    fn text(&self) -> String {
+        let Problem { heading, cases, stopped, message, errors, example, .. } = &self.problem;
+        let cost = if self.cost.is_empty() { String::new() } else { format!(" ({})", self.cost) };
+        let mut text = format!("{heading}{cost}\n");
+        let is_rule =
+            example.went_wrong() && example.played().is_none() && !self.problem.findings.is_empty();
+        if self.problem.dialogue.is_some() || (is_rule && errors.is_none()) {
+            text += &failures::plain_explanation(example);
+        } else {
+            let hints = example.diagnosis.hints.iter().map(failures::words_of);
+            let parts = [message.clone()].into_iter().chain(errors.clone()).chain(hints);
+            parts.for_each(|part| text.extend(part.lines().map(|line| format!("  {line}\n"))));
+        }
+        if example.verdict() == Verdict::Fail && cases.len() > 1 {
+            text += &format!("  {} more like this: {}\n", cases.len() - 1, cases[1..].join(", "));
+        }
+        if !stopped.is_empty() {
+            text +=
+                &format!("  Because of this, {} earned nothing.\n", count(stopped.len(), "case"));
+        }
+        text
+    }
+}
+
+impl ShownComment {
+    fn text(&self) -> String {
+        let code =
+            if self.code.is_empty() { String::new() } else { format!("  │ {}\n", self.code) };
+        format!("{}\n{code}  {}\n", self.place, self.text.replace('\n', "\n  "))
+    }
+}
+
+fn line_comments(total: &StudentTotal, files: &Files) -> Vec<ShownComment> {
+    let shown = total.line_comments.iter().map(|comment| {
+        let age =
+            if comment.is_outdated(files) { ", in an earlier version of the file" } else { "" };
+        ShownComment {
+            place: visible(&format!("{}, line {}{age}", comment.line.file, comment.line.number)),
+            code: visible(&comment.code.replace('\t', " ")),
+            text: visible_lines(&comment.text),
+        }
+    });
+    shown.collect()
+}
+
+fn note_on_hidden(hidden: &[&Row]) -> Option<String> {
+    let lost: Marks = hidden.iter().filter(|row| !row.is_extra()).map(|row| row.lost()).sum();
+    (lost > Marks::ZERO)
+        .then(|| format!("The hidden cases, which are not shown here, cost {lost}."))
 }
 
 fn list_rows(shown: &[&Row], hidden: &[&Row]) -> Vec<(&'static str, String, String)> {
@@ -125,53 +237,4 @@ fn why_not_marked(total: &StudentTotal) -> String {
         }
         _ => visible_lines(&explain_unmarked(why)),
     }
-}
-
-fn what_to_mend(rows: &[&Row]) -> String {
-    let all = results::failures(rows.iter().copied());
-    let explained =
-        all.iter().enumerate().map(|(index, failure)| explain(failure, index < MOST_EXPLAINED));
-    explained.collect::<Vec<_>>().join("\n")
-}
-
-/// Without `with_dialogue`, a case gets only its message.
-fn explain(failure: &Failure<'_>, with_dialogue: bool) -> String {
-    let example = failure.example();
-    let mut text = if with_dialogue || example.played().is_none() {
-        failures::plain_explanation(example)
-    } else {
-        format!(
-            "{}\n  {}\n",
-            visible(&example.name),
-            visible(&full_message(example, Reader::Student))
-        )
-    };
-    let others: Vec<_> = failure.others().map(|row| visible(&row.name)).collect();
-    if !others.is_empty() {
-        text += &format!("  {} more like this: {}\n", others.len(), others.join(", "));
-    }
-    text
-}
-
-fn list_slips(rows: &[&Row]) -> String {
-    plain(|page| {
-        for tally in tally_slips(rows.iter().copied()).iter().take(MOST_SLIPS) {
-            page.line(format_args!(
-                "{} (in {})",
-                slips::summary(tally.slip),
-                count(tally.rows, "case")
-            ));
-            slips::show_example(page, tally);
-        }
-    })
-}
-
-/// The notes on the marking, and then why any rows were not run.
-fn all_notes(results: &Results, shown: &[&Row], reader: Reader) -> String {
-    let not_run =
-        shown.iter().filter(|row| matches!(row.verdict(), Verdict::Blocked | Verdict::Skipped));
-    let mut notes = notes(results);
-    notes.extend(not_run.map(|row| visible(&message(row, reader))));
-    notes.dedup();
-    notes.join("\n")
 }

@@ -2,7 +2,7 @@
 
 use super::reason::reason;
 use crate::assignment::{Assignment, Credit, Marks, Total};
-use crate::class::{StudentTotal, as_text, to_csv};
+use crate::class::{StudentTotal, Worth, as_text, to_csv};
 use crate::mark::RULES;
 use crate::text::visible;
 
@@ -22,6 +22,8 @@ const FIXED: [&str; 12] = [
     "note",
 ];
 
+const RUBRIC: &str = "rubric items";
+
 /// What a column holds for one student, if anything.
 type Cell<'a> = Box<dyn Fn(&StudentTotal) -> Option<String> + 'a>;
 
@@ -34,14 +36,19 @@ impl<'a> Column<'a> {
     fn new(heading: &str, cell: impl Fn(&StudentTotal) -> Option<String> + 'a) -> Self {
         Self { heading: heading.to_owned(), cell: Box::new(cell) }
     }
+
+    /// The rubric's sum is ours, and its minus sign starts no formula.
+    fn cell_for(&self, total: &StudentTotal) -> String {
+        let cell = (self.cell)(total).unwrap_or_default();
+        if self.heading == RUBRIC { cell } else { safe_cell(&cell) }
+    }
 }
 
 pub fn csv(assignment: &Assignment, totals: &[StudentTotal]) -> Vec<u8> {
-    let columns = columns(assignment);
+    let columns = columns(assignment, totals.iter().any(|total| !total.items.is_empty()));
     let mut rows = vec![columns.iter().map(|column| safe_cell(&column.heading)).collect()];
     for total in totals {
-        let cells = columns.iter().map(|column| (column.cell)(total).unwrap_or_default());
-        rows.push(cells.map(|cell| safe_cell(&cell)).collect());
+        rows.push(columns.iter().map(|column| column.cell_for(total)).collect());
     }
     to_csv(&rows)
 }
@@ -50,7 +57,7 @@ fn safe_cell(text: &str) -> String {
     as_text(&visible(text)).into_owned()
 }
 
-fn columns(assignment: &Assignment) -> Vec<Column<'_>> {
+fn columns(assignment: &Assignment, has_rubric: bool) -> Vec<Column<'_>> {
     let mut columns = vec![
         Column::new("id", |total| Some(total.student.id.clone())),
         Column::new("name", |total| Some(total.student.name.clone())),
@@ -73,6 +80,9 @@ fn columns(assignment: &Assignment) -> Vec<Column<'_>> {
     }
     for (index, ta) in assignment.ta_marks.iter().enumerate() {
         columns.push(ta_column(&ta.name, index));
+    }
+    if has_rubric {
+        columns.push(Column::new(RUBRIC, |total| Some(net_worth(total))));
     }
     columns.extend([
         Column::new("patch penalty", |total| Some(total.patch_penalty?.to_string())),
@@ -106,6 +116,10 @@ fn distinct_heading(name: &str, kind: &str) -> String {
     if FIXED.contains(&name) { format!("{name} ({kind})") } else { name.to_owned() }
 }
 
+fn net_worth(total: &StudentTotal) -> String {
+    Worth::sum(total.items.iter().map(|item| item.worth)).to_f64().to_string()
+}
+
 /// The number of days if that is known, and otherwise only whether it was late.
 fn lateness(total: &StudentTotal) -> Option<String> {
     match total.days_late {
@@ -121,6 +135,7 @@ fn note(total: &StudentTotal) -> String {
         notes.push("Matches nobody on the roster.".to_owned());
     }
     notes.extend(reason(total));
+    notes.extend(total.items.iter().map(|item| format!("{} ({})", item.name, item.worth)));
     notes.extend_from_slice(&total.comments);
     notes.join("; ")
 }

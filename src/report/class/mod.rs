@@ -1,9 +1,12 @@
 //! What `grade` writes for a class.
 
-pub mod feedback;
-pub mod marks;
+mod feedback;
+mod marks;
 pub mod overview;
+mod problems;
+pub mod publish;
 pub(super) mod reason;
+mod side_by_side;
 pub mod summary;
 mod sums;
 pub mod undecided;

@@ -1,7 +1,7 @@
 //! The words for why a student's total is absent, is not final, or needs a look.
 
 use crate::class::{Flag, StudentTotal, Unmarked};
-use crate::diagnose::{explain_doubt, explain_note, explain_unassessed};
+use crate::diagnose::{explain_doubt, explain_unassessed, state_note};
 use crate::submission::Missing;
 use crate::text::{quote, visible};
 
@@ -33,7 +33,7 @@ pub fn explain_flag(flag: &Flag) -> String {
                 quote(archive)
             )
         }
-        Flag::Note(note) => explain_note(note),
+        Flag::Note(note) => state_note(note),
         Flag::Doubt(doubt) => explain_doubt(doubt),
     }
 }
@@ -51,7 +51,7 @@ pub fn explain_unmarked(why: &Unmarked) -> String {
     }
 }
 
-fn explain_missing(Missing { file, candidates }: &Missing) -> String {
+pub fn explain_missing(Missing { file, candidates }: &Missing) -> String {
     const MOST_NAMED: usize = 5;
     let file = visible(file);
     if candidates.is_empty() {

@@ -23,6 +23,8 @@ pub struct Summary<'a> {
     pub warnings: &'a [String],
     /// Where the marks are in the LMS's file, if one was written.
     pub gradebook: Option<&'a str>,
+    /// The command that opens the desk.
+    pub desk: String,
     /// The folder of TAs' sheets, and the files that are worth opening.
     pub sheets: String,
     pub written: Vec<String>,
@@ -81,7 +83,8 @@ impl Summary<'_> {
         );
         if !lines.is_empty() {
             page.line(format_args!(
-                "  To decide for everyone, copy {} into {}, fill in each share from 0 to 1, and run this again.",
+                "  To decide for everyone, run {}. Or copy {} into {}, fill in each share from 0 to 1, and run this again.",
+visible(&self.desk),
                 undecided::FILE,
                 visible(&self.sheets)
             ));
@@ -159,8 +162,8 @@ impl Summary<'_> {
         let mut warnings = Vec::new();
         if let awaited @ 1.. = self.totals.iter().filter(|it| it.awaits_ta_mark()).count() {
             warnings.push(format!(
-                "A TA's mark is missing for {}. Enter it in {}, and run this again.",
-                count(awaited, "student"),
+                "A TA's mark is missing for {}. Give it with {}, or enter it in {} and run this again.",
+                count(awaited, "student"), self.desk,
                 self.sheets
             ));
         }

@@ -19,6 +19,9 @@ pub fn sums(assignment: &Assignment, total: &StudentTotal) -> Vec<(String, Strin
         let part = format!("From a TA, for {}", ta.description.as_ref().unwrap_or(&ta.name));
         add(&part, marks.unwrap_or_else(|| "missing: not given yet".to_owned()));
     }
+    for item in &total.items {
+        add(&item.name, item.worth.to_string());
+    }
     if let Some(penalty) = total.patch_penalty {
         add("A TA mended the files before marking", format!("-{penalty}"));
     }

@@ -4,16 +4,30 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::class::{DECISION_HEADINGS, StudentTotal, as_text, to_csv};
-use crate::judge::{Subject, Wording};
+use crate::judge::{ChangedWords, Subject, Wording};
 use crate::text::{quote, visible};
 
 pub const FILE: &str = "undecided.csv";
 
 pub struct Undecided<'a> {
     /// As its first student has it.
-    subject: &'a Subject,
+    pub subject: &'a Subject,
     /// Their ids.
-    students: Vec<&'a str>,
+    pub students: Vec<&'a str>,
+}
+
+/// Subjects with equal keys are decided together.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    Words(ChangedWords),
+    Cause(String),
+}
+
+pub fn key_of(subject: &Subject) -> Key {
+    match subject {
+        Subject::Difference(wording) => Key::Words(wording.changed_words()),
+        Subject::Cause(cause) => Key::Cause(cause.clone()),
+    }
 }
 
 /// The unsure wordings come first, and of each kind the commonest.
@@ -21,11 +35,8 @@ pub fn gather(totals: &[StudentTotal]) -> Vec<Undecided<'_>> {
     let mut all = BTreeMap::new();
     for total in totals {
         for subject in total.automatic.iter().flat_map(|marks| &marks.undecided) {
-            let key = match subject {
-                Subject::Difference(wording) => Ok(wording.changed_words()),
-                Subject::Cause(cause) => Err(cause),
-            };
-            let entry = all.entry(key).or_insert(Undecided { subject, students: Vec::new() });
+            let entry =
+                all.entry(key_of(subject)).or_insert(Undecided { subject, students: Vec::new() });
             entry.students.push(&*total.student.id);
         }
     }
@@ -45,7 +56,7 @@ pub fn unsure_lines(all: &[Undecided<'_>]) -> Vec<String> {
     lines.collect()
 }
 
-fn in_words(Wording { expected, printed }: &Wording) -> String {
+pub fn in_words(Wording { expected, printed }: &Wording) -> String {
     match expected.as_str() {
         "" => format!("an extra {}", quote(printed)),
         _ => format!("{} for {}", quote(printed), quote(expected)),
@@ -57,15 +68,19 @@ pub fn csv(all: &[Undecided<'_>]) -> Vec<u8> {
     let mut rows =
         vec![DECISION_HEADINGS.into_iter().chain(["students"]).map(str::to_owned).collect()];
     for Undecided { subject, students } in all {
-        let fields = match subject {
-            Subject::Difference(Wording { expected, printed }) => ["", expected, printed, ""],
-            Subject::Cause(cause) => ["", "", "", cause],
-        };
-        let cells = fields
-            .map(|it| visible(&it.replace('\t', " ")))
-            .into_iter()
-            .chain([visible(&students.join(" "))]);
+        let [expected, printed, cause] = cells_of(subject);
+        let cells =
+            [String::new(), expected, printed, cause, visible(&students.join(" "))].into_iter();
         rows.push(cells.map(|cell| as_text(&cell).into_owned()).collect());
     }
     to_csv(&rows)
+}
+
+/// What a sheet of decisions has under `expected`, `printed` and `cause`.
+pub fn cells_of(subject: &Subject) -> [String; 3] {
+    let cells = match subject {
+        Subject::Difference(Wording { expected, printed }) => [expected, printed, ""],
+        Subject::Cause(cause) => ["", "", cause],
+    };
+    cells.map(|cell| visible(&cell.replace('\t', " ")))
 }

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
-use serde_json::{Value, json};
 
-use super::details::{Details, Problem};
+use crate::diagnose::Reader;
 use crate::judge::{SlipDetail, SlipKind};
-use crate::results::FailureKind;
+use crate::report::class::problems::{Problem, ShownSlip, errors_of, message_of};
+use crate::report::class::side_by_side::SideBySide;
+use crate::results::{FailureKind, Row};
+use crate::text::visible;
 
-const MOST_LISTED: usize = 200;
+pub const MOST_LISTED: usize = 200;
 
 /// A student is an index into the grid's rows.
 #[derive(Default)]
@@ -33,70 +35,76 @@ struct Listing<T> {
     left_out: usize,
 }
 
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 struct Failure {
     heading: String,
     is_extra: bool,
     students: Vec<usize>,
     cases: BTreeSet<String>,
-    example: Option<Example>,
-}
-
-#[derive(Serialize)]
-struct Example {
-    student: usize,
-    case: String,
-    message: String,
-    dialogue: Value,
-    /// How many different problems this student has. With fewer, the example is clearer.
+    example: Example,
+    /// How many different problems the example's student has. With fewer, it is clearer.
     #[serde(skip)]
     problems: usize,
 }
 
-/// Its example is in its first student's details.
+#[derive(Serialize)]
+pub struct Example {
+    student: usize,
+    case: String,
+    message: String,
+    errors: Option<String>,
+    dialogue: Option<SideBySide>,
+}
+
 #[derive(Serialize)]
 struct Slip {
     summary: String,
     students: Vec<usize>,
+    example: String,
+}
+
+impl Example {
+    pub fn of(student: usize, row: &Row) -> Self {
+        Self {
+            student,
+            case: visible(&row.name),
+            message: message_of(row, Reader::Student),
+            errors: errors_of(row),
+            dialogue: row.played().map(SideBySide::of),
+        }
+    }
 }
 
 impl Causes {
-    pub fn add(&mut self, student: usize, details: &Details) {
-        for problem in &details.problems {
-            if let Some(kind) = &problem.kind {
-                self.add_failure(student, kind, problem, details.problems.len());
-            }
+    pub fn add(&mut self, student: usize, problems: &[Problem<'_>], slips: &[ShownSlip]) {
+        for problem in problems {
+            self.add_failure(student, problem, problems.len());
         }
-        for slip in &details.slips {
-            let new = Slip { summary: slip.summary.clone(), students: Vec::new() };
-            self.slips.entry(slip.identity.clone()).or_insert(new).students.push(student);
+        for ShownSlip { identity, summary, example, .. } in slips {
+            let new =
+                Slip { summary: summary.clone(), students: Vec::new(), example: example.clone() };
+            self.slips.entry(identity.clone()).or_insert(new).students.push(student);
         }
     }
 
-    fn add_failure(
-        &mut self,
-        student: usize,
-        kind: &FailureKind,
-        problem: &Problem,
-        problems: usize,
-    ) {
-        let failure = self.failures.entry((problem.is_extra, kind.clone())).or_insert(Failure {
+    fn add_failure(&mut self, student: usize, problem: &Problem<'_>, problems: usize) {
+        let Some(kind) = problem.kind.clone() else { return };
+        let failure = self.failures.entry((problem.is_extra, kind)).or_insert_with(|| Failure {
             heading: problem.heading.clone(),
             is_extra: problem.is_extra,
-            ..Failure::default()
+            students: Vec::new(),
+            cases: BTreeSet::new(),
+            example: Example::of(student, problem.example),
+            problems,
         });
         failure.students.push(student);
         // One student may have the same kind of bug at two lines.
         failure.students.dedup();
         failure.cases.extend(problem.cases.iter().cloned());
-        if failure.example.as_ref().is_none_or(|example| problems < example.problems) {
-            failure.example = Some(Example {
-                student,
-                case: problem.cases[0].clone(),
-                message: problem.message.clone(),
-                dialogue: json!(problem.dialogue),
-                problems,
-            });
+        if problems < failure.problems {
+            failure.heading.clone_from(&problem.heading);
+            failure.example = Example::of(student, problem.example);
+            failure.problems = problems;
         }
     }
 

@@ -1,84 +1,83 @@
-//! `report.html`: the whole class on one page.
+//! The whole class on one page. `report.html` holds its data, and the desk serves the same page with
+//! a script for editing.
 //!
-//! The page is `page.html`, a block of JSON for each student, one for the class, and the script that
-//! draws them. Students' text is only ever in the JSON, and the script only ever shows it as text.
+//! Students' text is only ever in JSON, and the script only ever shows it as text. `script/data.d.ts`
+//! describes that JSON to the script.
 
 mod causes;
 mod details;
 mod grid;
-mod side_by_side;
+mod marking;
+mod queue;
 mod sources;
+mod survey;
 
 use std::io::{self, Write};
 
+use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use self::causes::{Causes, Ranked};
-use self::details::Details;
-use self::grid::Grid;
-use crate::assignment::{Assignment, Marks};
-use crate::class::{ClassRun, StudentTotal};
+pub use self::details::Details;
+pub use self::marking::Marking;
+pub use self::sources::Room;
+pub use self::survey::Survey;
+use self::survey::Surveyor;
+use crate::class::GradedClass;
 use crate::text::visible;
 
 /// The parts share one scope.
 const SCRIPT: &str = concat!(
     "\"use strict\";\n",
     include_str!("script/elements.js"),
+    include_str!("script/names.js"),
+    include_str!("script/address.js"),
+    include_str!("script/lists.js"),
+    include_str!("script/dialogue.js"),
     include_str!("script/summary.js"),
     include_str!("script/causes.js"),
     include_str!("script/grid.js"),
+    include_str!("script/source.js"),
     include_str!("script/panel.js"),
     include_str!("script/start.js"),
 );
 
-/// `script/data.d.ts` describes this and [`Details`] to the script.
-#[derive(Serialize)]
-struct Class {
-    out_of: Marks,
-    #[serde(flatten)]
-    grid: Grid,
-    #[serde(flatten)]
-    causes: Ranked,
-}
+const ROOM_IN_REPORT: Room = Room { files: 8, bytes: 60_000 };
+const DIALOGUES_IN_REPORT: usize = 5;
 
-/// Students' results are recalled one at a time, so that a large class is never all in memory.
-pub fn write(
-    page: &mut dyn Write,
-    assignment: &Assignment,
-    totals: &[StudentTotal],
-    run: &ClassRun<'_>,
-) -> io::Result<()> {
-    writeln!(page, "{}", frame(assignment, run.tools()))?;
-    let mut grid = Grid::default();
-    let mut causes = Causes::default();
-    for (student, total) in totals.iter().enumerate() {
-        let (results, files) = run.recall(total);
-        let results = results.unwrap_or_default();
-        let mut details = Details::new(assignment, total, &results, &files);
-        grid.add(total, assignment.out_of(), &results.rows);
-        causes.add(student, &details);
-        details.drop_later_dialogues();
+/// Writes `report.html`. Students' results are read one at a time, so that a large class is never all
+/// in memory.
+pub fn write(page: &mut dyn Write, class: &GradedClass) -> io::Result<()> {
+    writeln!(page, "{}", frame(class, None))?;
+    let mut surveyor = Surveyor::default();
+    for (student, total) in class.totals.iter().enumerate() {
+        let results = class.results_of(total).unwrap_or_default();
+        let mut details = Details::new(class, total, &results, ROOM_IN_REPORT);
+        surveyor.add(&results.rows, &details.problems, &details.slips);
+        details.keep_dialogues(DIALOGUES_IN_REPORT);
         write_json(page, &format!("student-{student}"), &details)?;
     }
-    let class = Class { out_of: assignment.out_of(), grid, causes: causes.ranked() };
-    write_json(page, "class", &class)?;
-    writeln!(page, "<script>\n{SCRIPT}</script>")
+    write_json(page, "survey", &surveyor.finish(class))?;
+    write_json(page, "marking", &Marking::of(class))?;
+    writeln!(page, "<script>\n{SCRIPT}startFromPage();</script>")
 }
 
-fn frame(assignment: &Assignment, tools: &[String]) -> String {
+/// The page with no data. The `script` fetches that, and starts it.
+pub fn for_desk(class: &GradedClass, style: &str, script: &str) -> String {
+    format!("{}\n<script>\n{SCRIPT}{script}</script>\n", frame(class, Some(style)))
+}
+
+fn frame(class: &GradedClass, desk_style: Option<&str>) -> String {
     let values = context! {
-        title => visible(&assignment.title),
+        title => visible(&class.assignment.title),
         style => include_str!("page.css"),
+        desk_style => desk_style,
         version => env!("CARGO_PKG_VERSION"),
-        tools => visible(&tools.join(" and ")),
+        tools => visible(&class.run.setting.tools.join(" and ")),
         suspect_percent => grid::SUSPECT_PERCENT,
         suspect_fewest => grid::SUSPECT_FEWEST,
-        most_dialogues => details::MOST_DIALOGUES,
-        most_slips => details::MOST_SLIPS,
-        most_files => sources::MOST_FILES,
-        most_kilobytes => sources::MOST_BYTES / 1000,
-        most_findings => sources::MOST_FINDINGS,
+        most_dialogues => DIALOGUES_IN_REPORT,
+        room => Serde(ROOM_IN_REPORT),
     };
     let frame = Environment::new().render_named_str("page.html", include_str!("page.html"), values);
     frame.expect("the template is valid")

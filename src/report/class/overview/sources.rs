@@ -1,21 +1,23 @@
-//! A student's source files, with each finding beside its line.
-
-use std::collections::HashSet;
+//! A student's source files, in colour, and the file that each finding means.
 
 use serde::Serialize;
 
 use crate::assignment::Assignment;
+use crate::class::version_of;
 use crate::files::Files;
-use crate::report::pointers::{Pointer, PointerKind, pointers};
-use crate::results::Row;
-use crate::text::{decode, shorten, visible};
+use crate::language::{self, Colour, Parsed};
+use crate::report::class::problems::Finding;
+use crate::text::{decode, shorten, visible, without_bom};
 
-/// Each of these is for one student.
-pub const MOST_FILES: usize = 8;
-pub const MOST_BYTES: usize = 60_000;
-pub const MOST_FINDINGS: usize = 100;
+/// How much of one student's source a page holds.
+#[derive(Clone, Copy, Serialize)]
+pub struct Room {
+    pub files: usize,
+    pub bytes: usize,
+}
+
 const MOST_NAMED: usize = 20;
-const LONGEST_LINE: usize = 300;
+const LONGEST_LINE: usize = 1000;
 
 const EXTENSIONS: [&str; 20] = [
     "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "go", "hs", "java", "js", "kt", "ml", "pl", "py",
@@ -25,7 +27,6 @@ const EXTENSIONS: [&str; 20] = [
 #[derive(Serialize)]
 pub struct Sources {
     files: Vec<Source>,
-    findings: Vec<Finding>,
     /// The first few names of the files that are not shown, and how many there are.
     other_files: Vec<String>,
     other_file_count: usize,
@@ -34,35 +35,38 @@ pub struct Sources {
 #[derive(Serialize)]
 struct Source {
     name: String,
-    lines: Vec<String>,
+    version: String,
+    /// Each piece of a line starts with a letter for its colour.
+    lines: Vec<Vec<String>>,
     lines_left_out: usize,
 }
 
-#[derive(Serialize)]
-struct Finding {
-    /// A rule's name, or else `bug`, `hint` or `origin`.
-    label: String,
-    message: String,
-    place: Option<(String, usize)>,
-    /// The student's file that `place` means, if one can be told.
-    file: Option<String>,
-}
-
 impl Sources {
-    pub fn new(assignment: &Assignment, rows: &[Row], files: &Files) -> Self {
+    /// Each of the `findings` is told which file it means.
+    pub fn new<'f>(
+        assignment: &Assignment,
+        files: &Files,
+        findings: impl Iterator<Item = &'f mut Finding>,
+        mut room: Room,
+    ) -> Self {
         let expected = assignment.programs.iter().flat_map(|program| &program.sources);
-        let expected: Vec<&str> = expected.map(String::as_str).collect();
+        let mut wanted: Vec<&str> = expected.map(String::as_str).collect();
+        let expected = wanted.clone();
         let all: Vec<_> = files.iter().map(|(name, bytes)| (visible(name), bytes)).collect();
         let mut texts: Vec<_> = all.iter().filter(|(_, bytes)| !bytes.contains(&0)).collect();
         let names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
-        let findings = findings(rows, |named| locate(named, &names, &expected));
+        for finding in findings {
+            let file =
+                finding.place.as_ref().and_then(|(named, _)| locate(named, &names, &expected));
+            finding.file = file.map(str::to_owned);
+            wanted.extend(file);
+        }
 
-        texts.retain(|(name, _)| is_wanted(name, &expected, &findings) || looks_like_source(name));
-        texts.sort_by_key(|(name, _)| !is_wanted(name, &expected, &findings));
-        let mut room = MOST_BYTES;
-        let shown = texts.into_iter().take(MOST_FILES);
+        texts.retain(|(name, _)| is_among(name, &wanted) || looks_like_source(name));
+        texts.sort_by_key(|(name, _)| !is_among(name, &wanted));
+        let shown = texts.into_iter().take(room.files);
         let files: Vec<_> =
-            shown.map(|(name, bytes)| Source::new(name, bytes, &mut room)).collect();
+            shown.map(|(name, bytes)| Source::new(name, bytes, &mut room.bytes)).collect();
 
         let others = all.iter().map(|(name, _)| name);
         let others = others.filter(|name| files.iter().all(|file| file.name != **name));
@@ -70,7 +74,6 @@ impl Sources {
             other_file_count: others.clone().count(),
             other_files: others.take(MOST_NAMED).cloned().collect(),
             files,
-            findings,
         }
     }
 }
@@ -78,42 +81,60 @@ impl Sources {
 impl Source {
     /// Takes as many lines as fit in `room`, and lessens it by their size.
     fn new(name: &str, bytes: &[u8], room: &mut usize) -> Self {
-        let text = decode(bytes);
-        let mut lines = Vec::new();
-        for line in text.trim_start_matches('\u{feff}').lines().map(readable) {
-            let Some(left) = room.checked_sub(line.len() + 1) else { break };
-            *room = left;
-            lines.push(line);
+        let all: Vec<_> = bytes.split_inclusive(|&byte| byte == b'\n').collect();
+        let mut size = 0;
+        let fitting = all.iter().take_while(|line| {
+            size += line.len();
+            size <= *room
+        });
+        let fitting: Vec<_> = fitting.copied().collect();
+        let shown = fitting.concat();
+        *room -= shown.len();
+        Self {
+            name: name.to_owned(),
+            version: version_of(bytes),
+            lines: coloured_lines(name, &shown),
+            lines_left_out: all.len() - fitting.len(),
         }
-        let lines_left_out = text.lines().count() - lines.len();
-        Self { name: name.to_owned(), lines, lines_left_out }
     }
 }
 
-/// Whether the manifest or a finding names this file.
-fn is_wanted(name: &str, expected: &[&str], findings: &[Finding]) -> bool {
-    is_among(name, expected) || findings.iter().any(|finding| finding.file.as_deref() == Some(name))
+fn coloured_lines(name: &str, bytes: &[u8]) -> Vec<Vec<String>> {
+    let parsed = language::of_file(name, bytes, None).map(|language| Parsed::new(language, bytes));
+    let plain = decode(without_bom(bytes)).replace("\r\n", "\n");
+    let pieces = match &parsed {
+        Some(parsed) => language::coloured(&parsed.source),
+        None => vec![(Colour::Plain, plain.as_str())],
+    };
+    let mut lines = vec![Vec::new()];
+    for (colour, text) in pieces {
+        for (index, part) in text.split('\n').enumerate() {
+            if index > 0 {
+                lines.push(Vec::new());
+            }
+            if let Some(line) = lines.last_mut().filter(|_| !part.is_empty()) {
+                line.push(format!("{}{}", letter(colour), readable(part)));
+            }
+        }
+    }
+    while lines.pop_if(|line| line.is_empty()).is_some() {}
+    lines
+}
+
+fn letter(colour: Colour) -> char {
+    match colour {
+        Colour::Plain => ' ',
+        Colour::Comment => 'c',
+        Colour::Keyword => 'k',
+        Colour::Literal => 'l',
+        Colour::Number => 'n',
+        Colour::Type => 't',
+    }
 }
 
 /// Tabs are kept, for the browser to lay out.
-fn readable(line: &str) -> String {
-    shorten(line, 0, LONGEST_LINE).split('\t').map(visible).collect::<Vec<_>>().join("\t")
-}
-
-/// Many cases find the same thing, and it is given once.
-fn findings<'n>(rows: &[Row], locate: impl Fn(&str) -> Option<&'n str>) -> Vec<Finding> {
-    let mut seen = HashSet::new();
-    let all =
-        rows.iter().flat_map(|row| pointers(row).into_iter().map(move |pointer| (row, pointer)));
-    all.filter(|(_, pointer)| seen.insert((pointer.place.clone(), pointer.message.clone())))
-        .take(MOST_FINDINGS)
-        .map(|(row, Pointer { kind, place, message })| Finding {
-            label: visible(if kind == PointerKind::Rule { &row.name } else { kind.word() }),
-            file: place.as_ref().and_then(|(file, _)| locate(file)).map(str::to_owned),
-            message,
-            place,
-        })
-        .collect()
+fn readable(text: &str) -> String {
+    shorten(text, 0, LONGEST_LINE).split('\t').map(visible).collect::<Vec<_>>().join("\t")
 }
 
 /// The one of `names` that a finding means by `named`. The student's file may lie deeper than the
@@ -173,8 +194,21 @@ mod tests {
 
     #[test]
     fn a_long_file_is_cut_and_says_so() {
-        let source = Source::new("a.c", b"\tone\x1b\r\ntwo\nthree\n", &mut 12);
-        assert_eq!(source.lines, ["\tone\\e", "two"]);
+        let source = Source::new("a.txt", b"\tone\x1b\r\ntwo\nthree\n", &mut 12);
+        assert_eq!(source.lines, [[" \tone\\e"], [" two"]]);
         assert_eq!(source.lines_left_out, 1);
+    }
+
+    #[test]
+    fn each_language_has_its_colours_and_a_comment_keeps_them_over_its_lines() {
+        let lines = |name, text: &str| {
+            coloured_lines(name, text.as_bytes()).iter().map(|it| it.join("|")).collect::<Vec<_>>()
+        };
+        assert_eq!(
+            lines("a.c", "/* a\r\n\r\nb */ int x = 4;\r\n"),
+            ["c/* a", "", "cb */|  |tint|  x = |n4| ;"]
+        );
+        assert_eq!(lines("a.py", "if x is None: f('é')"), ["kif|  x |kis|  |kNone| : f(|l'é'| )"]);
+        assert_eq!(lines("A.java", "class A { String s; }"), ["kclass|  A { |tString|  s; }"]);
     }
 }

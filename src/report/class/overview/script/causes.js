@@ -1,35 +1,75 @@
-// What the class got wrong, the commonest first.
+// What the class got wrong, the commonest first, and what the TAs have made of it.
 
 const CAUSES_AT_FIRST = 10;
 
-function drawFailures() {
-  drawListing("#failures", CLASS.failures, ({ heading, is_extra, students, cases, example }) =>
-    fold(students, is_extra ? `${heading} (extra credit)` : heading, () => [
-      studentLinks(students),
-      quiet(`In ${count(cases.length, "case")}: ${cases.join(", ")}`),
-      make("p", {}, "For example, ", studentLink(example.student), ` in ${example.case}:`),
-      make("p", { class: "message" }, example.message),
-      example.dialogue && drawDialogue(example.dialogue),
-    ]),
+function drawCauses() {
+  const queue = { listed: survey.queue, left_out: 0 };
+  redraw("#queue > div", surveyCount, () => drawListing(queue, drawQuestion));
+  redraw("#failures > div", surveyCount, () => drawListing(survey.failures, drawFailure));
+  redraw("#slips > div", surveyCount, () => drawListing(survey.slips, drawSlip));
+  redraw("#decided > div", marking.decided, () =>
+    marking.decided.length ? marking.decided.map(mode.drawDecided) : [make("p", {}, "Nothing yet.")],
   );
-}
-
-function drawSlips() {
-  drawListing("#slips", CLASS.slips, ({ summary, students }) =>
-    fold(students, summary, () => {
-      const slip = detailsOf(students[0]).slips.find((it) => it.summary === summary);
-      return [studentLinks(students), make("pre", {}, slip?.example ?? null)];
-    }),
-  );
+  mode.drawRubric();
 }
 
 /**
  * @template T
- * @param {string} section @param {Listing<T>} listing @param {(item: T) => HTMLElement} draw
+ * @param {Listing<T>} listing @param {(item: T) => HTMLElement} draw
  */
-function drawListing(section, { listed, left_out }, draw) {
-  find(section).append(...firstFew(listed, CAUSES_AT_FIRST, draw));
-  if (!listed.length) find(section).append(make("p", {}, "None."));
-  if (left_out)
-    find(section).append(quiet(`Not listed: ${left_out} more, none of them commoner than these.`));
+function drawListing({ listed, left_out }, draw) {
+  return [
+    ...firstFew(listed, CAUSES_AT_FIRST, draw),
+    !listed.length && make("p", {}, "None."),
+    left_out > 0 && quiet(`Not listed: ${left_out} more, none of them commoner than these.`),
+  ];
+}
+
+/** @param {Question} question */
+function drawQuestion(question) {
+  const list = questionList(question);
+  const tag = question.is_wording && make("span", { class: "word slip" }, "unsure wording");
+  return fold(list, make("span", {}, question.heading, " ", tag), () => [
+    studentLinks(list),
+    mode.drawDecision(question),
+    ...drawExample(question.example, list),
+  ]);
+}
+
+/** @param {Failure} failure */
+function drawFailure(failure) {
+  const list = failureList(failure);
+  return fold(list, list.label, () => [
+    studentLinks(list),
+    quiet(`In ${count(failure.cases.length, "case")}: ${failure.cases.join(", ")}`),
+    ...drawExample(failure.example, list),
+  ]);
+}
+
+/** @param {Survey["slips"]["listed"][0]} slip */
+function drawSlip(slip) {
+  const list = slipList(slip);
+  return fold(list, list.label, () => [
+    studentLinks(list),
+    maskWithin(make("pre", {}, slip.example), slip.students[0]),
+  ]);
+}
+
+/** @param {Example} example @param {List} list */
+function drawExample(example, list) {
+  return [
+    make("p", {}, "For example, ", studentLink(example.student, list), ` in ${example.case}:`),
+    maskWithin(make("div", {}, ...drawEvidence(example)), example.student),
+  ];
+}
+
+/** "keeps 80%". @param {string} share */
+function keeps(share) {
+  return `keeps ${Math.round(Number(share) * 100)}%`;
+}
+
+/** @param {Item} item */
+function holdersOf(item) {
+  const list = itemList(item);
+  return narrowButton(count(list.students.length, "student"), list);
 }

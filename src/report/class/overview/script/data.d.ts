@@ -1,12 +1,20 @@
-// The JSON in the page, as the Rust beside this folder writes it. A student is named by an index into
-// `Class.students`.
+// The page's data, as the Rust beside this folder writes it. A student is named by an index into
+// `Marking.students`.
 
-interface Class {
+interface Survey {
   out_of: number;
+  hand_marks: { name: string; most: number; description: string | null }[];
   cases: Case[];
-  students: Student[];
+  verdicts: string[];
   failures: Listing<Failure>;
-  slips: Listing<{ summary: string; students: number[] }>;
+  slips: Listing<{ summary: string; students: number[]; example: string }>;
+  queue: Question[];
+}
+
+interface Marking {
+  students: Student[];
+  rubric: Item[];
+  decided: Decided[];
 }
 
 interface Listing<T> {
@@ -24,13 +32,20 @@ interface Case {
 
 interface Student {
   id: string;
-  name: string;
+  label: string;
   section: string;
   total: number | null;
-  is_marked: boolean;
+  is_assessed: boolean;
+  is_unmarked: boolean;
   flags: string[];
   reason: string | null;
-  verdicts: string;
+  items: string[];
+}
+
+interface Item {
+  key: string;
+  name: string;
+  worth: string;
 }
 
 interface Failure {
@@ -38,25 +53,50 @@ interface Failure {
   is_extra: boolean;
   students: number[];
   cases: string[];
-  example: { student: number; case: string; message: string; dialogue: Dialogue | null };
+  example: Example;
+}
+
+interface Question {
+  heading: string;
+  is_wording: boolean;
+  students: number[];
+  field: Field;
+  example: Example;
+}
+
+interface Decided {
+  heading: string;
+  field: Field;
+  share: string;
+}
+
+interface Example {
+  student: number;
+  case: string;
+  message: string;
+  errors: string | null;
+  dialogue: Dialogue | null;
 }
 
 interface Dialogue {
+  start: [label: string, lines: string[]][];
   before: [isTyped: boolean, line: string][];
-  expected: string[];
+  expected: string[] | null;
   actual: string[];
   focus: [number | null, number | null];
+  end: [label: string, lines: string[]][];
 }
 
 interface Details {
   sums: [part: string, marks: string][];
-  comments: string[];
+  numbers: Record<string, string>;
+  comment: string;
+  line_comments: LineComment[];
   notes: string[];
-  warnings: string[];
+  warnings: string;
   problems: Problem[];
   slips: { summary: string; example: string }[];
   files: Source[];
-  findings: Finding[];
   other_files: string[];
   other_file_count: number;
 }
@@ -65,16 +105,20 @@ interface Problem {
   verdict: string;
   heading: string;
   cases: string[];
+  stopped: string[];
   lost: number;
   is_extra: boolean;
   message: string;
+  errors: string | null;
   hint: string | null;
+  findings: Finding[];
   dialogue: Dialogue | null;
 }
 
 interface Source {
   name: string;
-  lines: string[];
+  version: string;
+  lines: string[][];
   lines_left_out: number;
 }
 
@@ -84,3 +128,61 @@ interface Finding {
   place: [file: string, line: number] | null;
   file: string | null;
 }
+
+interface SourceLine {
+  file: string;
+  number: number;
+  version: string;
+}
+
+interface LineComment {
+  line: SourceLine;
+  text: string;
+  code: string;
+  is_outdated: boolean;
+}
+
+type Field =
+  | { kind: "number"; student: string; column: string }
+  | { kind: "comment"; student: string }
+  | { kind: "line_comment"; student: string; line: SourceLine }
+  | { kind: "given"; student: string; key: string }
+  | { kind: "item_name" | "item_worth"; key: string }
+  | { kind: "share"; expected: string; printed: string; cause: string };
+
+// The rest is the script's own.
+
+/** Some of the students, to narrow the grid to or to step through. */
+interface List {
+  /** What the address calls it. */
+  name: string;
+  label: string;
+  students: number[];
+}
+
+/** The student whose page is open. */
+interface OpenStudent {
+  id: string;
+  /** The ids in the list, as it was when its first student was opened. */
+  list: string[];
+  details: Details | null;
+  /** It settles when their page has been drawn. */
+  drawn: Promise<void>;
+}
+
+/** Where a student's details come from, and the parts that the desk draws otherwise. */
+interface Mode {
+  load(id: string): Promise<Details>;
+  drawNotices(): unknown;
+  drawDecision(question: Question): Child;
+  drawDecided(decided: Decided): HTMLElement;
+  drawRubric(): void;
+  drawForm(open: OpenStudent, details: Details): void;
+  drawLineNumber(open: OpenStudent, line: SourceLine): HTMLElement;
+  drawComments(open: OpenStudent, details: Details): void;
+  /** Gives whether the key meant anything. */
+  press(key: string): boolean;
+}
+
+/** A string becomes text, never markup. */
+type Child = Node | string | false | null;

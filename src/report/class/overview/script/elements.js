@@ -1,13 +1,24 @@
 // The page's data, and the pieces that its sections are built from.
 
-/** @typedef {Node | string | false | null} Child A string becomes text, never markup. */
+/** @type {Survey} */
+let survey;
+/** @type {Marking} */
+let marking;
+/** @type {Mode} */
+let mode;
+/** How many surveys there have been. It stands for the survey in `redraw`. */
+let surveyCount = 0;
 
-/** @type {Class} */
-const CLASS = JSON.parse(find("#class").textContent ?? "");
+/** What each part of the page was last drawn from. @type {WeakMap<Element, string>} */
+const drawnFrom = new WeakMap();
 
-/** @param {number} student @returns {Details} */
-function detailsOf(student) {
-  return JSON.parse(find(`#student-${student}`).textContent ?? "");
+/** @param {Survey | null} newSurvey @param {Marking} newMarking */
+function takeData(newSurvey, newMarking) {
+  marking = newMarking;
+  if (!newSurvey) return;
+  survey = newSurvey;
+  surveyCount += 1;
+  numberStudents();
 }
 
 /** @param {string} selector */
@@ -17,7 +28,15 @@ function find(selector) {
   return found;
 }
 
-/** @param {string} tag @param {Record<string, string>} attributes @param {Child[]} children */
+/** @param {string} selector @param {ParentNode} parent */
+function findAll(selector, parent = document) {
+  return /** @type {HTMLElement[]} */ ([...parent.querySelectorAll(selector)]);
+}
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag @param {Record<string, string>} attributes @param {Child[]} children
+ */
 function make(tag, attributes, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
@@ -25,16 +44,40 @@ function make(tag, attributes, ...children) {
   return element;
 }
 
-/** @param {Child} label @param {() => void} action */
-function button(label, action) {
-  const element = make("button", { type: "button" }, label);
+/**
+ * Draws a part again only if its `data` has changed, so that what is open or being typed there stays.
+ * @param {string} selector @param {unknown} data @param {() => Child[]} draw
+ */
+function redraw(selector, data, draw) {
+  const part = find(selector);
+  const key = JSON.stringify([view.areNamesHidden, data]);
+  if (drawnFrom.get(part) === key) return;
+  drawnFrom.set(part, key);
+  part.replaceChildren(...draw().flatMap((child) => (child ? [child] : [])));
+}
+
+/** @param {Child} label @param {() => unknown} action @param {string} key */
+function button(label, action, key = "") {
+  const element = make("button", { type: "button" }, label, key && " ", key && make("kbd", {}, key));
   element.addEventListener("click", action);
+  return element;
+}
+
+/** A button that looks like a link. @param {Child} label @param {() => unknown} action */
+function linkButton(label, action) {
+  const element = button(label, action);
+  element.className = "link";
   return element;
 }
 
 /** @param {Child[]} children */
 function quiet(...children) {
   return make("p", { class: "quiet" }, ...children);
+}
+
+/** Text whose line breaks matter. @param {string} text */
+function paragraph(text) {
+  return make("p", { class: "message" }, text);
 }
 
 /** "1 case", "2 cases". @param {number} n @param {string} noun */
@@ -45,28 +88,6 @@ function count(n, noun) {
 /** @param {number} value */
 function marks(value) {
   return String(Number(value.toFixed(4)));
-}
-
-/** @param {Student} student */
-function fullName({ id, name }) {
-  return name && name !== id ? `${name} (${id})` : id;
-}
-
-/** @param {Student} student */
-function addressOf(student) {
-  return `#student=${encodeURIComponent(student.id)}`;
-}
-
-/** @param {number} student */
-function studentLink(student) {
-  const row = CLASS.students[student];
-  const link = make("a", { href: addressOf(row), "aria-haspopup": "dialog" }, fullName(row));
-  link.addEventListener("click", (event) => {
-    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-    event.preventDefault();
-    openPanel(student, link);
-  });
-  return link;
 }
 
 /**
@@ -88,23 +109,13 @@ function firstFew(items, few, draw, separator = "") {
   return [...shown, separator, more];
 }
 
-/** @param {number[]} students */
-function studentLinks(students) {
-  return make("p", {}, ...firstFew(students, 30, studentLink, ", "));
-}
-
 /**
  * A line that opens. What is inside is drawn only then.
- * @param {number[]} students @param {string} heading @param {() => Child[]} draw
+ * @param {List} list @param {Child} heading @param {() => Child[]} draw
  */
-function fold(students, heading, draw) {
-  const summary = make(
-    "summary",
-    {},
-    make("b", {}, count(students.length, "student")),
-    " ",
-    heading,
-  );
+function fold(list, heading, draw) {
+  const size = make("b", {}, count(list.students.length, "student"));
+  const summary = make("summary", {}, size, " ", heading);
   const details = make("details", {}, summary);
   summary.addEventListener("click", () => details.append(make("div", {}, ...draw())), {
     once: true,
@@ -112,36 +123,7 @@ function fold(students, heading, draw) {
   return details;
 }
 
-/** @param {Dialogue} dialogue */
-function drawDialogue({ before, expected, actual, focus }) {
-  /** @param {string[]} lines @param {(index: number) => string} style */
-  const cell = (lines, style) => {
-    const drawn = lines.map((line, index) => make("div", { class: style(index) }, line));
-    return make("td", { class: "code" }, ...drawn, !lines.length && make("i", {}, "(nothing)"));
-  };
-  /** @param {string[]} lines @param {number | null} at */
-  const side = (lines, at) => cell(lines, (index) => (index === at ? "differs" : ""));
-  /** @param {HTMLElement[]} cells */
-  const row = (...cells) => {
-    if (cells.length === 1) cells[0].setAttribute("colspan", "2");
-    return make("tr", {}, ...cells);
-  };
-  const heading = (/** @type {string} */ text) => make("th", {}, text);
-
-  const table = make("table", { class: "dialogue" });
-  if (before.length) {
-    const lines = cell(
-      before.map(([, line]) => line),
-      (index) => (before[index][0] ? "typed" : ""),
-    );
-    table.append(row(heading("Leading up to it (> is typed)")), row(lines));
-  }
-  // A run that only ended badly has the same text on both sides.
-  if (focus.every((at) => at === null) && expected.join("\n") === actual.join("\n")) {
-    table.append(row(heading("Printed last")), row(side(actual, null)));
-  } else {
-    table.append(row(heading("Expected"), heading("Printed")));
-    table.append(row(side(expected, focus[0]), side(actual, focus[1])));
-  }
-  return table;
+/** Whether a key that is pressed there is text. @param {EventTarget | null} target */
+function takesText(target) {
+  return target instanceof Element && target.matches("input:not([type=checkbox]), textarea, select");
 }

@@ -1,48 +1,146 @@
-// One student's marks, dialogues and source, over the rest of the page.
+// One student's source beside their marks and failures, over the rest of the page.
 
 const PANEL = /** @type {HTMLDialogElement} */ (find("#panel"));
+const CASES_NAMED = 8;
 
-/** Where the focus goes back to. @type {HTMLElement | null} */
+/** @type {OpenStudent | null} */
+let openStudent = null;
+/** Where the focus was before the panel opened. @type {Element | null} */
 let panelOpener = null;
 
-/** @param {number} index @param {HTMLElement} from */
-function openPanel(index, from) {
-  const [student, details] = [CLASS.students[index], detailsOf(index)];
-  const title = make("h2", { id: "panel-title", tabindex: "-1" }, fullName(student));
-  const sums = [
-    ...(student.section ? [["Section", student.section]] : []),
-    ["Status", statusOf(student)],
-    ...details.sums,
-  ].map(([label, value]) =>
-    make("tr", {}, make("th", { scope: "row" }, label), make("td", {}, value)),
-  );
-  const paragraph = (/** @type {string} */ text) => make("p", { class: "message" }, text);
-  PANEL.replaceChildren(
-    make("header", {}, title, button("Close (Esc)", closePanel)),
-    make("table", { class: "sums" }, ...sums),
-    ...part("Not marked", student.reason ? [paragraph(student.reason)] : []),
-    ...part("From a TA", details.comments.map(paragraph)),
-    ...part("Notes", details.notes.map(paragraph)),
-    ...part("What went wrong", details.problems.map(drawProblem)),
-    ...part(
-      "Slips",
-      details.slips.flatMap((it) => [paragraph(it.summary), make("pre", {}, it.example)]),
-    ),
-    ...part(
-      "Compiler warnings",
-      details.warnings.length ? [make("pre", {}, details.warnings.join("\n"))] : [],
-    ),
-    ...part("Source", drawSources(details)),
-  );
-  panelOpener = from;
-  if (!PANEL.open) PANEL.showModal();
-  PANEL.scrollTop = 0;
-  title.focus();
+function showPanel() {
+  if (!PANEL.open) {
+    panelOpener = document.activeElement;
+    find("#overview").inert = true;
+    PANEL.show();
+  }
+  const isNew = openStudent?.id !== view.student;
+  if (!openStudent || isNew) {
+    const list = openStudent?.list ?? studentsInView().map((index) => marking.students[index].id);
+    openStudent = { id: view.student, list, details: null, drawn: Promise.resolve() };
+    openStudent.drawn = loadPanel(openStudent);
+  } else if (openStudent.details) {
+    drawDetails(openStudent, openStudent.details);
+  }
+  drawPanelHeader(openStudent);
+  if (isNew || document.activeElement === document.body) focusPanel();
 }
 
+/** @param {OpenStudent} open */
+async function loadPanel(open) {
+  const body = find("#panel-body");
+  // Until it is redrawn, it shows the student before, whose marks must not be changed by mistake.
+  body.inert = true;
+  for (const part of ["#code", "#form", "#faults"]) drawnFrom.delete(find(part));
+  body.setAttribute("aria-busy", "true");
+  open.details = await mode.load(open.id);
+  if (open !== openStudent) return;
+  drawDetails(open, open.details);
+  body.inert = false;
+  body.setAttribute("aria-busy", "false");
+  for (const part of [find("#code"), find("#side"), body]) part.scrollTop = 0;
+  showChosenCase(open.details);
+}
+
+/** Gives the id of the student who was open. */
 function closePanel() {
+  const id = openStudent?.id;
+  openStudent = null;
   PANEL.close();
-  panelOpener?.focus();
+  find("#overview").inert = false;
+  return id;
+}
+
+/** To what opened the panel, or else to the student's row. @param {string} id */
+function returnFocus(id) {
+  const isStillThere = panelOpener?.isConnected && panelOpener !== document.body;
+  const target = isStillThere ? panelOpener : linkInGrid(id);
+  if (target instanceof HTMLElement) target.focus({ preventScroll: !isStillThere && !view.only });
+}
+
+function focusPanel() {
+  find("#panel-title").focus();
+}
+
+/** @param {OpenStudent} open */
+function drawPanelHeader({ id, list }) {
+  const left = list.filter(isUnmarked()).length;
+  const place = list.includes(id) ? `${list.indexOf(id) + 1} of ${list.length}` : "Not in this list";
+  const within = [view.only && chosenList().label, view.search && `"${view.search}"`];
+  redraw("#panel header", id, () => [
+    make("h2", { id: "panel-title", tabindex: "-1" }, nameFor(id)),
+    make("span", { id: "place", class: "quiet", role: "status" }),
+    button("Previous", () => step(-1), "p"),
+    button("Next", () => step(1), "n"),
+    button("Next unmarked", openUnmarked, "u"),
+    button(view.areNamesHidden ? "Show names" : "Hide names", toggleNames, "h"),
+    button("Close", closeStudent, "Esc"),
+  ]);
+  const parts = [...within, place, `${left} unmarked`];
+  find("#place").textContent = parts.filter(Boolean).join(" · ");
+}
+
+/** @returns {(id: string) => boolean} */
+function isUnmarked() {
+  const ids = new Set(marking.students.filter((it) => it.is_unmarked).map((it) => it.id));
+  return (id) => ids.has(id);
+}
+
+/** @param {number} by */
+function step(by) {
+  if (!openStudent) return;
+  const { id, list } = openStudent;
+  const next = list[list.indexOf(id) + by];
+  if (next && indexOf(next) >= 0) adjust({ student: next });
+  else find("#place").textContent = `That is the ${by > 0 ? "last" : "first"} in this list.`;
+}
+
+/** The search goes on from the open student, and wraps round. */
+function openUnmarked() {
+  const list = openStudent?.list ?? studentsInView().map((index) => marking.students[index].id);
+  const place = list.indexOf(view.student);
+  const next = [...list.slice(place + 1), ...list.slice(0, Math.max(place, 0))].find(isUnmarked());
+  if (next) return (openStudent ? adjust : go)({ student: next });
+  find(openStudent ? "#place" : "#showing").textContent = "Nobody else in this list is unmarked.";
+  if (!openStudent) showSection("students");
+}
+
+/** @param {OpenStudent} open @param {Details} details */
+function drawDetails(open, details) {
+  const index = indexOf(open.id);
+  const student = marking.students[index];
+  const { files, problems, notes, slips, warnings, sums } = details;
+  const versions = files.map((file) => [file.name, file.version]);
+  redraw("#code", [open.id, versions, problems], () => drawSources(open, details));
+  redraw("#sums", [student, sums], () => [drawSums(student, details)]);
+  redraw("#faults", [open.id, student.reason, problems, notes, slips, warnings], () => [
+    maskWithin(drawFaults(student, details), index),
+  ]);
+  mode.drawForm(open, details);
+  mode.drawComments(open, details);
+}
+
+/** @param {Student} student @param {Details} details */
+function drawSums(student, { sums }) {
+  const section = student.section ? [["Section", student.section]] : [];
+  const rows = [...section, ["Status", statusOf(student)], ...sums].map(([label, value]) =>
+    make("tr", {}, make("th", { scope: "row" }, label), make("td", {}, value)),
+  );
+  return make("table", { class: "sums" }, ...rows);
+}
+
+/** @param {Student} student @param {Details} details */
+function drawFaults({ reason }, { notes, problems, slips, warnings }) {
+  const shownSlips = slips.flatMap((it) => [paragraph(it.summary), make("pre", {}, it.example)]);
+  return make(
+    "div",
+    {},
+    ...part("Not marked", reason ? [paragraph(reason)] : []),
+    ...part("Notes", notes.map(paragraph)),
+    ...part("What went wrong", problems.map(drawProblem)),
+    ...part("Slips", shownSlips),
+    ...part("Compiler warnings", warnings ? [make("pre", {}, warnings)] : []),
+  );
 }
 
 /** A heading and its content, or nothing. @param {string} heading @param {HTMLElement[]} content */
@@ -51,75 +149,35 @@ function part(heading, content) {
 }
 
 /** @param {Problem} problem */
-function drawProblem({ verdict, heading, cases, lost, is_extra, message, hint, dialogue }) {
-  const cost =
-    lost > 0 && (is_extra ? ` ${marks(lost)} of extra credit not earned` : ` −${marks(lost)}`);
+function drawProblem(problem) {
+  const { verdict, heading, cases, stopped, lost, is_extra, hint, findings } = problem;
+  const cost = is_extra ? ` ${marks(lost)} of extra credit not earned` : ` −${marks(lost)}`;
   const word = make("span", { class: `word ${verdict}` }, verdict);
-  const others = cases.length > 8 ? ` and ${cases.length - 8} more` : "";
+  const others = cases.length > CASES_NAMED && ` and ${cases.length - CASES_NAMED} more`;
+  const blocked = stopped.length > 0 && `. It also stopped ${count(stopped.length, "case")}.`;
   return make(
     "section",
-    {},
-    make("h4", {}, word, ` ${heading}`, make("span", { class: "quiet" }, cost)),
-    quiet(cases.slice(0, 8).join(", "), others),
-    make("p", { class: "message" }, message),
-    dialogue && drawDialogue(dialogue),
+    { class: "problem" },
+    make("h4", {}, word, ` ${heading}`, make("span", { class: "quiet" }, lost > 0 && cost)),
+    quiet(cases.slice(0, CASES_NAMED).join(", "), others, blocked),
+    ...firstFew(findings, 4, drawFinding),
+    ...drawEvidence(problem),
     hint && quiet(`Hint: ${hint}`),
   );
 }
 
-/** @param {Details} details */
-function drawSources({ files, findings, other_files, other_file_count }) {
-  const isShown = (/** @type {Finding} */ { file, place }) =>
-    files.some(({ name, lines }) => name === file && place && lines[place[1] - 1] !== undefined);
-  const apart = findings.filter((finding) => !isShown(finding));
-  const drawn = files.flatMap((file) =>
-    drawSource(
-      file,
-      findings.filter((it) => it.file === file.name),
-    ),
-  );
-  if (apart.length) {
-    drawn.unshift(
-      make("h4", {}, "Findings with no line here"),
-      ...apart.map((it) => drawFinding(it, true)),
-    );
-  }
-  if (other_file_count) {
-    const rest = other_file_count - other_files.length;
-    drawn.push(quiet(`Not shown: ${other_files.join(", ")}`, rest > 0 && ` and ${rest} more`));
-  }
-  return drawn;
+/** @param {Finding} finding */
+function drawFinding(finding) {
+  const place = finding.place?.join(":") ?? finding.label;
+  const where = lineOf(finding) ? linkButton(place, () => choose(lineOf(finding))) : place;
+  return make("p", { class: "finding" }, where, `: ${finding.message}`);
 }
 
-/** @param {Source} source @param {Finding[]} findings */
-function drawSource({ name, lines, lines_left_out }, findings) {
-  const table = make("table", { class: "source code" });
-  lines.forEach((line, index) => {
-    const here = findings
-      .filter(({ place }) => place?.[1] === index + 1)
-      .map((it) => drawFinding(it, false));
-    table.append(
-      make(
-        "tr",
-        {},
-        make("th", { scope: "row" }, String(index + 1)),
-        make("td", {}, line, ...here),
-      ),
-    );
-  });
-  const tally = make(
-    "span",
-    { class: "quiet" },
-    findings.length > 0 && ` ${count(findings.length, "finding")}`,
-  );
-  const cut = lines_left_out
-    ? [quiet(`Not shown: the last ${count(lines_left_out, "line")}.`)]
-    : [];
-  return [make("h4", {}, name, tally), table, ...cut];
-}
-
-/** @param {Finding} finding @param {boolean} withPlace */
-function drawFinding({ label, message, place }, withPlace) {
-  const where = withPlace && place && `${place.join(":")}: `;
-  return make("p", { class: "finding" }, make("b", {}, `${label}: `), where, message);
+/** The one whose cell was clicked, or that the list is about. @param {Details} details */
+function showChosenCase({ problems }) {
+  const name = view.case || (view.only.startsWith("case:") ? view.only.slice("case:".length) : "");
+  const index = problems.findIndex((it) => [...it.cases, ...it.stopped].includes(name));
+  if (index < 0) return;
+  choose(findAll(".problem")[index]);
+  choose(problems[index].findings.map((finding) => lineOf(finding)).find(Boolean));
 }

@@ -1,49 +1,41 @@
-// The top of the page: the marks, the suspect cases, and who needs a person's attention.
+// The top of the page: the marks, the progress, the suspect cases, and who needs a person's attention.
 
 const BANDS = 10;
 
-/** What each flag means, the most urgent first. */
-const FLAGS = {
-  ungraded: "the marking failed, and this is not a zero",
-  unreadable: "a damaged archive, or no source",
-  ambiguous: "it is not clear what to mark",
-  unmatched: "not on the roster",
-  "no-submission": "nothing was handed in",
-  incomplete: "a TA's mark is missing",
-  late: "handed in after the deadline",
-  patched: "marked with a TA's patch",
-  overridden: "a TA set the total",
-};
+function drawSummary() {
+  const { students } = marking;
+  const standing = students.map((it) => [it.id, it.section, it.flags, it.reason, it.is_unmarked]);
+  redraw("#marks > div", students, drawMarks);
+  redraw("#progress > div", standing, drawProgress);
+  redraw("#suspects > div", surveyCount, drawSuspects);
+  redraw("#attention > div", standing, drawAttention);
+}
 
 function drawMarks() {
-  const marked = CLASS.students.filter((student) => student.is_marked);
-  const totals = marked.map((student) => student.total ?? 0).sort((a, b) => a - b);
-  const section = find("#marks");
-  section.append(
-    make(
-      "p",
-      {},
-      `Marked ${totals.length.toLocaleString("en")} of ${count(CLASS.students.length, "student")}.`,
-    ),
-  );
-  if (!totals.length) return;
+  const assessed = marking.students.filter((student) => student.is_assessed);
+  const totals = assessed.map((student) => student.total ?? 0).sort((a, b) => a - b);
+  const everyone = count(marking.students.length, "student");
+  const sentence = make("p", {}, `${totals.length.toLocaleString("en")} of ${everyone} have automatic marks.`);
+  if (!totals.length) return [sentence];
   const mean = totals.reduce((sum, total) => sum + total) / totals.length;
   const median = (totals[(totals.length - 1) >> 1] + totals[totals.length >> 1]) / 2;
-  section.lastElementChild?.append(
+  sentence.append(
     ` Totals run from ${marks(totals[0])} to ${marks(totals[totals.length - 1])}`,
-    ` out of ${marks(CLASS.out_of)}. The median is ${marks(median)},`,
+    ` out of ${marks(survey.out_of)}. The median is ${marks(median)},`,
     ` and the mean is ${Number(mean.toFixed(2))}.`,
   );
-  const incomplete = marked.filter((student) => student.flags.includes("incomplete")).length;
-  if (incomplete)
-    section.append(quiet(`A TA's mark is still to come in ${count(incomplete, "total")}.`));
-  if (CLASS.out_of > 0) section.append(drawDistribution(totals));
+  const incomplete = assessed.filter((student) => student.is_unmarked).length;
+  return [
+    sentence,
+    incomplete > 0 && quiet(`A TA's mark is still to come in ${count(incomplete, "total")}.`),
+    survey.out_of > 0 && drawDistribution(totals),
+  ];
 }
 
 /** @param {number[]} totals */
 function drawDistribution(totals) {
   const edges = Array.from({ length: BANDS + 1 }, (_, band) =>
-    marks((CLASS.out_of * band) / BANDS),
+    marks((survey.out_of * band) / BANDS),
   );
   const rows = edges.map((from, band) => {
     const to = edges[band + 1] ?? "Infinity";
@@ -68,37 +60,43 @@ function drawDistribution(totals) {
   );
 }
 
+function drawProgress() {
+  const rows = [everyone(), ...sectionLists()].map((list) => {
+    const all = list.students.length;
+    const done = list.students.filter((index) => !marking.students[index].is_unmarked).length;
+    const bar = make("progress", { max: String(all), value: String(done), "aria-hidden": "true" });
+    const name = make("th", { scope: "row" }, narrowButton(list.label, list));
+    return make("tr", {}, name, make("td", {}, `${done} of ${all} done`), make("td", {}, bar));
+  });
+  return [make("table", { class: "distribution" }, ...rows)];
+}
+
 function drawSuspects() {
-  const suspects = CLASS.cases.filter((it) => it.is_suspect);
-  const draw = (/** @type {Case} */ suspect) => {
-    const column = CLASS.cases.indexOf(suspect);
-    const students = studentsWhere((student) => student.verdicts[column] === "f");
-    const causes = CLASS.failures.listed.filter((failure) => failure.cases.includes(suspect.name));
-    return fold(students, `⚠ ${suspect.name}: ${suspect.failed} of ${suspect.ran} fail`, () => [
-      make("ul", {}, ...causes.map((failure) => make("li", {}, failure.heading))),
-      studentLinks(students),
-    ]);
-  };
-  find("#suspects").append(
-    ...(suspects.length ? firstFew(suspects, 8, draw) : [make("p", {}, "None.")]),
-  );
+  const suspects = survey.cases.filter((it) => it.is_suspect);
+  return suspects.length ? firstFew(suspects, 8, drawSuspect) : [make("p", {}, "None.")];
+}
+
+/** @param {Case} suspect */
+function drawSuspect(suspect) {
+  const list = caseList(survey.cases.indexOf(suspect));
+  const causes = survey.failures.listed.filter((failure) => failure.cases.includes(suspect.name));
+  return fold(list, `⚠ ${suspect.name}: ${suspect.failed} of ${suspect.ran} fail`, () => [
+    make("ul", {}, ...causes.map((failure) => make("li", {}, failure.heading))),
+    studentLinks(list),
+  ]);
 }
 
 function drawAttention() {
-  const withReason = (/** @type {number} */ student) => {
-    const { reason } = CLASS.students[student];
-    return make("p", { class: "message" }, studentLink(student), reason && `: ${reason}`);
-  };
-  const folds = Object.entries(FLAGS).flatMap(([flag, meaning]) => {
-    const students = studentsWhere((student) => student.flags.includes(flag));
-    const hasReasons = ["ungraded", "unreadable", "ambiguous"].includes(flag);
-    const draw = () => (hasReasons ? firstFew(students, 30, withReason) : [studentLinks(students)]);
-    return students.length ? [fold(students, `${flag}: ${meaning}`, draw)] : [];
-  });
-  find("#attention").append(...(folds.length ? folds : [make("p", {}, "Nobody.")]));
+  const folds = flagLists().map((list) => fold(list, list.label, () => drawFlagged(list)));
+  return folds.length ? folds : [make("p", {}, "Nobody.")];
 }
 
-/** @param {(student: Student) => boolean} test */
-function studentsWhere(test) {
-  return CLASS.students.flatMap((student, index) => (test(student) ? [index] : []));
+/** @param {List} list */
+function drawFlagged(list) {
+  const hasReasons = list.students.every((index) => marking.students[index].reason);
+  if (!hasReasons || list.name === "flag:no-submission") return [studentLinks(list)];
+  return firstFew(list.students, 30, (index) => {
+    const reason = masked(marking.students[index].reason ?? "", index);
+    return make("p", { class: "message" }, studentLink(index, list), `: ${reason}`);
+  });
 }

@@ -1,0 +1,63 @@
+//! `exerciser desk`
+
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use clap::Args;
+use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
+
+use super::finish::Finish;
+use super::output::{print_text, print_warning};
+use crate::class::{MarksFolder, Store};
+use crate::desk::{self, SharedDesk};
+use crate::error::{Cannot, Result};
+
+/// How often the folder is looked at for what others have changed.
+const PAUSE: Duration = Duration::from_millis(400);
+
+/// Read, decide and mark a graded class in a browser
+#[derive(Args)]
+#[command(after_help = "Example:\n  exerciser desk marks/")]
+pub struct Desk {
+    /// The folder that `grade` wrote
+    marks: PathBuf,
+    /// Only print the address, and start no browser
+    #[arg(long)]
+    no_open: bool,
+}
+
+impl Desk {
+    pub(super) fn run(&self) -> Result<Finish> {
+        let folder = MarksFolder::new(&self.marks);
+        Store::wait_for_run(&folder, || eprintln!("Waiting for a run that is using this folder."));
+        let desk = SharedDesk::open(&folder)?;
+        let is_stopped = stop_on_signals()?;
+        let address = desk::serve(desk.clone())?;
+        print_text(&format!("The desk is at {address}"))?;
+        print_text(
+            "Keep that address to yourself. Each change is saved at once, and Ctrl-C stops it.",
+        )?;
+        let _redirect = (!self.no_open).then(|| {
+            desk::open_browser(&folder, &address).inspect_err(|error| print_warning(&error.message))
+        });
+        while !is_stopped.load(Ordering::Relaxed) {
+            desk.tend();
+            thread::sleep(PAUSE);
+        }
+        desk.close().map(|()| Finish::Clean)
+    }
+}
+
+/// The first lets the reports be finished, and a second ends the process at once.
+fn stop_on_signals() -> Result<Arc<AtomicBool>> {
+    let is_stopped = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM, SIGHUP] {
+        signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_stopped))
+            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&is_stopped)))
+            .cannot("listen for Ctrl-C")?;
+    }
+    Ok(is_stopped)
+}

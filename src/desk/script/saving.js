@@ -1,0 +1,142 @@
+// Talking to the desk. One request is made at a time, so that each sees what those before it did.
+
+const POLL_MILLISECONDS = 1000;
+const UNREACHABLE = "the desk does not answer. If it was stopped, start it again and use the new address.";
+
+/** @type {News | null} */
+let latestNews = null;
+/** @type {Promise<unknown>} */
+let lastRequest = Promise.resolve();
+let savesUnderWay = 0;
+/** What this tab has saved, the latest last. @type {Edit[][]} */
+const undoable = [];
+
+/** @template T @param {() => Promise<T>} work */
+function inTurn(work) {
+  const done = lastRequest.then(work);
+  lastRequest = done.catch(() => {});
+  return done;
+}
+
+/** A refusal is thrown, with its reason. @param {object} request */
+async function ask(request) {
+  const options = { method: "POST", body: JSON.stringify(request) };
+  const response = await fetch(location.pathname, options).catch(() => null);
+  if (!response) throw new Error(UNREACHABLE);
+  if (!response.ok) throw new Error(await response.text());
+  return response.json();
+}
+
+/** Gives whether there was any. */
+async function fetchNews() {
+  /** @type {News | null} */
+  const news = await ask({ ask: "news", version: latestNews?.version ?? 0 });
+  dismiss("unreachable");
+  if (!news) return false;
+  const open = openStudent;
+  if (open?.details && news.marking.students.some((it) => it.id === open.id)) {
+    open.details = await ask({ ask: "student", id: open.id });
+  }
+  latestNews = news;
+  takeData(news.survey, news.marking);
+  return true;
+}
+
+/** Draws whatever has changed, whoever changed it. */
+async function catchUp() {
+  try {
+    if (await fetchNews()) show();
+  } catch (error) {
+    reportUnreachable(error);
+  }
+}
+
+/** @param {unknown} error */
+function reportUnreachable(error) {
+  notify("unreachable", "alert", paragraph(`Nothing can be saved: ${reasonOf(error)}`));
+}
+
+/** @param {unknown} error */
+function reasonOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
+
+async function poll() {
+  await inTurn(catchUp);
+  setTimeout(poll, POLL_MILLISECONDS);
+}
+
+/**
+ * @typedef {object} Saving
+ * @property {(taken: Edit[] | null) => void} [onSettled] Told what was saved, or `null` if it was given up.
+ * @property {boolean} [isUndo]
+ */
+
+/**
+ * Saves all of the edits or none. What is not saved stays in a notice, until the TA settles it.
+ * @param {() => Edit[]} makeEdits It is called when their turn comes.
+ * @param {Saving} saving
+ */
+async function save(makeEdits, saving = {}) {
+  savesUnderWay += 1;
+  await inTurn(async () => {
+    const edits = makeEdits();
+    if (edits.length) await send(edits, saving);
+  }).finally(() => (savesUnderWay -= 1));
+}
+
+/** @param {Edit[]} edits @param {Saving} saving */
+async function send(edits, saving) {
+  const isDecision = edits.some(({ field }) => field.kind === "share");
+  if (isDecision) notify("saved", "done", make("p", {}, "Marking the class again…"));
+  /** @type {Saved | Error} */
+  const saved = await ask({ ask: "save", edits }).catch((error) => error);
+  if (isDecision) dismiss("saved");
+  await fetchNews().catch(reportUnreachable);
+  if (saved instanceof Error) {
+    const words = `${inQuotes(edits[0].to)} was not saved as ${subjectOf(edits[0])}: ${saved.message}`;
+    offerRetry(words, edits, saving, ["Try again", "Drop it"]);
+  } else if (saved.outcome === "conflict") {
+    showConflict(edits, saved.theirs, saving);
+  } else {
+    dismiss(keyOf(edits));
+    if (!saving.isUndo && saved.edits.some(({ from, to }) => from !== to)) undoable.push(saved.edits);
+    saving.onSettled?.(saved.edits);
+    const last = edits[edits.length - 1];
+    announceSaved(`${saving.isUndo ? "Undid" : "Saved"} ${subjectOf(last)}`, saved.moved);
+  }
+  show();
+}
+
+/** @param {Edit[]} edits */
+function keyOf(edits) {
+  return JSON.stringify(edits[0].field);
+}
+
+/** @param {Edit[]} edits @param {(string | null)[]} theirs @param {Saving} saving */
+function showConflict(edits, theirs, saving) {
+  const sentences = edits.flatMap((edit, index) => {
+    const other = theirs[index];
+    if (other === null) return [];
+    return `Meanwhile, someone else set ${subjectOf(edit)} to ${inQuotes(other)}. Yours, ${inQuotes(edit.to)}, is not saved.`;
+  });
+  const overTheirs = edits.map((edit, index) => ({ ...edit, from: theirs[index] ?? edit.from }));
+  offerRetry(sentences.join("\n"), overTheirs, saving, ["Use mine", "Keep theirs"]);
+}
+
+/** @param {string} words @param {Edit[]} edits @param {Saving} saving @param {[string, string]} labels */
+function offerRetry(words, edits, saving, [retry, drop]) {
+  const key = keyOf(edits);
+  const giveUp = () => {
+    dismiss(key);
+    saving.onSettled?.(null);
+    show();
+  };
+  const again = button(retry, () => save(() => edits, saving));
+  notify(key, "alert unsaved", paragraph(words), again, button(drop, giveUp));
+}
+
+function undo() {
+  const reverse = (/** @type {Edit} */ edit) => ({ ...edit, from: edit.to, to: edit.from });
+  return save(() => (undoable.pop() ?? []).map(reverse), { isUndo: true });
+}

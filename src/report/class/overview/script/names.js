@@ -1,0 +1,67 @@
+// What students are called, which is a number while names are hidden.
+
+/** Each id's number. @type {Map<string, number>} */
+let numbers = new Map();
+
+/** The order is unlike the roster's, and the same in every tab. */
+function numberStudents() {
+  const ids = marking.students.map(({ id }) => ({ id, hash: scramble(id) }));
+  numbers = new Map(ids.sort((a, b) => a.hash - b.hash).map(({ id }, place) => [id, place + 1]));
+}
+
+/** @param {string} text */
+function scramble(text) {
+  let hash = 0x811c9dc5;
+  for (const character of `${text}..`) {
+    hash = Math.imul(hash ^ (hash >>> 15) ^ character.charCodeAt(0), 0x2c1b3c6d);
+  }
+  return hash;
+}
+
+/** It is -1 for someone who has left the class. @param {string} id */
+function indexOf(id) {
+  return marking.students.findIndex((student) => student.id === id);
+}
+
+/** @param {Student} student */
+function nameOf(student) {
+  return view.areNamesHidden ? `Student ${numbers.get(student.id)}` : student.label;
+}
+
+/** @param {string} id */
+function nameFor(id) {
+  const student = marking.students[indexOf(id)];
+  return student ? nameOf(student) : id;
+}
+
+/** `text` without the student's name and id, if names are hidden. @param {string} text @param {number} student */
+function masked(text, student) {
+  if (!view.areNamesHidden) return text;
+  const own = new Set(wordsIn(marking.students[student].label).filter((word) => word.length > 2));
+  return text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) => (own.has(searchable(word)) ? "•••" : word));
+}
+
+/** Code is left whole but for its comments and strings, since Max may well have a `max`. @param {HTMLElement} part @param {number} student */
+function maskWithin(part, student) {
+  if (!view.areNamesHidden) return part;
+  const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
+  for (let text = texts.nextNode(); text; text = texts.nextNode()) {
+    const isCode = text.parentElement?.matches(".line > *, .keyword, .type, .number");
+    if (!isCode) text.nodeValue = masked(text.nodeValue ?? "", student);
+  }
+  return part;
+}
+
+/** @param {string} text */
+function wordsIn(text) {
+  return searchable(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+}
+
+/** The letters whose strokes and ligatures Unicode does not count as accents. @type {Record<string, string>} */
+const PLAIN_LETTERS = { ł: "l", ø: "o", đ: "d", ð: "d", ħ: "h", ı: "i", ŧ: "t", ß: "ss", æ: "ae", œ: "oe", þ: "th", "’": "'" };
+
+/** Without letter case or accents, so that "jose" finds "José" and "lukasz" Łukasz. @param {string} text */
+function searchable(text) {
+  const bare = text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "");
+  return bare.replace(/[^ -~]/g, (letter) => PLAIN_LETTERS[letter] ?? letter);
+}
