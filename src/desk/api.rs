@@ -21,6 +21,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/decisions.js"),
     include_str!("script/comments.js"),
     include_str!("script/form.js"),
+    include_str!("script/keys.js"),
     include_str!("script/start.js"),
 );
 

@@ -44,8 +44,8 @@ function addBox(open, comment) {
     context: code,
     savesOnPause: /\S/,
   });
-  // Its going would move the line that is being clicked, so that waits a moment.
-  box.addEventListener("blur", () => box.value || setTimeout(show, 200));
+  // An empty box goes, which would move the line that is being clicked, so that waits a moment.
+  box.addEventListener("blur", () => setTimeout(show, 300));
   placeComment(open, comment, box);
   return box;
 }

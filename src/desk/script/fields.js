@@ -70,13 +70,16 @@ function bind(box, { field, current, context, savesOnPause }) {
   });
 }
 
-/** Enter and Esc both save, and hand the keys back to the page. @param {KeyboardEvent} event @param {HTMLElement} box */
+/** Enter and Esc both save, and hand the keys back to the page after the last hand mark. @param {KeyboardEvent} event @param {HTMLElement} box */
 function leaveOnKey(event, box) {
   const isDone = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
   if (!isDone || event.isComposing) return;
   event.preventDefault();
   const line = box.closest(".remark")?.previousElementSibling?.querySelector("button");
+  const marks = findAll(".hand-mark");
+  const nextMark = event.key === "Enter" && marks.includes(box) && marks[marks.indexOf(box) + 1];
   if (line) line.focus();
+  else if (nextMark) focusBox(nextMark);
   else if (PANEL.open) focusPanel();
   else box.blur();
 }

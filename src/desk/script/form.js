@@ -49,7 +49,8 @@ function setting(open, column, to) {
 
 /** @param {OpenStudent} open */
 function giveFullMarks(open) {
-  save(() => survey.hand_marks.map(({ name, most }) => setting(open, name, marks(most))));
+  const what = `full hand marks for ${nameFor(open.id)}`;
+  save(() => survey.hand_marks.map(({ name, most }) => setting(open, name, marks(most))), { what });
 }
 
 /** @param {OpenStudent} open */

@@ -54,6 +54,15 @@ function subjectOf({ field, context }) {
   return field.kind === "share" && context ? `the share for ${context}` : describe(field);
 }
 
+/** Such as `style for Ann, "3"`. @param {Edit} edit */
+function summaryOf(edit) {
+  const { field, to, context } = edit;
+  const isGone = !to.trim();
+  if (field.kind === "share") return `${context}: ${isGone ? "undecided" : keeps(to)}`;
+  if (field.kind === "given") return `${describe(field)}${isGone ? ", taken back" : ""}`;
+  return `${describe(field)}, ${isGone ? "cleared" : inQuotes(to.trim())}`;
+}
+
 /** @param {string} value */
 function inQuotes(value) {
   return value ? `"${value}"` : "nothing";
@@ -108,8 +117,8 @@ function reviewOverwritten() {
 /** @param {Edit[]} edits */
 function drawOverwritten(edits) {
   const rows = edits.map((edit) => {
-    const { from, to } = edit;
-    const words = `The desk saved ${inQuotes(to)} as ${subjectOf(edit)}, and the sheet now has ${inQuotes(from)}. `;
+    const now = edit.field.kind === "given" ? "the opposite" : inQuotes(edit.from);
+    const words = `The desk saved ${summaryOf(edit)}. The sheet now has ${now}. `;
     return make("p", { class: "bar" }, words, ...restoreOrKeep([edit], ""));
   });
   return make(

@@ -5,7 +5,7 @@ const ITEM_KEYS = [..."1234567890abdegijkloqrstvwxy"];
 
 /** Without a student, there is nobody to give an item to. @param {string} part @param {string} [student] */
 function drawRubricIn(part, student) {
-  const keys = marking.rubric.map((item) => item.key);
+  const keys = marking.rubric.map((item) => item.key).sort(COLLATOR.compare);
   redraw(`${part} .items`, [student, keys], () => keys.map((key) => drawItem(key, student)));
   updateFollowers(find(part));
 }
@@ -34,7 +34,7 @@ function drawItem(key, student) {
     if (holders.textContent !== link.textContent) holders.replaceChildren(link);
   });
   const label = make("label", {}, student ? drawTick(key, student) : null, make("kbd", {}, key));
-  const remove = !student && button("Delete", () => save(() => deletionOf(key)));
+  const remove = !student && button("Delete", () => save(() => deletionOf(key), { what: `${itemName(key)} deleted` }));
   return make("div", { class: "item" }, label, name, worth, holders, remove);
 }
 
@@ -95,7 +95,7 @@ function drawNewItem() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = [name.value, worth.value];
-    save(() => newItem(typed[0], typed[1]));
+    save(() => newItem(typed[0], typed[1]), { what: `the new item "${typed[0]}", ${typed[1]}` });
     form.reset();
     if (PANEL.open) focusPanel();
   });

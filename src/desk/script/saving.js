@@ -8,7 +8,7 @@ let latestNews = null;
 /** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 let savesUnderWay = 0;
-/** What this tab has saved, the latest last. @type {Edit[][]} */
+/** What this tab has saved, the latest last. @type {{ edits: Edit[], what: string }[]} */
 const undoable = [];
 
 /** @template T @param {() => Promise<T>} work */
@@ -69,6 +69,7 @@ async function poll() {
 /**
  * @typedef {object} Saving
  * @property {(taken: Edit[] | null) => void} [onSettled] Told what was saved, or `null` if it was given up.
+ * @property {string} [what] What to call several edits.
  * @property {boolean} [isUndo]
  */
 
@@ -88,22 +89,23 @@ async function save(makeEdits, saving = {}) {
 /** @param {Edit[]} edits @param {Saving} saving */
 async function send(edits, saving) {
   const isDecision = edits.some(({ field }) => field.kind === "share");
+  const what = saving.what ?? (edits.length > 1 ? count(edits.length, "change") : summaryOf(edits[0]));
   if (isDecision) notify("saved", "done", make("p", {}, "Marking the class again…"));
   /** @type {Saved | Error} */
   const saved = await ask({ ask: "save", edits }).catch((error) => error);
   if (isDecision) dismiss("saved");
   await fetchNews().catch(reportUnreachable);
   if (saved instanceof Error) {
-    const words = `${inQuotes(edits[0].to)} was not saved as ${subjectOf(edits[0])}: ${saved.message}`;
+    const words = `Not saved: ${what}. The reason: ${saved.message}`;
     offerRetry(words, edits, saving, ["Try again", "Drop it"]);
   } else if (saved.outcome === "conflict") {
     showConflict(edits, saved.theirs, saving);
   } else {
     dismiss(keyOf(edits));
-    if (!saving.isUndo && saved.edits.some(({ from, to }) => from !== to)) undoable.push(saved.edits);
+    const isChange = saved.edits.some(({ from, to }) => from !== to);
+    if (isChange && !saving.isUndo) undoable.push({ edits: saved.edits, what });
     saving.onSettled?.(saved.edits);
-    const last = edits[edits.length - 1];
-    announceSaved(`${saving.isUndo ? "Undid" : "Saved"} ${subjectOf(last)}`, saved.moved);
+    announceSaved(`${saving.isUndo ? "Undid" : "Saved"}: ${what}`, saved.moved);
   }
   show();
 }
@@ -138,5 +140,11 @@ function offerRetry(words, edits, saving, [retry, drop]) {
 
 function undo() {
   const reverse = (/** @type {Edit} */ edit) => ({ ...edit, from: edit.to, to: edit.from });
-  return save(() => (undoable.pop() ?? []).map(reverse), { isUndo: true });
+  /** @type {Saving} */
+  const saving = { isUndo: true };
+  return save(() => {
+    const last = undoable.pop();
+    saving.what = last?.what;
+    return last?.edits.map(reverse) ?? [];
+  }, saving);
 }

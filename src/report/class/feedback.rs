@@ -125,7 +125,7 @@ impl<'a> Feedback<'a> {
             sections.push((heading, faults.iter().map(Fault::text).collect::<Vec<_>>().join("\n")));
         }
         sections.extend([
-            ("Slips in formatting", slips.collect()),
+            ("Each slip in formatting", slips.collect()),
             ("Compiler warnings, which cost nothing", self.warnings.clone()),
             ("Notes", self.notes.join("\n")),
         ]);

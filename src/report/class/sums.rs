@@ -14,7 +14,10 @@ pub fn sums(assignment: &Assignment, total: &StudentTotal) -> Vec<(String, Strin
             add("Extra credit", marks.extra.rounded(assignment.worth(Total::Extra)).to_string());
         }
     }
-    for (ta, given) in assignment.ta_marks.iter().zip(&total.ta_marks) {
+    let ta_marks = assignment.ta_marks.iter().zip(&total.ta_marks);
+    for (ta, given) in
+        ta_marks.filter(|(_, given)| given.is_some() || total.total_override.is_none())
+    {
         let marks = given.map(|given| format!("{given} of {}", ta.marks));
         let part = format!("From a TA, for {}", ta.description.as_ref().unwrap_or(&ta.name));
         add(&part, marks.unwrap_or_else(|| "missing: not given yet".to_owned()));

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use tempfile::TempDir;
 
 /// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(12);
+const PATIENCE: Duration = Duration::from_secs(60);
 
 pub struct Chromium {
     process: Child,
@@ -181,6 +181,13 @@ impl Chromium {
         let screen =
             json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
         self.call("Emulation.setDeviceMetricsOverride", screen);
+        self
+    }
+
+    pub fn slow_down(&mut self) -> &mut Self {
+        let link = json!({ "offline": false, "latency": 200, "downloadThroughput": -1, "uploadThroughput": -1 });
+        self.call("Network.enable", json!({}));
+        self.call("Network.emulateNetworkConditions", link);
         self
     }
 

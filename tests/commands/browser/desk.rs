@@ -28,9 +28,12 @@ fn a_class_is_marked_by_keyboard_alone() {
         .press("ArrowDown")
         .type_in("\nName this, please.\n")
         .expect(".line > :focus", "2");
-    page.wait_for(".notice", "Saved the comment on line 2");
-    // With no pause, the keys come before the next student does.
-    page.type_in("um2\n1uf").wait_for("#panel-title", "Cy Moss").wait_for("#sums", "Total9 of 14");
+    page.wait_for(".notice", "Saved: the comment on line 2");
+    // Over a slow link, the keys come before the next student does.
+    page.slow_down()
+        .type_in("um2\n1uf")
+        .wait_for("#panel-title", "Cy Moss")
+        .wait_for("#sums", "Total9 of 14");
     assert_eq!(totals(&folder), "13 6.5 9");
     page.type_in("z").wait_for("#sums", "Total so far5 of 14").press("Escape");
     page.expect("#progress td:nth-child(2)", "2 of 3 done 2 of 2 done 0 of 1 done");
@@ -91,7 +94,7 @@ fn what_a_spreadsheet_saves_over_can_be_restored() {
     page.click("[role=alert] button", "Review");
     page.wait_for(
         "#problems-with-sheets",
-        "saved \"4\" as style for Ann Lee (ann), and the sheet now has nothing",
+        "style for Ann Lee (ann), \"4\". The sheet now has nothing",
     );
     page.click("button", "Restore the desk's").expect("[role=alert]", "");
     assert_eq!(totals(&folder), "14 6 5");
@@ -100,11 +103,14 @@ fn what_a_spreadsheet_saves_over_can_be_restored() {
 #[test]
 fn a_comment_outlives_a_new_hand_in_and_says_so() {
     let Some((folder, _desk, mut page)) = sit_down() else { return };
-    page.type_in("u").click(".line > button", "2").type_in(MARKUP).type_in("\n");
-    page.wait_for(".notice", "Saved the comment");
-    folder.write("class/ann/main.c", format!("/* New. */\n{}", folder.read("class/ann/main.c")));
+    page.type_in("u").click(".line > button", "2").type_in(MARKUP);
+    page.wait_for(".notice", "Saved: the comment");
+    folder.write("class/ann/main.c", format!("#warning New.\n{}", folder.read("class/ann/main.c")));
     grade(&folder).success();
-    page.wait_for("#loose-comments", "handed in again").expect("#loose-comments textarea", MARKUP);
+    page.wait_for("#faults", "Compiler warnings").type_in(" off by 2\n");
+    page.wait_for("#loose-comments", "handed in again").expect(STYLE, "");
+    page.expect("#loose-comments textarea", &format!("{MARKUP} off by 2"))
+        .wait_for(".notice", "off by 2");
     assert_eq!(page.value("all('img').length"), 0);
     assert!(
         folder.read("out/feedback/ann.txt").contains("line 2, in an earlier version of the file")
@@ -142,5 +148,5 @@ fn a_mark_is_kept_in_sight_when_the_desk_has_gone() {
     let Some((_folder, desk, mut page)) = sit_down() else { return };
     wait_for_student(page.type_in("u"), "Ann Lee");
     drop(desk);
-    page.type_in("m3\n").wait_for(".unsaved", "\"3\" was not saved as style for Ann Lee");
+    page.type_in("m3\n").wait_for(".unsaved", "Not saved: style for Ann Lee (ann), \"3\"");
 }

@@ -29,7 +29,7 @@ function drawListing({ listed, left_out }, draw) {
 function drawQuestion(question) {
   const list = questionList(question);
   const tag = question.is_wording && make("span", { class: "word slip" }, "unsure wording");
-  return fold(list, make("span", {}, question.heading, " ", tag), () => [
+  return fold(list, make("span", {}, list.label, " ", tag), () => [
     studentLinks(list),
     mode.drawDecision(question),
     ...drawExample(question.example, list),

@@ -72,14 +72,14 @@ function itemList({ key, name }) {
 function failureList(failure) {
   const label = failure.is_extra ? `${failure.heading} (extra credit)` : failure.heading;
   const alike = survey.failures.listed.filter((it) => it.heading === failure.heading);
-  return { name: `cause:${numbered(label, alike.indexOf(failure))}`, label, students: failure.students };
+  return { name: `cause:${numbered(label, alike.indexOf(failure))}`, label: maskedForAll(label, failure.students), students: failure.students };
 }
 
 /** @param {Question} question @returns {List} */
 function questionList(question) {
   const { heading, students } = question;
   const alike = survey.queue.filter((it) => it.heading === heading);
-  return { name: `queue:${numbered(heading, alike.indexOf(question))}`, label: heading, students };
+  return { name: `queue:${numbered(heading, alike.indexOf(question))}`, label: maskedForAll(heading, students), students };
 }
 
 /** Two lists may have one heading. @param {string} heading @param {number} earlier */
@@ -89,7 +89,7 @@ function numbered(heading, earlier) {
 
 /** @param {Survey["slips"]["listed"][0]} slip @returns {List} */
 function slipList({ summary, students }) {
-  return { name: `slip:${summary}`, label: summary, students };
+  return { name: `slip:${summary}`, label: maskedForAll(summary, students), students };
 }
 
 /** @param {number} column */

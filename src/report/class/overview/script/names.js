@@ -37,8 +37,17 @@ function nameFor(id) {
 /** `text` without the student's name and id, if names are hidden. @param {string} text @param {number} student */
 function masked(text, student) {
   if (!view.areNamesHidden) return text;
-  const own = new Set(wordsIn(marking.students[student].label).filter((word) => word.length > 2));
-  return text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) => (own.has(searchable(word)) ? "•••" : word));
+  const own = new Set(wordsIn(marking.students[student].label));
+  // A name of two letters is told from a word by its capital.
+  const isOwn = (/** @type {string} */ word) => own.has(searchable(word)) && /^\p{Lu}.|.../u.test(word);
+  return text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) =>
+    isOwn(word) || word.split(/(?=\p{Lu})|(?<=\D)(?=\d)/u).some(isOwn) ? "•••" : word,
+  );
+}
+
+/** A heading that few students share may quote one of them. @param {string} heading @param {number[]} students */
+function maskedForAll(heading, students) {
+  return students.slice(0, 3).reduce((text, student) => masked(text, student), heading);
 }
 
 /** Code is left whole but for its comments and strings, since Max may well have a `max`. @param {HTMLElement} part @param {number} student */

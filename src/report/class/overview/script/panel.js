@@ -69,6 +69,7 @@ function drawPanelHeader({ id, list }) {
   const within = [view.only && chosenList().label, view.search && `"${view.search}"`];
   redraw("#panel header", id, () => [
     make("h2", { id: "panel-title", tabindex: "-1" }, nameFor(id)),
+    make("b", { id: "total" }),
     make("span", { id: "place", class: "quiet", role: "status" }),
     button("Previous", () => step(-1), "p"),
     button("Next", () => step(1), "n"),
@@ -76,6 +77,9 @@ function drawPanelHeader({ id, list }) {
     button(view.areNamesHidden ? "Show names" : "Hide names", toggleNames, "h"),
     button("Close", closeStudent, "Esc"),
   ]);
+  const { total, is_unmarked } = marking.students[indexOf(id)];
+  const sum = `${marks(total ?? 0)} of ${marks(survey.out_of)}${is_unmarked ? " so far" : ""}`;
+  find("#total").textContent = total === null ? "No total" : sum;
   const parts = [...within, place, `${left} unmarked`];
   find("#place").textContent = parts.filter(Boolean).join(" · ");
 }
@@ -111,7 +115,9 @@ function drawDetails(open, details) {
   const student = marking.students[index];
   const { files, problems, notes, slips, warnings, sums } = details;
   const versions = files.map((file) => [file.name, file.version]);
-  redraw("#code", [open.id, versions, problems], () => drawSources(open, details));
+  // To take the box from under a TA's fingers would turn the rest of their sentence into commands.
+  const isCommenting = document.activeElement?.matches("#code textarea");
+  if (!isCommenting) redraw("#code", [open.id, versions, problems], () => drawSources(open, details));
   redraw("#sums", [student, sums], () => [drawSums(student, details)]);
   redraw("#faults", [open.id, student.reason, problems, notes, slips, warnings], () => [
     maskWithin(drawFaults(student, details), index),
