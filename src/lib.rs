@@ -29,6 +29,7 @@ mod report;
 mod results;
 mod rules;
 mod run;
+mod strengthen;
 mod submission;
 mod sys;
 #[cfg(test)]

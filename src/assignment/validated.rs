@@ -7,7 +7,7 @@ use super::{
     Build, Case, CourseFile, CourseReferee, Credit, Folder, Group, Hidden, Inputs, LatePolicy,
     Lessons, Marks, Packages, Program, Rule, TaMarks, Total, teaching,
 };
-use crate::dialogue::Stderr;
+use crate::dialogue::{Stderr, Transcript};
 use crate::error::Result;
 use crate::judge::{Learning, Lesson, Policy, learn};
 use crate::sys::{Limits, Sandbox, account};
@@ -100,8 +100,14 @@ impl Assignment {
 
     /// What the program's cases teach, whether or not the manifest asks for it.
     pub fn learn(&self, program: usize) -> Learning {
+        self.learn_with(program, Vec::new())
+    }
+
+    /// The same, were there `more` of them.
+    pub fn learn_with(&self, program: usize, more: Vec<&Transcript>) -> Learning {
         let own = self.cases().filter(|(group, _)| group.program == program);
-        let cases: Vec<_> = own.filter_map(|(group, case)| teaching(group, case)).collect();
+        let cases: Vec<_> =
+            own.filter_map(|(group, case)| teaching(group, case)).chain(more).collect();
         learn(&cases, &self.lessons.overrulings, &self.policy.facts)
     }
 

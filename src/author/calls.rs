@@ -3,6 +3,11 @@
 use crate::dialogue::{Input, Recording, Reply, reply_tokens};
 use crate::text::{decode, quote};
 
+/// Whether a right program could well fail a case that was made of this run.
+pub fn is_unfair_call(run: &Recording) -> bool {
+    refused_call(run).or_else(|| nearly_zero(run)).is_some()
+}
+
 /// A case that expected a refusal would pass a student who lacks the function.
 pub fn refused_call(run: &Recording) -> Option<String> {
     first_reply(run, |line, reply| {

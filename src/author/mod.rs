@@ -15,9 +15,10 @@ mod verify;
 
 pub use binary::{CHECK_SCRIPT, LinuxBinary, Processor};
 pub use bundle::student_bundle;
+pub use calls::is_unfair_call;
 pub use gradescope::gradescope_bundle;
 pub use new::{copy_of, from_reference, has_suite};
-pub use pending::{Pending, all_pending};
+pub use pending::{Pending, Proposed, all_pending, store as store_pending};
 pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};
 pub use typist::{Keyboard, Person};

@@ -12,6 +12,8 @@ use crate::judge::refresh;
 use crate::text::as_on_unix;
 
 pub const SUFFIX: &str = ".new";
+/// The folder that keeps each new case that was rejected, so that its input is not proposed again.
+const REJECTED: &str = "rejected";
 
 /// A pending snapshot that waits for a decision.
 pub struct Pending {
@@ -21,6 +23,7 @@ pub struct Pending {
     pub new: String,
     stored_at: PathBuf,
     pending_at: PathBuf,
+    rejected_in: PathBuf,
 }
 
 /// The assignment need not load, since a pending snapshot may be what mends it.
@@ -29,6 +32,33 @@ pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
     files.sort();
     let cases = files.iter().filter_map(|file| file.strip_suffix(".snap.new"));
     cases.map(|case| Pending::read(assignment, case)).collect()
+}
+
+/// The new cases that have been proposed, and not accepted.
+#[derive(Default)]
+pub struct Proposed {
+    /// Each with its name.
+    pub pending: Vec<(String, Transcript)>,
+    pub rejected: Vec<Transcript>,
+}
+
+impl Proposed {
+    pub fn read(folder: &Folder) -> Result<Self> {
+        let mut proposed = Self::default();
+        let Folder::Disk(path) = folder else { return Ok(proposed) };
+        for pending in all_pending(path)?.into_iter().filter(|it| it.old.is_empty()) {
+            let shown = pending.pending_at.display().to_string();
+            proposed.pending.push((pending.case, dialogue::parse(&shown, pending.new.as_bytes())?));
+        }
+        for file in folder.list(REJECTED)?.iter().filter(|file| file.ends_with(".snap")) {
+            let file = format!("{REJECTED}/{file}");
+            proposed.rejected.push(dialogue::parse(
+                &folder.show(&file),
+                &folder.read(&file, LARGEST_TRANSCRIPT)?,
+            )?);
+        }
+        Ok(proposed)
+    }
 }
 
 fn read_text(folder: &Folder, file: &str) -> Result<String> {
@@ -46,6 +76,7 @@ impl Pending {
             new: read_text(&folder, &pending)?,
             stored_at: assignment.join(stored),
             pending_at: assignment.join(pending),
+            rejected_in: assignment.join(REJECTED),
         })
     }
 
@@ -57,6 +88,15 @@ impl Pending {
     }
 
     pub fn reject(&self) -> Result<()> {
+        if self.old.is_empty() {
+            let name = self.case.replace('/', "-");
+            let mut paths =
+                (1..).map(|number| self.rejected_in.join(format!("{name}-{number}.snap")));
+            paths
+                .find(|path| !path.exists())
+                .iter()
+                .try_for_each(|it| files::write(it, self.new.as_bytes()))?;
+        }
         fs::remove_file(&self.pending_at)
             .cannot(format_args!("remove {}", self.pending_at.display()))
     }

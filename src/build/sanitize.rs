@@ -25,6 +25,7 @@ const FLAGS: &str = "-g -O0 -fno-omit-frame-pointer -U_FORTIFY_SOURCE -fno-sanit
     -fsanitize=address,bounds,null,integer-divide-by-zero,return";
 /// A pointer that was never set then points nowhere, whatever the stack happened to hold.
 const SPOIL: &str = "-ftrivial-auto-var-init=pattern";
+const CHECK_ARITHMETIC: &str = "-fsanitize=signed-integer-overflow,shift,float-cast-overflow";
 const LINK_FLAG: &str = "-Wl,--wrap=main";
 
 /// Why there is no sanitized build.
@@ -42,6 +43,8 @@ pub enum Variables {
     AsFound,
     /// Rubbish. That can break a program that works, so no mark may rest on it.
     Spoilt,
+    /// The same, and arithmetic that overflows is reported too. It is for a reference.
+    SpoiltAndChecked,
 }
 
 /// The plan's plain build must have succeeded.
@@ -60,6 +63,7 @@ pub fn sanitize(
     let flags = match variables {
         Variables::AsFound => FLAGS.to_owned(),
         Variables::Spoilt => format!("{FLAGS} {SPOIL}"),
+        Variables::SpoiltAndChecked => format!("{FLAGS} {SPOIL} {CHECK_ARITHMETIC}"),
     };
     // Preloading the pin, as a recipe's plain build does, would abort the sanitizer.
     let Some(kit) = Kit::make(&assignment.build, assignment.pin_rand && has_recipe, launcher)?

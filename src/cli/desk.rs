@@ -1,19 +1,18 @@
 //! `exerciser desk`
 
 use std::path::PathBuf;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread;
 use std::time::Duration;
 
 use clap::Args;
-use signal_hook::consts::{SIGHUP, SIGINT, SIGTERM};
 
 use super::finish::Finish;
 use super::output::{print_text, print_warning};
+use super::signals::stop_on_signals;
 use crate::class::{MarksFolder, Store};
 use crate::desk::{self, SharedDesk};
-use crate::error::{Cannot, Result};
+use crate::error::Result;
 
 /// How often the folder is looked at for what others have changed.
 const PAUSE: Duration = Duration::from_millis(400);
@@ -49,15 +48,4 @@ impl Desk {
         }
         desk.close().map(|()| Finish::Clean)
     }
-}
-
-/// The first lets the reports be finished, and a second ends the process at once.
-fn stop_on_signals() -> Result<Arc<AtomicBool>> {
-    let is_stopped = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM, SIGHUP] {
-        signal_hook::flag::register_conditional_default(signal, Arc::clone(&is_stopped))
-            .and_then(|_| signal_hook::flag::register(signal, Arc::clone(&is_stopped)))
-            .cannot("listen for Ctrl-C")?;
-    }
-    Ok(is_stopped)
 }

@@ -9,6 +9,7 @@ use super::finish::Finish;
 use super::output::{print_report, print_text};
 use super::running::Running;
 use crate::assignment::Assignment;
+use crate::build::Reference;
 use crate::error::{Error, Result, suggest};
 use crate::explore::{Improviser, Search, explore};
 use crate::report::exploration;
@@ -55,9 +56,15 @@ impl Explore {
         let found = self.running.with_marker(&assignment, &self.paths, |marker| {
             let examiner = &marker.examiner;
             let workers = &mut *marker.workers;
+            let reference;
             let mut search: Box<dyn Search> = match &assignment.programs[index].explore {
                 Some(name) => builtin::search(name, &assignment)?,
-                None => Box::new(Improviser::new(examiner, index, workers[0].launcher()?)?),
+                None => {
+                    let launcher = workers[0].launcher()?;
+                    reference = Reference::find(&assignment, launcher)?
+                        .ok_or_else(|| no_reference(&assignment))?;
+                    Box::new(Improviser::new(examiner, &reference, index, launcher)?)
+                }
             };
             explore(examiner, workers, marker.progress, &submission, index, &mut *search)
         })?;
@@ -81,4 +88,9 @@ impl Explore {
                 .help(suggest(wanted, names))
         })
     }
+}
+
+fn no_reference(assignment: &Assignment) -> Error {
+    Error::input(format!("{} has no reference to explore against", assignment.name))
+        .help("a student's copy leaves it out, so use `check`; staff can name one in the manifest")
 }

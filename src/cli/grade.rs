@@ -83,7 +83,7 @@ impl Grade {
         }
         let (run, cases_run) =
             self.running.with_marker_keeping_out(&assignment, self.private(), |marker| {
-                self.check_sandbox(marker)?;
+                self.running.require_sandbox(marker)?;
                 self.mark_class(marker, &store, &intake, &sheets)
             })?;
         let class = GradedClass::new(&folder, assignment, Arc::new(run), Arc::new(sheets));
@@ -205,14 +205,6 @@ impl Grade {
 
     fn desk_command(&self) -> String {
         format!("`{}`", command_line(["desk".as_ref(), self.out.as_os_str()]))
-    }
-
-    fn check_sandbox(&self, marker: &Marker<'_>) -> Result<()> {
-        if self.running.no_sandbox || marker.workers[0].launcher()?.protections.is_complete() {
-            return Ok(());
-        }
-        Err(Error::harness("this machine cannot keep students' programs from your files")
-            .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"))
     }
 }
 

@@ -18,6 +18,8 @@ mod record;
 mod review;
 mod running;
 mod sheets;
+mod signals;
+mod strengthen;
 mod student;
 mod tictactoe;
 mod verify;
@@ -64,6 +66,7 @@ enum Command {
     New(new::New),
     Record(record::Record),
     Verify(verify::Verify),
+    Strengthen(strengthen::Strengthen),
     Review(review::Review),
     Bundle(bundle::Bundle),
     Import(import::Import),
@@ -97,6 +100,7 @@ pub fn exerciser() -> ExitCode {
         Command::New(new) => new.run(),
         Command::Record(record) => record.run(),
         Command::Verify(verify) => verify.run(),
+        Command::Strengthen(strengthen) => strengthen.run(),
         Command::Review(review) => review.run(),
         Command::Bundle(bundle) => bundle.run(),
         Command::Import(import) => import.run(),

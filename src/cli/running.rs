@@ -8,7 +8,7 @@ use clap::Args;
 use super::output::with_progress;
 use crate::assignment::Assignment;
 use crate::builtin;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::mark::{Examiner, Marker};
 use crate::sys::Pool;
 
@@ -37,6 +37,15 @@ impl Running {
             .iter()
             .filter_map(|path| Some(path.canonicalize().ok()?.parent()?.to_owned()));
         self.with_marker_keeping_out(assignment, around.collect(), work)
+    }
+
+    /// For running other people's programs.
+    pub fn require_sandbox(&self, marker: &Marker<'_>) -> Result<()> {
+        if self.no_sandbox || marker.workers[0].launcher()?.protections.is_complete() {
+            return Ok(());
+        }
+        Err(Error::harness("this machine cannot keep students' programs from your files")
+            .help("see `exerciser doctor`; in an account or a container with nothing to lose, add --no-sandbox"))
     }
 
     pub fn with_marker_keeping_out<T>(

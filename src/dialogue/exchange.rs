@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use crate::files::Files;
 
 /// Something typed.
-#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Input {
     Line(Vec<u8>),
     /// Text with no newline after it.

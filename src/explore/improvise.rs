@@ -1,19 +1,23 @@
-//! The search for any assignment: new dialogues with the reference, made of what its cases type.
+//! The search for any assignment: new dialogues with the reference. Half are made of what the cases
+//! type, and half are changes to a dialogue that has been played.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
+use super::invent::Draft;
+use super::oracle::Oracle;
 use super::vocabulary::{Prompt, Vocabulary};
 use super::{Search, Trial};
-use crate::assignment::{MANIFEST, Script};
-use crate::build::{Executable, Reference};
-use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Start, Transcript, transcribe};
+use crate::assignment::MANIFEST;
+use crate::build::Reference;
+use crate::dialogue::{Exchange, Input, Recording, Start};
 use crate::error::{Error, Result};
-use crate::judge::Comparison;
-use crate::mark::{Examiner, Standard};
+use crate::fingerprint::Fingerprint;
+use crate::judge::{Comparison, skeleton};
+use crate::mark::Examiner;
 use crate::run::{Player, Scripted, Tester};
 use crate::sys::Launcher;
-use crate::text::{count, decode, pattern};
+use crate::text::{count, decode, pattern, without_digits};
 
 const BATCH: usize = 50;
 const MOST_BATCHES: usize = 60;
@@ -21,70 +25,66 @@ const MOST_BATCHES: usize = 60;
 const MOST_STALE: usize = 4;
 const LONGEST: usize = 40;
 
+/// How many dialogues are kept to be changed again.
+const MOST_PARENTS: usize = 300;
+
 pub struct Improviser<'a> {
-    examiner: &'a Examiner<'a>,
-    reference: Executable,
-    vocabulary: Vocabulary<'a>,
-    starts: Vec<Arc<Start>>,
-    /// The exit statuses that some case names.
-    statuses: BTreeSet<u8>,
-    standard: Standard,
+    oracle: Oracle<'a>,
+    /// The cases, and each right dialogue whose output was of a new shape.
+    parents: Vec<Draft>,
+    shapes: BTreeSet<Fingerprint>,
     batches: usize,
     /// The last batch that brought a dialogue which had not been seen.
     last_news: usize,
     /// Each dialogue that was right, by its start and its typed lines.
-    seen: BTreeSet<(Vec<String>, Vec<Input>)>,
+    seen: BTreeSet<(Fingerprint, Vec<Input>)>,
 }
 
 impl<'a> Improviser<'a> {
-    pub fn new(examiner: &'a Examiner<'a>, program: usize, launcher: &Launcher) -> Result<Self> {
-        let assignment = examiner.assignment;
-        let reference = Reference::find(assignment, launcher)?.ok_or_else(|| {
-            Error::input(format!("{} has no reference to explore against", assignment.name))
-                .help("a student's copy leaves it out, so use `check`; staff can name one in the manifest")
-        })?;
-        let reference = reference.build(assignment, program, launcher)?;
-        let usable: Vec<_> = (assignment.cases())
-            .filter(|(group, _)| {
-                group.program == program && group.comparison.is_none_or(Comparison::expects_all)
-            })
-            .filter_map(|(group, case)| match &case.script {
-                Script::Snapshot(transcript) if transcript.start.piped.is_none() => {
-                    Some((group.comparison, transcript))
-                }
-                _ => None,
-            })
-            .collect();
-        let cases: Vec<&Transcript> = usable.iter().map(|(_, case)| *case).collect();
-        if cases.is_empty()
-            || assignment.inputs.is_empty() && cases.iter().all(|case| case.exchanges.len() == 1)
-        {
-            return Err(Error::input(format!(
-                "{}: no transcript types to this program, so there is nothing to explore with",
-                assignment.folder.show(MANIFEST)
+    pub fn new(
+        examiner: &'a Examiner<'a>,
+        reference: &'a Reference,
+        program: usize,
+        launcher: &Launcher,
+    ) -> Result<Self> {
+        let oracle = Oracle::new(examiner, reference, program, launcher)?.ok_or_else(|| {
+            Error::input(format!(
+                "{}: no transcript gives this program any input, so there is nothing to explore with",
+                examiner.assignment.folder.show(MANIFEST)
             ))
-            .help("record a case in which lines are typed, and not piped"));
-        }
-        let mut runs = Vec::new();
-        for case in cases.iter().copied().map(Scripted::from) {
-            runs.push(examiner.launch(&reference, &case, 1).play(&case, launcher)?.exchanges);
-        }
+            .help("record a case that has arguments, or lines that are typed or piped")
+        })?;
+        let parents =
+            oracle.seeds.iter().flat_map(|seed| oracle.inventor.parts_of(&seed.draft)).collect();
         Ok(Self {
-            examiner,
-            vocabulary: Vocabulary::new(&cases, &runs, &assignment.inputs),
-            starts: cases.iter().map(|case| Arc::clone(&case.start)).collect(),
-            statuses: cases.iter().filter_map(|case| named_status(case)).collect(),
-            standard: Standard { program, comparison: usable[0].0 },
-            reference,
+            oracle,
+            parents,
+            shapes: BTreeSet::new(),
             batches: 0,
             last_news: 0,
             seen: BTreeSet::new(),
         })
     }
-}
 
-fn named_status(case: &Transcript) -> Option<u8> {
-    if let Ending::Exit(status) = case.ending { status } else { None }
+    /// The reference's run, unless its input is of a kind that no case has.
+    fn play(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Recording>> {
+        let Oracle { inventor, vocabulary, .. } = &self.oracle;
+        let mut draft = Draft::stopping();
+        let run = if trial.inputs.is_none() && trial.seed % 2 == 1 {
+            let mut dice = inventor.dice(trial.seed.into());
+            let [parent, other] = [(); 2].map(|()| &self.parents[dice.below(self.parents.len())]);
+            draft = inventor.vary(parent, other, &mut dice);
+            if dice.one_in(2) {
+                draft = inventor.vary(&draft, other, &mut dice);
+            }
+            self.oracle.play(&inventor.player(&draft), launcher)?
+        } else {
+            self.oracle.play(&Chooser { vocabulary, trial }, launcher)?
+        };
+        let is_meant =
+            inventor.novelties(&run).is_empty() && !inventor.is_out_of_step(&run, &draft);
+        Ok(is_meant.then_some(run))
+    }
 }
 
 impl Search for Improviser<'_> {
@@ -93,10 +93,11 @@ impl Search for Improviser<'_> {
         if self.batches > MOST_BATCHES.min(self.last_news + MOST_STALE) {
             return Vec::new();
         }
+        let seeds = &self.oracle.seeds;
         let numbers = self.batches * BATCH..(self.batches + 1) * BATCH;
         numbers
             .map(|number| Trial {
-                start: Arc::clone(&self.starts[number % self.starts.len()]),
+                start: Arc::clone(&seeds[number / 2 % seeds.len()].transcript.start),
                 inputs: None,
                 seed: number as u32,
             })
@@ -104,41 +105,15 @@ impl Search for Improviser<'_> {
     }
 
     fn tester(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
-        let chooser = Chooser { vocabulary: &self.vocabulary, trial };
-        let launch = self.examiner.launch(&self.reference, &chooser, self.pinned_seed(trial));
-        let run = launch.play(&chooser, launcher)?;
-        let prompts = Prompt::in_run(&run.exchanges);
-        let is_meant = prompts
-            .iter()
-            .zip(run.inputs())
-            .all(|(prompt, input)| self.vocabulary.allows(prompt, input));
-        let has_failed = matches!(run.outcome, Outcome::Exited(status @ 1..) if !self.statuses.contains(&status))
-            || run.exception.is_some();
-        if !is_meant || has_failed {
-            return Ok(None);
-        }
-        let case = transcribe(
-            &run,
-            self.statuses.contains(&0),
-            launch.config.stderr,
-            self.standard.comparison.is_none(),
-        );
-        let Some(mut case) = case else { return Ok(None) };
-        self.vocabulary.loosen(&mut case, &prompts);
-        if case.ending == Ending::Stop {
-            // A right program may write its files later than the reference does.
-            case.files.clear();
-        }
+        let run = self.play(trial, launcher)?;
+        let run =
+            run.filter(|run| !self.oracle.has_failed(run) && !self.oracle.has_new_status(run));
+        let Some(case) = run.and_then(|run| self.oracle.case_from(&run)) else { return Ok(None) };
         Ok(Some(Box::new(Scripted::from(case))))
     }
 
-    fn confirms(&self, tester: &dyn Tester, seed: u32, launcher: &Launcher) -> Result<bool> {
-        Ok(self
-            .examiner
-            .test(&self.reference, tester, seed, self.standard, launcher)?
-            .judgement
-            .fault
-            .is_none())
+    fn confirms(&self, tester: &dyn Tester, _: u32, launcher: &Launcher) -> Result<bool> {
+        self.oracle.confirms(tester, launcher)
     }
 
     fn pinned_seed(&self, _: &Trial) -> u32 {
@@ -147,8 +122,13 @@ impl Search for Improviser<'_> {
     }
 
     fn saw(&mut self, run: &Recording) {
-        if self.seen.insert((run.start.arguments.clone(), run.inputs().cloned().collect())) {
+        if self.seen.insert((Fingerprint::of(&run.start), run.inputs().cloned().collect())) {
             self.last_news = self.batches;
+        }
+        let shape: BTreeSet<_> =
+            decode(&run.printed()).lines().map(|it| without_digits(&skeleton(it))).collect();
+        if self.parents.len() < MOST_PARENTS && self.shapes.insert(Fingerprint::of(&shape)) {
+            self.parents.push(self.oracle.inventor.draft_of(run));
         }
     }
 
@@ -172,7 +152,7 @@ impl Search for Improviser<'_> {
     }
 
     fn comparison(&self) -> Option<Comparison> {
-        self.standard.comparison
+        self.oracle.standard.comparison
     }
 }
 

@@ -2,6 +2,8 @@
 
 mod explorer;
 mod improvise;
+mod invent;
+mod oracle;
 mod search;
 mod shrink;
 mod subject;
@@ -9,4 +11,6 @@ mod vocabulary;
 
 pub use explorer::{Exploration, NewCase, explore};
 pub use improvise::Improviser;
+pub use invent::{Aim, Dice, Draft, Novelties, Novelty};
+pub use oracle::Oracle;
 pub use search::{Search, Trial};

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use regex::{Captures, Regex};
 
 use crate::assignment::Inputs;
-use crate::dialogue::{Exchange, Input, Line, Piece, Template, Transcript};
+use crate::dialogue::{Exchange, Input, Line, Piece, Recording, Template, Transcript};
 use crate::judge::skeleton;
 use crate::text::{decode, encode, pattern};
 
@@ -22,12 +22,14 @@ pub struct Vocabulary<'a> {
 }
 
 /// What a program seems to be asking for.
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Prompt {
     /// The skeleton of the last line printed, without its numbers.
     words: String,
     /// Whether a line has been typed since.
     is_answered: bool,
+    /// Whether that line looks like a question, and not like an answer.
+    pub(super) asks: bool,
 }
 
 impl Prompt {
@@ -36,8 +38,12 @@ impl Prompt {
         let mut prompts = Vec::new();
         let mut last = Self::default();
         for exchange in exchanges {
-            match decode(&exchange.stdout).lines().map(skeleton).rfind(|line| !line.is_empty()) {
-                Some(line) => last = Self { words: without_numbers(&line), is_answered: false },
+            let printed = decode(&exchange.stdout);
+            match printed.split_inclusive('\n').rfind(|line| !skeleton(line).is_empty()) {
+                Some(line) => {
+                    let words = without_numbers(&skeleton(line));
+                    last = Self { words, is_answered: false, asks: is_question(line) }
+                }
                 // A program that opens in silence has had nothing typed yet.
                 None if prompts.is_empty() => {}
                 None => last.is_answered = true,
@@ -47,9 +53,40 @@ impl Prompt {
         prompts
     }
 
+    /// It stands for output that asks nothing.
+    pub(super) fn none() -> Self {
+        Self { is_answered: true, ..Self::default() }
+    }
+
+    /// Whether the two differ only as prompts that hold a name do.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        self.is_answered == other.is_answered
+            && strsim::normalized_levenshtein(&self.words, &other.words) > 0.8
+    }
+
+    /// Whether it is the `known` prompt with more after it, or that prompt asked again in silence.
+    pub(super) fn runs_on_from(&self, known: &Self) -> bool {
+        let is_longer =
+            self.words.len() > known.words.len() + 3 && self.words.starts_with(&known.words);
+        known.asks
+            && !known.words.is_empty()
+            && (is_longer || self.words == known.words && self.is_answered)
+    }
+
+    pub(super) fn asks_for_text(&self) -> bool {
+        pattern!("name|word|text|sentence|title|item|string|letter|phrase|y/?n")
+            .is_match(&self.words)
+            && !pattern!("number|many|count|price").is_match(&self.words)
+    }
+
     fn holds(&self, text: &str) -> bool {
         self.words.contains(&without_numbers(&skeleton(text)))
     }
+}
+
+fn is_question(line: &str) -> bool {
+    let asking = pattern!(r"(?i)[:?>]\s*$|\b(?:enter|input|type|choose|select|pick|please|give)\b");
+    !line.ends_with('\n') || asking.is_match(line)
 }
 
 fn without_numbers(text: &str) -> String {
@@ -58,18 +95,14 @@ fn without_numbers(text: &str) -> String {
 
 impl<'a> Vocabulary<'a> {
     /// `runs` are the reference's for these cases, since a case's own prompts may hold placeholders.
-    pub fn new(
-        cases: &[&Transcript],
-        runs: &[Vec<Exchange<Vec<u8>>>],
-        stated: &'a [Inputs],
-    ) -> Self {
+    pub fn new(cases: &[&Transcript], runs: &[Recording], stated: &'a [Inputs]) -> Self {
         let mut words =
             Self { typed: BTreeMap::new(), stated, loose_lines: Vec::new(), open: BTreeSet::new() };
         // Each different one takes about 100 KB.
         const MOST_LOOSE_LINES: usize = 500;
         let mut known = BTreeSet::new();
         for (case, run) in cases.iter().zip(runs) {
-            let prompts = Prompt::in_run(run);
+            let prompts = Prompt::in_run(&run.exchanges);
             for (prompt, input) in prompts.iter().zip(case.inputs()) {
                 words.typed.entry(prompt.clone()).or_default().insert(input.clone());
             }
@@ -96,6 +129,10 @@ impl<'a> Vocabulary<'a> {
 
     fn stated_for(&self, prompt: &Prompt) -> impl Iterator<Item = &Inputs> {
         self.stated.iter().filter(move |inputs| prompt.holds(&inputs.prompt))
+    }
+
+    pub fn has_stated(&self, prompt: &Prompt) -> bool {
+        self.stated_for(prompt).next().is_some()
     }
 
     /// A line for this prompt. `seed` and `turn` alone decide which.

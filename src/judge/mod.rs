@@ -41,7 +41,7 @@ pub use decisions::{Decision, Subject};
 pub use exchanges::{Judge, fails_outright};
 pub use facts::{Fact, Statement, statements};
 pub use learnt::{Gap, Habits, Learning, Learnt, Lesson, Overruling, Role, learn};
-pub use placeholders::{examples, refresh};
+pub use placeholders::{example, examples, refresh};
 pub use policy::{Charges, Policy};
 pub use share::Share;
 pub use skeleton::skeleton;

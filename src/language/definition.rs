@@ -8,6 +8,7 @@ use toml::Value;
 
 use super::chance::Chance;
 use super::debugger::Debugger;
+use super::dialect::Dialect;
 use super::driver::{Caller, Driver, LinkedDriver, Root};
 use super::source::{Call, Grammar, Source};
 use super::suspect::Suspect;
@@ -229,6 +230,11 @@ pub trait Language: Sync {
 
     fn suspects(&self, _source: &Source) -> Vec<Suspect> {
         Vec::new()
+    }
+
+    /// `None` if no mutants can be made of it.
+    fn dialect(&self) -> Option<&'static Dialect> {
+        None
     }
 
     /// How many edited copies of a program can be built and run in a few seconds.

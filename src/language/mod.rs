@@ -8,11 +8,16 @@ mod colours;
 mod cpp;
 mod debugger;
 mod definition;
+mod dialect;
 mod driver;
 mod java;
 mod known;
+mod literals;
+mod mutation;
 mod node;
+mod nodes;
 mod parsed;
+mod probes;
 mod python;
 mod rust;
 mod shell;
@@ -39,7 +44,10 @@ pub use known::{
     ALL, find_trace, is_c_unit, is_header, is_makefile, meaning_of, missing_package, named,
     of_command, of_file, of_word,
 };
+pub use literals::Literals;
+pub use mutation::{Mutation, MutationKind, mutations};
 pub use parsed::{ParseCache, Parsed};
+pub use probes::{EXTRA_DECIMALS, PROBE_LOG, with_probes};
 pub use source::{Call, Source, Token, children, line, statements, unquoted};
 pub use suspect::{Classic, Suspect};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};

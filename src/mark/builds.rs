@@ -1,6 +1,7 @@
 //! A submission's programs, built, and what a report says about that.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::time::Duration;
 
 use crate::assignment::{Assignment, Credit, Rule, Total};
 use crate::build::{BuildSummary, NotBuilt, Plan, warnings_of_unset};
@@ -11,6 +12,8 @@ use crate::results::{Blocked, Finding, Note, Row, Skipped};
 use crate::run::{Recordings, Runner};
 use crate::submission::{Sources, Submission, left_out, other_versions};
 use crate::sys::{Protections, Worker, share_out};
+
+const TRIAL_TIME: Duration = Duration::from_millis(300);
 
 pub struct Builds<'a> {
     pub assignment: &'a Assignment,
@@ -50,7 +53,18 @@ impl<'a> Builds<'a> {
         texts: &[(&str, String)],
         worker: &Worker,
     ) -> Option<Self> {
-        let runner = Runner::for_trial(self.get(program).runner.plan.edited(texts)?);
+        self.edited_with_time(program, texts, TRIAL_TIME, worker)
+    }
+
+    /// The same, with this much processor time for each run.
+    pub fn edited_with_time(
+        &self,
+        program: usize,
+        texts: &[(&str, String)],
+        time: Duration,
+        worker: &Worker,
+    ) -> Option<Self> {
+        let runner = Runner::for_trial(self.get(program).runner.plan.edited(texts)?, time);
         let outcome = Ok(runner.build(worker).ok()?.ok()?);
         let built = BuiltProgram { runner, outcome, listing: Listing::default() };
         Some(Self { assignment: self.assignment, programs: [(program, built)].into() })

@@ -7,7 +7,7 @@ use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
 use crate::build::{Executable, build_referee, check_needs, needs};
 use crate::dialogue::{Outcome, Recording, Start, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{BadEnding, Comparison, Fault, Judge, Policy, judge_test};
+use crate::judge::{BadEnding, Comparison, Fault, Judge, Lesson, Policy, judge_test};
 use crate::results::Played;
 use crate::run::{
     BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
@@ -24,6 +24,8 @@ pub struct Examiner<'a> {
     /// The course's own referees, in the manifest's order.
     referees: Arc<[Executable]>,
     pub(super) witness: Arc<Witness>,
+    /// A program's index, and what is learnt in place of its own lesson.
+    lesson: Option<(usize, Arc<Lesson>)>,
 }
 
 /// What a run's output is held to.
@@ -57,6 +59,7 @@ impl<'a> Examiner<'a> {
             built_in,
             referees: referees.collect::<Result<_>>()?,
             witness: Arc::new(Witness::new(assignment)),
+            lesson: None,
         };
         for (_, case) in assignment.cases() {
             if let Script::Refereed(goal) = &case.script
@@ -66,6 +69,14 @@ impl<'a> Examiner<'a> {
             }
         }
         Ok(examiner)
+    }
+
+    /// As it will judge a program once these are among its cases.
+    pub fn taught_by(&self, program: usize, more: Vec<&Transcript>) -> Self {
+        let is_on = self.assignment.lessons.is_on;
+        let lesson =
+            is_on.then(|| (program, self.assignment.learn_with(program, more).lesson.into()));
+        Self { lesson, ..self.clone() }
     }
 
     fn course_referee(&self, goal: &RefereeGoal) -> Option<&Executable> {
@@ -125,7 +136,10 @@ impl<'a> Examiner<'a> {
 
     pub(super) fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
         Judge {
-            lesson: self.assignment.lesson(program),
+            lesson: match &self.lesson {
+                Some((taught, lesson)) if *taught == program => Some(lesson),
+                _ => self.assignment.lesson(program),
+            },
             has_replies: self.assignment.programs[program].takes_calls(),
             ..Judge::new(&self.policy, stderr)
         }

@@ -1,5 +1,6 @@
 //! One submission against the rubric: build it, check its source, and play and judge its cases.
 
+mod alone;
 mod builds;
 mod case;
 mod causes;
@@ -18,6 +19,7 @@ mod selection;
 mod trials;
 mod witness;
 
+pub use alone::{mark_recordings, play_alone};
 pub use builds::Builds;
 pub use examiner::{Examiner, Standard};
 pub use marker::{Marker, Progress};

@@ -21,6 +21,7 @@ mod page;
 mod picture;
 mod pointers;
 mod slips;
+pub mod strength;
 pub mod terminal;
 pub mod verification;
 mod words;

@@ -1,6 +1,7 @@
 //! One run of a program: a [`Player`] sits at the keyboard, and all that passes is recorded.
 
 use std::ffi::OsString;
+use std::time::Duration;
 
 use super::converse::{Scribe, converse};
 use super::player::Player;
@@ -52,6 +53,12 @@ impl RunConfig {
         let usual =
             if prompts_on_stderr && start.piped.is_none() { Stderr::Merged } else { Stderr::Shown };
         Self { limits: assignment.limits, stderr: assignment.stderr.unwrap_or(usual) }
+    }
+
+    /// Allows no more than this much processor time, and a few times that for sleep.
+    pub fn hurry(&mut self, time: Duration) {
+        self.limits.cpu = self.limits.cpu.min(time);
+        self.limits.idle = self.limits.idle.min(4 * time);
     }
 
     /// The limits for a run that is expected to print this many bytes.

@@ -15,8 +15,6 @@ use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::sys::Worker;
 
-const TRIAL_TIME: Duration = Duration::from_millis(300);
-
 type Sanitized = std::result::Result<Executable, Unsanitized>;
 
 pub struct Runner<'a> {
@@ -28,8 +26,8 @@ pub struct Runner<'a> {
     sanitized: OnceLock<Result<Sanitized>>,
     spoilt: OnceLock<Result<Sanitized>>,
     reseeded: OnceLock<Result<Option<Executable>>>,
-    /// Whether no mark rests on it, so that a run which hangs need not be waited out.
-    is_trial: bool,
+    /// The processor time for each run, if no mark rests on them, so that a hang need not be waited out.
+    trial_time: Option<Duration>,
 }
 
 /// One run that is wanted.
@@ -63,12 +61,12 @@ impl<'a> Runner<'a> {
             sanitized: OnceLock::new(),
             spoilt: OnceLock::new(),
             reseeded: OnceLock::new(),
-            is_trial: false,
+            trial_time: None,
         }
     }
 
-    pub fn for_trial(plan: Plan<'a>) -> Self {
-        Self { is_trial: true, ..Self::new(plan, None) }
+    pub fn for_trial(plan: Plan<'a>, time: Duration) -> Self {
+        Self { trial_time: Some(time), ..Self::new(plan, None) }
     }
 
     /// What the plain build comes to.
@@ -146,9 +144,8 @@ impl<'a> Runner<'a> {
             config: request.config,
             seed: request.seed,
         };
-        if self.is_trial {
-            launch.config.limits.cpu = launch.config.limits.cpu.min(TRIAL_TIME);
-            launch.config.limits.idle = launch.config.limits.idle.min(4 * TRIAL_TIME);
+        if let Some(time) = self.trial_time {
+            launch.config.hurry(time);
         }
         if let (Purpose::Repeating(_, number), None) = (request.purpose, request.sanitized) {
             let built = self.reseeded.get_or_init(|| self.plan.build_reseeded(worker.launcher()?));
@@ -178,7 +175,7 @@ impl<'a> Runner<'a> {
     fn plain(&self, worker: &Worker) -> Result<&Built> {
         let built = self.plain.get_or_init(|| {
             let mut built = self.plan.build(worker.launcher()?)?;
-            if let (Ok(executable), true) = (&mut built, self.is_trial) {
+            if let (Ok(executable), true) = (&mut built, self.trial_time.is_some()) {
                 executable.start_up /= 4;
             }
             Ok(built)
@@ -189,7 +186,7 @@ impl<'a> Runner<'a> {
     fn sanitized(&self, variables: Variables, worker: &Worker) -> Result<&Sanitized> {
         let place = match variables {
             Variables::AsFound => &self.sanitized,
-            Variables::Spoilt => &self.spoilt,
+            Variables::Spoilt | Variables::SpoiltAndChecked => &self.spoilt,
         };
         let built = place.get_or_init(|| sanitize(&self.plan, variables, worker.launcher()?));
         built.as_ref().map_err(Error::clone)

@@ -19,6 +19,7 @@ mod readme;
 mod record;
 mod released;
 mod review;
+mod strengthen;
 mod support;
 mod tictactoe;
 mod tutorial;

@@ -12,6 +12,7 @@ use tree_sitter::Node;
 use crate::language::chance::Chance;
 use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
+use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main, statements};
 use crate::language::suspect::Suspect;
@@ -36,6 +37,10 @@ impl Language for C {
 
     fn title(&self) -> &'static str {
         "C"
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialect::C)
     }
 
     fn syntax(&self) -> Option<&'static dyn Syntax> {

@@ -8,6 +8,7 @@ use crate::language::c::{self, C};
 use crate::language::chance::Chance;
 use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
+use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::source::{Call, Grammar, Source, closing_wait};
 use crate::language::suspect::Suspect;
@@ -31,6 +32,10 @@ impl Language for Cpp {
 
     fn title(&self) -> &'static str {
         "C++"
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialect::CPP)
     }
 
     fn syntax(&self) -> Option<&'static dyn Syntax> {

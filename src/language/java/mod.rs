@@ -23,6 +23,7 @@ use crate::language::debugger::{Debugger, jdb};
 use crate::language::definition::{
     Language, PackageSource, ProgramName, Runtime, captured, command_lines, shell_word,
 };
+use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
 use crate::language::suspect::Suspect;
@@ -40,6 +41,10 @@ impl Language for Java {
 
     fn title(&self) -> &'static str {
         "Java"
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialect::JAVA)
     }
 
     fn syntax(&self) -> Option<&'static dyn Syntax> {

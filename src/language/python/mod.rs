@@ -12,6 +12,7 @@ use self::names::Import;
 use crate::language::chance::Chance;
 use crate::language::debugger::{Debugger, pdb};
 use crate::language::definition::{Language, PackageSource, captured, command_lines, shell_word};
+use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
 use crate::language::source::{Call, Grammar, Source, statements};
 use crate::language::suspect::Suspect;
@@ -29,6 +30,10 @@ impl Language for Python {
 
     fn title(&self) -> &'static str {
         "Python"
+    }
+
+    fn dialect(&self) -> Option<&'static Dialect> {
+        Some(&dialect::PYTHON)
     }
 
     fn syntax(&self) -> Option<&'static dyn Syntax> {

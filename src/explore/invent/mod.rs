@@ -1,0 +1,13 @@
+//! New dialogues, each made by one small change to a dialogue that has been played.
+
+mod calls;
+mod draft;
+mod inventor;
+mod novelty;
+mod patterns;
+mod values;
+
+pub use draft::Draft;
+pub use inventor::Inventor;
+pub use novelty::{Novelties, Novelty};
+pub use values::{Aim, Dice};

@@ -1,0 +1,212 @@
+//! The kinds of value that each place takes in the cases, and so what is new in another dialogue. A
+//! handout may rule a new kind out, and nothing else shows that it does.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt::{self, Display};
+
+use super::values::numbers_in;
+use crate::explore::vocabulary::Prompt;
+use crate::language::Literals;
+use crate::text::pattern;
+
+/// Where a value is given.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Slot {
+    Typed(Prompt),
+    /// How many arguments there are, as that many words.
+    Arguments,
+    Argument(usize),
+    /// A line of piped input, or of the given file with this name.
+    Line(Option<String>),
+    /// A function's name, and the index of its argument.
+    Parameter(String, usize),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Novelty {
+    Zero,
+    Negative,
+    Large,
+    Decimal,
+    Capital,
+    SmallLetter,
+    Punctuation,
+    UnknownWord,
+    OtherShape,
+    Empty,
+    Spacing,
+    Number,
+    Word,
+    OutsideInputs,
+}
+
+pub type Novelties = BTreeSet<(Slot, Novelty)>;
+
+impl Display for Novelty {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Zero => "a zero",
+            Self::Negative => "a negative number",
+            Self::Large => "a far larger number",
+            Self::Decimal => "a number with decimals",
+            Self::Capital => "a capital letter",
+            Self::SmallLetter => "a small letter",
+            Self::Punctuation => "punctuation",
+            Self::UnknownWord => "a word that the reference does not know",
+            Self::OtherShape => "another number or order of values",
+            Self::Empty => "an empty value",
+            Self::Spacing => "extra spaces",
+            Self::Number => "a number where words are typed",
+            Self::Word => "a word where numbers are typed",
+            Self::OutsideInputs => "a value outside [[inputs]]",
+        })
+    }
+}
+
+/// What the cases give at each slot.
+#[derive(Default)]
+pub struct Familiar(BTreeMap<Slot, Seen>);
+
+#[derive(Default, Clone)]
+struct Seen {
+    kinds: BTreeSet<Novelty>,
+    largest: f64,
+    /// The shape of each value, by its first word if that is a command.
+    shapes: BTreeMap<String, BTreeSet<String>>,
+    /// Whether some value is a list or a sentence, which may have any length.
+    is_any_length: bool,
+}
+
+impl Familiar {
+    pub fn add(&mut self, slot: Slot, value: &str, literals: &Literals) {
+        let may_be_list = slot != Slot::Arguments && command_in(value, literals).is_empty();
+        let seen = self.0.entry(slot).or_default();
+        seen.kinds.extend(kinds_in(value, literals));
+        seen.largest = seen.largest.max(largest_in(value));
+        let shapes = seen.shapes.entry(command_in(value, literals)).or_default();
+        shapes.insert(shape_of(value));
+        let rows_of_numbers =
+            shapes.iter().filter(|shape| shape.len() > 1 && !shape.contains('w')).count();
+        seen.is_any_length |= may_be_list && (is_list(value) || rows_of_numbers > 1);
+    }
+
+    pub fn novelties(&self, slot: &Slot, value: &str, literals: &Literals) -> Vec<Novelty> {
+        let mut kinds = kinds_in(value, literals);
+        let Some(seen) = self.0.get(slot) else { return self.at_new_slot(slot, kinds) };
+        let shapes = seen.shapes.get(&command_in(value, literals));
+        if !seen.is_any_length && shapes.is_some_and(|it| !it.contains(&shape_of(value))) {
+            kinds.insert(Novelty::OtherShape);
+        }
+        let constants = literals.numbers.iter().filter_map(|it| it.parse().ok());
+        if largest_in(value) > constants.fold(2.0 * seen.largest.max(6.0), f64::max) + 1.0 {
+            kinds.insert(Novelty::Large);
+        }
+        plainest(&kinds - &seen.kinds)
+    }
+
+    /// No case reaches this prompt, so its words must say what it takes.
+    fn at_new_slot(&self, slot: &Slot, mut kinds: BTreeSet<Novelty>) -> Vec<Novelty> {
+        use Novelty::*;
+        let Slot::Typed(prompt) = slot else { return Vec::new() };
+        let takes_text = prompt.asks_for_text();
+        let is_command = !kinds.contains(&UnknownWord);
+        let has_reals = self.0.values().any(|seen| seen.kinds.contains(&Decimal));
+        kinds.retain(|kind| match kind {
+            Word | SmallLetter | Capital => !takes_text && !is_command,
+            UnknownWord => !takes_text,
+            Number => takes_text,
+            Decimal => !has_reals,
+            _ => true,
+        });
+        plainest(kinds)
+    }
+}
+
+/// A word where numbers belong has new letters too, which need no mention.
+fn plainest(mut kinds: BTreeSet<Novelty>) -> Vec<Novelty> {
+    use Novelty::*;
+    if kinds.contains(&Word) {
+        kinds.retain(|kind| ![Capital, SmallLetter, UnknownWord].contains(kind));
+    }
+    if [Word, Number, Empty].iter().any(|kind| kinds.contains(kind)) {
+        kinds.remove(&OtherShape);
+    }
+    kinds.into_iter().collect()
+}
+
+fn kinds_in(value: &str, literals: &Literals) -> BTreeSet<Novelty> {
+    let numbers: Vec<&str> = numbers_in(value).into_iter().map(|at| &value[at]).collect();
+    let rest = numbers.iter().fold(value.to_owned(), |text, number| text.replacen(number, "", 1));
+    let has_letters = value.contains(char::is_alphabetic);
+    let tests = [
+        (Novelty::Zero, numbers.iter().any(|it| it.parse() == Ok(0.0))),
+        (Novelty::Negative, numbers.iter().any(|it| it.starts_with('-'))),
+        (Novelty::Decimal, numbers.iter().any(|it| it.contains('.'))),
+        (Novelty::Number, value.contains(|c: char| c.is_ascii_digit())),
+        (Novelty::Word, has_letters),
+        (Novelty::Capital, value.contains(char::is_uppercase)),
+        (Novelty::SmallLetter, value.contains(char::is_lowercase)),
+        (Novelty::UnknownWord, has_letters && command_in(value, literals).is_empty()),
+        (Novelty::Punctuation, rest.contains(|c: char| c.is_ascii_punctuation())),
+        (Novelty::Empty, value.trim().is_empty()),
+        (Novelty::Spacing, pattern!(r"^ | $|  ").is_match(value)),
+    ];
+    tests.into_iter().filter(|(_, holds)| *holds).map(|(kind, _)| kind).collect()
+}
+
+/// Its first word, if the source has that. Otherwise it is empty.
+pub fn command_in(value: &str, literals: &Literals) -> String {
+    let first = value.split(' ').next().unwrap_or_default();
+    let known = literals.words.iter().find(|word| word.eq_ignore_ascii_case(first));
+    known.filter(|word| word.contains(char::is_alphabetic)).cloned().unwrap_or_default()
+}
+
+/// A letter for each word, so that `Ann 90` is `wn`.
+fn shape_of(value: &str) -> String {
+    value
+        .split_whitespace()
+        .map(|word| if pattern!(r"^-?[0-9.]+$").is_match(word) { 'n' } else { 'w' })
+        .collect()
+}
+
+/// Three numbers may well be a date or a triangle.
+fn is_list(value: &str) -> bool {
+    let shape = shape_of(value);
+    shape.len() > 3 || shape.len() > 1 && !shape.contains('n')
+}
+
+fn largest_in(value: &str) -> f64 {
+    numbers_in(value)
+        .into_iter()
+        .filter_map(|at| value[at].parse().ok())
+        .map(f64::abs)
+        .fold(0.0, f64::max)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Novelty::*;
+    use super::*;
+
+    fn new_in(value: &str, cases: &[&str]) -> Vec<Novelty> {
+        let literals =
+            Literals { words: ["add".into(), "list".into()].into(), ..Literals::default() };
+        let mut familiar = Familiar::default();
+        cases.iter().for_each(|case| familiar.add(Slot::Argument(0), case, &literals));
+        familiar.novelties(&Slot::Argument(0), value, &literals)
+    }
+
+    #[test]
+    fn only_a_kind_that_no_case_has_is_new() {
+        assert_eq!(new_in("9", &["5"]), []);
+        assert_eq!(new_in("-9", &["5"]), [Negative]);
+        assert_eq!(new_in("-9", &["5", "-1"]), []);
+        assert_eq!(new_in("abc", &["5"]), [Word]);
+        assert_eq!(new_in("500.5", &["5"]), [Large, Decimal]);
+        assert_eq!(new_in("3", &["3 4"]), [OtherShape]);
+        assert_eq!(new_in("3 4", &["3 4 5 6"]), []);
+        assert_eq!(new_in("90 ann", &["ann 90"]), [OtherShape]);
+        assert_eq!(new_in("list", &["add pen 2"]), []);
+        assert_eq!(new_in("drop pen 2", &["add pen 2"]), [UnknownWord]);
+    }
+}
