@@ -1,12 +1,13 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen]
 
 mod baselines;
 mod desk;
 mod games;
 mod learning;
+mod strengthening;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -61,6 +62,9 @@ fn main() {
     }
     if wants("desk") {
         desk::marking();
+    }
+    if wants("strengthen") {
+        strengthening::from_one_case();
     }
 }
 

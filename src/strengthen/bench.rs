@@ -18,6 +18,7 @@ use crate::mark::{Builds, Examiner, play_alone};
 use crate::results::{Row, Verdict};
 use crate::submission::SourceFile;
 use crate::sys::Worker;
+use crate::text::shorten;
 
 /// The least processor time that the reference is tried with. A mutant gets a few times what it needs.
 const LEAST_TIME: Duration = Duration::from_millis(50);
@@ -210,13 +211,13 @@ impl Mutant<'_> {
 
     /// The code around the mistake, without it and with it.
     pub fn change(&self) -> [String; 2] {
-        const AROUND: usize = 24;
+        const AROUND: usize = 40;
         let Mutation { range, new, shown, .. } = &self.mutation;
         let text = &self.parsed.source.text;
         let before = text[shown.start..range.start].rsplit('\n').next().unwrap_or_default();
-        let before = &before[before.char_indices().rev().nth(AROUND).map_or(0, |(at, _)| at)..];
-        let after: String =
-            text[range.end..shown.end].chars().take_while(|&c| c != '\n').take(AROUND).collect();
+        let before = shorten(before, before.len(), AROUND);
+        let after =
+            shorten(text[range.end..shown.end].lines().next().unwrap_or_default(), 0, AROUND);
         let is_lost = range == shown && [";", "pass"].contains(&new.as_str());
         [&text[range.clone()], if is_lost { "" } else { new }].map(|middle| {
             let code = format!("{before}{middle}{after}");

@@ -177,16 +177,21 @@ impl<'h, 'a> Chooser<'h, 'a> {
         let site_of = |mutant: usize| lab.site_of(&lab.bench.mutants[mutant]);
         let mut mutants: Vec<_> =
             self.survivors.iter().filter(|it| it.catcher.is_ok()).map(|it| it.mutant).collect();
-        mutants.retain(|&it| {
-            dialogue.played.reaches(site_of(it))
-                && self.chosen.iter().all(|other| other.also_catches != Some(it))
-        });
+        mutants.retain(|&it| dialogue.played.reaches(site_of(it)));
         let new: Vec<_> = dialogue.played.trace.features.difference(&self.covered).collect();
-        mutants.sort_by_key(|&it| !new.iter().any(|feature| feature.is_at(site_of(it))));
+        mutants.sort_by_key(|&it| {
+            let is_used = self.chosen.iter().any(|other| other.also_catches == Some(it));
+            (is_used, !new.iter().any(|feature| feature.is_at(site_of(it))))
+        });
         mutants.truncate(MOST_TRIED);
         let caught =
             meter.share(&mutants, |worker, &it| self.hunt.catches(it, dialogue, worker))?;
         let also_catches = mutants.into_iter().zip(caught).find(|(_, it)| *it == Some(true));
+        // A function whose mutants are all caught may still have had only one call.
+        if also_catches.is_none() && !lab.takes_calls() && !is_only_empty(&dialogue.played) {
+            self.left[index] = None;
+            return Ok(());
+        }
         self.take(index, meter)?;
         self.chosen
             .last_mut()

@@ -1,8 +1,10 @@
 //! New dialogues, each made by one small change to a dialogue that has been played.
 
 mod calls;
+mod changes;
 mod draft;
 mod inventor;
+mod lines;
 mod novelty;
 mod patterns;
 mod values;

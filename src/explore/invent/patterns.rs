@@ -40,7 +40,7 @@ impl Patterns {
                 &slot,
                 "ends",
                 twins.clone().next(),
-                twins.last(),
+                twins.clone().next_back(),
                 letters.len().min(3),
             )));
         }
@@ -76,7 +76,7 @@ impl Patterns {
                 shapes.clone().next(),
                 items.len().min(3),
             )));
-            self.found.insert(Fingerprint::of(&(slot, "last", shapes.last())));
+            self.found.insert(Fingerprint::of(&(slot, "last", shapes.clone().next_back())));
         }
         self.found
     }
