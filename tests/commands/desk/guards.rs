@@ -1,15 +1,9 @@
 //! Who the desk answers, and what it will not open.
 
-use std::os::unix::fs::PermissionsExt;
-use std::process::Command;
-use std::time::Duration;
-use std::{fs, thread};
-
 use predicates::str::contains;
 use serde_json::json;
 
 use super::{RunningDesk, class, number, open, totals};
-use crate::support::EXERCISER;
 
 #[test]
 fn a_request_needs_the_token_and_the_desks_own_host_and_origin() {
@@ -62,6 +56,13 @@ fn a_request_that_makes_no_sense_changes_nothing() {
 #[test]
 #[cfg(target_os = "linux")]
 fn the_browser_is_given_a_private_file_and_not_the_token() {
+    use std::os::unix::fs::PermissionsExt;
+    use std::process::Command;
+    use std::time::Duration;
+    use std::{fs, thread};
+
+    use crate::support::EXERCISER;
+
     let folder = class();
     folder
         .write("bin/xdg-open", "#!/bin/sh\nprintf %s \"$1\" > part; mv part opened")
