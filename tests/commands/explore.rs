@@ -128,13 +128,13 @@ fn stack(inputs: &str) -> Desk {
 }
 
 #[test]
-fn any_assignment_is_explored_with_the_lines_that_its_cases_type() {
+fn any_assignment_is_explored_from_its_cases_and_the_values_are_made_small() {
     let desk = stack("");
     desk.write_main("main.c", &STACK.replace("stack[--size]", "stack[size--, 0]"));
     assert_eq!(desk.check("hw").number("earned"), 10.0);
     let [alone, together] = ["-j 1", "-j 3"]
         .map(|jobs| stdout(&desk.exerciser(&format!("explore hw {jobs}")).assert().code(1)));
-    assert!(["1  5  1  6  2", "1  6  1  5  2"].contains(&typed(&alone)), "{alone}");
+    assert!(["1  1  1  2  2", "1  2  1  1  2"].contains(&typed(&alone)), "{alone}");
     assert_eq!(alone, together);
 }
 
