@@ -122,7 +122,7 @@ impl<'h, 'a> Chooser<'h, 'a> {
         let catching = fitting.filter(|(index, _)| self.known_catches(*index).next().is_some());
         let best = catching.max_by_key(|&(index, played)| {
             let worth = WEIGHT_OF_A_CATCH * self.known_catches(index).count() + self.gain(played);
-            (Reverse(played.novelties.len()), worth, Reverse(index))
+            (Reverse(played.oddness()), worth, Reverse(index))
         });
         best.map(|(index, _)| index)
     }

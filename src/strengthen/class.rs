@@ -88,7 +88,7 @@ impl Trials {
                 (
                     played.novelties.is_empty(),
                     worth,
-                    Reverse((played.novelties.len(), played.lines(), index)),
+                    Reverse((played.oddness(), played.lines(), index)),
                 )
             });
             let Some((index, _)) = best else { break };
@@ -121,7 +121,7 @@ impl Trials {
     pub fn disputes(&self, dialogues: &[&Dialogue<'_>]) -> Vec<Dispute> {
         let mut order: Vec<_> = (0..dialogues.len()).collect();
         order.sort_by_key(|&index| {
-            (dialogues[index].played.novelties.len(), dialogues[index].played.lines())
+            (dialogues[index].played.oddness(), dialogues[index].played.lines())
         });
         let mut seen = BTreeSet::new();
         let all = order.into_iter().filter_map(|index| self.dispute(index, dialogues[index]));

@@ -123,19 +123,16 @@ impl<'a> Hunt<'_, 'a> {
         let lab = self.lab;
         let launcher = worker.launcher()?;
         let site = lab.site_of(&lab.bench.mutants[survivor.mutant]);
-        let fewest_kinds = survivor
-            .catcher
-            .map_or(usize::MAX, |index| pool.dialogues[index].played.novelties.len());
-        let parents: Vec<_> = pool
-            .members()
-            .filter(|it| it.reaches(site) && it.novelties.len() < fewest_kinds)
-            .collect();
+        let least_odd =
+            survivor.catcher.map_or(usize::MAX, |index| pool.dialogues[index].played.oddness());
+        let parents: Vec<_> =
+            pool.members().filter(|it| it.reaches(site) && it.oddness() < least_odd).collect();
         let mut dice = lab.oracle.inventor.dice(self.seed << 32 | survivor.mutant as u64);
         for _ in 0..tries {
             let drawn: Vec<_> = (0..3).filter_map(|_| dice.pick(&parents)).collect();
             let nearest = drawn
                 .into_iter()
-                .max_by_key(|it| (is_on_boundary(it, site), Reverse(it.novelties.len())));
+                .max_by_key(|it| (is_on_boundary(it, site), Reverse(it.oddness())));
             let Some(parent) = nearest else { break };
             let comparison = dice.pick(&parent.trace.comparisons).filter(|_| dice.one_in(2));
             let nearness = dice.pick(&[Nearness::JustBelow, Nearness::Equal, Nearness::JustAbove]);
@@ -145,8 +142,7 @@ impl<'a> Hunt<'_, 'a> {
             dice.aim_at(aim);
             let draft = lab.oracle.inventor.vary(&parent.draft, &parent.draft, &mut dice);
             let played = lab.play(&draft, parent.origin, launcher)?;
-            let Some(played) =
-                played.filter(|it| it.reaches(site) && it.novelties.len() < fewest_kinds)
+            let Some(played) = played.filter(|it| it.reaches(site) && it.oddness() < least_odd)
             else {
                 continue;
             };
@@ -181,7 +177,7 @@ fn most_varied(
         let gain = |played: &Played| -> usize {
             let new = played.trace.features.difference(&done);
             let weights = new.map(|it| it.weight() * if it.is_at(site) { 8 } else { 1 });
-            (1 + weights.sum::<usize>()) * 100 / played.novelties.len().max(1).pow(2)
+            (1 + weights.sum::<usize>()) * 100 / played.oddness().max(1).pow(2)
         };
         let best =
             (0..dialogues.len()).max_by_key(|&at| (gain(&dialogues[at].1.played), Reverse(at)));

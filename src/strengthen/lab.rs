@@ -255,6 +255,11 @@ impl<'a> Lab<'a> {
 }
 
 impl Played {
+    /// How far it strays from the input of the cases. It is 0 if it has no new kind.
+    pub fn oddness(&self) -> usize {
+        self.novelties.iter().map(|(_, kind)| kind.oddness()).sum()
+    }
+
     pub fn reaches(&self, site: Option<usize>) -> bool {
         site.is_none_or(|site| self.trace.visits().any(|visit| visit.site == site))
     }

@@ -9,7 +9,7 @@ use super::lab::{Dialogue, Lab, Played};
 use super::meter::Meter;
 use super::trace::{Comparison, Feature, Nearness, Visit};
 use crate::error::Result;
-use crate::explore::{Aim, Dice, Draft, Novelties};
+use crate::explore::{Aim, Dice, Draft, Novelty};
 use crate::fingerprint::Fingerprint;
 use crate::sys::Launcher;
 
@@ -25,11 +25,12 @@ pub struct Pool<'a> {
     pub dialogues: Vec<Dialogue<'a>>,
     /// Fair drafts that led nowhere new in the reference, but might in a student's program.
     pub spares: Vec<Played>,
-    /// For each feature, the fewest new kinds of input with which it has been reached.
+    /// For each feature, the oddness of the plainest dialogue that has reached it.
     reached: BTreeMap<Feature, usize>,
     /// What the cases themselves reach.
     pub covered: BTreeSet<Feature>,
-    kinds: Novelties,
+    /// The new kinds of input that have been tried alone.
+    kinds: BTreeSet<Fingerprint>,
     tried: BTreeSet<Fingerprint>,
 }
 
@@ -119,12 +120,12 @@ impl<'a> Pool<'a> {
         dice: &mut Dice<'_>,
     ) -> Option<(&'p Played, Option<Aim>)> {
         let drawn = [dice.pick(members)?, dice.pick(members)?];
-        let parent = drawn.into_iter().min_by_key(|it| it.novelties.len())?;
+        let parent = drawn.into_iter().min_by_key(|it| it.oddness())?;
         let mut aims = Vec::new();
         for comparison in &parent.trace.comparisons {
             for nearness in [Nearness::JustBelow, Nearness::Equal, Nearness::JustAbove] {
                 let feature = Feature::Visit(Visit { site: comparison.site, nearness });
-                if self.reached.get(&feature).is_none_or(|&kinds| kinds > parent.novelties.len()) {
+                if self.reached.get(&feature).is_none_or(|&best| best > parent.oddness()) {
                     aims.push((*comparison, nearness));
                 }
             }
@@ -153,25 +154,34 @@ impl<'a> Pool<'a> {
     }
 
     fn is_news(&self, played: &Played) -> bool {
-        let kinds = played.novelties.len();
-        kinds == 1 && !played.novelties.is_subset(&self.kinds)
+        let oddness = played.oddness();
+        only_new_kind(played).is_some_and(|kind| !self.kinds.contains(&kind))
             || played.trace.features.iter().any(|feature| {
                 // An odd value is no reason for itself.
-                let counts = kinds == 0 || !matches!(feature, Feature::Pattern(_));
-                counts && self.reached.get(feature).is_none_or(|&best| kinds < best)
+                let counts = oddness == 0 || !matches!(feature, Feature::Pattern(_));
+                counts && self.reached.get(feature).is_none_or(|&best| oddness < best)
             })
     }
 
     pub fn add(&mut self, dialogue: Dialogue<'a>) -> usize {
-        let Played { trace, novelties, .. } = &dialogue.played;
-        for feature in &trace.features {
+        let played = &dialogue.played;
+        for feature in &played.trace.features {
             let best = self.reached.entry(*feature).or_insert(usize::MAX);
-            *best = novelties.len().min(*best);
+            *best = played.oddness().min(*best);
         }
-        self.kinds.extend(novelties.iter().filter(|_| novelties.len() == 1).cloned());
+        self.kinds.extend(only_new_kind(played));
         self.dialogues.push(dialogue);
         self.dialogues.len() - 1
     }
+}
+
+/// `None` unless it has just one. `Y` for `y` tests something that `N` for `n` does not, so a change of
+/// letter case counts once for each way through the reference.
+fn only_new_kind(played: &Played) -> Option<Fingerprint> {
+    let (slot, kind) = played.novelties.first().filter(|_| played.novelties.len() == 1)?;
+    let is_of_case = matches!(kind, Novelty::Capital | Novelty::SmallLetter);
+    let way: Vec<_> = played.trace.sites().filter(|_| is_of_case).collect();
+    Some(Fingerprint::of(&(slot, kind, way)))
 }
 
 enum Found<'a> {

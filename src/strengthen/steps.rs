@@ -235,7 +235,7 @@ impl<'a> Steps<'a> {
             return Ok(chosen.iter().map(unnamed).collect());
         };
         let most = (2 * hunt.lab.budget() / class.len().max(1)).clamp(20, 400);
-        others.sort_by_key(|it| it.played.novelties.len());
+        others.sort_by_key(|it| it.played.oddness());
         others.truncate(most * 2 / 3);
         let spares = &pool.spares[..pool.spares.len().min(most - others.len())];
         let spares =

@@ -22,7 +22,7 @@ pub enum Slot {
     Parameter(String, usize),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Novelty {
     Zero,
     Negative,
@@ -32,6 +32,7 @@ pub enum Novelty {
     SmallLetter,
     Punctuation,
     UnknownWord,
+    SeveralLetters,
     OtherShape,
     Empty,
     Spacing,
@@ -41,6 +42,19 @@ pub enum Novelty {
 }
 
 pub type Novelties = BTreeSet<(Slot, Novelty)>;
+
+impl Novelty {
+    /// How likely a handout is to rule it out. `atoi` makes 0 of `abc` too, but `0` is the fairer test.
+    /// One of the odder kinds still counts for less than two of the others.
+    pub fn oddness(self) -> usize {
+        use Novelty::*;
+        match self {
+            Zero | Negative | Large | Decimal | Capital | SmallLetter | Punctuation => 2,
+            UnknownWord | SeveralLetters | OtherShape | Empty | Spacing | Number | Word
+            | OutsideInputs => 3,
+        }
+    }
+}
 
 impl Display for Novelty {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -53,6 +67,7 @@ impl Display for Novelty {
             Self::SmallLetter => "a small letter",
             Self::Punctuation => "punctuation",
             Self::UnknownWord => "a word that the reference does not know",
+            Self::SeveralLetters => "a word where one letter is typed",
             Self::OtherShape => "another number or order of values",
             Self::Empty => "an empty value",
             Self::Spacing => "extra spaces",
@@ -113,6 +128,7 @@ impl Familiar {
         let has_reals = self.0.values().any(|seen| seen.kinds.contains(&Decimal));
         kinds.retain(|kind| match kind {
             Word | SmallLetter | Capital => !takes_text && !is_command,
+            SeveralLetters => false,
             UnknownWord => !takes_text,
             Number => takes_text,
             Decimal => !has_reals,
@@ -126,7 +142,10 @@ impl Familiar {
 fn plainest(mut kinds: BTreeSet<Novelty>) -> Vec<Novelty> {
     use Novelty::*;
     if kinds.contains(&Word) {
-        kinds.retain(|kind| ![Capital, SmallLetter, UnknownWord].contains(kind));
+        kinds.retain(|kind| ![Capital, SmallLetter, UnknownWord, SeveralLetters].contains(kind));
+    }
+    if kinds.contains(&UnknownWord) {
+        kinds.remove(&SeveralLetters);
     }
     if [Word, Number, Empty].iter().any(|kind| kinds.contains(kind)) {
         kinds.remove(&OtherShape);
@@ -147,6 +166,10 @@ fn kinds_in(value: &str, literals: &Literals) -> BTreeSet<Novelty> {
         (Novelty::Capital, value.contains(char::is_uppercase)),
         (Novelty::SmallLetter, value.contains(char::is_lowercase)),
         (Novelty::UnknownWord, has_letters && command_in(value, literals).is_empty()),
+        (
+            Novelty::SeveralLetters,
+            pattern!(r"\p{L}{2}").is_match(value) && command_in(value, literals).is_empty(),
+        ),
         (Novelty::Punctuation, rest.contains(|c: char| c.is_ascii_punctuation())),
         (Novelty::Empty, value.trim().is_empty()),
         (Novelty::Spacing, pattern!(r"^ | $|  ").is_match(value)),
@@ -206,6 +229,8 @@ mod tests {
         assert_eq!(new_in("3", &["3 4"]), [OtherShape]);
         assert_eq!(new_in("3 4", &["3 4 5 6"]), []);
         assert_eq!(new_in("90 ann", &["ann 90"]), [OtherShape]);
+        assert_eq!(new_in("mississippi", &["n"]), [SeveralLetters]);
+        assert_eq!(new_in("list", &["n"]), []);
         assert_eq!(new_in("list", &["add pen 2"]), []);
         assert_eq!(new_in("drop pen 2", &["add pen 2"]), [UnknownWord]);
     }

@@ -23,6 +23,9 @@ impl Patterns {
     pub fn give(&mut self, slot: Slot, value: &str, literals: &Literals) {
         let numbers: Vec<_> =
             numbers_in(value).into_iter().map(|at| value[at].to_owned()).collect();
+        // The reference may treat a list of words alike, where a student's list lacks one.
+        let known = value.split(' ').filter(|word| literals.words.contains(*word));
+        self.found.extend(known.map(|word| Fingerprint::of(&(&slot, "word", word))));
         if numbers.is_empty() && !command_in(value, literals).is_empty() {
             return;
         }

@@ -176,7 +176,8 @@ impl<'a> Dice<'a> {
         let mut letters: Vec<char> = word.chars().collect();
         let place = self.below(letters.len());
         let new = match self.below(20) {
-            0..=9 if is_keyword => self.keyword().unwrap_or_default(),
+            0..=7 if is_keyword => self.keyword().unwrap_or_default(),
+            8 | 9 if is_keyword => word.to_uppercase(),
             0..=3 => self.word(),
             4 => return self.word(),
             5 => format!("{word} {}", self.word()),
