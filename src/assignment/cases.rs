@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use toml::Spanned;
 use wildmatch::WildMatch;
 
+use super::comparison::comparison;
 use super::group::{CASES, EXTENSION};
-use super::manifest::{self, Compare, Manifest, Name};
+use super::manifest::{self, Manifest, Name};
 use super::manifest_text::ManifestText;
 use super::{
     Case, Credit, Entry, Folder, Group, Marks, Program, RefereeGoal, Script, Suite, Total,
@@ -15,7 +16,7 @@ use super::{
 use crate::dialogue::Stderr;
 use crate::dialogue::{self, Input, Transcript};
 use crate::error::{Error, Result, suggest};
-use crate::judge::{Comparison, Words};
+use crate::judge::Comparison;
 use crate::sys::{LONGEST_LINE, can_type};
 use crate::text::{decode, quote};
 
@@ -127,7 +128,7 @@ impl<'a> Loader<'a> {
             },
             requires: self.conditions(group)?,
             all_or_nothing: group.all_or_nothing,
-            comparison: self.comparison(group)?,
+            comparison: comparison(group, self.file)?,
             sanitize: group.sanitize,
             cases,
         })
@@ -233,7 +234,7 @@ impl<'a> Loader<'a> {
                 let own_folder = [Spanned::new(group.name.span(), in_group(group, "*"))];
                 let names =
                     self.select(patterns.as_deref().unwrap_or(&own_folder), &self.stored)?;
-                let comparison = self.comparison(group)?;
+                let comparison = comparison(group, self.file)?;
                 for name in names {
                     let transcript = self.transcript(name, comparison)?;
                     scripts.push((name.to_owned(), Script::Snapshot(transcript)));
@@ -260,37 +261,6 @@ impl<'a> Loader<'a> {
             }
         }
         Ok(scripts)
-    }
-
-    fn comparison(&self, group: &manifest::Group) -> Result<Option<Comparison>> {
-        Ok(Some(match (group.compare, group.words) {
-            (None, None) => return Ok(None),
-            _ if group.referee.is_some() => {
-                return self.refuse(group, "a referee's cases have no `compare`", "remove it");
-            }
-            (Some(Compare::Words), _) => Comparison::Words(self.words(group)?),
-            (_, Some(_)) => {
-                return self.refuse(group, "`words` has no effect here", "add compare = \"words\"");
-            }
-            (Some(Compare::Exact), _) => Comparison::Exact,
-            (Some(Compare::Trimmed), _) => Comparison::Trimmed,
-            (Some(Compare::Contains), _) => Comparison::Contains,
-            (Some(Compare::Pattern), _) => Comparison::Pattern,
-        }))
-    }
-
-    fn words(&self, group: &manifest::Group) -> Result<Words> {
-        let manifest::Words {
-            match_case,
-            match_spaces,
-            absolute_tolerance: absolute,
-            relative_tolerance: relative,
-        } = group.words.unwrap_or_default();
-        if absolute.iter().chain(&relative).all(|margin| (0.0..f64::MAX).contains(margin)) {
-            Ok(Words { match_case, match_spaces, absolute, relative })
-        } else {
-            self.refuse(group, "a tolerance must be a number from 0 up", "write one such as 1e-6")
-        }
     }
 
     fn refuse<T>(&self, group: &manifest::Group, message: &str, help: &str) -> Result<T> {
@@ -412,6 +382,10 @@ impl<'a> Loader<'a> {
         if expects_stderr && self.manifest.stderr != Some(Stderr::Compared) {
             return Err(Error::input(format!("{shown}: it expects stderr, which is not compared"))
                 .help("remove its ! lines, or put stderr = \"compared\" in the manifest"));
+        }
+        if !transcript.steps.is_empty() && comparison != Some(Comparison::Check50) {
+            return Err(Error::input(format!("{shown}: its ? lines are check50's steps"))
+                .help("give its group compare = \"check50\""));
         }
         if let Some(why) = comparison.and_then(|comparison| comparison.objection(&transcript)) {
             return Err(Error::input(format!(

@@ -104,6 +104,7 @@ pub struct Limits {
     pub idle_seconds: Option<Spanned<f64>>,
     pub output_bytes: Option<Spanned<f64>>,
     pub memory_megabytes: Option<Spanned<f64>>,
+    pub stack_megabytes: Option<Spanned<f64>>,
     pub disk_megabytes: Option<Spanned<f64>>,
     pub processes: Option<Spanned<f64>>,
 }
@@ -213,6 +214,7 @@ pub struct Group {
     pub sanitize: bool,
     pub compare: Option<Compare>,
     pub words: Option<Words>,
+    pub autotest: Option<Autotest>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -223,6 +225,18 @@ pub enum Compare {
     Contains,
     Pattern,
     Words,
+    Autotest,
+    Check50,
+}
+
+#[derive(Clone, Default, Deserialize)]
+#[serde(deny_unknown_fields, default)]
+pub struct Autotest {
+    pub ignore_case: bool,
+    pub ignore_blank_lines: bool,
+    pub ignore_trailing_whitespace: Option<bool>,
+    pub ignore_characters: String,
+    pub allow_unexpected_stderr: bool,
 }
 
 #[derive(Clone, Copy, Default, Deserialize)]

@@ -3,6 +3,7 @@
 //! docs/manifest.md describes every key.
 
 mod cases;
+mod comparison;
 mod course_file;
 mod credit;
 mod folder;

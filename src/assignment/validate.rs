@@ -125,6 +125,10 @@ fn limits(limits: &manifest::Limits, file: &ManifestText) -> Result<Limits> {
         idle: Duration::from_secs_f64(read(&limits.idle_seconds, 3.0, 0.1..=3600.0)?),
         output: read(&limits.output_bytes, 50_000.0, 100.0..=1e9)? as usize,
         memory: read(&limits.memory_megabytes, 256.0, 16.0..=1e6)? as u64 * MEGABYTE,
+        stack: limits
+            .stack_megabytes
+            .is_some()
+            .then_some(read(&limits.stack_megabytes, 8.0, 1.0..=1e6)? as u64 * MEGABYTE),
         disk: read(&limits.disk_megabytes, 64.0, 1.0..=1e6)? as u64 * MEGABYTE,
         processes: read(&limits.processes, 64.0, 1.0..=4096.0)? as usize,
     })

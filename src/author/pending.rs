@@ -137,6 +137,7 @@ pub fn updated(old: &Transcript, run: &Recording, with_stderr: bool) -> Option<T
         start: old.start.clone(),
         exchanges,
         files,
+        steps: Vec::new(),
         comments: comments.collect(),
         ending,
     })

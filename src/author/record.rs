@@ -80,7 +80,8 @@ impl<'a> Recorder<'a> {
         let assignment = examiner.assignment;
         let place = assignment.cases().find(|(_, case)| case.name == name);
         let (program, seed) = place.map_or((0, 1), |(group, case)| (group.program, case.seed));
-        if place.is_some_and(|(group, _)| group.comparison == Some(Comparison::Pattern)) {
+        let comparison = place.and_then(|(group, _)| group.comparison);
+        if matches!(comparison, Some(Comparison::Pattern | Comparison::Check50)) {
             return Err(Error::input(format!(
                 "the group of `{name}` compares by pattern, which cannot be recorded"
             ))
@@ -97,7 +98,7 @@ impl<'a> Recorder<'a> {
             }
         };
         let takes_calls = assignment.programs[program].takes_calls();
-        let is_tolerant = place.is_none_or(|(group, _)| group.comparison.is_none());
+        let is_tolerant = comparison.is_none();
         let mut typist = Typist::new(keyboard, take.start.clone(), !take.stops);
         let launch = examiner.launch(executable, &typist, seed);
         let stderr = launch.config.stderr;

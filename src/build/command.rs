@@ -12,7 +12,7 @@ use crate::error::{Cannot, Error, Result};
 use crate::files::file_name;
 use crate::language::{self, Language, ParseCache, Runtime};
 use crate::submission::{parse_file, shebang};
-use crate::sys::{Launcher, Tool, find_program, is_open_to_nobody, set_mode, spawn_lock};
+use crate::sys::{Launcher, Limits, Tool, find_program, is_open_to_nobody, set_mode, spawn_lock};
 
 /// A command that is the submission itself, so that only its words can show its language.
 /// `own_folder` is the submission's, if one was named.
@@ -27,7 +27,7 @@ pub fn handed_in(
     let line = format!("{} {}", line.display(), shebang(words[0].as_ref()));
     executable.language = language::of_command(&line);
     executable.summary.prompts_on_stderr = executable.summary.command_prompts_on_stderr;
-    set_up_runtime(&mut executable, assignment.limits.memory, launcher)?;
+    set_up_runtime(&mut executable, &assignment.limits, launcher)?;
     if assignment.pin_rand && pin::can_preload(words[0].as_ref()) {
         pin::preload(&mut executable, &assignment.build, launcher)?;
     } else if assignment.pin_rand && pin::import(&mut executable, launcher)? {
@@ -107,8 +107,11 @@ fn check_interpreter(script: &Path, shebang: &str) -> Result<()> {
 }
 
 /// Gives an interpreter its variables, and a virtual machine its options and its time to start.
-/// `memory` is the limit in bytes.
-pub fn set_up_runtime(executable: &mut Executable, memory: u64, launcher: &Launcher) -> Result<()> {
+pub fn set_up_runtime(
+    executable: &mut Executable,
+    limits: &Limits,
+    launcher: &Launcher,
+) -> Result<()> {
     // Any script may start another language's interpreter. Variables would move a C program's stack.
     if executable.language.map_or(executable.summary.command_prompts_on_stderr, Language::is_script)
     {
@@ -120,7 +123,7 @@ pub fn set_up_runtime(executable: &mut Executable, memory: u64, launcher: &Launc
     let program = file_name(executable.command[0].as_ref());
     let mut languages = language::of_word(&program).into_iter().chain(executable.language);
     let Some(runtime) = languages.find_map(Language::runtime) else { return Ok(()) };
-    let options = (runtime.options)(memory);
+    let options = (runtime.options)(limits);
     executable.start_up = runtime.start_up;
     if program == runtime.program {
         let all = runtime.settings.iter().copied().chain(options.iter().map(String::as_str));

@@ -25,6 +25,7 @@ pub const LIMITS: Limits = Limits {
     idle: Duration::from_secs(10),
     output: 2_000_000,
     memory: 1024 * MEGABYTE,
+    stack: None,
     disk: 256 * MEGABYTE,
     processes: 512,
 };

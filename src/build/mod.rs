@@ -21,6 +21,7 @@ mod tools;
 mod trouble;
 mod unset;
 
+pub use compiler::run_tool;
 pub use debugging::{Copied, add_debug_information, build_for_debugging};
 pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt};
 pub use packages::{Need, check_needs, needs, pip_requirements, system_packages};

@@ -10,6 +10,7 @@ use regex::bytes::Regex;
 use super::compiler::STUDENTS_MAIN;
 use super::executable::{Built, DriverKind, Executable, NotBuilt};
 use super::setting::Setting;
+use super::trouble::installed_libraries;
 use super::{callers, command, compiler, library, pin, renames, start};
 use crate::assignment::{Assignment, Build, Entry, Program};
 use crate::error::Result;
@@ -102,7 +103,7 @@ impl<'a> Plan<'a> {
             pin_rand,
             granted,
             packages,
-            limits.memory,
+            (limits.memory, limits.stack),
         ))
     }
 
@@ -143,7 +144,10 @@ impl<'a> Plan<'a> {
         if let Err(NotBuilt::Rejected(_)) = built
             && let Some(extension) = sources.c_extension()
         {
-            compiler::check_compiler(&self.assignment.build, extension, launcher)?;
+            let mut build = self.assignment.build.clone();
+            let command = self.program().recipe.as_ref().and_then(|it| it.build.as_deref());
+            build.link_flags.extend(installed_libraries(command.unwrap_or_default()));
+            compiler::check_compiler(&build, extension, launcher)?;
         }
         Ok(built)
     }

@@ -63,7 +63,7 @@ pub fn follow(
         Some(language) => language.prompts_on_stderr(),
         None => summary.command_prompts_on_stderr && !recipe.needs_shell,
     };
-    command::set_up_runtime(&mut executable, assignment.limits.memory, launcher)?;
+    command::set_up_runtime(&mut executable, &assignment.limits, launcher)?;
     if assignment.pin_rand
         && folder.files().iter().any(|name| pin::can_preload(&folder.path().join(name)))
     {

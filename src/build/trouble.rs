@@ -29,6 +29,17 @@ pub fn check_machine(messages: &str, files: &[SourceFile]) -> Result<()> {
     Ok(())
 }
 
+/// The libraries that a build command takes from the machine, such as `-lcs50`. One that is missing
+/// is no fault of the student's. With `-L`, the command may make its own.
+pub fn installed_libraries(command: &str) -> Vec<String> {
+    let links_plainly = pattern!(r"^(?:cc|gcc|clang|[cg]\+\+|clang\+\+) [^;&|\n]*$");
+    if !links_plainly.is_match(command) || command.contains(" -L") {
+        return Vec::new();
+    }
+    let words = command.split_whitespace();
+    words.filter(|word| pattern!(r"^-l\w+$").is_match(word)).map(str::to_owned).collect()
+}
+
 impl NotBuilt {
     /// Whether it asked for a header, a library, a package or a command that may yet be installed.
     pub fn may_lack_a_package(&self) -> bool {

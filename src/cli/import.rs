@@ -10,16 +10,19 @@ use crate::error::{Error, Result};
 use crate::import::import;
 use crate::report::import::report;
 
-/// Convert .in and .out files, a Kattis problem, check50's checks or GitHub Classroom's tests
+/// Convert .in and .out files, or a suite of Kattis, check50, GitHub Classroom or UNSW autotest
 #[derive(Args)]
 #[command(after_help = AFTER_HELP)]
 pub struct Import {
-    /// A folder of NAME.in with NAME.out or NAME.ans, a .cs50.yaml, an autograding.json, or a
-    /// folder that holds one of those
+    /// A folder of NAME.in with NAME.out or NAME.ans, a .cs50.yaml, a classroom.yml, an
+    /// autograding.json, a tests.txt, or a folder that holds one of those
     suite: PathBuf,
     /// The folder for the new assignment. Nothing in it is overwritten
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
+    /// Let check50's Python checks do all that you can while they are recorded
+    #[arg(long)]
+    no_sandbox: bool,
 }
 
 const AFTER_HELP: &str = "\
@@ -33,7 +36,7 @@ Exit status:
 
 impl Import {
     pub(super) fn run(&self) -> Result<Finish> {
-        let imported = import(&self.suite, &self.out)?;
+        let imported = import(&self.suite, &self.out, !self.no_sandbox)?;
         print_report(&report(&imported))?;
         if imported.cases == 0 {
             let suite = self.suite.display();

@@ -32,12 +32,13 @@ pub fn take_bug(run: &mut Recording, listing: &Listing) -> Option<Bug> {
 fn read(text: &str, listing: &Listing) -> Bug {
     let first_stack = text.split("\n\n").find(|part| part.contains("    #")).unwrap_or_default();
     let frames = own_frames(first_stack, listing);
-    let is_endless = text.contains("stack-overflow") && frames.len() > 20;
+    let is_stack_full = text.contains("stack-overflow");
+    let is_endless = is_stack_full && frames.len() > 20;
     // The innermost call of an endless recursion is wherever the stack happened to run out.
     let frame = frames.into_iter().nth(if is_endless { 10 } else { 0 });
     let report = Report { text, listing, line: frame.as_ref().map_or("", |frame| &frame.line) };
     let problem = if is_endless {
-        "it keeps calling itself until the stack is full: check its stopping case".to_owned()
+        "it keeps calling itself until the stack is full: check its stopping case, or use a loop if it must go so deep".to_owned()
     } else {
         report.problem(first_stack)
     };
@@ -45,6 +46,7 @@ fn read(text: &str, listing: &Listing) -> Bug {
         place: frame.map(|frame| (frame.spot, frame.function)),
         problem,
         is_leak: text.contains("LeakSanitizer"),
+        is_stack_full,
     }
 }
 

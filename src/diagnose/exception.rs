@@ -16,5 +16,6 @@ pub fn bug_in_trace(output: &str, listing: &Listing) -> Option<Bug> {
         problem: meaning.unwrap_or_else(|| "the exception comes from here".to_owned()),
         place: Some((spot, frame.function.unwrap_or_default().to_owned())),
         is_leak: false,
+        is_stack_full: false,
     })
 }

@@ -43,15 +43,27 @@ pub fn explain(played: &Played, reader: Reader) -> String {
             format!(
                 "{} {link} {}.",
                 describe(difference, played, reader),
-                what_happened(*ending, run)
+                how_it_ended(*ending, played)
             )
         }
-        Fault::Ending(ending, _) if judgement.share > Share::NONE && run.test.is_none() => format!(
-            "{} All of its output was right, so the case keeps {}%.",
-            explain_ending(*ending, run, reader),
-            judgement.share.percent()
-        ),
-        Fault::Ending(ending, _) => explain_ending(*ending, run, reader),
+        Fault::Ending(ending, _) => {
+            let sentence = at_the_end(&how_it_ended(*ending, played), run, reader);
+            if judgement.share == Share::NONE || run.test.is_some() {
+                return sentence;
+            }
+            let percent = judgement.share.percent();
+            format!("{sentence} All of its output was right, so the case keeps {percent}%.")
+        }
+    }
+}
+
+/// Completes "your program ...". A full stack gives the same signal as a bad index.
+fn how_it_ended(ending: BadEnding, played: &Played) -> String {
+    match (ending, &played.bug) {
+        (BadEnding::Abnormal(Outcome::Crashed { signal }), Some(bug)) if bug.is_stack_full => {
+            format!("crashed {}: it ran out of stack", crash::name_of_crash(signal))
+        }
+        _ => what_happened(ending, &played.run),
     }
 }
 
@@ -82,8 +94,11 @@ fn explain_slips(slips: &[Slip]) -> String {
 
 /// For a run that is wrong only in how it ended.
 pub fn explain_ending(ending: BadEnding, run: &Recording, reader: Reader) -> String {
-    let moment = moment(run, run.exchanges.len() - 1);
-    format!("{moment}, {} {}.", reader.program(), what_happened(ending, run))
+    at_the_end(&what_happened(ending, run), run, reader)
+}
+
+fn at_the_end(what_happened: &str, run: &Recording, reader: Reader) -> String {
+    format!("{}, {} {what_happened}.", moment(run, run.exchanges.len() - 1), reader.program())
 }
 
 fn describe(difference: &Difference, played: &Played, reader: Reader) -> String {
@@ -126,6 +141,9 @@ fn what_it_printed(difference: &Difference, run: &Recording) -> String {
     }
     if difference.nature == Nature::BoardTwice {
         return format!("{past} the same board or table twice");
+    }
+    if difference.nature == Nature::NoPrompt {
+        return "printed no prompt for its next input".to_owned();
     }
     if let Nature::Absent { is_pattern } = difference.nature {
         let what = if is_pattern { "anything that matches " } else { "" };
@@ -210,6 +228,9 @@ pub fn what_happened(ending: BadEnding, run: &Recording) -> String {
             return "ended before the test did: look for exit()".to_owned();
         }
         BadEnding::Early => return "ended, although there was more to type".to_owned(),
+        BadEnding::NotRefused => {
+            return "ended, where it should have refused that and asked again".to_owned();
+        }
         BadEnding::Status { expected, actual } => {
             return format!("ended with exit status {actual} where {expected} was expected");
         }

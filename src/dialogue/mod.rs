@@ -10,6 +10,7 @@ mod placeholder;
 mod recording;
 mod refusal;
 mod reply;
+mod step;
 mod template;
 mod test_run;
 #[cfg(test)]
@@ -25,6 +26,7 @@ pub use placeholder::{Placeholder, Shape};
 pub use recording::{Exception, Recording};
 pub use refusal::Refusal;
 pub use reply::{BEFORE_REPLY, Reply, called_in, tokens as reply_tokens};
+pub use step::Step;
 pub use template::{Line, Piece, Template};
 pub use test_run::{TestResult, TestRun};
 pub use transcribe::{LONGEST_WITH_TOLERANCES, exact_long_floats, transcribe};

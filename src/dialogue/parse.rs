@@ -5,7 +5,7 @@ use std::sync::Arc;
 use yaml_rust2::parser::{Event, Parser};
 
 use super::escape::unescape;
-use super::{Ending, Exchange, Input, Line, Start, Template, Transcript};
+use super::{Ending, Exchange, Input, Line, Start, Step, Template, Transcript};
 use crate::error::{Error, Result};
 use crate::files::stays_inside;
 use crate::text::{line_number, quote};
@@ -72,6 +72,7 @@ pub struct Body {
     start: Start,
     exchanges: Vec<Exchange<Template>>,
     files: Vec<(String, Template)>,
+    steps: Vec<(usize, Step)>,
     ending: Option<Ending>,
     comments: Vec<(usize, String)>,
     /// Comments that belong to whatever comes next.
@@ -84,6 +85,7 @@ impl Default for Body {
             start: Start::default(),
             exchanges: vec![Exchange::default()],
             files: Vec::new(),
+            steps: Vec::new(),
             ending: None,
             comments: Vec::new(),
             unplaced_comments: Vec::new(),
@@ -115,6 +117,7 @@ impl Body {
             (">", _) => self.type_in(Input::Line(literal(text)?)),
             (">:", _) if !text.is_empty() => self.type_in(Input::Unfinished(literal(text)?)),
             ("^D", "") => self.type_in(Input::End),
+            ("?", _) => Step::parse(text).map(|it| self.steps.push((self.exchanges.len() - 1, it))),
             ("@", _) => self.start_file(text),
             ("=", _) => read_ending(text).map(|ending| self.ending = Some(ending)),
             _ => Err(Error::input(format!("cannot read the line {}", quote(line))).help(
@@ -204,8 +207,16 @@ impl Body {
         let ending = self.ending.ok_or_else(|| {
             Error::input("the ending is missing").help("add a last line: `= exit` or `= stop`")
         })?;
-        let Self { start, exchanges, files, comments, .. } = self;
-        Ok(Transcript { description, start: start.into(), exchanges, files, ending, comments })
+        let Self { start, exchanges, files, steps, comments, .. } = self;
+        Ok(Transcript {
+            description,
+            start: start.into(),
+            exchanges,
+            files,
+            steps,
+            ending,
+            comments,
+        })
     }
 }
 

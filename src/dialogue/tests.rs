@@ -63,6 +63,7 @@ prop_compose! {
             comments: comment.map(|comment| (exchanges.len(), comment)).into_iter().collect(),
             exchanges,
             files: file.map(|content| ("out/a b.txt".to_owned(), content)).into_iter().collect(),
+            steps: Vec::new(),
             ending: status.map_or(Ending::Stop, Ending::Exit),
         }
     }

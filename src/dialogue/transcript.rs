@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Exchange, Input, Start, Template};
+use super::{Exchange, Input, Start, Step, Template};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Ending {
@@ -21,6 +21,8 @@ pub struct Transcript {
     pub exchanges: Vec<Exchange<Template>>,
     /// Files that the program must have written, by their paths in its working folder.
     pub files: Vec<(String, Template)>,
+    /// Only a case of check50's has these, each with the index of the exchange that it is in.
+    pub steps: Vec<(usize, Step)>,
     pub ending: Ending,
     /// Each comment, with the index of the exchange that it stands before.
     pub comments: Vec<(usize, String)>,
@@ -41,8 +43,8 @@ impl Transcript {
 
     /// A case with these exchanges, and nothing else.
     pub fn new(exchanges: Vec<Exchange<Template>>, ending: Ending) -> Self {
-        let (description, start, files, comments) = Default::default();
-        Self { description, start, exchanges, files, ending, comments }
+        let (description, start, files, steps, comments) = Default::default();
+        Self { description, start, exchanges, files, steps, ending, comments }
     }
 
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {

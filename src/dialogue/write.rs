@@ -19,6 +19,8 @@ impl Display for Transcript {
             }
             write_output(f, "", &exchange.stdout)?;
             write_output(f, "!", &exchange.stderr)?;
+            let mut steps = self.steps.iter().filter(|(within, _)| *within == index);
+            steps.try_for_each(|(_, step)| writeln!(f, "? {step}"))?;
         }
         write_comments(f, self, self.exchanges.len())?;
         for (name, content) in &self.files {

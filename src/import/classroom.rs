@@ -21,15 +21,22 @@ use crate::text::quote;
 pub fn read(file: &Path) -> Result<Suite> {
     let document: Value = serde_json::from_str(&read_text(file)?)
         .map_err(|why| Error::input(format!("{} is not valid JSON: {why}", file.display())))?;
-    let tests = document["tests"].as_array().filter(|tests| tests.len() <= MOST_CASES);
-    let tests = tests.ok_or_else(|| {
-        Error::input(format!("{} has no list of up to {MOST_CASES} `tests`", file.display()))
+    let tests = document["tests"].as_array().ok_or_else(|| {
+        Error::input(format!("{} has no list of `tests`", file.display()))
             .help("name GitHub Classroom's .github/classroom/autograding.json")
     })?;
+    convert(file, tests)
+}
+
+/// `tests` are those that `file` holds.
+pub fn convert(file: &Path, tests: &[Value]) -> Result<Suite> {
+    if tests.len() > MOST_CASES {
+        return Err(Error::input(format!("{} has over {MOST_CASES} tests", file.display()))
+            .help("import it in parts"));
+    }
     let mut suite = Suite { format: "GitHub Classroom tests", ..Suite::default() };
     let has_points = tests.iter().any(|test| number(test, "points").is_ok_and(|n| n > Some(0.0)));
     let mut history = History::default();
-    let mut minutes = 0.0_f64;
     let mut commands = Vec::new();
     for (index, stored) in tests.iter().enumerate() {
         let name =
@@ -38,7 +45,7 @@ pub fn read(file: &Path) -> Result<Suite> {
         match test.and_then(|test| Ok((history.convert(&name, &test)?, test))) {
             Ok((group, test)) => {
                 suite.groups.push(group);
-                minutes = minutes.max(test.minutes);
+                suite.allow_seconds((60.0 * test.minutes).round());
                 commands.extend([test.setup, test.run.command]);
             }
             Err(why) => {
@@ -47,13 +54,8 @@ pub fn read(file: &Path) -> Result<Suite> {
             }
         }
     }
-    let seconds = (60.0 * minutes).clamp(1.0, 3600.0).round();
-    suite.limits =
-        [("cpu_seconds", seconds), ("idle_seconds", seconds), ("output_bytes", 1e6)].into();
-    suite.notes.push(format!(
-        "The longest timeout, {seconds} s, is every test's limit. Lower it under [limits], or a \
-         program that hangs will be slow to mark."
-    ));
+    suite.raise_limit("output_bytes", 1e6);
+    suite.note_longest_timeout();
     starter::provide(file, &commands, &mut suite);
     programs::merge(&mut suite);
     Ok(suite)
@@ -176,7 +178,7 @@ impl History {
             self.writers.push((file.to_owned(), run.clone()));
         }
         let start = Start { piped: Some(Arc::new(run.input.into())), ..start };
-        (program, suite::transcript(start, &[], output.as_bytes(), Ending::Exit(Some(0))))
+        (program, suite::transcript(start, output.as_bytes(), Ending::Exit(Some(0))))
     }
 
     /// The earlier runs whose files `command` names, but for the `target` that it writes itself.

@@ -42,6 +42,11 @@ pub fn only_compiles(command: &str) -> bool {
     !command.contains(['|', '<']) && command.trim().split("&&").flat_map(steps).all(compiles)
 }
 
+/// Whether it is `ls` alone, which leaves nothing behind for a later run.
+pub fn only_looks(command: &str) -> bool {
+    command.starts_with("ls ") && is_plain(command)
+}
+
 fn compiles(step: &str) -> bool {
     let mut words = step.split_whitespace();
     let tool = words.next().map(tool_name);

@@ -16,7 +16,7 @@ const DEEPEST: usize = 32;
 /// How large a YAML file may grow as its aliases are written out.
 const LARGEST_EXPANDED: usize = 50_000_000;
 
-/// The text of a YAML or JSON file.
+/// The text of a file that describes a suite.
 pub fn read_text(path: &Path) -> Result<String> {
     let bytes = read_limited(path, LARGEST).map_err(|why| Error::unreadable(path, why))?;
     String::from_utf8(from_windows(&bytes).unwrap_or(bytes)).map_err(|error| {
@@ -63,8 +63,18 @@ impl Yaml {
 
     /// The last value with this key.
     pub fn get(&self, key: &str) -> &Self {
-        let Self::Table(entries) = self else { return &Self::Nothing };
-        entries.iter().rfind(|(other, _)| other == key).map_or(&Self::Nothing, |(_, value)| value)
+        let entry = self.entries().iter().rfind(|(other, _)| other == key);
+        entry.map_or(&Self::Nothing, |(_, value)| value)
+    }
+
+    /// Only a table has any.
+    pub fn entries(&self) -> &[(String, Self)] {
+        if let Self::Table(entries) = self { entries } else { &[] }
+    }
+
+    /// Only a list has any.
+    pub fn items(&self) -> &[Self] {
+        if let Self::List(items) = self { items } else { &[] }
     }
 
     pub fn is_given(&self) -> bool {

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::document::Yaml;
+use super::document::{Yaml, read_text};
 use super::suite::{Converted, Suite};
 use crate::error::Result;
 use crate::judge::Words;
+use crate::sys::MEGABYTE;
 use crate::text::quote;
 
 const PROBLEM: &str = "problem.yaml";
@@ -52,6 +53,10 @@ impl Settings {
         input.ancestors().find_map(|folder| Some((folder, self.0.get(&folder.join(PROBLEM))?)))
     }
 
+    pub fn has_problem(&self) -> bool {
+        self.0.keys().any(|file| file.ends_with(PROBLEM))
+    }
+
     /// Refuses a case that the package does not judge by comparing with its answer.
     pub fn check_supported(&self, input: &Path) -> Converted<()> {
         let Some((package, problem)) = self.problem(input) else { return Ok(()) };
@@ -92,14 +97,27 @@ impl Settings {
         Ok(words)
     }
 
-    /// Carries over what `problem.yaml` says of the problem as a whole.
-    pub fn apply(&self, suite: &mut Suite) {
-        for (file, problem) in self.0.iter().filter(|(file, _)| file.ends_with(PROBLEM)) {
-            if let Some(seconds) = limit(problem, "time_limit") {
-                suite.limits.insert("cpu_seconds", seconds.clamp(0.1, 3600.0));
-            }
-            let megabytes = limit(problem, "memory").unwrap_or(2048.0);
-            suite.limits.insert("memory_megabytes", megabytes.clamp(16.0, 1e6));
+    /// Carries over what the package says of the problem as a whole, and Kattis's own settings: it
+    /// optimises, and lets the stack take all of a program's memory.
+    pub fn apply(&self, package: &Path, suite: &mut Suite) {
+        let problems: Vec<_> = self.0.iter().filter(|(file, _)| file.ends_with(PROBLEM)).collect();
+        let (folder, problem) = problems
+            .last()
+            .map_or((package, &Yaml::Nothing), |(file, it)| (file.parent().unwrap_or(package), it));
+        match limit(problem, "time_limit").or_else(|| legacy_time_limit(folder, suite)) {
+            Some(seconds) => suite.raise_limit("cpu_seconds", seconds.clamp(0.1, 3600.0)),
+            None => suite.notes.push(
+                "The package gives no time limit, so it is 2 s. Set `cpu_seconds` under [limits]."
+                    .to_owned(),
+            ),
+        }
+        let megabytes = limit(problem, "memory").unwrap_or(2048.0).clamp(16.0, 1e6);
+        suite.raise_limit("memory_megabytes", megabytes);
+        suite.raise_limit("stack_megabytes", megabytes);
+        let output = limit(problem, "output").unwrap_or(8.0) * MEGABYTE as f64;
+        suite.raise_limit("output_bytes", output.clamp(100.0, 1e9).round());
+        suite.compiler_flags = vec!["-O2", "-std=gnu17"];
+        for (file, problem) in problems {
             if problem.get("type").words().contains(&"scoring") {
                 suite.leave_out("the problem's scoring", "each case is worth one mark instead");
             }
@@ -108,6 +126,18 @@ impl Settings {
             }
         }
     }
+}
+
+/// An older package keeps it in a file of its own.
+fn legacy_time_limit(package: &Path, suite: &mut Suite) -> Option<f64> {
+    const FILE: &str = ".timelimit";
+    let file = Some(package.join(FILE)).filter(|file| file.exists())?;
+    let seconds = read_text(&file).ok().and_then(|text| text.trim().parse::<f64>().ok());
+    let seconds = seconds.filter(|&seconds| seconds.is_finite() && seconds > 0.0);
+    if seconds.is_none() {
+        suite.leave_out(FILE, "it should hold a number of seconds, such as 6 or 1.5");
+    }
+    seconds
 }
 
 /// `written` is the word that follows `flag`.

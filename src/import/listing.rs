@@ -7,6 +7,8 @@ use walkdir::WalkDir;
 
 use crate::error::{Error, Result};
 
+pub const LARGEST_FILE: usize = 64_000_000;
+pub const LARGEST_SUITE: usize = 1_000_000_000;
 const MOST_ENTRIES: usize = 100_000;
 const DEEPEST: usize = 32;
 

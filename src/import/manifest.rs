@@ -6,7 +6,7 @@ use super::names::Names;
 use super::programs;
 use super::suite::{Group, LeftOut, Program, Suite};
 use crate::error::{Error, Result};
-use crate::judge::{Comparison, Words};
+use crate::judge::{Autotest, Comparison, Words};
 use crate::text::visible;
 
 /// The assignment's folder for [`Suite::provided`].
@@ -15,9 +15,7 @@ pub const PROVIDED: &str = "provided";
 /// A larger manifest would not load.
 const LARGEST: usize = 1_000_000;
 
-const C_PROGRAM: &str = r#"
-[build]
-link_flags = ["-lm"]
+const C_PROGRAM: &str = r#"link_flags = ["-lm"]
 
 [[programs]]
 name = "main"
@@ -41,15 +39,17 @@ pub fn text(suite: &Suite, name: &str) -> Result<String> {
         }
     }
     lines.extend(["\nformat = 1".to_owned(), setting("name", Names::default().claim(name))]);
-    if suite.merges_stderr {
-        lines.push(setting("stderr", "merged"));
-    }
+    lines.extend(suite.stderr.map(|stderr| setting("stderr", stderr)));
     if !suite.limits.is_empty() {
         lines.push("\n[limits]".to_owned());
         lines.extend(suite.limits.iter().map(|(key, limit)| format!("{key} = {limit}")));
     }
     let programs = programs::distinct(&suite.groups);
     if programs.is_empty() {
+        lines.push("\n[build]".to_owned());
+        if !suite.compiler_flags.is_empty() {
+            lines.push(setting("flags", suite.compiler_flags.clone()));
+        }
         lines.push(C_PROGRAM.to_owned());
     }
     for (index, program) in programs.iter().enumerate() {
@@ -118,10 +118,30 @@ fn comparison(comparison: Comparison) -> Vec<String> {
         Comparison::Contains => "contains",
         Comparison::Pattern => "pattern",
         Comparison::Words(_) => "words",
+        Comparison::Autotest(_) => "autotest",
+        Comparison::Check50 => "check50",
     };
     let mut lines = vec![setting("compare", name)];
-    if let Comparison::Words(words) = comparison {
-        lines.extend(word_settings(words));
+    match comparison {
+        Comparison::Words(words) => lines.extend(word_settings(words)),
+        Comparison::Autotest(autotest) => lines.extend(autotest_settings(autotest)),
+        _ => {}
+    }
+    lines
+}
+
+/// Those that differ from their defaults.
+fn autotest_settings(autotest: Autotest) -> Vec<String> {
+    let flags = [
+        ("autotest.ignore_case", autotest.ignore_case, false),
+        ("autotest.ignore_blank_lines", autotest.ignore_blank_lines, false),
+        ("autotest.ignore_trailing_whitespace", autotest.ignore_trailing_whitespace, true),
+        ("autotest.allow_unexpected_stderr", autotest.allow_unexpected_stderr, false),
+    ];
+    let changed = flags.into_iter().filter(|(_, value, default)| value != default);
+    let mut lines: Vec<_> = changed.map(|(key, value, _)| setting(key, value)).collect();
+    if autotest.ignore_characters != 0 {
+        lines.push(setting("autotest.ignore_characters", autotest.ignored_characters()));
     }
     lines
 }

@@ -3,6 +3,7 @@
 //! Each format is read into a [`Suite`], and that is written as a manifest and transcripts.
 //! docs/import.md says what becomes of each format.
 
+mod autotest;
 mod check50;
 mod classroom;
 mod command;
@@ -13,9 +14,12 @@ mod manifest;
 mod names;
 mod pairs;
 mod programs;
+mod python_string;
+mod recognise;
 mod run;
 mod starter;
 mod suite;
+mod workflow;
 
 use std::path::{Path, PathBuf};
 
@@ -25,15 +29,6 @@ use suite::Suite;
 use crate::assignment::{Assignment, Folder, LARGEST_TRANSCRIPT, MANIFEST, Marks, transcript_file};
 use crate::error::{Error, Result};
 use crate::files::write_all_new;
-
-/// Where a folder keeps a suite that is one file.
-const SUITE_FILES: [&str; 5] = [
-    ".cs50.yaml",
-    ".cs50.yml",
-    ".github/classroom/autograding.json",
-    "classroom/autograding.json",
-    "autograding.json",
-];
 
 /// What came of an import.
 pub struct Imported {
@@ -49,8 +44,8 @@ pub struct Imported {
 }
 
 /// Converts the suite at `path`, and writes the assignment into `folder`.
-pub fn import(path: &Path, folder: &Path) -> Result<Imported> {
-    let mut suite = read(path)?;
+pub fn import(path: &Path, folder: &Path, wants_sandbox: bool) -> Result<Imported> {
+    let mut suite = recognise::read(path, wants_sandbox)?;
     suite.make_names_safe();
     let cases = suite.groups.iter().map(|group| group.cases.len()).sum();
     if cases > 0 {
@@ -64,37 +59,6 @@ pub fn import(path: &Path, folder: &Path) -> Result<Imported> {
         notes: suite.notes,
         left_out: suite.left_out,
     })
-}
-
-fn read(path: &Path) -> Result<Suite> {
-    let metadata = path.metadata().map_err(|why| Error::unreadable(path, why))?;
-    if !metadata.is_dir() {
-        return read_file(path);
-    }
-    let mut files = SUITE_FILES.iter().map(|name| path.join(name)).filter(|file| file.is_file());
-    let Some(file) = files.next() else {
-        return pairs::read(path)?.ok_or_else(|| unrecognised(path));
-    };
-    let mut suite = read_file(&file)?;
-    for other in files {
-        suite.leave_out(other.display(), "it is a second suite: import it by its own path");
-    }
-    Ok(suite)
-}
-
-fn read_file(file: &Path) -> Result<Suite> {
-    match file.extension().map(|it| it.to_string_lossy().to_lowercase()).as_deref() {
-        Some("yaml" | "yml") => check50::read(file),
-        Some("json") => classroom::read(file),
-        _ => Err(unrecognised(file)),
-    }
-}
-
-fn unrecognised(path: &Path) -> Error {
-    Error::input(format!("found no suite in {}", path.display())).help(
-        "name a folder of NAME.in files with NAME.out or NAME.ans, check50's .cs50.yaml, \
-         or GitHub Classroom's .github/classroom/autograding.json",
-    )
 }
 
 fn write(suite: &Suite, folder: &Path) -> Result<()> {

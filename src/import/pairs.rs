@@ -7,16 +7,13 @@ use std::sync::Arc;
 
 use super::document::from_windows;
 use super::kattis::{self, Settings};
-use super::listing::{has_extension, list, pairing_key, too_large};
+use super::listing::{LARGEST_FILE, LARGEST_SUITE, has_extension, list, pairing_key, too_large};
 use super::suite::{self, Case, Converted, Group, MOST_CASES, Suite, whole_marks};
 use crate::dialogue::{Ending, Start, Transcript};
 use crate::error::{Error, Result};
 use crate::files::{file_name, read_limited, really_lies_in};
 use crate::judge::Comparison;
 use crate::text::count;
-
-const LARGEST_FILE: usize = 64_000_000;
-const LARGEST_SUITE: usize = 1_000_000_000;
 
 /// Files with these extensions are parts of a test, in some course's own way.
 const OTHER_PARTS: [&str; 7] = ["args", "cmd", "run", "err", "rc", "ret", "interaction"];
@@ -99,7 +96,7 @@ impl<'a> Reader<'a> {
         if comparison == Comparison::Exact && output.last().is_some_and(|&last| last != b'\n') {
             self.unfinished += 1;
         }
-        let transcript = suite::transcript(start, &[], &output, ending);
+        let transcript = suite::transcript(start, &output, ending);
         let case = Case {
             name: file_name(&key),
             hint: self.settings.nearest(input, &["hint"]).text().map(str::to_owned),
@@ -186,8 +183,11 @@ impl<'a> Reader<'a> {
                 self.suite.leave_out(self.show(file), "a link to a folder is not followed");
             }
         }
-        self.settings.apply(&mut self.suite);
         self.suite.notes = self.notes();
+        let has_ans = self.suite.groups.iter().any(|it| it.comparison != Comparison::Exact);
+        if has_ans || self.settings.has_problem() {
+            self.settings.apply(kattis::package_of(self.root), &mut self.suite);
+        }
         self.suite
     }
 

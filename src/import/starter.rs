@@ -12,7 +12,7 @@ const LARGEST_PROVIDED: usize = 50_000_000;
 /// files may be the ones that students fill in, which must not be replaced.
 pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
     let file = file.canonicalize().unwrap_or_default();
-    let is_in_place = file.ends_with(".github/classroom/autograding.json");
+    let is_in_place = file.ancestors().nth(2).is_some_and(|folder| folder.ends_with(".github"));
     if is_in_place && let Some(repository) = file.ancestors().nth(3) {
         for name in commands.iter().flat_map(|it| command::paths(it)).filter(|it| is_for_tests(it))
         {
@@ -26,13 +26,7 @@ pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
             }
         }
     }
-    if !suite.provided.is_empty() {
-        let names: Vec<&str> = suite.provided.keys().map(String::as_str).collect();
-        suite.notes.push(format!(
-            "These were copied from the repository, and replace a student's own: {}.",
-            names.join(", ")
-        ));
-    }
+    suite.note_provided_files();
     suite.notes.push(
         "Any starter file that a test needs must be in the student's folder, or in `provided`."
             .to_owned(),

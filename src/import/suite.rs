@@ -5,7 +5,7 @@ use std::fmt::Display;
 
 use super::names::Names;
 use crate::assignment::Marks;
-use crate::dialogue::{Ending, Exchange, Input, Start, Template, Transcript};
+use crate::dialogue::{Ending, Exchange, Start, Template, Transcript};
 use crate::judge::Comparison;
 use crate::text::shorten;
 
@@ -20,7 +20,10 @@ pub type Converted<T> = Result<T, String>;
 #[derive(Default)]
 pub struct Suite {
     pub format: &'static str,
-    pub merges_stderr: bool,
+    /// The manifest's `stderr`.
+    pub stderr: Option<&'static str>,
+    /// For the compiler, if the suite names no program.
+    pub compiler_flags: Vec<&'static str>,
     /// By their keys in the manifest.
     pub limits: BTreeMap<&'static str, f64>,
     pub groups: Vec<Group>,
@@ -67,6 +70,39 @@ impl Suite {
         self.left_out.push(LeftOut { what, why: why.to_string() });
     }
 
+    /// A limit holds for every case, so the highest that any test has is taken.
+    pub fn raise_limit(&mut self, key: &'static str, limit: f64) {
+        let highest = self.limits.entry(key).or_insert(limit);
+        *highest = highest.max(limit);
+    }
+
+    pub fn allow_seconds(&mut self, seconds: f64) {
+        for key in ["cpu_seconds", "idle_seconds"] {
+            self.raise_limit(key, seconds.clamp(1.0, 3600.0).ceil());
+        }
+    }
+
+    pub fn note_longest_timeout(&mut self) {
+        self.notes.extend(self.limits.get("cpu_seconds").map(|seconds| {
+            format!(
+                "The longest timeout, {seconds} s, is every test's limit. Lower it under [limits], \
+                 or a program that hangs will be slow to mark."
+            )
+        }));
+    }
+
+    pub fn note_provided_files(&mut self) {
+        const MOST_NAMED: usize = 10;
+        let mut names: Vec<_> = self.provided.keys().take(MOST_NAMED).map(String::as_str).collect();
+        names.extend((self.provided.len() > MOST_NAMED).then_some("and more"));
+        if !names.is_empty() {
+            self.notes.push(format!(
+                "These were copied to provided/, and replace a student's own: {}.",
+                names.join(", ")
+            ));
+        }
+    }
+
     /// Until this is done, groups and cases have the names that the suite gave them. A group
     /// requires the latest one before it that has the name.
     pub fn make_names_safe(&mut self) {
@@ -111,19 +147,17 @@ impl Program {
     }
 }
 
-/// A case that types `lines`, and expects `output` of the run as a whole.
-pub fn transcript(start: Start, lines: &[&str], output: &[u8], ending: Ending) -> Transcript {
-    let typed = lines.iter().map(|&line| Exchange::after(Input::Line(line.into())));
-    let mut exchanges: Vec<_> = [Exchange::default()].into_iter().chain(typed).collect();
-    exchanges[lines.len()].stdout = Template::literal(output);
-    Transcript { start: start.into(), ..Transcript::new(exchanges, ending) }
+/// A case that types nothing, and expects `output` of the run as a whole.
+pub fn transcript(start: Start, output: &[u8], ending: Ending) -> Transcript {
+    let exchange = Exchange { stdout: Template::literal(output), ..Exchange::default() };
+    Transcript { start: start.into(), ..Transcript::new(vec![exchange], ending) }
 }
 
 /// A case that passes whatever the program does, so long as it was built.
 pub fn build_only() -> Transcript {
     let start = Start { piped: Some(Default::default()), ..Start::default() };
     let comments = vec![(0, " This passes if the program builds.".to_owned())];
-    Transcript { comments, ..transcript(start, &[], b"", Ending::Stop) }
+    Transcript { comments, ..transcript(start, b"", Ending::Stop) }
 }
 
 pub fn whole_marks(marks: usize) -> Marks {

@@ -87,6 +87,8 @@ pub enum BadEnding {
     Uncaught,
     /// Anything but an exit.
     Abnormal(Outcome),
+    /// It ended where it should have refused the input and asked again.
+    NotRefused,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -183,6 +185,7 @@ pub enum Nature {
     Absent {
         is_pattern: bool,
     },
+    NoPrompt,
     NoFile,
     /// What a call came to. A side with no offset had not returned.
     Reply,

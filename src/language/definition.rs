@@ -3,6 +3,8 @@
 use std::borrow::Cow;
 use std::time::Duration;
 
+use crate::sys::Limits;
+
 use regex::Regex;
 use toml::Value;
 
@@ -279,8 +281,8 @@ pub struct Runtime {
     pub program: &'static str,
     /// Those that it always gets.
     pub settings: &'static [&'static str],
-    /// For a limit on memory of this many bytes.
-    pub options: fn(u64) -> Vec<String>,
+    /// Those that fit it to a run's limits.
+    pub options: fn(&Limits) -> Vec<String>,
     /// A shell pattern for the arguments with which a command makes those choices itself.
     pub own_options: &'static str,
     /// Processor time for it to start, which is not the student's to answer for.

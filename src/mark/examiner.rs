@@ -51,6 +51,7 @@ impl<'a> Examiner<'a> {
         launcher: &Launcher,
     ) -> Result<Self> {
         check_needs(needs(assignment, launcher)?)?;
+        assignment.limits.check_stack()?;
         let referees =
             assignment.referees.iter().map(|own| build_referee(own, assignment, launcher));
         let examiner = Self {

@@ -302,7 +302,7 @@ fn first_lines(role: Role, side: &Side) -> impl Iterator<Item = Line> {
 }
 
 fn compare(difference: &Difference) -> Vec<Line> {
-    if let Nature::Absent { .. } = difference.nature {
+    if let Nature::Absent { .. } | Nature::NoPrompt = difference.nature {
         let printed = first_lines(Role::Yours, &difference.actual);
         let wanted = first_lines(Role::Expected, &difference.expected);
         return printed.chain(wanted.map(|line| Line { focus: true, ..line })).collect();

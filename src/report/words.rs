@@ -137,6 +137,7 @@ fn ending_heading(ending: BadEnding) -> String {
         BadEnding::Early | BadEnding::Abnormal(Outcome::Exited(_)) => {
             "Ends before it has read all of its input"
         }
+        BadEnding::NotRefused => "Accepts input that it should refuse",
         BadEnding::Status { .. } => "Exits with the wrong status",
         BadEnding::Uncaught => "Crashes",
         BadEnding::Abnormal(Outcome::Crashed { signal }) => {

@@ -45,7 +45,9 @@ impl Cause {
 
     fn of_ending(ending: BadEnding) -> Self {
         match ending {
-            BadEnding::Early | BadEnding::Abnormal(Outcome::Exited(_)) => Self::EndedEarly,
+            BadEnding::Early | BadEnding::NotRefused | BadEnding::Abnormal(Outcome::Exited(_)) => {
+                Self::EndedEarly
+            }
             BadEnding::Status { .. } => Self::ExitStatus,
             BadEnding::Abnormal(Outcome::StillAsking) => Self::WantsInput,
             BadEnding::Abnormal(Outcome::Crashed { .. }) | BadEnding::Uncaught => Self::Crash,

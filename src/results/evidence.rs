@@ -85,6 +85,7 @@ pub struct Bug {
     /// A clause, such as "it divides by zero".
     pub problem: String,
     pub is_leak: bool,
+    pub is_stack_full: bool,
 }
 
 impl Bug {

@@ -75,7 +75,8 @@ fn bugs_at_two_lines_are_of_one_kind_and_are_explained_apart() {
         let mut row = played_row(name, "3\n", "");
         let place = Some((Spot { file: "a.c".into(), line, text: String::new() }, "main".into()));
         if let Finding::Played(played) = &mut row.finding {
-            played.bug = Some(Bug { place, problem: name.into(), is_leak: false });
+            played.bug =
+                Some(Bug { place, problem: name.into(), is_leak: false, is_stack_full: false });
         }
         row
     });

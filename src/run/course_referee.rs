@@ -29,6 +29,7 @@ const CONFIG: RunConfig = RunConfig {
         idle: Duration::from_secs(5),
         output: 20_000_000,
         memory: 1024 * MEGABYTE,
+        stack: None,
         disk: 64 * MEGABYTE,
         processes: 256,
     },

@@ -5,10 +5,12 @@ use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use rustix::process::{Resource, getrlimit};
 use serde::{Deserialize, Serialize};
 
 use super::ReadAccess;
 use crate::dialogue::Stderr;
+use crate::error::{Error, Result};
 
 pub const MEGABYTE: u64 = 1 << 20;
 
@@ -39,6 +41,8 @@ pub struct Limits {
     pub output: usize,
     /// Bytes in memory, over all of its processes.
     pub memory: u64,
+    /// Bytes of stack, if not the usual 8 MB.
+    pub stack: Option<u64>,
     /// Bytes in its working folder.
     pub disk: u64,
     /// Processes and threads alive at once.
@@ -46,6 +50,21 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// A process without privileges cannot raise a limit that it has inherited.
+    pub fn check_stack(&self) -> Result<()> {
+        match (self.stack, getrlimit(Resource::Stack).maximum) {
+            (Some(wanted), Some(allowed)) if allowed < wanted => Err(Error::harness(format!(
+                "this assignment gives programs a stack of {} MB, and this account allows {} MB",
+                wanted / MEGABYTE,
+                allowed / MEGABYTE
+            ))
+            .help(
+                "see `ulimit -Hs`; start a new shell, or lower `stack_megabytes` in the manifest",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     /// The backstop for a program that slips past the other two clocks. It is far enough away
     /// that a busy machine does not bring an honest program to it.
     pub fn wall(&self) -> Duration {

@@ -83,7 +83,7 @@ fn caps(limits: &Limits) -> Vec<(Resource, Rlimit)> {
         (Resource::Cpu, limits.cpu.as_secs() + 2),
         (Resource::Fsize, limits.disk),
         (Resource::Nofile, 256),
-        (Resource::Stack, 8 * MEGABYTE),
+        (Resource::Stack, limits.stack.unwrap_or(8 * MEGABYTE)),
         (Resource::Core, 0),
     ];
     // This counts all of the user's threads, so it can only be a distant backstop.

@@ -293,6 +293,10 @@ fn in_body(source: &Source, owner: Node<'_>, body: Node<'_>) -> Option<Suspect> 
             && body.end_byte() == whole.end_byte()
             && column > whole.start_position().column
     })?;
+    // Nothing that came after one of these could be reached.
+    if ["return_statement", "break_statement", "continue_statement"].contains(&body.kind()) {
+        return None;
+    }
     Some(
         Suspect::wrapping(Classic::MissingBraces, body, "{", "")
             .inserting(last.end_byte(), "}")

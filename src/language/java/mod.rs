@@ -30,6 +30,7 @@ use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::Testing;
 use crate::language::trace::Trace;
+use crate::sys::{Limits, MEGABYTE};
 use crate::text::{from_saved, pattern};
 
 pub struct Java;
@@ -246,8 +247,10 @@ impl Language for Java {
 
 /// The JVM sizes its heap and its threads by the machine. The heap may pass the limit, so that
 /// running out is the same verdict as in any language.
-fn jvm_options(memory: u64) -> Vec<String> {
-    ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m", &format!("-Xmx{}", 2 * memory)]
-        .map(String::from)
-        .into()
+fn jvm_options(limits: &Limits) -> Vec<String> {
+    const LARGEST_STACK: u64 = 1024 * MEGABYTE;
+    let mut options = ["-XX:+UseSerialGC", "-Xms16m", "-Xmn8m"].map(String::from).to_vec();
+    options.push(format!("-Xmx{}", 2 * limits.memory));
+    options.extend(limits.stack.map(|stack| format!("-Xss{}", stack.min(LARGEST_STACK))));
+    options
 }

@@ -1,3 +1,6 @@
+mod autotest;
+mod check50;
+
 use predicates::str::contains;
 use serde_json::{Value, json};
 
@@ -70,6 +73,100 @@ fn a_kattis_problem_keeps_its_flags_its_files_and_its_secrets() {
 }
 
 #[test]
+fn a_legacy_kattis_problem_keeps_its_time_limit_and_a_deep_stack() {
+    let desk = Desk::new();
+    desk.write("suite/problem.yaml", "name: Deep").write("suite/.timelimit", "\u{feff}6\r\n");
+    desk.write("suite/data/sample/1.in", "").write("suite/data/sample/1.ans", "1000000");
+    import(&desk, 0);
+    let manifest = desk.read("hw/assignment.toml");
+    assert!(manifest.contains("cpu_seconds = 6\n") && manifest.contains("-O2"), "{manifest}");
+    let deep = "#include <stdio.h>
+int depth(int n) {
+    volatile int own = 1;
+    if (n == 0) return 0; int below = depth(n - 1); return below + own;
+}
+int main(void) { printf(\"%d\\n\", depth(1000000)); }";
+    assert_eq!(desk.write("student/main.c", deep).check("hw student").outcomes(), "pass");
+
+    let limited = format!("ulimit -s 8192; {EXERCISER} check hw student 2>said || test $? -ge 2");
+    assert!(desk.shell(&limited).read("said").contains("this account allows 8 MB"));
+
+    let usual = manifest.replace("stack_megabytes", "# stack_megabytes").replace("-O2", "-O0");
+    desk.write("hw/assignment.toml", usual);
+    let report = stdout(&desk.exerciser("check hw student").assert());
+    assert!(report.contains("it ran out of stack"), "{report}");
+    assert!(!report.contains("index") && !report.contains("braces"), "{report}");
+}
+
+#[test]
+fn java_gets_the_stack_that_the_manifest_names() {
+    if !have("javac") {
+        return;
+    }
+    let keys = "build = 'javac Main.java'\nrun = 'java Main'";
+    let limits = "limits.stack_megabytes = 200";
+    let desk = Desk::with_program(limits, "Main.java", keys, &["| 500000\n= exit"]);
+    desk.write(
+        "student/Main.java",
+        "public class Main { static int depth(int n) { return n == 0 ? 0 : 1 + depth(n - 1); }
+         public static void main(String[] a) { System.out.println(depth(500000)); } }",
+    );
+    assert_eq!(desk.check("hw student").outcomes(), "pass");
+}
+
+#[test]
+fn a_classroom_workflow_gives_its_steps_as_tests() {
+    let workflow = r#"name: Autograding Tests
+on: [push]
+jobs:
+  run-autograding-tests:
+    steps:
+    - uses: actions/checkout@v4
+    - run: cc main.c -o add
+    - uses: classroom-resources/autograding-io-grader@v1
+      with:
+        test-name: exact
+        setup-command: ''
+        command: "./add"
+        input: |
+          1
+          2
+        expected-output: 'Sum: 3'
+        comparison-method: exact
+        timeout: 1
+        max-score: 1
+    - uses: classroom-resources/autograding-io-grader@v1
+      with: {test-name: holds, command: ./add, input: 2 2, expected-output: 4,
+             comparison-method: contains, timeout: 1, max-score: 2}
+    - uses: classroom-resources/autograding-command-grader@v1
+      with: {test-name: script, command: sh tests/run.sh, timeout: 1, max-score: 4}
+    - uses: classroom-resources/autograding-python-grader@v1
+      with: {max-score: 8}
+      name: units
+    - uses: classroom-resources/autograding-command-grader@v1
+      with: {test-name: secret, command: './add ${{ secrets.KEY }}'}
+    - uses: classroom-resources/autograding-grading-reporter@v1
+"#;
+    let desk = Desk::new();
+    desk.write("suite/.github/workflows/classroom.yml", workflow.replace('\n', "\r\n"));
+    desk.write("suite/tests/run.sh", "echo 1 1 | ./add | grep -q 2");
+    let summary = import(&desk, 1);
+    for line in ["units: it runs pytest", "secret: it holds a ${{", "3 cases, out of 7"] {
+        assert!(summary.contains(line), "{summary}");
+    }
+    assert_eq!(earned(&desk, ADD), 7.0);
+    assert_eq!(earned(&desk, &ADD.replace("Sum", "Total")), 6.0);
+}
+
+#[test]
+fn a_workflow_that_leaves_its_tests_to_the_json_file_is_no_second_suite() {
+    let desk = classroom(json!([{"name": "runs", "run": "true"}]));
+    let workflow = "jobs:\n  build:\n    steps:\n      - uses: education/autograding@v1";
+    desk.write("suite/.github/workflows/classroom.yml", workflow);
+    assert!(import(&desk, 0).contains("1 case"));
+}
+
+#[test]
 fn a_suite_with_nothing_to_convert_says_why_and_writes_nothing() {
     let desk = Desk::new();
     desk.write("suite/notes.txt", "");
@@ -80,53 +177,6 @@ fn a_suite_with_nothing_to_convert_says_why_and_writes_nothing() {
     desk.write("suite/.cs50.yml", "check50: true");
     assert!(import(&desk, 2).contains("Python"));
     assert!(!desk.path("hw").exists());
-}
-
-#[test]
-fn a_check50_check_is_one_mark_for_all_of_its_runs() {
-    let desk = Desk::new();
-    let checks = r#"check50:
-  checks:
-    compiles:
-      - {run: cc main.c -o add, exit: 0}
-    ../adds:
-      - &first {run: ./add, stdin: [1, 2], stdout: 'Sum: 3\n', exit: 0}
-      - {<<: *first, stdin: -1 -2, stdout: "-3"}
-    ignores arguments:
-      - {run: cc main.c -o add && ./add 'a b', stdin: 2 2, stdout: 4}
-    misspelt:
-      - {run: ./add, stdot: 4}
-"#;
-    desk.write("suite/.cs50.yaml", format!("\u{feff}{}", checks.replace('\n', "\r\n")));
-    assert!(import(&desk, 1).contains(r#"misspelt: check50 has no key "stdot""#));
-    assert_eq!(earned(&desk, &ADD.replace("printf(", "fprintf(stderr, ")), 3.0);
-    assert_eq!(earned(&desk, &ADD.replace("a + b", "abs(a + b)")), 2.0);
-    assert_eq!(earned(&desk, "not C"), 0.0);
-    desk.write_main("add.c", ADD).shell("cc add.c -o add");
-    assert_eq!(desk.check("hw -- ./add").number("earned"), 3.0);
-}
-
-#[test]
-fn a_check50_run_finds_the_files_that_earlier_runs_left() {
-    let desk = Desk::new();
-    let checks = "check50:
-  checks:
-    remembers:
-      - run: cc main.c -o log
-      - {run: ./log, stdin: a, stdout: 1 so far}
-      - {run: ./log, stdin: b, stdout: 2 so far}
-    saves:
-      - run: cc main.c -o log
-      - {run: ./log, stdin: z, exit: 0}
-      - {run: cat saved, stdout: z}
-";
-    desk.write("suite/.cs50.yaml", checks);
-    import(&desk, 0);
-    let log =
-        r#"FILE *f = fopen("saved", "a"); fputc(getchar(), f); printf("%ld so far", ftell(f));"#;
-    assert_eq!(earned(&desk, log), 2.0);
-    assert_eq!(earned(&desk, &log.replace(r#""a""#, r#""w""#)), 1.0);
-    assert_eq!(earned(&desk, &format!("{log} return 1;")), 1.0);
 }
 
 #[test]

@@ -1,12 +1,14 @@
-//! The ways in which other tools compare: the output as one text, which is right or wrong.
+//! Each way of comparing. All but check50's take the output as one text.
 
 use regex::Regex;
 
-use super::ending::{Progress, bad_ending};
-use super::offsets::Offsets;
-use super::verdict::{Difference, Nature, Place, Side};
-use super::{Fault, Judgement, Share};
+use super::autotest::Autotest;
+use super::check50;
 use crate::dialogue::{Recording, Template, Transcript};
+use crate::judge::ending::{Progress, bad_ending};
+use crate::judge::offsets::Offsets;
+use crate::judge::verdict::{Difference, Nature, Place, Side};
+use crate::judge::{Fault, Judgement, Share};
 use crate::text::decode;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -18,6 +20,9 @@ pub enum Comparison {
     /// The expected text is a regular expression, which must match somewhere.
     Pattern,
     Words(Words),
+    Autotest(Autotest),
+    /// The transcript's steps say what is expected.
+    Check50,
 }
 
 /// What matters when the texts are split at spaces.
@@ -33,13 +38,16 @@ pub struct Words {
 impl Comparison {
     /// Whether a right program prints the expected text and little else.
     pub fn expects_all(self) -> bool {
-        !matches!(self, Self::Contains | Self::Pattern)
+        !matches!(self, Self::Contains | Self::Pattern | Self::Check50)
     }
 
     /// What is wrong with `expected`, if it cannot be compared in this way.
     ///
     /// `Total: (5` cannot be a pattern, since its bracket is never closed.
     pub fn objection(self, expected: &Transcript) -> Option<String> {
+        if self == Self::Check50 {
+            return check50::objection(expected);
+        }
         let outputs = expected.exchanges.iter().map(|exchange| &exchange.stdout);
         let mut templates = outputs.clone().chain(expected.files.iter().map(|(_, file)| file));
         if templates.any(|template| template.as_literal().is_none()) {
@@ -56,17 +64,36 @@ impl Comparison {
     ///
     /// `5\n` against `5` passes as `Trimmed`, and fails as `Exact`.
     pub fn judge(self, expected: &Transcript, actual: &Recording) -> Judgement {
-        let wanted = joined(expected.exchanges.iter().map(|exchange| &exchange.stdout));
-        let difference = self
-            .difference(Place::Output, &wanted, Some(&actual.printed()))
-            .or_else(|| self.first_wrong_file(expected, actual));
-        let progress = Progress { took_all_input: true, lacks_output: difference.is_some() };
-        let fault = match bad_ending(expected, actual, progress) {
-            Some(ending) => Some(Fault::Ending(ending, difference)),
-            None => difference.map(Fault::Output),
+        let fault = match self {
+            Self::Check50 => check50::first_fault(expected, actual),
+            _ => self.first_fault(expected, actual),
         };
         let share = if fault.is_some() { Share::NONE } else { Share::ALL };
         Judgement { share, fault, slips: Vec::new(), unsure: Vec::new() }
+    }
+
+    fn first_fault(self, expected: &Transcript, actual: &Recording) -> Option<Fault> {
+        let wanted = joined(expected.exchanges.iter().map(|exchange| &exchange.stdout));
+        let difference = self
+            .difference(Place::Output, &wanted, Some(&actual.printed()))
+            .or_else(|| self.wrong_stderr(expected, actual))
+            .or_else(|| self.first_wrong_file(expected, actual));
+        let progress = Progress { took_all_input: true, lacks_output: difference.is_some() };
+        match bad_ending(expected, actual, progress) {
+            Some(ending) => Some(Fault::Ending(ending, difference)),
+            None => difference.map(Fault::Output),
+        }
+    }
+
+    /// Only autotest looks at stderr.
+    fn wrong_stderr(self, expected: &Transcript, actual: &Recording) -> Option<Difference> {
+        if !matches!(self, Self::Autotest(it) if !it.allow_unexpected_stderr) {
+            return None;
+        }
+        let wanted = joined(expected.exchanges.iter().map(|exchange| &exchange.stderr));
+        let printed: Vec<u8> = actual.exchanges.iter().flat_map(|it| &it.stderr).copied().collect();
+        let place = Place::Stderr { exchange: actual.exchanges.len() - 1 };
+        self.difference(place, &wanted, Some(&printed))
     }
 
     /// The first expected file that differs, such as an `out.txt` that was never written.
@@ -85,18 +112,19 @@ impl Comparison {
         let text = match self {
             Self::Trimmed | Self::Pattern => trimmed(&text),
             Self::Contains => text.replace("\r\n", "\n"),
-            Self::Exact | Self::Words(_) => text.into_owned(),
+            _ => text.into_owned(),
         };
         let absent = Offsets { expected: Some(0), actual: None };
         let (at, nature) = match self {
             _ if actual.is_none() => (absent, Nature::NoFile),
             Self::Exact | Self::Trimmed => (first_change(&expected, &text)?, Nature::Text),
             Self::Words(words) => (words.first_change(&expected, &text)?, Nature::Text),
+            Self::Autotest(autotest) => (autotest.first_change(&expected, &text)?, Nature::Text),
             Self::Contains if text.contains(&expected) => return None,
             Self::Pattern if Regex::new(&expected).is_ok_and(|pattern| pattern.is_match(&text)) => {
                 return None;
             }
-            Self::Contains | Self::Pattern => {
+            Self::Contains | Self::Pattern | Self::Check50 => {
                 (absent, Nature::Absent { is_pattern: self == Self::Pattern })
             }
         };

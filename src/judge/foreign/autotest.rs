@@ -1,0 +1,85 @@
+//! UNSW autotest's way: what is to be ignored is taken out of both texts, and the rest must be equal.
+
+use crate::judge::offsets::Offsets;
+
+/// The fields have the names of autotest's parameters.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Autotest {
+    pub ignore_case: bool,
+    pub ignore_blank_lines: bool,
+    pub ignore_trailing_whitespace: bool,
+    pub allow_unexpected_stderr: bool,
+    /// A bit for each ASCII character.
+    pub ignore_characters: u128,
+}
+
+/// A character that counts, and its offset in the text.
+type Kept = (usize, char);
+
+impl Autotest {
+    /// `None` if some character is not ASCII.
+    pub fn set_of(characters: &str) -> Option<u128> {
+        characters.chars().try_fold(0, |set, c| Some(set | 1_u128.checked_shl(c.into())?))
+    }
+
+    pub fn ignored_characters(self) -> String {
+        ('\0'..='\x7f').filter(|&c| self.ignores(c)).collect()
+    }
+
+    /// The first characters that count and differ: with spaces ignored, `1 2` against `13` gives the
+    /// offsets of `2` and `3`.
+    pub(super) fn first_change(self, expected: &str, actual: &str) -> Option<Offsets> {
+        // Nothing is ignored where one side is empty.
+        if expected.is_empty() != actual.is_empty() {
+            let [expected, actual] = [expected, actual].map(|text| (!text.is_empty()).then_some(0));
+            return Some(Offsets { expected, actual });
+        }
+        let mut wanted = self.kept(expected);
+        let mut printed = self.kept(actual);
+        loop {
+            match (wanted.next(), printed.next()) {
+                (None, None) => return None,
+                (Some((_, wanted)), Some((_, printed))) if self.agree(wanted, printed) => {}
+                (wanted, printed) => {
+                    return Some(Offsets {
+                        expected: wanted.map(|(at, _)| at),
+                        actual: printed.map(|(at, _)| at),
+                    });
+                }
+            }
+        }
+    }
+
+    fn agree(self, wanted: char, printed: char) -> bool {
+        wanted == printed || self.ignore_case && wanted.to_lowercase().eq(printed.to_lowercase())
+    }
+
+    /// A newline always counts.
+    fn ignores(self, c: char) -> bool {
+        c.is_ascii() && c != '\n' && self.ignore_characters >> u32::from(c) & 1 == 1
+    }
+
+    fn kept(self, text: &str) -> impl Iterator<Item = Kept> {
+        let lines = text.split_inclusive('\n').scan(0, |start, line| {
+            *start += line.len();
+            Some((*start - line.len(), line))
+        });
+        lines.flat_map(move |(start, line)| self.kept_of_line(start, line))
+    }
+
+    /// Only a line that ends in a newline can be blank, or have trailing spaces.
+    fn kept_of_line(self, start: usize, line: &str) -> Vec<Kept> {
+        let mut kept: Vec<Kept> = line.char_indices().map(|(at, c)| (start + at, c)).collect();
+        kept.retain(|&(_, c)| !self.ignores(c));
+        let Some(newline) = kept.pop_if(|(_, c)| *c == '\n') else { return kept };
+        if self.ignore_blank_lines && kept.iter().all(|(_, c)| c.is_whitespace()) {
+            return Vec::new();
+        }
+        kept.pop_if(|(_, c)| *c == '\r');
+        while self.ignore_trailing_whitespace && kept.pop_if(|(_, c)| " \t".contains(*c)).is_some()
+        {
+        }
+        kept.push(newline);
+        kept
+    }
+}
