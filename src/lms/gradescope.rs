@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use base64::prelude::{BASE64_STANDARD, Engine};
 use jiff::Timestamp;
 use yaml_rust2::parser::{Event, Parser};
 
@@ -9,7 +10,7 @@ use super::entry::{Entry, Origin, Top};
 use super::item::Content;
 use crate::class::Moment;
 use crate::error::{Error, Result};
-use crate::text::pattern;
+use crate::text::{from_saved, pattern};
 
 const METADATA: &str = "submission_metadata.yml";
 const LARGEST: usize = 1_000_000_000;
@@ -78,7 +79,8 @@ fn parse(text: &str) -> BTreeMap<String, Submission> {
     let mut submissions = Vec::<(String, Submission)>::new();
     let mut section = "";
     let mut section_indent = None;
-    for line in text.trim_start_matches('\u{feff}').lines().map(str::trim_end) {
+    let mut lines = text.trim_start_matches('\u{feff}').lines().map(str::trim_end);
+    while let Some(line) = lines.next() {
         if let Some(folder) = line.strip_suffix(':')
             && !line.starts_with([' ', '#'])
         {
@@ -102,8 +104,12 @@ fn parse(text: &str) -> BTreeMap<String, Submission> {
                 if !dash.is_empty() {
                     submission.submitters.push(BTreeMap::new());
                 }
+                let value = match pattern!(r"^\s*!!?binary\s(.*)").captures(value) {
+                    Some(parts) => binary(&parts[1], lines.clone(), indent.len() + dash.len()),
+                    None => scalar(value),
+                };
                 if let Some(submitter) = submission.submitters.last_mut() {
-                    submitter.extend(scalar(value).map(|value| (key.to_owned(), value)));
+                    submitter.extend(value.map(|value| (key.to_owned(), value)));
                 }
             }
             _ => (),
@@ -124,6 +130,16 @@ fn scalar(written: &str) -> Option<String> {
             _ => return None,
         }
     }
+}
+
+/// Ruby writes text whose encoding it does not know in base64. That follows the tag, or lies in the
+/// lines `below` that are indented further than its key.
+fn binary<'a>(beside: &str, below: impl Iterator<Item = &'a str>, indent: usize) -> Option<String> {
+    let mut encoded = beside.to_owned();
+    encoded.extend(below.take_while(|line| line.len() - line.trim_start().len() > indent));
+    let encoded = pattern!(r#"^\s*[|>][-+]?|\\n|["'\s]"#).replace_all(&encoded, "");
+    let bytes = BASE64_STANDARD.decode(encoded.as_bytes()).ok()?;
+    Some(from_saved(&bytes).trim().to_owned()).filter(|text| !text.is_empty())
 }
 
 /// Such as `2031-03-04 17:15:02.120045000 Z`.

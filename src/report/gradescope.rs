@@ -15,7 +15,8 @@ use crate::text::{visible, visible_lines};
 pub fn results(results: &Results, assignment: &Assignment) -> String {
     // Every student sees this text, so it is made from the public cases alone.
     let public_slips = tally_slips(results.rows.iter().filter(|row| row.public));
-    let mut output = notes(results);
+    let mut output = Vec::from_iter(public_subtotal(results));
+    output.extend(notes(results));
     output.push(plain(|page| {
         slips::list(page, &public_slips, "case", false);
         terminal::show_warnings(page, &results.warnings, false);
@@ -28,6 +29,28 @@ pub fn results(results: &Results, assignment: &Assignment) -> String {
         "test_name_format": "text",
         "tests": results.rows.iter().map(|row| test(row, assignment)).collect::<Vec<_>>(),
     }))
+}
+
+/// Gradescope hides the total for as long as it hides any test. `None` if every test is public.
+fn public_subtotal(results: &Results) -> Option<String> {
+    if results.rows.iter().all(|row| row.public) {
+        return None;
+    }
+    let mut text = format!("Public tests: {}", public_marks(results, Total::Main));
+    if public_rows(results, Total::Extra).next().is_some() {
+        text += &format!(", and {} extra", public_marks(results, Total::Extra));
+    }
+    Some(text + ". Your total also counts the hidden tests.")
+}
+
+fn public_marks(results: &Results, total: Total) -> String {
+    let earned: Marks = public_rows(results, total).map(Row::earned).sum();
+    let deducted = public_rows(results, total).map(Row::deducted).sum();
+    earned.saturating_sub(deducted).out_of(public_rows(results, total).map(Row::possible).sum())
+}
+
+fn public_rows(results: &Results, total: Total) -> impl Iterator<Item = &Row> {
+    results.rows.iter().filter(move |row| row.public && row.credit.total() == Some(total))
 }
 
 /// With no score, Gradescope says that the autograder failed, and gives no zero.
