@@ -17,7 +17,7 @@ use crate::mark::{SANITIZE, Selection};
 use crate::report::ci::Suite;
 use crate::report::{Options, brief, gradescope, json, junit, terminal};
 use crate::results::{Results, Row};
-use crate::submission::Submission;
+use crate::submission::{SourcePaths, Submission};
 use crate::text::for_shell;
 
 /// Mark one submission
@@ -107,9 +107,11 @@ impl Check {
             Format::Text => print_report(&self.text(&results, options)),
             Format::Json => print_report(&json::graded(&results)),
             Format::Gradescope => print_report(&gradescope::results(&results, assignment)),
-            Format::Junit => print_report(&junit::report(&Suite::of_results(&results, options))),
+            Format::Junit => {
+                print_report(&junit::report(&self.suite(assignment, &results, options)?))
+            }
             Format::Github => print_for_github(
-                &Suite::of_results(&results, options),
+                &self.suite(assignment, &results, options)?,
                 &terminal::report(&results, options),
             ),
         }?;
@@ -127,12 +129,26 @@ impl Check {
         }
     }
 
+    fn suite(
+        &self,
+        assignment: &Assignment,
+        results: &Results,
+        options: &Options<'_>,
+    ) -> Result<Suite> {
+        let paths = SourcePaths::new(&assignment.programs, &self.submission(assignment)?);
+        Ok(Suite::of_results(results, &paths, options))
+    }
+
+    fn submission(&self, assignment: &Assignment) -> Result<Submission> {
+        Submission::new(&self.paths, &self.command, &assignment.programs[0])
+    }
+
     fn work(&self) -> Vec<PathBuf> {
         if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() }
     }
 
     fn mark(&self, assignment: &Assignment) -> Result<Results> {
-        let submission = Submission::new(&self.paths, &self.command, &assignment.programs[0])?;
+        let submission = self.submission(assignment)?;
         let selection = Selection {
             with_hidden: self.all,
             patterns: self.cases.clone(),

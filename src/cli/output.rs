@@ -2,8 +2,9 @@
 
 use std::borrow::Cow;
 use std::ffi::OsStr;
-use std::fs::File;
+use std::fs::{self, File};
 use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -36,6 +37,7 @@ pub fn print_text(text: &str) -> Result<()> {
 pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
     print_exactly(&github::log(
         suite,
+        &repository(),
         &without_ci_commands(report),
         &format!("{:032x}", rand::random::<u128>()),
     ))?;
@@ -45,6 +47,17 @@ pub fn print_for_github(suite: &Suite, report: &str) -> Result<()> {
     let file = File::options().append(true).create(true).open(path);
     file.and_then(|mut file| file.write_all(github::summary(suite).as_bytes()))
         .cannot("write the step's summary")
+}
+
+/// A step may run in a subfolder of the checkout, which may itself lie below the workspace.
+fn repository() -> PathBuf {
+    let here = std::env::current_dir().unwrap_or_else(|_| PathBuf::from("."));
+    let workspace = std::env::var_os("GITHUB_WORKSPACE").and_then(|it| fs::canonicalize(it).ok());
+    let Some(workspace) = workspace.filter(|workspace| here.starts_with(workspace)) else {
+        return here;
+    };
+    let mut within = here.ancestors().take_while(|folder| folder.starts_with(&workspace));
+    within.find(|folder| folder.join(".git").exists()).unwrap_or(&workspace).to_owned()
 }
 
 pub fn print_exactly(text: &str) -> Result<()> {

@@ -1,5 +1,7 @@
 //! Results as a CI system sees them: a list of tests, each passed, failed or skipped.
 
+use std::path::PathBuf;
+
 use super::page::plain;
 use super::words::{plain_marks_of, word};
 use super::{Options, compiler, failures, terminal, verification};
@@ -9,9 +11,10 @@ use crate::build::NotBuilt;
 use crate::diagnose::{Reader, message};
 use crate::error::{Blame, Error};
 use crate::results::{Bug, Finding, Results, Row, Verdict};
+use crate::submission::SourcePaths;
 use crate::text::{visible, visible_lines};
 
-/// All of its text is free of control characters but for newlines.
+/// All of its text but its paths is free of control characters but for newlines.
 pub struct Suite {
     pub name: String,
     /// One line.
@@ -28,8 +31,8 @@ pub struct Test {
     pub result: String,
     pub message: String,
     pub detail: String,
-    /// A file, and a line in it.
-    pub place: Option<(String, usize)>,
+    /// A file by its path on disk, and a line in it.
+    pub place: Option<(PathBuf, usize)>,
 }
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -45,8 +48,8 @@ pub enum State {
 }
 
 impl Suite {
-    pub fn of_results(results: &Results, options: &Options<'_>) -> Self {
-        let tests = results.rows.iter().map(|row| of_row(row, options)).collect();
+    pub fn of_results(results: &Results, paths: &SourcePaths, options: &Options<'_>) -> Self {
+        let tests = results.rows.iter().map(|row| of_row(row, paths, options)).collect();
         let caveat = if results.is_final() { "" } else { ", which is not final" };
         Self {
             name: visible(&results.assignment),
@@ -78,7 +81,7 @@ impl Suite {
     }
 }
 
-fn of_row(row: &Row, options: &Options<'_>) -> Test {
+fn of_row(row: &Row, paths: &SourcePaths, options: &Options<'_>) -> Test {
     let is_loss = row.credit.total() == Some(Total::Main);
     let state = match row.verdict() {
         Verdict::Pass => State::Passed,
@@ -95,7 +98,8 @@ fn of_row(row: &Row, options: &Options<'_>) -> Test {
         result: format!("{}, {}", word(row.verdict()), plain_marks_of(row)),
         message: visible(&message(row, Reader::Student)),
         detail: detail.unwrap_or_default(),
-        place: place_in_source(row).map(|(file, line)| (visible(&file), line)),
+        place: place_in_source(row)
+            .and_then(|(file, line)| Some((paths.find(row.program, &file)?, line))),
     }
 }
 
@@ -139,7 +143,7 @@ fn of_check(checked: &Checked) -> Test {
         result: result.to_owned(),
         message,
         detail: plain(|page| verification::explain(page, checked)),
-        place: Some((visible(&checked.file), line)),
+        place: Some((PathBuf::from(&checked.file), line)),
         ..passed
     }
 }

@@ -1,16 +1,20 @@
 //! GitHub Actions: annotations for the log, and Markdown for the step's summary.
 
 use std::fmt::Write;
+use std::path::Path;
 
 use super::ci::{State, Suite, Test};
+use crate::files::relative_to;
+use crate::text::visible;
 
 /// GitHub shows no more of each kind for one step.
 const MOST_ANNOTATIONS: usize = 10;
 /// A summary over 1 MiB is dropped.
 const LARGEST_SUMMARY: usize = 900_000;
 
-/// The runner obeys no line of `report`. No program can know `token`.
-pub fn log(suite: &Suite, report: &str, token: &str) -> String {
+/// The runner obeys no line of `report`. No program can know `token`. GitHub finds a file only by
+/// its path from `repository`.
+pub fn log(suite: &Suite, repository: &Path, report: &str, token: &str) -> String {
     let mut log = format!("::stop-commands::{token}\n{report}::{token}::\n");
     for (command, states) in
         [("error", &[State::Failed, State::Error][..]), ("warning", &[State::Advised])]
@@ -19,14 +23,22 @@ pub fn log(suite: &Suite, report: &str, token: &str) -> String {
             suite.tests.iter().filter(|test| states.contains(&test.state)).collect();
         // A blocked case has no detail, and only repeats another's failure.
         tests.sort_by_key(|test| test.detail.is_empty());
-        log.extend(tests.into_iter().take(MOST_ANNOTATIONS).map(|test| annotation(command, test)));
+        log.extend(
+            tests
+                .into_iter()
+                .take(MOST_ANNOTATIONS)
+                .map(|test| annotation(command, test, repository)),
+        );
     }
     log + &format!("::notice title={}::{}\n", property(&suite.name), data(&suite.summary))
 }
 
-fn annotation(command: &str, test: &Test) -> String {
-    let place =
-        test.place.as_ref().map(|(file, line)| format!("file={},line={line},", property(file)));
+fn annotation(command: &str, test: &Test, repository: &Path) -> String {
+    let place = test.place.as_ref().map(|(file, line)| {
+        let file = visible(&relative_to(repository, file).to_string_lossy());
+        // What a file lacks is on no line of it.
+        format!("file={},line={},", property(&file), line.max(&1))
+    });
     format!(
         "::{command} {}title={}::{}\n",
         place.unwrap_or_default(),

@@ -55,6 +55,27 @@ fn github_gets_annotations_and_a_summary() {
 }
 
 #[test]
+fn an_annotation_has_its_files_path_from_the_top_of_the_repository() {
+    let rule = "rules = [{ name = 'goto', advice = true, banned_constructs = ['goto'] }]";
+    let desk = Desk::with_assignment(rule, &["= exit"]);
+    desk.write_main("src/main.c", "goto on; on:;")
+        .write("broken/deep/mine.c", "#include \"a.h\"\nint main(void) {}\n")
+        .write("broken/deep/a.h", "oops oops;\n");
+    let whole = desk.path("src").canonicalize().unwrap();
+    for (arguments, folder, place) in [
+        ("hw src", "", "file=src/main.c,line=11"),
+        ("hw ./src/main.c", "", "file=src/main.c,line=11"),
+        (&format!("hw {}", whole.display()), "", "file=src/main.c,line=11"),
+        ("../hw", "src", "file=src/main.c,line=11"),
+        ("hw broken", "", "file=broken/deep/a.h,line=1"),
+    ] {
+        let mut check = desk.exerciser(&format!("check {arguments} --format github"));
+        check.env("GITHUB_WORKSPACE", desk.path("")).env_remove("GITHUB_STEP_SUMMARY");
+        check.current_dir(desk.path(folder)).assert().stdout(contains(place));
+    }
+}
+
+#[test]
 fn a_plain_report_commands_no_runner() {
     let desk = assignment();
     let printed = stdout(&desk.exerciser("check hw").assert());
