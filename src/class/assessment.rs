@@ -24,6 +24,8 @@ pub struct Receipt {
     pub days_late: Option<u32>,
     pub is_flagged_late: bool,
     pub flags: Vec<Flag>,
+    /// What their feedback must be called for the LMS to bring it to them.
+    pub feedback_name: Option<String>,
     /// Why there are no files, if there are none.
     pub no_files: Option<Unmarked>,
 }
@@ -51,6 +53,7 @@ impl Receipt {
             days_late: assignment.late.as_ref().and_then(|policy| days_late(policy, work)),
             is_flagged_late: work.is_flagged_late,
             flags: work.flags.clone(),
+            feedback_name: work.feedback_name.clone(),
             no_files: None,
         }
     }

@@ -32,13 +32,11 @@ type Place = (usize, usize);
 
 impl<'a> Editor<'a> {
     pub fn new(marks: &MarksFolder, files: &SheetFiles, students: &'a [&Student]) -> Result<Self> {
-        let sheets = files.sheets.iter().map(|(path, bytes)| OpenSheet::new(path, bytes));
-        Ok(Self {
-            folder: marks.path(SHEETS),
-            sheets: sheets.collect::<Result<_>>()?,
-            students,
-            ids: Ids::new(students),
-        })
+        let mut sheets = Vec::new();
+        for (path, bytes) in &files.sheets {
+            sheets.extend(OpenSheet::all_in(path, bytes)?);
+        }
+        Ok(Self { folder: marks.path(SHEETS), sheets, students, ids: Ids::new(students) })
     }
 
     pub fn make(&mut self, Edit { field, to, context, .. }: &Edit) -> Result<()> {
@@ -71,10 +69,11 @@ impl<'a> Editor<'a> {
     }
 
     /// `files`, with the changes made.
-    pub fn finish(self, files: &SheetFiles) -> SheetFiles {
+    pub fn finish(self, files: &SheetFiles) -> Result<SheetFiles> {
+        self.sheets.iter().try_for_each(OpenSheet::check_writable)?;
         let mut files = files.clone();
         files.sheets.extend(self.sheets.into_iter().filter_map(OpenSheet::into_changed));
-        files
+        Ok(files)
     }
 
     fn set_number(&mut self, id: &str, heading: &str, value: &str) -> Result<()> {
@@ -111,6 +110,7 @@ impl<'a> Editor<'a> {
         if !filled.is_empty() {
             return Ok(filled);
         }
+        own.retain(|&(sheet, _)| !self.sheets[sheet].is_in_workbook);
         own.sort_by_key(|&(sheet, _)| column_in(&self.sheets[sheet].table).is_none());
         if let Some(&best) = own.first() {
             return Ok(vec![best]);
@@ -179,6 +179,9 @@ impl<'a> Editor<'a> {
                 DECISION_HEADINGS.map(|heading| self.sheets[sheet].text(row, heading));
             subject_of(expected, printed, cause).is_ok_and(|other| other.is_like(&subject))
         });
+        rows.retain(|&(sheet, row)| {
+            !self.sheets[sheet].is_in_workbook || !self.sheets[sheet].text(row, "share").is_empty()
+        });
         if rows.is_empty() {
             let sheet = self.sheet_for(Kind::Decisions, "decisions.csv", &DECISION_HEADINGS)?;
             let cells = [("expected", expected), ("printed", printed), ("cause", cause)];
@@ -219,10 +222,14 @@ impl<'a> Editor<'a> {
         places
     }
 
-    /// The sheet of this kind with this name, or else any of this kind, or else a new one.
+    /// The CSV sheet of this kind with this name, or else any of this kind, or else a new one.
     fn sheet_for(&mut self, kind: Kind, name: &str, headings: &[&str]) -> Result<usize> {
         let mut path = self.folder.join(name);
-        let fitting = self.sheets.iter().enumerate().filter(|(_, it)| Kind::of(&it.table) == kind);
+        let fitting = self
+            .sheets
+            .iter()
+            .enumerate()
+            .filter(|(_, it)| !it.is_in_workbook && Kind::of(&it.table) == kind);
         if let Some((index, _)) = fitting.min_by_key(|(_, sheet)| sheet.path != path) {
             return Ok(index);
         }
@@ -230,7 +237,7 @@ impl<'a> Editor<'a> {
         while path.exists() {
             path.set_file_name(format!("desk-{}", files::file_name(&path)));
         }
-        self.sheets.push(OpenSheet::new(&path, (headings.join(",") + "\n").as_bytes())?);
+        self.sheets.extend(OpenSheet::all_in(&path, (headings.join(",") + "\n").as_bytes())?);
         Ok(self.sheets.len() - 1)
     }
 }

@@ -21,9 +21,21 @@ pub enum Flag {
     /// Some file was not marked.
     Note(Note),
     Doubt(Doubt),
+    /// The download holds attempts from these times, and the newest was marked.
+    EarlierAttempts {
+        marked: DateTime,
+        earlier: Vec<DateTime>,
+    },
+    /// An earlier attempt has these files, and the one that was marked does not.
+    OnlyInEarlierAttempt(Vec<String>),
 }
 
 impl Flag {
+    /// Handing in again is so common that it would bury every other flag.
+    pub fn is_routine(&self) -> bool {
+        matches!(self, Self::EarlierAttempts { .. })
+    }
+
     /// Each different one, in order.
     pub(super) fn all_in(results: &Results) -> impl Iterator<Item = Self> {
         let about_files = results.notes.iter().filter(|note| note.is_about_unmarked_files());

@@ -54,6 +54,8 @@ pub struct StudentWork {
     pub flags: Vec<Flag>,
     /// The download says that it was late, perhaps without a time.
     pub is_flagged_late: bool,
+    /// What their feedback must be called for the LMS to bring it to them.
+    pub feedback_name: Option<String>,
 }
 
 #[derive(Default)]

@@ -6,6 +6,7 @@ use super::Student;
 use crate::text::quote;
 
 /// A spreadsheet drops an id's leading zeros, so those are needed only to tell two ids apart.
+/// So is the `#` that Brightspace puts before one.
 pub struct Ids<'a>(BTreeMap<String, Vec<&'a str>>);
 
 impl<'a> Ids<'a> {
@@ -18,7 +19,7 @@ impl<'a> Ids<'a> {
     }
 
     fn key(id: &str) -> String {
-        id.trim_start_matches('0').to_lowercase()
+        id.trim_start_matches('#').trim_start_matches('0').to_lowercase()
     }
 
     pub fn find(&self, id: &str) -> Option<&'a str> {

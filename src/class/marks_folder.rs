@@ -9,6 +9,7 @@ use crate::files::{self, Files, read_limited};
 
 pub const PATCHES: &str = "patches";
 pub const SHEETS: &str = "ta";
+pub const FEEDBACK_ZIP: &str = "feedback.zip";
 /// The folder within it that only this program reads.
 pub const OWN: &str = ".exerciser";
 
@@ -35,6 +36,15 @@ impl MarksFolder {
             Ok(())
         } else {
             files::replace(&path, bytes)
+        }
+    }
+
+    /// It must go before anything that it follows from is changed, so that an old one is never uploaded.
+    pub fn remove_feedback_zip(&self) -> Result<()> {
+        let path = self.path(FEEDBACK_ZIP);
+        match fs::remove_file(&path) {
+            Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.cannot(format_args!("remove {}", path.display())),
         }
     }
 

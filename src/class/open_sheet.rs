@@ -4,20 +4,39 @@ use std::path::{Path, PathBuf};
 
 use super::sheet_files::{self, Kind};
 use super::table::{Table, as_text};
-use crate::error::Result;
+use super::workbook::is_workbook;
+use crate::error::{Error, Result};
 
 pub struct OpenSheet {
     pub path: PathBuf,
     pub table: Table,
+    /// Writing one would lose its formulas and formats, so it is only looked in.
+    pub is_in_workbook: bool,
     is_changed: bool,
 }
 
 impl OpenSheet {
-    pub fn new(path: &Path, bytes: &[u8]) -> Result<Self> {
-        let mut table = sheet_files::parse(path, bytes)?;
-        // It will be saved as UTF-8, which Excel would not know without the mark.
-        table.has_bom |= str::from_utf8(bytes).is_err();
-        Ok(Self { path: path.to_owned(), table, is_changed: false })
+    /// A workbook gives one for each of its tabs.
+    pub fn all_in(path: &Path, bytes: &[u8]) -> Result<Vec<Self>> {
+        let is_in_workbook = is_workbook(bytes);
+        let mut sheets = Vec::new();
+        for mut table in sheet_files::parse(path, bytes)?.tables {
+            // It will be saved as UTF-8, which Excel would not know without the mark.
+            table.has_bom |= str::from_utf8(bytes).is_err();
+            sheets.push(Self { path: path.to_owned(), table, is_in_workbook, is_changed: false });
+        }
+        Ok(sheets)
+    }
+
+    pub fn check_writable(&self) -> Result<()> {
+        if self.is_in_workbook && self.is_changed {
+            return Err(Error::input(format!(
+                "this is kept in {}, and the desk writes only CSV files",
+                self.table.file
+            ))
+            .help("change it there, or replace that file with a copy saved as CSV"));
+        }
+        Ok(())
     }
 
     pub fn text(&self, row: usize, heading: &str) -> &str {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::line_comments::LINE_COMMENT;
 use super::marks_folder::{MarksFolder, SHEETS};
-use super::table::Table;
+use super::table::{Table, Tables};
 use crate::error::Result;
 use crate::files::{entries, file_name, replace_durably};
 
@@ -58,7 +58,7 @@ impl SheetFiles {
         changed.try_for_each(|(path, bytes)| replace_durably(path, bytes))
     }
 
-    pub(super) fn tables(&self) -> impl Iterator<Item = Result<Table>> {
+    pub(super) fn tables(&self) -> impl Iterator<Item = Result<Tables>> {
         self.sheets.iter().map(|(path, bytes)| parse(path, bytes))
     }
 
@@ -66,19 +66,23 @@ impl SheetFiles {
     pub(super) fn listing_students(&self) -> Vec<PathBuf> {
         let mut sheets = self.sheets.clone();
         sheets.retain(|path, bytes| {
-            parse(path, bytes).ok().is_none_or(|table| Kind::of(&table) == Kind::Students)
+            parse(path, bytes)
+                .ok()
+                .is_none_or(|file| file.tables.iter().any(|it| Kind::of(it) == Kind::Students))
         });
         sheets.into_keys().collect()
     }
 
     pub(super) fn warnings(&self) -> Vec<String> {
         let others = self.others.iter().map(|path| path.display());
-        others.map(|path| format!("{path} is not a CSV file, and is not read.")).collect()
+        others
+            .map(|path| format!("{path} is not a CSV, .xlsx or .ods file, and is not read."))
+            .collect()
     }
 }
 
-pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Table> {
-    Table::parse(path, bytes, "a column called id", is_header)
+pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Tables> {
+    Table::parse_all(path, bytes, "a column called id", is_header)
 }
 
 fn is_header(keys: &[String]) -> bool {

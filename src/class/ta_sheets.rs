@@ -1,4 +1,4 @@
-//! The folder of CSV sheets in which TAs keep their decisions.
+//! The folder of sheets in which TAs keep their decisions.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -39,8 +39,13 @@ impl TaSheets {
         let mut all = Self { warnings: files.warnings(), ..Self::default() };
         let columns = number_columns(assignment);
         let ids = Ids::new(students);
-        for table in files.tables() {
-            let table = &table?;
+        let mut tables = Vec::new();
+        for file in files.tables() {
+            let file = file?;
+            tables.extend(file.tables);
+            all.warnings.extend(file.unread);
+        }
+        for table in &tables {
             match Kind::of(table) {
                 Kind::Students => {
                     all.read_students(&Sheet::read(table, &columns)?, students, &ids)?

@@ -1,8 +1,10 @@
-//! A CSV file as people really save it: in any encoding and with any delimiter, under a title.
+//! A table as people really save it: as CSV in any encoding and with any delimiter, or as a tab of a
+//! workbook, and perhaps under a title.
 
 use std::borrow::Cow;
 use std::path::Path;
 
+use super::workbook::{self, Tab, is_workbook};
 use crate::error::{Error, Result};
 use crate::files::read_limited;
 use crate::text::{from_saved, has_bom, pattern};
@@ -23,29 +25,80 @@ pub struct Table {
     pub has_bom: bool,
 }
 
+/// What one file holds.
+pub(super) struct Tables {
+    /// There is at least one.
+    pub tables: Vec<Table>,
+    /// A sentence for each tab that holds something and is not among them.
+    pub unread: Vec<String>,
+}
+
 impl Table {
     /// The header is the first row that `is_header` accepts, given its cells as [`Table::key`]s.
     /// `wanted` completes "it needs a row with ...".
     pub fn read(path: &Path, wanted: &str, is_header: impl Fn(&[String]) -> bool) -> Result<Self> {
-        Self::parse(path, &Self::bytes_of(path)?, wanted, is_header)
+        let mut tables = Self::parse_all(path, &Self::bytes_of(path)?, wanted, is_header)?.tables;
+        if let [first, second, ..] = &tables[..] {
+            return Err(Error::input(format!(
+                "the class could be in {} or in {}",
+                first.file, second.file
+            ))
+            .help("put it all in one tab, and hide or delete the others"));
+        }
+        Ok(tables.remove(0))
     }
 
-    pub(super) fn bytes_of(path: &Path) -> Result<Vec<u8>> {
+    pub fn bytes_of(path: &Path) -> Result<Vec<u8>> {
         read_limited(path, LARGEST)
             .map_err(|why| Error::unreadable(path, why).help("check the file's name"))
     }
 
-    /// [`Table::read`], given what the file holds.
-    pub(super) fn parse(
+    /// A table for a CSV file, and one for each tab of a workbook that shows and has a header.
+    pub(super) fn parse_all(
+        path: &Path,
+        bytes: &[u8],
+        wanted: &str,
+        is_header: impl Fn(&[String]) -> bool,
+    ) -> Result<Tables> {
+        if !is_workbook(bytes) {
+            let table = Self::parse_text(path, bytes, wanted, is_header)?;
+            return Ok(Tables { tables: vec![table], unread: Vec::new() });
+        }
+        let file = path.display().to_string();
+        let tabs = workbook::read(&file, bytes)?;
+        let has_several = tabs.len() > 1;
+        let mut tables = Vec::new();
+        let mut unread = Vec::new();
+        for Tab { name, is_hidden, rows } in tabs {
+            let file = if has_several { format!("{file}[{name}]") } else { file.clone() };
+            let mut first_rows = rows.iter().take(MOST_TITLE_ROWS);
+            match first_rows.position(|(_, cells)| is_header(&keys(cells))) {
+                _ if is_hidden => unread.push(format!("{file} is hidden, and is not read.")),
+                None => unread.push(format!("{file} has no row with {wanted}, and is not read.")),
+                Some(header) => {
+                    tables.push(Self { file, rows, header, delimiter: b',', has_bom: false });
+                }
+            }
+        }
+        if tables.is_empty() {
+            Err(no_header(&file, wanted))
+        } else {
+            Ok(Tables { tables, unread })
+        }
+    }
+
+    fn parse_text(
         path: &Path,
         bytes: &[u8],
         wanted: &str,
         is_header: impl Fn(&[String]) -> bool,
     ) -> Result<Self> {
         let file = path.display().to_string();
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xd0\xcf\x11\xe0") {
-            return Err(Error::input(format!("{file} is a spreadsheet's own format"))
-                .help("save it as CSV"));
+        if bytes.starts_with(b"\xd0\xcf\x11\xe0") {
+            return Err(Error::input(format!(
+                "{file} is in Excel's old format, or has a password"
+            ))
+            .help("save it as .xlsx with no password, or as CSV"));
         }
         let text = decode(bytes);
         if text.chars().take(2).any(|c| c == '\0') {
@@ -61,10 +114,7 @@ impl Table {
             Some((delimiter, rows, header))
         });
         let widest = readings.max_by_key(|(_, rows, header)| rows[*header].cells.len());
-        let (delimiter, rows, header) = widest.ok_or_else(|| {
-            Error::input(format!("{file} has no header that can be used"))
-                .help(format!("it needs a row with {wanted}"))
-        })?;
+        let (delimiter, rows, header) = widest.ok_or_else(|| no_header(&file, wanted))?;
         if let Some(row) = rows.iter().find(|row| row.has_open_quote) {
             return Err(open_quote(&file, row.line));
         }
@@ -118,16 +168,25 @@ impl Table {
 
     /// These rows as UTF-8, with this table's delimiter and byte order mark.
     pub fn write<'r>(&self, rows: impl IntoIterator<Item = &'r Vec<String>>) -> Vec<u8> {
+        let mut form = csv::WriterBuilder::new();
+        form.delimiter(self.delimiter);
+        self.write_as(form, rows)
+    }
+
+    /// [`Table::write`], for a reader that wants its own delimiter or quotes.
+    pub fn write_as<'r>(
+        &self,
+        mut form: csv::WriterBuilder,
+        rows: impl IntoIterator<Item = &'r Vec<String>>,
+    ) -> Vec<u8> {
         let start = if self.has_bom { "\u{feff}" } else { "" };
-        let mut writer = csv::WriterBuilder::new()
-            .delimiter(self.delimiter)
-            .flexible(true)
-            .from_writer(Vec::from(start));
+        let mut writer = form.flexible(true).from_writer(Vec::from(start));
         let written = rows.into_iter().try_for_each(|row| writer.write_record(row));
         written.ok().and_then(|()| writer.into_inner().ok()).expect("memory can be written")
     }
 
     /// The one that the numbers among `cells` have, or else the one that goes with the delimiter.
+    /// Negative ones count, since a rubric may hold no others.
     pub fn decimal_mark<'c>(&self, mut cells: impl Iterator<Item = &'c str>) -> &'static str {
         let example = cells.find(|cell| pattern!(r"^\s*-?[0-9]*[.,][0-9]+\s*$").is_match(cell));
         let has_comma = example.map_or(self.delimiter == b';', |cell| cell.contains(','));
@@ -146,6 +205,11 @@ impl Table {
 
 fn keys(cells: &[String]) -> Vec<String> {
     cells.iter().map(|cell| Table::key(cell)).collect()
+}
+
+fn no_header(file: &str, wanted: &str) -> Error {
+    Error::input(format!("{file} has no header that can be used"))
+        .help(format!("it needs a row with {wanted}"))
 }
 
 pub(super) fn open_quote(file: &str, line: usize) -> Error {
@@ -240,6 +304,13 @@ mod tests {
         let table =
             read("Marks\r\n\r\nid;note\r\na;\"one\r\n\"\"two\"\" \"\r\nb;\"open\r\n").unwrap();
         assert_eq!(table.body().map(|(line, _)| *line).collect::<Vec<_>>(), [4, 6]);
+    }
+
+    #[test]
+    fn a_negative_number_shows_the_decimal_mark_and_a_range_or_a_date_does_not() {
+        let table = read("id,worth\n").unwrap();
+        assert_eq!(table.decimal_mark(["-1", "-0,5"].into_iter()), ",");
+        assert_eq!(table.decimal_mark(["1-2,5", "4,3,2031", "-", "-0.5"].into_iter()), ".");
     }
 
     #[test]

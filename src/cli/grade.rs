@@ -13,15 +13,15 @@ use super::running::Running;
 use crate::assignment::{Assignment, Folder};
 use crate::class::last_run::{self, AssignmentPlace, GradeCall, LastRun};
 use crate::class::{
-    ClassRun, GradedClass, Intake, MarksFolder, SHEETS, SheetFiles, Status, Store, TaSheets,
-    journal, patch, start_sheets,
+    ClassRun, FEEDBACK_ZIP, GradedClass, Intake, MarksFolder, SHEETS, SheetFiles, Status, Store,
+    TaSheets, Table, journal, patch, start_sheets,
 };
-use crate::error::{Cannot, Error, Result};
+use crate::error::{Error, Result};
 use crate::lms::{self, Roster};
 use crate::mark::Marker;
 use crate::report::class::publish::{self, PAGE, StudentWriter, TABLE};
 use crate::report::class::summary::Summary;
-use crate::report::class::{overview, undecided};
+use crate::report::class::{feedback_zip, overview, undecided};
 use crate::sys::share_out;
 use crate::text::count;
 use crate::{builtin, files, handin};
@@ -41,15 +41,16 @@ Examples:
 pub struct Grade {
     /// A folder that holds assignment.toml, or a built-in name: lab6, project6
     assignment: PathBuf,
-    /// A folder with an entry for each student, or a download from Canvas, Moodle or Gradescope
+    /// A folder with an entry for each student, or a download from Canvas, Moodle, Brightspace,
+    /// Blackboard or Gradescope
     submissions: PathBuf,
     /// Where the results go; running again with it does only what has changed
     #[arg(long, value_name = "DIR")]
     out: PathBuf,
-    /// The class as CSV; Canvas's gradebook or Moodle's worksheet is also filled in
+    /// The class as CSV, .xlsx or .ods; an LMS's gradebook is also filled in
     #[arg(long, value_name = "FILE")]
     roster: Option<PathBuf>,
-    /// The column of Canvas's gradebook to fill, if its name is not the assignment's
+    /// The column of the gradebook to fill, if its name is not the assignment's
     #[arg(long, value_name = "TITLE", requires = "roster")]
     column: Option<String>,
     /// Give students one total for the hidden cases, and no details; later runs remember this
@@ -77,6 +78,7 @@ impl Grade {
         let mut store = Store::open(&folder, &assignment.name, || {
             eprintln!("Waiting for another run that is using this folder.")
         })?;
+        folder.remove_feedback_zip()?;
         let (sheet_files, sheets) = read_sheets(&folder, &assignment, &intake)?;
         if self.withhold_hidden || self.show_hidden {
             store.withhold_hidden(self.withhold_hidden)?;
@@ -94,7 +96,7 @@ impl Grade {
         if store.has_lost_state && store.withholds_hidden() && !self.withhold_hidden {
             warnings.push(LOST_STATE.to_owned());
         }
-        if SheetFiles::read(&folder).is_ok_and(|now| now == sheet_files) {
+        if pack_feedback_if_current(&class, &sheet_files)? {
             warnings.extend(self.warn_of_reverted(&class));
         } else {
             warnings.push(SHEETS_CHANGED.to_owned());
@@ -102,8 +104,9 @@ impl Grade {
         warnings.extend(tables.warnings);
         let totals = &class.totals;
         let gradebook = tables.gradebook.as_ref();
-        let written =
-            [TABLE, PAGE].into_iter().chain(gradebook.map(|it| it.file)).chain(["feedback/"]);
+        let zip = Some(FEEDBACK_ZIP).filter(|zip| folder.path(zip).exists());
+        let uploads = gradebook.map(|it| it.file).into_iter().chain(zip);
+        let written = [TABLE, PAGE].into_iter().chain(uploads).chain(["feedback/"]);
         let summary = Summary {
             assignment: &class.assignment,
             intake: &intake,
@@ -165,7 +168,7 @@ impl Grade {
         let command = command_line(words.iter().map(AsRef::as_ref));
         LastRun::begin(folder, &command)?;
         if let Some(roster) = &self.roster {
-            let bytes = std::fs::read(roster).cannot("copy the roster")?;
+            let bytes = Table::bytes_of(roster)?;
             files::replace(&last_run::roster_copy(folder), &bytes)?;
         }
         let assignment = match &assignment.folder {
@@ -221,6 +224,17 @@ fn read_sheets(
     let sheets = TaSheets::read(&files, assignment, &students)?;
     patch::check_all(folder, &sheets, &students)?;
     Ok((files, sheets))
+}
+
+/// Whether the sheets are still those that the class was marked with. If not, no zip is written.
+fn pack_feedback_if_current(class: &GradedClass, marked_with: &SheetFiles) -> Result<bool> {
+    let zip = feedback_zip::pack(class)?;
+    let _desks = class.folder.lock_sheets()?;
+    let is_current = SheetFiles::read(&class.folder).is_ok_and(|now| now == *marked_with);
+    if let Some(zip) = zip.filter(|_| is_current) {
+        class.folder.write(FEEDBACK_ZIP, &zip)?;
+    }
+    Ok(is_current)
 }
 
 fn in_full(path: &Path) -> String {

@@ -17,7 +17,7 @@ use crate::lms::Roster;
 pub struct Sheets {
     /// A folder that holds assignment.toml, or a built-in name: lab6, project6
     assignment: PathBuf,
-    /// The class as CSV; each of its sections gets a sheet
+    /// The class as CSV, .xlsx or .ods; each of its sections gets a sheet
     #[arg(long, value_name = "FILE")]
     roster: PathBuf,
     /// The folder that `grade` will be given; sheets that are there are kept

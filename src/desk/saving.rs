@@ -42,6 +42,7 @@ pub fn save(desk: &mut Desk, edits: &[Edit]) -> Result<Saved> {
     if SheetFiles::read(&before.folder)? != desk.files {
         return Err(Error::input("a sheet was being saved just then").help("try again"));
     }
+    before.folder.remove_feedback_zip()?;
     files.save_over(&desk.files)?;
     desk.adopt(files, sheets);
     let is_news =
@@ -56,7 +57,7 @@ fn edited(desk: &Desk, edits: &[Edit]) -> Result<SheetFiles> {
     let students = desk.class.run.students();
     let mut editor = Editor::new(&desk.class.folder, &desk.files, &students)?;
     edits.iter().filter(|edit| edit.from != edit.to).try_for_each(|edit| editor.make(edit))?;
-    Ok(editor.finish(&desk.files))
+    editor.finish(&desk.files)
 }
 
 /// With the values that the sheets had, and now have.

@@ -3,10 +3,10 @@
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use super::state::Desk;
-use crate::class::{GradedClass, MarksFolder, Store};
+use crate::class::{FEEDBACK_ZIP, GradedClass, MarksFolder, Store};
 use crate::error::{Cannot, Result};
-use crate::report::class::overview;
 use crate::report::class::publish::PAGE;
+use crate::report::class::{feedback_zip, overview};
 
 #[derive(Clone)]
 pub struct SharedDesk {
@@ -14,12 +14,13 @@ pub struct SharedDesk {
     report: Arc<Mutex<Report>>,
 }
 
-/// report.html takes seconds for a large class, so it is written only when the class has stayed as it is
-/// for a moment, and while requests are being answered.
+/// report.html and feedback.zip take seconds for a large class, so they are written only when the class
+/// has stayed as it is for a moment, and while requests are being answered.
 #[derive(Default)]
 struct Report {
     last_seen: Option<Arc<GradedClass>>,
     is_written: bool,
+    has_zip: bool,
 }
 
 impl SharedDesk {
@@ -70,15 +71,21 @@ impl SharedDesk {
         let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
         let has_changed = report.last_seen.as_ref().is_none_or(|seen| !Arc::ptr_eq(seen, &class));
         if has_changed {
-            *report = Report { last_seen: Some(class), is_written: false };
+            *report = Report { last_seen: Some(class), ..Report::default() };
         }
         has_changed
     }
 
     fn write_report(&self) -> Result<()> {
         let mut report = self.report.lock().unwrap_or_else(PoisonError::into_inner);
-        let is_due = !report.is_written && self.lock().is_settled();
-        let Some(class) = report.last_seen.clone().filter(|_| is_due) else { return Ok(()) };
+        let Some(class) = report.last_seen.clone() else { return Ok(()) };
+        // It may have been removed for a change that came to nothing, or by another desk.
+        let has_lost_zip = report.has_zip && !class.folder.path(FEEDBACK_ZIP).exists();
+        if report.is_written && !has_lost_zip || !self.lock().is_settled() {
+            return Ok(());
+        }
+        let zip = feedback_zip::pack(&class)?;
+        report.has_zip = zip.is_some();
         let mut page = Vec::new();
         overview::write(&mut page, &class).cannot("draw report.html")?;
         report.is_written = self.change(|desk| {
@@ -88,6 +95,7 @@ impl SharedDesk {
                 store.is_some() && desk.is_settled() && Arc::ptr_eq(&desk.class, &class);
             if is_current {
                 class.folder.write(PAGE, &page)?;
+                zip.iter().try_for_each(|zip| class.folder.write(FEEDBACK_ZIP, zip))?;
             }
             Ok(is_current)
         })?;

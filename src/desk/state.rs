@@ -81,7 +81,7 @@ impl Desk {
         }
     }
 
-    /// Whether every report but report.html is written, and no other run has begun.
+    /// Whether every report but report.html and feedback.zip is written, and no other run has begun.
     pub fn is_settled(&self) -> bool {
         self.trouble.is_none() && self.run_stamp == LastRun::stamp(&self.class.folder)
     }
@@ -102,6 +102,7 @@ impl Desk {
         let folder = self.class.folder.clone();
         let files = SheetFiles::read(&folder)?;
         if files != self.files {
+            folder.remove_feedback_zip()?;
             let sheets = self.read_sheets(&files)?;
             self.adopt(files, sheets);
         }
@@ -159,6 +160,7 @@ impl Desk {
         if self.run_stamp != LastRun::stamp(&class.folder) {
             return Err(Error::input("the class has just been graded again"));
         }
+        class.folder.remove_feedback_zip()?;
         patch::check_all(&class.folder, &class.sheets, &class.run.students())?;
         let mut rejudged = Ok(());
         if rejudge::is_needed(&class) {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::expected::Expected;
 use super::item::Item;
 use super::unpack::unpack;
-use crate::class::{Moment, Work};
+use crate::class::{Flag, Moment, Work};
 
 #[derive(Debug, Clone, Copy, Default, PartialEq)]
 pub enum Origin {
@@ -14,6 +14,8 @@ pub enum Origin {
     Canvas,
     Moodle,
     Gradescope,
+    Brightspace,
+    Blackboard,
 }
 
 #[derive(Clone, Default)]
@@ -30,6 +32,19 @@ pub struct Entry {
     pub has_text: bool,
     pub handed_in: Option<Moment>,
     pub is_flagged_late: bool,
+    pub flags: Vec<Flag>,
+    /// Why it is not clear which of its attempts to mark, if it is not.
+    pub unclear: Option<String>,
+    /// Any of these would bring feedback to its owner.
+    pub returns: Vec<Return>,
+}
+
+/// How a file must be named for the LMS to take it as feedback.
+#[derive(Clone)]
+pub struct Return {
+    /// The student's file that it is feedback on.
+    pub answers: String,
+    pub name: String,
 }
 
 impl Entry {
@@ -43,6 +58,14 @@ impl Entry {
         }
     }
 
+    /// Adds another file or folder of the same submission.
+    pub fn join(&mut self, part: Self) {
+        self.items.extend(part.items);
+        self.returns.extend(part.returns);
+        self.has_text |= part.has_text;
+        self.is_flagged_late |= part.is_flagged_late;
+    }
+
     pub fn has_anything(&self) -> bool {
         self.has_text || self.has_files()
     }
@@ -51,7 +74,16 @@ impl Entry {
         !self.items.iter().all(Item::is_folder)
     }
 
+    /// Feedback that is shown under the name of a source can be opened, unlike a `.pdf` or a `.zip`.
+    pub fn feedback_name(&self, expected: &Expected) -> Option<String> {
+        let best = self.returns.iter().min_by_key(|it| !expected.has_extension_of(&it.answers));
+        best.map(|it| it.name.clone())
+    }
+
     pub fn work(&self, expected: &Arc<Expected>) -> Work {
+        if let Some(why) = &self.unclear {
+            return Work::Ambiguous(why.clone());
+        }
         if self.has_text && !self.has_files() {
             let why = "Only text or a link was handed in. Upload the files themselves.";
             return Work::Files(Box::new(|| Err(why.to_owned())));

@@ -7,7 +7,7 @@ use super::entry::{Entry, Origin, Top};
 use super::expected::Expected;
 use super::item::Item;
 use super::lookup::Lookup;
-use super::{canvas, gradescope, moodle, plain};
+use super::{attempts, blackboard, brightspace, canvas, gradescope, moodle, plain};
 use crate::error::Result;
 
 const MOST_WRAPPERS: usize = 8;
@@ -38,6 +38,15 @@ pub fn read_download(items: Vec<Item>, expected: &Expected, lookup: &Lookup) -> 
         }
         Origin::Moodle => take_entries(&mut tops, moodle::entry),
         Origin::Gradescope => gradescope::take_entries(&mut tops)?,
+        Origin::Brightspace => {
+            let parts = tops.iter().filter_map(brightspace::attempt).collect();
+            tops.retain(|top| brightspace::attempt(top).is_none());
+            attempts::newest_of_each(parts, expected)
+        }
+        Origin::Blackboard => {
+            let parts = blackboard::take_attempts(&mut tops, |id| lookup.knows(id));
+            attempts::newest_of_each(parts, expected)
+        }
         Origin::Plain => Vec::new(),
     };
     let (strays, work): (Vec<_>, Vec<_>) =
@@ -87,19 +96,23 @@ fn origin(tops: &[Top], expected: &Expected) -> Origin {
         Origin::Gradescope
     } else if tops.iter().any(|top| moodle::entry(top).is_some()) {
         Origin::Moodle
-    } else if is_mostly_from_canvas(tops, expected) {
+    } else if is_mostly(tops, expected, |top| brightspace::attempt(top).is_some()) {
+        Origin::Brightspace
+    } else if is_mostly(tops, expected, blackboard::is_in_download) {
+        // This comes before Canvas, whose pattern fits `Lab_1_20311234_attempt_` too.
+        Origin::Blackboard
+    } else if is_mostly(tops, expected, |top| canvas::entry(top).is_some()) {
         Origin::Canvas
     } else {
         Origin::Plain
     }
 }
 
-/// A name in a plain folder can look like Canvas's by chance, so at least half must.
-fn is_mostly_from_canvas(tops: &[Top], expected: &Expected) -> bool {
-    let (from_canvas, mut others): (Vec<_>, Vec<_>) =
-        tops.iter().partition(|top| canvas::entry(top).is_some());
+/// A name in a plain folder can look like an LMS's by chance, so at least half must.
+fn is_mostly(tops: &[Top], expected: &Expected, fits: fn(&Top) -> bool) -> bool {
+    let (fitting, mut others): (Vec<_>, Vec<_>) = tops.iter().partition(|top| fits(top));
     others.retain(|top| !plain::is_stray(top, expected, &Lookup::default()));
-    !from_canvas.is_empty() && from_canvas.len() >= others.len()
+    !fitting.is_empty() && fitting.len() >= others.len()
 }
 
 /// What lies in the folders that wrap the whole class. `None` if there is no such folder, as when
@@ -113,7 +126,10 @@ fn wrapped_class(
     let (strays, rest): (Vec<_>, Vec<_>) =
         outer.iter().partition(|top| plain::is_stray(top, expected, lookup));
     let [only] = rest[..] else { return None };
-    let is_students = lookup.knows(&only.name) || origin(outer, expected) != Origin::Plain;
+    // Blackboard's zip unpacks to a folder such as `gradebook_101_2031_Lab6`, which Canvas could have named.
+    let is_in_download = origin(outer, expected) != Origin::Plain
+        && !(only.is_folder && only.name.starts_with("gradebook_"));
+    let is_students = lookup.knows(&only.name) || is_in_download;
     if !only.is_folder || is_students || most == 0 {
         return None;
     }
@@ -148,9 +164,7 @@ fn take_entries(tops: &mut Vec<Top>, read: impl Fn(&Top) -> Option<Entry>) -> Ve
     tops.retain(|top| {
         let Some(part) = read(top) else { return true };
         if let Some(whole) = entries.get_mut(&part.label) {
-            whole.items.extend(part.items);
-            whole.has_text |= part.has_text;
-            whole.is_flagged_late |= part.is_flagged_late;
+            whole.join(part);
         } else {
             entries.insert(part.label.clone(), part);
         }

@@ -3,8 +3,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::entry::{Entry, Origin};
-use super::moodle;
 use super::roster::{Details, Kind, Roster};
+use super::{brightspace, moodle};
 use crate::class::{Student, Table};
 use crate::text::pattern;
 
@@ -27,7 +27,7 @@ const ACCENTED: [&str; 11] = [
 /// The ways in which a student is known.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key {
-    /// The number that the roster's LMS gives them.
+    /// The number or the username that the roster's LMS gives them.
     Number,
     /// Each of their groups, as the roster writes it, in lower case.
     Group,
@@ -47,6 +47,8 @@ pub struct Lookup {
     groups: HashMap<String, BTreeSet<String>>,
     /// Whether the roster has a column that is headed as groups are.
     has_groups: bool,
+    /// Whether the roster has Brightspace's column of student numbers.
+    has_student_numbers: bool,
     /// The LMS that the roster came from.
     origin: Option<Origin>,
 }
@@ -79,10 +81,14 @@ impl Lookup {
         let names = roster.students().iter().map(|student| student.name.clone()).collect();
         let origin = match roster.kind {
             Kind::Plain => None,
-            Kind::Canvas(_) => Some(Origin::Canvas),
+            Kind::Canvas => Some(Origin::Canvas),
+            Kind::Brightspace => Some(Origin::Brightspace),
+            Kind::Blackboard { .. } => Some(Origin::Blackboard),
             Kind::Moodle(_) => Some(Origin::Moodle),
         };
-        Self { students, names, groups, has_groups: roster.table.column("group").is_some(), origin }
+        let has_groups = roster.table.column("group").is_some();
+        let has_student_numbers = roster.table.column(brightspace::ID_HEADINGS[0]).is_some();
+        Self { students, names, groups, has_groups, has_student_numbers, origin }
     }
 
     /// Whether this is some student's id or name.
@@ -99,6 +105,9 @@ impl Lookup {
     }
 
     pub fn owners(&self, entry: &Entry) -> Owners {
+        if entry.origin == Origin::Brightspace {
+            return self.brightspace_owners(entry);
+        }
         let by_id = self.by_id(entry);
         if let Some(group) = self.group(entry, &by_id) {
             return group;
@@ -120,15 +129,37 @@ impl Lookup {
             // person.
             (0, _) if is_own_roster => Owners::Unsure(by_id),
             (0, _) => named(by_name),
-            // Canvas's own number may be another student's id on another roster.
+            // An LMS's own number or username may be another student's id on another roster.
             (1, Some(_))
-                if entry.origin == Origin::Canvas && !is_own_roster && is_someone_elses =>
+                if matches!(entry.origin, Origin::Canvas | Origin::Blackboard)
+                    && !is_own_roster
+                    && is_someone_elses =>
             {
                 Owners::Unsure(&by_id | &by_name)
             }
             (1, _) => Owners::ById(by_id),
-            _ if is_own_roster => Owners::ById(by_id),
+            _ if is_own_roster && entry.origin != Origin::Blackboard => Owners::ById(by_id),
             _ => Owners::Unsure(by_id),
+        }
+    }
+
+    /// Brightspace's own number may be anyone's id on a roster, so it counts only beside their name. In
+    /// Brightspace's export it is nobody's, and does not tell namesakes apart.
+    fn brightspace_owners(&self, entry: &Entry) -> Owners {
+        let by_name = self.find(Key::Name, letters(&entry.name));
+        let Some((own_number, given)) = entry.ids.split_last() else { return named(by_name) };
+        let mut by_id: BTreeSet<_> =
+            given.iter().flat_map(|id| self.find(Key::NormalisedId, normalised(id))).collect();
+        if by_id.is_empty() && self.origin != Some(Origin::Brightspace) {
+            by_id = &self.find(Key::Id, own_number.clone()) & &by_name;
+        }
+        let has_number = given.iter().any(|id| id.chars().all(|c| c.is_ascii_digit()));
+        match by_id.len() {
+            // The number is nobody's, so this may be a namesake who has left the class.
+            0 if has_number && self.has_student_numbers => Owners::Unsure(by_name),
+            0 => named(by_name),
+            1 if by_name.is_empty() || by_name.is_superset(&by_id) => Owners::ById(by_id),
+            _ => Owners::Unsure(&by_id | &by_name),
         }
     }
 
@@ -157,7 +188,7 @@ impl Lookup {
                 }
             }
             Origin::Canvas => groups.retain(|group| self.members(group).is_superset(by_id)),
-            Origin::Plain | Origin::Gradescope => return None,
+            _ => return None,
         }
         let members: BTreeSet<_> = groups.iter().flat_map(|group| self.members(group)).collect();
         match groups.len() {
@@ -195,7 +226,7 @@ impl Lookup {
                 name != "anon" && (has_more || own.iter().any(|word| !name.contains(word)))
             }
             Origin::Moodle => self.contradicts(place, &entry.name),
-            Origin::Plain | Origin::Gradescope => false,
+            _ => false,
         };
         is_unlike && self.group(entry, &self.by_id(entry)).is_none()
     }
@@ -236,9 +267,7 @@ fn group_keys(group: &str) -> [String; 2] {
 fn keys(student: &Student, details: &Details) -> Vec<(Key, String)> {
     let mut keys: Vec<_> =
         details.groups.iter().map(|group| (Key::Group, group.to_lowercase())).collect();
-    if let Some(number) = details.ids.first() {
-        keys.push((Key::Number, normalised(number)));
-    }
+    keys.push((Key::Number, normalised(&details.lms_id)));
     for id in details.ids.iter().chain([&student.id]) {
         let login = id.split('@').next().unwrap_or(id);
         keys.push((Key::Id, id.clone()));

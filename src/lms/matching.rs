@@ -16,8 +16,8 @@ use crate::text::{count, quote};
 #[derive(Clone, Default)]
 struct Claims<'a> {
     own: Vec<&'a Entry>,
-    /// Whether an entry could be theirs or another student's.
-    is_contested: bool,
+    /// The entries that could be theirs or another student's.
+    contested: Vec<&'a Entry>,
 }
 
 pub struct Matches<'a> {
@@ -55,7 +55,7 @@ impl<'a> Matches<'a> {
                 Owners::Unsure(places) if places.iter().any(|&place| !has_own[place]) => {
                     contested.push(entry);
                     for place in places {
-                        claims[place].is_contested = true;
+                        claims[place].contested.push(entry);
                     }
                 }
                 _ => unmatched.entry(entry.ids[0].as_str()).or_default().push(entry),
@@ -82,7 +82,7 @@ impl<'a> Matches<'a> {
 
     /// Whether any entry is, or could be, the work of someone on the roster.
     pub fn has_any(&self) -> bool {
-        self.claims.iter().any(|claims| claims.is_contested || !claims.own.is_empty())
+        self.claims.iter().any(|claims| !claims.contested.is_empty() || !claims.own.is_empty())
     }
 
     /// The roster's students in its order, and then the owners of the entries that match nobody.
@@ -136,14 +136,22 @@ fn enrolled_work(
     if !claims.own.is_empty() {
         found.handed_in = found.handed_in.or(standing.handed_in);
         found.due = standing.due;
-        found.flags.clone_from(&standing.flags);
-    } else if claims.is_contested {
-        let why = "An entry could be this student's or another's. Name it by its owner's id.";
-        found.work = Work::Ambiguous(why.to_owned());
+        found.flags.extend_from_slice(&standing.flags);
+    } else if let Some(entry) = claims.contested.first() {
+        found.work = Work::Ambiguous(why_contested(entry.origin));
     } else if standing.has_submitted {
         found.work = missing_from_download();
     }
     found
+}
+
+fn why_contested(origin: Origin) -> String {
+    let remedy = if origin == Origin::Brightspace {
+        "Rename it with its owner's id after their name, as in `NAME - ID - TIME`."
+    } else {
+        "Name it by its owner's id."
+    };
+    format!("An entry could be this student's or another's. {remedy}")
 }
 
 fn work_from(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> StudentWork {
@@ -168,6 +176,8 @@ fn work_from(student: Student, own: &[&Entry], expected: &Arc<Expected>) -> Stud
         work,
         handed_in: only.and_then(|entry| entry.handed_in),
         is_flagged_late: only.is_some_and(|entry| entry.is_flagged_late),
+        flags: only.map(|entry| entry.flags.clone()).unwrap_or_default(),
+        feedback_name: only.and_then(|entry| entry.feedback_name(expected)),
         ..StudentWork::default()
     }
 }

@@ -5,6 +5,9 @@
 //! marked, when [`unpack`] does it.
 
 mod archive;
+mod attempts;
+mod blackboard;
+mod brightspace;
 mod canvas;
 mod dates;
 mod entry;
@@ -31,7 +34,7 @@ use std::sync::Arc;
 
 use entry::{Entry, Origin};
 use expected::Expected;
-pub use gradebook::Gradebook;
+pub use gradebook::{GRADEBOOKS, Gradebook};
 use lookup::Lookup;
 use matching::Matches;
 pub use roster::Roster;
@@ -39,7 +42,7 @@ pub use roster::Roster;
 use crate::assignment::Assignment;
 use crate::class::Intake;
 use crate::error::{Error, Result};
-use crate::text::quote;
+use crate::text::{count, quote};
 
 /// `out` is where the results go, which may lie among the submissions.
 pub fn intake(
@@ -60,6 +63,8 @@ pub fn intake(
         Origin::Canvas => "a Canvas download",
         Origin::Moodle => "a Moodle download",
         Origin::Gradescope => "a Gradescope export",
+        Origin::Brightspace => "a Brightspace download",
+        Origin::Blackboard => "a Blackboard download",
         Origin::Plain if submissions.is_dir() => "a folder",
         Origin::Plain => "a zip",
     };
@@ -72,11 +77,36 @@ pub fn intake(
     ignored.extend(contested.map(|entry| format!("{}, which fits several students", entry.label)));
     let students_work = matches.students_work(&expected);
     let other_deadline = roster.and_then(|roster| roster.other_deadline(assignment));
-    let warnings = other_deadline.into_iter().chain(matches.warning_of_groups()).collect();
+    let mut warnings = Vec::from_iter(other_deadline);
+    warnings.extend(matches.warning_of_groups());
+    warnings.extend(warning_of_times(&download.entries, assignment));
     Ok(Intake { kind, students_work, ignored, warnings })
 }
 
+/// Brightspace writes each time in the language of whoever downloads it.
+fn warning_of_times(entries: &[Entry], assignment: &Assignment) -> Option<String> {
+    assignment.late.as_ref()?.due.as_ref()?;
+    let mut untimed = entries.iter().filter(|entry| {
+        matches!(entry.origin, Origin::Brightspace | Origin::Blackboard)
+            && entry.handed_in.is_none()
+    });
+    let example = quote(&untimed.next()?.label);
+    Some(format!(
+        "The time cannot be read for {}, such as {example}, so no late penalty was applied. \
+         Download the work again with dates in English, or give `days late` in a sheet.",
+        count(untimed.count() + 1, "submission")
+    ))
+}
+
 fn matches_nobody(submissions: &Path, kind: &str, example: &Entry, roster: &Roster) -> Error {
+    let has_names = roster.students().iter().any(|student| !student.name.is_empty());
+    if example.origin == Origin::Brightspace && !has_names {
+        return Error::input(format!(
+            "{} has no names, and a Brightspace download is matched by name, so nothing was marked",
+            roster.path.display()
+        ))
+        .help("export the grades again, with Last Name and First Name");
+    }
     Error::input(format!(
         "nobody in {} is on the roster {}, so nothing was marked. It was read as {kind}, in which {} has the id {}; the roster has ids such as {}",
         submissions.display(),

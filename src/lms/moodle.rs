@@ -3,7 +3,7 @@
 use jiff::civil::DateTime;
 
 use super::dates;
-use super::entry::{Entry, Origin, Top};
+use super::entry::{Entry, Origin, Return, Top};
 use crate::assignment::Marks;
 use crate::class::{Flag, Moment, Table};
 use crate::text::pattern;
@@ -20,7 +20,12 @@ pub fn entry(top: &Top) -> Option<Entry> {
     // The default team has no number.
     let id = parts.get(2).map_or(name, |id| id.as_str());
     let file = if parts[4].is_empty() { &top.name } else { &parts[4] };
+    let start = top.name.strip_suffix(&parts[4]).unwrap_or_default();
+    let separator = if parts[4].is_empty() { "/" } else { "" };
+    let returned =
+        Return { answers: file.to_owned(), name: format!("{start}{separator}feedback.html") };
     Some(Entry {
+        returns: vec![returned],
         items: if is_text { Vec::new() } else { top.items_as(file) },
         has_text: is_text,
         ..Entry::new(Origin::Moodle, &format!("{name}_{id}"), id, name)

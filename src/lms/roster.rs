@@ -1,11 +1,11 @@
-//! Who is in the class, from a plain CSV file, Canvas's gradebook or Moodle's worksheet.
+//! Who is in the class, from a plain list or from an LMS's gradebook.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::canvas::{self, Target};
 use super::ids::Ids;
 use super::moodle::{self, Standing, Worksheet};
+use super::{blackboard, brightspace, canvas};
 use crate::assignment::Assignment;
 use crate::class::{Moment, Student, Table};
 use crate::error::{Error, Result};
@@ -13,7 +13,8 @@ use crate::text::quote;
 
 /// Headings as [`Table::key`] gives them. In each list, the first that a roster has is used.
 const IDS: &str = "id studentid studentnumber studentno studentnum idnumber sid sisuserid userid \
-    identifier login loginid sisloginid username netid utorid email emailaddress mail canvasuserid";
+    identifier login loginid sisloginid username netid utorid email emailaddress mail canvasuserid \
+    orgdefinedid";
 const FULL_NAMES: &str = "name fullname studentname student";
 const FIRST_NAMES: &str = "firstname givenname givennames forename first";
 const LAST_NAMES: &str = "lastname surname familyname last";
@@ -24,6 +25,8 @@ pub struct Roster {
     pub(super) path: PathBuf,
     pub(super) table: Table,
     pub(super) kind: Kind,
+    /// It means nothing for a plain list, or for Moodle's worksheet.
+    pub(super) target: Target,
     students: Vec<Student>,
     /// For each of the students.
     pub(super) details: Vec<Details>,
@@ -31,8 +34,23 @@ pub struct Roster {
 
 pub enum Kind {
     Plain,
-    Canvas(Target),
+    Canvas,
     Moodle(Worksheet),
+    Brightspace,
+    /// With the column by which it knows a student.
+    Blackboard {
+        username: usize,
+    },
+}
+
+/// Where in a gradebook the marks go.
+pub enum Target {
+    Column(usize),
+    /// Its title is not the assignment's, but there is no other, and it holds no mark.
+    OnlyColumn(usize),
+    NewColumn,
+    /// A warning that says why no column can be chosen.
+    Unclear(String),
 }
 
 pub struct Details {
@@ -40,26 +58,47 @@ pub struct Details {
     pub row: usize,
     /// Everything that identifies them, as written. Their id was made from the first.
     pub ids: Vec<String>,
+    /// The one by which the roster's LMS names their work.
+    pub lms_id: String,
     /// The cells that could name their group.
     pub groups: Vec<String>,
     /// Only Moodle's worksheet has this.
     pub standing: Standing,
 }
 
+impl Kind {
+    fn of(table: &Table) -> Self {
+        if let Some(sheet) = Worksheet::of(table) {
+            Self::Moodle(sheet)
+        } else if canvas::is_gradebook(table) {
+            Self::Canvas
+        } else if brightspace::is_gradebook(table) {
+            Self::Brightspace
+        } else if let Some(username) = blackboard::username_column(table) {
+            Self::Blackboard { username }
+        } else {
+            Self::Plain
+        }
+    }
+}
+
 impl Roster {
     pub fn read(path: &Path) -> Result<Self> {
         let table = read_table(path)?;
-        let kind = match Worksheet::of(&table) {
-            Some(sheet) => Kind::Moodle(sheet),
-            None if canvas::is_gradebook(&table) => Kind::Canvas(Target::NewColumn),
-            None => Kind::Plain,
-        };
+        let kind = Kind::of(&table);
         let (students, details) = read_students(&table, &kind)?;
         if students.is_empty() {
             return Err(Error::input(format!("{} lists no students", table.file))
                 .help("it needs a row for each, below the header"));
         }
-        Ok(Self { path: path.to_owned(), table, kind, students, details })
+        Ok(Self {
+            path: path.to_owned(),
+            table,
+            kind,
+            target: Target::NewColumn,
+            students,
+            details,
+        })
     }
 
     pub fn students(&self) -> &[Student] {
@@ -83,9 +122,9 @@ impl Roster {
 fn read_table(path: &Path) -> Result<Table> {
     let wanted = "a heading such as id, student number, login or email";
     Table::read(path, wanted, has_id).or_else(|error| {
-        // A worksheet may be in a language whose headings are not known here.
+        // A gradebook may be in a language whose headings are not known here.
         let table = Table::read(path, wanted, |keys| keys.len() >= moodle::FEWEST_COLUMNS);
-        table.ok().filter(|table| Worksheet::of(table).is_some()).ok_or(error)
+        table.ok().filter(|table| !matches!(Kind::of(table), Kind::Plain)).ok_or(error)
     })
 }
 
@@ -101,7 +140,7 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
     let mut details = Vec::new();
     for row in table.body_indices() {
         let (line, cells) = &table.rows[row];
-        if matches!(kind, Kind::Canvas(_)) && !canvas::is_student(table, cells) {
+        if matches!(kind, Kind::Canvas) && !canvas::is_student(table, cells) {
             continue;
         }
         let own = columns.ids(cells);
@@ -121,7 +160,11 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
             Kind::Moodle(sheet) => sheet.standing(table, cells),
             _ => Standing::default(),
         };
-        details.push(Details { row, ids: own, groups: columns.groups(cells), standing });
+        let lms_id = match kind {
+            Kind::Blackboard { username } => Table::cell(cells, Some(*username)).to_owned(),
+            _ => id.clone(),
+        };
+        details.push(Details { row, ids: own, lms_id, groups: columns.groups(cells), standing });
     }
     Ok((students, details))
 }
@@ -134,6 +177,8 @@ fn columns_among(table: &Table, keys: &str) -> impl Iterator<Item = usize> {
 struct Columns {
     participant: Option<usize>,
     ids: Vec<usize>,
+    /// Brightspace puts `#` before each id, which keeps a spreadsheet from changing it.
+    has_guarded_ids: bool,
     /// One that holds the whole name, or the two halves in order.
     names: Vec<usize>,
     section: Option<usize>,
@@ -147,14 +192,21 @@ impl Columns {
         let whole = sheet.and_then(|sheet| sheet.name).or(columns_among(table, FULL_NAMES).next());
         let first = columns_among(table, FIRST_NAMES).next();
         let last = columns_among(table, LAST_NAMES).next();
-        let names = match (first, last, whole) {
+        let mut names = match (first, last, whole) {
             (Some(first), Some(last), _) => vec![first, last],
             // Beside a surname, `name` is the given name.
             (None, Some(last), Some(name)) if table.column("name") == whole => vec![name, last],
             _ => whole.or(last).or(first).into_iter().collect(),
         };
-        let ids: Vec<_> =
+        let mut ids: Vec<_> =
             columns_among(table, IDS).filter(|&column| Some(column) != participant).collect();
+        // Its headings are then in another language, and the family name comes first.
+        if let Kind::Blackboard { username } = *kind
+            && !ids.contains(&username)
+        {
+            ids.push(username);
+            names = vec![1, 0];
+        }
         let mut groups: Vec<_> = columns_among(table, GROUPS).collect();
         if groups.is_empty() {
             // It may be under a heading in another language, or in a column of the course's own.
@@ -162,7 +214,8 @@ impl Columns {
             groups.extend(all.filter(|at| !ids.contains(at) && !names.contains(at)));
         }
         let section = columns_among(table, SECTIONS).next();
-        Self { participant, ids, names, section, groups }
+        let has_guarded_ids = matches!(kind, Kind::Brightspace);
+        Self { participant, ids, has_guarded_ids, names, section, groups }
     }
 
     /// Where there are several columns, a mark must not be taken for a group's number.
@@ -179,6 +232,7 @@ impl Columns {
         participant
             .into_iter()
             .chain(others)
+            .map(|id| if self.has_guarded_ids { id.trim_start_matches('#') } else { id })
             .filter(|id| !id.is_empty())
             .map(String::from)
             .collect()

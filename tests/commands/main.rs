@@ -1,5 +1,6 @@
 //! Tests that drive the real binaries, with real compilers, terminals and processes.
 
+mod archives;
 mod browser;
 mod bundle;
 mod check;

@@ -1,6 +1,7 @@
 //! What `grade` writes for a class.
 
 mod feedback;
+pub mod feedback_zip;
 mod marks;
 pub mod overview;
 mod problems;

@@ -1,12 +1,12 @@
 //! Writing a class's reports into its folder, for `grade` and for the desk.
 
 use super::feedback::Feedback;
-use super::{marks, undecided};
+use super::{feedback_zip, marks, undecided};
 use crate::assignment::Assignment;
 use crate::class::{Assessment, GradedClass, MarkedStudent, Store, StudentTotal, TaSheets, patch};
 use crate::error::Result;
 use crate::files::Files;
-use crate::lms::{Gradebook, Roster};
+use crate::lms::{GRADEBOOKS, Gradebook, Roster};
 use crate::report::json;
 use crate::results::Results;
 
@@ -73,11 +73,12 @@ pub fn write_tables(store: &Store, class: &GradedClass, roster: Option<&Roster>)
             tables.gradebook = Some(gradebook);
         }
     }
-    for name in ["canvas.csv", "moodle.csv"] {
+    for name in GRADEBOOKS {
         if tables.gradebook.as_ref().is_none_or(|it| it.file != name) && folder.path(name).exists()
         {
             tables.warnings.push(format!("{name} is from an earlier run, and is out of date."));
         }
     }
+    tables.warnings.extend(feedback_zip::warnings(class));
     Ok(tables)
 }

@@ -1,5 +1,7 @@
 //! The words for why a student's total is absent, is not final, or needs a look.
 
+use jiff::civil::DateTime;
+
 use crate::class::{Flag, StudentTotal, Unmarked};
 use crate::diagnose::{explain_doubt, explain_unassessed, state_note};
 use crate::submission::Missing;
@@ -33,9 +35,26 @@ pub fn explain_flag(flag: &Flag) -> String {
                 quote(archive)
             )
         }
+        Flag::EarlierAttempts { marked, earlier } => {
+            let earlier: Vec<_> = earlier.iter().map(to_the_minute).collect();
+            format!(
+                "The attempt of {} was marked, and not {} of {}.",
+                to_the_minute(marked),
+                if earlier.len() == 1 { "that" } else { "those" },
+                earlier.join(", ")
+            )
+        }
+        Flag::OnlyInEarlierAttempt(files) => {
+            let files: Vec<_> = files.iter().map(|file| quote(file)).collect();
+            format!("Only an earlier attempt has {}.", files.join(", "))
+        }
         Flag::Note(note) => state_note(note),
         Flag::Doubt(doubt) => explain_doubt(doubt),
     }
+}
+
+fn to_the_minute(time: &DateTime) -> String {
+    time.strftime("%Y-%m-%d %H:%M").to_string()
 }
 
 pub fn explain_unmarked(why: &Unmarked) -> String {

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reason::reason;
 use super::undecided::{self, Undecided};
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Intake, Status, StudentTotal};
+use crate::class::{Flag, Intake, Status, StudentTotal};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
 use crate::text::{count, shorten, visible};
 
@@ -92,7 +92,7 @@ visible(&self.desk),
     }
 
     /// Each heading, with a line for each student under it.
-    fn lists(&self) -> [(String, Vec<String>); 11] {
+    fn lists(&self) -> [(String, Vec<String>); 12] {
         [
             (
                 paint(BAD, "Ungraded, since the harness failed"),
@@ -104,9 +104,10 @@ visible(&self.desk),
                 "Not final, until a sheet gives an `override`".into(),
                 self.list(StudentTotal::awaits_override, with_reason),
             ),
+            ("Flagged for a look".into(), self.list(needs_a_look, with_reason)),
             (
-                "Flagged for a look".into(),
-                self.list(|it| !it.flags.is_empty() && !it.awaits_override(), with_reason),
+                "Handed in more than once, and marked on the newest".into(),
+                self.list(|it| it.flags.iter().any(Flag::is_routine), name),
             ),
             (
                 "Overridden in a sheet".into(),
@@ -187,6 +188,10 @@ fn show_list(page: &mut Page, heading: &str, lines: &[String], most: usize) {
     if lines.len() > most {
         page.line(format_args!("  ... and {} more", lines.len() - most));
     }
+}
+
+fn needs_a_look(total: &StudentTotal) -> bool {
+    !total.flags.iter().all(Flag::is_routine) && !total.awaits_override()
 }
 
 fn name(total: &StudentTotal) -> String {

@@ -1,9 +1,11 @@
 //! `exerciser desk`, asked as its page asks. `browser/desk.rs` uses the page itself.
 
+mod feedback_zip;
 mod guards;
 mod others;
 mod running;
 mod sheets;
+mod workbooks;
 
 use assert_cmd::assert::Assert;
 use serde_json::{Value, json};

@@ -1,33 +1,21 @@
 //! Downloads and rosters in, gradebooks out.
 
-use std::io::{Cursor, Write};
-
 use predicates::str::contains;
 use serde_json::Value;
-use zip::ZipWriter;
-use zip::write::SimpleFileOptions;
 
+use crate::archives::zip;
 use crate::support::{Desk, stdout};
 
-const RIGHT: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"hi\"); }\n";
-const WRONG: &[u8] = b"int main(void) { return 0; }\n";
-const LATE: &str = "[late]\ndue = \"2031-03-04T12:00:00Z\"\npenalty_per_day = 0.1";
+pub const RIGHT: &[u8] = b"#include <stdio.h>\nint main(void) { puts(\"hi\"); }\n";
+pub const WRONG: &[u8] = b"int main(void) { return 0; }\n";
+pub const LATE: &str = "[late]\ndue = \"2031-03-04T12:00:00Z\"\npenalty_per_day = 0.1";
 
-fn desk(settings: &str) -> Desk {
+pub fn desk(settings: &str) -> Desk {
     Desk::with_assignment(settings, &["| hi\n= exit"])
 }
 
-fn zip(files: &[(&str, &[u8])]) -> Vec<u8> {
-    let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
-    for (name, bytes) in files {
-        zip.start_file(*name, SimpleFileOptions::default()).unwrap();
-        zip.write_all(bytes).unwrap();
-    }
-    zip.finish().unwrap().into_inner()
-}
-
 /// What `grade` prints.
-fn grade(desk: &Desk, arguments: &str) -> String {
+pub fn grade(desk: &Desk, arguments: &str) -> String {
     stdout(&desk.exerciser(&format!("grade hw {arguments} --out out")).assert().success())
 }
 
@@ -45,7 +33,7 @@ fn marks(desk: &Desk) -> String {
     all.join(" ")
 }
 
-fn sources(desk: &Desk, id: &str) -> String {
+pub fn sources(desk: &Desk, id: &str) -> String {
     let folder = desk.path(&format!("out/sources/{id}"));
     let files = walkdir::WalkDir::new(&folder).sort_by_file_name().into_iter().flatten();
     let files = files.filter(|entry| entry.file_type().is_file());
@@ -56,7 +44,7 @@ fn sources(desk: &Desk, id: &str) -> String {
 }
 
 #[track_caller]
-fn assert_says(report: &str, parts: &[&str]) {
+pub fn assert_says(report: &str, parts: &[&str]) {
     parts.iter().for_each(|part| assert!(report.contains(part), "no {part:?} in\n{report}"));
 }
 
@@ -229,4 +217,14 @@ fn gradescope_gives_groups_and_times() {
     assert_says(&grade(&desk, "in.zip"), &["a Gradescope export", "from 0 to 9 out of 10"]);
     assert_eq!(sources(&desk, "00417"), "main.c");
     assert_eq!(sources(&desk, "jp@example.edu"), "main.c");
+}
+
+#[test]
+fn gradescope_may_write_a_name_in_base64() {
+    let desk = desk("");
+    let metadata = "submission_1:\n  :submitters:\n  - :name: !binary |-\n      Wm/DqSBB\n      YmFyYQ==\n    \
+        :sid: '1'\n  - :sid: '2'\n    :name: !!binary \"Sm9zw6k=\"\n  :score: 1.0\n";
+    desk.write("in/submission_metadata.yml", metadata).write("in/submission_1/main.c", RIGHT);
+    grade(&desk, "in");
+    assert_says(&desk.read("out/marks.csv"), &["\n1,Zoé Abara,", "\n2,José,"]);
 }

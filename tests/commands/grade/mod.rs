@@ -1,9 +1,12 @@
+mod attempts;
 mod decisions;
 mod downloads;
+mod feedback_zip;
 mod flags;
 mod judgement;
 mod recordings;
 mod results;
+mod workbooks;
 
 use assert_cmd::assert::Assert;
 
