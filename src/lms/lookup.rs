@@ -3,26 +3,11 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::entry::{Entry, Origin};
+use super::names::{letters, only_ascii, word_orders, words};
 use super::roster::{Details, Kind, Roster};
 use super::{brightspace, moodle};
-use crate::class::{Student, Table};
+use crate::class::Student;
 use crate::text::pattern;
-
-/// Letters that lose their accents. macOS writes an accent as a character of its own, and people
-/// leave them out.
-const ACCENTED: [&str; 11] = [
-    "aàáâãäåāăą",
-    "cçćč",
-    "eèéêëēėęě",
-    "iìíîïī",
-    "nñńň",
-    "oòóôõöøő",
-    "rř",
-    "sśşš",
-    "uùúûüūůű",
-    "yýÿ",
-    "zźżž",
-];
 
 /// The ways in which a student is known.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -246,10 +231,6 @@ fn sounds_like_a_group(name: &str) -> bool {
         .is_match(name)
 }
 
-fn only_ascii(name: &str) -> String {
-    name.chars().filter(char::is_ascii).collect()
-}
-
 fn named(mut places: BTreeSet<usize>) -> Owners {
     match places.len() {
         1 => Owners::ByName(places.pop_first().unwrap_or_default()),
@@ -284,27 +265,6 @@ fn normalised(id: &str) -> String {
     let id = id.trim().to_lowercase();
     let short = id.trim_start_matches('0');
     if short.is_empty() { id.chars().take(1).collect() } else { short.to_owned() }
-}
-
-/// A name without its letter case, accents, spaces and punctuation.
-fn letters(name: &str) -> String {
-    Table::key(name).chars().map(without_accent).collect()
-}
-
-fn without_accent(letter: char) -> char {
-    let forms = ACCENTED.iter().find(|forms| forms.contains(letter));
-    forms.and_then(|forms| forms.chars().next()).unwrap_or(letter)
-}
-
-fn words(name: &str) -> Vec<String> {
-    const MOST_WORDS: usize = 10;
-    name.splitn(MOST_WORDS, [' ', ',']).map(letters).collect()
-}
-
-/// A name starting from each of its words, since the family name may come first or last.
-fn word_orders(name: &str) -> impl Iterator<Item = String> {
-    let words = words(name);
-    (0..words.len()).map(move |first| words[first..].concat() + &words[..first].concat())
 }
 
 #[cfg(test)]

@@ -22,6 +22,7 @@ mod listing;
 mod lookup;
 mod matching;
 mod moodle;
+mod names;
 mod plain;
 mod renaming;
 mod roster;
