@@ -111,6 +111,12 @@ fn write_draft_and_rename(
     draft.persist(path).map(drop).map_err(io::Error::from)
 }
 
+/// Ours within the folder that this variable names, or else within `usual` in the user's home.
+pub fn users_folder(variable: &str, usual: &str) -> Option<PathBuf> {
+    let chosen = std::env::var_os(variable).map(PathBuf::from).filter(|it| it.is_absolute());
+    Some(chosen.or_else(|| Some(std::env::home_dir()?.join(usual)))?.join("exerciser"))
+}
+
 /// The parent of a bare name is the empty path, which cannot be opened.
 fn folder_of(path: &Path) -> PathBuf {
     Path::new(".").join(path.parent().unwrap_or(Path::new("")))

@@ -14,6 +14,10 @@ impl Fingerprint {
         value.hash(&mut hasher);
         Self(hasher.0.finalize().into())
     }
+
+    pub fn to_hex(self) -> String {
+        blake3::Hash::from(self.0).to_string()
+    }
 }
 
 #[derive(Default)]

@@ -2,8 +2,8 @@
 //! that folder, and a check goes on without it if it cannot be read or written.
 
 use std::collections::BTreeMap;
+use std::fs;
 use std::path::{Path, PathBuf};
-use std::{env, fs};
 
 use crate::files;
 use crate::results::{Results, Verdict};
@@ -46,10 +46,9 @@ fn standing(verdict: Verdict) -> Option<u8> {
 
 fn file_for(assignment: &str, work: &[PathBuf]) -> Option<PathBuf> {
     let work: Vec<_> = work.iter().map(|path| path.canonicalize().ok()).collect::<Option<_>>()?;
-    let chosen = env::var_os("XDG_STATE_HOME").map(PathBuf::from).filter(|it| it.is_absolute());
-    let state = chosen.or_else(|| Some(env::home_dir()?.join(".local/state")))?;
+    let state = files::users_folder("XDG_STATE_HOME", ".local/state")?;
     let name = blake3::hash(format!("{assignment:?} {work:?}").as_bytes()).to_hex();
-    let file = state.join("exerciser").join(format!("{name}.json"));
+    let file = state.join(format!("{name}.json"));
     (!work.iter().any(|folder| file.starts_with(folder))).then_some(file)
 }
 

@@ -8,6 +8,7 @@ mod assignment;
 mod author;
 mod build;
 mod builtin;
+mod cache;
 mod class;
 mod cli;
 mod desk;

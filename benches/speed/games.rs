@@ -89,7 +89,7 @@ pub fn write_mixed_class(students: usize) {
     }
 }
 
-fn write(path: &str, text: impl AsRef<[u8]>) {
+pub fn write(path: &str, text: impl AsRef<[u8]>) {
     let made = fs::create_dir_all(Path::new(path).parent().expect("it is in a folder"));
     made.and_then(|()| fs::write(path, text)).expect("the file can be written");
 }

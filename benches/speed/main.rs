@@ -1,11 +1,12 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen] [languages] [hang]
 
 mod baselines;
 mod desk;
 mod games;
+mod languages;
 mod learning;
 mod strengthening;
 #[path = "../support/mod.rs"]
@@ -65,6 +66,12 @@ fn main() {
     }
     if wants("strengthen") {
         strengthening::from_one_case();
+    }
+    if wants("languages") {
+        languages::classes();
+    }
+    if wants("hang") {
+        hang();
     }
 }
 
@@ -136,6 +143,18 @@ fn grade_mixed_class() -> (f64, String) {
         exerciser("grade lab6-copy lab6-class --out lab6-marks").output().expect("it starts");
     assert!(output.status.success());
     (start.elapsed().as_secs_f64(), String::from_utf8_lossy(&output.stdout).into_owned())
+}
+
+fn hang() {
+    let right = include_str!("../../fixtures/submissions/project6/correct/tictactoe.c");
+    let hanging =
+        right.replace("if (check_end_of_game(board))", "if (check_three_in_a_row(board))");
+    assert_ne!(hanging, right);
+    println!("check project6 (aim: at most 5 s for one that hangs in some cases)");
+    for (what, source) in [("a right one", right), ("one that hangs on a full board", &hanging)] {
+        fs::write("tictactoe.c", source).expect("the folder is ours");
+        println!("  {what:32}{:9.3} s", cost(&mut exerciser("check project6 tictactoe.c")).seconds);
+    }
 }
 
 fn placeholders() {

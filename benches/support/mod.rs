@@ -13,7 +13,7 @@ pub struct Cost {
 
 pub fn exerciser(arguments: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_exerciser"));
-    command.args(arguments.split(' '));
+    command.args(arguments.split(' ')).env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

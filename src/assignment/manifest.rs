@@ -31,6 +31,7 @@ pub struct Manifest {
     pub late: Option<Late>,
     #[serde(default)]
     pub withheld: Hidden,
+    pub hang_seconds: Option<Spanned<f64>>,
     pub stderr: Option<Stderr>,
     #[serde(default)]
     pub pin_rand: bool,

@@ -34,9 +34,12 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
     let mut programs = programs::programs(&manifest, file, &folder)?;
     let (groups, orphans) = cases::groups(&manifest, file, &folder, upcoming, &mut programs)?;
     let reference = manifest.reference.as_ref().map(|name| file.inner_path(name));
+    let limits = limits(&manifest.limits, file)?;
+    let hang = limit(&manifest.hang_seconds, 0.05..=3600.0, file)?;
     Ok(Assignment {
         reference: reference.transpose()?,
-        limits: limits(&manifest.limits, file)?,
+        limits,
+        hang_time: hang.map(Duration::from_secs_f64).filter(|&time| time < limits.cpu),
         granted: manifest
             .sandbox
             .read
@@ -112,24 +115,33 @@ fn inputs(stored: &Spanned<Inputs>, file: &ManifestText) -> Result<Inputs> {
 }
 
 fn limits(limits: &manifest::Limits, file: &ManifestText) -> Result<Limits> {
-    let read = |limit: &Option<Spanned<f64>>, default: f64, range: RangeInclusive<f64>| match limit
-    {
-        None => Ok(default),
-        Some(value) if range.contains(value.get_ref()) => Ok(*value.get_ref()),
-        Some(value) => Err(file
-            .error(value, format!("{} is out of range for this limit", value.get_ref()))
-            .help(format!("choose from {} to {}", range.start(), range.end()))),
-    };
+    let cpu = limit(&limits.cpu_seconds, 0.1..=3600.0, file)?.unwrap_or(2.0);
+    let idle = limit(&limits.idle_seconds, 0.1..=3600.0, file)?.unwrap_or(3.0);
     Ok(Limits {
-        cpu: Duration::from_secs_f64(read(&limits.cpu_seconds, 2.0, 0.1..=3600.0)?),
-        idle: Duration::from_secs_f64(read(&limits.idle_seconds, 3.0, 0.1..=3600.0)?),
-        output: read(&limits.output_bytes, 50_000.0, 100.0..=1e9)? as usize,
-        memory: read(&limits.memory_megabytes, 256.0, 16.0..=1e6)? as u64 * MEGABYTE,
-        stack: limits
-            .stack_megabytes
-            .is_some()
-            .then_some(read(&limits.stack_megabytes, 8.0, 1.0..=1e6)? as u64 * MEGABYTE),
-        disk: read(&limits.disk_megabytes, 64.0, 1.0..=1e6)? as u64 * MEGABYTE,
-        processes: read(&limits.processes, 64.0, 1.0..=4096.0)? as usize,
+        cpu: Duration::from_secs_f64(cpu),
+        idle: Duration::from_secs_f64(idle),
+        output: limit(&limits.output_bytes, 100.0..=1e9, file)?.unwrap_or(50_000.0) as usize,
+        memory: bytes(limit(&limits.memory_megabytes, 16.0..=1e6, file)?.unwrap_or(256.0)),
+        stack: limit(&limits.stack_megabytes, 1.0..=1e6, file)?.map(bytes),
+        disk: bytes(limit(&limits.disk_megabytes, 1.0..=1e6, file)?.unwrap_or(64.0)),
+        processes: limit(&limits.processes, 1.0..=4096.0, file)?.unwrap_or(64.0) as usize,
     })
+}
+
+fn bytes(megabytes: f64) -> u64 {
+    megabytes as u64 * MEGABYTE
+}
+
+fn limit(
+    stored: &Option<Spanned<f64>>,
+    range: RangeInclusive<f64>,
+    file: &ManifestText,
+) -> Result<Option<f64>> {
+    let Some(value) = stored else { return Ok(None) };
+    if range.contains(value.get_ref()) {
+        return Ok(Some(*value.get_ref()));
+    }
+    Err(file
+        .error(value, format!("{} is out of range for this limit", value.get_ref()))
+        .help(format!("choose from {} to {}", range.start(), range.end())))
 }

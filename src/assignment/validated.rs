@@ -1,6 +1,7 @@
 //! An assignment whose manifest has been checked, with all that it names read and settled.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use super::manifest_text::ManifestText;
 use super::{
@@ -23,6 +24,8 @@ pub struct Assignment {
     pub programs: Vec<Program>,
     /// `output` is the allowance beyond what a case expects.
     pub limits: Limits,
+    /// The processor time after which a run is taken for a hang, once another like it has been seen to be one.
+    pub hang_time: Option<Duration>,
     /// What its programs and its compiler may read beyond the system.
     pub granted: Vec<PathBuf>,
     /// `None` leaves the choice to the program's language.

@@ -2,38 +2,27 @@
 
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use super::executable::{Built, Executable, NotBuilt};
+use super::shortcuts::QuickBuild;
+use super::tool::run_tool;
 use super::trouble::check_machine;
 use crate::assignment::Build;
-use crate::dialogue::{Outcome, Stderr};
+use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
 use crate::submission::{SourceFile, Sources};
-use crate::sys::{
-    Job, Launcher, Limits, MEGABYTE, ReadAccess, Scratch, Tool, find_program, set_mode,
-};
-use crate::text::{decode, pattern};
+use crate::sys::{Launcher, ReadAccess, Scratch, Tool, find_program, set_mode};
 
 pub const OUTPUT: &str = "a.out";
-/// What a student's `main` is called beside a driver's.
-pub const STUDENTS_MAIN: &str = "exerciser_student_main";
-
-pub const LIMITS: Limits = Limits {
-    cpu: Duration::from_secs(20),
-    idle: Duration::from_secs(10),
-    output: 2_000_000,
-    memory: 1024 * MEGABYTE,
-    stack: None,
-    disk: 256 * MEGABYTE,
-    processes: 512,
-};
 
 pub fn compile(build: &Build, sources: &Sources, launcher: &Launcher) -> Result<Built> {
-    let mut compilation = Compilation::make(build, &[], sources, launcher)?;
+    let mut compilation = match Compilation::by_shortcuts(build, sources, launcher)? {
+        Some(compilation) => compilation,
+        None => Compilation::make(build, &[], sources, &[], launcher)?,
+    };
     if !compilation.succeeded && compilation.finished && !build.retry_flags.is_empty() {
-        let second = Compilation::make(build, &build.retry_flags, sources, launcher)?;
+        let second = Compilation::make(build, &build.retry_flags, sources, &[], launcher)?;
         compilation = if second.succeeded { second } else { compilation };
     }
     if !compilation.succeeded {
@@ -71,38 +60,6 @@ pub fn run_compiler<'a>(
     run_tool(&command, &compiler.access, folder, launcher)
 }
 
-/// How a step of a build ended, and what it said.
-pub fn run_tool(
-    command: &[OsString],
-    access: &ReadAccess,
-    folder: &Path,
-    launcher: &Launcher,
-) -> Result<(Outcome, String)> {
-    let job = Job {
-        command,
-        name: None,
-        piped: None,
-        folder,
-        access,
-        variables: Vec::new(),
-        stderr: Stderr::Merged,
-        limits: LIMITS,
-    };
-    let (outcome, output) = launcher.run(&job)?.finish()?;
-    let excess = match outcome {
-        Outcome::Crashed { signal } => {
-            return Err(Error::harness(format!("the compiler was killed by signal {signal}"))
-                .help("check that the machine has memory to spare, and try again"));
-        }
-        Outcome::Exited(_) | Outcome::TooMuchOutput(_) => None,
-        Outcome::TooMuchMemory(_) => Some("needed too much memory"),
-        Outcome::TooMuchDisk(_) => Some("wrote too much"),
-        _ => Some("did not finish"),
-    };
-    let excess = excess.map(|excess| format!("error: the compiler {excess}, and was stopped\n"));
-    Ok((outcome, excess.unwrap_or_default() + &tidy(output.stdout, launcher)))
-}
-
 struct Compilation {
     folder: Scratch,
     /// What the compiler could read. Its programs may need its libraries.
@@ -114,14 +71,27 @@ struct Compilation {
 }
 
 impl Compilation {
+    /// `None` unless it comes to just what a plain build would.
+    fn by_shortcuts(build: &Build, sources: &Sources, launcher: &Launcher) -> Result<Option<Self>> {
+        let Some(quick) = QuickBuild::of(build, sources, &find_compiler(build)?, launcher) else {
+            return Ok(None);
+        };
+        let made = Self::make(build, &[], &quick.sources, &quick.readable, launcher).ok();
+        Ok(made.filter(|made| made.succeeded && !QuickBuild::shows_in(&made.messages)))
+    }
+
+    /// The compiler may read `precompiled`, and the program that it makes may not.
     fn make(
         build: &Build,
         more_flags: &[String],
         sources: &Sources,
+        precompiled: &[PathBuf],
         launcher: &Launcher,
     ) -> Result<Self> {
         let mut compiler = find_compiler(build)?;
         compiler.access.readable.extend(build.readable.iter().cloned());
+        let access = compiler.access.clone();
+        compiler.access.readable.extend_from_slice(precompiled);
         let folder = launcher.new_folder()?;
         for file in &sources.files {
             folder.put(&sources.path_in_build(file), &file.bytes)?;
@@ -135,15 +105,8 @@ impl Compilation {
             fs::symlink_metadata(folder.path().join(OUTPUT)).is_ok_and(|file| file.is_file());
         let finished = matches!(outcome, Outcome::Exited(_));
         let succeeded = outcome == Outcome::Exited(0) && is_made;
-        Ok(Self { folder, access: compiler.access, messages, finished, succeeded })
+        Ok(Self { folder, access, messages, finished, succeeded })
     }
-}
-
-/// Takes out the names of scratch files, which differ in every run and mean nothing to a student.
-fn tidy(messages: Vec<u8>, launcher: &Launcher) -> String {
-    let object = pattern!(r"(?-u:\b)(?:cc[0-9A-Za-z]{6}|[!-~]+-[0-9a-f]{6})\.o: ");
-    let messages = launcher.without_scratch_paths(messages, "");
-    object.replace_all(&decode(&messages), "").replace(STUDENTS_MAIN, "main")
 }
 
 /// A failed build is the student's only if the same compiler and flags can build something. That
@@ -152,7 +115,7 @@ pub fn check_compiler(build: &Build, extension: &str, launcher: &Launcher) -> Re
     const SURE_TO_BUILD: &[u8] =
         b"#undef main\n#include <stdio.h>\nint main(void) { return puts(\"\") < 0; }\n";
     let file = SourceFile::plain(&format!("probe.{extension}"), SURE_TO_BUILD);
-    let probe = Compilation::make(build, &[], &Sources::of(vec![file]), launcher)?;
+    let probe = Compilation::make(build, &[], &Sources::of(vec![file]), &[], launcher)?;
     if probe.succeeded {
         return Ok(());
     }

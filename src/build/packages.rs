@@ -5,7 +5,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 use super::command::find_tool;
-use super::compiler::run_tool;
+use super::tool::run_tool;
 use crate::assignment::{Assignment, Program, Recipe};
 use crate::error::{Error, Result};
 use crate::files::file_name;

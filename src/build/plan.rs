@@ -7,9 +7,9 @@ use std::path::Path;
 
 use regex::bytes::Regex;
 
-use super::compiler::STUDENTS_MAIN;
 use super::executable::{Built, DriverKind, Executable, NotBuilt};
 use super::setting::Setting;
+use super::tool::STUDENTS_MAIN;
 use super::trouble::installed_libraries;
 use super::{callers, command, compiler, library, pin, renames, start};
 use crate::assignment::{Assignment, Build, Entry, Program};

@@ -4,8 +4,10 @@ use std::borrow::Cow;
 use std::ffi::OsString;
 
 use super::command::{self, find_tool};
-use super::compiler::{LIMITS, find_compiler, run_tool};
+use super::compiler::find_compiler;
 use super::executable::{Built, Executable, NotBuilt};
+use super::shortcuts::with_warm_start;
+use super::tool::{LIMITS, run_tool};
 use super::trouble::check_machine;
 use super::{access, pin};
 use crate::assignment::{Assignment, CourseReferee, Recipe, names_a_program};
@@ -27,17 +29,21 @@ pub fn follow(
     mut access: ReadAccess,
     launcher: &Launcher,
 ) -> Result<Built> {
-    let folder = launcher.new_folder()?;
-    for file in files {
-        folder.put(&file.name, &as_tools_need_it(file))?;
-    }
+    let mut folder = folder_with(files, launcher)?;
     let mut warnings = String::new();
     if let Some(build) = &recipe.build {
         let words = shell_for(build, &recipe.variables)?;
         access.extend(access::of_command(&words, "", None));
         // A Makefile names the compiler, where the sandbox cannot see it.
         access.extend(find_compiler(&assignment.build).map(|tool| tool.access).unwrap_or_default());
-        let (outcome, messages) = run_tool(&words, &access, folder.path(), launcher)?;
+        let (outcome, messages) = match build_warm(recipe, language, &access, &folder, launcher) {
+            Warm::Built(messages) => (Outcome::Exited(0), messages),
+            Warm::NotTried => run_tool(&words, &access, folder.path(), launcher)?,
+            Warm::Failed => {
+                folder = folder_with(files, launcher)?;
+                run_tool(&words, &access, folder.path(), launcher)?
+            }
+        };
         if outcome != Outcome::Exited(0) {
             check_machine(&messages, files)?;
             return Ok(Err(NotBuilt::Rejected(messages)));
@@ -70,6 +76,42 @@ pub fn follow(
         pin::preload(&mut executable, &assignment.build, launcher)?;
     }
     Ok(Ok(executable))
+}
+
+fn folder_with(files: &[SourceFile], launcher: &Launcher) -> Result<Scratch> {
+    let folder = launcher.new_folder()?;
+    for file in files {
+        folder.put(&file.name, &as_tools_need_it(file))?;
+    }
+    Ok(folder)
+}
+
+/// What came of starting the compiler from its archive.
+enum Warm {
+    /// With the build's messages.
+    Built(String),
+    NotTried,
+    /// It may have left files in the folder.
+    Failed,
+}
+
+fn build_warm(
+    recipe: &Recipe,
+    language: Option<&'static dyn Language>,
+    access: &ReadAccess,
+    folder: &Scratch,
+    launcher: &Launcher,
+) -> Warm {
+    let both = recipe.build.as_deref().zip(language);
+    let warm = both.and_then(|(build, language)| with_warm_start(build, language, launcher));
+    let Some((build, archive)) = warm else { return Warm::NotTried };
+    let mut access = access.clone();
+    access.readable.push(archive);
+    let words = shell_for(&build, &recipe.variables);
+    match words.and_then(|words| run_tool(&words, &access, folder.path(), launcher)) {
+        Ok((Outcome::Exited(0), messages)) => Warm::Built(messages),
+        _ => Warm::Failed,
+    }
 }
 
 /// Builds a referee of the course's own. If that fails, no student is to blame.

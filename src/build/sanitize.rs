@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::compiler::{find_compiler, run_tool};
+use super::compiler::find_compiler;
 use super::executable::Executable;
 use super::plan::Plan;
+use super::tool::run_tool;
 use super::{pin, stand_ins};
 use crate::assignment::Build;
 use crate::dialogue::Outcome;

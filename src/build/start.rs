@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use super::command::find_tool;
-use super::compiler::run_tool;
 use super::executable::{Executable, NotBuilt};
+use super::tool::run_tool;
 use crate::assignment::Recipe;
 use crate::dialogue::Outcome;
 use crate::error::Result;

@@ -8,6 +8,7 @@ use clap::{Args, ValueEnum};
 use super::finish::Finish;
 use super::output::{print_for_github, print_report, width};
 use super::running::Running;
+use super::waiting::Waiting;
 use super::{nearby, watch};
 use crate::assignment::Assignment;
 use crate::builtin;
@@ -160,7 +161,12 @@ impl Check {
             if self.strict {
                 marker.examiner.policy.make_strict();
             }
-            marker.mark(&submission, &selection)
+            let waiting = Waiting::default();
+            marker.mark_watched(&submission, &selection, &|row| {
+                if self.format == Format::Text {
+                    waiting.note(row);
+                }
+            })
         })
     }
 

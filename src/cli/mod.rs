@@ -23,6 +23,7 @@ mod strengthen;
 mod student;
 mod tictactoe;
 mod verify;
+mod waiting;
 mod watch;
 
 use std::env;

@@ -110,6 +110,16 @@ pub fn print_warning(text: &str) {
     );
 }
 
+/// Something to read on stderr while the work goes on. It takes the progress bar's line.
+pub fn print_meanwhile(text: &str) {
+    let terminal = console::Term::stderr();
+    if terminal.is_term() {
+        let _ = terminal.clear_line();
+    }
+    let text = textwrap::fill(&visible_lines(text), width());
+    let _ = writeln!(anstream::stderr(), "{}\n", without_ci_commands(&text));
+}
+
 /// Does `work` behind a progress bar, which shows only on a terminal.
 pub fn with_progress<T>(work: impl FnOnce(Progress<'_>) -> T) -> T {
     let style = ProgressStyle::with_template("{bar:40} {percent}%");

@@ -1,6 +1,7 @@
 //! What the rest of the program may ask about a language.
 
 use std::borrow::Cow;
+use std::ops::Range;
 use std::time::Duration;
 
 use crate::sys::Limits;
@@ -172,6 +173,16 @@ pub trait Language: Sync {
         None
     }
 
+    /// The standard headers that a file opens with, if compiling those ahead saves time. Each comes
+    /// with the place of its name and brackets.
+    fn opening_headers<'a>(&self, _: &'a Source) -> Vec<(Range<usize>, &'a str)> {
+        Vec::new()
+    }
+
+    fn warm_start(&self) -> Option<WarmStart> {
+        None
+    }
+
     // How it runs.
 
     fn runtime(&self) -> Option<Runtime> {
@@ -274,6 +285,19 @@ pub struct ProgramName {
     pub name: String,
     /// Whether a program can start there.
     pub can_start: bool,
+}
+
+/// How a compiler that runs on a virtual machine can start from an archive of its own loaded code.
+pub struct WarmStart {
+    pub compiler: &'static str,
+    pub options: &'static [&'static str],
+    /// What a command holds if it gives the virtual machine options itself.
+    pub own_options: &'static str,
+    /// The name and the text of a file that is compiled to fill the archive.
+    pub sample: (&'static str, &'static str),
+    /// These two go before the archive's path.
+    pub save_to: &'static str,
+    pub load_from: &'static str,
 }
 
 /// A virtual machine that must be given options.

@@ -1,5 +1,6 @@
 //! Single cases, for trying out an assignment. No mark is given here.
 
+use super::case::Conditions;
 use super::{Builds, Examiner, Standard, case, causes, charges, conditions};
 use crate::assignment::{Case, Group, Script};
 use crate::dialogue::{Recording, Stderr};
@@ -16,7 +17,7 @@ pub fn play_alone(
     builds: &Builds<'_>,
     worker: &Worker,
 ) -> Result<Row> {
-    let finding = case::assess(examiner, group, case, builds, &[], None, worker)?;
+    let finding = case::assess(examiner, group, case, builds, Conditions::default(), worker)?;
     let mut row = Row::of_case(group, case, finding);
     causes::decide(examiner.policy.decisions(), std::slice::from_mut(&mut row));
     Ok(row)

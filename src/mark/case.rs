@@ -1,5 +1,7 @@
 //! One case: each run that its referee asks for is played and judged, and the worst one counts.
 
+use std::time::Duration;
+
 use super::builds::{Builds, BuiltProgram};
 use super::witness::{Witness, could_not_run, is_short_of_disk};
 use super::{Examiner, Standard, replays, rules};
@@ -14,14 +16,23 @@ use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Scripte
 use crate::sys::Worker;
 use crate::text::count;
 
+/// What bears on a case besides its program.
+#[derive(Clone, Copy, Default)]
+pub struct Conditions<'a> {
+    /// The rows of the rules that it may require.
+    pub rules: &'a [Row],
+    pub witness: Option<&'a Witness>,
+    /// Less processor time for each run than the manifest allows.
+    pub time: Option<Duration>,
+}
+
 /// Plays a case, unless its program or a rule that it requires stands in the way.
 pub fn assess(
     examiner: &Examiner<'_>,
     group: &Group,
     case: &Case,
     builds: &Builds<'_>,
-    rules: &[Row],
-    witness: Option<&Witness>,
+    Conditions { rules, witness, time }: Conditions<'_>,
     worker: &Worker,
 ) -> Result<Finding> {
     let program = builds.get(group.program);
@@ -46,7 +57,7 @@ pub fn assess(
         return Ok(Finding::Skipped(Skipped::Unpinned));
     }
     let purpose = Purpose::Marking(&case.name);
-    let runs = CaseRuns { examiner, group, case, program, summary, purpose, worker };
+    let runs = CaseRuns { examiner, group, case, program, summary, purpose, time, worker };
     let mut finding = conduct(&mut *referee, |tester, seed| {
         let played = runs.test(tester, seed)?;
         if let Some(witness) = witness {
@@ -77,7 +88,7 @@ pub fn repeat(
         return Ok(None);
     };
     let purpose = Purpose::Repeating(&case.name, number);
-    let runs = CaseRuns { examiner, group, case, program, summary, purpose, worker };
+    let runs = CaseRuns { examiner, group, case, program, summary, purpose, time: None, worker };
     Ok(Some(runs.test(&Scripted::from(transcript), case.seed)?.judgement.share))
 }
 
@@ -110,6 +121,7 @@ struct CaseRuns<'a> {
     program: &'a BuiltProgram<'a>,
     summary: &'a BuildSummary,
     purpose: Purpose<'a>,
+    time: Option<Duration>,
     worker: &'a Worker,
 }
 
@@ -152,7 +164,8 @@ impl CaseRuns<'_> {
         )
     }
 
-    fn test_with(&self, config: RunConfig, tester: &dyn Tester, seed: u32) -> Result<Played> {
+    fn test_with(&self, mut config: RunConfig, tester: &dyn Tester, seed: u32) -> Result<Played> {
+        config.limits.cpu = self.time.unwrap_or(config.limits.cpu);
         let request = Request {
             purpose: self.purpose,
             sanitized: self.group.sanitize.then_some(Variables::AsFound),

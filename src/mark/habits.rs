@@ -1,6 +1,7 @@
 //! Weighing one submission's cases together. A line that the judge is unsure of in one case is only
 //! wording if the program prints it in them all.
 
+use super::case::Conditions;
 use super::{Builds, Examiner, case};
 use crate::assignment::{Case, Group, teaching};
 use crate::dialogue::{Ending, Outcome, Recording};
@@ -62,10 +63,12 @@ fn whole_runs(
         }
         let run = match rows.iter().find(|row| row.name == case.name) {
             Some(row) => row.played().map(|played| played.run.clone()),
-            None => match case::assess(examiner, group, case, builds, &[], None, worker)? {
-                Finding::Played(played) => Some(played.run),
-                _ => None,
-            },
+            None => {
+                match case::assess(examiner, group, case, builds, Conditions::default(), worker)? {
+                    Finding::Played(played) => Some(played.run),
+                    _ => None,
+                }
+            }
         };
         runs.extend(
             run.filter(|it| matches!(it.outcome, Outcome::Exited(_)) && it.exception.is_none()),

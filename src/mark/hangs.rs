@@ -7,8 +7,10 @@
 use std::collections::BTreeMap;
 
 use crate::assignment::{Case, Group, Program};
-use crate::judge::{BadEnding, Fault};
+use crate::dialogue::Outcome;
+use crate::judge::{BadEnding, Fault, skeleton};
 use crate::results::Row;
+use crate::text::{decode, pattern, without_digits};
 
 /// These are reported as they went.
 const OPENING: usize = 3;
@@ -46,6 +48,22 @@ impl Probe {
     }
 }
 
+/// Where a row ran out of processor time, if it did: its program, and the words of the last line that
+/// had any. A board or a number is no such line.
+pub fn place_of(row: &Row) -> Option<(usize, String)> {
+    let run = &row.played().filter(|it| matches!(it.run.outcome, Outcome::OutOfTime(_)))?.run;
+    let printed = run.printed();
+    let printed = decode(&printed);
+    let last = printed.lines().rfind(|line| pattern!(r"\p{Ll}{2}").is_match(line));
+    Some((row.program, without_digits(&skeleton(last.unwrap_or_default()))))
+}
+
+/// How far it got: the seed of its run, the lines that were typed, and the bytes that it printed.
+pub fn reached(row: &Row) -> Option<(u32, usize, usize)> {
+    row.played()
+        .map(|played| (played.run.seed, played.run.exchanges.len(), played.run.printed().len()))
+}
+
 fn has_hung(row: &Row) -> bool {
     let fault = row.played().and_then(|played| played.judgement.fault.as_ref());
     matches!(fault, Some(Fault::Ending(BadEnding::Abnormal(outcome), _)) if outcome.is_hang())
@@ -61,7 +79,6 @@ mod tests {
     use std::time::Duration;
 
     use super::*;
-    use crate::dialogue::Outcome;
     use crate::results::Finding;
     use crate::testing::{played, row, transcript};
 

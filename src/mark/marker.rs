@@ -1,25 +1,22 @@
 //! The steps of marking, in order.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 
+use super::case::Conditions;
+use super::play::{Play, Progress, Watcher};
 use super::trials::Trials;
-use super::witness::Witness;
 use super::{
-    Builds, Examiner, Selection, case, causes, charges, conditions, doubts, habits, hangs, loops,
+    Builds, Examiner, Selection, causes, charges, conditions, doubts, habits, loops,
     manifest_hints, replays, rules,
 };
 use crate::assignment::{Case, Group, Hidden, Rule};
 use crate::build::Variables;
 use crate::error::Result;
-use crate::results::{Blocked, Finding, Note, Results, Row};
+use crate::results::{Note, Results, Row};
 use crate::run::Recordings;
 use crate::submission::Submission;
-use crate::sys::{Worker, share_out};
-
-/// Told how many cases are done, and how many there are.
-pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+use crate::sys::Worker;
 
 pub struct Marker<'a> {
     pub examiner: Examiner<'a>,
@@ -32,6 +29,15 @@ pub struct Marker<'a> {
 
 impl Marker<'_> {
     pub fn mark(&mut self, submission: &Submission, selection: &Selection) -> Result<Results> {
+        self.mark_watched(submission, selection, &|_| {})
+    }
+
+    pub fn mark_watched(
+        &mut self,
+        submission: &Submission,
+        selection: &Selection,
+        watcher: Watcher<'_>,
+    ) -> Result<Results> {
         let assignment = self.examiner.assignment;
         let (cases, hidden): (Vec<_>, Vec<_>) =
             selection.wanted(assignment)?.into_iter().partition(|(_, case)| selection.runs(case));
@@ -51,7 +57,15 @@ impl Marker<'_> {
         let decisions = &self.examiner.policy.decisions().to_vec();
         let mut rule_rows = rules::check(&rules, &builds)?;
         causes::decide(decisions, &mut rule_rows);
-        let mut case_rows = self.play(&cases, &builds, &rule_rows, witness.as_deref())?;
+        let play = Play {
+            examiner: &self.examiner,
+            cases: &cases,
+            builds: &builds,
+            conditions: Conditions { rules: &rule_rows, witness: witness.as_deref(), time: None },
+            progress: self.progress,
+            watcher,
+        };
+        let mut case_rows = play.all(self.workers)?;
         if !selection.is_reference {
             doubts::find(&self.examiner, &cases, &mut case_rows, &builds, self.workers)?;
             habits::forgive(&self.examiner, &cases, &mut case_rows, &builds, &self.workers[0])?;
@@ -109,39 +123,6 @@ impl Marker<'_> {
         Trials { examiner: &self.examiner, cases, builds }.find_causes(rows, self.workers)?;
         loops::find(rows, builds, &self.workers[0]);
         Ok(())
-    }
-
-    /// A row for each of `cases`, in order.
-    fn play(
-        &mut self,
-        cases: &[(&Group, &Case)],
-        builds: &Builds<'_>,
-        rules: &[Row],
-        witness: Option<&Witness>,
-    ) -> Result<Vec<Row>> {
-        let done = AtomicUsize::new(0);
-        let Self { examiner, workers, progress, .. } = self;
-        let play = |worker: &mut Worker, &index: &usize| {
-            let (group, case) = cases[index];
-            let finding = case::assess(examiner, group, case, builds, rules, witness, worker)?;
-            progress(done.fetch_add(1, Ordering::Relaxed) + 1, cases.len());
-            Ok((index, Row::of_case(group, case, finding)))
-        };
-        let probes = hangs::probes(cases, &examiner.assignment.programs);
-        let first: Vec<usize> = probes.iter().flat_map(hangs::Probe::cases).collect();
-        let mut rows = BTreeMap::from_iter(share_out(workers, &first, play)?);
-        for probe in &probes {
-            for &index in probe.hopeless(&rows) {
-                let (group, case) = cases[index];
-                rows.insert(
-                    index,
-                    Row::of_case(group, case, Finding::Blocked(Blocked::AlwaysHangs)),
-                );
-            }
-        }
-        let rest: Vec<usize> = (0..cases.len()).filter(|index| !rows.contains_key(index)).collect();
-        rows.extend(share_out(workers, &rest, play)?);
-        Ok(rows.into_values().collect())
     }
 
     fn note_on_sanitizers(&self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<Note>> {

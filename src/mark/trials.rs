@@ -2,6 +2,7 @@
 //! then passes. No mark changes.
 
 use super::builds::BuiltProgram;
+use super::case::Conditions;
 use super::loops::was_looping;
 use super::{Builds, Examiner, case};
 use crate::assignment::{Case, Group};
@@ -125,7 +126,7 @@ impl Trials<'_> {
 
     fn judge(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> Option<Judgement> {
         let (group, case) = self.cases.iter().find(|(_, case)| case.name == row.name)?;
-        match case::assess(self.examiner, group, case, edited, &[], None, worker) {
+        match case::assess(self.examiner, group, case, edited, Conditions::default(), worker) {
             Ok(Finding::Played(played)) => Some(played.judgement),
             _ => None,
         }

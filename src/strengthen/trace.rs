@@ -29,7 +29,7 @@ pub enum Feature {
     Visit(Visit),
     /// One visit straight after another.
     Step(Visit, Visit),
-    /// A site, and whether it was passed once, twice or more.
+    /// A site, and whether it was passed once, twice, a few times or many.
     Count(usize, usize),
     /// The words of a line of output. Only a reference that takes no probes is known by these.
     Line(Fingerprint),
@@ -76,7 +76,7 @@ impl Trace {
         }
         trace
             .features
-            .extend(counts.into_iter().map(|(site, count)| Feature::Count(site, count.min(3))));
+            .extend(counts.into_iter().map(|(site, count)| Feature::Count(site, roughly(count))));
         trace
     }
 
@@ -154,6 +154,11 @@ impl Comparison {
         let gap = (self.left - self.right).abs();
         gap > 0.0 && gap < 1e-10 * self.left.abs().max(1.0)
     }
+}
+
+fn roughly(count: usize) -> usize {
+    const MANY: usize = 8;
+    if count >= MANY { MANY } else { count.min(3) }
 }
 
 /// Whether some number lies halfway between the two that it could be rounded to.

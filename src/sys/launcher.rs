@@ -6,12 +6,14 @@ use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::{env, io};
 
 use rustix::process::Pid;
 
 use super::sandbox::{Grants, is_open_to_nobody};
 use super::session::{LauncherLink, Session};
+use super::shared::SharedFolders;
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
 use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, folder, os, spawn_lock};
@@ -28,6 +30,7 @@ pub(super) struct LauncherConfig {
     /// What the harness can see for itself. Each launcher finds out the rest.
     pub probed: Protections,
     pub is_watchful: bool,
+    pub shared: Arc<SharedFolders>,
 }
 
 pub struct Launcher {
@@ -89,6 +92,10 @@ impl Launcher {
         // No other user can get as far as this folder, and the sandbox keeps runs apart.
         let mode = if self.protections.nobody { 0o777 } else { 0o700 };
         Scratch::new(&self.config.scratch, "", mode).map_err(folder::cannot_write)
+    }
+
+    pub fn shared_folders(&self) -> &SharedFolders {
+        &self.config.shared
     }
 
     /// Keeps a working folder for the next run if it is as good as new. The sandbox lets a program

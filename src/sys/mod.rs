@@ -21,6 +21,7 @@ mod sample;
 mod sandbox;
 mod serve;
 mod session;
+mod shared;
 mod spawn;
 pub mod spawn_lock;
 mod starter;

@@ -39,6 +39,7 @@ impl Pool {
             sandbox,
             probed,
             is_watchful: false,
+            shared: Default::default(),
         };
         let workers =
             (0..jobs.get()).map(|_| Worker { config: config.clone(), launcher: OnceCell::new() });

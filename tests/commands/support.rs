@@ -21,6 +21,7 @@ pub fn exerciser(arguments: &str) -> Command {
     command.env_remove("CLICOLOR_FORCE").env_remove("NO_COLOR");
     // No sentence is wrapped, and no check is remembered.
     command.env("COLUMNS", "1000").env("XDG_STATE_HOME", "/dev/null");
+    command.env("XDG_CACHE_HOME", env!("CARGO_TARGET_TMPDIR"));
     command
 }
 

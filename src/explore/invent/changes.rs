@@ -38,6 +38,11 @@ impl Inventor<'_> {
         let mut places = 0..draft.script.len();
         match (dice.below(12), round) {
             (0, Some(round)) => return drop(draft.script.drain(round)),
+            (8, Some(round)) if dice.one_in(2) => {
+                // A rule for every fourth round shows only in a long run of them.
+                let copies = vec![draft.script[round.clone()].to_vec(); 3 + dice.below(6)];
+                return drop(draft.script.splice(round.end..round.end, copies.concat()));
+            }
             (roll @ 1..=3, Some(round)) => {
                 let copy = draft.script[round.clone()].to_vec();
                 places = round.end..round.end + copy.len();

@@ -79,6 +79,11 @@ impl Patterns {
                 shapes.clone().next(),
                 items.len().min(3),
             )));
+            // A search for the largest or the smallest often goes wrong at either end.
+            for (end, item) in [items.first(), items.last()].into_iter().flatten().enumerate() {
+                let orders: BTreeSet<_> = items.iter().map(|other| order(item, other)).collect();
+                self.found.insert(Fingerprint::of(&(slot, "extreme", end, orders)));
+            }
             self.found.insert(Fingerprint::of(&(slot, "last", shapes.clone().next_back())));
         }
         self.found

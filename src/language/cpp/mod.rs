@@ -1,8 +1,11 @@
 //! C++.
 
 mod callers;
+mod headers;
 mod suspects;
 mod syntax;
+
+use std::ops::Range;
 
 use crate::language::c::{self, C};
 use crate::language::chance::Chance;
@@ -84,6 +87,10 @@ impl Language for Cpp {
 
     fn callers(&self, source: &Source, all: &[&Source]) -> Vec<Caller> {
         callers::callers(source, all)
+    }
+
+    fn opening_headers<'a>(&self, source: &'a Source) -> Vec<(Range<usize>, &'a str)> {
+        headers::opening(source)
     }
 
     fn chance(&self, source: &Source) -> Option<Chance> {

@@ -21,7 +21,7 @@ use crate::language::c::suspects::counting_loops;
 use crate::language::chance::Chance;
 use crate::language::debugger::{Debugger, jdb};
 use crate::language::definition::{
-    Language, PackageSource, ProgramName, Runtime, captured, command_lines, shell_word,
+    Language, PackageSource, ProgramName, Runtime, WarmStart, captured, command_lines, shell_word,
 };
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
@@ -157,6 +157,24 @@ impl Language for Java {
 
     fn with_pin(&self, source: &Source, number: usize) -> Option<String> {
         pin::rewritten(source, number)
+    }
+
+    /// Students' programs get none of this. An archive changes the order of identity hashes, and so of
+    /// a `HashSet`, and the quick compiler alone would slow a long loop.
+    fn warm_start(&self) -> Option<WarmStart> {
+        Some(WarmStart {
+            compiler: "javac",
+            options: &[
+                "-J-XX:TieredStopAtLevel=1",
+                "-J-XX:+UseSerialGC",
+                "-J-XX:-UsePerfData",
+                "-J-Xlog:disable",
+            ],
+            own_options: "-J",
+            sample: ("Sample.java", include_str!("Sample.java")),
+            save_to: "-J-XX:ArchiveClassesAtExit=",
+            load_from: "-J-XX:SharedArchiveFile=",
+        })
     }
 
     fn runtime(&self) -> Option<Runtime> {

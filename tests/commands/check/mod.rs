@@ -26,5 +26,7 @@ mod report;
 mod rules;
 #[cfg(target_os = "linux")]
 mod sandbox;
+#[cfg(target_os = "linux")]
+mod shortcuts;
 mod submissions;
 mod suites;
