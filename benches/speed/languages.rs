@@ -10,7 +10,7 @@ use serde_json::json;
 use crate::baselines::{has_check50, seconds};
 use crate::support::exerciser;
 
-const STUDENTS: usize = 60;
+const STUDENTS: usize = 50;
 const CASES: usize = 10;
 
 struct Language {

@@ -30,7 +30,7 @@ impl Waiting {
         if has_hung {
             self.said.call_once(|| {
                 print_meanwhile(&format!(
-                    "Some cases are slow. The first to go wrong so far is {first}"
+                    "Waiting for some slow cases. The first to go wrong so far is {first}"
                 ));
             });
         }

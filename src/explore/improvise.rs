@@ -13,11 +13,11 @@ use crate::build::Reference;
 use crate::dialogue::{Exchange, Input, Recording, Start};
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
-use crate::judge::{Comparison, skeleton};
+use crate::judge::{Comparison, words_of};
 use crate::mark::Examiner;
 use crate::run::{Player, Scripted, Tester};
 use crate::sys::Launcher;
-use crate::text::{count, decode, pattern, without_digits};
+use crate::text::{count, decode, pattern};
 
 const BATCH: usize = 50;
 const MOST_BATCHES: usize = 60;
@@ -125,8 +125,7 @@ impl Search for Improviser<'_> {
         if self.seen.insert((Fingerprint::of(&run.start), run.inputs().cloned().collect())) {
             self.last_news = self.batches;
         }
-        let shape: BTreeSet<_> =
-            decode(&run.printed()).lines().map(|it| without_digits(&skeleton(it))).collect();
+        let shape: BTreeSet<_> = decode(&run.printed()).lines().map(words_of).collect();
         if self.parents.len() < MOST_PARENTS && self.shapes.insert(Fingerprint::of(&shape)) {
             self.parents.push(self.oracle.inventor.draft_of(run));
         }

@@ -45,7 +45,7 @@ pub use learnt::{Gap, Habits, Learning, Learnt, Lesson, Overruling, Role, learn}
 pub use placeholders::{example, examples, refresh};
 pub use policy::{Charges, Policy};
 pub use share::Share;
-pub use skeleton::skeleton;
+pub use skeleton::{skeleton, words_of};
 pub use slip_kind::{SlipDetail, SlipKind};
 pub use unit_test::judge_test;
 pub use verdict::{BadEnding, Difference, Fault, Judgement, Nature, Place, Ruling, Side, Slip};

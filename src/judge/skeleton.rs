@@ -2,6 +2,7 @@
 //!
 //! Texts with one skeleton differ only by small slips. Where skeletons differ, the wording does.
 
+use crate::text::without_digits;
 use std::ops::Range;
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
@@ -22,6 +23,11 @@ pub fn is_filler(c: char) -> bool {
 /// The text without filler, in lower case: `Player A wins!` gives `playerawins`.
 pub fn skeleton(text: &str) -> String {
     text.chars().filter(|&c| !is_filler(c)).map(lower_case).collect()
+}
+
+/// The same without its digits, so that `Total: 5` and `Total: 12` are one line.
+pub fn words_of(line: &str) -> String {
+    without_digits(&skeleton(line))
 }
 
 /// Always one character, so that a skeleton's length counts those of its text.

@@ -53,7 +53,8 @@ impl<'a> Builds<'a> {
         texts: &[(&str, String)],
         worker: &Worker,
     ) -> Option<Self> {
-        self.edited_with_time(program, texts, TRIAL_TIME, worker)
+        let time = self.assignment.hang_time.map_or(TRIAL_TIME, |time| time.min(TRIAL_TIME));
+        self.edited_with_time(program, texts, time, worker)
     }
 
     /// The same, with this much processor time for each run.

@@ -8,9 +8,9 @@ use std::collections::BTreeMap;
 
 use crate::assignment::{Case, Group, Program};
 use crate::dialogue::Outcome;
-use crate::judge::{BadEnding, Fault, skeleton};
+use crate::judge::{BadEnding, Fault, words_of};
 use crate::results::Row;
-use crate::text::{decode, pattern, without_digits};
+use crate::text::{decode, pattern};
 
 /// These are reported as they went.
 const OPENING: usize = 3;
@@ -55,7 +55,7 @@ pub fn place_of(row: &Row) -> Option<(usize, String)> {
     let printed = run.printed();
     let printed = decode(&printed);
     let last = printed.lines().rfind(|line| pattern!(r"\p{Ll}{2}").is_match(line));
-    Some((row.program, without_digits(&skeleton(last.unwrap_or_default()))))
+    Some((row.program, words_of(last.unwrap_or_default())))
 }
 
 /// How far it got: the seed of its run, the lines that were typed, and the bytes that it printed.

@@ -93,7 +93,10 @@ impl Marker<'_> {
         let mut warnings = builds.warnings();
         if selection.investigates {
             warnings.extend(builds.warnings_of_unset(&self.workers[0]));
-            self.investigate(&cases, &builds, &mut rows)?;
+            let is_partial = !selection.patterns.is_empty();
+            let trials =
+                Trials { examiner: &self.examiner, cases: &cases, builds: &builds, is_partial };
+            investigate(&trials, &mut rows, self.workers)?;
         }
         manifest_hints::drop_misleading(&mut rows);
         if let Some(prices) = self.examiner.policy.charges {
@@ -112,19 +115,6 @@ impl Marker<'_> {
         })
     }
 
-    /// Builds and runs the program in other ways, to find the lines that are to blame.
-    fn investigate(
-        &mut self,
-        cases: &[(&Group, &Case)],
-        builds: &Builds<'_>,
-        rows: &mut [Row],
-    ) -> Result<()> {
-        replays::explain_wrong_output(rows, builds, &self.workers[0]);
-        Trials { examiner: &self.examiner, cases, builds }.find_causes(rows, self.workers)?;
-        loops::find(rows, builds, &self.workers[0]);
-        Ok(())
-    }
-
     fn note_on_sanitizers(&self, rows: &[Row], builds: &Builds<'_>) -> Result<Option<Note>> {
         let Some(row) = rows.iter().find(|row| row.played().is_some()) else { return Ok(None) };
         let runner = &builds.get(row.program).runner;
@@ -134,6 +124,14 @@ impl Marker<'_> {
             None => Some(Note::SanitizersFoundNothing),
         })
     }
+}
+
+/// Builds and runs the program in other ways, to find the lines that are to blame.
+fn investigate(trials: &Trials<'_>, rows: &mut [Row], workers: &mut [Worker]) -> Result<()> {
+    replays::explain_wrong_output(rows, trials.builds, &workers[0]);
+    trials.find_causes(rows, workers)?;
+    loops::find(rows, trials.builds, &workers[0]);
+    Ok(())
 }
 
 /// A rule that one of the cases requires is checked even if it was not asked for.

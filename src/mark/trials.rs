@@ -29,6 +29,8 @@ pub struct Trials<'a> {
     pub examiner: &'a Examiner<'a>,
     pub cases: &'a [(&'a Group, &'a Case)],
     pub builds: &'a Builds<'a>,
+    /// Whether only some of the cases were asked for.
+    pub is_partial: bool,
 }
 
 impl Trials<'_> {
@@ -59,6 +61,10 @@ impl Trials<'_> {
         let program = self.builds.get(example.program);
         let mut trials = worth_trying(program, example);
         trials.retain(|trial| can_be_trusted(trial.suspect.classic, example, rows));
+        // The cases that would show a mend to be wrong may be among those that were left out.
+        if self.is_partial && self.cases.len() <= FEWEST_CONFIRMING {
+            trials.retain(|trial| trial.suspect.classic.is_telling());
+        }
         for batch in trials.chunks(workers.len().min(4)) {
             let outcomes = share_out(workers, batch, |worker, trial| {
                 Ok(self.mended_by(trial, example, rows, worker))

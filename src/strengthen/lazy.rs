@@ -7,10 +7,10 @@ use super::findings::Lazy;
 use crate::assignment::{Credit, Marks, Script, Total};
 use crate::dialogue::{Exchange, Input, Outcome, Recording, Transcript, called_in};
 use crate::error::Result;
-use crate::judge::{Role, example, skeleton};
+use crate::judge::{Role, example, words_of};
 use crate::mark::{Examiner, mark_recordings};
 use crate::results::Row;
-use crate::text::{decode, encode, without_digits};
+use crate::text::{decode, encode};
 
 /// Gives what each earns, and what the transcripts are worth.
 pub fn earnings(
@@ -130,8 +130,4 @@ impl Mimic {
             }
         }
     }
-}
-
-fn words_of(line: &str) -> String {
-    without_digits(&skeleton(line))
 }

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::dialogue::Recording;
 use crate::fingerprint::Fingerprint;
-use crate::judge::skeleton;
+use crate::judge::words_of;
 use crate::language::{EXTRA_DECIMALS, PROBE_LOG};
-use crate::text::{decode, pattern, without_digits};
+use crate::text::{decode, pattern};
 
 #[derive(Clone, Default)]
 pub struct Trace {
@@ -82,8 +82,7 @@ impl Trace {
 
     fn of_output(run: &Recording) -> Self {
         let printed = run.printed();
-        let words: Vec<_> =
-            decode(&printed).lines().map(|line| without_digits(&skeleton(line))).collect();
+        let words: Vec<_> = decode(&printed).lines().map(words_of).collect();
         Self {
             features: words.iter().map(|it| Feature::Line(Fingerprint::of(it))).collect(),
             ..Self::default()

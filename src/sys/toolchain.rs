@@ -1,11 +1,13 @@
 //! Compilers and interpreters, which may be installed under someone's home folder.
 
+use std::collections::BTreeMap;
 use std::env;
 use std::ffi::OsStr;
 use std::fs;
 use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::{Mutex, PoisonError};
 
 use rustix::fs::Access;
 
@@ -79,6 +81,16 @@ fn behind_shim(shim: &Path) -> Option<PathBuf> {
         }
         rustup
     };
+    // A manager takes longer to answer than the program does to start.
+    static ANSWERS: Mutex<BTreeMap<PathBuf, PathBuf>> = Mutex::new(BTreeMap::new());
+    let mut answers = ANSWERS.lock().unwrap_or_else(PoisonError::into_inner);
+    if !answers.contains_key(shim) {
+        answers.insert(shim.to_owned(), ask_manager(&manager, name)?);
+    }
+    answers.get(shim).cloned()
+}
+
+fn ask_manager(manager: &Path, name: &OsStr) -> Option<PathBuf> {
     // In a student's folder, a file such as rust-toolchain.toml could choose the answer.
     let mut question = Command::new(manager);
     question.arg("which").arg(name).current_dir("/").env("PWD", "/");

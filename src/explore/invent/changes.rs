@@ -51,6 +51,7 @@ impl Inventor<'_> {
                     return;
                 }
             }
+            (9, Some(_)) => return redraw(draft, dice),
             (4 | 5 | 7, Some(_)) => return borrow_round(draft, other, dice),
             (6, _) if dice.aim.is_none() && !is_one_call => {
                 // The first answer may be refused, and the second then takes its place.
@@ -105,6 +106,29 @@ impl Inventor<'_> {
             }
         }
         all
+    }
+}
+
+/// Draws each number anew from those that are typed at its prompt. One change at a time would seldom
+/// turn a season of wins into one of losses. A prompt's last line may end its loop, and stays.
+fn redraw(draft: &mut Draft, dice: &mut Dice<'_>) {
+    let old = draft.script.clone();
+    for (at, (prompt, input)) in draft.script.iter_mut().enumerate() {
+        let Some(mut line) = text_of(input) else { continue };
+        if at + 1 == old.len() && !line.contains(' ') {
+            continue;
+        }
+        let mut numbers = Vec::new();
+        let beside = old.iter().take(old.len() - 1).filter(|(other, _)| other == prompt);
+        for text in beside.filter_map(|(_, input)| text_of(input)) {
+            numbers.extend(numbers_in(&text).into_iter().map(|place| text[place].to_owned()));
+        }
+        for place in numbers_in(&line).into_iter().rev() {
+            if let Some(number) = dice.pick(&numbers) {
+                line.replace_range(place, &number);
+            }
+        }
+        *input = line_of(&line);
     }
 }
 

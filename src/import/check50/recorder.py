@@ -73,7 +73,7 @@ class Try:
             self.session.failing = failing
             self.session.failure = failure
             call(check, state)
-        except BaseException as error:
+        except BaseException as error:  # noqa: BLE001 - a suite may raise anything
             self.raised = error
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
 
@@ -130,7 +130,7 @@ def main() -> None:
     failure = None
     try:
         checks = checks_in(stand_in.load("checks", file))
-    except BaseException as error:
+    except BaseException as error:  # noqa: BLE001 - a suite may raise anything
         failure = session.current.objection or f"Python cannot load it: {describe(error)}"
     recorded = {"checks": [record(check) for check in checks], "contents": session.contents, "failure": failure}
     (HOME / "recorded.json").write_text(json.dumps(recorded))

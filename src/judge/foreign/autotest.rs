@@ -34,20 +34,9 @@ impl Autotest {
             let [expected, actual] = [expected, actual].map(|text| (!text.is_empty()).then_some(0));
             return Some(Offsets { expected, actual });
         }
-        let mut wanted = self.kept(expected);
-        let mut printed = self.kept(actual);
-        loop {
-            match (wanted.next(), printed.next()) {
-                (None, None) => return None,
-                (Some((_, wanted)), Some((_, printed))) if self.agree(wanted, printed) => {}
-                (wanted, printed) => {
-                    return Some(Offsets {
-                        expected: wanted.map(|(at, _)| at),
-                        actual: printed.map(|(at, _)| at),
-                    });
-                }
-            }
-        }
+        Offsets::of_first_change(self.kept(expected), self.kept(actual), |&wanted, &printed| {
+            self.agree(wanted, printed)
+        })
     }
 
     fn agree(self, wanted: char, printed: char) -> bool {

@@ -162,20 +162,9 @@ fn on_a_line(text: &str, at: usize) -> Option<usize> {
 impl Words {
     /// The first words that do not agree: `1 2` against `1  3` gives the offsets of `2` and `3`.
     fn first_change(self, expected: &str, actual: &str) -> Option<Offsets> {
-        let mut wanted = self.split(expected);
-        let mut printed = self.split(actual);
-        loop {
-            match (wanted.next(), printed.next()) {
-                (None, None) => return None,
-                (Some((_, wanted)), Some((_, printed))) if self.agree(wanted, printed) => {}
-                (wanted, printed) => {
-                    return Some(Offsets {
-                        expected: wanted.map(|(at, _)| at),
-                        actual: printed.map(|(at, _)| at),
-                    });
-                }
-            }
-        }
+        Offsets::of_first_change(self.split(expected), self.split(actual), |&wanted, &printed| {
+            self.agree(wanted, printed)
+        })
     }
 
     /// Each word and where it starts. Where spaces matter, each run of them is a word too.

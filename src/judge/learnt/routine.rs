@@ -6,8 +6,8 @@ use super::corpus::Moment;
 use crate::dialogue::{Recording, Transcript};
 use crate::judge::board::{is_picture, lines};
 use crate::judge::placeholders::example;
-use crate::judge::skeleton::skeleton;
-use crate::text::{decode, without_digits};
+use crate::judge::skeleton::{skeleton, words_of};
+use crate::text::decode;
 
 pub struct Routine<'a> {
     /// The gist of each line of wording that this run printed before anything was typed.
@@ -29,7 +29,7 @@ impl Routine<'_> {
 
 /// What two printings of one line of wording have in common.
 pub fn gist(line: &str) -> String {
-    if is_picture(line) { line.trim().to_owned() } else { without_digits(&skeleton(line)) }
+    if is_picture(line) { line.trim().to_owned() } else { words_of(line) }
 }
 
 /// The lines that a program prints once in every run, such as a goodbye.

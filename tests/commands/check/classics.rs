@@ -127,3 +127,17 @@ fn a_mend_that_may_pass_by_luck_needs_other_cases_to_confirm_it() {
     desk.write_main("main.c", r#"int n = 5; printf("%d\n", n > 5);"#);
     assert!(!stdout(&desk.exerciser("check hw").assert().code(1)).contains("hint:"));
 }
+
+#[test]
+fn a_mend_that_passes_the_one_case_that_was_asked_for_is_no_hint() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::with_python("", &["> 1\n| E\n= exit", "> 75\n| 75\n= exit"]);
+    desk.write(
+        "student/main.py",
+        "p = round(int(input()) / 100 * 100)\nprint('E' if p < 1 else p)",
+    );
+    let report = stdout(&desk.exerciser("check hw student --case 1").assert().code(1));
+    assert!(!report.contains("hint:"), "{report}");
+}

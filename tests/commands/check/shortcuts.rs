@@ -116,7 +116,7 @@ fn javac_starts_from_an_archive_that_no_build_can_write() {
     }
     let spoil =
         r#"for file in "$PWD"/../*/archive; do echo spoilt > "$file" && exit 1; done; true"#;
-    let keys = format!("build = 'javac Main.java && {spoil}'\nrun = 'java Main'");
+    let keys = format!("build = 'javac Main.java && ({spoil})'\nrun = 'java Main'");
     let desk = Desk::with_program("", "Main.java", &keys, &["| 1\n= exit"]);
     let right = "class Main { public static void main(String[] a) { System.out.println(1); } }";
     for (source, outcomes) in [(right, "pass"), (&right.replace(';', ""), "build blocked")] {
