@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use super::executable::{Built, Executable, NotBuilt};
 use super::shortcuts::QuickBuild;
 use super::tool::run_tool;
-use super::trouble::check_machine;
+use super::trouble::{check_machine, first_reason};
 use crate::assignment::Build;
 use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
@@ -119,8 +119,7 @@ pub fn check_compiler(build: &Build, extension: &str, launcher: &Launcher) -> Re
     if probe.succeeded {
         return Ok(());
     }
-    let reason =
-        probe.messages.lines().find(|line| line.contains("error")).unwrap_or(probe.messages.trim());
+    let reason = first_reason(&probe.messages);
     let message = format!("`{}` cannot build even an empty program: {reason}", build.compiler);
     let help = "check the compiler's installation, the free disk space, \
         and [build] and [sandbox] in the manifest";

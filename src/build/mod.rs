@@ -32,5 +32,6 @@ pub use reference::Reference;
 pub use sanitize::{REPORTED, Unsanitized, Variables, sanitize};
 pub use start::NO_MAIN;
 pub use tool::run_tool;
+pub use trouble::first_reason;
 pub use unset::warnings_of_unset;
 pub use versions::{describe_compiler, describe_tools};

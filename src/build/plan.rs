@@ -145,8 +145,11 @@ impl<'a> Plan<'a> {
             && let Some(extension) = sources.c_extension()
         {
             let mut build = self.assignment.build.clone();
-            let command = self.program().recipe.as_ref().and_then(|it| it.build.as_deref());
-            build.link_flags.extend(installed_libraries(command.unwrap_or_default()));
+            // With a reference, building that shows whether a library is missing.
+            if self.assignment.reference.is_none() {
+                let command = self.program().recipe.as_ref().and_then(|it| it.build.as_deref());
+                build.link_flags.extend(installed_libraries(command.unwrap_or_default()));
+            }
             compiler::check_compiler(&build, extension, launcher)?;
         }
         Ok(built)

@@ -40,6 +40,13 @@ pub fn installed_libraries(command: &str) -> Vec<String> {
     words.filter(|word| pattern!(r"^-l\w+$").is_match(word)).map(str::to_owned).collect()
 }
 
+/// The line of a failed build's messages that says why. It is never a quoted line of source.
+pub fn first_reason(messages: &str) -> &str {
+    let mut lines = messages.lines().filter(|line| !line.starts_with(' '));
+    let reason = lines.clone().find(|line| line.contains("error") || line.contains("cannot find"));
+    reason.or(lines.next_back()).unwrap_or_default()
+}
+
 impl NotBuilt {
     /// Whether it asked for a header, a library, a package or a command that may yet be installed.
     pub fn may_lack_a_package(&self) -> bool {

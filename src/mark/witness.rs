@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
 
 use crate::assignment::Assignment;
-use crate::build::{Executable, NotBuilt, Plan, Reference};
+use crate::build::{Executable, NotBuilt, Plan, Reference, first_reason};
 use crate::diagnose::what_happened;
 use crate::dialogue::Outcome;
 use crate::error::{Error, Result};
@@ -41,10 +41,7 @@ impl Witness {
         else {
             return Ok(());
         };
-        // A student may read this, so it leaves out the lines that quote the reference.
-        let mut lines = errors.lines().filter(|line| !line.starts_with(' '));
-        let first = lines.clone().find(|line| line.contains("error")).or(lines.next_back());
-        Err(Error::harness(format!("the build fails on the reference too: {}", first.unwrap_or_default()))
+        Err(Error::harness(format!("the build fails on the reference too: {}", first_reason(&errors)))
             .help("install what it needs, or mend the manifest or the reference; `exerciser verify` shows more"))
     }
 

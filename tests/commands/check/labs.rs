@@ -51,6 +51,7 @@ fn a_build_that_fails_for_everyone_is_nobodys_zero() {
     for (build, why) in [
         ("no-such-tool", "`no-such-tool` is not installed"),
         ("cc main.c -lnothing", "on the reference too"),
+        ("cc main.c -lnothing", "-lnothing"),
     ] {
         let desk = with_program(
             &format!("sources = ['main.c']\nbuild = '{build}'\nrun = './a.out'"),

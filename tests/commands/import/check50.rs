@@ -1,6 +1,7 @@
 use std::collections::BTreeMap;
 
 use assert_cmd::Command;
+use predicates::prelude::PredicateBooleanExt;
 use predicates::str::contains;
 use serde_json::Value;
 
@@ -265,5 +266,8 @@ fn a_library_that_the_machine_lacks_is_no_students_zero() {
     desk.write("suite/.cs50.yaml", "check50:\n  checks:\n    a: [{run: cc main.c -lnot_here}]");
     import(&desk, 0);
     let mut check = desk.write_main("student/main.c", "").exerciser("check hw student");
-    check.assert().failure().stderr(contains("cannot build even an empty program"));
+    check
+        .assert()
+        .failure()
+        .stderr(contains("cannot build even an empty program").and(contains("-lnot_here")));
 }
