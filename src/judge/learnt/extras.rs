@@ -130,11 +130,14 @@ impl<'a> Extras<'a> {
             || self.answers.iter().any(|it| it.reading.is_complaint())
     }
 
-    /// Whether it has just the words of one of the reference's answers.
+    /// Whether it has just the words of one of the reference's answers. It may have more values than
+    /// that needs, since the 8 in `must be 8 characters` is not needed.
     fn is_an_answer(&self, line: &Reading) -> bool {
         let mut answers = self.lesson.messages.iter().filter(|it| it.is_answer);
+        let values = line.values.len().min(Message::MOST_VALUES);
         answers.any(|it| {
-            nearness(line, it) == 100 && it.values == line.values.len().min(Message::MOST_VALUES)
+            let has_its_values = it.values == values || it.values < values && it.words.len() > 1;
+            nearness(line, it) == 100 && has_its_values
         })
     }
 

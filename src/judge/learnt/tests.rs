@@ -136,6 +136,16 @@ fn banners_prompts_and_labels_are_wording() {
 }
 
 #[test]
+fn a_complaint_that_is_not_due_fails_though_its_numbers_never_vary() {
+    let passwords = Course::new(&[
+        "Password: <sunshine>- needs a digit\nPassword: <moonlight>- needs a digit\nPassword: <sunshine4>Accepted\n",
+        "Password: <a1>- must be 8 to 16 characters\nPassword: <moonlight7>Accepted\n",
+        "Password: <b>- must be 8 to 16 characters\n- needs a digit\nPassword: <starlight7>Accepted\n",
+    ]);
+    passwords.check(&[("<moonlight>", "<moonlight>- must be 8 to 16 characters\n", "fault")]);
+}
+
+#[test]
 fn numbers_are_compared_by_value() {
     fees().check(&[
         ("12.5", "12.50", "slip"),
