@@ -15,7 +15,7 @@ const LONGEST_WORD: usize = 16;
 pub struct Literals {
     /// As they were written, with no sign.
     pub numbers: BTreeSet<String>,
-    /// Strings and characters, but for those that are only printed.
+    /// Strings and characters, but for those that are only printed, and the choices that prompts offer.
     pub words: BTreeSet<String>,
     /// Each word of each string.
     pub printed: BTreeSet<String>,
@@ -40,6 +40,7 @@ impl Literals {
             }
         }
         for (_, text) in source.strings() {
+            self.words.extend(offered_in(text).map(str::to_owned));
             let text = pattern!(r"\\.|%[-0-9.]*l?.|\{[^}]*\}").replace_all(text, " ");
             self.printed
                 .extend(pattern!(r"\p{L}{2,}").find_iter(&text).map(|it| it.as_str().to_owned()));
@@ -53,6 +54,15 @@ impl Literals {
         let raised = pattern!(r"\b(?:raise|throw)\s+(?:new\s+)?(?:\w+(?:\.|::))*(\w+)");
         self.raised.extend(raised.captures_iter(&code).map(|it| it[1].to_owned()));
     }
+}
+
+/// As in `Vehicle (C/M/T):`. The last choice is often only an `else` in the code.
+fn offered_in(text: &str) -> impl Iterator<Item = &str> {
+    let lists = pattern!(r"[(\[](\p{L}+(?:/\p{L}+)+)[)\]]").captures_iter(text);
+    let lists = lists.map(|it| it.extract::<1>().1[0]);
+    // A unit or a date's layout is written in the same way.
+    let is_other = pattern!(r"(?i)\b(?:dd|yy|yyyy)\b|^k?(?:m|g|wh)/(?:s|h|l|kg)$");
+    lists.filter(|list| !is_other.is_match(list)).flat_map(|list| list.split('/'))
 }
 
 /// Input that fills an array exactly is more than most handouts ask for.

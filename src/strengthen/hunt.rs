@@ -86,6 +86,21 @@ impl<'a> Hunt<'_, 'a> {
         ))
     }
 
+    /// An index into `dialogues`.
+    pub fn first_catcher(
+        &self,
+        mutant: usize,
+        dialogues: &[&Dialogue<'_>],
+        worker: &Worker,
+    ) -> Result<Option<usize>> {
+        for (index, dialogue) in dialogues.iter().enumerate() {
+            if self.catches(mutant, dialogue, worker)? {
+                return Ok(Some(index));
+            }
+        }
+        Ok(None)
+    }
+
     fn in_pool(
         &self,
         mutant: &Mutant<'a>,
@@ -179,8 +194,17 @@ fn most_varied(
             let weights = new.map(|it| it.weight() * if it.is_at(site) { 8 } else { 1 });
             (1 + weights.sum::<usize>()) * 100 / played.oddness().max(1).pow(2)
         };
-        let best =
-            (0..dialogues.len()).max_by_key(|&at| (gain(&dialogues[at].1.played), Reverse(at)));
+        let is_new_at_site = |played: &Played| {
+            played
+                .trace
+                .visits()
+                .map(Feature::Visit)
+                .any(|it| it.is_at(site) && !done.contains(&it))
+        };
+        let best = (0..dialogues.len()).max_by_key(|&at| {
+            let played = &dialogues[at].1.played;
+            (is_new_at_site(played), gain(played), Reverse(at))
+        });
         let (index, dialogue) = dialogues.remove(best.unwrap_or(0));
         done.extend(&dialogue.played.trace.features);
         order.push(index);

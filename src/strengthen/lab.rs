@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::path::Path;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::bench::{Bench, GroupAndCase, Mutant};
 use super::trace::{Feature, Trace};
@@ -26,6 +27,8 @@ pub struct Lab<'a> {
     pub oracle: Oracle<'a>,
     /// `None` if the reference does not build or run with probes in it.
     probed: Option<Executable>,
+    /// The processor time that a run of the reference is allowed.
+    time: Duration,
     /// Whether a run with the probes can stand for one without.
     prints_alike: bool,
     /// Each site's file, and the code that it guards.
@@ -65,6 +68,7 @@ impl<'a> Lab<'a> {
             bench,
             oracle,
             probed: None,
+            time: bench.time,
             prints_alike: true,
             sites: Vec::new(),
             rejected: Vec::new(),
@@ -115,7 +119,7 @@ impl<'a> Lab<'a> {
         let first = Scripted::from(self.oracle.seeds[0].transcript);
         let plain = self.run(&self.oracle.executable, &first, launcher)?;
         if let Some(probed) = built
-            && let run = self.run(&probed, &first, launcher)?
+            && let run = self.allow_time_for(&probed, &first, launcher)?
             && (run.outcome, run.exchanges.len()) == (plain.outcome, plain.exchanges.len())
         {
             self.probed = Some(probed);
@@ -125,6 +129,26 @@ impl<'a> Lab<'a> {
         Ok(())
     }
 
+    /// Probes slow a program down, and a new dialogue may take longer than the cases do. So the time is
+    /// raised until a case needs only a part of it. Gives that case's run.
+    fn allow_time_for(
+        &mut self,
+        probed: &Executable,
+        case: &Scripted<'_>,
+        launcher: &Launcher,
+    ) -> Result<Recording> {
+        const HEADROOM: u32 = 4;
+        self.time /= 2;
+        loop {
+            let run = self.run(probed, case, launcher)?;
+            let is_done = !run.outcome.is_hang() || self.time > self.examiner.assignment.limits.cpu;
+            self.time *= if is_done { HEADROOM } else { 2 };
+            if is_done {
+                return Ok(run);
+            }
+        }
+    }
+
     fn run(
         &self,
         executable: &Executable,
@@ -132,7 +156,7 @@ impl<'a> Lab<'a> {
         launcher: &Launcher,
     ) -> Result<Recording> {
         let mut launch = self.examiner.launch(executable, player, 1);
-        launch.config.hurry(self.bench.time);
+        launch.config.hurry(self.time);
         launch.play(player, launcher)
     }
 

@@ -176,12 +176,13 @@ impl<'a> Pool<'a> {
 }
 
 /// `None` unless it has just one. `Y` for `y` tests something that `N` for `n` does not, so a change of
-/// letter case counts once for each way through the reference.
+/// letter case counts once for each way through the reference. A run of negative numbers counts apart
+/// from a single one.
 fn only_new_kind(played: &Played) -> Option<Fingerprint> {
     let (slot, kind) = played.novelties.first().filter(|_| played.novelties.len() == 1)?;
     let is_of_case = matches!(kind, Novelty::Capital | Novelty::SmallLetter);
     let way: Vec<_> = played.trace.sites().filter(|_| is_of_case).collect();
-    Some(Fingerprint::of(&(slot, kind, way)))
+    Some(Fingerprint::of(&(slot, kind, way, played.draft.has_negative_run())))
 }
 
 enum Found<'a> {

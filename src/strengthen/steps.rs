@@ -160,7 +160,7 @@ impl<'a> Steps<'a> {
                 kept.push((choice, proposal));
             }
         }
-        self.settle_fates(&lab, &kept, meter)?;
+        self.settle_fates(&lab, &uncaught, &kept, meter)?;
         kept.into_iter().try_for_each(|(choice, proposal)| self.propose(&lab, choice, proposal))
     }
 
@@ -265,10 +265,12 @@ impl<'a> Steps<'a> {
         Ok(proposals.collect())
     }
 
-    /// Judges each catch again, as it will be judged once just these cases are accepted.
+    /// Judges each of the `uncaught` again, as it will be judged once just these cases are accepted. One
+    /// of them may catch a mutant that it was never tried on.
     fn settle_fates(
         &mut self,
         lab: &Lab<'a>,
+        uncaught: &[usize],
         kept: &[(Choice<'a>, Proposal)],
         meter: &mut Meter<'_>,
     ) -> Result<()> {
@@ -291,6 +293,17 @@ impl<'a> Steps<'a> {
                 _ => Fate::OnlySlips,
             };
             self.set_fate(mutant, fate);
+        }
+        let mut others = uncaught.to_vec();
+        others.retain(|mutant| catches.iter().all(|(caught, _)| caught != mutant));
+        let hunt = Hunt { lab, examiner: &examiner, seed: self.options.seed };
+        let dialogues: Vec<_> = kept.iter().map(|(choice, _)| &choice.dialogue).collect();
+        let catchers =
+            meter.share(&others, |worker, &it| hunt.first_catcher(it, &dialogues, worker))?;
+        for (mutant, catcher) in others.into_iter().zip(catchers) {
+            if let Some(at) = catcher.flatten() {
+                self.set_fate(mutant, Fate::CaughtByProposal(self.found.proposals.len() + at));
+            }
         }
         Ok(())
     }

@@ -263,3 +263,55 @@ fn a_reference_that_fails_its_own_case_is_refused() {
         .code(2)
         .stderr(contains("such as 90"));
 }
+
+#[test]
+fn a_time_stays_a_time_and_a_choice_that_only_the_prompt_names_is_tried() {
+    let source = r#"char kind; int hour, minute;
+printf("Ticket (A/C): "); scanf(" %c", &kind);
+printf("Time: "); scanf("%d:%d", &hour, &minute);
+int price = kind == 'A' ? 8 : 4;
+printf("Price: %d\n", 60 * hour + minute >= 1050 ? price + 2 : price);"#;
+    let desk = assignment("main.c", source, "A\n09:15\n", "");
+    let report = strengthen(&desk, "");
+    let proposed = report["proposed"].as_array().unwrap();
+    assert!(proposed.iter().all(|it| it["new_kinds"].as_array().unwrap().is_empty()), "{report}");
+    let cases = pending(&desk).concat();
+    assert!(cases.contains("> C\n") && cases.contains("> 17:30\n"), "{cases}");
+    assert!(catches(&desk, "main.c", [">= 1050", "> 1050"]));
+}
+
+#[test]
+fn a_reference_that_the_probes_slow_down_is_still_searched() {
+    if !have("python3") {
+        return;
+    }
+    let source = "size = int(input('Size: '))
+steps = 0
+while steps < 100000:
+    steps += 1
+print('Large' if size > 37 else 'Small')
+";
+    let desk = assignment("main.py", source, "5\n", "");
+    strengthen(&desk, "");
+    assert!(catches(&desk, "main.py", ["size > 37", "size >= 37"]));
+}
+
+#[test]
+fn each_operator_is_tried_and_so_is_a_run_of_negative_numbers() {
+    let source = r#"char sign; int value, best = 0;
+for (int i = 0; i < 3; i++) {
+    printf("Value: "); scanf("%d", &value);
+    if (i == 0 || value > best) best = value;
+}
+printf("Operator: "); scanf(" %c", &sign);
+switch (sign) {
+    case '+': printf("Result: %d\n", best + 3); break;
+    case '-': printf("Result: %d\n", best - 3); break;
+    case '*': printf("Result: %d\n", best * 3); break;
+}"#;
+    let desk = assignment("main.c", source, "4\n9\n2\n+\n", "");
+    strengthen(&desk, "");
+    for bug in [["best - 3", "3 - best"], ["best * 3", "best * 2"], ["i == 0 || ", ""]] {
+        assert!(catches(&desk, "main.c", bug), "{bug:?}");
+    }
+}

@@ -2,12 +2,13 @@
 
 use std::sync::Arc;
 
+use super::bounds::parts_in;
 use super::calls;
 use super::draft::Draft;
 use super::inventor::Inventor;
 use super::lines::{line_of, lines_of, text_of};
-use super::novelty::command_in;
-use super::values::{Dice, numbers_in};
+use super::novelty::{Slot, command_in};
+use super::values::{Dice, negated, numbers_in};
 use crate::dialogue::{Input, Start};
 use crate::explore::vocabulary::Prompt;
 use crate::text::encode;
@@ -51,6 +52,7 @@ impl Inventor<'_> {
                     return;
                 }
             }
+            (9, Some(round)) if dice.one_in(4) => return negate_all(draft, round.start),
             (9, Some(_)) => return redraw(draft, dice),
             (4 | 5 | 7, Some(_)) => return borrow_round(draft, other, dice),
             (6, _) if dice.aim.is_none() && !is_one_call => {
@@ -76,6 +78,7 @@ impl Inventor<'_> {
     fn vary_line(&self, script: &mut [(Prompt, Input)], at: usize, dice: &mut Dice<'_>) {
         let (prompt, input) = &script[at];
         let old = text_of(input).unwrap_or_default();
+        dice.asked = self.familiar.asked_at(&Slot::Typed(prompt.clone())).cloned();
         let new = match self.vocabulary.choose(prompt, dice.below(1 << 30) as u32, 0) {
             _ if self.takes_calls => calls::vary(&old, dice),
             Some(stated)
@@ -85,6 +88,7 @@ impl Inventor<'_> {
             }
             _ => dice.line(&old),
         };
+        dice.asked = None;
         let texts: Vec<_> =
             script.iter().map(|(_, input)| text_of(input).unwrap_or_default()).collect();
         for (at, line) in with_line(&texts, at, new) {
@@ -115,7 +119,7 @@ fn redraw(draft: &mut Draft, dice: &mut Dice<'_>) {
     let old = draft.script.clone();
     for (at, (prompt, input)) in draft.script.iter_mut().enumerate() {
         let Some(mut line) = text_of(input) else { continue };
-        if at + 1 == old.len() && !line.contains(' ') {
+        if at + 1 == old.len() && !line.contains(' ') || !parts_in(&line).is_empty() {
             continue;
         }
         let mut numbers = Vec::new();
@@ -129,6 +133,17 @@ fn redraw(draft: &mut Draft, dice: &mut Dice<'_>) {
             }
         }
         *input = line_of(&line);
+    }
+}
+
+/// Each number at the prompt of the line `at`. A search for the largest that starts from 0 goes wrong
+/// only if all are negative.
+fn negate_all(draft: &mut Draft, at: usize) {
+    let prompt = draft.script[at].0.clone();
+    for (_, input) in draft.script.iter_mut().filter(|(own, _)| *own == prompt) {
+        if let Some(line) = text_of(input) {
+            *input = line_of(&negated(&line));
+        }
     }
 }
 

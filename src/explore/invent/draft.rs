@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::lines::text_of;
 use crate::dialogue::{Input, Start};
 use crate::explore::vocabulary::Prompt;
 use crate::fingerprint::Fingerprint;
@@ -84,6 +85,15 @@ impl Draft {
             draft
         });
         shorter.collect()
+    }
+
+    /// Whether some prompt is answered several times, and always with a negative number.
+    pub fn has_negative_run(&self) -> bool {
+        self.rounds().iter().any(|round| {
+            let prompt = &self.script[round.start].0;
+            let mut lines = self.script.iter().filter(|(own, _)| own == prompt);
+            lines.all(|(_, input)| text_of(input).is_some_and(|line| line.starts_with('-')))
+        })
     }
 
     pub fn fingerprint(&self) -> Fingerprint {

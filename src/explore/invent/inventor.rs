@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
+use super::bounds::asked_by;
 use super::calls;
 use super::draft::Draft;
 use super::lines::{line_of, parameters, start_values, text_of};
@@ -23,7 +24,7 @@ pub struct Inventor<'a> {
     pub(super) vocabulary: Arc<Vocabulary<'a>>,
     pub literals: Literals,
     pub(super) takes_calls: bool,
-    familiar: Familiar,
+    pub(super) familiar: Familiar,
     /// What has been typed at each prompt, in order.
     lines: BTreeMap<Prompt, Vec<Input>>,
     /// The prompts that the cases have.
@@ -65,6 +66,7 @@ impl<'a> Inventor<'a> {
             let typed = inventor.prompts(&run.exchanges).into_iter().take(run.exchanges.len() - 1);
             inventor.known.extend(typed);
         }
+        runs.iter().for_each(|run| inventor.learn_bounds(run));
         for run in runs {
             inventor.learn_lines(run);
             inventor.has_loop |= !inventor.draft_of(run).rounds().is_empty();
@@ -77,6 +79,16 @@ impl<'a> Inventor<'a> {
 
     pub fn dice(&self, seed: u64) -> Dice<'_> {
         Dice::new(seed, &self.literals)
+    }
+
+    fn learn_bounds(&mut self, run: &Recording) {
+        for (prompt, exchange) in self.prompts(&run.exchanges).into_iter().zip(&run.exchanges) {
+            let printed = decode(&exchange.stdout);
+            if let Some(bounds) = printed.lines().last().filter(|_| prompt.asks).and_then(asked_by)
+            {
+                self.familiar.ask(Slot::Typed(prompt), bounds);
+            }
+        }
     }
 
     fn learn_lines(&mut self, run: &Recording) {
@@ -254,7 +266,8 @@ impl<'a> Inventor<'a> {
                 .filter(|it| it.len() > 2)
                 .any(|it| printed.split_once(it).is_some_and(|(_, rest)| !rest.trim().is_empty()))
         };
-        let kinds = [Novelty::Decimal, Novelty::Word, Novelty::OtherShape, Novelty::Punctuation];
+        use Novelty::*;
+        let kinds = [Decimal, Word, OtherShape, Punctuation, Symbol];
         run.exchanges.iter().skip(1).any(is_skipped)
             && self.novelties(run).iter().any(|(_, kind)| kinds.contains(kind))
     }

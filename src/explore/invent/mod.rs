@@ -1,5 +1,6 @@
 //! New dialogues, each made by one small change to a dialogue that has been played.
 
+mod bounds;
 mod calls;
 mod changes;
 mod draft;

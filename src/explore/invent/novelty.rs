@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::{self, Display};
 
+use super::bounds::{Bounds, bounds_of, is_within};
 use super::values::numbers_in;
 use crate::explore::vocabulary::Prompt;
 use crate::language::Literals;
@@ -27,10 +28,12 @@ pub enum Novelty {
     Zero,
     Negative,
     Large,
+    OutOfBounds,
     Decimal,
     Capital,
     SmallLetter,
     Punctuation,
+    Symbol,
     UnknownWord,
     SeveralLetters,
     OtherShape,
@@ -49,9 +52,10 @@ impl Novelty {
     pub fn oddness(self) -> usize {
         use Novelty::*;
         match self {
-            Zero | Negative | Large | Decimal | Capital | SmallLetter | Punctuation => 2,
-            UnknownWord | SeveralLetters | OtherShape | Empty | Spacing | Number | Word
-            | OutsideInputs => 3,
+            Zero | Negative | Large | OutOfBounds | Decimal | Capital | SmallLetter
+            | Punctuation => 2,
+            Symbol | UnknownWord | SeveralLetters | OtherShape | Empty | Spacing | Number
+            | Word | OutsideInputs => 3,
         }
     }
 }
@@ -62,10 +66,12 @@ impl Display for Novelty {
             Self::Zero => "a zero",
             Self::Negative => "a negative number",
             Self::Large => "a far larger number",
+            Self::OutOfBounds => "a number outside its usual range",
             Self::Decimal => "a number with decimals",
             Self::Capital => "a capital letter",
             Self::SmallLetter => "a small letter",
             Self::Punctuation => "punctuation",
+            Self::Symbol => "a symbol",
             Self::UnknownWord => "a word that the reference does not know",
             Self::SeveralLetters => "a word where one letter is typed",
             Self::OtherShape => "another number or order of values",
@@ -85,7 +91,11 @@ pub struct Familiar(BTreeMap<Slot, Seen>);
 #[derive(Default, Clone)]
 struct Seen {
     kinds: BTreeSet<Novelty>,
+    /// The range that its prompt asks for.
+    asked: Option<Bounds>,
     largest: f64,
+    /// The length of the longest value.
+    longest: usize,
     /// The shape of each value, by its first word if that is a command.
     shapes: BTreeMap<String, BTreeSet<String>>,
     /// Whether some value is a list or a sentence, which may have any length.
@@ -93,11 +103,22 @@ struct Seen {
 }
 
 impl Familiar {
+    /// It must come before the slot's values are added. A prompt whose range moves is given all of it.
+    pub fn ask(&mut self, slot: Slot, bounds: Bounds) {
+        let asked = self.0.entry(slot).or_default().asked.get_or_insert(bounds.clone());
+        *asked = *asked.start().min(bounds.start())..=*asked.end().max(bounds.end());
+    }
+
+    pub fn asked_at(&self, slot: &Slot) -> Option<&Bounds> {
+        self.0.get(slot)?.asked.as_ref()
+    }
+
     pub fn add(&mut self, slot: Slot, value: &str, literals: &Literals) {
         let may_be_list = slot != Slot::Arguments && command_in(value, literals).is_empty();
         let seen = self.0.entry(slot).or_default();
-        seen.kinds.extend(kinds_in(value, literals));
+        seen.kinds.extend(kinds_in(value, seen.asked.as_ref(), literals));
         seen.largest = seen.largest.max(largest_in(value));
+        seen.longest = seen.longest.max(value.len());
         let shapes = seen.shapes.entry(command_in(value, literals)).or_default();
         shapes.insert(shape_of(value));
         let rows_of_numbers =
@@ -106,17 +127,31 @@ impl Familiar {
     }
 
     pub fn novelties(&self, slot: &Slot, value: &str, literals: &Literals) -> Vec<Novelty> {
-        let mut kinds = kinds_in(value, literals);
-        let Some(seen) = self.0.get(slot) else { return self.at_new_slot(slot, kinds) };
-        let shapes = seen.shapes.get(&command_in(value, literals));
-        if !seen.is_any_length && shapes.is_some_and(|it| !it.contains(&shape_of(value))) {
+        let asked = self.asked_at(slot);
+        let mut kinds = kinds_in(value, asked, literals);
+        let seen = self.0.get(slot).filter(|seen| !seen.shapes.is_empty());
+        let Some(seen) = seen else { return self.at_new_slot(slot, kinds) };
+        let has_other_shape = match seen.shapes.get(&command_in(value, literals)) {
+            Some(shapes) => !shapes.contains(&shape_of(value)),
+            None => seen.longest == 1 && shape_of(value).len() > 1,
+        };
+        if has_other_shape && !seen.is_any_length {
             kinds.insert(Novelty::OtherShape);
         }
-        let constants = literals.numbers.iter().filter_map(|it| it.parse().ok());
-        if largest_in(value) > constants.fold(2.0 * seen.largest.max(6.0), f64::max) + 1.0 {
+        let most = self.largest_usual(seen, literals);
+        if unexpected_numbers(value, asked).iter().any(|(it, _)| it.abs() > most) {
             kinds.insert(Novelty::Large);
         }
         plainest(&kinds - &seen.kinds)
+    }
+
+    /// The source's constants show how large a value may be. One that is far larger than this slot's
+    /// values is taken to be about another slot, if there is one with larger values.
+    fn largest_usual(&self, seen: &Seen, literals: &Literals) -> f64 {
+        let own = seen.largest.max(6.0);
+        let has_rival = self.0.values().any(|other| other.largest > 5.0 * own);
+        let constants = literals.numbers.iter().filter_map(|it| it.parse().ok());
+        constants.filter(|&it| !has_rival || it <= 10.0 * own).fold(2.0 * own, f64::max) + 1.0
     }
 
     /// No case reaches this prompt, so its words must say what it takes.
@@ -144,6 +179,9 @@ fn plainest(mut kinds: BTreeSet<Novelty>) -> Vec<Novelty> {
     if kinds.contains(&Word) {
         kinds.retain(|kind| ![Capital, SmallLetter, UnknownWord, SeveralLetters].contains(kind));
     }
+    if kinds.contains(&OutOfBounds) {
+        kinds.retain(|kind| ![Zero, Negative, Large].contains(kind));
+    }
     if kinds.contains(&UnknownWord) {
         kinds.remove(&SeveralLetters);
     }
@@ -153,13 +191,31 @@ fn plainest(mut kinds: BTreeSet<Novelty>) -> Vec<Novelty> {
     kinds.into_iter().collect()
 }
 
-fn kinds_in(value: &str, literals: &Literals) -> BTreeSet<Novelty> {
+/// Its numbers, but for those that lie in a range that is expected of them. Each comes with whether
+/// there is such a range.
+fn unexpected_numbers(value: &str, asked: Option<&Bounds>) -> Vec<(f64, bool)> {
+    let numbers = numbers_in(value).into_iter().filter_map(|at| {
+        let number = value[at.clone()].parse().ok()?;
+        match bounds_of(value, &at, asked) {
+            Some(bounds) if is_within(number, &bounds) => None,
+            bounds => Some((number, bounds.is_some())),
+        }
+    });
+    numbers.collect()
+}
+
+fn kinds_in(value: &str, asked: Option<&Bounds>, literals: &Literals) -> BTreeSet<Novelty> {
+    const PUNCTUATION: [char; 6] = ['.', ',', '!', '?', '-', '\''];
+    let unexpected = unexpected_numbers(value, asked);
     let numbers: Vec<&str> = numbers_in(value).into_iter().map(|at| &value[at]).collect();
     let rest = numbers.iter().fold(value.to_owned(), |text, number| text.replacen(number, "", 1));
+    // An operator that the source names is a command, and no new kind of character.
+    let rest = if literals.words.contains(value) { String::new() } else { rest };
     let has_letters = value.contains(char::is_alphabetic);
     let tests = [
-        (Novelty::Zero, numbers.iter().any(|it| it.parse() == Ok(0.0))),
-        (Novelty::Negative, numbers.iter().any(|it| it.starts_with('-'))),
+        (Novelty::Zero, unexpected.iter().any(|(it, _)| *it == 0.0)),
+        (Novelty::Negative, unexpected.iter().any(|(it, _)| *it < 0.0)),
+        (Novelty::OutOfBounds, unexpected.iter().any(|(_, has_bounds)| *has_bounds)),
         (Novelty::Decimal, numbers.iter().any(|it| it.contains('.'))),
         (Novelty::Number, value.contains(|c: char| c.is_ascii_digit())),
         (Novelty::Word, has_letters),
@@ -170,7 +226,11 @@ fn kinds_in(value: &str, literals: &Literals) -> BTreeSet<Novelty> {
             Novelty::SeveralLetters,
             pattern!(r"\p{L}{2}").is_match(value) && command_in(value, literals).is_empty(),
         ),
-        (Novelty::Punctuation, rest.contains(|c: char| c.is_ascii_punctuation())),
+        (Novelty::Punctuation, rest.contains(PUNCTUATION)),
+        (
+            Novelty::Symbol,
+            rest.contains(|c: char| c.is_ascii_punctuation() && !PUNCTUATION.contains(&c)),
+        ),
         (Novelty::Empty, value.trim().is_empty()),
         (Novelty::Spacing, pattern!(r"^ | $|  ").is_match(value)),
     ];
@@ -233,5 +293,22 @@ mod tests {
         assert_eq!(new_in("list", &["n"]), []);
         assert_eq!(new_in("list", &["add pen 2"]), []);
         assert_eq!(new_in("drop pen 2", &["add pen 2"]), [UnknownWord]);
+        assert_eq!(new_in("the_ end", &["the end."]), [Symbol]);
+        assert_eq!(new_in("00:59", &["09:15"]), []);
+        assert_eq!(new_in("26:15", &["09:15"]), [OutOfBounds]);
+    }
+
+    #[test]
+    fn a_prompts_range_and_the_constants_near_a_value_say_what_is_usual() {
+        let literals =
+            Literals { numbers: ["31".into(), "1900".into()].into(), ..Literals::default() };
+        let [year, days] = [0, 1].map(Slot::Argument);
+        let mut familiar = Familiar::default();
+        familiar.ask(year.clone(), 1900..=2100);
+        familiar.add(year.clone(), "2025", &literals);
+        familiar.add(days.clone(), "14", &literals);
+        let new_in = |slot, value| familiar.novelties(slot, value, &literals);
+        assert_eq!([new_in(&year, "2100"), new_in(&days, "31")], [[], []]);
+        assert_eq!([new_in(&year, "500"), new_in(&days, "765")], [[OutOfBounds], [Large]]);
     }
 }

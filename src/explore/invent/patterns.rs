@@ -39,6 +39,8 @@ impl Patterns {
                 .filter(|c| c.is_ascii_punctuation())
                 .map(|&c| ['A', 'a'].map(|it| c < it));
             self.found.extend(marks.map(|it| Fingerprint::of(&(&slot, "mark", it))));
+            let makes = value.split(' ').map(make_of);
+            self.found.extend(makes.map(|it| Fingerprint::of(&(&slot, "make", it))));
             self.found.insert(Fingerprint::of(&(
                 &slot,
                 "ends",
@@ -88,6 +90,12 @@ impl Patterns {
         }
         self.found
     }
+}
+
+/// The kinds of a word's first two characters and of its last, so that `NASA` is unlike `Nasa`.
+fn make_of(word: &str) -> [Option<[bool; 3]>; 3] {
+    [word.chars().next(), word.chars().nth(1), word.chars().next_back()]
+        .map(|it| it.map(|c| [c.is_uppercase(), c.is_lowercase(), c.is_numeric()]))
 }
 
 fn order(first: &str, second: &str) -> Ordering {

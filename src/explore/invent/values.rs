@@ -6,6 +6,7 @@ use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
+use super::bounds::{Bounds, bounds_of, is_within, parts_in, with_later_time};
 use crate::language::Literals;
 use crate::text::pattern;
 
@@ -46,11 +47,14 @@ pub struct Dice<'a> {
     pub(super) aim: Option<Aim>,
     /// Every value in the dialogue, since bugs gather where two are equal.
     pub(super) nearby: String,
+    /// The range that the prompt asks for, while a typed line is being changed.
+    pub(super) asked: Option<Bounds>,
 }
 
 impl<'a> Dice<'a> {
     pub(super) fn new(seed: u64, literals: &'a Literals) -> Self {
-        Self { random: ChaCha8Rng::seed_from_u64(seed), literals, aim: None, nearby: String::new() }
+        let random = ChaCha8Rng::seed_from_u64(seed);
+        Self { random, literals, aim: None, nearby: String::new(), asked: None }
     }
 
     pub fn aim_at(&mut self, aim: Option<Aim>) {
@@ -76,8 +80,10 @@ impl<'a> Dice<'a> {
         if let Some(aimed) = self.aimed_line(text, &numbers) {
             return aimed;
         }
+        let is_sign = !has_words && numbers.is_empty() && self.literals.words.contains(text);
         let changed = match (self.below(20), self.pick(&numbers)) {
             (0, _) => self.keyword(),
+            (..18, _) if is_sign => self.keyword(),
             (1, Some(_)) if !has_words => self.pick(&["abc", ""]).map(str::to_owned),
             (2..=4, _) if text.contains(' ') => {
                 Some(self.items(text.split(' ').map(str::to_owned).collect()).join(" "))
@@ -93,11 +99,16 @@ impl<'a> Dice<'a> {
         let Aim { from, to } = self.aim?;
         let [old, new] =
             [from, to].map(|it| char::from_u32(it as u32).filter(char::is_ascii_graphic));
+        let has_words = text.contains(char::is_alphabetic);
         if let Some(at) = numbers.iter().find(|at| text[(*at).clone()].parse() == Ok(from)) {
-            Some(replaced(text, at.clone(), &written_like(to, &text[at.clone()])))
+            Some(with_value(text, at.clone(), to))
+        } else if let Some(later) = self.aimed_time(text, to - from) {
+            Some(later)
+        } else if !has_words && matches!(numbers, [_]) {
+            None
         } else if let Some((old, new)) = old.zip(new).filter(|(old, _)| text.contains(*old)) {
             Some(text.replacen(old, &new.to_string(), 1))
-        } else if text.len() as f64 == from && (1.0..=LONGEST as f64).contains(&to) {
+        } else if has_words && text.len() as f64 == from && (1.0..=LONGEST as f64).contains(&to) {
             Some(text.chars().cycle().take(to as usize).collect())
         } else if text.split(' ').count() as f64 == from && (1.0..=12.0).contains(&to) {
             Some(text.split(' ').cycle().take(to as usize).collect::<Vec<_>>().join(" "))
@@ -106,8 +117,36 @@ impl<'a> Dice<'a> {
         }
     }
 
+    /// The aim may count minutes or hours, from this time or up to it.
+    fn aimed_time(&mut self, text: &str, gap: f64) -> Option<String> {
+        text.contains(':').then_some(())?;
+        let minutes = gap * self.pick(&[1.0, -1.0, 60.0, -60.0])?;
+        with_later_time(text, minutes as i64)
+    }
+
     fn with_number(&mut self, text: &str, at: Range<usize>) -> String {
-        replaced(text, at.clone(), &self.number(&text[at], self.literals.reads_reals))
+        let is_part = is_part(text, &at);
+        let new = self.number(&text[at.clone()], self.literals.reads_reals && !is_part);
+        let value = new.parse().unwrap_or_default();
+        match bounds_of(text, &at, self.asked.as_ref()) {
+            Some(bounds) if !is_within(value, &bounds) || self.aim.is_none() && self.one_in(2) => {
+                with_value(text, at, self.number_for(&bounds).into())
+            }
+            _ if is_part => with_value(text, at, value),
+            _ => replaced(text, at, &new),
+        }
+    }
+
+    /// Bugs gather at the ends of a range, and just outside it.
+    fn number_for(&mut self, bounds: &Bounds) -> i32 {
+        let (&low, &high) = (bounds.start(), bounds.end());
+        match self.below(12) {
+            0 => low - 1,
+            1 => high + 1,
+            2 | 3 => low,
+            4 | 5 => high,
+            _ => self.random.random_range(low..=high),
+        }
     }
 
     pub(super) fn number(&mut self, old: &str, may_be_real: bool) -> String {
@@ -175,7 +214,7 @@ impl<'a> Dice<'a> {
             || self.literals.words.contains(word);
         let mut letters: Vec<char> = word.chars().collect();
         let place = self.below(letters.len());
-        let new = match self.below(20) {
+        let new = match self.below(22) {
             0..=7 if is_keyword => self.keyword().unwrap_or_default(),
             8 | 9 if is_keyword => word.to_uppercase(),
             0..=3 => self.word(),
@@ -199,6 +238,11 @@ impl<'a> Dice<'a> {
             }
             15 => format!("{word}{}", self.keyword().unwrap_or_default()),
             16 => letters[..place].iter().chain(&letters[place + 1..]).collect(),
+            17 => format!("{}{word}", self.pick(&MARKS).unwrap_or_default()),
+            18 => {
+                letters.splice(place..place, vec![letters[place]; 1 + self.below(2)]);
+                letters.into_iter().collect()
+            }
             _ => {
                 letters[place] = self.letter();
                 letters.into_iter().collect()
@@ -248,7 +292,21 @@ pub(super) fn replaced(text: &str, at: Range<usize>, new: &str) -> String {
     format!("{}{new}{}", &text[..at.start], &text[at.end..])
 }
 
-fn negated(item: &str) -> String {
+fn is_part(text: &str, at: &Range<usize>) -> bool {
+    parts_in(text).iter().any(|part| part.at == *at)
+}
+
+/// A part of a time or a date keeps its width, and takes no sign.
+fn with_value(text: &str, at: Range<usize>, value: f64) -> String {
+    let width = at.len();
+    if !is_part(text, &at) {
+        return replaced(text, at.clone(), &written_like(value, &text[at]));
+    }
+    let fits = (0.0..10_f64.powi(width.max(2) as i32)).contains(&value);
+    if fits { replaced(text, at, &format!("{:0width$}", value as u32)) } else { text.to_owned() }
+}
+
+pub(super) fn negated(item: &str) -> String {
     if item.parse().is_ok_and(|it: f64| it > 0.0) { format!("-{item}") } else { item.to_owned() }
 }
 
@@ -282,6 +340,17 @@ mod tests {
     }
 
     #[test]
+    fn a_changed_time_is_still_written_as_a_time() {
+        let literals = Literals { reads_reals: true, ..Literals::default() };
+        for seed in 0..500 {
+            let mut dice = Dice::new(seed, &literals);
+            dice.aim_at((seed % 2 == 0).then_some(Aim { from: 205.0, to: 15.0 }));
+            let line = dice.line("12:40");
+            assert!(pattern!("^(?:[0-9]{2}:[0-9]{2}|abc|)$").is_match(&line), "{line}");
+        }
+    }
+
+    #[test]
     fn an_aim_is_met_by_a_number_a_letter_or_a_length() {
         let literals = Literals::default();
         let aimed = |text, from, to| {
@@ -293,5 +362,6 @@ mod tests {
             [aimed("pay 75", 75.0, 90.0), aimed("cat", 116.0, 122.0), aimed("cat", 3.0, 8.0)],
             ["pay 90", "caz", "catcatca"]
         );
+        assert_ne!(aimed("12", 2.0, 7.0), "1212121");
     }
 }

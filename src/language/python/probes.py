@@ -1,6 +1,7 @@
 """Put before a copy of a reference. language/probes.rs gives the log's format."""
 
 exerciser_visits: "dict[int, int]" = {}
+exerciser_log = open(".exerciser-probes", "ab", buffering=0)
 
 
 def exerciser_value(value: object) -> float:
@@ -14,8 +15,7 @@ def exerciser_value(value: object) -> float:
 def exerciser_compared(site: int, left: object, right: object) -> bool:
     exerciser_visits[site] = exerciser_visits.get(site, 0) + 1
     if exerciser_visits[site] <= 40:
-        with open(".exerciser-probes", "a") as log:
-            log.write(f"{site} {exerciser_value(left)} {exerciser_value(right)}\n")
+        exerciser_log.write(f"{site} {exerciser_value(left)} {exerciser_value(right)}\n".encode())
     return True
 
 
