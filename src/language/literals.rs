@@ -77,6 +77,10 @@ pub(super) fn is_size(source: &Source, number: Node<'_>) -> bool {
 }
 
 fn is_printed(source: &Source, literal: Node<'_>) -> bool {
+    // Java's `switch` is an expression, and so its labels are in no statement of their own.
+    if literal.parent().is_some_and(|it| it.kind() == "switch_label") {
+        return false;
+    }
     let statement = statement_of(literal);
     let is_simple = ![
         "if_statement",

@@ -190,6 +190,24 @@ fn java_gets_its_boundary_and_no_case_that_overflows() {
 }
 
 #[test]
+fn the_labels_of_a_java_switch_are_typed() {
+    if !have("javac") {
+        return;
+    }
+    let source = r#"public class Main {
+    public static void main(String[] args) {
+        switch (args[0]) {
+            case "start": System.out.println("Running"); break;
+            case "halt": System.out.println("Stopped"); break;
+        }
+    }
+}"#;
+    let desk = assignment("Main.java", source, "", "-- start");
+    strengthen(&desk, "");
+    assert!(pending(&desk).concat().contains("Stopped"));
+}
+
+#[test]
 fn a_class_shows_what_no_mutant_does_and_can_outvote_the_reference() {
     let desk = assignment("main.c", GRADES, "70\n", "");
     let source = desk.read("main.c");
