@@ -1,7 +1,7 @@
 """Put before a copy of a reference. language/probes.rs gives the log's format."""
 
 exerciser_visits: "dict[int, int]" = {}
-exerciser_log = open(".exerciser-probes", "ab", buffering=0)
+exerciser_log = open(".exerciser-probes", "ab", buffering=0)  # noqa: SIM115 - open until exit
 
 
 def exerciser_value(value: object) -> float:
