@@ -1,8 +1,10 @@
 //! The folder that a class's results go in. docs/grading.md describes what it holds.
 
 use std::fs::{self, File};
-use std::io;
+use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+
+use zip::ZipArchive;
 
 use crate::error::{Cannot, Result};
 use crate::files::{self, Files, read_limited};
@@ -10,6 +12,8 @@ use crate::files::{self, Files, read_limited};
 pub const PATCHES: &str = "patches";
 pub const SHEETS: &str = "ta";
 pub const FEEDBACK_ZIP: &str = "feedback.zip";
+/// The comment in our feedback.zip. A TA may well have made one of their own under that name.
+pub const ZIP_COMMENT: &str = "Packed by exerciser";
 /// The folder within it that only this program reads.
 pub const OWN: &str = ".exerciser";
 
@@ -39,8 +43,20 @@ impl MarksFolder {
         }
     }
 
-    /// It must go before anything that it follows from is changed, so that an old one is never uploaded.
+    /// Whether there is a feedback.zip that we did not pack. It is never removed or replaced.
+    pub fn has_handmade_feedback_zip(&self) -> bool {
+        match File::open(self.path(FEEDBACK_ZIP)) {
+            Ok(file) => !ZipArchive::new(BufReader::new(file))
+                .is_ok_and(|zip| zip.comment() == ZIP_COMMENT.as_bytes()),
+            Err(why) => why.kind() != io::ErrorKind::NotFound,
+        }
+    }
+
+    /// Ours must go before anything that it follows from is changed, so that an old one is never uploaded.
     pub fn remove_feedback_zip(&self) -> Result<()> {
+        if self.has_handmade_feedback_zip() {
+            return Ok(());
+        }
         let path = self.path(FEEDBACK_ZIP);
         match fs::remove_file(&path) {
             Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(()),

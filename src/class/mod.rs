@@ -36,7 +36,7 @@ pub use flag::Flag;
 pub use graded::GradedClass;
 pub use handed_in::{Intake, Moment, Student, StudentWork, Unpacked, Work};
 pub use line_comments::{SourceLine, version_of};
-pub use marks_folder::{FEEDBACK_ZIP, MarksFolder, SHEETS};
+pub use marks_folder::{FEEDBACK_ZIP, MarksFolder, SHEETS, ZIP_COMMENT};
 pub use rubric::Worth;
 pub use shared_decisions::DECISION_HEADINGS;
 pub use sheet_files::SheetFiles;

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use walkdir::WalkDir;
 
-use super::marks_folder::{FEEDBACK_ZIP, MarksFolder, OWN};
+use super::marks_folder::{MarksFolder, OWN};
 use crate::assignment::Marks;
 use crate::error::{Cannot, Error, Result};
 use crate::files::{self, entries, read_limited};
@@ -17,8 +17,7 @@ const FORMAT: u32 = 1;
 const STATE: &str = "state.json";
 const LOCK: &str = "lock";
 /// What every run writes anew.
-const WRITTEN: [&str; 6] =
-    ["marks.csv", "report.html", "students", "feedback", FEEDBACK_ZIP, "sources"];
+const WRITTEN: [&str; 5] = ["marks.csv", "report.html", "students", "feedback", "sources"];
 const LARGEST: usize = 100_000_000;
 
 pub struct Store {

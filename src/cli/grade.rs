@@ -104,7 +104,8 @@ impl Grade {
         warnings.extend(tables.warnings);
         let totals = &class.totals;
         let gradebook = tables.gradebook.as_ref();
-        let zip = Some(FEEDBACK_ZIP).filter(|zip| folder.path(zip).exists());
+        let zip = Some(FEEDBACK_ZIP)
+            .filter(|zip| folder.path(zip).exists() && !folder.has_handmade_feedback_zip());
         let uploads = gradebook.map(|it| it.file).into_iter().chain(zip);
         let written = [TABLE, PAGE].into_iter().chain(uploads).chain(["feedback/"]);
         let summary = Summary {

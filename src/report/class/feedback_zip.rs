@@ -6,7 +6,7 @@ use std::io::{Cursor, Write};
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-use crate::class::{GradedClass, StudentTotal};
+use crate::class::{GradedClass, StudentTotal, ZIP_COMMENT};
 use crate::error::{Cannot, Result};
 use crate::files::read_limited;
 use crate::text::count;
@@ -14,9 +14,13 @@ use crate::text::count;
 const LARGEST_FEEDBACK: usize = 100_000_000;
 const MOST_NAMED: usize = 10;
 
-/// Packs the files that are in `feedback/` now. `None` if there is nothing to send back.
+/// Packs the files that are in `feedback/` now. `None` if there is nothing to send back, or the name is taken.
 pub fn pack(class: &GradedClass) -> Result<Option<Vec<u8>>> {
+    if class.folder.has_handmade_feedback_zip() {
+        return Ok(None);
+    }
     let mut zip = ZipWriter::new(Cursor::new(Vec::new()));
+    zip.set_comment(ZIP_COMMENT).cannot("pack the feedback")?;
     let mut is_empty = true;
     for (total, name) in with_names(class) {
         // Feedback cannot be taken back, so it waits for the final total.
@@ -38,6 +42,13 @@ pub fn warnings(class: &GradedClass) -> Vec<String> {
     let mut warnings = Vec::new();
     if class.run.assessments.iter().all(|it| it.receipt.feedback_name.is_none()) {
         return warnings;
+    }
+    if class.folder.has_handmade_feedback_zip() {
+        return vec![
+            "feedback.zip was not packed by exerciser, so it is left as it is, and may be out of date. \
+             Rename it and grade again, to get one that the LMS can match."
+                .to_owned(),
+        ];
     }
     let students = with_names(class);
     let named = students.iter().filter(|(_, name)| name.is_some());

@@ -59,3 +59,17 @@ fn it_holds_only_final_totals_and_no_groups_and_is_never_left_from_an_earlier_ru
     desk.exerciser("grade hw in --roster roster.csv --out out").assert().code(2);
     assert!(!desk.path("out/feedback.zip").exists());
 }
+
+#[test]
+fn one_that_a_ta_made_is_left_alone() {
+    let desk = desk("");
+    desk.write("in/ana_1_901_main.c", RIGHT);
+    let empty_zip = format!("PK\x05\x06{}", "\0".repeat(18));
+    for handmade in [empty_zip.as_str(), "not a zip"] {
+        desk.write("out/feedback.zip", handmade);
+        let report = grade(&desk, "in");
+        assert_says(&report, &["feedback.zip was not packed by exerciser"]);
+        assert!(!report.contains("out/feedback.zip"), "{report}");
+        assert_eq!(desk.read("out/feedback.zip"), handmade);
+    }
+}
