@@ -1,7 +1,9 @@
 //! The feedback that goes back in one upload.
 
+use std::fs;
+
 use super::downloads::{RIGHT, WRONG, assert_says, desk, grade};
-use crate::archives::unzip;
+use crate::archives::{unzip, zip};
 use crate::support::Desk;
 
 fn names(desk: &Desk) -> Vec<String> {
@@ -64,12 +66,11 @@ fn it_holds_only_final_totals_and_no_groups_and_is_never_left_from_an_earlier_ru
 fn one_that_a_ta_made_is_left_alone() {
     let desk = desk("");
     desk.write("in/ana_1_901_main.c", RIGHT);
-    let empty_zip = format!("PK\x05\x06{}", "\0".repeat(18));
-    for handmade in [empty_zip.as_str(), "not a zip"] {
-        desk.write("out/feedback.zip", handmade);
+    for handmade in [zip(&[("notes.txt", b"Well done")]), b"not a zip".to_vec()] {
+        desk.write("out/feedback.zip", &handmade);
         let report = grade(&desk, "in");
         assert_says(&report, &["feedback.zip was not packed by exerciser"]);
         assert!(!report.contains("out/feedback.zip"), "{report}");
-        assert_eq!(desk.read("out/feedback.zip"), handmade);
+        assert_eq!(fs::read(desk.path("out/feedback.zip")).unwrap(), handmade);
     }
 }
