@@ -26,6 +26,7 @@ mod judge;
 mod language;
 mod lms;
 mod mark;
+mod problem;
 mod report;
 mod results;
 mod rules;

@@ -5,7 +5,7 @@ use proptest::test_runner::{Config, RngSeed};
 use crate::assignment::{Assignment, Credit, Folder, MANIFEST, Marks, Total};
 use crate::dialogue::{self, Exchange, Outcome, Recording, Stderr, Template, Transcript};
 use crate::judge::{Judge, Policy};
-use crate::results::{Finding, Played, Row};
+use crate::results::{Breach, Finding, Judged, Played, Row};
 
 /// Property tests try the same inputs in every run.
 pub fn seeded() -> Config {
@@ -41,28 +41,45 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
 pub fn played(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Played {
     let run = recording(expected, printed, outcome);
     let judgement = Judge::new(&Policy::default(), Stderr::Shown).judge(expected, &run);
-    Played { description: String::new(), run, judgement, remark: None, bug: None }
+    Played { description: String::new(), run: run.into(), judgement, remark: None, reported: None }
 }
 
 pub fn marks(marks: f64) -> Marks {
     marks.try_into().unwrap()
 }
 
-/// A row that is worth one mark, in the group that its name starts with.
-pub fn row(name: &str, finding: Finding) -> Row {
+/// A case that is worth one mark, in the group that its name starts with.
+pub fn judged(name: &str, finding: Finding) -> Judged {
     let group = name.split('/').next().unwrap();
-    Row {
+    Judged {
         name: name.into(),
         worth: marks(1.0),
-        ..Row::new(group, "", 0, Credit::Earns(Total::Main), finding)
+        ..Judged::new(group, "", 0, Credit::Earns(Total::Main), finding)
     }
 }
 
-/// Such a row, for a case that types nothing.
-pub fn played_row(name: &str, expected: &str, printed: &str) -> Row {
+/// Such a case, which types nothing.
+pub fn played_case(name: &str, expected: &str, printed: &str) -> Judged {
     let mut case = transcript("= exit");
     case.exchanges[0].stdout = Template::literal(expected.as_bytes());
-    row(name, Finding::Played(played(&case, &[printed], Outcome::Exited(0)).into()))
+    judged(name, Finding::Played(played(&case, &[printed], Outcome::Exited(0)).into()))
+}
+
+pub fn broken_rule(credit: Credit, worth: f64) -> Judged {
+    let breach = Breach {
+        file: "a.c".into(),
+        line: 1,
+        problem: String::new(),
+        excerpt: None,
+        doubtful: false,
+    };
+    let finding = Finding::Rule { name: "no-goto".into(), breaches: vec![breach] };
+    Judged { credit, worth: marks(worth), ..judged("rule", finding) }
+}
+
+/// With each case paying for its own slips.
+pub fn scored(findings: impl IntoIterator<Item = Judged>) -> Vec<Row> {
+    crate::mark::score(findings.into_iter().collect(), &Policy::default(), &[])
 }
 
 /// An assignment whose manifest ends in these tables, with a case of each of these names.

@@ -1,4 +1,4 @@
-//! The source keeps to the layers of docs/architecture.md, and no files import each other in a circle.
+//! The source keeps to the layers and the rules of docs/architecture.md.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -58,6 +58,61 @@ fn each_function_that_the_page_names_is_in_its_file() {
     }
 }
 
+/// Fails if code that is not a test, in a file `within` one of these paths and not `allowed`, has a match.
+fn forbid(pattern: &str, within: &[&str], allowed: &[&str]) {
+    let pattern = regex::Regex::new(pattern).unwrap();
+    let is_among = |path: &str, starts: &[&str]| starts.iter().any(|start| path.starts_with(start));
+    let mut checked = 0;
+    let mut found = Vec::new();
+    for (path, text) in sources().filter(|(path, _)| is_among(path, within)) {
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let breaches = lines.filter(|line| pattern.is_match(line) && !is_among(&path, allowed));
+        found.extend(breaches.map(|line| format!("{path}: {}", line.trim())));
+        checked += 1;
+    }
+    assert!(checked > 1 && found.is_empty(), "{}", found.join("\n"));
+}
+
+const EVERYWHERE: &[&str] = &[""];
+
+#[test]
+fn judging_and_scoring_are_pure_and_only_scoring_gives_marks() {
+    let effects = r"std::(fs|process|env|thread|net)\b|Instant|SystemTime|Worker|Launcher|\.runner\.(run|build)";
+    forbid(effects, &["judge/", "mark/judge/", "mark/score/"], &[]);
+    forbid(r"\bMark \{$|Row::new", EVERYWHERE, &["mark/score/", "results/row.rs"]);
+}
+
+#[test]
+fn only_the_languages_tell_one_from_another() {
+    let by_name =
+        r#"\.(key|title)\(\) [=!]= "|language::named\("|"\.?(c|cpp|hpp|py|java|python3?|javac)""#;
+    let by_library =
+        r#"\("(scanf|printf|getchar|fgets|input|println)"\)|== "(scanf|fgets|getchar)""#;
+    forbid(
+        &format!("{by_name}|{by_library}"),
+        EVERYWHERE,
+        &["language/", "import/", "sys/sandbox.rs"],
+    );
+    forbid(r"^pub mod ", &["language/mod.rs", "language/known.rs"], &[]);
+}
+
+#[test]
+fn reports_only_draw_problems() {
+    forbid(r"\.diagnosis\b|\.judgement\b|\bfailures\(|tally_slips", &["report/", "desk/"], &[]);
+}
+
+#[test]
+fn only_the_games_know_about_tic_tac_toe() {
+    forbid(r"(?i)tic.?tac|lab6|project6", EVERYWHERE, &["games/", "builtin.rs", "cli/"]);
+}
+
+#[test]
+fn only_the_commands_print_and_only_sys_starts_processes_or_is_unsafe() {
+    forbid(r"\be?print(ln)?!\(|io::std(out|err)\(\)[^.]", EVERYWHERE, &["cli/"]);
+    forbid(r"Command::new|\bunsafe\b[ _]", EVERYWHERE, &["sys/"]);
+}
+
 fn reachable<'a>(start: &'a Name, imports: &'a Imports) -> BTreeSet<&'a Name> {
     let mut seen = BTreeSet::new();
     let mut unseen = vec![start];
@@ -106,20 +161,25 @@ fn origin(from: &Name, path: &[String], files: &BTreeMap<Name, File>) -> Option<
     Some(module).filter(|module| files.contains_key(module))
 }
 
-fn read_files() -> BTreeMap<Name, File> {
+/// Each file of Rust that is not only for tests, by its path within `src/`.
+fn sources() -> impl Iterator<Item = (String, String)> {
     let src = Path::new(ROOT).join("src");
+    let is_for_tests = regex::Regex::new(r"^(lms/)?testing\.rs|(tests|recorded)\.rs$").unwrap();
+    walkdir::WalkDir::new(&src).into_iter().flatten().filter_map(move |entry| {
+        let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap().to_owned();
+        let is_left_out =
+            path == "lib.rs" || path.starts_with("bin/") || is_for_tests.is_match(&path);
+        (path.ends_with(".rs") && !is_left_out)
+            .then(|| (path, fs::read_to_string(entry.path()).unwrap()))
+    })
+}
+
+fn read_files() -> BTreeMap<Name, File> {
     let mut files = BTreeMap::new();
-    for entry in walkdir::WalkDir::new(&src).into_iter().flatten() {
-        let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap();
-        let Some(module) = path.strip_suffix(".rs") else { continue };
-        if ["lib", "testing"].contains(&module)
-            || path.starts_with("bin/")
-            || path.ends_with("tests.rs")
-        {
-            continue;
-        }
+    for (path, text) in sources() {
+        let module = path.trim_end_matches(".rs");
         let mut file = File::default();
-        file.visit_file(&syn::parse_file(&fs::read_to_string(entry.path()).unwrap()).unwrap());
+        file.visit_file(&syn::parse_file(&text).unwrap());
         files.insert(module.trim_end_matches("/mod").split('/').map(String::from).collect(), file);
     }
     files

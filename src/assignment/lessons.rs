@@ -18,8 +18,6 @@ const FORMAT: u32 = 1;
 
 pub struct Lessons {
     pub is_on: bool,
-    /// Whether the manifest says either way.
-    pub is_chosen: bool,
     pub overrulings: Vec<Overruling>,
     /// For each program. One that the folder does not store is learnt when it is first needed.
     pub(super) learnt: Vec<OnceLock<Lesson>>,
@@ -45,8 +43,7 @@ impl Lessons {
         };
         let programs = programs.iter().map(|program| stored.remove(&program.name));
         Ok(Self {
-            is_on: manifest.judge == Some(Judge::Learnt),
-            is_chosen: manifest.judge.is_some(),
+            is_on: manifest.judge == Judge::Learnt,
             overrulings: overrulings(manifest, file)?,
             learnt: programs.map(|lesson| lesson.map(OnceLock::from).unwrap_or_default()).collect(),
         })
@@ -70,10 +67,10 @@ pub fn teaching<'a>(group: &Group, case: &'a Case) -> Option<&'a Transcript> {
 
 fn overrulings(manifest: &Manifest, file: &ManifestText) -> Result<Vec<Overruling>> {
     let Some(table) = &manifest.lines else { return Ok(Vec::new()) };
-    if manifest.judge != Some(Judge::Learnt) {
+    if manifest.judge != Judge::Learnt {
         return Err(file
             .error(table, "[lines] has no effect here")
-            .help("put judge = \"learnt\" at the top of the manifest"));
+            .help("remove judge = \"literal\", under which every word counts"));
     }
     let lines = table.get_ref();
     let lists = [

@@ -47,10 +47,12 @@ pub struct Manifest {
     pub slips: BTreeMap<SlipKind, Share>,
     #[serde(default)]
     pub facts: Vec<Fact>,
-    pub judge: Option<Judge>,
+    #[serde(default)]
+    pub judge: Judge,
     pub lines: Option<Spanned<Lines>>,
     pub lesson: Option<Name>,
-    pub charge: Option<Charge>,
+    #[serde(default)]
+    pub charge: Charge,
     pub charges: Option<Spanned<Charges>>,
     #[serde(default)]
     pub decisions: Vec<Spanned<Decision>>,
@@ -134,9 +136,10 @@ pub struct Fact {
     pub after_input: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Judge {
+    #[default]
     Learnt,
     Literal,
 }
@@ -150,9 +153,10 @@ pub struct Lines {
     pub wording: Vec<Name>,
 }
 
-#[derive(Clone, Copy, PartialEq, Deserialize)]
+#[derive(Clone, Copy, Default, PartialEq, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Charge {
+    #[default]
     Once,
     PerCase,
 }

@@ -31,8 +31,6 @@ pub use lessons::{LESSON_FILE, Lessons, teaching};
 pub use manifest::{Build, Hidden, Inputs, MANIFEST, Returns, Signature, SimpleCheck, TaMarks};
 pub use marks::Marks;
 pub use packages::Packages;
-#[cfg(test)]
-pub use policy::CAUSES;
 pub use policy::subject_of;
 pub use programs::{CourseReferee, Entry, Program, Recipe, names_a_program};
 pub use rules::{Check, Rule};

@@ -3,27 +3,8 @@
 use super::manifest::{self, Charge, Manifest};
 use super::manifest_text::ManifestText;
 use crate::error::{Error, Result, suggest};
-use crate::judge::{Charges, Decision, Fact, Policy, Share, SlipKind, Subject, Wording};
+use crate::judge::{CauseKind, Charges, Decision, Fact, Policy, Share, SlipKind, Subject, Wording};
 use crate::text::quote;
-
-/// What a decision's `cause` may start with, beside a kind of slip. The JSON report has the same words.
-pub const CAUSES: [&str; 15] = [
-    "wrong-output",
-    "wants-input",
-    "ended-early",
-    "exit-status",
-    "crash",
-    "memory-error",
-    "leak",
-    "time",
-    "memory",
-    "disk",
-    "processes",
-    "too-much-output",
-    "build",
-    "missing-file",
-    "rule",
-];
 
 pub fn policy(manifest: &Manifest, file: &ManifestText) -> Result<Policy> {
     let mut policy = Policy::default();
@@ -58,13 +39,13 @@ pub fn policy(manifest: &Manifest, file: &ManifestText) -> Result<Policy> {
 
 fn charges(manifest: &Manifest, file: &ManifestText) -> Result<Option<Charges>> {
     match (manifest.charge, &manifest.charges) {
-        (Some(Charge::Once), charges) => {
+        (Charge::Once, charges) => {
             Ok(Some(charges.as_ref().map(|it| *it.get_ref()).unwrap_or_default()))
         }
         (_, None) => Ok(None),
         (_, Some(charges)) => Err(file
             .error(charges, "[charges] has no effect here")
-            .help("put charge = \"once\" at the top of the manifest")),
+            .help("remove charge = \"per-case\", under which each case pays for itself")),
     }
 }
 
@@ -93,14 +74,16 @@ pub fn subject_of(expected: &str, printed: &str, cause: &str) -> Result<Subject>
 fn cause_named(cause: &str) -> Result<Subject> {
     let (name, detail) = cause.split_once(':').unwrap_or((cause, ""));
     let name = name.trim().to_lowercase();
-    match detail.trim() {
-        "" if CAUSES.contains(&&*name) || SlipKind::named(&name).is_some() => {
-            Ok(Subject::Cause(name))
-        }
-        detail if CAUSES.contains(&&*name) => Ok(Subject::Cause(format!("{name}: {detail}"))),
-        _ if SlipKind::named(&name).is_some() => Err(Error::input("a kind of slip has no detail")
+    match (CauseKind::named(&name), SlipKind::named(&name), detail.trim()) {
+        (Some(kind), _, detail) => Ok(Subject::Cause(kind.with(detail))),
+        (_, Some(kind), "") => Ok(Subject::Slip(kind)),
+        (_, Some(_), _) => Err(Error::input("a kind of slip has no detail")
             .help(format!("write `{name}` alone, or quote the difference"))),
-        _ => Err(Error::input(format!("there is no cause called {}", quote(&name)))
-            .help(suggest(&name, CAUSES.into_iter().chain(SlipKind::NAMES.map(|(it, _)| it))))),
+        (None, None, _) => {
+            let causes = CauseKind::WORDS.map(|(word, _)| word);
+            let known = causes.into_iter().chain(SlipKind::NAMES.map(|(word, _)| word));
+            Err(Error::input(format!("there is no cause called {}", quote(&name)))
+                .help(suggest(&name, known)))
+        }
     }
 }

@@ -223,7 +223,7 @@ fn check_keys(
 ) -> Result<()> {
     let is_c_compiler = pattern!(r"(?:cc|\+\+|clang)(?:-[0-9.]+)?$").is_match(&build.compiler);
     let is_not_c = match language {
-        Some(language) => !language.is_c_family(),
+        Some(language) => language.linking().is_none(),
         None => program.sources.iter().any(|name| is_makefile(name.get_ref())),
     };
     let (place, message, help) = match program {

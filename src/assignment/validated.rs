@@ -95,13 +95,13 @@ impl Assignment {
         all.filter(|(credit, _)| *credit == Credit::Earns(total)).map(|(_, marks)| marks).sum()
     }
 
-    /// `None` unless the manifest asks for the learnt judge.
+    /// `None` where the judge is literal.
     pub fn lesson(&self, program: usize) -> Option<&Lesson> {
         let lesson = &self.lessons.learnt[program];
         self.lessons.is_on.then(|| lesson.get_or_init(|| self.learn(program).lesson))
     }
 
-    /// What the program's cases teach, whether or not the manifest asks for it.
+    /// What the program's cases teach, whichever judge it has.
     pub fn learn(&self, program: usize) -> Learning {
         self.learn_with(program, Vec::new())
     }

@@ -11,7 +11,7 @@ use crate::assignment::{
 };
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::judge::{Subject, examples};
+use crate::judge::{Cause, CauseKind, Subject, examples};
 use crate::text::with_numbers_masked;
 
 /// Only what a public case needs is taken, so nothing secret gets in by being overlooked. The
@@ -135,12 +135,13 @@ impl<'a> Public<'a> {
         let shown: String = transcripts.flat_map(examples).collect::<Vec<_>>().join("\n");
         keep_tables(manifest, "decisions", |index, stored| {
             match &self.assignment.policy.decisions()[index].subject {
-                Subject::Cause(cause) => {
-                    cause.strip_prefix("wrong-output: ").is_none_or(|detail| {
-                        !self.is_hidden_line(detail)
-                            || shown.lines().any(|it| with_numbers_masked(it) == detail)
-                    })
+                Subject::Cause(Cause { kind: CauseKind::WrongOutput, detail })
+                    if !detail.is_empty() =>
+                {
+                    !self.is_hidden_line(detail)
+                        || shown.lines().any(|line| with_numbers_masked(line) == *detail)
                 }
+                Subject::Cause(_) | Subject::Slip(_) => true,
                 Subject::Difference(wording) => {
                     wording.as_it_bears_on(&shown).is_some_and(|kept| {
                         stored.insert("expected".to_owned(), kept.expected.into());

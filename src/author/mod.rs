@@ -22,4 +22,4 @@ pub use pending::{Pending, Proposed, all_pending, store as store_pending};
 pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};
 pub use typist::{Keyboard, Person};
-pub use verify::{Checked, Drift, JudgeKey, Verification, verify};
+pub use verify::{Checked, Drift, Verification, verify};

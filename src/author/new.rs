@@ -10,7 +10,7 @@ use crate::assignment::{
 };
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_limited, read_start};
-use crate::language::{self, Chance, Language, is_c_unit, is_header, is_makefile};
+use crate::language::{self, Chance, Language, is_header, is_makefile, is_unit};
 use crate::submission::{
     SourceFile, Sources, Submission, entry_points, parse_file, solution_files,
 };
@@ -73,9 +73,9 @@ fn started_or_called(
     let sources = gather(&start.files[0], Some(start.language), submission)?;
     // Its language may have given it another name.
     let main = file_name(sources.files[0].name.as_ref());
-    let mut wanted = [vec![main.clone()], loose_c_files(&sources.files)].concat();
+    let mut wanted = [vec![main.clone()], loose_units(&sources.files)].concat();
     let mut settings = start.language.manifest_lines(&main);
-    if start.is_library && start.language.is_c_family() {
+    if start.is_library && start.language.linking().is_some() {
         settings.insert_str(0, &format!("{CALLS}{}", offer_of_headers(&sources)));
     } else if start.is_library {
         wanted.extend_from_slice(&start.files[1..]);
@@ -193,10 +193,10 @@ fn needs_pin(files: &[SourceFile]) -> bool {
 }
 
 /// A C file is built with the first if it has a header of its own name. The others must be asked for.
-fn loose_c_files(files: &[SourceFile]) -> Vec<String> {
+fn loose_units(files: &[SourceFile]) -> Vec<String> {
     let names = files[1..].iter().map(|file| file.name.clone());
     names
-        .filter(|name| is_c_unit(name) && !files.iter().any(|other| brings_in(other, name)))
+        .filter(|name| is_unit(name) && !files.iter().any(|other| brings_in(other, name)))
         .collect()
 }
 
@@ -220,8 +220,6 @@ fn manifest(name: &str, sources: &[String], settings: &str, needs_pin: bool) -> 
         r#"format = 1
 name = {name}
 reference = "{REFERENCE}"  # the model solution, which `record` and `verify` run
-judge = "learnt"         # the cases show which output is an answer; `verify` lists it
-charge = "once"          # a slip costs a little once, and not in every case
 {pin}
 [[programs]]
 name = "main"

@@ -142,7 +142,7 @@ impl<'a> Recorder<'a> {
             executable,
             &Scripted::from(&new),
             seed,
-            Standard { program, comparison: None },
+            Standard::Dialogue(program),
             self.launcher,
         )?;
         if again.judgement.fault.is_some() {

@@ -27,17 +27,9 @@ pub struct Verification {
     /// The names of the facts that the reference never stated. A mistyped pattern is one, and it
     /// lets wrong answers through as slips.
     pub unseen_facts: Vec<String>,
-    /// What each program's cases teach, with its name. It is left out while any of them is wrong.
+    /// What each program's cases teach, with its name. It is left out while any of them is wrong, and
+    /// where the judge is literal.
     pub learnings: Vec<(String, Learning)>,
-    pub judge: JudgeKey,
-}
-
-/// What the manifest says about the learnt judge.
-#[derive(Clone, Copy, PartialEq)]
-pub enum JudgeKey {
-    Learnt,
-    Literal,
-    Absent,
 }
 
 pub struct Checked {
@@ -94,9 +86,13 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
         assignment.cases().any(|(group, case)| case.name == row.name && group.comparison.is_none())
     };
     let runs = results.rows.iter().filter(is_judged_by_facts).filter_map(Row::played);
-    let runs: Vec<&Recording> = runs.map(|played| &played.run).collect();
+    let runs: Vec<&Recording> = runs.map(|played| &*played.run).collect();
     let facts = &assignment.policy.facts;
-    let programs = assignment.programs.iter().enumerate().filter(|_| are_cases_true);
+    let programs = assignment
+        .programs
+        .iter()
+        .enumerate()
+        .filter(|_| are_cases_true && assignment.lessons.is_on);
     let learnings = programs.map(|(index, program)| {
         (program.name.clone(), without_replies(assignment.learn(index), program))
     });
@@ -104,11 +100,6 @@ pub fn verify(marker: &mut Marker<'_>) -> Result<Verification> {
         assignment: assignment.name.clone(),
         unseen_facts: unseen_facts(facts, &runs),
         learnings: learnings.filter(|(_, learning)| !learning.forms.is_empty()).collect(),
-        judge: match &assignment.lessons {
-            lessons if lessons.is_on => JudgeKey::Learnt,
-            lessons if lessons.is_chosen => JudgeKey::Literal,
-            _ => JudgeKey::Absent,
-        },
         checks,
         replayed,
         marks,
@@ -157,7 +148,7 @@ fn check_row(assignment: &Assignment, row: &Row) -> Result<Checked> {
         .map_or(row.verdict() != Verdict::Pass, |played| played.judgement.fault.is_some());
     let mut checked =
         in_manifest(assignment, row.name.clone(), differs.then(|| message(row, Reader::Author)));
-    let has_bug = row.played().is_some_and(|it| it.bug.is_some() && it.run.exception.is_none());
+    let has_bug = row.bug().is_some() && row.played().is_some_and(|it| it.run.exception.is_none());
     let place = assignment
         .cases()
         .find(|(_, case)| case.name == row.name && case.repeats.is_none() && !has_bug);

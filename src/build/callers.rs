@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::language::{Caller, Language, LinkedDriver, Source, is_c_unit, macros};
+use crate::language::{Caller, Language, LinkedDriver, Parsed, Source, is_unit};
 use crate::submission::{SourceFile, Sources};
 use crate::text::pattern;
 
@@ -67,7 +67,7 @@ fn additions(sources: &Sources, language: &dyn Language) -> Vec<Addition> {
     let mut seen = BTreeSet::new();
     let mut additions = Vec::new();
     for (unit, file) in
-        sources.files.iter().enumerate().filter(|(_, it)| it.compiled && is_c_unit(&it.name))
+        sources.files.iter().enumerate().filter(|(_, it)| it.compiled && is_unit(&it.name))
     {
         let mut files = sources.with_imports(vec![file], |parsed| parsed.imports());
         let all: Vec<&Source> =
@@ -88,7 +88,7 @@ fn with_driver(
 ) -> Sources {
     let mut all = sources.clone();
     let own_macros: BTreeSet<_> =
-        sources.parsed().flat_map(|it| macros(&it.source)).map(|it| it.name).collect();
+        sources.parsed().flat_map(Parsed::macros).map(|constant| constant.name).collect();
     for (number, Addition { unit, callers }) in additions.iter().enumerate() {
         let name = format!("exerciser-callers-{number}.h");
         let file = &mut all.files[*unit];

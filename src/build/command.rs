@@ -26,7 +26,6 @@ pub fn handed_in(
     let line = words.join(OsStr::new(" "));
     let line = format!("{} {}", line.display(), shebang(words[0].as_ref()));
     executable.language = language::of_command(&line);
-    executable.summary.prompts_on_stderr = executable.summary.command_prompts_on_stderr;
     set_up_runtime(&mut executable, &assignment.limits, launcher)?;
     if assignment.pin_rand && pin::can_preload(words[0].as_ref()) {
         pin::preload(&mut executable, &assignment.build, launcher)?;
@@ -72,7 +71,7 @@ pub fn prepare(
     }
     let mut executable = Executable::new(command, access, folder);
     let names = words.iter().filter_map(|word| word.to_str()).chain(shebang.split_whitespace());
-    executable.summary.command_prompts_on_stderr = any_prompts_on_stderr(names);
+    executable.summary.prompts_on_stderr = any_prompts_on_stderr(names);
     if let Some(folder) = own_folder {
         // `python3 -m game` and `java Game` look in the working folder, which is not the submission's.
         let variables = language::ALL.iter().filter_map(|language| language.search_path());
@@ -86,8 +85,7 @@ pub fn in_working_folder(words: Vec<OsString>, copy: &Path) -> Executable {
     let shebang = shebang(copy);
     let access = access::of_command(&words, &shebang, None);
     let mut executable = Executable::new(words, access, None);
-    executable.summary.command_prompts_on_stderr =
-        any_prompts_on_stderr(shebang.split_whitespace());
+    executable.summary.prompts_on_stderr = any_prompts_on_stderr(shebang.split_whitespace());
     executable
 }
 
@@ -113,8 +111,7 @@ pub fn set_up_runtime(
     launcher: &Launcher,
 ) -> Result<()> {
     // Any script may start another language's interpreter. Variables would move a C program's stack.
-    if executable.language.map_or(executable.summary.command_prompts_on_stderr, Language::is_script)
-    {
+    if executable.language.map_or(executable.summary.prompts_on_stderr, Language::is_script) {
         for language in language::ALL {
             executable.variables.extend(language.variables().iter().copied().map(variable));
             executable.quiet_variables.extend(language.quiet_variable().map(variable));

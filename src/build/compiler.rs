@@ -27,7 +27,7 @@ pub fn compile(build: &Build, sources: &Sources, launcher: &Launcher) -> Result<
     }
     if !compilation.succeeded {
         check_machine(&compilation.messages, &sources.files)?;
-        if let Some(extension) = sources.c_extension() {
+        if let Some(extension) = sources.unit_extension() {
             check_compiler(build, extension, launcher)?;
         }
         return Ok(Err(NotBuilt::Rejected(compilation.messages)));

@@ -9,6 +9,7 @@ use super::stand_ins;
 use crate::assignment::Assignment;
 use crate::error::{Cannot, Result};
 use crate::files::{read_all, write};
+use crate::language::{self, Language};
 use crate::submission::is_elf;
 use crate::sys::{Launcher, set_mode};
 
@@ -21,15 +22,17 @@ pub struct Copied {
 pub fn add_debug_information(assignment: &mut Assignment) {
     assignment.build.flags.push("-g".to_owned());
     let recipes = assignment.programs.iter_mut().filter_map(|program| program.recipe.as_mut());
-    for recipe in recipes.filter(|it| it.build.as_ref().is_some_and(|it| it.contains("javac"))) {
-        recipe.variables.push(("JDK_JAVAC_OPTIONS".to_owned(), "-g".to_owned()));
+    for recipe in recipes {
+        let language = recipe.build.as_deref().and_then(language::of_command);
+        let variable = language.and_then(Language::debugging_variable);
+        recipe.variables.extend(variable.map(|(name, value)| (name.to_owned(), value.to_owned())));
     }
 }
 
 /// The plan's assignment must have had [`add_debug_information`], which cannot reach a Makefile's flags.
 pub fn build_for_debugging(plan: &Plan<'_>, launcher: &Launcher) -> Result<Built> {
     let has_own_flags = plan.program().recipe.is_some() && !plan.program().is_library();
-    let Some(sources) = plan.sources().filter(|it| it.has_c() && has_own_flags) else {
+    let Some(sources) = plan.sources().filter(|it| it.is_linked() && has_own_flags) else {
         return plan.build(launcher);
     };
     let folder = launcher.new_folder()?;
@@ -37,7 +40,8 @@ pub fn build_for_debugging(plan: &Plan<'_>, launcher: &Launcher) -> Result<Built
     let mut built = plan.finish(plan.follow_recipe(sources, compilers, launcher)?);
     if let Ok(executable) = &mut built {
         // A manifest that asks only for a Makefile names no language.
-        executable.language = sources.parsed().map(|it| it.language).find(|it| it.is_c_family());
+        executable.language =
+            sources.parsed().map(|it| it.language).find(|it| it.linking().is_some());
     }
     Ok(built)
 }

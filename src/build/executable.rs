@@ -44,8 +44,6 @@ pub struct BuildSummary {
     pub is_pinned: bool,
     /// Whether its language writes prompts to stderr, as Python and the shells do.
     pub prompts_on_stderr: bool,
-    /// Whether its command names such a language, be it only the shell that starts it.
-    pub command_prompts_on_stderr: bool,
     pub driver: Option<DriverKind>,
 }
 
@@ -61,6 +59,8 @@ pub enum NotBuilt {
     Missing(Missing),
     /// What the compiler said.
     Rejected(String),
+    /// It has no `main`, or never calls it, and no compiler was there to say so. With our own message.
+    CannotStart(String),
     /// A binary or a command stands only for the first program.
     NotGiven,
 }
@@ -113,6 +113,14 @@ impl Executable {
 }
 
 impl NotBuilt {
+    /// What was said of a program that was found, and refused.
+    pub fn messages(&self) -> Option<&str> {
+        match self {
+            Self::Rejected(messages) | Self::CannotStart(messages) => Some(messages),
+            Self::Missing(_) | Self::NotGiven => None,
+        }
+    }
+
     /// Whether nothing was handed in that could be the program.
     pub fn has_no_candidate(&self) -> bool {
         matches!(self, Self::Missing(missing) if missing.candidates.is_empty())

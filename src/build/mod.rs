@@ -30,7 +30,6 @@ pub use plan::Plan;
 pub use recipe::build_referee;
 pub use reference::Reference;
 pub use sanitize::{REPORTED, Unsanitized, Variables, sanitize};
-pub use start::NO_MAIN;
 pub use tool::run_tool;
 pub use trouble::first_reason;
 pub use unset::warnings_of_unset;

@@ -16,7 +16,7 @@ use crate::assignment::{Assignment, Build, Entry, Program};
 use crate::error::Result;
 use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
-use crate::language::{Parsed, is_header, seeds_from_clock, with_return_from_main};
+use crate::language::{Parsed, is_header};
 use crate::submission::{Form, SourceFile, Sources, Submission, select};
 use crate::sys::{Launcher, ReadAccess, Tool};
 use crate::text::{encode, pattern, without_bom};
@@ -123,9 +123,9 @@ impl<'a> Plan<'a> {
     /// program with the pin, so that other seeds can be tried at once. It is `None` for any other.
     pub fn build_reseeded(&self, launcher: &Launcher) -> Result<Option<Executable>> {
         let is_wanted = !self.pins_rand && self.program().recipe.is_none();
-        let sources = self
-            .sources()
-            .filter(|it| is_wanted && it.parsed().any(|it| seeds_from_clock(&it.source)));
+        let sources = self.sources().filter(|sources| {
+            is_wanted && sources.linked().any(|(linking, source)| linking.seeds_from_clock(source))
+        });
         let Some(sources) = sources else { return Ok(None) };
         let pinned =
             Self { material: Material::Sources(sources.clone()), pins_rand: true, ..*self };
@@ -142,7 +142,7 @@ impl<'a> Plan<'a> {
             Entry::Tests(suite) => library::for_tests(self.setting(), suite, sources, launcher)?,
         };
         if let Err(NotBuilt::Rejected(_)) = built
-            && let Some(extension) = sources.c_extension()
+            && let Some(extension) = sources.unit_extension()
         {
             let mut build = self.assignment.build.clone();
             // With a reference, building that shows whether a library is missing.
@@ -193,7 +193,8 @@ impl<'a> Plan<'a> {
     fn link_all(&self, sources: &Sources, mut build: Build, launcher: &Launcher) -> Result<Built> {
         let program = self.program();
         let mut all = self.setting().with_provided_files(sources);
-        if all.c_extension().is_some() && program.provided.iter().any(|file| is_header(&file.name))
+        if all.unit_extension().is_some()
+            && program.provided.iter().any(|file| is_header(&file.name))
         {
             // This finds `<course.h>`, and hides none of the system's headers.
             let base = Path::new(".").join(&all.base).to_string_lossy().into_owned();
@@ -203,8 +204,9 @@ impl<'a> Plan<'a> {
             // The flag sets the student's `main` aside, and the driver takes the name back.
             build.flags.push(format!("-Dmain={STUDENTS_MAIN}"));
             for file in &mut all.files {
-                if let Some(text) =
-                    file.parsed.as_ref().and_then(|it| with_return_from_main(&it.source))
+                if let Some(parsed) = &file.parsed
+                    && let Some(linking) = parsed.language.linking()
+                    && let Some(text) = linking.with_main_renamable(&parsed.source)
                 {
                     file.bytes = encode(&text);
                 }
@@ -221,7 +223,7 @@ impl<'a> Plan<'a> {
             ));
         }
         let mut is_pinned = false;
-        if self.pins_rand && all.c_extension().is_some() {
+        if self.pins_rand && all.unit_extension().is_some() {
             is_pinned = pin::holds_for(all.parsed());
             all.files.push(pin::source());
         }

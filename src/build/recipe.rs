@@ -63,13 +63,14 @@ pub fn follow(
     executable
         .variables
         .extend(recipe.variables.iter().map(|(name, value)| (name.clone(), value.into())));
+    command::set_up_runtime(&mut executable, &assignment.limits, launcher)?;
     let summary = &mut executable.summary;
     summary.warnings.insert_str(0, &warnings);
+    // So far this is what the words of the command suggest, and a shell around it is no sign.
     summary.prompts_on_stderr = match language {
         Some(language) => language.prompts_on_stderr(),
-        None => summary.command_prompts_on_stderr && !recipe.needs_shell,
+        None => summary.prompts_on_stderr && !recipe.needs_shell,
     };
-    command::set_up_runtime(&mut executable, &assignment.limits, launcher)?;
     if assignment.pin_rand
         && folder.files().iter().any(|name| pin::can_preload(&folder.path().join(name)))
     {

@@ -51,7 +51,9 @@ impl Reference {
 
     pub fn refusal(&self, why: &NotBuilt) -> Error {
         let why = match why {
-            NotBuilt::Rejected(errors) => format!("does not compile:\n{}", errors.trim_end()),
+            NotBuilt::Rejected(errors) | NotBuilt::CannotStart(errors) => {
+                format!("does not compile:\n{}", errors.trim_end())
+            }
             NotBuilt::Missing(missing) => format!("has no {}", missing.file),
             NotBuilt::NotGiven => "has no source".to_owned(),
         };

@@ -57,7 +57,7 @@ pub fn sanitize(
     let assignment = plan.assignment;
     let has_recipe = plan.program().recipe.is_some();
     let Some(sources) =
-        plan.sources().filter(|it| it.has_c() && !(has_recipe && plan.program().is_library()))
+        plan.sources().filter(|it| it.is_linked() && !(has_recipe && plan.program().is_library()))
     else {
         return Ok(Err(Unsanitized::NotSuited));
     };

@@ -62,7 +62,7 @@ impl Setting<'_> {
         {
             // A binary has had the pin preloaded, if it could take it.
             let draws_nothing =
-                !all.has_c() && all.parsed().next().is_some_and(|it| it.chance().is_some());
+                !all.is_linked() && all.parsed().next().is_some_and(|it| it.chance().is_some());
             if pin::import(executable, launcher)? || draws_nothing {
                 executable.summary.is_pinned = is_pinned;
             }

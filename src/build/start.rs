@@ -47,7 +47,7 @@ pub fn obstacle(
         });
     let message =
         format!("{name}: error: {NO_MAIN}: the file only defines things, and calls none of them\n");
-    Ok(is_idle.then_some(NotBuilt::Rejected(message)))
+    Ok(is_idle.then_some(NotBuilt::CannotStart(message)))
 }
 
 /// Whether anything more would run after the program had failed to: another command, or the
@@ -59,8 +59,8 @@ fn may_go_on(recipe: &Recipe) -> bool {
         .any(|word| pattern!(r"[;\n]|\|\||(?:^|\s)-[a-zA-Z]*i[a-zA-Z]?(?:$|\s)").is_match(word))
 }
 
-/// How every such message starts, and how a hint knows it.
-pub const NO_MAIN: &str = "the program has nowhere to start";
+/// How every such message starts.
+const NO_MAIN: &str = "the program has nowhere to start";
 
 /// A module that only some runs import spoils only those.
 pub fn with_certain_imports<'a>(
@@ -110,5 +110,5 @@ fn refusal_to_start(
     let (_, said) = run_tool(&executable.command, &executable.access, folder.path(), launcher)?;
     let file = Path::new(&used[0].name).display();
     let message = format!("{file}: error: {NO_MAIN}: {remedy}\n");
-    Ok(language.refuses_to_start(&said).then_some(NotBuilt::Rejected(message)))
+    Ok(language.refuses_to_start(&said).then_some(NotBuilt::CannotStart(message)))
 }

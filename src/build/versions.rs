@@ -3,12 +3,13 @@
 use super::compiler::{check_compiler, find_compiler, run_compiler};
 use crate::assignment::{Assignment, Build, Program};
 use crate::error::Result;
+use crate::language;
 use crate::sys::{Launcher, Tool, find_program};
 use crate::text::visible;
 
 /// The first line of the compiler's version, once it has been seen to build a program.
 pub fn describe_compiler(build: &Build, launcher: &Launcher) -> Result<String> {
-    check_compiler(build, "c", launcher)?;
+    check_compiler(build, language::plainest_unit(), launcher)?;
     Ok(version(&find_compiler(build)?, launcher)?.unwrap_or_default())
 }
 

@@ -81,10 +81,7 @@ impl Cache {
     }
 
     pub fn save_results(&self, id: &str, files: &Files, results: &Results) -> Result<()> {
-        self.save(&format!("{id}.results"), &(self.key(files), results))?;
-        // Format 1 kept its cache under this name.
-        let _ = fs::remove_file(self.folder.join(format!("{id}.json")));
-        Ok(())
+        self.save(&format!("{id}.results"), &(self.key(files), results))
     }
 
     fn key(&self, files: &Files) -> Fingerprint {

@@ -13,7 +13,7 @@ use crate::build::describe_tools;
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::mark::{Examiner, Marker, Selection};
-use crate::results::Results;
+use crate::results::{Results, Row};
 use crate::run::{Recordings, Saved};
 use crate::submission::{Submission, is_elf};
 use crate::sys::{Launcher, Worker};
@@ -165,7 +165,7 @@ impl<'a> ClassRun<'a> {
         };
         let mut results = marker.mark(&submission, &Selection::everything())?;
         results.name_files_within(folder);
-        results.abridge();
+        results.rows.iter_mut().for_each(Row::abridge);
         self.cases_run.fetch_add(recordings.cases_run(), Ordering::Relaxed);
         if results.has_run_due_to_machine() {
             self.cache.save_recordings(id, &Saved::new())?;

@@ -145,8 +145,7 @@ impl Store {
 
     /// The JSON report goes last, since that is how the student is found.
     fn forget(&self, id: &str) -> Result<()> {
-        let cached =
-            ["results", "recordings", "json"].map(|end| format!("{OWN}/results/{id}.{end}"));
+        let cached = ["results", "recordings"].map(|end| format!("{OWN}/results/{id}.{end}"));
         let feedback = ["txt", "html"].map(|end| format!("feedback/{id}.{end}"));
         let others = [format!("sources/{id}"), format!("students/{id}.json")];
         for path in cached.iter().chain(&feedback).chain(&others).map(|name| self.folder.path(name))

@@ -178,8 +178,8 @@ fn flags_of(receipt: &Receipt, assignment: &Assignment, decisions: &TaDecisions)
 mod tests {
     use super::*;
     use crate::class::{Moment, StudentWork};
-    use crate::results::{Finding, Results, Row, Skipped};
-    use crate::testing::{assignment, marks, played_row, row};
+    use crate::results::{Finding, Judged, Results, Skipped};
+    use crate::testing::{assignment, judged, marks, played_case, scored};
 
     const TABLES: &str = "programs = [{ name = 'p', sources = ['p.c'] }]\n\
         groups = [{ name = 'all', marks = 10 }]\n\
@@ -188,7 +188,7 @@ mod tests {
 
     fn ten_marks() -> Results {
         Results {
-            rows: vec![Row { worth: marks(10.0), ..played_row("all/a", "", "") }],
+            rows: scored([Judged { worth: marks(10.0), ..played_case("all/a", "", "") }]),
             ..Results::default()
         }
     }
@@ -224,7 +224,7 @@ mod tests {
     fn a_total_that_lacks_something_is_not_final_until_it_is_overridden() {
         let mut results = ten_marks();
         assert_eq!(total(Ok(&results), "", &[]), "incomplete -");
-        results.rows.push(row("all/b", Finding::Skipped(Skipped::Unpinned)));
+        results.rows.extend(scored([judged("all/b", Finding::Skipped(Skipped::Unpinned))]));
         assert_eq!(total(Ok(&results), "", &[("style", 4.0)]), "incomplete -");
         assert_eq!(total(Ok(&results), "", &[("override", 13.0)]), "graded 13");
     }

@@ -162,9 +162,9 @@ impl Check {
                 marker.examiner.policy.make_strict();
             }
             let waiting = Waiting::default();
-            marker.mark_watched(&submission, &selection, &|row| {
+            marker.mark_watched(&submission, &selection, &|case, played| {
                 if self.format == Format::Text {
-                    waiting.note(row);
+                    waiting.note(case, played);
                 }
             })
         })

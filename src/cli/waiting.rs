@@ -3,8 +3,8 @@
 use std::sync::{Once, OnceLock};
 
 use super::output::print_meanwhile;
-use crate::diagnose::{Reader, sentence};
-use crate::results::{Row, Verdict};
+use crate::diagnose::{Reader, explain};
+use crate::results::Played;
 
 pub struct Waiting {
     first_failure: OnceLock<String>,
@@ -19,15 +19,14 @@ impl Default for Waiting {
 
 impl Waiting {
     /// A check with no hang ends too soon to need this, so nothing is said before the first one.
-    pub fn note(&self, row: &Row) {
-        let has_hung = row.played().is_some_and(|played| played.run.outcome.is_hang());
-        if row.verdict() != Verdict::Fail {
+    pub fn note(&self, case: &str, played: &Played) {
+        if played.judgement.fault.is_none() {
             return;
         }
         let first = self
             .first_failure
-            .get_or_init(|| format!("{}: {}", row.name, sentence(row, Reader::Student)));
-        if has_hung {
+            .get_or_init(|| format!("{case}: {}", explain(played, Reader::Student)));
+        if played.run.outcome.is_hang() {
             self.said.call_once(|| {
                 print_meanwhile(&format!(
                     "Waiting for some slow cases. The first to go wrong so far is {first}"

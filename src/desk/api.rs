@@ -87,7 +87,7 @@ fn student(desk: &Desk, id: &str) -> Result<Vec<u8>> {
     let total = desk.class.find(id);
     let total = total.ok_or_else(|| Error::input(format!("{} is not in the class", quote(id))))?;
     let results = desk.class.results_of(total).unwrap_or_default();
-    to_json(&Details::new(&desk.class, total, &results, ROOM))
+    to_json(&Details::new(&desk.class, total, &results, ROOM).with_every_case(&results))
 }
 
 fn to_json(value: &impl Serialize) -> Result<Vec<u8>> {

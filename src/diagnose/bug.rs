@@ -67,24 +67,14 @@ impl Report<'_> {
             );
         }
         let is_signal = has("SEGV") || has("BUS on");
+        let mut files = self.listing.files.iter().filter(|_| is_signal);
+        let linking = files.find_map(|file| file.parsed.language.linking());
+        if let Some(misuse) =
+            linking.and_then(|of| of.misuse_in(self.line, stack, has("zero page")))
+        {
+            return misuse.to_owned();
+        }
         let plain = match () {
-            () if is_signal && self.line.contains("scanf") && self.lacks_an_ampersand() => {
-                "scanf is given a value where it needs an address: look for a missing &"
-            }
-            () if is_signal
-                && has("zero page")
-                && pattern!(r"\bf(?:scanf|printf|get[sc]|put[sc]|read|write|close)\b")
-                    .is_match(self.line) =>
-            {
-                "a pointer here is NULL: check that fopen worked"
-            }
-            () if is_signal
-                && self.line.contains("printf")
-                && self.line.contains("%s")
-                && stack.contains("printf") =>
-            {
-                "what printf is given for %s is not a string"
-            }
             () if is_signal && self.writes_to_a_constant(stack) => {
                 "it changes a string in quotes, which is read-only: copy it into a char array"
             }
@@ -121,18 +111,6 @@ impl Report<'_> {
             () => return overrun::describe(self).unwrap_or_else(|| self.headline()),
         };
         plain.to_owned()
-    }
-
-    /// Whether an argument after the format has no `&`.
-    fn lacks_an_ampersand(&self) -> bool {
-        let arguments = self.line.rsplit('"').next().unwrap_or_default();
-        arguments
-            .split(')')
-            .next()
-            .unwrap_or_default()
-            .split(',')
-            .skip(1)
-            .any(|argument| !argument.contains('&'))
     }
 
     /// Constants lie just after the program's own code.

@@ -2,14 +2,14 @@
 
 use super::listing::ListedFile;
 use super::{Listing, lookalike};
-use crate::build::NO_MAIN;
+use crate::build::NotBuilt;
 use crate::results::{Hint, Mistake};
-use crate::text::{is_curly_quote, pattern};
+use crate::text::{encode, is_curly_quote, pattern};
 
 const MOST_ERRORS: usize = 100;
 
-/// `errors` is what the compiler said.
-pub fn hints_for_build(errors: &str, listing: &Listing) -> Option<Hint> {
+pub fn hints_for_build(why: &NotBuilt, listing: &Listing) -> Option<Hint> {
+    let errors = why.messages()?;
     let first = listing.first.as_ref();
     // Java's files are converted, and build all the same.
     let is_text =
@@ -17,7 +17,7 @@ pub fn hints_for_build(errors: &str, listing: &Listing) -> Option<Hint> {
     let mistake = match first.map(|file| &file.bytes[..]) {
         Some([0xff, 0xfe, ..] | [0xfe, 0xff, ..]) if !is_text => Mistake::SavedAsUtf16,
         Some(bytes) if bytes.trim_ascii().is_empty() => Mistake::EmptyFile,
-        _ if errors.contains(NO_MAIN)
+        _ if matches!(why, NotBuilt::CannotStart(_))
             || pattern!(r#"undefined reference to .main.|"_main", referenced"#)
                 .is_match(errors) =>
         {
@@ -45,16 +45,16 @@ fn hint_at_an_error(errors: &str, listing: &Listing) -> Option<Hint> {
 
 fn mistake_at(file: &ListedFile, line: usize, complaint: &str) -> Option<Mistake> {
     let source = &file.parsed.source;
+    let text = &source.text[source.line_range(line)?];
     let bare = source.blanked(source.line_range(line)?, |node| {
         source.is_comment(node) || source.is_literal(node)
     });
-    let windows_header =
-        pattern!(r"(?i)\b(?:conio|windows|dos|direct|process|io|tchar|stdafx|crtdbg)\.h\b");
-    match windows_header.find(complaint) {
-        Some(header) if bare.contains("include") => {
-            Some(Mistake::WindowsHeader(header.as_str().to_owned()))
-        }
-        _ if bare.contains(is_curly_quote) => Some(Mistake::CurlyQuoteInCode),
-        _ => complaint.contains("not saved as UTF-8").then_some(Mistake::NotUtf8),
+    let language = file.parsed.language;
+    let header = language.linking().and_then(|linking| linking.windows_header(&bare, complaint));
+    match header {
+        Some(header) => Some(Mistake::WindowsHeader(header.to_owned())),
+        None if bare.contains(is_curly_quote) => Some(Mistake::CurlyQuoteInCode),
+        None => (language.needs_utf8() && str::from_utf8(&encode(text)).is_err())
+            .then_some(Mistake::NotUtf8),
     }
 }

@@ -9,7 +9,7 @@ const MOST_CALLED: usize = 3;
 
 /// The function whose call went wrong, or else one with nearly its name.
 pub fn by_typed_line(played: &Played, listing: &Listing) -> Vec<Called> {
-    let Some(line) = played.wrong_reply().and_then(|it| played.typed_at(it)) else {
+    let Some(line) = played.wrong_reply().and_then(|reply| reply.typed_before(&played.run)) else {
         return Vec::new();
     };
     let Some(name) = called_in(&line) else { return Vec::new() };

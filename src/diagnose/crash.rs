@@ -7,7 +7,7 @@ pub fn in_plain_words(signal: i32) -> String {
 }
 
 /// The same, without the likely cause.
-pub fn name_of_crash(signal: i32) -> String {
+pub(super) fn name_of_crash(signal: i32) -> String {
     name_and_meaning(signal)
         .map_or_else(|| format!("on signal {signal}"), |(name, _)| format!("with {name}"))
 }

@@ -1,13 +1,11 @@
 //! Common mistakes in a program that runs. A hint needs both the symptom in the run and, where there
 //! is one, its cause in the source, since a wrong hint costs a beginner more than none does.
 
-use regex::Regex;
-
 use super::origins::origins;
 use super::{Listing, lookalike};
 use crate::dialogue::{Input, Outcome, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Judgement, Place, SlipDetail, skeleton};
-use crate::language::Call;
+use crate::language::Symptom;
 use crate::results::{Hint, Mistake, Spot};
 use crate::text::{is_curly_quote, pattern};
 
@@ -44,9 +42,12 @@ impl Evidence<'_> {
         if let Some(Fault::Ending(ending, _)) = self.judgement.fault { Some(ending) } else { None }
     }
 
-    /// Each `scanf` whose format matches.
-    fn scans(&self, format: &Regex) -> Vec<Spot> {
-        self.listing.calls(|call| call.name() == "scanf" && has_format(call, format))
+    fn misread(&self, symptom: Symptom) -> Option<Hint> {
+        self.listing.files.iter().find_map(|file| {
+            let (misread, at) =
+                file.parsed.language.linking()?.misread(&file.parsed.source, symptom)?;
+            Some(Hint { mistake: Mistake::Misread(misread), spot: Some(file.spot(at)) })
+        })
     }
 
     /// A test that could not import a file, since that asked for input.
@@ -58,7 +59,6 @@ impl Evidence<'_> {
         at_first(Mistake::UnguardedInput, self.listing.unguarded_input())
     }
 
-    /// `scanf("%d %d")`, after `2,3` was typed.
     fn unread_comma(&self) -> Option<Hint> {
         self.judgement.fault.as_ref()?;
         let exchange = match self.fault().map(|difference| &difference.place) {
@@ -66,20 +66,14 @@ impl Evidence<'_> {
             _ => self.run.exchanges.last(),
         };
         let Input::Line(typed) = exchange?.typed.as_ref()? else { return None };
-        if !pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$").is_match(typed)
-            || !self.listing.calls(can_read_a_comma).is_empty()
-        {
-            return None;
-        }
-        at_first(Mistake::CommaNotRead, self.scans(pattern!(r"^ *%[di] *%[di]")))
+        pattern!(bytes: r"^-?[0-9]+, *-?[0-9]+$")
+            .is_match(typed)
+            .then(|| self.misread(Symptom::TripsOnComma))?
     }
 
-    /// `scanf("%d\n")`, and silence after a typed line.
     fn space_after_format(&self) -> Option<Hint> {
-        if !self.differences().any(|difference| self.is_silence_after_input(difference)) {
-            return None;
-        }
-        at_first(Mistake::SpaceAfterFormat, self.scans(pattern!(r"%.*(?: |\\n|\\t)$")))
+        self.differences().find(|difference| self.is_silence_after_input(difference))?;
+        self.misread(Symptom::WaitsInSilence)
     }
 
     fn is_silence_after_input(&self, difference: &Difference) -> bool {
@@ -89,24 +83,12 @@ impl Evidence<'_> {
         difference.actual.text.is_empty() && waited_again
     }
 
-    /// `scanf("%c")` or `fgets` after another `scanf`, and a prompt that was not waited at.
     fn leftover_newline(&self) -> Option<Hint> {
         let has_ended_early = self.ending() == Some(BadEnding::Early) && self.fault().is_none();
         if !has_ended_early && !self.differences().any(|it| self.passes_a_prompt(it)) {
             return None;
         }
-        let takers = self
-            .listing
-            .calls(|call| call.name() == "getchar" || has_format(call, pattern!(r"%\*c")));
-        let mut scans = self.scans(pattern!("^%c")).into_iter();
-        if let Some(spot) = scans.rfind(|scan| !follows_any(scan, &takers)) {
-            return Some(Hint { mistake: Mistake::FormatReadsNewline, spot: Some(spot) });
-        }
-        let first_scan = self.listing.calls(|call| call.name() == "scanf").into_iter().next()?;
-        let mut reads = self.listing.calls(keeps_what_comes_next).into_iter();
-        let spot =
-            reads.rfind(|read| read.line > first_scan.line && !follows_any(read, &takers))?;
-        Some(Hint { mistake: Mistake::CallReadsNewline, spot: Some(spot) })
+        self.misread(Symptom::PassesPrompt)
     }
 
     fn passes_a_prompt(&self, difference: &Difference) -> bool {
@@ -189,29 +171,6 @@ impl Evidence<'_> {
 /// `None` if the source has no such place.
 fn at_first(mistake: Mistake, spots: impl IntoIterator<Item = Spot>) -> Option<Hint> {
     Some(Hint { mistake, spot: Some(spots.into_iter().next()?) })
-}
-
-fn has_format(call: &Call<'_>, format: &Regex) -> bool {
-    call.name().ends_with("scanf") && call.first_string().is_some_and(|text| format.is_match(text))
-}
-
-fn can_read_a_comma(call: &Call<'_>) -> bool {
-    call.name() == "fgets" || has_format(call, pattern!(r"%[di] *(?:,|%\*?c)"))
-}
-
-/// `c = getchar();`, or `fgets` on stdin.
-fn keeps_what_comes_next(call: &Call<'_>) -> bool {
-    match call.name() {
-        "fgets" => call.arguments.last() == Some(&"stdin"),
-        "getchar" => call.is_stored(),
-        _ => false,
-    }
-}
-
-/// A student who takes the newline just before a read has already thought of it.
-fn follows_any(read: &Spot, takers: &[Spot]) -> bool {
-    let just_before = read.line.saturating_sub(3)..=read.line;
-    takers.iter().any(|taker| taker != read && just_before.contains(&taker.line))
 }
 
 fn is_shuffled(difference: &Difference) -> bool {

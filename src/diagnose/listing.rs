@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::assignment::Suite;
-use crate::language::{Call, Parsed};
+use crate::language::Parsed;
 use crate::results::{Called, Spot};
 use crate::submission::{SourceFile, Sources};
 use crate::text::{pattern, shorten};
@@ -104,16 +104,6 @@ impl Listing {
         let [first, second] = [spot.line, source.line_number(at)]
             .map(|line| functions.iter().position(|it| it.has_line(line)));
         first == second
-    }
-
-    /// Where each call that passes `test` is.
-    pub(super) fn calls(&self, test: impl Fn(&Call<'_>) -> bool) -> Vec<Spot> {
-        let mut spots = Vec::new();
-        for file in &self.files {
-            let calls = file.parsed.source.calls().into_iter().filter(&test);
-            spots.extend(calls.map(|call| file.spot(call.node.start_byte())));
-        }
-        spots
     }
 }
 

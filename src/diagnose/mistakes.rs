@@ -1,23 +1,11 @@
 //! The words for each common mistake.
 
-use super::classics::words_for;
 use crate::results::Mistake;
 
 /// For the student who made it.
 pub fn advice_on(mistake: &Mistake) -> String {
     let advice = match mistake {
-        Mistake::CommaNotRead => {
-            "This stops at the comma that was typed, and never gets past it. Put the comma in the format: \"%d,%d\"."
-        }
-        Mistake::SpaceAfterFormat => {
-            "A space or \\n at the end of a scanf format makes it wait for one more line. Remove it."
-        }
-        Mistake::FormatReadsNewline => {
-            "%c reads the newline that the last input left behind, and does not wait. Put a space before it: \" %c\"."
-        }
-        Mistake::CallReadsNewline => {
-            "This reads the newline that scanf left behind, and does not wait. Call getchar() first to take it."
-        }
+        Mistake::Misread(misread) => misread.words().1,
         Mistake::UnflushedPrompt(flush) => &format!(
             "With this, a prompt is held back until after the input. Call {flush} before each read."
         ),
@@ -41,7 +29,7 @@ pub fn advice_on(mistake: &Mistake) -> String {
         Mistake::UnguardedInput => {
             "This calls input() as soon as the file is imported. Put it, and what follows it, under `if __name__ == \"__main__\":`."
         }
-        Mistake::Classic(classic) => words_for(*classic).1,
+        Mistake::Classic(classic) => classic.words().1,
         Mistake::EndlessLoop => {
             "This loop was still going round when the program was stopped. Check what should end it."
         }
@@ -64,10 +52,7 @@ pub fn advice_on(mistake: &Mistake) -> String {
 /// For a TA, above all the students who made it.
 pub fn heading_of(mistake: &Mistake) -> String {
     let heading = match mistake {
-        Mistake::CommaNotRead => "Does not read past a comma",
-        Mistake::SpaceAfterFormat => "Ends a scanf format with a space",
-        Mistake::FormatReadsNewline => "Reads a leftover newline with %c",
-        Mistake::CallReadsNewline => "Reads the newline that scanf left",
+        Mistake::Misread(misread) => misread.words().0,
         Mistake::UnflushedPrompt(_) => "Does not flush a prompt",
         Mistake::WaitAtTheEnd => "Waits for a key at the end",
         Mistake::WrongOrder => "Prints the right lines in the wrong order",
@@ -78,7 +63,7 @@ pub fn heading_of(mistake: &Mistake) -> String {
         Mistake::NotUtf8 => "Is not saved as UTF-8",
         Mistake::NoMain => "Has no main",
         Mistake::UnguardedInput => "Reads input when it is imported",
-        Mistake::Classic(classic) => words_for(*classic).0,
+        Mistake::Classic(classic) => classic.words().0,
         Mistake::EndlessLoop => "Has a loop that does not end",
         Mistake::Lookalike { .. } => "Has a letter of another alphabet for a Latin one",
         Mistake::EmptyFile => "Is empty",

@@ -5,7 +5,6 @@ mod breaches;
 mod bug;
 mod build_hints;
 mod called;
-mod classics;
 mod crash;
 mod exception;
 mod hints;
@@ -24,15 +23,14 @@ mod sentence;
 mod tests;
 mod unit_test;
 
-pub use breaches::needs_a_look;
-pub use bug::{explain_bug, take_bug};
-pub use crash::name_of_crash;
-pub use exception::bug_in_trace;
+pub use breaches::NEEDS_A_LOOK;
+pub use bug::take_bug;
 pub use listing::Listing;
 pub use mistakes::{advice_on, heading_of};
 pub use reader::Reader;
 pub use reasons::{
-    NO_SANITIZERS, explain_doubt, explain_note, explain_unassessed, state_note, summarise_doubt,
+    NO_SANITIZERS, explain_doubt, explain_note, explain_unassessed, state_missing, state_note,
+    summarise_doubt,
 };
 pub use row::{diagnose, message, sentence};
 pub use sentence::{explain, explain_ending, typed_text, what_happened};

@@ -3,7 +3,9 @@
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Reader {
     Student,
-    /// A student who must not learn the names of the hidden cases.
+    /// One whose work has been handed in, so that it is too late for advice on running a check.
+    StudentAfterwards,
+    /// The same, who must not learn the names of the hidden cases.
     StudentWithoutHidden,
     /// The assignment's author, whose program is the reference.
     Author,

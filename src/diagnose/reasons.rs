@@ -6,15 +6,18 @@ use crate::build::{NotBuilt, Unsanitized};
 use crate::dialogue::Refusal;
 use crate::results::{Blocked, Doubt, Mistake, Note, Skipped, Unassessed};
 use crate::submission::Missing;
-use crate::text::{count, quote};
+use crate::text::{count, quote, visible};
 
 pub const NO_SANITIZERS: &str = "this machine's compiler has no working sanitizers";
 
 pub fn explain_not_built(why: &NotBuilt, reader: Reader) -> String {
     match why {
-        NotBuilt::Rejected(_) => format!("{} does not compile.", reader.program_first()),
+        NotBuilt::Rejected(_) | NotBuilt::CannotStart(_) => {
+            format!("{} does not compile.", reader.program_first())
+        }
         NotBuilt::NotGiven => explain_skipped(&Skipped::NoSource),
-        NotBuilt::Missing(missing) => explain_missing(missing),
+        NotBuilt::Missing(missing) if reader == Reader::Student => explain_missing(missing),
+        NotBuilt::Missing(missing) => state_missing(missing),
     }
 }
 
@@ -37,11 +40,22 @@ fn explain_missing(Missing { file, candidates }: &Missing) -> String {
     }
 }
 
+pub fn state_missing(Missing { file, candidates }: &Missing) -> String {
+    const MOST_NAMED: usize = 5;
+    let file = visible(file);
+    if candidates.is_empty() {
+        return format!("It holds no {file}, and no file that could stand for it.");
+    }
+    let names: Vec<_> =
+        candidates.iter().take(MOST_NAMED).map(|name| format!("\"{}\"", visible(name))).collect();
+    format!("{file} could be any of {}.", names.join(", "))
+}
+
 pub fn explain_blocked(why: &Blocked, reader: Reader) -> String {
     match why {
         Blocked::DoesNotBuild => "Not run: the program does not compile.".to_owned(),
         Blocked::MissingFile(file) => format!("Not run: {file} was not found."),
-        Blocked::BrokenRule(rule) => format!("Not run: it depends on {rule}."),
+        Blocked::BrokenRule(rule) => format!("Not marked: it depends on {rule}."),
         Blocked::FailedGroup(group) => {
             format!("Not marked: every case of the group {group} must pass first.")
         }

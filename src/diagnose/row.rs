@@ -3,14 +3,14 @@
 use super::breaches::explain_breaches;
 use super::bug::explain_bug;
 use super::build_hints::hints_for_build;
+use super::exception::bug_in_run;
 use super::hints::hints_for_run;
 use super::origins::origins;
 use super::reasons::{explain_blocked, explain_doubt, explain_not_built, explain_skipped};
-use super::sentence::explain;
+use super::sentence::Story;
 use super::{Listing, Reader, called};
-use crate::build::NotBuilt;
-use crate::judge::Fault;
-use crate::results::{Diagnosis, Finding, Row, Verdict};
+use crate::judge::{Fault, Share};
+use crate::results::{Diagnosis, Finding, Mark, Row, Verdict};
 
 pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
     match finding {
@@ -24,12 +24,14 @@ pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
                 hints: hints_for_run(&played.judgement, &played.run, listing),
                 called: by_test.unwrap_or_else(|| called::by_typed_line(played, listing)),
                 test_line,
+                bug: bug_in_run(played, listing),
+                course_hint: None,
                 fault_origins: wrong.map(|wrong| origins(wrong, listing)).unwrap_or_default(),
                 slip_origins: slips.map(|slip| origins(&slip.example, listing)).collect(),
             }
         }
-        Finding::NotBuilt(NotBuilt::Rejected(errors)) => Diagnosis {
-            hints: hints_for_build(errors, listing).into_iter().collect(),
+        Finding::NotBuilt(why) => Diagnosis {
+            hints: hints_for_build(why, listing).into_iter().collect(),
             ..Diagnosis::default()
         },
         _ => Diagnosis::default(),
@@ -38,19 +40,28 @@ pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
 
 /// Empty for a pass, unless a referee or a decision has something to add.
 pub fn sentence(row: &Row, reader: Reader) -> String {
-    let decision = row.decided.map(|share| {
-        format!(" Your course has decided that such a failure keeps {}%.", share.percent())
-    });
-    finding_in_words(row, reader) + &decision.unwrap_or_default()
+    let words = finding_in_words(row, reader);
+    let Mark { share, is_decided: true, .. } = row.mark() else { return words };
+    format!("{words} Your course has decided that such a failure keeps {}%.", share.percent())
 }
 
 fn finding_in_words(row: &Row, reader: Reader) -> String {
+    let mark = row.mark();
+    if let Some(why) = &mark.blocked {
+        return explain_blocked(why, reader);
+    }
     match &row.finding {
-        Finding::Played(played) if row.verdict() == Verdict::Pass && row.decided.is_none() => {
+        Finding::Played(played) if mark.verdict == Verdict::Pass && !mark.is_decided => {
             played.remark.clone().unwrap_or_default()
         }
-        Finding::Played(played) => explain(played, reader),
-        Finding::Rule { breaches, .. } => explain_breaches(breaches, row.credit),
+        Finding::Played(played) => {
+            let kept = if mark.is_decided { Share::NONE } else { mark.share };
+            Story { played, bug: row.bug(), kept, reader }.tell()
+        }
+        Finding::Rule { breaches, .. } => explain_breaches(breaches, row.needs_a_look()),
+        Finding::NotBuilt(why) if row.is_extra() && why.messages().is_some() => {
+            "The program for extra credit could not be built.".to_owned()
+        }
         Finding::NotBuilt(why) => explain_not_built(why, reader),
         Finding::Blocked(why) => explain_blocked(why, reader),
         Finding::Skipped(why) => explain_skipped(why),

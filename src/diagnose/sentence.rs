@@ -1,69 +1,77 @@
 //! The plain sentence that says what went wrong.
 
+use std::ops::Range;
+
 use super::reply::explain_reply;
 use super::unit_test::explain_test;
 use super::{Reader, crash};
 use crate::dialogue::{Input, Outcome, Recording};
 use crate::judge::{BadEnding, Difference, Fault, Nature, Place, Share, Side, Slip};
-use crate::results::Played;
+use crate::results::{Bug, Played};
 use crate::sys::MEGABYTE;
-use crate::text::{decode, line_around, quote, shorten, visible};
+use crate::text::{decode, quote, shorten, visible};
 
-/// Empty for a clean pass.
+/// For a run that has no mark. It is empty for a clean pass.
 pub fn explain(played: &Played, reader: Reader) -> String {
-    let Played { judgement, run, .. } = played;
-    let Some(fault) = &judgement.fault else { return explain_slips(&judgement.slips) };
-    match fault {
-        Fault::Ruling(ruling) => ruling.sentence.clone(),
-        Fault::Test => {
-            run.test.as_ref().map(|it| explain_test(it, judgement.share)).unwrap_or_default()
-        }
-        Fault::Ending(BadEnding::Early, Some(difference)) if difference.nature == Nature::Reply => {
-            format!(
-                "{}, {} ended where it should have returned: look for exit().",
-                moment(run, run.exchanges.len() - 1),
-                reader.program()
-            )
-        }
-        Fault::Sanitizer if played.bug.as_ref().is_some_and(|bug| bug.is_leak) => {
-            format!("{} leaks memory.", reader.program_first())
-        }
-        Fault::Sanitizer => format!("{} has an error that can crash it.", reader.program_first()),
-        Fault::Output(difference) => {
-            describe(difference, played, reader)
-                + &what_it_costs(&difference.nature, judgement.share)
-        }
-        Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
-            let last = Place::Stdout { exchange: run.exchanges.len() - 1 };
-            let link = if [last, Place::Output].contains(&difference.place) {
-                "It then"
-            } else {
-                "Later it"
-            };
-            format!(
-                "{} {link} {}.",
-                describe(difference, played, reader),
-                how_it_ended(*ending, played)
-            )
-        }
-        Fault::Ending(ending, _) => {
-            let sentence = at_the_end(&how_it_ended(*ending, played), run, reader);
-            if judgement.share == Share::NONE || run.test.is_some() {
-                return sentence;
-            }
-            let percent = judgement.share.percent();
-            format!("{sentence} All of its output was right, so the case keeps {percent}%.")
-        }
-    }
+    Story { played, bug: played.reported.as_ref(), kept: played.judgement.share, reader }.tell()
 }
 
-/// Completes "your program ...". A full stack gives the same signal as a bad index.
-fn how_it_ended(ending: BadEnding, played: &Played) -> String {
-    match (ending, &played.bug) {
-        (BadEnding::Abnormal(Outcome::Crashed { signal }), Some(bug)) if bug.is_stack_full => {
-            format!("crashed {}: it ran out of stack", crash::name_of_crash(signal))
+/// What the sentence about a run is made from.
+pub(super) struct Story<'a> {
+    pub played: &'a Played,
+    pub bug: Option<&'a Bug>,
+    /// The share that the case keeps, as far as this sentence should speak of it.
+    pub kept: Share,
+    pub reader: Reader,
+}
+
+impl Story<'_> {
+    pub fn tell(&self) -> String {
+        let Self { played: played @ Played { judgement, run, .. }, kept, reader, .. } = *self;
+        let Some(fault) = &judgement.fault else { return explain_slips(&judgement.slips) };
+        match fault {
+            Fault::Ruling(ruling) => ruling.sentence.clone(),
+            Fault::Test => {
+                run.test.as_ref().map(|test| explain_test(test, kept)).unwrap_or_default()
+            }
+            Fault::Sanitizer { is_leak: true } => {
+                format!("{} leaks memory.", reader.program_first())
+            }
+            Fault::Sanitizer { is_leak: false } => {
+                format!("{} has an error that can crash it.", reader.program_first())
+            }
+            Fault::Output(difference) => {
+                describe(difference, played, reader) + &what_it_costs(&difference.nature, kept)
+            }
+            Fault::Ending(BadEnding::Early, Some(Difference { nature: Nature::Reply, .. })) => {
+                at_the_end("ended where it should have returned: look for exit()", run, reader)
+            }
+            Fault::Ending(ending, Some(difference)) if !fault.is_cut_off(run) => {
+                let last = Place::Stdout { exchange: run.exchanges.len() - 1 };
+                let is_at_once = [last, Place::Output].contains(&difference.place);
+                let link = if is_at_once { "It then" } else { "Later it" };
+                let first = describe(difference, played, reader);
+                format!("{first} {link} {}.", self.how_it_ended(*ending))
+            }
+            Fault::Ending(ending, _) => {
+                let sentence = at_the_end(&self.how_it_ended(*ending), run, reader);
+                if kept == Share::NONE || run.test.is_some() {
+                    return sentence;
+                }
+                let percent = kept.percent();
+                format!("{sentence} All of its output was right, so the case keeps {percent}%.")
+            }
         }
-        _ => what_happened(ending, &played.run),
+    }
+
+    /// Completes "your program ...". A full stack gives the same signal as a bad index.
+    fn how_it_ended(&self, ending: BadEnding) -> String {
+        match (ending, self.bug) {
+            (BadEnding::Abnormal(Outcome::Crashed { signal }), Some(bug)) if bug.is_stack_full => {
+                format!("crashed {}: it ran out of stack", crash::name_of_crash(signal))
+            }
+            _ => what_happened(ending, &self.played.run),
+        }
     }
 }
 
@@ -102,7 +110,9 @@ fn at_the_end(what_happened: &str, run: &Recording, reader: Reader) -> String {
 }
 
 fn describe(difference: &Difference, played: &Played, reader: Reader) -> String {
-    if let Some(call) = played.typed_at(difference).filter(|_| difference.nature == Nature::Reply) {
+    if let Some(call) =
+        difference.typed_before(&played.run).filter(|_| difference.nature == Nature::Reply)
+    {
         return explain_reply(difference, &call, reader);
     }
     let moment = match &difference.place {
@@ -149,7 +159,8 @@ fn what_it_printed(difference: &Difference, run: &Recording) -> String {
         let what = if is_pattern { "anything that matches " } else { "" };
         return format!("did not {verb} {what}{}", quote(&difference.expected.text));
     }
-    match (excerpt(&difference.expected), excerpt(&difference.actual)) {
+    let [wanted, printed] = difference.parting();
+    match (excerpt(&difference.expected, wanted), excerpt(&difference.actual, printed)) {
         (Some(wanted), Some(printed)) if wanted == printed && difference.nature == Nature::Text => {
             format!(
                 "{past} {wanted} with other spaces or line breaks than expected, and here they must be exact"
@@ -191,12 +202,12 @@ fn went_to_stderr(difference: &Difference, run: &Recording) -> bool {
         .is_some_and(|line| stderr.lines().any(|other| other.trim() == line.trim()))
 }
 
-/// The line in question, in quotes. A picture keeps its indentation, which may be what is wrong.
-fn excerpt(side: &Side) -> Option<String> {
-    let at = side.at?;
-    let line = side.line()?;
-    let text = if line.contains(char::is_alphanumeric) { line.trim() } else { line.trim_end() };
-    let column = at - line_around(&side.text, at).start;
+/// The line in question, in quotes, or as much as fits around the `part` that differs. A picture keeps its
+/// indentation, which may be what is wrong.
+fn excerpt(side: &Side, part: Range<usize>) -> Option<String> {
+    let line = side.line()?.trim_end();
+    let text = if line.contains(char::is_alphanumeric) { line.trim_start() } else { line };
+    let column = part.start.saturating_sub(line.len() - text.len());
     Some(format!("\"{}\"", visible(&shorten(text, column, 100))))
 }
 

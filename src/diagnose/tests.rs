@@ -1,9 +1,9 @@
 use super::*;
 use crate::dialogue::Outcome;
-use crate::language::ParseCache;
+use crate::language::{Misread, ParseCache};
 use crate::results::{Blocked, Finding, Mistake};
 use crate::submission::{SourceFile, Sources};
-use crate::testing::{played, played_row, recording, row, transcript};
+use crate::testing::{judged, played, played_case, recording, scored, transcript};
 
 fn listing(name: &str, source: &str) -> Listing {
     let file = SourceFile::new(name, source.as_bytes(), None, &ParseCache::default());
@@ -26,7 +26,7 @@ fn a_hint_needs_its_cause_in_real_code() {
             hints.into_iter().map(|it| (it.mistake, it.spot.unwrap().line)).collect();
         assert_eq!(
             found,
-            Vec::from_iter(line.map(|line| (Mistake::SpaceAfterFormat, line))),
+            Vec::from_iter(line.map(|line| (Mistake::Misread(Misread::SpaceAfterFormat), line))),
             "{body}"
         );
     }
@@ -34,7 +34,7 @@ fn a_hint_needs_its_cause_in_real_code() {
 
 #[test]
 fn wrong_text_is_traced_to_its_string_in_any_language() {
-    let wrong = played_row("a", "You win with 3\n", "You lose with 3\n");
+    let wrong = played_case("a", "You win with 3\n", "You lose with 3\n");
     for (name, source) in [
         ("a.c", "// You lose with \nvoid f() { printf(\"You lose with %d\\n\", n); }"),
         ("a.py", "# 'You lose with '\nprint(f'You lose with {n}')"),
@@ -49,7 +49,7 @@ fn wrong_text_is_traced_to_its_string_in_any_language() {
 
 #[test]
 fn a_sentence_suits_its_reader_and_leaves_the_programs_own_words_alone() {
-    let wrong = played_row("a", "your program won\n", "Your program lost\n");
+    let wrong = scored([played_case("a", "your program won\n", "Your program lost\n")]).remove(0);
     assert_eq!(
         sentence(&wrong, Reader::Author),
         r#"At the start, the reference printed "Your program lost" where "your program won" was expected."#
@@ -59,7 +59,7 @@ fn a_sentence_suits_its_reader_and_leaves_the_programs_own_words_alone() {
         failed: "secret".into(),
         is_failed_public: false,
     };
-    let blocked = row("a", Finding::Blocked(why));
+    let blocked = scored([judged("a", Finding::Blocked(why))]).remove(0);
     assert!(sentence(&blocked, Reader::Student).ends_with("and secret failed."));
     assert!(
         sentence(&blocked, Reader::StudentWithoutHidden).ends_with("and a hidden case failed.")
@@ -75,7 +75,7 @@ fn a_sanitizers_report_becomes_one_line_and_ignores_that_lines_comment() {
     let listing = listing("a.c", "int main() {\n*p = 1; // as with scanf(\"%d\", n)\n}");
     let bug = take_bug(&mut run, &listing).unwrap();
     assert_eq!(
-        explain_bug(&bug),
+        bug::explain_bug(&bug),
         "a.c:2, in main: it follows a pointer that is NULL, or was never set"
     );
     assert_eq!(run.exchanges[0].stderr, b"mine");

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Exchange, Input, Outcome, Refusal, Start, TestRun};
+use super::{Exchange, Input, Outcome, Refusal, Reply, Start, TestRun};
 use crate::files::Files;
 use crate::text::decode;
 
@@ -36,6 +36,11 @@ pub struct Exception {
 }
 
 impl Recording {
+    /// Whether its typed lines were calls.
+    pub fn has_replies(&self) -> bool {
+        self.exchanges.iter().any(|exchange| Reply::ending(&decode(&exchange.stdout)).is_some())
+    }
+
     pub fn inputs(&self) -> impl Iterator<Item = &Input> {
         self.exchanges.iter().filter_map(|exchange| exchange.typed.as_ref())
     }

@@ -10,8 +10,8 @@ use crate::assignment::{Credit, Total};
 use crate::dialogue::Transcript;
 use crate::error::{Error, Result};
 use crate::judge::{SlipDetail, SlipKind};
-use crate::mark::{Builds, Examiner, Progress, explain_crashes};
-use crate::results::{Finding, Note, Played, Row};
+use crate::mark::{Builds, Examiner, Progress, explain_crashes, score_alone};
+use crate::results::{Finding, Judged, Note, Played, Row};
 use crate::submission::Submission;
 use crate::sys::{Launcher, Worker, share_out};
 
@@ -56,7 +56,7 @@ pub fn explore(
     };
     let built = builds.get(program);
     if let Err(why) = &built.outcome {
-        let mut row = row("build", program, Finding::NotBuilt(why.clone()));
+        let mut row = row(examiner, "build", program, Finding::NotBuilt(why.clone()));
         builds.diagnose(&mut row);
         return Ok(Exploration { fault: Some(row), ..found });
     }
@@ -74,17 +74,16 @@ pub fn explore(
         return if right_runs == 0 { Err(nothing_compared()) } else { Ok(found) };
     };
     found.as_case = as_case(&played, search, workers[0].launcher()?)?;
-    let mut row = row("the shortest dialogue found", program, Finding::Played(played.into()));
-    explain_crashes(std::slice::from_mut(&mut row), &builds, workers)?;
+    let mut row =
+        row(examiner, "the shortest dialogue found", program, Finding::Played(played.into()));
     builds.diagnose(&mut row);
+    explain_crashes(std::slice::from_mut(&mut row), &builds, workers)?;
     Ok(Exploration { fault: Some(row), ..found })
 }
 
-fn row(name: &str, program: usize, finding: Finding) -> Row {
-    Row {
-        name: name.to_owned(),
-        ..Row::new("explore", "", program, Credit::Earns(Total::Main), finding)
-    }
+fn row(examiner: &Examiner<'_>, name: &str, program: usize, finding: Finding) -> Row {
+    let judged = Judged::new("explore", "", program, Credit::Earns(Total::Main), finding);
+    score_alone(Judged { name: name.to_owned(), ..judged }, &examiner.policy)
 }
 
 fn nothing_compared() -> Error {
@@ -188,14 +187,12 @@ impl<'a> Explorer<'a> {
         }
         let seen_before = self.slips_seen.len();
         self.slips_seen.extend(played.judgement.slips.iter().map(|slip| slip.identity()));
-        let mut row = row("", self.program, Finding::Played(played.into()));
+        let mut row = row(self.subject.examiner, "", self.program, Finding::Played(played.into()));
         // A report shows only the first run that has each slip.
         if self.slips_seen.len() > seen_before {
             self.builds.diagnose(&mut row);
         }
-        if let Finding::Played(played) = &mut row.finding {
-            played.abridge();
-        }
+        row.abridge();
         self.with_slips.push(row);
     }
 }

@@ -1,12 +1,11 @@
-//! The search for any assignment: new dialogues with the reference. Half are made of what the cases
-//! type, and half are changes to a dialogue that has been played.
+//! The search for any assignment: new dialogues with the reference, each a change to one that has been
+//! played.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use super::invent::Draft;
 use super::oracle::Oracle;
-use super::vocabulary::{Prompt, Vocabulary};
 use super::{Search, Trial};
 use crate::assignment::MANIFEST;
 use crate::build::Reference;
@@ -23,7 +22,6 @@ const BATCH: usize = 50;
 const MOST_BATCHES: usize = 60;
 /// It stops when this many batches in a row have brought nothing new.
 const MOST_STALE: usize = 4;
-const LONGEST: usize = 40;
 
 /// How many dialogues are kept to be changed again.
 const MOST_PARENTS: usize = 300;
@@ -68,9 +66,11 @@ impl<'a> Improviser<'a> {
 
     /// The reference's run, unless its input is of a kind that no case has.
     fn play(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Recording>> {
-        let Oracle { inventor, vocabulary, .. } = &self.oracle;
+        let inventor = &self.oracle.inventor;
         let mut draft = Draft::stopping();
-        let run = if trial.inputs.is_none() && trial.seed % 2 == 1 {
+        let run = if let Some(inputs) = &trial.inputs {
+            self.oracle.play(&Replay { start: &trial.start, inputs }, launcher)?
+        } else {
             let mut dice = inventor.dice(trial.seed.into());
             let [parent, other] = [(); 2].map(|()| &self.parents[dice.below(self.parents.len())]);
             draft = inventor.vary(parent, other, &mut dice);
@@ -78,8 +78,6 @@ impl<'a> Improviser<'a> {
                 draft = inventor.vary(&draft, other, &mut dice);
             }
             self.oracle.play(&inventor.player(&draft), launcher)?
-        } else {
-            self.oracle.play(&Chooser { vocabulary, trial }, launcher)?
         };
         let is_meant =
             inventor.novelties(&run).is_empty() && !inventor.is_out_of_step(&run, &draft);
@@ -93,15 +91,8 @@ impl Search for Improviser<'_> {
         if self.batches > MOST_BATCHES.min(self.last_news + MOST_STALE) {
             return Vec::new();
         }
-        let seeds = &self.oracle.seeds;
-        let numbers = self.batches * BATCH..(self.batches + 1) * BATCH;
-        numbers
-            .map(|number| Trial {
-                start: Arc::clone(&seeds[number / 2 % seeds.len()].transcript.start),
-                inputs: None,
-                seed: number as u32,
-            })
-            .collect()
+        let seeds = (self.batches * BATCH..).take(BATCH);
+        seeds.map(|seed| Trial { start: Arc::default(), inputs: None, seed: seed as u32 }).collect()
     }
 
     fn tester(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
@@ -151,7 +142,7 @@ impl Search for Improviser<'_> {
     }
 
     fn comparison(&self) -> Option<Comparison> {
-        self.oracle.standard.comparison
+        self.oracle.comparison
     }
 }
 
@@ -166,26 +157,19 @@ fn nearer_to_zero(number: f64) -> Vec<i64> {
     nearer
 }
 
-/// Types to the reference.
-struct Chooser<'a> {
-    vocabulary: &'a Vocabulary<'a>,
-    trial: &'a Trial,
+/// Types these lines to the reference, and collects every file that it writes.
+struct Replay<'a> {
+    start: &'a Arc<Start>,
+    inputs: &'a [Input],
 }
 
-impl Player for Chooser<'_> {
+impl Player for Replay<'_> {
     fn start(&self) -> Arc<Start> {
-        Arc::clone(&self.trial.start)
+        Arc::clone(self.start)
     }
 
     fn reply(&self, so_far: &[Exchange<Vec<u8>>]) -> Result<Option<Input>> {
-        let turn = so_far.len() - 1;
-        Ok(match &self.trial.inputs {
-            Some(inputs) => inputs.get(turn).cloned(),
-            None if turn == LONGEST => None,
-            None => Prompt::in_run(so_far)
-                .last()
-                .and_then(|prompt| self.vocabulary.choose(prompt, self.trial.seed, turn)),
-        })
+        Ok(self.inputs.get(so_far.len() - 1).cloned())
     }
 
     fn files(&self) -> Option<Vec<(&str, usize)>> {

@@ -28,7 +28,8 @@ pub struct Oracle<'a> {
     pub seeds: Vec<Seed<'a>>,
     /// The exit statuses that some case names.
     statuses: BTreeSet<u8>,
-    pub standard: Standard,
+    pub program: usize,
+    pub comparison: Option<Comparison>,
 }
 
 pub struct Seed<'a> {
@@ -74,7 +75,8 @@ impl<'a> Oracle<'a> {
         Ok(Some(Self {
             seeds: seeds.collect(),
             statuses: cases.iter().filter_map(|case| named_status(case)).collect(),
-            standard: Standard { program, comparison: usable[0].0.comparison },
+            program,
+            comparison: usable[0].0.comparison,
             sanitized: OnceLock::new(),
             examiner,
             reference,
@@ -112,8 +114,7 @@ impl<'a> Oracle<'a> {
         !matches!(run.outcome, Outcome::Exited(_) | Outcome::StillAsking)
             || run.exception.is_some()
             || self.has_new_status(run) && is_silent
-            || has_stray_reply
-                && self.examiner.assignment.programs[self.standard.program].takes_calls()
+            || has_stray_reply && self.examiner.assignment.programs[self.program].takes_calls()
             || no_number.is_match(&run.printed())
     }
 
@@ -121,12 +122,8 @@ impl<'a> Oracle<'a> {
     pub fn case_from(&self, run: &Recording) -> Option<Transcript> {
         let script = Scripted::from(Transcript::typing(&run.start, []));
         let stderr = self.examiner.launch(&self.executable, &script, 1).config.stderr;
-        let mut case = transcribe(
-            run,
-            self.statuses.contains(&0),
-            stderr,
-            self.standard.comparison.is_none(),
-        )?;
+        let mut case =
+            transcribe(run, self.statuses.contains(&0), stderr, self.comparison.is_none())?;
         self.vocabulary.loosen(&mut case, &Prompt::in_run(&run.exchanges));
         if case.ending == Ending::Stop {
             // A right program may write its files later than the reference does.
@@ -157,15 +154,15 @@ impl<'a> Oracle<'a> {
         tester: &dyn Tester,
         launcher: &Launcher,
     ) -> Result<bool> {
-        let played = self.examiner.test(executable, tester, 1, self.standard, launcher)?;
+        let standard = Standard::new(self.program, self.comparison);
+        let played = self.examiner.test(executable, tester, 1, standard, launcher)?;
         let is_reported = executable.is_sanitized && played.run.outcome == REPORTED;
         Ok(played.judgement.fault.is_none() && played.judgement.slips.is_empty() && !is_reported)
     }
 
     /// The strictest build that passes the first case. A hash may overflow on purpose.
     fn sanitize(&self, launcher: &Launcher) -> Result<Option<Executable>> {
-        let plan =
-            Plan::new(self.examiner.assignment, self.standard.program, &self.reference.submission)?;
+        let plan = Plan::new(self.examiner.assignment, self.program, &self.reference.submission)?;
         for variables in [Variables::SpoiltAndChecked, Variables::Spoilt] {
             let Ok(executable) = sanitize(&plan, variables, launcher)? else { return Ok(None) };
             if self.passes(&executable, &Scripted::from(self.seeds[0].transcript), launcher)? {

@@ -24,7 +24,7 @@ impl Subject<'_> {
     ) -> Result<Option<Played>> {
         let Some(tester) = search.tester(trial, launcher)? else { return Ok(None) };
         let seed = search.pinned_seed(trial);
-        let standard = Standard { program: self.program, comparison: search.comparison() };
+        let standard = Standard::new(self.program, search.comparison());
         let played = self.examiner.test(self.executable, &*tester, seed, standard, launcher)?;
         let is_fair =
             played.judgement.fault.is_none() || search.confirms(&*tester, seed, launcher)?;

@@ -135,9 +135,9 @@ impl<'a> Vocabulary<'a> {
         self.stated_for(prompt).next().is_some()
     }
 
-    /// A line for this prompt. `seed` and `turn` alone decide which.
-    pub fn choose(&self, prompt: &Prompt, seed: u32, turn: usize) -> Option<Input> {
-        let mut generator = ChaCha8Rng::seed_from_u64(u64::from(seed) << 32 | turn as u64);
+    /// A line for this prompt. `seed` alone decides which.
+    pub fn choose(&self, prompt: &Prompt, seed: u32) -> Option<Input> {
+        let mut generator = ChaCha8Rng::seed_from_u64(u64::from(seed) << 32);
         let mut lines: Vec<Input> = self.typed.get(prompt).into_iter().flatten().cloned().collect();
         for inputs in self.stated_for(prompt) {
             lines.extend(inputs.choices.iter().map(|choice| Input::Line(choice.clone().into())));
@@ -264,7 +264,6 @@ fn number([low, high]: [f64; 2], decimals: usize, generator: &mut ChaCha8Rng) ->
     format!("{:.decimals$}", steps.clamp(low, high) / scale + 0.0)
 }
 
-/// A remainder, since rand's range sampling changes between releases and seeds are kept.
 fn below(generator: &mut ChaCha8Rng, bound: u64) -> u64 {
     generator.next_u64() % bound.max(1)
 }

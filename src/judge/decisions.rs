@@ -4,10 +4,10 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-use super::Share;
 use super::offsets::Offsets;
 use super::skeleton::{changed_lines, lines_at};
 use super::wording::Wording;
+use super::{Cause, Share, SlipKind};
 
 #[derive(Debug, Clone, PartialEq, Hash)]
 pub struct Decision {
@@ -18,8 +18,9 @@ pub struct Decision {
 #[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Subject {
     Difference(Wording),
-    /// A cause's name, perhaps with a colon and a detail.
-    Cause(String),
+    /// With no detail, it covers every cause of its kind.
+    Cause(Cause),
+    Slip(SlipKind),
 }
 
 impl Subject {
@@ -46,7 +47,7 @@ pub struct Decided {
 pub fn apply(decisions: &[Decision], expected: &str, actual: &str) -> Option<Decided> {
     let quoted = decisions.iter().rev().filter_map(|decision| match &decision.subject {
         Subject::Difference(wording) => Some((wording, decision.share)),
-        Subject::Cause(_) => None,
+        Subject::Cause(_) | Subject::Slip(_) => None,
     });
     let quoted: Vec<_> = quoted.collect();
     if quoted.is_empty() {

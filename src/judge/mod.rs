@@ -8,6 +8,7 @@
 
 mod align;
 mod board;
+mod cause;
 mod decisions;
 mod ending;
 mod exchanges;
@@ -16,10 +17,13 @@ mod foreign;
 mod learnt;
 mod minor;
 mod offsets;
+mod parting;
 mod passage;
 mod pattern;
 mod placeholders;
 mod policy;
+#[cfg(test)]
+mod recorded;
 mod replies;
 mod sequence;
 mod share;
@@ -37,6 +41,7 @@ mod verdict;
 mod without_facts;
 mod wording;
 
+pub use cause::{Cause, CauseKind};
 pub use decisions::{Decision, Subject};
 pub use exchanges::{Judge, fails_outright};
 pub use facts::{Fact, Statement, statements};

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::decisions::{Decision, Subject};
-use super::{Fact, Share, SlipKind};
+use super::{Cause, Fact, Share, SlipKind};
 
 #[derive(Debug, Clone)]
 pub struct Policy {
@@ -69,10 +69,15 @@ impl Policy {
         &self.decisions
     }
 
+    /// What staff have decided for a cause. A decision that names its detail comes before one that does not.
+    pub fn share_for(&self, cause: &Cause) -> Option<Share> {
+        [cause.clone(), cause.kind.into()].map(Subject::Cause).iter().find_map(|subject| {
+            Some(self.decisions.iter().rfind(|decision| decision.subject == *subject)?.share)
+        })
+    }
+
     pub fn decide(&mut self, decision: Decision) {
-        if let Subject::Cause(name) = &decision.subject
-            && let Some(kind) = SlipKind::named(name)
-        {
+        if let Subject::Slip(kind) = decision.subject {
             self.set_share(kind, decision.share);
         }
         self.decisions.push(decision);

@@ -29,6 +29,10 @@ impl SlipKind {
         ("timing", Self::Timing),
     ];
 
+    pub fn name(self) -> &'static str {
+        Self::NAMES[self as usize].0
+    }
+
     /// By its name in a manifest.
     pub fn named(name: &str) -> Option<Self> {
         Self::NAMES.iter().find(|(known, _)| *known == name).map(|(_, kind)| *kind)

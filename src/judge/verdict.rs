@@ -4,10 +4,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Share, SlipDetail, SlipKind, Wording};
-use crate::dialogue::Outcome;
-use crate::dialogue::Recording;
-use crate::text::line_around;
+use super::{Share, SlipDetail, SlipKind, Wording, skeleton};
+use crate::dialogue::{Input, Outcome, Recording};
+use crate::text::{decode, line_around};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Judgement {
@@ -28,7 +27,9 @@ pub enum Fault {
     /// A referee found it wrong, whatever its output is.
     Ruling(Ruling),
     /// A sanitizer stopped it.
-    Sanitizer,
+    Sanitizer {
+        is_leak: bool,
+    },
     /// A unit test did not pass, and its run says why.
     Test,
 }
@@ -52,6 +53,16 @@ impl Judgement {
         self.fault = Some(fault);
         self.unsure.clear();
     }
+
+    /// Of two with one share, that with a fault is the worse.
+    pub fn is_worse_than(&self, other: &Self) -> bool {
+        (self.share, self.fault.is_none()) < (other.share, other.fault.is_none())
+    }
+
+    /// Whether it is worse, or has a slip that the other lacks.
+    pub fn adds_to(&self, other: &Self) -> bool {
+        self.is_worse_than(other) || self.slips.iter().any(|slip| !slip.is_among(&other.slips))
+    }
 }
 
 impl Fault {
@@ -59,7 +70,26 @@ impl Fault {
         match self {
             Self::Output(difference) => Some(difference),
             Self::Ending(_, difference) => difference.as_ref(),
-            Self::Ruling(_) | Self::Sanitizer | Self::Test => None,
+            Self::Ruling(_) | Self::Sanitizer { .. } | Self::Test => None,
+        }
+    }
+
+    /// Whether its output was wrong before anything else was. Output that a run had no chance to print,
+    /// since it stopped or waited first, is not.
+    pub(super) fn starts_with_wrong_output(&self, run: &Recording) -> bool {
+        match self {
+            Self::Ending(_, Some(Difference { nature: Nature::Slip(_), .. })) => false,
+            // A flood is wrong output only because it is a flood.
+            Self::Ending(BadEnding::Abnormal(Outcome::TooMuchOutput(_)), Some(difference)) => {
+                difference.is_before_the_last_exchange(run)
+            }
+            Self::Output(_) | Self::Ending(BadEnding::Status { .. }, Some(_)) => true,
+            Self::Ending(_, Some(difference)) => {
+                let stopped_short =
+                    difference.is_only_absent_at_the_end(run) && !difference.is_passed_over();
+                !stopped_short && !self.is_cut_off(run)
+            }
+            _ => false,
         }
     }
 
@@ -104,9 +134,14 @@ pub struct Slip {
 impl Slip {
     /// Joins `slips`, unless the same slip is there already.
     pub fn add_to(self, slips: &mut Vec<Self>) {
-        if !slips.iter().any(|seen| seen.identity() == self.identity()) {
+        if !self.is_among(slips) {
             slips.push(self);
         }
+    }
+
+    fn is_among(&self, slips: &[Self]) -> bool {
+        let identity = self.identity();
+        slips.iter().any(|seen| seen.identity() == identity)
     }
 
     /// Two slips are the same if these are. One `printf` with different numbers in it is one slip.
@@ -124,10 +159,31 @@ pub struct Difference {
 }
 
 impl Difference {
+    /// The line that was typed before the output that holds it.
+    pub fn typed_before(&self, run: &Recording) -> Option<String> {
+        let Place::Stdout { exchange } = self.place else { return None };
+        let Input::Line(line) = run.exchanges.get(exchange)?.typed.as_ref()? else { return None };
+        Some(decode(line).trim().to_owned())
+    }
+
+    /// The expected line, unless all that is wrong is something extra.
+    pub fn lacking_line(&self) -> Option<&str> {
+        self.expected.line().filter(|line| !skeleton(line).is_empty())
+    }
+
     fn is_only_absent_at_the_end(&self, run: &Recording) -> bool {
-        let last = run.exchanges.len() - 1;
-        let is_earlier = matches!(self.place, Place::Stdout { exchange } if exchange < last);
-        !is_earlier && self.actual.at.is_none()
+        !self.is_before_the_last_exchange(run) && self.actual.at.is_none()
+    }
+
+    /// Whether more lines were printed than come before the expected one.
+    fn is_passed_over(&self) -> bool {
+        let lines = |text: &str| text.lines().filter(|line| !line.trim().is_empty()).count();
+        let Side { text, at } = &self.expected;
+        lines(&self.actual.text) > lines(&text[..at.map_or(0, |at| line_around(text, at).start)])
+    }
+
+    fn is_before_the_last_exchange(&self, run: &Recording) -> bool {
+        matches!(self.place, Place::Stdout { exchange } if exchange + 1 < run.exchanges.len())
     }
 
     /// Leaves out what lies too far from the difference for any report to show.

@@ -13,6 +13,7 @@ use super::chance::Chance;
 use super::debugger::Debugger;
 use super::dialect::Dialect;
 use super::driver::{Caller, Driver, LinkedDriver, Root};
+use super::linking::Linking;
 use super::source::{Call, Grammar, Source};
 use super::suspect::Suspect;
 use super::syntax::Syntax;
@@ -50,14 +51,19 @@ pub trait Language: Sync {
         false
     }
 
-    /// Whether the compiler under `[build]`, the linked pin and the sanitizers suit it.
-    fn is_c_family(&self) -> bool {
-        false
+    /// `None` unless its files are compiled apart and linked into machine code.
+    fn linking(&self) -> Option<&'static dyn Linking> {
+        None
     }
 
     /// A file as its tools must be given it, where they refuse what editors on Windows save.
     fn normalise<'a>(&self, saved: &'a [u8]) -> Cow<'a, [u8]> {
         saved.into()
+    }
+
+    /// Whether its tools refuse a file in any other encoding.
+    fn needs_utf8(&self) -> bool {
+        false
     }
 
     /// Whether a file's content decides its [path](Self::required_path), wherever it was found.
@@ -241,6 +247,11 @@ pub trait Language: Sync {
         None
     }
 
+    /// The variable with which its compiler keeps what a debugger needs.
+    fn debugging_variable(&self) -> Option<(&'static str, &'static str)> {
+        None
+    }
+
     fn suspects(&self, _source: &Source) -> Vec<Suspect> {
         Vec::new()
     }
@@ -255,7 +266,7 @@ pub trait Language: Sync {
         0
     }
 
-    /// The text with each loop counting its rounds, as `mark/loops.rs` describes. It writes `mark` and its
+    /// The text with each loop counting its rounds, as `mark/explain/loops.rs` describes. It writes `mark` and its
     /// line's number to stderr.
     fn counting_loops(&self, _source: &Source, _mark: &str) -> Option<String> {
         None

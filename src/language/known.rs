@@ -53,13 +53,26 @@ pub fn of_command(command: &str) -> Option<&'static dyn Language> {
     ALL.into_iter().find(|&language| words.clone().any(|word| is_named_by(language, word)))
 }
 
-/// Whether this names a C or C++ file that is compiled by itself.
-pub fn is_c_unit(name: &str) -> bool {
-    ALL.iter().any(|language| language.is_c_family() && has_extension(name, language.extensions()))
+/// Whether this names a file of a linked language that is compiled by itself.
+pub fn is_unit(name: &str) -> bool {
+    ALL.iter()
+        .any(|language| language.linking().is_some() && has_extension(name, language.extensions()))
+}
+
+/// The extension of a file that any compiler under `[build]` can compile.
+pub fn plainest_unit() -> &'static str {
+    C.extensions()[0]
 }
 
 pub fn is_header(name: &str) -> bool {
     ALL.iter().any(|language| has_extension(name, language.header_extensions()))
+}
+
+/// Whether a TA would want to read it, be it in a language that we know nothing else of.
+pub fn looks_like_source(name: &str) -> bool {
+    const OTHERS: [&str; 9] = ["cs", "go", "hs", "kt", "ml", "pl", "rb", "s", "ts"];
+    let name = name.to_lowercase();
+    of_file(&name, b"", None).is_some() || has_extension(&name, &OTHERS) || is_makefile(&name)
 }
 
 /// `make` is no language of ours, and its file can stand for a program in any.

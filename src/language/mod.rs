@@ -4,6 +4,7 @@
 
 mod c;
 mod chance;
+mod classics;
 mod colours;
 mod cpp;
 mod debugger;
@@ -12,10 +13,12 @@ mod dialect;
 mod driver;
 mod java;
 mod known;
+mod linking;
 mod literals;
 mod mutation;
 mod node;
 mod nodes;
+mod outline;
 mod parsed;
 mod probes;
 mod python;
@@ -29,26 +32,25 @@ mod testing;
 mod tests;
 mod trace;
 
-pub use c::chance::{chance_in_symbols, seeds_from_clock};
-pub use c::declared::Declared;
+pub use c::chance::chance_in_symbols;
 pub use c::linkage::Linkage;
-pub use c::suspects::never_read_into;
-pub use c::syntax::macros;
-pub use c::with_return_from_main;
+pub use c::reads::{Misread, Symptom};
 pub use chance::Chance;
 pub use colours::{Colour, coloured};
 pub use debugger::INPUT;
 pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
 pub use driver::{Caller, Driver, LinkedDriver, Root};
 pub use known::{
-    ALL, find_trace, is_c_unit, is_header, is_makefile, meaning_of, missing_package, named,
-    of_command, of_file, of_word,
+    ALL, find_trace, is_header, is_makefile, is_unit, looks_like_source, meaning_of,
+    missing_package, named, of_command, of_file, of_word, plainest_unit,
 };
+pub use linking::Linking;
 pub use literals::Literals;
 pub use mutation::{Mutation, MutationKind, mutations};
+pub use outline::outline;
 pub use parsed::{ParseCache, Parsed};
 pub use probes::{EXTRA_DECIMALS, PROBE_LOG, with_probes};
-pub use source::{Call, Source, Token, children, line, statements, unquoted};
+pub use source::{Source, Token, children, line, statements};
 pub use suspect::{Classic, Suspect};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};
 pub use testing::{Framework, Gaps, Mending, Test, Testing, with_only};

@@ -3,10 +3,12 @@
 use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, PoisonError};
 
+use super::c::linkage::Linkage;
 use super::chance::Chance;
 use super::definition::Language;
 use super::source::Source;
 use super::suspect::{Suspect, dropped_results};
+use super::syntax::Constant;
 use crate::fingerprint::Fingerprint;
 
 pub struct Parsed {
@@ -15,6 +17,15 @@ pub struct Parsed {
 }
 
 impl Parsed {
+    pub fn macros(&self) -> Vec<Constant<'_>> {
+        self.language.syntax().map(|syntax| syntax.macros(&self.source)).unwrap_or_default()
+    }
+
+    /// It is empty in a language that is not linked.
+    pub fn linkage(&self) -> Linkage {
+        self.language.linking().map(|linking| linking.linkage(&self.source)).unwrap_or_default()
+    }
+
     pub fn new(language: &'static dyn Language, saved: &[u8]) -> Self {
         Self { language, source: Source::new(&language.normalise(saved), language.grammar()) }
     }
@@ -22,6 +33,12 @@ impl Parsed {
     /// A binary is not, and neither is C that was saved as UTF-16.
     pub fn is_text(&self) -> bool {
         !self.source.text.contains('\0')
+    }
+
+    /// A docstring is one too.
+    pub fn is_comment(&self, node: tree_sitter::Node<'_>) -> bool {
+        self.source.is_comment(node)
+            || self.language.syntax().is_some_and(|syntax| syntax.is_docstring(node))
     }
 
     pub fn has_main(&self) -> bool {

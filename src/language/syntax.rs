@@ -31,6 +31,15 @@ pub trait Syntax: Sync {
     /// Each header or import, with its line. A package is there as well as what is taken from it.
     fn headers(&self, source: &Source) -> Vec<(usize, String)>;
 
+    /// How a sentence speaks of bringing one in.
+    fn bringing_in(&self) -> &'static str {
+        "importing"
+    }
+
+    fn macros<'a>(&self, _source: &'a Source) -> Vec<Constant<'a>> {
+        Vec::new()
+    }
+
     /// Named values other than macros.
     fn constants<'a>(&self, _source: &'a Source) -> Vec<Constant<'a>> {
         Vec::new()

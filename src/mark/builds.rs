@@ -8,7 +8,7 @@ use crate::build::{BuildSummary, NotBuilt, Plan, warnings_of_unset};
 use crate::diagnose::{Listing, diagnose};
 use crate::error::Result;
 use crate::language::Parsed;
-use crate::results::{Blocked, Finding, Note, Row, Skipped};
+use crate::results::{Blocked, Finding, Judged, Note, Row, Skipped};
 use crate::run::{Recordings, Runner};
 use crate::submission::{Sources, Submission, left_out, other_versions};
 use crate::sys::{Protections, Worker, share_out};
@@ -86,7 +86,8 @@ impl<'a> Builds<'a> {
     /// The programs that have just failed to build, and not in an earlier marking.
     pub fn newly_rejected(&self) -> impl Iterator<Item = usize> {
         let rejected = self.programs.iter().filter(|(_, built)| {
-            matches!(built.outcome, Err(NotBuilt::Rejected(_))) && built.runner.has_built()
+            built.outcome.as_ref().is_err_and(|why| why.messages().is_some())
+                && built.runner.has_built()
         });
         rejected.map(|(&index, _)| index)
     }
@@ -114,7 +115,9 @@ impl<'a> Builds<'a> {
     pub fn not_run(&self, program: usize, why: &NotBuilt) -> Finding {
         match why {
             NotBuilt::NotGiven => Finding::Skipped(Skipped::NoSource),
-            NotBuilt::Rejected(_) => Finding::Blocked(Blocked::DoesNotBuild),
+            NotBuilt::Rejected(_) | NotBuilt::CannotStart(_) => {
+                Finding::Blocked(Blocked::DoesNotBuild)
+            }
             NotBuilt::Missing(missing) if self.is_left_out(program) => {
                 Finding::Skipped(Skipped::NotAttempted(missing.file.clone()))
             }
@@ -149,17 +152,20 @@ impl<'a> Builds<'a> {
     }
 
     /// A row for each program that could not be built, unless one of `rules` already says so.
-    pub fn failures(&self, rules: &[&Rule]) -> Vec<Row> {
+    pub fn failures(&self, rules: &[&Rule]) -> Vec<Judged> {
         let mut rows = Vec::new();
         for (&program, built) in &self.programs {
-            let Err(why @ (NotBuilt::Missing(_) | NotBuilt::Rejected(_))) = &built.outcome else {
+            let Err(
+                why @ (NotBuilt::Missing(_) | NotBuilt::Rejected(_) | NotBuilt::CannotStart(_)),
+            ) = &built.outcome
+            else {
                 continue;
             };
             let is_said = rules.iter().any(|rule| rule.program == program && rule.needs_build())
                 || self.earlier_twins(program).any(|twin| twin.outcome.is_err());
             if !is_said && !self.is_left_out(program) {
                 let name = &self.assignment.programs[program].name;
-                rows.push(Row::new(
+                rows.push(Judged::new(
                     "build",
                     name,
                     program,
@@ -201,6 +207,10 @@ impl BuiltProgram<'_> {
         self.runner.plan.sources()
     }
 
+    pub fn is_linked(&self) -> bool {
+        self.sources().is_some_and(Sources::is_linked)
+    }
+
     fn notes_on_files(&self) -> Vec<Note> {
         let Some(sources) = self.sources() else { return Vec::new() };
         let Plan { assignment, submission, .. } = self.runner.plan;
@@ -235,7 +245,7 @@ impl BuiltProgram<'_> {
     fn is_unsteady(&self, protections: Protections) -> bool {
         let Ok(summary) = &self.outcome else { return false };
         let Some(sources) = self.sources() else { return !protections.repeats_memory() };
-        sources.has_c()
+        sources.is_linked()
             && (!protections.repeats_memory() || summary.warnings.contains("uninitialized"))
             || sources.parsed().any(Parsed::is_unsteady)
     }

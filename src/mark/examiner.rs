@@ -2,12 +2,15 @@
 
 use std::sync::Arc;
 
+use super::run::Run;
 use super::witness::Witness;
 use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
 use crate::build::{Executable, build_referee, check_needs, needs};
-use crate::dialogue::{Outcome, Recording, Start, Stderr, Transcript};
+use crate::dialogue::{Outcome, Start, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{BadEnding, Comparison, Fault, Judge, Lesson, Policy, judge_test};
+use crate::judge::{
+    BadEnding, Comparison, Fault, Habits, Judge, Judgement, Lesson, Policy, judge_test,
+};
 use crate::results::Played;
 use crate::run::{
     BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
@@ -28,18 +31,22 @@ pub struct Examiner<'a> {
     lesson: Option<(usize, Arc<Lesson>)>,
 }
 
-/// What a run's output is held to.
+/// What a run is held to.
 #[derive(Clone, Copy)]
-pub struct Standard {
-    /// The program whose lesson applies.
-    pub program: usize,
-    /// Another tool's way of comparing, in place of the judge.
-    pub comparison: Option<Comparison>,
+pub enum Standard {
+    /// Its transcript, as the judge of the program with this index sees it.
+    Dialogue(usize),
+    /// Its transcript, in another tool's way of comparing.
+    Foreign(Comparison),
 }
 
 impl Standard {
+    pub fn new(program: usize, comparison: Option<Comparison>) -> Self {
+        comparison.map_or(Self::Dialogue(program), Self::Foreign)
+    }
+
     pub fn of(group: &Group) -> Self {
-        Self { program: group.program, comparison: group.comparison }
+        Self::new(group.program, group.comparison)
     }
 }
 
@@ -132,10 +139,37 @@ impl<'a> Examiner<'a> {
         launcher: &Launcher,
     ) -> Result<Played> {
         let launch = self.launch(executable, tester, seed);
-        self.judge(launch.play(tester, launcher)?, tester, standard, launch.config.stderr)
+        let run = Run::new(launch.play(tester, launcher)?, tester, launch.config.stderr)?;
+        Ok(self.judge(&run, standard, &Habits::NONE))
     }
 
-    pub(super) fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
+    pub(super) fn judge(&self, run: &Run<'_>, standard: Standard, habits: &Habits) -> Played {
+        let Run { recording, expectation: Expectation { transcript, ruling, remark }, .. } = run;
+        let mut judgement = match (&run.reported, &recording.test, standard) {
+            (Some(bug), ..) => Judgement::failed(Fault::Sanitizer { is_leak: bug.is_leak }),
+            (_, Some(test), _) => judge_test(test, recording),
+            (.., Standard::Foreign(comparison)) => comparison.judge(transcript, recording),
+            (.., Standard::Dialogue(program)) => {
+                Judge { habits, ..self.judge_for(program, run.stderr) }.judge(transcript, recording)
+            }
+        };
+        if let (Some(ruling), None) = (ruling, &run.reported) {
+            // A crash or a limit explains more than what a referee made of the output so far.
+            judgement.fail(match recording.outcome {
+                Outcome::Exited(_) | Outcome::StillAsking => Fault::Ruling(ruling.clone()),
+                outcome => Fault::Ending(BadEnding::Abnormal(outcome), None),
+            });
+        }
+        Played {
+            description: transcript.description.clone(),
+            run: Arc::clone(recording),
+            remark: remark.clone().filter(|_| judgement.fault.is_some()),
+            judgement,
+            reported: run.reported.clone(),
+        }
+    }
+
+    fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
         Judge {
             lesson: match &self.lesson {
                 Some((taught, lesson)) if *taught == program => Some(lesson),
@@ -144,35 +178,5 @@ impl<'a> Examiner<'a> {
             has_replies: self.assignment.programs[program].takes_calls(),
             ..Judge::new(&self.policy, stderr)
         }
-    }
-
-    pub(super) fn judge(
-        &self,
-        run: Recording,
-        tester: &dyn Tester,
-        standard: Standard,
-        stderr: Stderr,
-    ) -> Result<Played> {
-        let Expectation { transcript, ruling, remark } = tester.expect(&run)?;
-        let mut judgement = match (&run.test, standard.comparison) {
-            (Some(test), _) => judge_test(test, &run),
-            (None, Some(comparison)) => comparison.judge(&transcript, &run),
-            (None, None) => self.judge_for(standard.program, stderr).judge(&transcript, &run),
-        };
-        if let Some(ruling) = ruling {
-            // A crash or a limit explains more than what a referee made of the output so far.
-            judgement.fail(match run.outcome {
-                Outcome::Exited(_) | Outcome::StillAsking => Fault::Ruling(ruling),
-                outcome => Fault::Ending(BadEnding::Abnormal(outcome), None),
-            });
-        }
-        let remark = remark.filter(|_| judgement.fault.is_some());
-        Ok(Played {
-            description: transcript.description.clone(),
-            run,
-            judgement,
-            remark,
-            bug: None,
-        })
     }
 }

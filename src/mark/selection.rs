@@ -4,9 +4,15 @@ use std::collections::BTreeSet;
 
 use wildmatch::WildMatch;
 
-use super::rules::{GROUP, row_name};
-use crate::assignment::{Assignment, Case, Group};
+use crate::assignment::{Assignment, Case, Group, Hidden, Rule};
 use crate::error::{Error, Result, suggest};
+
+/// The group of the rules' rows.
+pub const RULES: &str = "rules";
+
+pub fn rule_row(rule: &str) -> String {
+    format!("{RULES}/{rule}")
+}
 
 #[derive(Default)]
 pub struct Selection {
@@ -21,23 +27,59 @@ pub struct Selection {
     pub is_reference: bool,
 }
 
+/// What a selection comes to in one assignment.
+pub struct Chosen<'a> {
+    pub cases: Vec<(&'a Group, &'a Case)>,
+    pub rules: Vec<&'a Rule>,
+    /// Those that were wanted, and are not run.
+    pub hidden: Hidden,
+    /// Whether only some of the cases were asked for.
+    pub is_partial: bool,
+    pub is_reference: bool,
+}
+
+impl Chosen<'_> {
+    /// The indexes of those that must be built.
+    pub fn programs(&self) -> BTreeSet<usize> {
+        let of_cases = self.cases.iter().map(|(group, _)| group.program);
+        of_cases.chain(self.rules.iter().map(|rule| rule.program)).collect()
+    }
+}
+
 impl Selection {
     pub fn everything() -> Self {
         Self { with_hidden: true, ..Self::default() }
     }
 
+    /// A rule that one of the cases requires is checked even if it was not asked for.
+    pub(super) fn choose<'a>(&self, assignment: &'a Assignment) -> Result<Chosen<'a>> {
+        let (cases, hidden): (Vec<_>, Vec<_>) =
+            self.wanted(assignment)?.into_iter().partition(|(_, case)| self.runs(case));
+        let rules = assignment.rules.iter().filter(|rule| {
+            self.wants_rule(&rule_row(&rule.name))
+                || cases.iter().any(|(group, _)| group.requires.contains(&rule.name))
+        });
+        Ok(Chosen {
+            rules: rules.collect(),
+            cases,
+            hidden: Hidden::of(hidden.into_iter().map(|(_, case)| case)),
+            is_partial: !self.patterns.is_empty(),
+            is_reference: self.is_reference,
+        })
+    }
+
     /// Whether the source rule whose row has this name is wanted.
-    pub fn wants_rule(&self, row: &str) -> bool {
+    fn wants_rule(&self, row: &str) -> bool {
         self.patterns.is_empty() || self.patterns.iter().any(|pattern| names_rule(pattern, row))
     }
 
     /// The cases that are wanted, hidden or not. It refuses a pattern that would run nothing.
-    pub fn wanted<'a>(&self, assignment: &'a Assignment) -> Result<Vec<(&'a Group, &'a Case)>> {
+    fn wanted<'a>(&self, assignment: &'a Assignment) -> Result<Vec<(&'a Group, &'a Case)>> {
         let everything = ["*".to_owned()];
         let mut wanted = BTreeSet::new();
         for pattern in if self.patterns.is_empty() { &everything[..] } else { &self.patterns } {
             let matches = matching(pattern, assignment);
-            if !assignment.rules.iter().any(|rule| names_rule(pattern, &row_name(&rule.name))) {
+            if !assignment.rules.iter().any(|rule| names_rule(pattern, &rule_row(&rule.name))) {
                 self.check_something_runs(pattern, &matches, assignment)?;
             }
             wanted.extend(matches.into_iter().map(|case| &case.name));
@@ -45,7 +87,7 @@ impl Selection {
         Ok(assignment.cases().filter(|(_, case)| wanted.contains(&case.name)).collect())
     }
 
-    pub fn runs(&self, case: &Case) -> bool {
+    fn runs(&self, case: &Case) -> bool {
         self.with_hidden || case.public
     }
 
@@ -85,7 +127,7 @@ fn matching<'a>(pattern: &str, assignment: &'a Assignment) -> Vec<&'a Case> {
 }
 
 fn names_rule(pattern: &str, row: &str) -> bool {
-    pattern == GROUP || WildMatch::new(pattern).matches(row) || row == row_name(pattern)
+    pattern == RULES || WildMatch::new(pattern).matches(row) || row == rule_row(pattern)
 }
 
 #[cfg(test)]

@@ -37,11 +37,9 @@ impl Witness {
         program: usize,
         launcher: &Launcher,
     ) -> Result<()> {
-        let Some(Err(NotBuilt::Rejected(errors))) = self.build(assignment, program, launcher)?
-        else {
-            return Ok(());
-        };
-        Err(Error::harness(format!("the build fails on the reference too: {}", first_reason(&errors)))
+        let Some(Err(why)) = self.build(assignment, program, launcher)? else { return Ok(()) };
+        let Some(errors) = why.messages() else { return Ok(()) };
+        Err(Error::harness(format!("the build fails on the reference too: {}", first_reason(errors)))
             .help("install what it needs, or mend the manifest or the reference; `exerciser verify` shows more"))
     }
 

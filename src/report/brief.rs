@@ -1,15 +1,14 @@
 //! The report that a student sees first. It is short, and its last screen holds the one thing to fix.
 
-use std::cmp::Reverse;
-
 use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
+use super::problem::first_few;
 use super::words::{notes, status};
-use super::{Options, compiler, failures, slips, terminal};
+use super::{Options, terminal};
 use crate::assignment::Marks;
-use crate::diagnose::{Reader, explain_bug, sentence};
+use crate::diagnose::Reader;
 use crate::history::Changes;
-use crate::judge::Share;
-use crate::results::{self, Failure, FailureKind, Results, Row, Verdict, failures, tally_slips};
+use crate::problem::{Problem, RemarkKind, Sort, USUAL_CONTEXT, compiler, problems};
+use crate::results::{Results, Row, Verdict};
 use crate::text::{count, visible, widest};
 
 const MOST_LINES: usize = 60;
@@ -18,16 +17,12 @@ const LAST_SCREEN: usize = 23;
 const MOST_GROUPS: usize = 14;
 const MOST_NAMED: usize = 3;
 
-/// Something that costs marks.
-struct Loss<'a> {
-    cost: Marks,
-    /// `None` stands for all of the slips together.
-    failure: Option<Failure<'a>>,
-}
-
 pub fn report(results: &Results, changes: &Changes, options: &Options<'_>, width: usize) -> String {
-    let losses = losses(results);
-    let last_screen = last_screen(results, losses.first(), options, width);
+    let mut all = problems(&results.rows, Reader::Student);
+    all.retain(terminal::was_run);
+    let (losses, advice) = all.split_at(all.partition_point(|problem| problem.sort < Sort::Advice));
+    let first = losses.first().or_else(|| advice.iter().find(|problem| has_bug(problem)));
+    let last_screen = last_screen(results, first, options, width);
     let room = MOST_LINES.saturating_sub(last_screen.height());
     let others = losses.get(1..).unwrap_or_default();
     let overview = |listed: usize| {
@@ -37,9 +32,9 @@ pub fn report(results: &Results, changes: &Changes, options: &Options<'_>, width
         list_groups(&mut page, &results.rows);
         page.gap();
         show_changes(&mut page, changes);
-        show_asides(&mut page, results);
+        show_asides(&mut page, results, advice);
         page.gap();
-        list_others(&mut page, results, others, listed);
+        list_others(&mut page, others, listed);
         page.gap();
         page
     };
@@ -48,71 +43,45 @@ pub fn report(results: &Results, changes: &Changes, options: &Options<'_>, width
     page.finish() + &last_screen.finish()
 }
 
-/// What stops everything else comes first, and then the costliest. Slips wait for the failures.
-fn losses(results: &Results) -> Vec<Loss<'_>> {
-    let having = |verdict| results.rows.iter().filter(move |row| row.verdict() == verdict);
-    let failed = results::losses(having(Verdict::Fail).chain(having(Verdict::Blocked)));
-    let mut losses: Vec<_> = failed
-        .into_iter()
-        .map(|loss| Loss { cost: loss.cost(), failure: Some(loss.failure) })
-        .collect();
-    losses.sort_by_key(|loss| {
-        let is_unbuilt =
-            loss.failure.as_ref().is_some_and(|it| it.kind == FailureKind::DoesNotBuild);
-        Reverse((is_unbuilt, loss.cost))
-    });
-    // One that fails its case is among the failures.
-    if tally_slips(&results.rows).iter().any(|tally| tally.slip.share > Share::NONE) {
-        losses.push(Loss { cost: having(Verdict::Slip).map(Row::lost).sum(), failure: None });
-    }
-    losses
+/// A bug that has cost nothing here may cost everything on another machine.
+fn has_bug(problem: &Problem<'_>) -> bool {
+    problem.example.as_ref().is_some_and(|example| example.row.bug().is_some())
 }
 
 /// With as much of the evidence as fits.
 fn last_screen(
     results: &Results,
-    first: Option<&Loss<'_>>,
+    first: Option<&Problem<'_>>,
     options: &Options<'_>,
     width: usize,
 ) -> Page {
     let draw = |context: usize| {
         let mut page = Page::of_width(width).with_context(context);
-        match first {
-            Some(loss) => explain(&mut page, results, loss, options),
-            None => explain_free_bug(&mut page, results, options),
+        if let Some(problem) = first {
+            if problem.sort != Sort::Advice {
+                page.prose("", format_args!("{}{}", paint(BOLD, "Fix this first"), price(problem)));
+            }
+            terminal::explain(&mut page, problem, options);
         }
         page.gap();
         terminal::show_total(&mut page, results);
         page
     };
-    let mut pages = (1..=Page::USUAL_CONTEXT).rev().map(draw);
+    let mut pages = (1..=USUAL_CONTEXT).rev().map(draw);
     pages.find(|page| page.height() <= LAST_SCREEN).unwrap_or_else(|| draw(0))
 }
 
-fn explain(page: &mut Page, results: &Results, loss: &Loss<'_>, options: &Options<'_>) {
-    page.prose("", format_args!("{}{}", paint(BOLD, "Fix this first"), price(loss)));
-    match &loss.failure {
-        Some(failure) => failures::explain_failure(page, failure, &results.rows, options),
-        None => slips::list(page, &tally_slips(&results.rows), "case", false),
-    }
-}
-
-/// A bug that has cost nothing here may cost everything on another machine.
-fn explain_free_bug(page: &mut Page, results: &Results, options: &Options<'_>) {
-    if let Some(failure) = failures(&results.rows).iter().find(|it| it.example().bug().is_some()) {
-        failures::explain_failure(page, failure, &results.rows, options);
-    }
-}
-
 /// Such as ` (it costs 0.3, in 2 cases)`, or nothing.
-fn price(loss: &Loss<'_>) -> String {
-    let cases = loss.failure.as_ref().map(|it| it.rows.len()).filter(|&cases| cases > 1);
-    match cases.map(|cases| format!("in {}", count(cases, "case"))) {
-        None if loss.cost == Marks::ZERO => String::new(),
-        None => format!(" (it costs {})", loss.cost),
-        Some(reach) if loss.cost == Marks::ZERO => format!(" ({reach})"),
-        Some(reach) => format!(" (it costs {}, {reach})", loss.cost),
+fn price(problem: &Problem<'_>) -> String {
+    let mut parts = Vec::new();
+    if problem.cost > Marks::ZERO {
+        let extra = if problem.is_extra { " of the extra credit" } else { "" };
+        parts.push(format!("it costs {}{extra}", problem.cost));
     }
+    if problem.cases.len() > 1 && problem.sort != Sort::Slips {
+        parts.push(format!("in {}", count(problem.cases.len(), "case")));
+    }
+    if parts.is_empty() { String::new() } else { format!(" ({})", parts.join(", ")) }
 }
 
 /// Where there are too many, those that have lost something come first.
@@ -145,7 +114,7 @@ fn list_groups(page: &mut Page, rows: &[Row]) {
 fn marks_of(rows: &[Row]) -> String {
     let [earned, possible, deducted] = [Row::earned, Row::possible, Row::deducted]
         .map(|marks| rows.iter().map(marks).sum::<Marks>());
-    let extra = if rows.iter().all(Row::is_extra) { " extra" } else { "" };
+    let extra = if rows.iter().all(|row| row.is_extra()) { " extra" } else { "" };
     match (possible > Marks::ZERO, deducted > Marks::ZERO) {
         (true, false) => format!("{earned} / {possible}{extra}"),
         (true, true) => format!("{earned} / {possible}, -{deducted}"),
@@ -165,7 +134,7 @@ fn show_changes(page: &mut Page, changes: &Changes) {
 }
 
 /// What costs nothing: warnings, advice, notes, and why something was not run.
-fn show_asides(page: &mut Page, results: &Results) {
+fn show_asides(page: &mut Page, results: &Results, advice: &[Problem<'_>]) {
     let label = |text| paint(MIXED.bold(), text);
     let warnings = compiler::warning_lines(&results.warnings.join("\n"));
     if let [first, rest @ ..] = &warnings[..] {
@@ -173,12 +142,13 @@ fn show_asides(page: &mut Page, results: &Results) {
             if rest.is_empty() { String::new() } else { format!(" (and {} more)", rest.len()) };
         page.prose("", format_args!("{} {first}{more}", label("warning:")));
     }
-    let mut advice: Vec<_> =
-        results.rows.iter().filter(|it| it.verdict() == Verdict::Advice).collect();
+    let mut examples: Vec<_> = advice.iter().collect();
     // What the program does says more than how it is written.
-    advice.sort_by_key(|row| row.played().is_none());
-    if !advice.is_empty() {
-        let names: Vec<_> = advice.iter().map(|row| row.name.clone()).collect();
+    examples.sort_by_key(|problem| {
+        problem.example.as_ref().map(|example| example.row.played().is_none())
+    });
+    if !examples.is_empty() {
+        let names: Vec<_> = examples.iter().flat_map(|problem| problem.cases.clone()).collect();
         let text = format!("{}. It costs nothing, and --verbose explains it.", some_of(&names));
         page.prose("", format_args!("{} {text}", label("advice:")));
     }
@@ -186,44 +156,38 @@ fn show_asides(page: &mut Page, results: &Results) {
     terminal::explain_not_run(page, &results.rows);
 }
 
-fn list_others(page: &mut Page, results: &Results, losses: &[Loss<'_>], listed: usize) {
-    if losses.is_empty() {
+fn list_others(page: &mut Page, problems: &[Problem<'_>], listed: usize) {
+    if problems.is_empty() {
         return;
     }
     page.line(paint(BOLD, "To fix afterwards"));
-    for loss in &losses[..listed] {
-        let (name, gist) = match loss.failure.as_ref().map(Failure::example) {
-            Some(row) => (visible(&row.name), gist_of(row)),
-            None => {
-                let all: Vec<_> =
-                    tally_slips(&results.rows).iter().map(|it| slips::summary(it.slip)).collect();
-                ("Slips".to_owned(), first_few(&all, "; "))
-            }
-        };
-        page.prose("  ", format_args!("{}{}: {gist}", paint(BOLD, name), price(loss)));
+    for problem in &problems[..listed] {
+        let name = problem.example.as_ref().map_or("Slips", |example| &example.case);
+        page.prose(
+            "  ",
+            format_args!("{}{}: {}", paint(BOLD, name), price(problem), gist(problem)),
+        );
     }
-    if listed < losses.len() {
-        page.line(format_args!("  ... and {} more, which --verbose shows", losses.len() - listed));
+    if listed < problems.len() {
+        let more = problems.len() - listed;
+        page.line(format_args!("  ... and {more} more, which --verbose shows"));
     }
 }
 
 /// Its cause if that is known, and otherwise what went wrong.
-fn gist_of(row: &Row) -> String {
-    let hint = row.diagnosis.hints.first().map(failures::words_of);
-    hint.or(row.bug().map(explain_bug)).unwrap_or_else(|| {
-        let sentence = sentence(row, Reader::Student);
-        visible(sentence.lines().next().unwrap_or_default())
-    })
+fn gist(problem: &Problem<'_>) -> String {
+    let Some(example) = &problem.example else {
+        let all: Vec<_> = problem.slips.iter().map(|slip| slip.summary.clone()).collect();
+        return first_few(&all, MOST_NAMED, "; ");
+    };
+    let kinds = [RemarkKind::Hint, RemarkKind::Bug, RemarkKind::Rule];
+    let of_kind = |kind| example.remarks.iter().find(|remark| remark.kind == kind);
+    match kinds.into_iter().find_map(of_kind) {
+        Some(remark) => remark.in_one_line(),
+        None => example.message.lines().next().unwrap_or_default().to_owned(),
+    }
 }
 
 fn some_of(names: &[String]) -> String {
-    visible(&first_few(names, ", "))
-}
-
-fn first_few(items: &[String], separator: &str) -> String {
-    let listed = items[..items.len().min(MOST_NAMED)].join(separator);
-    match items.len().saturating_sub(MOST_NAMED) {
-        0 => listed,
-        more => format!("{listed} and {more} more"),
-    }
+    visible(&first_few(names, MOST_NAMED, ", "))
 }

@@ -3,14 +3,15 @@
 use std::path::PathBuf;
 
 use super::page::plain;
-use super::words::{plain_marks_of, word};
-use super::{Options, compiler, failures, terminal, verification};
+use super::problem::draw_account;
+use super::words::plain_marks_of;
+use super::{Options, terminal, verification};
 use crate::assignment::Total;
 use crate::author::{Checked, Drift, Verification};
-use crate::build::NotBuilt;
 use crate::diagnose::{Reader, message};
 use crate::error::{Blame, Error};
-use crate::results::{Bug, Finding, Results, Row, Verdict};
+use crate::problem::{Account, RemarkKind};
+use crate::results::{Results, Row, Verdict};
 use crate::submission::SourcePaths;
 use crate::text::{visible, visible_lines};
 
@@ -89,37 +90,19 @@ fn of_row(row: &Row, paths: &SourcePaths, options: &Options<'_>) -> Test {
         Verdict::Slip | Verdict::Fail | Verdict::Blocked if is_loss => State::Failed,
         _ => State::Advised,
     };
-    let detail =
-        row.went_wrong().then(|| plain(|page| failures::explain_row(page, row, options, true)));
+    let account = Account::of(row, Reader::Student);
+    let detail = row.went_wrong().then(|| plain(|page| draw_account(page, &account, options)));
+    // The line that prints some text may itself be right, so it is not marked as an error.
+    let placed = account.remarks.iter().filter(|remark| remark.kind != RemarkKind::Origin);
+    let place = placed.filter_map(|remark| remark.place.as_ref()).next();
     Test {
         group: visible(&row.group),
         name: visible(&row.name),
         state,
-        result: format!("{}, {}", word(row.verdict()), plain_marks_of(row)),
+        result: format!("{}, {}", account.verdict, plain_marks_of(row)),
         message: visible(&message(row, Reader::Student)),
         detail: detail.unwrap_or_default(),
-        place: place_in_source(row)
-            .and_then(|(file, line)| Some((paths.find(row.program, &file)?, line))),
-    }
-}
-
-fn place_in_source(row: &Row) -> Option<(String, usize)> {
-    match &row.finding {
-        Finding::Rule { breaches, .. } => {
-            breaches.first().map(|breach| (breach.file.clone(), breach.line))
-        }
-        Finding::NotBuilt(NotBuilt::Rejected(errors)) => {
-            compiler::placed_errors(errors).next().map(|(file, line, _)| (file.to_owned(), line))
-        }
-        _ => {
-            let of_hint = row.diagnosis.hints.last().and_then(|hint| hint.spot.as_ref());
-            let spot = row.bug().and_then(Bug::spot).or(of_hint).or(row
-                .diagnosis
-                .called
-                .first()
-                .map(|it| &it.spot))?;
-            Some((spot.file.clone(), spot.line))
-        }
+        place: place.and_then(|(file, line)| Some((paths.find(row.program, file)?, *line))),
     }
 }
 

@@ -101,7 +101,7 @@ fn list_protections(page: &mut Page, has: &Protections) {
     let lack = "so a program with a memory bug may get different marks each time. \
         Cases are repeated, to flag that";
     if has.repeats_memory() {
-        present(page, "addresses", "not randomised, and the stack starts the same in every run");
+        present(page, "addresses", "not randomised");
     } else if has.fixed_addresses {
         let lack = format!("not randomised, but the stack starts with random bytes, {lack}");
         missing(page, "addresses", &lack, "mend the listener or the inspection, above");

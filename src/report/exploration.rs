@@ -1,18 +1,24 @@
 //! What `explore` found.
 
 use super::page::{BOLD, GOOD, MIXED, Page, paint};
-use super::{Options, failures, slips};
-use crate::diagnose::explain_note;
+use super::problem::{Options, draw_account, draw_slips};
+use crate::diagnose::{Reader, explain_note};
 use crate::explore::Exploration;
-use crate::results::tally_slips;
+use crate::problem::{Account, Sort, problems};
 use crate::text::visible;
 
 pub fn report(found: &Exploration, verbose: bool) -> String {
     let mut page = Page::default();
     page.line(paint(BOLD, visible(&found.title)));
-    slips::list(&mut page, &tally_slips(&found.with_slips), "run", verbose);
+    let options = Options::without_replay(verbose);
+    let all = problems(&found.with_slips, Reader::Student);
+    if let Some(slips) = all.iter().find(|problem| problem.sort == Sort::Slips) {
+        page.gap();
+        page.line(format_args!("{} (formatting to put right)", paint(BOLD, "Slips")));
+        draw_slips(&mut page, slips, "run", &options);
+    }
     if let Some(row) = &found.fault {
-        failures::explain_row(&mut page, row, &Options::without_replay(verbose), false);
+        draw_account(&mut page, &Account::of(row, Reader::Student), &options);
     }
     page.gap();
     for note in &found.notes {

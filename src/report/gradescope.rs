@@ -3,22 +3,28 @@
 use serde_json::{Value, json};
 
 use super::page::plain;
+use super::problem::{Options, plain_account};
+use super::terminal;
 use super::words::{full_message, notes};
-use super::{failures, slips, terminal};
 use crate::assignment::{Assignment, Marks, Total};
 use crate::diagnose::Reader;
 use crate::error::Error;
-use crate::results::{Results, Row, Verdict, tally_slips};
+use crate::problem::{Sort, problems};
+use crate::results::{Results, Row, Verdict};
 use crate::text::{visible, visible_lines};
+
+const PLAINLY: Options<'_> = Options::without_replay(false);
 
 /// The score replaces the tests' sum, which deductions could take below zero.
 pub fn results(results: &Results, assignment: &Assignment) -> String {
     // Every student sees this text, so it is made from the public cases alone.
-    let public_slips = tally_slips(results.rows.iter().filter(|row| row.public));
+    let public = problems(&results.rows, Reader::StudentWithoutHidden);
     let mut output = Vec::from_iter(public_subtotal(results));
     output.extend(notes(results));
     output.push(plain(|page| {
-        slips::list(page, &public_slips, "case", false);
+        for slips in public.iter().filter(|problem| problem.sort == Sort::Slips) {
+            terminal::explain(page, slips, &PLAINLY);
+        }
         terminal::show_warnings(page, &results.warnings, false);
     }));
     to_text(&json!({
@@ -64,8 +70,11 @@ pub fn ungraded(error: &Error) -> String {
 
 fn test(row: &Row, assignment: &Assignment) -> Value {
     let reader = if row.public { Reader::StudentWithoutHidden } else { Reader::Student };
-    let output =
-        if row.went_wrong() { failures::plain_explanation(row) } else { full_message(row, reader) };
+    let output = if row.went_wrong() {
+        plain_account(row, reader, &PLAINLY)
+    } else {
+        full_message(row, reader)
+    };
     let has_failed = matches!(row.verdict(), Verdict::Slip | Verdict::Fail | Verdict::Blocked);
     json!({
         "name": visible(&row.name),

@@ -4,13 +4,13 @@ use serde::Serialize;
 use serde_json::Number;
 
 use super::class::reason::{explain_flag, explain_unmarked};
-use super::pointers::{Pointer, PointerKind, pointers};
-use super::words::{full_message, notes, word};
+use super::words::{full_message, notes};
 use crate::assignment::{Assignment, Hidden, Marks, Total};
 use crate::class::StudentTotal;
 use crate::diagnose::Reader;
 use crate::error::Error;
-use crate::results::{Cause, Results, Row};
+use crate::problem::{Account, Remark, RemarkKind};
+use crate::results::{Results, Row, Verdict};
 use crate::text::visible_lines;
 
 const FORMAT: u32 = 1;
@@ -44,6 +44,9 @@ struct RowV1<'a> {
     verdict: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     cause: Option<&'static str>,
+    /// How its run ended, if badly, whatever went wrong first.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ending: Option<&'static str>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     unsure: bool,
     earned: Number,
@@ -55,7 +58,7 @@ struct RowV1<'a> {
     extra: Option<ExtraV1>,
     message: String,
     #[serde(skip_serializing_if = "Option::is_none")]
-    hint: Option<&'a str>,
+    hint: Option<String>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     findings: Vec<FindingV1>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -226,13 +229,20 @@ fn of_results(results: &Results) -> ReportV1<'_> {
 
 fn of_row(row: &Row) -> RowV1<'_> {
     let in_main_total = |marks: Marks| if row.is_extra() { Marks::ZERO } else { marks };
-    let (findings, diagnoses): (Vec<_>, Vec<_>) =
-        pointers(row).into_iter().partition(|it| it.kind == PointerKind::Rule);
+    let Account { verdict, mut remarks, .. } = Account::of(row, Reader::Student);
+    remarks.sort_by_key(|remark| remark.kind != RemarkKind::Hint);
+    let hint = remarks.iter().find(|remark| remark.kind == RemarkKind::CourseHint);
+    let (findings, diagnoses) =
+        remarks.iter().filter_map(of_remark).partition(|finding| finding.kind.is_none());
     RowV1 {
         name: &row.name,
         group: &row.group,
-        verdict: word(row.verdict()),
-        cause: Cause::of(row).map(Cause::word),
+        verdict,
+        cause: row
+            .cause()
+            .filter(|_| row.verdict() == Verdict::Fail)
+            .map(|cause| cause.kind.word()),
+        ending: bad_ending(row),
         unsure: !row.unsure().is_empty(),
         earned: number(in_main_total(row.earned())),
         possible: number(in_main_total(row.possible())),
@@ -245,15 +255,27 @@ fn of_row(row: &Row) -> RowV1<'_> {
             deducted: number(row.deducted()),
         }),
         message: full_message(row, Reader::Student),
-        hint: row.hint.as_deref().filter(|_| row.went_wrong()),
-        findings: findings.into_iter().map(of_pointer).collect(),
-        diagnoses: diagnoses.into_iter().map(of_pointer).collect(),
+        hint: hint.map(|remark| remark.message.clone()),
+        findings,
+        diagnoses,
     }
 }
 
-fn of_pointer(Pointer { kind, place, message, .. }: Pointer) -> FindingV1 {
-    let (file, line) = place.unzip();
-    FindingV1 { kind: (kind != PointerKind::Rule).then(|| kind.word()), file, line, message }
+fn bad_ending(row: &Row) -> Option<&'static str> {
+    Some(row.played().filter(|_| row.verdict() == Verdict::Fail)?.bad_ending()?.kind.word())
+}
+
+/// `None` unless it is about the source, and is not the compiler's.
+fn of_remark(remark: &Remark) -> Option<FindingV1> {
+    let kind = match remark.kind {
+        RemarkKind::Rule => None,
+        RemarkKind::Bug => Some("bug"),
+        RemarkKind::Hint => Some("hint"),
+        RemarkKind::Origin | RemarkKind::Called => Some("origin"),
+        _ => return None,
+    };
+    let (file, line) = remark.place.clone().unzip();
+    Some(FindingV1 { kind, file, line, message: remark.message.clone() })
 }
 
 /// `6`, and not `6.0`.

@@ -1,7 +1,7 @@
 //! What the judge has learnt from an assignment's cases, for their author.
 
 use super::page::{BOLD, FAINT, MIXED, Page, paint};
-use crate::author::{JudgeKey, Verification};
+use crate::author::Verification;
 use crate::judge::{Gap, Learning, Learnt, Role};
 use crate::text::{count, quote, shorten, visible};
 
@@ -12,9 +12,6 @@ pub fn show(page: &mut Page, verification: &Verification) {
     let learnings = &verification.learnings;
     if learnings.is_empty() {
         return;
-    }
-    if verification.judge != JudgeKey::Learnt {
-        return advise(page, verification);
     }
     for (program, learning) in learnings {
         page.gap();
@@ -32,31 +29,6 @@ pub fn show(page: &mut Page, verification: &Verification) {
     }
     page.line("To overrule a line, quote it in assignment.toml under [lines], in the list");
     page.line(r#"`answer`, `exact` or `wording`: for example, wording = ["Goodbye!"]"#);
-}
-
-/// For a manifest that does not have the learnt judge.
-fn advise(page: &mut Page, verification: &Verification) {
-    let forms = verification.learnings.iter().flat_map(|(_, learning)| &learning.forms);
-    page.gap();
-    if let Some(form) = forms.into_iter().find(|it| it.is_transformed && it.role != Role::Wording) {
-        warn(
-            page,
-            &format!(
-                "letter case, punctuation or spacing seems to be the task in {}.",
-                quote(&form.example)
-            ),
-        );
-        page.line(
-            "Getting it wrong is only a slip here, so a wrong program can earn most of the marks.",
-        );
-    }
-    if verification.judge == JudgeKey::Absent {
-        page.line(
-            r#"Put judge = "learnt" at the top of assignment.toml, and the cases will show which"#,
-        );
-        page.line(r#"output is an answer and which is wording. With charge = "once", a slip costs a little"#);
-        page.line(r#"once, and not in every case. Both can change marks; judge = "literal" hides this note."#);
-    }
 }
 
 fn show_forms(page: &mut Page, learning: &Learning) {

@@ -7,6 +7,8 @@ use anstyle::{AnsiColor, Style};
 use textwrap::WordSplitter;
 use textwrap::core::display_width;
 
+use crate::problem::USUAL_CONTEXT;
+
 pub const PLAIN: Style = Style::new();
 pub const BOLD: Style = Style::new().bold();
 pub const FAINT: Style = Style::new().dimmed();
@@ -41,10 +43,8 @@ impl Default for Page {
 }
 
 impl Page {
-    pub const USUAL_CONTEXT: usize = 9;
-
     pub fn of_width(width: usize) -> Self {
-        Self { text: String::new(), width, context: Self::USUAL_CONTEXT }
+        Self { text: String::new(), width, context: USUAL_CONTEXT }
     }
 
     pub fn with_context(self, context: usize) -> Self {

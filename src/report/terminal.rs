@@ -3,12 +3,16 @@
 use std::collections::BTreeMap;
 
 use super::page::{BOLD, FAINT, GOOD, MIXED, Page, paint};
-use super::words::{marks_of, notes, status, word};
-use super::{Options, compiler, failures, picture, slips};
+use super::problem::{Options, draw_picture, draw_problem};
+use super::words::{marks_of, notes, status};
 use crate::assignment::{Marks, Total};
 use crate::diagnose::{Reader, message};
-use crate::results::{Results, Row, Verdict, tally_slips};
+use crate::problem::{IN_FULL, Problem, Sort, compiler, picture, problems};
+use crate::results::{Results, Row, Verdict};
 use crate::text::{count, visible, widest};
+
+/// A program that is wrong throughout fails in many ways, and the first few are enough to act on.
+const MOST_EXPLAINED: usize = 6;
 
 pub fn report(results: &Results, options: &Options<'_>) -> String {
     wrapped_report(results, options, usize::MAX)
@@ -20,11 +24,7 @@ pub fn wrapped_report(results: &Results, options: &Options<'_>, width: usize) ->
     page.gap();
     list_rows(&mut page, &results.rows, options.verbose);
     show_warnings(&mut page, &results.warnings, options.verbose);
-    slips::list(&mut page, &tally_slips(&results.rows), "case", options.verbose);
-    if let Some(cost) = results.charged_for_slips() {
-        page.line(format_args!("  Slips cost {cost} in all."));
-    }
-    failures::explain_failures(&mut page, &results.rows, options);
+    explain_problems(&mut page, &problems(&results.rows, Reader::Student), options);
     page.gap();
     show_notes(&mut page, &notes(results));
     explain_not_run(&mut page, &results.rows);
@@ -44,12 +44,49 @@ fn list_rows(page: &mut Page, rows: &[Row], verbose: bool) {
             visible(&row.name)
         ));
         // A failure's dialogue comes with its explanation.
-        if let Some(played) =
-            row.played().filter(|played| verbose && played.judgement.fault.is_none())
-        {
-            picture::draw_dialogue(page, &played.run, None, true);
+        if verbose && !row.went_wrong() {
+            draw_picture(page, &picture(row, IN_FULL));
         }
     }
+}
+
+/// Why a row was not run is said at the end.
+fn explain_problems(page: &mut Page, problems: &[Problem<'_>], options: &Options<'_>) {
+    let mut dialogues = 0;
+    let mut left_out = 0;
+    for problem in problems.iter().filter(|problem| was_run(problem)) {
+        // Findings in the source are brief, so all of them are shown.
+        if problem.example.as_ref().is_some_and(|example| example.row.played().is_some()) {
+            dialogues += 1;
+            if dialogues > MOST_EXPLAINED && !options.verbose {
+                left_out += problem.cases.len();
+                continue;
+            }
+        }
+        explain(page, problem, options);
+        if problem.sort == Sort::Slips && problem.cost > Marks::ZERO {
+            page.line(format_args!("  Slips cost {} in all.", problem.cost));
+        }
+    }
+    if left_out > 0 {
+        page.gap();
+        let others = count(left_out, "failure");
+        page.line(format_args!("Mend these first. --verbose also explains the other {others}."));
+    }
+}
+
+pub(super) fn was_run(problem: &Problem<'_>) -> bool {
+    !matches!(problem.sort, Sort::Blocked | Sort::Skipped)
+}
+
+/// An example has a first line of its own, and slips get one here.
+pub(super) fn explain(page: &mut Page, problem: &Problem<'_>, options: &Options<'_>) {
+    if problem.sort == Sort::Slips {
+        page.gap();
+        let extra = if problem.is_extra { ", for extra credit" } else { "" };
+        page.line(format_args!("{} (formatting to put right{extra})", paint(BOLD, "Slips")));
+    }
+    draw_problem(page, problem, options);
 }
 
 pub(super) fn show_warnings(page: &mut Page, warnings: &[String], verbose: bool) {
@@ -87,7 +124,7 @@ pub(super) fn explain_not_run(page: &mut Page, rows: &[Row]) {
             "",
             format_args!(
                 "{} {}",
-                paint(FAINT, format_args!("{rows} {}:", word(verdict))),
+                paint(FAINT, format_args!("{rows} {}:", verdict.word())),
                 visible(&reason)
             ),
         );
@@ -107,7 +144,7 @@ pub(super) fn total(results: &Results) -> String {
 pub(super) fn tally(rows: &[Row]) -> String {
     let mut tally = BTreeMap::new();
     rows.iter().for_each(|row| *tally.entry(row.verdict()).or_insert(0) += 1);
-    let parts = tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", word(verdict)));
+    let parts = tally.into_iter().map(|(verdict, rows)| format!("{rows} {}", verdict.word()));
     parts.collect::<Vec<_>>().join(", ")
 }
 

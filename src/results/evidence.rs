@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use crate::language::Classic;
+use crate::language::{Classic, Misread};
 
 /// A line of a student's source.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -24,7 +24,11 @@ impl Display for Spot {
 /// What the source has to say about one row.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Diagnosis {
+    /// What its own run's trace shows, or that run again under the sanitizers.
+    pub bug: Option<Bug>,
     pub hints: Vec<Hint>,
+    /// The referee's remark or the manifest's hint, unless the evidence says more.
+    pub course_hint: Option<String>,
     /// The lines that print the text of its fault.
     pub fault_origins: Vec<Spot>,
     /// The same for each of its slips, in order.
@@ -51,10 +55,7 @@ pub struct Hint {
 /// A common mistake. docs/diagnosis.md says what evidence each needs.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Mistake {
-    CommaNotRead,
-    SpaceAfterFormat,
-    FormatReadsNewline,
-    CallReadsNewline,
+    Misread(Misread),
     /// With the call that would flush it.
     UnflushedPrompt(String),
     WaitAtTheEnd,

@@ -1,10 +1,9 @@
 //! The one model of what marking found. It holds no finished sentence of ours about a case, and every
 //! report is a function of it.
 
-mod cause;
 mod evidence;
 mod failure;
-mod loss;
+mod judged;
 mod reasons;
 mod row;
 mod slips;
@@ -12,11 +11,10 @@ mod submission;
 #[cfg(test)]
 mod tests;
 
-pub use cause::{Cause, cause_and_detail};
 pub use evidence::{Breach, Bug, Called, Diagnosis, Hint, Mistake, Spot};
-pub use failure::{Failure, FailureKind, failures};
-pub use loss::{Loss, losses};
+pub use failure::{Failure, Likeness, failures};
+pub use judged::{Finding, Judged, Played};
 pub use reasons::{Blocked, Doubt, Note, Skipped};
-pub use row::{Finding, Played, Row, Verdict};
+pub use row::{Mark, Row, Verdict};
 pub use slips::{SlipTally, tally_slips};
 pub use submission::{Results, Unassessed, undecided_in};

@@ -21,12 +21,12 @@ pub struct SlipTally<'a> {
 /// left out.
 pub fn tally_slips<'a>(rows: impl IntoIterator<Item = &'a Row>) -> Vec<SlipTally<'a>> {
     let mut tallies: Vec<(_, SlipTally<'_>)> = Vec::new();
-    for row in rows.into_iter().filter(|row| row.credit != Credit::Advice && row.decided.is_none())
+    for row in rows.into_iter().filter(|row| row.credit != Credit::Advice && !row.mark().is_decided)
     {
         let Some(played) = row.played() else { continue };
         for (index, slip) in played.judgement.slips.iter().enumerate() {
             let identity = slip.identity();
-            let is_charged_once = row.charge.is_some() && !slip.is_decided;
+            let is_charged_once = row.mark().is_charged_once && !slip.is_decided;
             if let Some((_, tally)) = tallies.iter_mut().find(|(seen, _)| *seen == identity) {
                 tally.rows += 1;
                 tally.is_charged_once |= is_charged_once;

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Doubt, Finding, Note, Row, Verdict, cause_and_detail};
+use super::{Doubt, Finding, Note, Row, Verdict};
 use crate::assignment::{Credit, Hidden, Marks, TaMarks, Total};
 use crate::build::NotBuilt;
 use crate::judge::{Nature, Subject};
@@ -51,11 +51,6 @@ impl Results {
         self.rows.iter().filter(move |row| row.credit.total() == Some(total))
     }
 
-    /// What slips cost in all, if each is charged once.
-    pub fn charged_for_slips(&self) -> Option<Marks> {
-        self.rows.iter().filter_map(|row| row.charge).reduce(|sum, more| sum + more)
-    }
-
     /// Each distinct wording that the judge is unsure of, and each other cause of a loss.
     pub fn undecided(&self) -> Vec<Subject> {
         const MOST: usize = 50;
@@ -77,20 +72,13 @@ impl Results {
     /// Names files by their paths within the `folder` that was marked, which may be a copy.
     pub fn name_files_within(&mut self, folder: &Path) {
         for row in &mut self.rows {
-            let Finding::NotBuilt(NotBuilt::Missing(missing)) = &mut row.finding else { continue };
+            let Finding::NotBuilt(NotBuilt::Missing(missing)) = &mut row.judged.finding else {
+                continue;
+            };
             for path in &mut missing.candidates {
                 if let Ok(within) = Path::new(path).strip_prefix(folder) {
                     *path = within.display().to_string();
                 }
-            }
-        }
-    }
-
-    /// Drops the output that no report of a class shows.
-    pub fn abridge(&mut self) {
-        for row in &mut self.rows {
-            if let Finding::Played(played) = &mut row.finding {
-                played.abridge();
             }
         }
     }
@@ -139,11 +127,12 @@ impl Results {
 /// What staff could still decide about one row.
 pub fn undecided_in(row: &Row) -> Vec<Subject> {
     let difference = row.played().and_then(|played| played.wrong_output());
-    match (row.unsure(), cause_and_detail(row)) {
-        _ if row.credit == Credit::Advice || row.decided.is_some() => Vec::new(),
-        _ if difference.is_some_and(|it| it.nature == Nature::Decided) => Vec::new(),
-        ([], Some((cause, Some(detail)))) => vec![Subject::Cause(format!("{cause}: {detail}"))],
-        ([], Some((cause, None))) => vec![Subject::Cause(cause.to_owned())],
-        (unsure, _) => unsure.iter().cloned().map(Subject::Difference).collect(),
+    match row.unsure() {
+        _ if row.credit == Credit::Advice || row.mark().is_decided => Vec::new(),
+        _ if difference.is_some_and(|difference| difference.nature == Nature::Decided) => {
+            Vec::new()
+        }
+        [] => row.cause().map(Subject::Cause).into_iter().collect(),
+        unsure => unsure.iter().cloned().map(Subject::Difference).collect(),
     }
 }

@@ -1,40 +1,28 @@
 use super::*;
 use crate::assignment::{Credit, Total};
-use crate::testing::{marks, played_row, row};
+use crate::testing::{broken_rule, judged, marks, played_case, scored};
 
-fn results(rows: Vec<Row>) -> Results {
-    Results { rows, ..Results::default() }
+fn results(findings: Vec<Judged>) -> Results {
+    Results { rows: scored(findings), ..Results::default() }
 }
 
 fn names(failure: &Failure<'_>) -> String {
     failure.rows.iter().map(|row| row.name.as_str()).collect::<Vec<_>>().join(" ")
 }
 
-fn broken_rule(credit: Credit, worth: f64) -> Row {
-    let breach = Breach {
-        file: "a.c".into(),
-        line: 1,
-        problem: String::new(),
-        excerpt: None,
-        doubtful: false,
-    };
-    let finding = Finding::Rule { name: "no-goto".into(), breaches: vec![breach] };
-    Row { credit, worth: marks(worth), ..row("rule", finding) }
-}
-
 #[test]
 fn a_total_counts_shares_and_deductions_and_stops_at_zero() {
     let mut results = results(vec![
-        played_row("right", "Sum: 3\n", "Sum: 3\n"),
-        played_row("slip", "Sum: 3\n", "sum: 3\n"),
-        played_row("wrong", "Sum: 3\n", "Sum: 4\n"),
-        row("blocked", Finding::Blocked(Blocked::AlwaysHangs)),
+        played_case("right", "Sum: 3\n", "Sum: 3\n"),
+        played_case("slip", "Sum: 3\n", "sum: 3\n"),
+        played_case("wrong", "Sum: 3\n", "Sum: 4\n"),
+        judged("blocked", Finding::Blocked(Blocked::AlwaysHangs)),
         broken_rule(Credit::Deducts(Total::Main), 0.5),
     ]);
     assert_eq!(results.earned(Total::Main), marks(1.4));
     assert_eq!(results.possible(Total::Main), marks(4.0));
     assert_eq!(results.unassessed(), None);
-    results.rows.push(broken_rule(Credit::Deducts(Total::Main), 5.0));
+    results.rows.extend(scored([broken_rule(Credit::Deducts(Total::Main), 5.0)]));
     assert_eq!(results.earned(Total::Main), marks(0.0));
 }
 
@@ -48,7 +36,8 @@ fn a_total_is_not_final_if_a_skipped_row_might_have_added_to_it() {
         (Credit::Deducts(Total::Main), Skipped::CannotBeParsed, true),
         (Credit::Advice, Skipped::NoSource, true),
     ] {
-        let results = results(vec![Row { credit, ..row("a", Finding::Skipped(why.clone())) }]);
+        let results =
+            results(vec![Judged { credit, ..judged("a", Finding::Skipped(why.clone())) }]);
         let lacking = (!is_final).then_some(Unassessed { rows: 1, marks: marks(1.0) });
         assert_eq!(results.unassessed(), lacking, "{credit:?} {why:?}");
         assert_eq!(results.possible(Total::Main), marks(0.0));
@@ -57,42 +46,43 @@ fn a_total_is_not_final_if_a_skipped_row_might_have_added_to_it() {
 
 #[test]
 fn failures_that_differ_only_in_their_numbers_are_one() {
-    let rows = [
-        Row { credit: Credit::Advice, ..played_row("advice", "Mean: 2\n", "") },
-        played_row("a", "Sum: 3\n", "Sum: 4\n"),
-        played_row("b", "Bye\n", "Hello\n"),
-        played_row("c", "Sum: -1.5\n", "Sum: 7\n"),
-        played_row("right", "Sum: 3\n", "Sum: 3\n"),
-    ];
+    let rows = scored([
+        Judged { credit: Credit::Advice, ..played_case("advice", "Mean: 2\n", "") },
+        played_case("a", "Sum: 3\n", "Sum: 4\n"),
+        played_case("b", "Bye\n", "Hello\n"),
+        played_case("c", "Sum: -1.5\n", "Sum: 7\n"),
+        played_case("right", "Sum: 3\n", "Sum: 3\n"),
+    ]);
     let failures = failures(&rows);
     assert_eq!(failures.iter().map(names).collect::<Vec<_>>(), ["a c", "b", "advice"]);
-    assert_eq!(failures[0].kind, FailureKind::Lacks("Sum: N".into()));
+    assert_eq!(
+        failures[0].likeness,
+        Likeness::Cause(crate::judge::CauseKind::WrongOutput.with("Sum: N"))
+    );
 }
 
 #[test]
 fn bugs_at_two_lines_are_of_one_kind_and_are_explained_apart() {
     let rows = [("a", 3), ("b", 9), ("c", 3)].map(|(name, line)| {
-        let mut row = played_row(name, "3\n", "");
+        let mut row = scored([played_case(name, "3\n", "")]).remove(0);
         let place = Some((Spot { file: "a.c".into(), line, text: String::new() }, "main".into()));
-        if let Finding::Played(played) = &mut row.finding {
-            played.bug =
-                Some(Bug { place, problem: name.into(), is_leak: false, is_stack_full: false });
-        }
+        row.diagnosis.bug =
+            Some(Bug { place, problem: name.into(), is_leak: false, is_stack_full: false });
         row
     });
     let failures = failures(&rows);
     assert_eq!(failures.iter().map(names).collect::<Vec<_>>(), ["a c", "b"]);
-    assert_eq!(failures[0].kind, failures[1].kind);
+    assert_eq!(failures[0].likeness, failures[1].likeness);
 }
 
 #[test]
 fn each_slip_is_tallied_once_and_the_commonest_comes_first() {
-    let rows = [
-        played_row("a", "Sum: 1.\n", "Sum: 1\n"),
-        played_row("b", "A1\n", "a1\n"),
-        played_row("c", "A2\n", "a2\n"),
-        Row { credit: Credit::Advice, ..played_row("advice", "A3\n", "a3\n") },
-    ];
+    let rows = scored([
+        played_case("a", "Sum: 1.\n", "Sum: 1\n"),
+        played_case("b", "A1\n", "a1\n"),
+        played_case("c", "A2\n", "a2\n"),
+        Judged { credit: Credit::Advice, ..played_case("advice", "A3\n", "a3\n") },
+    ]);
     let tallies = tally_slips(&rows);
     let found: Vec<_> =
         tallies.iter().map(|it| format!("{} x{}", it.slip.detail, it.rows)).collect();
@@ -102,8 +92,11 @@ fn each_slip_is_tallied_once_and_the_commonest_comes_first() {
 #[test]
 fn abridging_keeps_the_lines_that_differ() {
     let before = "é line\n".repeat(100_000);
-    let mut row =
-        played_row("a", &format!("{before}Sum: 3\n{before}"), &format!("{before}Sum: 4\n{before}"));
+    let mut row = played_case(
+        "a",
+        &format!("{before}Sum: 3\n{before}"),
+        &format!("{before}Sum: 4\n{before}"),
+    );
     let Finding::Played(played) = &mut row.finding else { unreachable!() };
     played.abridge();
     let difference = played.wrong_output().unwrap();

@@ -47,7 +47,7 @@ fn is_named(callee: &Callee, dotted: &str, syntax: &dyn Syntax) -> Certainty {
 pub fn header(code: &Code, name: &str) -> Vec<Breach> {
     let mut breaches = Vec::new();
     for (file, syntax) in code.readable() {
-        let verb = if file.language().is_c_family() { "including" } else { "importing" };
+        let verb = syntax.bringing_in();
         let headers = syntax.headers(file.source()).into_iter();
         let banned = headers.filter(|(_, header)| header == name.trim_end_matches(".*"));
         let lines = banned.map(|(line, _)| line).collect();

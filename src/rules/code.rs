@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use tree_sitter::Node;
 
-use crate::language::{self, Language, Parsed, Source, Syntax, Token, line, macros};
+use crate::language::{self, Language, Parsed, Source, Syntax, Token, line};
 use crate::results::Breach;
 use crate::submission::{SourceFile, Sources};
 use crate::text::shorten;
@@ -25,7 +25,7 @@ pub struct Code {
 
 pub struct File {
     pub name: String,
-    parsed: Arc<Parsed>,
+    pub parsed: Arc<Parsed>,
     is_too_deep: bool,
 }
 
@@ -50,16 +50,16 @@ impl Function<'_> {
 }
 
 impl Code {
-    /// A Makefile or a script beside C files is not held to their rules.
+    /// A Makefile or a script beside linked files is not held to their rules.
     pub fn new(sources: &Sources, is_library: bool) -> Self {
         let mut used = sources.in_use(is_library);
-        if used.iter().any(|file| is_c_family(file)) {
-            used.retain(|file| is_c_family(file));
+        if used.iter().any(|file| is_linked(file)) {
+            used.retain(|file| is_linked(file));
         }
         let misnamed =
             used.iter().filter_map(|it| Some((it.own_name(), it.misses_name()?.to_owned())));
         let mut files: Vec<_> = used.iter().filter_map(|file| File::new(file)).collect();
-        if let Some(first) = files.first().map(File::language).filter(|it| !it.is_c_family()) {
+        if let Some(first) = files.first().map(File::language).filter(|it| it.linking().is_none()) {
             files.retain(|file| file.language().key() == first.key());
         }
         Self { files, misnamed: misnamed.collect(), is_library }
@@ -104,13 +104,13 @@ impl Code {
 
     /// Each macro's name and the tokens that it stands for.
     pub fn macros(&self) -> BTreeMap<&str, Vec<&str>> {
-        let all = self.readable().flat_map(|(file, _)| macros(file.source()));
+        let all = self.readable().flat_map(|(file, syntax)| syntax.macros(file.source()));
         all.map(|it| (it.name, it.body)).collect()
     }
 }
 
-fn is_c_family(file: &SourceFile) -> bool {
-    language::is_c_unit(&file.name) || language::is_header(&file.name)
+fn is_linked(file: &SourceFile) -> bool {
+    language::is_unit(&file.name) || language::is_header(&file.name)
 }
 
 impl File {
@@ -141,13 +141,12 @@ impl File {
         self.source().text_of(node)
     }
 
-    pub fn tokens_in(&self, node: Node<'_>) -> Vec<Token<'_>> {
-        self.source().tokens_in(node)
+    pub fn is_comment(&self, node: Node<'_>) -> bool {
+        self.parsed.is_comment(node)
     }
 
-    /// A docstring is one too.
-    pub fn is_comment(&self, node: Node<'_>) -> bool {
-        self.source().is_comment(node) || self.syntax().is_some_and(|it| it.is_docstring(node))
+    pub fn tokens_in(&self, node: Node<'_>) -> Vec<Token<'_>> {
+        self.source().tokens_in(node)
     }
 
     /// What comes before `node` on its first line.

@@ -3,7 +3,7 @@
 use super::calls::Calls;
 use super::code::{Code, Function};
 use crate::assignment::{Returns, Signature};
-use crate::language::{Constant, macros};
+use crate::language::Constant;
 use crate::results::Breach;
 use crate::text::count;
 
@@ -66,7 +66,7 @@ pub fn defined(code: &Code, name: &str, value: &str) -> Vec<Breach> {
     let wanted = wanted.trim();
     for (file, syntax) in code.readable() {
         let mut constants =
-            macros(file.source()).into_iter().chain(syntax.constants(file.source()));
+            syntax.macros(file.source()).into_iter().chain(syntax.constants(file.source()));
         if let Some(Constant { line, body, .. }) = constants.find(|found| found.name == name) {
             if value.is_empty() || bare(&body.concat()) == bare(value) {
                 return Vec::new();

@@ -1,9 +1,8 @@
-//! What an interpreter, a shell or the terminal says by itself, and that would count as the
+//! What a shell says by itself, and that would count as the
 //! program's own output.
 
 use regex::bytes::Regex;
 
-use crate::dialogue::{Exchange, Input, Piece, Template, Transcript};
 use crate::sys::Output;
 use crate::text::pattern;
 
@@ -25,30 +24,6 @@ pub fn set_aside(output: &mut Output) {
             .extend(complaint().find_iter(&output.stdout).flat_map(|line| line.as_bytes()));
         output.stdout = complaint().replace_all(&output.stdout, b"").into_owned();
     }
-}
-
-/// Whether the case expects such text, as one that an earlier release recorded may.
-pub fn is_expected_in(case: &Transcript) -> bool {
-    let outputs = case.exchanges.iter().flat_map(|it| [&it.stdout, &it.stderr]);
-    outputs.flat_map(|output| output.pieces()).any(|piece| match piece {
-        Piece::Bytes(bytes) => is_chatter(bytes),
-        Piece::Placeholder(_) | Piece::AnyLines => false,
-    })
-}
-
-pub fn starts_with_echo(exchange: &Exchange<Template>) -> bool {
-    match (&exchange.typed, exchange.stdout.pieces().first()) {
-        (Some(Input::Line(line)), Some(Piece::Bytes(printed))) if !line.is_empty() => {
-            matches!(printed.strip_prefix(&line[..]), Some([b'\r' | b'\n', ..]))
-        }
-        _ => false,
-    }
-}
-
-fn is_chatter(text: &[u8]) -> bool {
-    memchr::memmem::find(text, b"Warning: ").is_some()
-        && pattern!(bytes: r"(?-u)\wWarning: ").is_match(text)
-        || memchr::memmem::find(text, b"not found\n").is_some() && complaint().is_match(text)
 }
 
 #[cfg(test)]

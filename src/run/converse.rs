@@ -47,7 +47,6 @@ pub fn converse(
 ) -> Result<Outcome> {
     // A closed pipe gives its end to every read, so the terminal does too, within reason.
     const MOST_ENDS: usize = 20;
-    let stops_echo = !player.expects_echo();
     let mut ends = 0;
     loop {
         let event = session.wait()?;
@@ -55,9 +54,7 @@ pub fn converse(
         if let Event::Ended(outcome) = event {
             return Ok(outcome);
         }
-        if stops_echo {
-            session.stop_echo()?;
-        }
+        session.stop_echo()?;
         let input = if ends == 0 {
             player.reply(&scribe.exchanges)?
         } else {

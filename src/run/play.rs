@@ -31,28 +31,13 @@ pub struct RunConfig {
 impl RunConfig {
     pub fn new(assignment: &Assignment, build: &BuildSummary, start: &Start) -> Self {
         // A driver writes each exception's trace to stderr, and no prompt.
-        if build.driver.is_some() {
-            return Self { limits: assignment.limits, stderr: Stderr::Shown };
-        }
-        Self::merging_if(build.prompts_on_stderr, assignment, start)
-    }
-
-    /// Format 1 let the words of `run` decide what becomes of stderr, and its cases were recorded
-    /// so. This is that config, where it differs.
-    pub fn by_command(
-        assignment: &Assignment,
-        build: &BuildSummary,
-        start: &Start,
-    ) -> Option<Self> {
-        let config = Self::merging_if(build.command_prompts_on_stderr, assignment, start);
-        let differs = config.stderr != Self::new(assignment, build, start).stderr;
-        (differs && build.driver.is_none()).then_some(config)
-    }
-
-    fn merging_if(prompts_on_stderr: bool, assignment: &Assignment, start: &Start) -> Self {
-        let usual =
-            if prompts_on_stderr && start.piped.is_none() { Stderr::Merged } else { Stderr::Shown };
-        Self { limits: assignment.limits, stderr: assignment.stderr.unwrap_or(usual) }
+        let stderr = match assignment.stderr {
+            _ if build.driver.is_some() => Stderr::Shown,
+            Some(chosen) => chosen,
+            None if build.prompts_on_stderr && start.piped.is_none() => Stderr::Merged,
+            None => Stderr::Shown,
+        };
+        Self { limits: assignment.limits, stderr }
     }
 
     /// Allows no more than this much processor time, and a few times that for sleep.
@@ -114,14 +99,14 @@ impl Launch<'_> {
         let driver = self.executable.summary.driver;
         let key = (driver == Some(DriverKind::Tests)).then(|| Key::put_in(&folder)).transpose()?;
 
-        let is_quiet = self.config.stderr != Stderr::Shown && !player.expects_chatter();
+        let is_quiet = self.config.stderr != Stderr::Shown;
         let mut session = self.open(&start, player.output_size(), is_quiet, &folder, launcher)?;
         if polls {
             session.expect_polling();
         }
         let mut scribe = Scribe {
             exchanges: vec![Exchange::default()],
-            sets_chatter_aside: is_quiet && self.config.stderr == Stderr::Merged,
+            sets_chatter_aside: self.config.stderr == Stderr::Merged,
             has_replies: driver == Some(DriverKind::Calls),
         };
         let outcome = converse(&mut session, player, &mut scribe)?;

@@ -22,16 +22,6 @@ pub trait Player {
         0
     }
 
-    /// Whether the output that it expects holds an interpreter's or a shell's own warnings.
-    fn expects_chatter(&self) -> bool {
-        false
-    }
-
-    /// Whether it expects a typed line to come back, as a case that an earlier release recorded may.
-    fn expects_echo(&self) -> bool {
-        false
-    }
-
     /// The files to collect from the working folder, each with the size that is expected. `None`
     /// asks for every file that the program makes or changes.
     fn files(&self) -> Option<Vec<(&str, usize)>> {
@@ -51,4 +41,10 @@ pub struct Expectation<'a> {
     pub ruling: Option<Ruling>,
     /// What would help a reader to make sense of the transcript, should the run fail.
     pub remark: Option<String>,
+}
+
+impl<'a> From<&'a Transcript> for Expectation<'a> {
+    fn from(transcript: &'a Transcript) -> Self {
+        Self { transcript: Cow::Borrowed(transcript), ruling: None, remark: None }
+    }
 }

@@ -208,8 +208,7 @@ impl Request<'_> {
     /// The typed lines are not in it, since a referee chooses them as the run goes.
     fn fingerprint(&self) -> Fingerprint {
         let Self { purpose, sanitized, player, config, seed } = self;
-        let expected = (player.output_size(), player.expects_chatter(), player.expects_echo());
-        let wanted = (player.start(), player.files(), expected);
+        let wanted = (player.start(), player.files(), player.output_size());
         Fingerprint::of(&(purpose, sanitized, seed, wanted, format!("{config:?}")))
     }
 }

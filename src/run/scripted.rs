@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::{Expectation, Player, Tester, chatter};
+use super::{Expectation, Player, Tester};
 use crate::dialogue::{Exchange, Input, Recording, Start, Transcript};
 use crate::error::Result;
 
@@ -18,6 +18,13 @@ impl<'a> From<&'a Transcript> for Scripted<'a> {
 impl From<Transcript> for Scripted<'_> {
     fn from(transcript: Transcript) -> Self {
         Self(Cow::Owned(transcript))
+    }
+}
+
+impl Scripted<'_> {
+    /// Types what was typed in `run`, and expects nothing.
+    pub fn repeating(run: &Recording) -> Self {
+        Transcript::typing(&run.start, run.inputs().cloned()).into()
     }
 }
 
@@ -38,14 +45,6 @@ impl Player for Scripted<'_> {
             .sum()
     }
 
-    fn expects_chatter(&self) -> bool {
-        chatter::is_expected_in(&self.0)
-    }
-
-    fn expects_echo(&self) -> bool {
-        self.0.exchanges.iter().any(chatter::starts_with_echo)
-    }
-
     fn files(&self) -> Option<Vec<(&str, usize)>> {
         Some(self.0.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect())
     }
@@ -53,6 +52,6 @@ impl Player for Scripted<'_> {
 
 impl Tester for Scripted<'_> {
     fn expect(&self, _: &Recording) -> Result<Expectation<'_>> {
-        Ok(Expectation { transcript: Cow::Borrowed(&self.0), ruling: None, remark: None })
+        Ok(Expectation::from(&*self.0))
     }
 }

@@ -11,7 +11,7 @@ use crate::class::{StudentWork, Work};
 use crate::error::{Blame, Result};
 use crate::judge::{Side, skeleton};
 use crate::mark::{Builds, Examiner, play_alone};
-use crate::results::{FailureKind, Row, Verdict};
+use crate::results::{Likeness, Row, Verdict};
 use crate::submission::Submission;
 use crate::sys::Worker;
 use crate::text::with_numbers_masked;
@@ -175,11 +175,11 @@ fn try_student(
     }
     let (old, new): (Vec<_>, Vec<_>) =
         failed.into_iter().partition(|(index, _)| *index < cases.len());
-    let known: BTreeSet<_> = old.iter().map(|(_, row)| FailureKind::of(row)).collect();
+    let known: BTreeSet<_> = old.iter().map(|(_, row)| Likeness::of(row)).collect();
     // One who fails most cases will fail in many ways, and none of them is news.
     let is_mostly_right = 2 * old.len() <= cases.len();
     let failures = new.iter().map(|(index, row)| {
-        let is_new = is_mostly_right && !known.contains(&FailureKind::of(row));
+        let is_new = is_mostly_right && !known.contains(&Likeness::of(row));
         (index - cases.len(), Failure { is_new, lines: lines_of(row) })
     });
     Ok(Some(Student {

@@ -83,7 +83,7 @@ impl<'a> Lab<'a> {
     }
 
     pub fn program(&self) -> usize {
-        self.oracle.standard.program
+        self.oracle.program
     }
 
     pub fn takes_calls(&self) -> bool {
@@ -273,7 +273,7 @@ impl<'a> Lab<'a> {
     /// [`Self::record`], if any sanitizers find nothing. Other languages have had their crashes already.
     pub fn fair_case(&self, played: Played, launcher: &Launcher) -> Result<Option<Dialogue<'a>>> {
         let Some(dialogue) = self.record(played, launcher)? else { return Ok(None) };
-        let is_safe = self.oracle.executable.language.is_some_and(|it| !it.is_c_family());
+        let is_safe = self.oracle.executable.language.is_some_and(|it| it.linking().is_none());
         Ok((is_safe || self.confirms(&dialogue, launcher)?).then_some(dialogue))
     }
 }

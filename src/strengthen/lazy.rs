@@ -36,7 +36,7 @@ pub fn earnings(
         let runs = transcripts
             .iter()
             .map(|&(group, case, it)| (group, case, mimics[&group.program].run(lazy, it)));
-        all.push((lazy, mark_recordings(examiner, runs)?.iter().map(Row::earned).sum()));
+        all.push((lazy, mark_recordings(examiner, runs).iter().map(Row::earned).sum()));
     }
     all.retain(|_| !transcripts.is_empty());
     Ok((all, transcripts.iter().map(|(_, case, _)| case.marks).sum()))

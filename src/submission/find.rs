@@ -9,7 +9,7 @@ use super::named::{Candidate, Submission};
 use super::sources::{LARGEST, parse_file};
 use crate::assignment::{CourseFile, Program};
 use crate::files::{file_name, read_limited};
-use crate::language::{self, Language, Linkage, ParseCache};
+use crate::language::{self, Language, ParseCache};
 
 /// No more than this many files are parsed in search of the one with `main`.
 const MOST_COMPARED: usize = 100;
@@ -95,7 +95,7 @@ impl<'a> Finder<'a> {
         let cache = &self.submission.cache;
         let Some(theirs) = parse_file(&file.path, program.language, cache) else { return false };
         let ours = cache.parse(theirs.language, &driver.bytes);
-        !Linkage::of([&theirs.source]).defined.is_subset(&Linkage::of([&ours.source]).defined)
+        !theirs.linkage().defined.is_subset(&ours.linkage().defined)
     }
 
     /// The shallowest file with this name, or else with this name in other letter case.

@@ -14,7 +14,7 @@ use super::sources::{LARGEST, SourceFile, Sources};
 use crate::assignment::Program;
 use crate::error::Result;
 use crate::files::{entries, file_name, read_limited, stays_inside};
-use crate::language::{self, is_c_unit, is_header, is_makefile};
+use crate::language::{self, is_header, is_makefile, is_unit};
 
 const MOST_FILES: usize = 500;
 const MOST_BYTES: usize = 50_000_000;
@@ -144,7 +144,7 @@ fn is_source(file: &Candidate, program: &Program) -> bool {
     let name = file_name(&file.path);
     let is_for_make = [".mk", ".inc", ".tpp", ".s"].iter().any(|end| name.ends_with(end));
     program.sources.iter().any(|wanted| is_like(wanted, file))
-        || is_c_unit(&name)
+        || is_unit(&name)
         || is_header(&name)
         || is_makefile(&name)
         || is_for_make

@@ -10,7 +10,7 @@ use super::units::next_needed;
 use crate::assignment::{MANIFEST, Program};
 use crate::error::Result;
 use crate::files::{file_name, relative_to, stays_inside, tidied};
-use crate::language::{Language, ParseCache, is_c_unit, is_header, is_makefile};
+use crate::language::{Language, ParseCache, is_header, is_makefile, is_unit};
 
 const MOST_FILES: usize = 100;
 
@@ -98,7 +98,9 @@ impl<'a> Reader<'a> {
     /// Adds the student's files that the file at `index`, which lies in `folder`, includes.
     fn add_included(&mut self, index: usize, folder: &Path, alone: bool) -> Result<()> {
         let SourceFile { name: includer, parsed, .. } = self.sources.files[index].clone();
-        let Some(parsed) = parsed.filter(|it| it.language.is_c_family()) else { return Ok(()) };
+        let Some(parsed) = parsed.filter(|it| it.language.linking().is_some()) else {
+            return Ok(());
+        };
         for included in parsed.imports() {
             let name = tidied(&Path::new(&includer).with_file_name(&included));
             let name = name.to_string_lossy();
@@ -144,7 +146,9 @@ impl<'a> Reader<'a> {
 
     /// A student who includes `util.h` means `util.c` to be built too, unless that is included itself.
     fn add_units_of_headers(&mut self, first: &Chosen<'_>) -> Result<()> {
-        let Some(extension) = self.sources.c_extension().map(str::to_owned) else { return Ok(()) };
+        let Some(extension) = self.sources.unit_extension().map(str::to_owned) else {
+            return Ok(());
+        };
         let folder = Path::new(".").join(first.path.parent().unwrap_or(Path::new("")));
         let base = Path::new(&self.sources.files[0].name).with_file_name("");
         for next in 0..MOST_FILES {
@@ -177,7 +181,7 @@ impl<'a> Reader<'a> {
         if folder.join(MANIFEST).exists() {
             return is_header(&real) && path.parent() == Some(folder) && !path.is_symlink();
         }
-        !alone || is_header(&real) || is_c_unit(&real) && !self.has_main(path)
+        !alone || is_header(&real) || is_unit(&real) && !self.has_main(path)
     }
 
     fn has_main(&self, path: &Path) -> bool {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::files::{file_name, read_limited, tidied};
-use crate::language::{self, Language, ParseCache, Parsed, is_c_unit};
+use crate::language::{self, Language, Linking, ParseCache, Parsed, Source, is_unit};
 
 pub(super) const LARGEST: usize = 1_000_000;
 
@@ -46,7 +46,7 @@ impl SourceFile {
             bytes: bytes.to_vec(),
             path: None,
             wanted: None,
-            compiled: is_c_unit(name),
+            compiled: is_unit(name),
             is_guess: false,
             parsed: None,
         }
@@ -111,11 +111,16 @@ impl Sources {
         self.files.iter().filter_map(|file| file.parsed.as_deref())
     }
 
+    /// Those that are in a linked language.
+    pub fn linked(&self) -> impl Iterator<Item = (&'static dyn Linking, &Source)> {
+        self.parsed().filter_map(|parsed| Some((parsed.language.linking()?, &parsed.source)))
+    }
+
     /// Those that the program is made of. A recipe is given the student's other files too, such as
     /// a scratch file. Unless it `is_library`, the file that starts it is one, whatever its name.
     pub fn in_use(&self, is_library: bool) -> Vec<&SourceFile> {
         let mut used: Vec<_> = self.files.iter().filter(|file| file.wanted.is_some()).collect();
-        if self.has_c() || used.iter().all(|file| file.parsed.is_none()) {
+        if self.is_linked() || used.iter().all(|file| file.parsed.is_none()) {
             return self.files.iter().collect();
         }
         if !is_library && !used.iter().any(|file| file.has_main()) {
@@ -146,14 +151,14 @@ impl Sources {
         self.files.iter().any(|file| file.path.as_deref().map(tidied) == Some(tidied(path)))
     }
 
-    /// The extension of the first file that is compiled, if it is C or C++.
-    pub fn c_extension(&self) -> Option<&str> {
+    /// The extension of the first file that is compiled, if it is in a linked language.
+    pub fn unit_extension(&self) -> Option<&str> {
         let name = &self.files.iter().find(|file| file.compiled)?.name;
-        name.rsplit('.').next().filter(|_| is_c_unit(name))
+        name.rsplit('.').next().filter(|_| is_unit(name))
     }
 
-    pub fn has_c(&self) -> bool {
-        self.files.iter().any(|file| is_c_unit(&file.name))
+    pub fn is_linked(&self) -> bool {
+        self.files.iter().any(|file| is_unit(&file.name))
     }
 
     pub(super) fn has(&self, name: &str) -> bool {

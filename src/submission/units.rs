@@ -9,7 +9,7 @@ use super::sources::{Sources, parse_file};
 use super::versions::without_version;
 use crate::assignment::Program;
 use crate::files::file_name;
-use crate::language::{self, Linkage, Parsed, Source, is_c_unit};
+use crate::language::{self, Linkage, Parsed, Source, is_unit};
 
 /// The nearest are looked into.
 const MOST_SPARE: usize = 100;
@@ -31,13 +31,14 @@ pub fn next_needed<'a>(
     });
     let provided: Vec<_> = provided.collect();
     let all = sources.parsed().chain(provided.iter().map(Arc::as_ref));
-    let all: Vec<_> = all.map(|parsed| &parsed.source).collect();
-    let built = Linkage::of(all.iter().copied());
+    let all: Vec<_> = all.collect();
+    let built = all.iter().map(|parsed| parsed.linkage()).fold(Linkage::default(), Linkage::and);
+    let all: Vec<_> = all.into_iter().map(|parsed| &parsed.source).collect();
 
     let mut needed = Vec::new();
     for path in spare {
         let Some(parsed) = parse_file(path, None, &submission.cache) else { continue };
-        let linkage = Linkage::of([&parsed.source]);
+        let linkage = parsed.linkage();
         if !parsed.has_main()
             && !built.clashes_with(&linkage)
             && built.wanted_from(&linkage).any(|name| is_used(&all, name))
@@ -88,13 +89,13 @@ pub fn spare_units<'a>(
     program: &Program,
     submission: &'a Submission,
 ) -> Vec<&'a Path> {
-    let Some(language) = program.language.filter(|_| sources.c_extension().is_some()) else {
+    let Some(language) = program.language.filter(|_| sources.unit_extension().is_some()) else {
         return Vec::new();
     };
     let mut paths = submission.own_paths();
     paths.retain(|path| {
         let name = file_name(path);
-        is_c_unit(&name)
+        is_unit(&name)
             && language::of_file(&name, b"", None).is_some_and(|it| it.key() == language.key())
             && !sources.has_path(path)
             && program.provided.iter().all(|ours| !path.ends_with(&ours.name))

@@ -4,11 +4,12 @@ use crate::support::*;
 
 #[test]
 fn a_students_copy_gives_the_public_marks_and_holds_nothing_else() {
-    for name in fixtures("assignments", "").into_iter().filter(|_| have("python3")) {
+    for name in fixtures("assignments", "").into_iter().filter(|name| can_mark(name)) {
         let (desk, whole) = (Desk::new(), fixture("assignments").join(&name).display().to_string());
         desk.exerciser(&format!("bundle student {whole} --out public")).assert().success();
         let public = desk.check(&format!("{whole} {whole}/reference"));
         let copy = desk.check(&format!("public --all {whole}/reference"));
+        assert_eq!(public.json["status"], "graded", "{name}");
         assert_eq!(copy.rows(), public.rows(), "{name}");
         assert_eq!(copy.json["hidden"], public.json["hidden"], "{name}");
 

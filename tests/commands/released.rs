@@ -11,26 +11,91 @@ fn copy_of_released() -> Desk {
     desk
 }
 
+/// With the keys that CHANGELOG.md gives for keeping the marks of a manifest that has no `judge`.
+fn upgraded_copy() -> Desk {
+    let desk = copy_of_released();
+    for (assignment, more) in [
+        ("with-facts", ""),
+        ("without-facts", ""),
+        ("through-a-shell", "stderr = 'merged'"),
+        ("course/private/assignments/with-facts/assignment", ""),
+    ] {
+        let manifest = format!("{assignment}/assignment.toml");
+        let keys = format!("judge = 'literal'\ncharge = 'per-case'\n{more}\n");
+        desk.write(&manifest, keys + &desk.read(&manifest));
+    }
+    desk
+}
+
+fn assert_same_marks(desk: &Desk, assignment: &str, class: &str) {
+    desk.exerciser(&format!("grade {assignment} {class} --out of-{assignment}")).assert().success();
+    assert_eq!(
+        desk.read(&format!("of-{assignment}/marks.csv")),
+        desk.read(&format!("expected/{assignment}.csv"))
+    );
+}
+
+#[test]
+fn a_manifest_with_no_judge_opens_as_it_is_and_gets_the_fair_one() {
+    let desk = copy_of_released();
+    desk.exerciser("grade with-facts class --out marks")
+        .assert()
+        .success()
+        .stdout(contains("Marks that moved (2)\n  reworded: 8.5 to 9.4\n  spacing: 11.2 to 11.9"));
+}
+
+#[test]
+fn a_learnt_assignment_its_bundle_and_an_import_give_the_same_marks() {
+    let desk = copy_of_released();
+    desk.exerciser("verify learnt").assert().success();
+    assert_same_marks(&desk, "learnt-bundle", "parcels");
+    assert_same_marks(&desk, "imported", "parcels");
+}
+
+#[test]
+fn calls_a_suite_and_its_bundle_give_the_same_marks() {
+    let desk = copy_of_released();
+    for assignment in ["calls", "suite", "suite-bundle"].into_iter().filter(|_| have("python3")) {
+        assert_same_marks(&desk, assignment, "functions");
+    }
+}
+
+#[test]
+fn a_marks_folder_keeps_the_desks_rubric_comments_and_decisions() {
+    let [desk, stored] = [(); 2].map(|()| copy_of_released());
+    desk.exerciser("desk desk-marks --no-open")
+        .assert()
+        .code(2)
+        .stderr(contains("run it again: exerciser grade learnt parcels --out desk-marks"));
+    let summary =
+        stdout(&desk.exerciser("grade learnt parcels --out desk-marks").assert().success());
+    assert!(!summary.contains("warning"), "{summary}");
+    let sheets =
+        fixtures("released/desk-marks/ta", "").into_iter().map(|name| format!("ta/{name}"));
+    for file in sheets.chain(["marks.csv".to_owned()]).map(|file| format!("desk-marks/{file}")) {
+        assert_eq!(desk.read(&file), stored.read(&file));
+    }
+    let feedback = desk.read("desk-marks/feedback/price.txt");
+    for said in ["magic numbers", "parcel.c, line 11\n", "The handout says 0.75.", "3 hidden cases"]
+    {
+        assert!(feedback.contains(said), "{said}: {feedback}");
+    }
+}
+
 #[test]
 fn each_assignment_verifies_and_gives_the_same_marks() {
-    let desk = copy_of_released();
+    let desk = upgraded_copy();
     for assignment in ["with-facts", "without-facts", "through-a-shell"] {
         desk.exerciser(&format!("verify {assignment}")).assert().success();
     }
     for assignment in ["without-facts", "through-a-shell"] {
-        desk.exerciser(&format!("grade {assignment} class --out of-{assignment}"))
-            .assert()
-            .success();
-        assert_eq!(
-            desk.read(&format!("of-{assignment}/marks.csv")),
-            desk.read(&format!("expected/{assignment}.csv"))
-        );
+        assert_same_marks(&desk, assignment, "class");
     }
 }
 
 #[test]
 fn a_marks_folder_keeps_its_sheet_its_patch_its_totals_and_its_secrets() {
-    let desk = copy_of_released();
+    let desk = upgraded_copy();
     let stored = copy_of_released();
     let summary = stdout(&desk.exerciser("grade with-facts class --out marks").assert().success());
     assert!(!summary.contains("Marks that moved"), "{summary}");
@@ -77,7 +142,7 @@ fn assert_holds(new: &Value, old: &Value, place: &str) {
 #[test]
 #[cfg(target_os = "linux")]
 fn a_course_folder_keeps_its_submissions_their_times_and_its_deadlines() {
-    let desk = copy_of_released();
+    let desk = upgraded_copy();
     // Git stores no permissions for folders.
     desk.shell("chmod 700 course/private; chmod 3777 course/with-facts/drop");
     let status = desk.exerciser("course status course with-facts").assert().success();

@@ -67,6 +67,13 @@ pub fn have_junit() -> bool {
             || skip("JUnit is not installed"))
 }
 
+/// Whether this machine has what one of `fixtures/assignments` needs.
+pub fn can_mark(assignment: &str) -> bool {
+    let said = stderr(&exerciser("doctor").arg(fixture("assignments").join(assignment)).assert());
+    !said.contains("this assignment needs")
+        || skip(&format!("the tools for {assignment} are not installed"))
+}
+
 /// Always `false`. It writes past the test harness, which would hide a `println!`.
 pub fn skip(why: &str) -> bool {
     assert!(std::env::var_os("EXERCISER_SKIP_NOTHING").is_none(), "cannot skip: {why}");
@@ -220,13 +227,17 @@ impl Desk {
         Report::of(&mut self.exerciser(&format!("check --quick --format json {arguments}")))
     }
 
-    /// The outcomes of `exerciser check`, which must be the same on both ways of detecting input.
     pub fn outcomes(&self, arguments: &str) -> String {
+        self.check_both_ways(arguments).outcomes()
+    }
+
+    /// `exerciser check`, which must give the same on both ways of detecting input.
+    pub fn check_both_ways(&self, arguments: &str) -> Report {
         let [fast, portable] = DETECTIONS.map(|detection| {
             let mut command = self.exerciser(&format!("check --quick --format json {arguments}"));
             Report::of(command.env("EXERCISER_DETECTION", detection))
         });
         assert_eq!(fast.json, portable.json);
-        fast.outcomes()
+        fast
     }
 }

@@ -139,20 +139,14 @@ fn it_says_what_was_learnt_and_where_the_cases_teach_too_little() {
 }
 
 #[test]
-fn an_older_manifest_keeps_its_marks_and_is_told_of_the_key_and_of_a_task_that_is_only_a_slip() {
-    let desk =
-        Desk::with_assignment("reference = 'model'", &["> A\n| a\n= exit", "> B\n| b\n= exit"]);
-    desk.write_main("hw/model/main.c", r#"printf("%c\n", getchar() + 32);"#);
-    desk.exerciser("verify hw")
-        .assert()
-        .success()
-        .stdout(contains("judge = \"learnt\""))
-        .stdout(contains("letter case, punctuation or spacing seems to be the task"));
-    desk.write_main("main.c", r#"printf("%c\n", getchar());"#);
-    assert_eq!(desk.check("hw").number("earned"), 9.0);
-    desk.write(
-        "hw/assignment.toml",
-        "judge = 'learnt'\n".to_owned() + &desk.read("hw/assignment.toml"),
-    );
-    assert_eq!(desk.check("hw").number("earned"), 0.0);
+fn letter_case_counts_where_it_is_the_task_unless_the_judge_is_literal() {
+    for (judge, earned) in [("", 0.0), ("judge = 'literal'", 9.8)] {
+        let cases = ["> A\n| a\n= exit", "> B\n| b\n= exit"];
+        let desk = Desk::with_assignment(&format!("reference = 'model'\n{judge}"), &cases);
+        desk.write_main("hw/model/main.c", r#"printf("%c\n", getchar() + 32);"#);
+        let said = stdout(&desk.exerciser("verify hw").assert().success());
+        assert_eq!(said.lines().count() == 2, !judge.is_empty(), "{said}");
+        desk.write_main("main.c", r#"printf("%c\n", getchar());"#);
+        assert_eq!(desk.check("hw").number("earned"), earned);
+    }
 }

@@ -79,7 +79,7 @@ impl Inventor<'_> {
         let (prompt, input) = &script[at];
         let old = text_of(input).unwrap_or_default();
         dice.asked = self.familiar.asked_at(&Slot::Typed(prompt.clone())).cloned();
-        let new = match self.vocabulary.choose(prompt, dice.below(1 << 30) as u32, 0) {
+        let new = match self.vocabulary.choose(prompt, dice.below(1 << 30) as u32) {
             _ if self.takes_calls => calls::vary(&old, dice),
             Some(stated)
                 if dice.one_in(if self.vocabulary.has_stated(prompt) { 2 } else { 12 }) =>

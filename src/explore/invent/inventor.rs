@@ -291,7 +291,7 @@ impl<'a> Inventor<'a> {
                 dice.pick(lines)
             };
         }
-        let stated = self.vocabulary.choose(prompt, dice.below(1 << 30) as u32, 0);
+        let stated = self.vocabulary.choose(prompt, dice.below(1 << 30) as u32);
         let typed: Vec<_> = self.lines.values().flatten().filter_map(text_of).collect();
         let wants_text = prompt.asks_for_text() != dice.one_in(6);
         let fitting: Vec<_> =

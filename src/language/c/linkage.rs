@@ -43,16 +43,21 @@ impl Symbol {
 }
 
 impl Linkage {
-    pub fn of<'a>(sources: impl IntoIterator<Item = &'a Source>) -> Self {
+    pub(super) fn of(source: &Source) -> Self {
         let mut linkage = Self::default();
-        for source in sources {
-            for node in
-                source.nodes_of_kind(&["function_definition", "declaration", "field_declaration"])
-            {
-                linkage.add(source, node);
-            }
+        for node in
+            source.nodes_of_kind(&["function_definition", "declaration", "field_declaration"])
+        {
+            linkage.add(source, node);
         }
         linkage
+    }
+
+    /// That of two sets of files together.
+    pub fn and(mut self, other: Self) -> Self {
+        self.defined.extend(other.defined);
+        self.declared.extend(other.declared);
+        self
     }
 
     fn add(&mut self, source: &Source, node: Node<'_>) {
@@ -127,7 +132,7 @@ mod tests {
     /// What `first` wants from `second`, and whether the two clash.
     fn link(first: &str, second: &str) -> (Option<String>, bool) {
         let [first, second] =
-            [first, second].map(|text| Linkage::of([&Source::new(text.as_bytes(), Cpp.grammar())]));
+            [first, second].map(|text| Linkage::of(&Source::new(text.as_bytes(), Cpp.grammar())));
         (first.wanted_from(&second).next().map(str::to_owned), first.clashes_with(&second))
     }
 

@@ -4,6 +4,8 @@ pub(super) mod callers;
 pub(super) mod chance;
 pub(super) mod declared;
 pub(super) mod linkage;
+pub(super) mod linking;
+pub(super) mod reads;
 pub(super) mod suspects;
 pub(super) mod syntax;
 
@@ -14,7 +16,8 @@ use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
-use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main, statements};
+use crate::language::linking::Linking;
+use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
 use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::text::{line_around, pattern};
@@ -69,8 +72,8 @@ impl Language for C {
         &["h"]
     }
 
-    fn is_c_family(&self) -> bool {
-        true
+    fn linking(&self) -> Option<&'static dyn Linking> {
+        Some(&linking::CLinking)
     }
 
     /// Each `#include "..."`. It starts from the directive's token, since the grammar allows no
@@ -150,7 +153,7 @@ impl Language for C {
     }
 
     fn final_wait(&self, source: &Source) -> Option<usize> {
-        closing_wait(source, body_of_main(source)?, waits_for_a_key)
+        closing_wait(source, syntax::body_of_main(source)?, waits_for_a_key)
     }
 }
 
@@ -161,25 +164,6 @@ fn included_at(source: &Source, leaf: Node<'_>) -> Option<String> {
     let line_end = line_around(&source.text, leaf.start_byte()).end;
     let directive = pattern!(r#"^#\s*include\s*"(?:\./)?([^"]+)""#);
     Some(directive.captures(&source.text[leaf.start_byte()..line_end])?[1].to_owned())
-}
-
-pub(super) fn body_of_main(source: &Source) -> Option<Node<'_>> {
-    let main = source.nodes_of_kind(&["function_definition"]).into_iter().find(|function| {
-        let heading = function.child_by_field_name("declarator");
-        heading.and_then(|heading| source.field(heading, "declarator")) == Some("main")
-    });
-    main?.child_by_field_name("body")
-}
-
-/// The text with `return 0;` at the end of an `int main`. Once that has another name, a compiler no
-/// longer takes this as read.
-pub fn with_return_from_main(source: &Source) -> Option<String> {
-    let body = body_of_main(source).filter(|body| !body.has_error())?;
-    let main = body.parent()?;
-    let ends_in_return = statements(body).pop().is_some_and(|it| it.kind() == "return_statement");
-    let (before, brace) = source.text.split_at(body.end_byte() - 1);
-    (source.field(main, "type") == Some("int") && !ends_in_return)
-        .then(|| format!("{before}return 0;{brace}"))
 }
 
 pub(super) fn waits_for_a_key(call: &Call<'_>) -> bool {

@@ -11,6 +11,14 @@ use crate::language::syntax::{
 pub struct CSyntax;
 
 impl Syntax for CSyntax {
+    fn bringing_in(&self) -> &'static str {
+        "including"
+    }
+
+    fn macros<'a>(&self, source: &'a Source) -> Vec<Constant<'a>> {
+        macros(source)
+    }
+
     fn functions<'a>(&self, source: &'a Source) -> Vec<Function<'a>> {
         let definitions = source.nodes_of_kind(&["function_definition"]);
         definitions.into_iter().filter_map(|node| function(source, node)).collect()
@@ -107,7 +115,14 @@ pub fn called_in(tokens: &[Token<'_>]) -> Vec<Callee> {
         .collect()
 }
 
-/// A file in another language has none.
+pub fn body_of_main(source: &Source) -> Option<Node<'_>> {
+    let main = source.nodes_of_kind(&["function_definition"]).into_iter().find(|function| {
+        let heading = function.child_by_field_name("declarator");
+        heading.and_then(|heading| source.field(heading, "declarator")) == Some("main")
+    });
+    main?.child_by_field_name("body")
+}
+
 pub fn macros(source: &Source) -> Vec<Constant<'_>> {
     let definitions = source.nodes_of_kind(&["preproc_def", "preproc_function_def"]).into_iter();
     definitions

@@ -13,6 +13,7 @@ use crate::language::debugger::{Debugger, gdb};
 use crate::language::definition::Language;
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
+use crate::language::linking::Linking;
 use crate::language::source::{Call, Grammar, Source, closing_wait};
 use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
@@ -65,8 +66,8 @@ impl Language for Cpp {
         &["h", "hh", "hpp"]
     }
 
-    fn is_c_family(&self) -> bool {
-        true
+    fn linking(&self) -> Option<&'static dyn Linking> {
+        Some(&c::linking::CLinking)
     }
 
     fn imports(&self, source: &Source) -> Vec<String> {
@@ -149,7 +150,7 @@ impl Language for Cpp {
     }
 
     fn final_wait(&self, source: &Source) -> Option<usize> {
-        closing_wait(source, c::body_of_main(source)?, |call| {
+        closing_wait(source, c::syntax::body_of_main(source)?, |call| {
             call.callee.ends_with("cin.get")
                 || call.callee.ends_with("cin.ignore")
                 || c::waits_for_a_key(call)

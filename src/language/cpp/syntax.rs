@@ -17,6 +17,14 @@ use crate::language::syntax::{
 pub struct CppSyntax;
 
 impl Syntax for CppSyntax {
+    fn bringing_in(&self) -> &'static str {
+        "including"
+    }
+
+    fn macros<'a>(&self, source: &'a Source) -> Vec<Constant<'a>> {
+        CSyntax.macros(source)
+    }
+
     fn functions<'a>(&self, source: &'a Source) -> Vec<Function<'a>> {
         // `= default` and `= delete` define no body.
         let mut functions = CSyntax.functions(source);

@@ -235,6 +235,10 @@ impl Language for Java {
         jdb(command)
     }
 
+    fn debugging_variable(&self) -> Option<(&'static str, &'static str)> {
+        Some(("JDK_JAVAC_OPTIONS", "-g"))
+    }
+
     fn suspects(&self, source: &Source) -> Vec<Suspect> {
         suspects::all(source)
     }

@@ -70,6 +70,10 @@ impl Language for Python {
         names::imports(source).iter().filter(|it| it.is_certain).flat_map(Import::files).collect()
     }
 
+    fn needs_utf8(&self) -> bool {
+        true
+    }
+
     fn is_script(&self) -> bool {
         true
     }

@@ -6,20 +6,21 @@ use minijinja::value::Serde;
 use minijinja::{Environment, context};
 use serde::Serialize;
 
-use super::problems::{self, Problem, ShownSlip, problems, shown_slips};
 use super::reason::explain_unmarked;
 use super::sums::sums;
 use crate::assignment::{Assignment, Marks};
 use crate::class::{Status, StudentTotal};
 use crate::diagnose::Reader;
 use crate::files::Files;
-use crate::report::failures;
-use crate::report::words::{notes_afterwards, plain_marks_of, word};
-use crate::results::{Results, Row, Verdict};
+use crate::problem::{Problem, Sort, problems};
+use crate::report::page::plain;
+use crate::report::problem::{Options, draw_problem};
+use crate::report::words::{first_warnings, notes_afterwards, plain_marks_of};
+use crate::results::{Results, Row};
 use crate::text::{count, visible, visible_lines, widest};
 
-/// Later faults are given without their dialogues.
-const MOST_EXPLAINED: usize = 8;
+/// Later problems get only their headings and their cases.
+const MOST_EXPLAINED: usize = 12;
 
 static TEMPLATES: LazyLock<Environment<'static>> = LazyLock::new(|| {
     let mut templates = Environment::new();
@@ -39,7 +40,6 @@ pub struct Feedback<'a> {
     line_comments: Vec<ShownComment>,
     /// Each heading with its faults, the costliest first.
     faults: Vec<(&'static str, Vec<Fault<'a>>)>,
-    slips: Vec<ShownSlip>,
     warnings: String,
     notes: Vec<String>,
     /// Each row's verdict, name and marks.
@@ -71,12 +71,11 @@ impl<'a> Feedback<'a> {
         tools: &[String],
         withhold: bool,
     ) -> Self {
-        let reader = if withhold { Reader::StudentWithoutHidden } else { Reader::Student };
+        let reader =
+            if withhold { Reader::StudentWithoutHidden } else { Reader::StudentAfterwards };
         let (shown, hidden): (Vec<&Row>, Vec<&Row>) =
             results.rows.iter().partition(|row| row.public || !withhold);
         let tools: String = tools.iter().flat_map(|tool| [" and ", tool]).collect();
-        let mut notes = notes_afterwards(results);
-        notes.extend(note_on_hidden(&hidden));
         Self {
             title: visible(&assignment.title),
             student: visible(&total.student.to_string()),
@@ -84,10 +83,9 @@ impl<'a> Feedback<'a> {
             not_marked: why_not_marked(total),
             comments: visible_lines(&total.comments.join("\n")),
             line_comments: line_comments(total, files),
-            faults: faults(problems(&shown, reader)),
-            slips: shown_slips(shown.iter().copied()),
-            warnings: problems::warnings(results),
-            notes,
+            faults: faults(problems(&results.rows, reader)),
+            warnings: first_warnings(results),
+            notes: notes_afterwards(results),
             rows: list_rows(&shown, &hidden),
             footer: format!("Marked with exerciser {}{tools}.", env!("CARGO_PKG_VERSION")),
         }
@@ -113,9 +111,6 @@ impl<'a> Feedback<'a> {
     /// Each heading, with its plain text.
     fn sections(&self) -> Vec<(&'static str, String)> {
         let on_lines = self.line_comments.iter().map(ShownComment::text);
-        let slips = self.slips.iter().map(|slip| {
-            format!("{} (in {})\n{}\n", slip.summary, count(slip.cases, "case"), slip.example)
-        });
         let mut sections = vec![
             ("Not marked", self.not_marked.clone()),
             ("From your TA", self.comments.clone()),
@@ -125,7 +120,6 @@ impl<'a> Feedback<'a> {
             sections.push((heading, faults.iter().map(Fault::text).collect::<Vec<_>>().join("\n")));
         }
         sections.extend([
-            ("Each slip in formatting", slips.collect()),
             ("Compiler warnings, which cost nothing", self.warnings.clone()),
             ("Notes", self.notes.join("\n")),
         ]);
@@ -141,12 +135,17 @@ impl<'a> Feedback<'a> {
 }
 
 fn faults(mut problems: Vec<Problem<'_>>) -> Vec<(&'static str, Vec<Fault<'_>>)> {
-    problems.iter_mut().skip(MOST_EXPLAINED).for_each(|problem| problem.dialogue = None);
-    let mut sections = ["What to mend", "Extra credit", "Advice, which costs nothing"]
-        .map(|heading| (heading, Vec::new()));
+    problems.iter_mut().skip(MOST_EXPLAINED).for_each(|problem| problem.example = None);
+    let mut sections =
+        ["What to mend", "Extra credit", "Advice, which costs nothing", "Not counted"]
+            .map(|heading| (heading, Vec::new()));
     for problem in problems {
-        let section = if problem.is_advice() { 2 } else { usize::from(problem.is_extra) };
-        let cost = match problem.lost {
+        let section = match problem.sort {
+            Sort::Advice => 2,
+            Sort::Skipped => 3,
+            _ => usize::from(problem.is_extra),
+        };
+        let cost = match problem.cost {
             Marks::ZERO => String::new(),
             lost if problem.is_extra => format!("{lost} not earned"),
             lost => format!("costs {lost}"),
@@ -158,20 +157,12 @@ fn faults(mut problems: Vec<Problem<'_>>) -> Vec<(&'static str, Vec<Fault<'_>>)>
 
 impl Fault<'_> {
     fn text(&self) -> String {
-        let Problem { heading, cases, stopped, message, errors, example, .. } = &self.problem;
+        let Problem { heading, cases, stopped, example, slips, .. } = &self.problem;
         let cost = if self.cost.is_empty() { String::new() } else { format!(" ({})", self.cost) };
         let mut text = format!("{heading}{cost}\n");
-        let is_rule =
-            example.went_wrong() && example.played().is_none() && !self.problem.findings.is_empty();
-        if self.problem.dialogue.is_some() || (is_rule && errors.is_none()) {
-            text += &failures::plain_explanation(example);
-        } else {
-            let hints = example.diagnosis.hints.iter().map(failures::words_of);
-            let parts = [message.clone()].into_iter().chain(errors.clone()).chain(hints);
-            parts.for_each(|part| text.extend(part.lines().map(|line| format!("  {line}\n"))));
-        }
-        if example.verdict() == Verdict::Fail && cases.len() > 1 {
-            text += &format!("  {} more like this: {}\n", cases.len() - 1, cases[1..].join(", "));
+        text += &plain(|page| draw_problem(page, &self.problem, &Options::without_replay(false)));
+        if example.is_none() && slips.is_empty() && !cases.is_empty() {
+            text += &format!("  In {}.\n", cases.join(", "));
         }
         if !stopped.is_empty() {
             text +=
@@ -202,16 +193,10 @@ fn line_comments(total: &StudentTotal, files: &Files) -> Vec<ShownComment> {
     shown.collect()
 }
 
-fn note_on_hidden(hidden: &[&Row]) -> Option<String> {
-    let lost: Marks = hidden.iter().filter(|row| !row.is_extra()).map(|row| row.lost()).sum();
-    (lost > Marks::ZERO)
-        .then(|| format!("The hidden cases, which are not shown here, cost {lost}."))
-}
-
 fn list_rows(shown: &[&Row], hidden: &[&Row]) -> Vec<(&'static str, String, String)> {
     let mut rows: Vec<_> = shown
         .iter()
-        .map(|row| (word(row.verdict()), visible(&row.name), plain_marks_of(row)))
+        .map(|row| (row.verdict().word(), visible(&row.name), plain_marks_of(row)))
         .collect();
     if !hidden.is_empty() {
         let earned: Marks = hidden.iter().map(|row| row.earned()).sum();

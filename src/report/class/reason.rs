@@ -3,9 +3,8 @@
 use jiff::civil::DateTime;
 
 use crate::class::{Flag, StudentTotal, Unmarked};
-use crate::diagnose::{explain_doubt, explain_unassessed, state_note};
-use crate::submission::Missing;
-use crate::text::{quote, visible};
+use crate::diagnose::{explain_doubt, explain_unassessed, state_missing, state_note};
+use crate::text::quote;
 
 /// For staff.
 pub fn reason(total: &StudentTotal) -> Option<String> {
@@ -65,18 +64,7 @@ pub fn explain_unmarked(why: &Unmarked) -> String {
             "The submission has changed since it was patched. Remove the patch, or change it."
                 .to_owned()
         }
-        Unmarked::Missing(missing) => explain_missing(missing),
+        Unmarked::Missing(missing) => state_missing(missing),
         Unmarked::Failed(error) => error.message.clone(),
     }
-}
-
-pub fn explain_missing(Missing { file, candidates }: &Missing) -> String {
-    const MOST_NAMED: usize = 5;
-    let file = visible(file);
-    if candidates.is_empty() {
-        return format!("It holds no {file}, and no file that could stand for it.");
-    }
-    let names: Vec<_> =
-        candidates.iter().take(MOST_NAMED).map(|name| format!("\"{}\"", visible(name))).collect();
-    format!("{file} could be any of {}.", names.join(", "))
 }

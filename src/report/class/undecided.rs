@@ -26,7 +26,8 @@ pub enum Key {
 pub fn key_of(subject: &Subject) -> Key {
     match subject {
         Subject::Difference(wording) => Key::Words(wording.changed_words()),
-        Subject::Cause(cause) => Key::Cause(cause.clone()),
+        Subject::Cause(cause) => Key::Cause(cause.to_string()),
+        Subject::Slip(kind) => Key::Cause(kind.name().to_owned()),
     }
 }
 
@@ -51,7 +52,7 @@ pub fn unsure_lines(all: &[Undecided<'_>]) -> Vec<String> {
         Subject::Difference(wording) => {
             Some(format!("{}: {}", in_words(wording), it.students.join(", ")))
         }
-        Subject::Cause(_) => None,
+        Subject::Cause(_) | Subject::Slip(_) => None,
     });
     lines.collect()
 }
@@ -80,7 +81,8 @@ pub fn csv(all: &[Undecided<'_>]) -> Vec<u8> {
 pub fn cells_of(subject: &Subject) -> [String; 3] {
     let cells = match subject {
         Subject::Difference(Wording { expected, printed }) => [expected, printed, ""],
-        Subject::Cause(cause) => ["", "", cause],
+        Subject::Cause(cause) => ["", "", &cause.to_string()],
+        Subject::Slip(kind) => ["", "", kind.name()],
     };
     cells.map(|cell| visible(&cell.replace('\t', " ")))
 }

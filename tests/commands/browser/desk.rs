@@ -150,3 +150,20 @@ fn a_mark_is_kept_in_sight_when_the_desk_has_gone() {
     drop(desk);
     page.type_in("m3\n").wait_for(".unsaved", "Not saved: style for Ann Lee (ann), \"3\"");
 }
+
+#[test]
+fn a_cell_shows_its_own_dialogue_at_the_desk_and_the_report_says_whose_it_shows() {
+    let Some(mut page) = browse() else { return };
+    let folder = crate::support::Desk::with_assignment(
+        "",
+        &["> 1\n| Sum: 1\n= exit", "> 2\n| Sum: 2\n= exit"],
+    );
+    folder.write_main("class/al/main.c", r#"getchar(); puts("Sum: 0");"#);
+    super::grade(&folder);
+    let desk = RunningDesk::start(&folder.path("out"));
+    page.visit(&desk.address).click("[data-id=al] [data-case='2']", "");
+    page.expect(".problem .shown", "Shown here: 2").expect(".problem .expected td", "Sum: 2");
+    page.visit(&format!("file://{}", folder.path("out/report.html").display()));
+    page.click("[data-id=al] [data-case='2']", "");
+    page.expect(".problem .shown", "2 failed in the same way. Shown here: 1");
+}

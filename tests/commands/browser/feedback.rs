@@ -49,6 +49,20 @@ fn faults_come_in_order_of_cost_and_fit_a_phone() {
 }
 
 #[test]
+fn a_wrong_number_late_in_a_long_line_is_marked_and_in_view_on_a_phone() {
+    let Some(mut page) = browse() else { return };
+    let start = "1234, ".repeat(50);
+    let desk = Desk::with_assignment("", &[&format!("| {start}77\n= exit")]);
+    desk.write_main("class/al/main.c", &format!(r#"puts("{start}78");"#));
+    grade(&desk);
+    page.resize(360, 700);
+    open(&mut page, &desk, "al").expect("mark", "77 78");
+    let is_in_view =
+        "all('mark').every((part) => part.getBoundingClientRect().right <= innerWidth)";
+    assert_eq!(page.value(is_in_view), true);
+}
+
+#[test]
 fn a_broken_extra_credit_file_is_not_called_the_program() {
     let Some(mut page) = browse() else { return };
     let spoil = "cd class/challenge-has-a-global; echo 'int x = ;' >> tictactoe_c.c";

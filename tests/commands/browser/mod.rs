@@ -18,7 +18,7 @@ fn browse() -> Option<Chromium> {
 
 /// Nearly everyone fails the second case, since they print "many" where it expects "two".
 fn class() -> Desk {
-    let rule = "[[rules]]\nname = \"globals\"\nadvice = true\nchecks = [\"no-globals\"]";
+    let rule = "judge = 'literal'\n[[rules]]\nname = \"globals\"\nadvice = true\nchecks = [\"no-globals\"]";
     let desk = Desk::with_assignment(rule, &["> 1\n| one\n= exit", "> 2\n| two\n= exit"]);
     for (student, one, two) in [
         ("ada", "one", "two"),

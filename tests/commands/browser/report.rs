@@ -40,8 +40,8 @@ fn the_top_says_what_the_class_got_wrong() {
         "attention": ["1 student unreadable: a damaged archive, or no source"],
         "failures": [
             "4 students Does not print \"two\"",
-            "1 student Does not compile",
             "1 student Does not print \"one\"",
+            "1 student Does not compile",
         ],
         "students": ["bo", "cy", "di", "ed"],
         "example": ["two", "many"],

@@ -16,7 +16,7 @@ type Edits = &'static [(&'static str, &'static str)];
 
 /// Each diagnosis of this kind, as its line in `main` and its message.
 fn diagnoses(kind: &str, edits: Edits) -> Vec<String> {
-    let desk = Desk::with_assignment("", &[CASE]);
+    let desk = Desk::with_assignment("judge = 'literal'", &[CASE]);
     let main = edits.iter().fold(RIGHT.to_owned(), |main, (old, new)| main.replace(old, new));
     let report = desk.write_main("main.c", &main).check("hw");
     assert_eq!(report.status, 1, "{main}");
@@ -101,7 +101,7 @@ fn a_hint_needs_both_its_symptom_and_its_cause() {
 fn wrong_text_is_traced_to_its_string_and_a_wrong_value_is_not() {
     assert_eq!(
         diagnoses("origin", &[("Goodbye now", "See you later")]),
-        ["7: The wrong text is printed here."]
+        ["7: That text comes from this line."]
     );
     assert_eq!(diagnoses("origin", &[(", age)", ", age + 1)")]), [""; 0]);
 }

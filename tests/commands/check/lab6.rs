@@ -4,12 +4,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::fs;
 
+use super::games::marked;
 use crate::support::*;
 
-fn mark(name: &str) -> Report {
-    Report::of(&mut exerciser(&format!(
-        "check lab6 --all --format json fixtures/submissions/lab6/{name}"
-    )))
+fn mark(name: &str) -> &'static Report {
+    marked("lab6", name)
 }
 
 #[test]

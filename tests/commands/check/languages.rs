@@ -40,6 +40,9 @@ fn a_shell_around_the_command_does_not_make_stderr_count() {
         format!("{build}\nrun = 'cd . && ./m'"),
         "sources = ['Makefile']\nbuild = 'make'\nrun = 'LC_ALL=C ./m'".to_owned(),
     ] {
+        if keys.contains("'make'") && !have("make") {
+            continue;
+        }
         let desk = assignment(&keys, DOUBLES);
         desk.write("work/Makefile", "m: m.c\n\tcc m.c -o m\n");
         desk.write_main(

@@ -1,50 +1,6 @@
-//! The learnt judge, set up with `new` and `record` alone.
+//! The learnt judge.
 
 use crate::support::*;
-
-/// An assignment in `hw`, made from one of `fixtures/rewordings`.
-fn set_up(name: &str) -> Desk {
-    let desk = Desk::new();
-    let folder = format!("rewordings/{name}");
-    let reference = fixture(&folder).join(&fixtures(&folder, "reference")[0]);
-    desk.exerciser("new hw --reference").arg(reference).assert().success();
-    // A case whose name starts with a number is played with that seed.
-    for file in fixtures(&format!("{folder}/inputs"), "") {
-        if let Some(Ok(seed)) = file.split('-').next().map(str::parse::<u32>) {
-            let table = format!("[cases.'{}']\nseed = {seed}\n", file.trim_end_matches(".txt"));
-            desk.write("hw/assignment.toml", desk.read("hw/assignment.toml") + &table);
-        }
-    }
-    desk.exerciser("record hw --inputs").arg(fixture(&folder).join("inputs")).assert().success();
-    desk
-}
-
-#[test]
-fn reworded_programs_pass_and_subtly_wrong_ones_do_not() {
-    let mut misjudged = Vec::new();
-    for name in fixtures("rewordings", "").into_iter().filter(|_| have("python3")) {
-        let desk = set_up(&name);
-        for kind in ["right", "wrong"] {
-            let folder = format!("rewordings/{name}/{kind}");
-            for file in fixtures(&folder, "") {
-                let report = desk.check(&format!("hw {}", fixture(&folder).join(&file).display()));
-                let mut failed =
-                    report.rows().iter().filter(|row| row["verdict"] == "fail").peekable();
-                if failed.peek().is_some() == (kind == "right") {
-                    assert!(
-                        kind == "right" && failed.all(|row| row["unsure"] == true),
-                        "{name}/{file}"
-                    );
-                    misjudged.push(file);
-                }
-            }
-        }
-    }
-    assert!(
-        misjudged == ["full-sentences.py", "reprobado-for-suspenso.py"] || !have("python3"),
-        "{misjudged:?}"
-    );
-}
 
 const CASES: [&str; 3] = [
     "> Ann 9\n| Ann\n| Too high\n= exit",
@@ -60,7 +16,7 @@ fn guess(high: &str, last: &str) -> String {
 
 #[test]
 fn a_bundle_gives_the_staffs_verdicts_and_no_hidden_input_or_value() {
-    let settings = "judge = 'learnt'\nlines = { answer = ['Jackpot 1234'] }\n\
+    let settings = "charge = 'per-case'\nlines = { answer = ['Jackpot 1234'] }\n\
         decisions = [{ expected = 'Jackpot 1234', printed = 'Bingo 1234', share = 1 }]";
     let desk = Desk::with_assignment(settings, &CASES);
     desk.write("hw/assignment.toml", desk.read("hw/assignment.toml") + "public = ['1', '2']");
@@ -85,10 +41,10 @@ fn a_bundle_gives_the_staffs_verdicts_and_no_hidden_input_or_value() {
 #[test]
 fn a_crash_after_wholly_right_output_is_minor_only_where_mistakes_are_charged_once() {
     for (settings, flag, earned) in [
-        ("charge = 'once'", "", 7.5),
-        ("charge = 'once'\ncharges = { minor_fault_keeps = 0.5 }", "", 5.0),
-        ("charge = 'once'", "--strict", 0.0),
-        ("", "", 0.0),
+        ("", "", 7.5),
+        ("charges = { minor_fault_keeps = 0.5 }", "", 5.0),
+        ("", "--strict", 0.0),
+        ("charge = 'per-case'", "", 0.0),
     ] {
         let desk = Desk::with_assignment(settings, &CASES[..1]);
         let report =

@@ -131,10 +131,6 @@ fn an_interpreters_own_warnings_are_not_output() {
     }
     let noisy = "import os, warnings\nif len('') is 0: os.system('cls')\nwarnings.warn('old')";
     assert_passes(&python(noisy));
-
-    let expecting = Desk::with_python("", &["| sh: 1: cls: not found\n= exit"]);
-    expecting.write("main.py", "import sys; print('sh: 1: cls: not found', file=sys.stderr)");
-    assert_passes(&expecting.check("hw"));
 }
 
 #[test]

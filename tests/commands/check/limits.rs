@@ -15,8 +15,8 @@ fn each_way_to_misbehave_has_its_cause_and_its_sentence() {
     let sentence = |name: String| {
         let desk = short_lab6();
         desk.copy(&format!("submissions/misbehaving/{name}/Lab6.c"), "Lab6.c");
-        let outcome = desk.outcomes("hw");
-        format!("{name}\n    {outcome}: {}\n", desk.check("hw").message(0))
+        let report = desk.check_both_ways("hw");
+        format!("{name}\n    {}: {}\n", report.outcomes(), report.message(0))
     };
     let sentences: String =
         fixtures("submissions/misbehaving", "").into_iter().map(sentence).collect();

@@ -16,7 +16,7 @@ fn marks_are_shared_exactly_among_a_groups_cases() {
 #[test]
 fn the_manifest_prices_each_kind_of_slip() {
     let desk = Desk::with_assignment(
-        "slips = { case = 1, spacing = 0.5, punctuation = 0 }",
+        "charge = 'per-case'\nslips = { case = 1, spacing = 0.5, punctuation = 0 }",
         &["| A b\n= exit", "| a  b\n= exit", "| a, b\n= exit", "| a b\\s\n= exit"],
     );
     let report = desk.write_main("main.c", r#"puts("a b");"#).check("hw");

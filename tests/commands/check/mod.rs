@@ -7,6 +7,7 @@ mod crashes;
 mod dialogue;
 mod exceptions;
 mod files;
+mod games;
 mod hints;
 mod lab6;
 mod labs;

@@ -2,15 +2,14 @@
 
 use std::collections::BTreeMap;
 
+use super::games::marked;
 use crate::support::*;
 
 const MODEL: &str = "submissions/project6/correct/tictactoe.c";
 const CHALLENGE: &str = "submissions/project6/correct/tictactoe_c.c";
 
-fn mark(name: &str) -> Report {
-    Report::of(&mut exerciser(&format!(
-        "check project6 --format json fixtures/submissions/project6/{name}"
-    )))
+fn mark(name: &str) -> &'static Report {
+    marked("project6", name)
 }
 
 fn totals(report: &Report) -> (f64, f64, f64, i32) {
@@ -27,7 +26,7 @@ fn losses(prefixes: &[&str]) -> String {
                 if row.starts_with("rules/") { row } else { row.split('/').next().unwrap() };
             *groups.entry(group).or_insert(0) += 1;
         }
-        let (earned, _, extra, status) = totals(&report);
+        let (earned, _, extra, status) = totals(report);
         format!("{name}: {earned} + {extra}, exit {status}\n    {groups:?}\n")
     };
     prefixes.iter().flat_map(|prefix| fixtures("submissions/project6", prefix)).map(line).collect()
@@ -36,20 +35,20 @@ fn losses(prefixes: &[&str]) -> String {
 #[test]
 fn the_model_gets_everything_and_meets_every_goal() {
     let report = mark("correct");
-    assert_eq!(totals(&report), (100.0, 100.0, 10.0, 0));
+    assert_eq!(totals(report), (100.0, 100.0, 10.0, 0));
     assert!(report.rows().iter().all(|row| row["verdict"] == "pass" && row["message"] == ""));
 }
 
 #[test]
 fn right_programs_get_a_hundred_however_they_draw_their_moves() {
     for name in fixtures("submissions/project6", "right-") {
-        assert_eq!(totals(&mark(&name)), (100.0, 100.0, 0.0, 0), "{name}");
+        assert_eq!(totals(mark(&name)), (100.0, 100.0, 0.0, 0), "{name}");
     }
 }
 
 #[test]
 fn what_the_handout_leaves_open_is_no_loss_even_when_strict() {
-    assert_eq!(totals(&mark("right-in-its-own-words --strict")), (100.0, 100.0, 0.0, 0));
+    assert_eq!(totals(mark("right-in-its-own-words --strict")), (100.0, 100.0, 0.0, 0));
 }
 
 #[test]
@@ -94,8 +93,10 @@ fn a_minor_fault_keeps_three_quarters_of_the_cases_that_it_touches() {
 
 #[test]
 fn marks_and_messages_repeat_whatever_the_jobs() {
-    let [one, many] =
-        ["1", "8"].map(|jobs| mark(&format!("bug-computer-moves-twice --jobs {jobs}")).json);
+    let [one, many] = ["1", "8"].map(|jobs| {
+        let mut command = exerciser(&format!("check project6 --format json --jobs {jobs}"));
+        Report::of(command.arg(fixture("submissions/project6/bug-computer-moves-twice"))).json
+    });
     assert_eq!(one, many);
 }
 

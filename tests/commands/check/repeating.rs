@@ -19,10 +19,13 @@ fn a_python_set_has_the_same_order_in_every_run() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn a_variable_that_was_never_set_holds_the_same_in_every_run() {
+fn addresses_are_the_same_in_every_run() {
     let desk = Desk::with_assignment("", &["| none\n= exit"]);
-    let body = r#"unsigned g[2000], sum = 0; for (int i = 0; i < 2000; i++) sum = sum * 31 + g[i]; printf("%u\n", sum);"#;
-    assert_eq!(messages(desk.write_main("main.c", body)).len(), 1);
+    let body = r#"int local; printf("%p %p\n", (void *)&local, malloc(1));"#;
+    let is_fixed = stdout(&exerciser("doctor").assert()).contains("ok  addresses");
+    if is_fixed || skip("this machine randomises addresses") {
+        assert_eq!(messages(desk.write_main("main.c", body)).len(), 1);
+    }
 }
 
 #[test]

@@ -114,7 +114,8 @@ fn a_programs_escape_codes_never_reach_the_terminal() {
     );
     let text =
         stdout(&desk.exerciser("check hw --verbose").env("CLICOLOR_FORCE", "1").assert().code(1));
-    assert!(text.contains(r"\e[2J\r\x07\x9b \t·") && text.contains("stderr"), "{text}");
+    let unstyled = regex::Regex::new("\x1b\\[[0-9;]*m").unwrap().replace_all(&text, "");
+    assert!(unstyled.contains(r"\e[2J\r\x07\x9b \t·") && text.contains("stderr"), "{text}");
     assert!(!text.contains("\x1b[2J") && !text.contains(['\r', '\x07']));
 }
 

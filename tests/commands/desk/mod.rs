@@ -13,7 +13,7 @@ use serde_json::{Value, json};
 pub use self::running::RunningDesk;
 use crate::support::Desk;
 
-const TABLES: &str = "ta_marks = [{ name = 'style', marks = 4 }]\nlate = { penalty_per_day = 0.1 }";
+const TABLES: &str = "judge = 'literal'\nta_marks = [{ name = 'style', marks = 4 }]\nlate = { penalty_per_day = 0.1 }";
 const GRADEBOOK: &str = "Student,ID,SIS Login ID,Section,hw (1)\nPoints Possible,,,,14\n\
     Ann Lee,ann,,A,\nBo Ray,bo,,A,\nCy Moss,cy,,B,\n";
 

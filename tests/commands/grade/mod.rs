@@ -4,6 +4,7 @@ mod downloads;
 mod feedback_zip;
 mod flags;
 mod judgement;
+mod problems;
 mod recordings;
 mod results;
 mod workbooks;

@@ -5,20 +5,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::Serialize;
 
-use crate::diagnose::Reader;
 use crate::judge::{SlipDetail, SlipKind};
-use crate::report::class::problems::{Problem, ShownSlip, errors_of, message_of};
-use crate::report::class::side_by_side::SideBySide;
-use crate::results::{FailureKind, Row};
-use crate::text::visible;
+use crate::problem::{Account, Problem, SlipAccount, Sort};
+use crate::results::Likeness;
 
 pub const MOST_LISTED: usize = 200;
 
 /// A student is an index into the grid's rows.
 #[derive(Default)]
 pub struct Causes {
-    /// By whether they are about extra credit, and their kind.
-    failures: BTreeMap<(bool, FailureKind), Failure>,
+    /// By whether they are about extra credit, and what they have in common.
+    failures: BTreeMap<(bool, Likeness), Failure>,
     slips: BTreeMap<(SlipKind, SlipDetail), Slip>,
 }
 
@@ -50,51 +47,45 @@ struct Failure {
 #[derive(Serialize)]
 pub struct Example {
     student: usize,
-    case: String,
-    message: String,
-    errors: Option<String>,
-    dialogue: Option<SideBySide>,
+    /// An [`Account`], which outlives its student's results.
+    account: serde_json::Value,
 }
 
 #[derive(Serialize)]
 struct Slip {
-    summary: String,
     students: Vec<usize>,
-    example: String,
+    example: SlipAccount,
 }
 
 impl Example {
-    pub fn of(student: usize, row: &Row) -> Self {
-        Self {
-            student,
-            case: visible(&row.name),
-            message: message_of(row, Reader::Student),
-            errors: errors_of(row),
-            dialogue: row.played().map(SideBySide::of),
-        }
+    pub fn new(student: usize, account: &Account<'_>) -> Self {
+        Self { student, account: serde_json::to_value(account).unwrap_or_default() }
     }
 }
 
 impl Causes {
-    pub fn add(&mut self, student: usize, problems: &[Problem<'_>], slips: &[ShownSlip]) {
-        for problem in problems {
+    pub fn add(&mut self, student: usize, problems: &[Problem<'_>]) {
+        for problem in problems.iter().filter(|problem| problem.sort != Sort::Advice) {
             self.add_failure(student, problem, problems.len());
-        }
-        for ShownSlip { identity, summary, example, .. } in slips {
-            let new =
-                Slip { summary: summary.clone(), students: Vec::new(), example: example.clone() };
-            self.slips.entry(identity.clone()).or_insert(new).students.push(student);
+            for slip in &problem.slips {
+                let new = || Slip { students: Vec::new(), example: slip.clone() };
+                let students =
+                    &mut self.slips.entry(slip.identity.clone()).or_insert_with(new).students;
+                students.push(student);
+                students.dedup();
+            }
         }
     }
 
     fn add_failure(&mut self, student: usize, problem: &Problem<'_>, problems: usize) {
-        let Some(kind) = problem.kind.clone() else { return };
-        let failure = self.failures.entry((problem.is_extra, kind)).or_insert_with(|| Failure {
+        let (Some(likeness), Some(account)) = (&problem.likeness, &problem.example) else { return };
+        let key = (problem.is_extra, likeness.clone());
+        let failure = self.failures.entry(key).or_insert_with(|| Failure {
             heading: problem.heading.clone(),
             is_extra: problem.is_extra,
             students: Vec::new(),
             cases: BTreeSet::new(),
-            example: Example::of(student, problem.example),
+            example: Example::new(student, account),
             problems,
         });
         failure.students.push(student);
@@ -103,7 +94,7 @@ impl Causes {
         failure.cases.extend(problem.cases.iter().cloned());
         if problems < failure.problems {
             failure.heading.clone_from(&problem.heading);
-            failure.example = Example::of(student, problem.example);
+            failure.example = Example::new(student, account);
             failure.problems = problems;
         }
     }

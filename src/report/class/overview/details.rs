@@ -7,10 +7,10 @@ use serde::Serialize;
 use super::sources::{Room, Sources};
 use crate::class::{Field, GradedClass, SourceLine, StudentTotal};
 use crate::diagnose::Reader;
-use crate::report::class::problems::{self, Problem, ShownSlip, problems, shown_slips};
+use crate::problem::{Account, Problem, problems};
 use crate::report::class::reason::explain_flag;
 use crate::report::class::sums::sums;
-use crate::report::words::notes_afterwards;
+use crate::report::words::{first_warnings, notes_afterwards};
 use crate::results::Results;
 use crate::text::visible;
 
@@ -26,7 +26,8 @@ pub struct Details<'a> {
     notes: Vec<String>,
     warnings: String,
     pub(super) problems: Vec<Problem<'a>>,
-    pub(super) slips: Vec<ShownSlip>,
+    /// Each failed case that is not its problem's example. Only the desk has room for them.
+    other_cases: Vec<Account<'a>>,
     #[serde(flatten)]
     sources: Sources,
 }
@@ -48,8 +49,9 @@ impl<'a> Details<'a> {
     ) -> Self {
         let student = &total.student.id;
         let files = class.files_of(total);
-        let mut problems = problems(&Vec::from_iter(&results.rows), Reader::Student);
-        let findings = problems.iter_mut().flat_map(|problem| &mut problem.findings);
+        let problems = problems(&results.rows, Reader::StudentAfterwards);
+        let places =
+            problems.iter().flat_map(Problem::all_remarks).flat_map(|remark| &remark.place);
         let numbers = class.sheets.of(student).numbers();
         let line_comments = total.line_comments.iter().map(|comment| ShownComment {
             line: &comment.line,
@@ -64,16 +66,36 @@ impl<'a> Details<'a> {
             comment: Field::Comment { student: student.clone() }.value_in(&class.sheets),
             line_comments: line_comments.collect(),
             notes: notes(total, results),
-            warnings: problems::warnings(results),
-            slips: shown_slips(&results.rows),
-            sources: Sources::new(&class.assignment, &files, findings, room),
+            warnings: first_warnings(results),
+            other_cases: Vec::new(),
+            sources: Sources::new(
+                &class.assignment,
+                &files,
+                places.map(|(file, _)| file.as_str()),
+                room,
+            ),
             problems,
         }
     }
 
-    pub(super) fn keep_dialogues(&mut self, most: usize) {
-        for problem in self.problems.iter_mut().filter(|it| it.dialogue.is_some()).skip(most) {
-            problem.dialogue = None;
+    /// So that a click on any case can show its own dialogue.
+    pub fn with_every_case(self, results: &'a Results) -> Self {
+        let examples = self.problems.iter().flat_map(|problem| &problem.example);
+        let examples: Vec<&String> = examples.map(|example| &example.row.name).collect();
+        let others =
+            results.rows.iter().filter(|row| row.went_wrong() && !examples.contains(&&row.name));
+        Self {
+            other_cases: others.map(|row| Account::of(row, Reader::StudentAfterwards)).collect(),
+            ..self
+        }
+    }
+
+    pub(super) fn keep_examples(&mut self, most: usize) {
+        let has_dialogue = |problem: &&mut Problem<'_>| {
+            problem.example.as_ref().is_some_and(|example| example.row.played().is_some())
+        };
+        for problem in self.problems.iter_mut().filter(has_dialogue).skip(most) {
+            problem.example = None;
         }
     }
 }

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::Serialize;
 
 use crate::assignment::Credit;
-use crate::results::{Cause, Row, Verdict};
+use crate::results::{Finding, Row, Verdict};
 use crate::text::visible;
 
 /// A case is suspect if this share of those who ran it fail it, and at least this many ran it.
@@ -60,7 +60,7 @@ impl Grid {
 impl Column {
     fn tally(&mut self, row: &Row) {
         let did_not_run = matches!(row.verdict(), Verdict::Blocked | Verdict::Skipped)
-            || matches!(Cause::of(row), Some(Cause::Build | Cause::MissingFile));
+            || matches!(row.finding, Finding::NotBuilt(_));
         if did_not_run || row.credit == Credit::Advice {
             return;
         }

@@ -33,7 +33,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/names.js"),
     include_str!("script/address.js"),
     include_str!("script/lists.js"),
-    include_str!("script/dialogue.js"),
+    include_str!("script/problem.js"),
     include_str!("script/summary.js"),
     include_str!("script/causes.js"),
     include_str!("script/grid.js"),
@@ -53,8 +53,8 @@ pub fn write(page: &mut dyn Write, class: &GradedClass) -> io::Result<()> {
     for (student, total) in class.totals.iter().enumerate() {
         let results = class.results_of(total).unwrap_or_default();
         let mut details = Details::new(class, total, &results, ROOM_IN_REPORT);
-        surveyor.add(&results.rows, &details.problems, &details.slips);
-        details.keep_dialogues(DIALOGUES_IN_REPORT);
+        surveyor.add(&results.rows, &details.problems);
+        details.keep_examples(DIALOGUES_IN_REPORT);
         write_json(page, &format!("student-{student}"), &details)?;
     }
     write_json(page, "survey", &surveyor.finish(class))?;

@@ -7,13 +7,11 @@ use serde::Serialize;
 
 use super::causes::{Example, MOST_LISTED};
 use crate::class::{Field, StudentTotal};
+use crate::diagnose::Reader;
 use crate::judge::Subject;
+use crate::problem::{Account, heading};
 use crate::report::class::undecided::{self, Key, Undecided, key_of};
-use crate::report::words::heading;
-use crate::results::{FailureKind, Row, undecided_in};
-
-/// One decision may cover several kinds of failure, and this many of them are named.
-const MOST_KINDS: usize = 3;
+use crate::results::{Likeness, Row, undecided_in};
 
 #[derive(Serialize)]
 pub struct Question {
@@ -25,19 +23,21 @@ pub struct Question {
     example: Example,
 }
 
-/// For each subject, the first row that has it, and a heading for each kind of failure that it covers.
+/// For each subject, its heading and the first row that has it.
 #[derive(Default)]
-pub struct Examples(BTreeMap<Key, (Example, BTreeMap<FailureKind, String>)>);
+pub struct Examples(BTreeMap<Key, (String, Example)>);
 
 impl Examples {
     pub fn add(&mut self, student: usize, rows: &[Row]) {
-        for row in rows {
-            let Some(kind) = FailureKind::of(row) else { continue };
+        for row in rows.iter().filter(|row| row.went_wrong()) {
             for subject in undecided_in(row) {
-                let entry = self.0.entry(key_of(&subject));
-                let (_, headings) =
-                    entry.or_insert_with(|| (Example::of(student, row), BTreeMap::new()));
-                headings.entry(kind.clone()).or_insert_with(|| heading(&kind, row));
+                self.0.entry(key_of(&subject)).or_insert_with(|| {
+                    let heading = match &subject {
+                        Subject::Cause(cause) => heading(&Likeness::Cause(cause.clone()), row),
+                        other => in_words(other),
+                    };
+                    (heading, Example::new(student, &Account::of(row, Reader::StudentAfterwards)))
+                });
             }
         }
     }
@@ -47,11 +47,10 @@ impl Examples {
             totals.iter().map(|it| &*it.student.id).zip(0..).collect();
         let mut queue = Vec::new();
         for Undecided { subject, students } in undecided::gather(totals) {
-            let Some((example, headings)) = self.0.remove(&key_of(subject)) else { continue };
+            let Some((heading, example)) = self.0.remove(&key_of(subject)) else { continue };
             let mut students: Vec<_> = students.into_iter().map(|id| indices[id]).collect();
             students.dedup();
             let is_wording = matches!(subject, Subject::Difference(_));
-            let heading = if is_wording { in_words(subject) } else { joined(headings) };
             queue.push(Question {
                 heading,
                 is_wording,
@@ -66,15 +65,11 @@ impl Examples {
     }
 }
 
-fn joined(headings: BTreeMap<FailureKind, String>) -> String {
-    let more = if headings.len() > MOST_KINDS { " / …" } else { "" };
-    headings.into_values().take(MOST_KINDS).collect::<Vec<_>>().join(" / ") + more
-}
-
 pub fn in_words(subject: &Subject) -> String {
     match subject {
         Subject::Difference(wording) => format!("Prints {}", undecided::in_words(wording)),
-        Subject::Cause(cause) => cause.clone(),
+        Subject::Cause(cause) => cause.to_string(),
+        Subject::Slip(kind) => kind.name().to_owned(),
     }
 }
 

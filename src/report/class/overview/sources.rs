@@ -1,4 +1,6 @@
-//! A student's source files, in colour, and the file that each finding means.
+//! A student's source files, in colour, and the file that each remark means.
+
+use std::collections::BTreeMap;
 
 use serde::Serialize;
 
@@ -6,7 +8,6 @@ use crate::assignment::Assignment;
 use crate::class::version_of;
 use crate::files::Files;
 use crate::language::{self, Colour, Parsed};
-use crate::report::class::problems::Finding;
 use crate::text::{decode, shorten, visible, without_bom};
 
 /// How much of one student's source a page holds.
@@ -19,14 +20,11 @@ pub struct Room {
 const MOST_NAMED: usize = 20;
 const LONGEST_LINE: usize = 1000;
 
-const EXTENSIONS: [&str; 20] = [
-    "c", "h", "cc", "cpp", "cxx", "hpp", "cs", "go", "hs", "java", "js", "kt", "ml", "pl", "py",
-    "rb", "rs", "s", "sh", "ts",
-];
-
 #[derive(Serialize)]
 pub struct Sources {
     files: Vec<Source>,
+    /// The file that each name in a remark means.
+    meant: BTreeMap<String, String>,
     /// The first few names of the files that are not shown, and how many there are.
     other_files: Vec<String>,
     other_file_count: usize,
@@ -42,11 +40,11 @@ struct Source {
 }
 
 impl Sources {
-    /// Each of the `findings` is told which file it means.
+    /// `named` are the names that remarks give to files.
     pub fn new<'f>(
         assignment: &Assignment,
         files: &Files,
-        findings: impl Iterator<Item = &'f mut Finding>,
+        named: impl Iterator<Item = &'f str>,
         mut room: Room,
     ) -> Self {
         let expected = assignment.programs.iter().flat_map(|program| &program.sources);
@@ -55,14 +53,12 @@ impl Sources {
         let all: Vec<_> = files.iter().map(|(name, bytes)| (visible(name), bytes)).collect();
         let mut texts: Vec<_> = all.iter().filter(|(_, bytes)| !bytes.contains(&0)).collect();
         let names: Vec<&str> = texts.iter().map(|(name, _)| name.as_str()).collect();
-        for finding in findings {
-            let file =
-                finding.place.as_ref().and_then(|(named, _)| locate(named, &names, &expected));
-            finding.file = file.map(str::to_owned);
-            wanted.extend(file);
-        }
+        let located = named.filter_map(|name| Some((name, locate(name, &names, &expected)?)));
+        let meant: BTreeMap<_, _> =
+            located.map(|(name, file)| (name.to_owned(), file.to_owned())).collect();
+        wanted.extend(meant.values().map(String::as_str));
 
-        texts.retain(|(name, _)| is_among(name, &wanted) || looks_like_source(name));
+        texts.retain(|(name, _)| is_among(name, &wanted) || language::looks_like_source(name));
         texts.sort_by_key(|(name, _)| !is_among(name, &wanted));
         let shown = texts.into_iter().take(room.files);
         let files: Vec<_> =
@@ -74,6 +70,7 @@ impl Sources {
             other_file_count: others.clone().count(),
             other_files: others.take(MOST_NAMED).cloned().collect(),
             files,
+            meant,
         }
     }
 }
@@ -162,11 +159,6 @@ fn locate<'n>(named: &str, names: &[&'n str], expected: &[&str]) -> Option<&'n s
 /// Folders and letter case aside.
 fn is_among(name: &str, others: &[&str]) -> bool {
     others.iter().any(|other| bare(other).eq_ignore_ascii_case(bare(name)))
-}
-
-fn looks_like_source(name: &str) -> bool {
-    let is_code = extension(name).is_some_and(|found| EXTENSIONS.contains(&found.as_str()));
-    is_code || is_among(name, &["Makefile"])
 }
 
 fn bare(name: &str) -> &str {

@@ -8,7 +8,7 @@ use super::queue::{Examples, Question};
 use crate::assignment::Marks;
 use crate::class::GradedClass;
 use crate::diagnose::Reader;
-use crate::report::class::problems::{Problem, ShownSlip, problems, shown_slips};
+use crate::problem::{Problem, problems};
 use crate::results::Row;
 
 #[derive(Serialize)]
@@ -43,17 +43,16 @@ impl Survey {
         let mut surveyor = Surveyor::default();
         for total in &class.totals {
             let rows = class.results_of(total).unwrap_or_default().rows;
-            let problems = problems(&Vec::from_iter(&rows), Reader::Student);
-            surveyor.add(&rows, &problems, &shown_slips(&rows));
+            surveyor.add(&rows, &problems(&rows, Reader::StudentAfterwards));
         }
         surveyor.finish(class)
     }
 }
 
 impl Surveyor {
-    pub fn add(&mut self, rows: &[Row], problems: &[Problem<'_>], slips: &[ShownSlip]) {
+    pub fn add(&mut self, rows: &[Row], problems: &[Problem<'_>]) {
         self.grid.add(rows);
-        self.causes.add(self.students, problems, slips);
+        self.causes.add(self.students, problems);
         self.examples.add(self.students, rows);
         self.students += 1;
     }

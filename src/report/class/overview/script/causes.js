@@ -51,15 +51,15 @@ function drawSlip(slip) {
   const list = slipList(slip);
   return fold(list, list.label, () => [
     studentLinks(list),
-    maskWithin(make("pre", {}, slip.example), slip.students[0]),
+    maskWithin(drawPicture(slip.example.picture), slip.students[0]),
   ]);
 }
 
 /** @param {Example} example @param {List} list */
 function drawExample(example, list) {
   return [
-    make("p", {}, "For example, ", studentLink(example.student, list), ` in ${example.case}:`),
-    maskWithin(make("div", {}, ...drawEvidence(example)), example.student),
+    make("p", {}, "For example, ", studentLink(example.student, list), ` in ${example.account.case}:`),
+    maskWithin(make("div", {}, ...drawAccount(example.account)), example.student),
   ];
 }
 

@@ -7,7 +7,7 @@ interface Survey {
   cases: Case[];
   verdicts: string[];
   failures: Listing<Failure>;
-  slips: Listing<{ summary: string; students: number[]; example: string }>;
+  slips: Listing<{ students: number[]; example: SlipAccount }>;
   queue: Question[];
 }
 
@@ -72,19 +72,29 @@ interface Decided {
 
 interface Example {
   student: number;
-  case: string;
-  message: string;
-  errors: string | null;
-  dialogue: Dialogue | null;
+  account: Account;
 }
 
-interface Dialogue {
-  start: [label: string, lines: string[]][];
-  before: [isTyped: boolean, line: string][];
-  expected: string[] | null;
-  actual: string[];
-  focus: [number | null, number | null];
-  end: [label: string, lines: string[]][];
+interface Account {
+  case: string;
+  verdict: string;
+  message: string;
+  errors: string[];
+  picture: Line[];
+  remarks: Remark[];
+}
+
+interface SlipAccount {
+  summary: string;
+  picture: Line[];
+  remarks: Remark[];
+}
+
+interface Line {
+  role: string;
+  label: string;
+  pieces: [before: string, differing: string, after: string];
+  is_focus: boolean;
 }
 
 interface Details {
@@ -95,24 +105,23 @@ interface Details {
   notes: string[];
   warnings: string;
   problems: Problem[];
-  slips: { summary: string; example: string }[];
+  other_cases: Account[];
   files: Source[];
+  meant: Record<string, string>;
   other_files: string[];
   other_file_count: number;
 }
 
 interface Problem {
-  verdict: string;
+  sort: string;
   heading: string;
   cases: string[];
   stopped: string[];
-  lost: number;
+  cost: number;
   is_extra: boolean;
-  message: string;
-  errors: string | null;
-  hint: string | null;
-  findings: Finding[];
-  dialogue: Dialogue | null;
+  example: Account | null;
+  slips: SlipAccount[];
+  remarks: Remark[];
 }
 
 interface Source {
@@ -122,11 +131,10 @@ interface Source {
   lines_left_out: number;
 }
 
-interface Finding {
+interface Remark {
   label: string;
   message: string;
   place: [file: string, line: number] | null;
-  file: string | null;
 }
 
 interface SourceLine {

@@ -88,7 +88,7 @@ function numbered(heading, earlier) {
 }
 
 /** @param {Survey["slips"]["listed"][0]} slip @returns {List} */
-function slipList({ summary, students }) {
+function slipList({ example: { summary }, students }) {
   return { name: `slip:${summary}`, label: maskedForAll(summary, students), students };
 }
 

@@ -113,13 +113,13 @@ function openUnmarked() {
 function drawDetails(open, details) {
   const index = indexOf(open.id);
   const student = marking.students[index];
-  const { files, problems, notes, slips, warnings, sums } = details;
+  const { files, problems, notes, warnings, sums } = details;
   const versions = files.map((file) => [file.name, file.version]);
   // To take the box from under a TA's fingers would turn the rest of their sentence into commands.
   const isCommenting = document.activeElement?.matches("#code textarea");
   if (!isCommenting) redraw("#code", [open.id, versions, problems], () => drawSources(open, details));
   redraw("#sums", [student, sums], () => [drawSums(student, details)]);
-  redraw("#faults", [open.id, student.reason, problems, notes, slips, warnings], () => [
+  redraw("#faults", [open.id, view.case, student.reason, problems, notes, warnings], () => [
     maskWithin(drawFaults(student, details), index),
   ]);
   mode.drawForm(open, details);
@@ -136,15 +136,14 @@ function drawSums(student, { sums }) {
 }
 
 /** @param {Student} student @param {Details} details */
-function drawFaults({ reason }, { notes, problems, slips, warnings }) {
-  const shownSlips = slips.flatMap((it) => [paragraph(it.summary), make("pre", {}, it.example)]);
+function drawFaults({ reason }, { notes, problems, other_cases, warnings }) {
+  const chosen = other_cases.find((account) => account.case === chosenCase());
   return make(
     "div",
     {},
     ...part("Not marked", reason ? [paragraph(reason)] : []),
     ...part("Notes", notes.map(paragraph)),
-    ...part("What went wrong", problems.map(drawProblem)),
-    ...part("Slips", shownSlips),
+    ...part("What went wrong", problems.map((problem) => drawProblem(problem, chosen))),
     ...part("Compiler warnings", warnings ? [make("pre", {}, warnings)] : []),
   );
 }
@@ -154,36 +153,40 @@ function part(heading, content) {
   return content.length ? [make("h3", {}, heading), ...content] : [];
 }
 
-/** @param {Problem} problem */
-function drawProblem(problem) {
-  const { verdict, heading, cases, stopped, lost, is_extra, hint, findings } = problem;
-  const cost = is_extra ? ` ${marks(lost)} of extra credit not earned` : ` −${marks(lost)}`;
+/**
+ * It shows the `chosen` case if that is one of its own, and otherwise says which it shows.
+ * @param {Problem} problem @param {Account | undefined} chosen
+ */
+function drawProblem({ sort, heading, cases, stopped, cost, is_extra, example, slips, remarks }, chosen) {
+  const account = chosen && cases.includes(chosen.case) ? chosen : example;
+  const verdict = account?.verdict ?? (sort === "slips" ? "slip" : "fail");
+  const price = is_extra ? ` ${marks(cost)} of extra credit not earned` : ` −${marks(cost)}`;
   const word = make("span", { class: `word ${verdict}` }, verdict);
   const others = cases.length > CASES_NAMED && ` and ${cases.length - CASES_NAMED} more`;
   const blocked = stopped.length > 0 && `. It also stopped ${count(stopped.length, "case")}.`;
+  const isOther = account && cases.includes(chosenCase()) && account.case !== chosenCase();
+  const whose = isOther ? `${chosenCase()} failed in the same way. Shown here: ` : "Shown here: ";
   return make(
     "section",
     { class: "problem" },
-    make("h4", {}, word, ` ${heading}`, make("span", { class: "quiet" }, lost > 0 && cost)),
+    make("h4", {}, word, ` ${heading}`, make("span", { class: "quiet" }, cost > 0 && price)),
     quiet(cases.slice(0, CASES_NAMED).join(", "), others, blocked),
-    ...firstFew(findings, 4, drawFinding),
-    ...drawEvidence(problem),
-    hint && quiet(`Hint: ${hint}`),
+    account && cases.length > 1 && make("p", { class: "shown" }, whose, make("b", {}, account.case)),
+    ...(account ? drawAccount(account) : []),
+    ...remarks.map(drawRemark),
+    ...firstFew(slips, 20, drawSlipAccount),
   );
 }
 
-/** @param {Finding} finding */
-function drawFinding(finding) {
-  const place = finding.place?.join(":") ?? finding.label;
-  const where = lineOf(finding) ? linkButton(place, () => choose(lineOf(finding))) : place;
-  return make("p", { class: "finding" }, where, `: ${finding.message}`);
+/** The one whose cell was clicked, or that the list is about. */
+function chosenCase() {
+  return view.case || (view.only.startsWith("case:") ? view.only.slice("case:".length) : "");
 }
 
-/** The one whose cell was clicked, or that the list is about. @param {Details} details */
+/** @param {Details} details */
 function showChosenCase({ problems }) {
-  const name = view.case || (view.only.startsWith("case:") ? view.only.slice("case:".length) : "");
-  const index = problems.findIndex((it) => [...it.cases, ...it.stopped].includes(name));
+  const index = problems.findIndex(({ cases, stopped }) => [...cases, ...stopped].includes(chosenCase()));
   if (index < 0) return;
   choose(findAll(".problem")[index]);
-  choose(problems[index].findings.map((finding) => lineOf(finding)).find(Boolean));
+  choose(remarksOf(problems[index]).map((remark) => lineOf(remark)).find(Boolean));
 }

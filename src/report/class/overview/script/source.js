@@ -1,4 +1,4 @@
-// A student's source, with each finding and each comment under its line.
+// A student's source, with each remark and each comment under its line.
 
 /** By the letter that starts a piece of a line. @type {Record<string, string>} */
 const COLOURS = { c: "comment", k: "keyword", l: "literal", n: "number", t: "type" };
@@ -15,10 +15,10 @@ function drawSources(open, { files, problems, other_files, other_file_count }) {
     other_file_count > 0 && quiet(`Not shown: ${other_files.join(", ")}`, rest > 0 && ` and ${rest} more`),
   );
   problems.forEach((problem, index) => {
-    for (const finding of problem.findings) {
-      const line = lineOf(finding, drawn);
+    for (const remark of remarksOf(problem)) {
+      const line = lineOf(remark, drawn);
       line?.classList.add("blamed");
-      line?.after(drawFindingInSource(finding, problem, index));
+      line?.after(drawRemarkInSource(remark, problem, index));
     }
   });
   return [maskWithin(drawn, indexOf(open.id))];
@@ -43,8 +43,8 @@ function drawPiece(piece) {
   return colour ? make("span", { class: colour }, piece.slice(1)) : piece.slice(1);
 }
 
-/** @param {Finding} finding @param {Problem} problem @param {number} index */
-function drawFindingInSource({ message }, { heading }, index) {
+/** @param {Remark} remark @param {Problem} problem @param {number} index */
+function drawRemarkInSource({ message }, { heading }, index) {
   const toProblem = linkButton(heading, () => choose(findAll(".problem")[index]));
   return make("p", { class: "finding" }, toProblem, `: ${message}`);
 }
@@ -55,9 +55,10 @@ function lineAt(file, number, parent = document) {
   return listing && findAll(`.line[data-number="${number}"]`, listing).at(0);
 }
 
-/** @param {Finding} finding @param {ParentNode} parent */
-function lineOf({ file, place }, parent = document) {
-  return place ? lineAt(file, place[1], parent) : undefined;
+/** @param {Remark} remark @param {ParentNode} parent */
+function lineOf({ place }, parent = document) {
+  const file = place && openStudent?.details?.meant[place[0]];
+  return file ? lineAt(file, place[1], parent) : undefined;
 }
 
 /** Scrolls to a line or a problem, and outlines it. @param {HTMLElement | undefined} element */

@@ -1,0 +1,111 @@
+//! Playing a submission's cases, in an order that wastes little time on a program that hangs.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Duration;
+
+use super::case::{Circumstances, play_case};
+use super::{Take, hangs};
+use crate::assignment::{Case, Group};
+use crate::error::Result;
+use crate::mark::witness::Witness;
+use crate::mark::{Builds, Examiner};
+use crate::results::{Blocked, Finding, Played};
+use crate::sys::{Worker, share_out};
+
+/// Told how many cases are done, and how many there are.
+pub type Progress<'a> = &'a (dyn Fn(usize, usize) + Sync);
+
+/// Told of each case as it is played, by its name. One that ran out of time may yet be played again.
+pub type Watcher<'a> = &'a (dyn Fn(&str, &Played) + Sync);
+
+pub struct Order<'a, 'case> {
+    pub examiner: &'a Examiner<'a>,
+    pub cases: &'a [(&'case Group, &'case Case)],
+    pub builds: &'a Builds<'a>,
+    pub witness: Option<&'a Witness>,
+    pub progress: Progress<'a>,
+    pub watcher: Watcher<'a>,
+}
+
+/// The takes so far, by their cases' indexes.
+#[derive(Default)]
+struct SoFar<'case> {
+    takes: BTreeMap<usize, Take<'case>>,
+    /// Those that ran out of the short limit, and may only be slow.
+    suspects: BTreeSet<usize>,
+}
+
+impl<'case> Order<'_, 'case> {
+    /// A take for each case, in order.
+    pub fn play_all(&self, workers: &mut [Worker]) -> Result<Vec<Take<'case>>> {
+        let mut played = SoFar::default();
+        let short = self.examiner.assignment.hang_time;
+        let probes = hangs::probes(self.cases, &self.examiner.assignment.programs);
+        let first: Vec<usize> = probes.iter().flat_map(hangs::Probe::cases).collect();
+        self.play(&first, short, &mut played, workers)?;
+        if probes.iter().any(|probe| !probe.hopeless(&played.takes).is_empty()) {
+            self.settle_suspects(&mut played, workers)?;
+        }
+        for probe in &probes {
+            for &index in probe.hopeless(&played.takes) {
+                let (group, case) = self.cases[index];
+                let take = Take::without_runs(group, case, Finding::Blocked(Blocked::AlwaysHangs));
+                played.takes.insert(index, take);
+            }
+        }
+        let mut rest: Vec<usize> = (0..self.cases.len()).collect();
+        rest.retain(|index| !played.takes.contains_key(index));
+        self.play(&rest, short, &mut played, workers)?;
+        self.settle_suspects(&mut played, workers)?;
+        Ok(played.takes.into_values().collect())
+    }
+
+    /// With a `short` limit, a case that runs out of time becomes a suspect.
+    fn play(
+        &self,
+        indexes: &[usize],
+        short: Option<Duration>,
+        played: &mut SoFar<'case>,
+        workers: &mut [Worker],
+    ) -> Result<()> {
+        let done = AtomicUsize::new(played.takes.len() - played.suspects.len());
+        let circumstances = Circumstances { witness: self.witness, time: short };
+        let takes = share_out(workers, indexes, |worker, &index| {
+            let (group, case) = self.cases[index];
+            let take = play_case(self.examiner, group, case, self.builds, circumstances, worker)?;
+            take.glance().inspect(|glance| (self.watcher)(&case.name, glance));
+            (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, self.cases.len());
+            Ok(take)
+        })?;
+        for (&index, take) in indexes.iter().zip(takes) {
+            if short.is_some() && hangs::place_of(&take).is_some() {
+                played.suspects.insert(index);
+            }
+            played.takes.insert(index, take);
+        }
+        Ok(())
+    }
+
+    /// Of the suspects that stopped at each place, the first gets the whole limit. If all of those hang
+    /// just where they did before, the others stand. If any gets further, they all get the whole limit.
+    fn settle_suspects(&self, played: &mut SoFar<'case>, workers: &mut [Worker]) -> Result<()> {
+        let mut examples = BTreeMap::new();
+        for &index in &played.suspects {
+            let take = &played.takes[&index];
+            examples.entry(hangs::place_of(take)).or_insert((index, hangs::reached(take)));
+        }
+        let indexes: Vec<usize> = examples.values().map(|(index, _)| *index).collect();
+        self.play(&indexes, None, played, workers)?;
+        let are_hangs = examples.iter().all(|(place, (index, reached))| {
+            let take = &played.takes[index];
+            hangs::place_of(take) == *place && hangs::reached(take) == *reached
+        });
+        if !are_hangs {
+            let others = played.suspects.iter().filter(|index| !indexes.contains(index));
+            self.play(&others.copied().collect::<Vec<_>>(), None, played, workers)?;
+        }
+        played.suspects.clear();
+        Ok(())
+    }
+}
