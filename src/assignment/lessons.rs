@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::manifest::{Judge, Manifest, Name};
@@ -10,24 +11,29 @@ use super::manifest_text::ManifestText;
 use super::{Case, Folder, Group, Program, Script};
 use crate::dialogue::Transcript;
 use crate::error::{Cannot, Result};
-use crate::judge::{Lesson, Overruling, Role};
+use crate::judge::{Functions, Lesson, Literal, Overruling, Role};
+use crate::language::{Parsed, messages, of_file};
 
 /// Where a student's bundle keeps what was learnt from all of the cases.
 pub const LESSON_FILE: &str = "lesson.json";
-const FORMAT: u32 = 1;
+const FORMAT: u32 = 2;
+/// No model solution has a larger file of source.
+const LARGEST_SOURCE: usize = 1 << 20;
 
 pub struct Lessons {
     pub is_on: bool,
     pub overrulings: Vec<Overruling>,
     /// For each program. One that the folder does not store is learnt when it is first needed.
     pub(super) learnt: Vec<OnceLock<Lesson>>,
+    pub(super) functions: Vec<OnceLock<Functions>>,
+    pub(super) literals: Vec<OnceLock<Vec<Literal>>>,
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-struct StoredV1 {
+struct Stored<Learnt> {
     format: u32,
-    programs: BTreeMap<String, Lesson>,
+    programs: BTreeMap<String, Learnt>,
 }
 
 impl Lessons {
@@ -41,17 +47,21 @@ impl Lessons {
             Some(path) => read(path, file, folder)?,
             None => BTreeMap::new(),
         };
+        let functions = programs.iter().map(|_| OnceLock::new()).collect();
+        let literals = programs.iter().map(|_| OnceLock::new()).collect();
         let programs = programs.iter().map(|program| stored.remove(&program.name));
         Ok(Self {
             is_on: manifest.judge == Judge::Learnt,
             overrulings: overrulings(manifest, file)?,
             learnt: programs.map(|lesson| lesson.map(OnceLock::from).unwrap_or_default()).collect(),
+            functions,
+            literals,
         })
     }
 
     /// The content of a [`LESSON_FILE`], for the programs with these names.
     pub fn to_file(programs: BTreeMap<String, Lesson>) -> Result<Vec<u8>> {
-        serde_json::to_vec(&StoredV1 { format: FORMAT, programs }).cannot("store what was learnt")
+        serde_json::to_vec(&Stored { format: FORMAT, programs }).cannot("store what was learnt")
     }
 }
 
@@ -83,12 +93,48 @@ fn overrulings(manifest: &Manifest, file: &ManifestText) -> Result<Vec<Overrulin
     Ok(quotes.map(|(role, line)| Overruling { line: line.get_ref().clone(), role }).collect())
 }
 
+/// A file of the first format holds only digests of another way of reading lines. Its bundle's own cases
+/// teach in its place.
 fn read(path: &Name, file: &ManifestText, folder: &Folder) -> Result<BTreeMap<String, Lesson>> {
-    let stored = serde_json::from_slice::<StoredV1>(&file.course_file(path, folder)?.bytes).ok();
-    match stored.filter(|it| it.format == FORMAT && it.programs.values().all(Lesson::is_whole)) {
-        Some(stored) => Ok(stored.programs),
-        None => Err(file
-            .error(path, format!("`{}` is damaged, or is from a newer exerciser", path.get_ref()))
-            .help("get the assignment again from your course")),
+    let bytes = file.course_file(path, folder)?.bytes;
+    let lessons = match serde_json::from_slice::<Stored<IgnoredAny>>(&bytes)
+        .map(|stored| stored.format)
+    {
+        Ok(1) => Some(BTreeMap::new()),
+        Ok(FORMAT) => serde_json::from_slice(&bytes).ok().map(|Stored { programs, .. }| programs),
+        _ => None,
+    };
+    lessons.ok_or_else(|| {
+        file.error(path, format!("`{}` is damaged, or is from a newer exerciser", path.get_ref()))
+            .help("get the assignment again from your course")
+    })
+}
+
+/// `reference` is its subfolder. It is empty where that is not at hand, and a file that cannot be read is
+/// left to the build.
+pub(super) fn literals(
+    folder: &Folder,
+    reference: &str,
+    program: &Program,
+    all: &[Program],
+) -> Vec<Literal> {
+    let mut names = folder.list(reference).unwrap_or_default();
+    // Another program's own source says nothing of this one.
+    let is_anothers = |name: &String| all.iter().any(|other| other.sources.contains(name));
+    names.retain(|name| program.sources.contains(name) || !is_anothers(name));
+    names.sort();
+    let in_file = |name: &str, bytes: &[u8]| {
+        let language = of_file(name, bytes, program.language);
+        language.map(|language| messages(&Parsed::new(language, bytes))).unwrap_or_default()
+    };
+    let mut found = Vec::new();
+    for name in names {
+        let bytes = folder.read(&format!("{reference}/{name}"), LARGEST_SOURCE);
+        found.extend(in_file(&name, &bytes.unwrap_or_default()));
     }
+    if !found.is_empty() {
+        let own = program.provided.iter().chain(&program.driver);
+        found.extend(own.flat_map(|file| in_file(&file.name, &file.bytes)));
+    }
+    found
 }

@@ -189,6 +189,8 @@ pub struct Program {
     pub driver: Option<Name>,
     #[serde(default)]
     pub calls: bool,
+    #[serde(default)]
+    pub keeps_arguments: Vec<String>,
     pub explore: Option<String>,
     pub clue: Option<String>,
     pub stand_in: Option<Name>,

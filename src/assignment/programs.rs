@@ -25,6 +25,8 @@ pub struct Program {
     /// The course's own `main`, which is linked with the student's functions.
     pub driver: Option<CourseFile>,
     pub entry: Entry,
+    /// The functions that must leave their arguments as the reference does.
+    pub keeps_arguments: Vec<String>,
     /// The built-in search that `explore` uses for it.
     pub explore: Option<String>,
     /// Text, in lower case, by which a misnamed file is known to be this program.
@@ -140,6 +142,7 @@ fn program(
     let stand_in = stored.stand_in.as_ref().map(|name| file.program(Some(name), manifest));
     let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, file));
     let program = Program {
+        keeps_arguments: stored.keeps_arguments.clone(),
         entry: Entry::Main,
         name: stored.name.get_ref().clone(),
         sources: stored.sources.iter().map(|name| file.inner_path(name)).collect::<Result<_>>()?,

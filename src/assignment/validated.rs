@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::lessons::literals;
 use super::manifest_text::ManifestText;
 use super::{
     Build, Case, CourseFile, CourseReferee, Credit, Folder, Group, Hidden, Inputs, LatePolicy,
@@ -10,7 +11,7 @@ use super::{
 };
 use crate::dialogue::{Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::{Learning, Lesson, Policy, learn};
+use crate::judge::{Functions, Learning, Lesson, Literal, Policy, learn};
 use crate::sys::{Limits, Sandbox, account};
 
 pub struct Assignment {
@@ -108,10 +109,29 @@ impl Assignment {
 
     /// The same, were there `more` of them.
     pub fn learn_with(&self, program: usize, more: Vec<&Transcript>) -> Learning {
+        let cases = [self.transcripts(program), more].concat();
+        let literals = self.literals(program).to_vec();
+        learn(&cases, literals, &self.lessons.overrulings, &self.policy.facts)
+    }
+
+    /// `None` unless the program takes calls.
+    pub fn functions(&self, program: usize) -> Option<&Functions> {
+        let own = Some(&self.programs[program]).filter(|own| own.takes_calls())?;
+        let learn = || Functions::of(&self.transcripts(program), &own.keeps_arguments);
+        Some(self.lessons.functions[program].get_or_init(learn))
+    }
+
+    /// Those that teach the judge about a program.
+    pub fn transcripts(&self, program: usize) -> Vec<&Transcript> {
         let own = self.cases().filter(|(group, _)| group.program == program);
-        let cases: Vec<_> =
-            own.filter_map(|(group, case)| teaching(group, case)).chain(more).collect();
-        learn(&cases, &self.lessons.overrulings, &self.policy.facts)
+        own.filter_map(|(group, case)| teaching(group, case)).collect()
+    }
+
+    /// The text in the strings of the reference, and of the course's part of the program.
+    pub fn literals(&self, program: usize) -> &[Literal] {
+        let Self { folder, reference: Some(reference), programs, .. } = self else { return &[] };
+        self.lessons.literals[program]
+            .get_or_init(|| literals(folder, reference, &programs[program], programs))
     }
 
     /// Every case, in order, with its group.

@@ -82,7 +82,7 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
     if cases > 0 {
         public.keep_decisions(&mut manifest);
     }
-    if cases > 0 && assignment.lessons.is_on {
+    if assignment.lessons.is_on {
         manifest.remove("lines");
         manifest.insert("lesson".to_owned(), LESSON_FILE.into());
         files.insert(LESSON_FILE.to_owned(), public.lessons()?);

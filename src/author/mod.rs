@@ -1,5 +1,6 @@
 //! Making an assignment, and keeping its cases true to its reference.
 
+mod answers;
 mod binary;
 mod bundle;
 mod calls;
@@ -13,6 +14,7 @@ mod save;
 mod typist;
 mod verify;
 
+pub use answers::save_answers;
 pub use binary::{CHECK_SCRIPT, LinuxBinary, Processor};
 pub use bundle::student_bundle;
 pub use calls::is_unfair_call;

@@ -4,10 +4,11 @@ use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
 use serde::{Deserialize, Serialize};
 
+use super::suspect_cases::LoneFailure;
 use super::{Flag, Moment, Student, StudentWork, Unmarked};
 use crate::assignment::{Assignment, LatePolicy, Marks, Total};
 use crate::judge::Subject;
-use crate::results::{Results, Row, Unassessed};
+use crate::results::{Results, Row, Stakes, Unassessed};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Assessment {
@@ -40,6 +41,11 @@ pub struct Automatic {
     pub extra: Marks,
     /// Each distinct wording and cause of failure that staff could decide about.
     pub undecided: Vec<Subject>,
+    /// What each decision is about that bears on them.
+    pub used: Vec<Subject>,
+    pub stakes: Stakes,
+    /// `None` if too many cases fail for the program to be otherwise right.
+    pub few_failures: Option<Vec<LoneFailure>>,
     pub(super) unassessed: Option<Unassessed>,
     pub(super) is_in_doubt: bool,
     pub(super) flags: Vec<Flag>,
@@ -71,6 +77,9 @@ impl Automatic {
             possible: results.possible(Total::Main),
             extra: results.earned(Total::Extra),
             undecided: results.undecided(),
+            used: results.used(),
+            stakes: results.stakes.clone(),
+            few_failures: LoneFailure::all_in(results),
             unassessed: results.unassessed(),
             is_in_doubt: results.is_in_doubt(),
             flags: Flag::all_in(results).collect(),

@@ -40,7 +40,9 @@ pub fn fingerprint_of(assignment: &Assignment) -> Result<Fingerprint> {
     });
     let scripts: Vec<_> = scripts.collect();
     let course_files: Vec<_> = assignment.course_files().collect();
-    Ok(Fingerprint::of(&(assignment.manifest()?.to_string(), course_files, scripts)))
+    let literals: Vec<_> =
+        (0..assignment.programs.len()).map(|at| assignment.literals(at)).collect();
+    Ok(Fingerprint::of(&(assignment.manifest()?.to_string(), course_files, scripts, literals)))
 }
 
 pub struct Cache {
@@ -82,6 +84,11 @@ impl Cache {
 
     pub fn save_results(&self, id: &str, files: &Files, results: &Results) -> Result<()> {
         self.save(&format!("{id}.results"), &(self.key(files), results))
+    }
+
+    /// They serve the reports, and the next `grade` judges the work again.
+    pub fn save_rescored(&self, id: &str, results: &Results) -> Result<()> {
+        self.save(&format!("{id}.results"), &(Fingerprint::of(&"rescored"), results))
     }
 
     fn key(&self, files: &Files) -> Fingerprint {

@@ -9,10 +9,11 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use super::assessment::{Assessment, Automatic, Receipt};
 use super::cache::{Cache, Setting, fingerprint_of};
 use super::{Flag, MarksFolder, Store, StudentWork, Unmarked, Unpacked, Work, patch};
-use crate::build::describe_tools;
+use crate::build::{Plan, describe_tools};
+use crate::diagnose::Listing;
 use crate::error::{Error, Result};
 use crate::files::Files;
-use crate::mark::{Examiner, Marker, Selection};
+use crate::mark::{Examiner, Marker, Rescored, Selection, rescore};
 use crate::results::{Results, Row};
 use crate::run::{Recordings, Saved};
 use crate::submission::{Submission, is_elf};
@@ -87,6 +88,30 @@ impl<'a> ClassRun<'a> {
     /// Marks what an earlier run left in `sources`.
     pub fn mark_again(&self, receipt: &Receipt, worker: &mut Worker) -> MarkedStudent {
         self.mark_files(receipt.clone(), self.folder.sources(&receipt.student.id), worker)
+    }
+
+    /// After decisions that bear only on the score. `None` if nothing changes for this student.
+    pub fn rescore(&self, earlier: &Assessment, worker: &mut Worker) -> Option<MarkedStudent> {
+        let Examiner { assignment, policy, .. } = self.examiner;
+        let receipt = &earlier.receipt;
+        let id = &receipt.student.id;
+        earlier.automatic.as_ref().ok()?;
+        let listing = |program| {
+            let submission = Submission::folder(&self.folder.sources_folder(id))?;
+            let plan = Plan::new(assignment, program, &submission)?;
+            Ok(Listing::new(plan.sources()).with_suite(plan.program().suite()))
+        };
+        let is_patched = !self.folder.patch(id).is_ok_and(|patch| patch.is_empty());
+        let stored = self.cache.latest_results(id).filter(|_| !is_patched);
+        match stored.map(|results| rescore(results, assignment, policy, listing)) {
+            Some(Ok(Rescored::Same)) => None,
+            Some(Ok(Rescored::Changed(results)))
+                if self.cache.save_rescored(id, &results).is_ok() =>
+            {
+                Some(MarkedStudent::new(receipt.clone(), Ok(*results)))
+            }
+            _ => Some(self.mark_again(receipt, worker)),
+        }
     }
 
     fn unpack(&self, work: &StudentWork, receipt: &mut Receipt) -> Result<Files> {

@@ -13,6 +13,7 @@ use super::{Student, TaSheets};
 use crate::error::{Cannot, Error, Result};
 use crate::files;
 use crate::fingerprint::Fingerprint;
+use crate::judge::Decision;
 
 const FILE: &str = "run.json";
 
@@ -20,8 +21,8 @@ const FILE: &str = "run.json";
 pub struct LastRun {
     pub call: GradeCall,
     pub setting: Setting,
-    /// Of the decisions and the patches that the assessments follow. `None` while they are being made.
-    pub judged_by: Option<Fingerprint>,
+    /// `None` while the assessments are being made.
+    pub judged_by: Option<JudgedBy>,
     pub assessments: Vec<Assessment>,
 }
 
@@ -103,10 +104,18 @@ impl LastRun {
     }
 }
 
-/// Of all that TAs do which changes the automatic marks.
-pub fn judged_by(marks: &MarksFolder, sheets: &TaSheets) -> Fingerprint {
-    let decisions: Vec<_> = sheets.shared.iter().collect();
-    Fingerprint::of(&(decisions, files::read_all(&marks.path(PATCHES)).ok()))
+/// All that TAs do which changes the automatic marks.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+pub struct JudgedBy {
+    pub decisions: Vec<Decision>,
+    pub patches: Fingerprint,
+}
+
+pub fn judged_by(marks: &MarksFolder, sheets: &TaSheets) -> JudgedBy {
+    JudgedBy {
+        decisions: sheets.shared.iter().cloned().collect(),
+        patches: Fingerprint::of(&files::read_all(&marks.path(PATCHES)).ok()),
+    }
 }
 
 /// Where the folder keeps its copy of the roster.

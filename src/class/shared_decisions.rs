@@ -1,7 +1,8 @@
 //! The sheets in which TAs decide about a difference or a cause of failure, for everyone who has it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashSet};
 
+use super::StudentTotal;
 use super::table::Table;
 use crate::assignment::subject_of;
 use crate::error::{Error, Result};
@@ -52,6 +53,21 @@ impl SharedDecisions {
         Ok(())
     }
 
+    /// A sentence for each that bears on nobody in the class, as a mistyped one does not.
+    pub fn unmatched(&self, totals: &[StudentTotal]) -> Vec<String> {
+        let used = totals.iter().flat_map(|total| &total.automatic).flat_map(|marks| &marks.used);
+        let used: HashSet<&Subject> = used.collect();
+        let is_used = |subject: &Subject| used.iter().any(|other| other.is_like(subject));
+        let unused = self.all.iter().filter(|(decision, _)| !is_used(&decision.subject));
+        let warnings = unused.map(|(_, place)| {
+            format!(
+                "The decision at {place} matches nothing in this class, so it changes no mark. \
+                     To be sure of its text, copy its row from undecided.csv."
+            )
+        });
+        warnings.collect()
+    }
+
     /// A sentence for each wording that may now stand for two of the reference's lines.
     pub fn warnings(&self) -> Vec<String> {
         let mut seen: BTreeMap<String, (&Wording, &str)> = BTreeMap::new();
@@ -60,7 +76,7 @@ impl SharedDecisions {
             let Subject::Difference(wording) = &decision.subject else { continue };
             let earlier = seen.insert(skeleton(&wording.printed), (wording, place));
             if let Some((other, there)) = earlier.filter(|(it, _)| it.expected != wording.expected)
-                && !wording.printed.is_empty()
+                && wording.quotes_words()
             {
                 let [printed, own, other] =
                     [&wording.printed, &wording.expected, &other.expected].map(|it| quote(it));

@@ -11,12 +11,12 @@ use super::rubric::{Item, Worth};
 use super::{Flag, Student, Unmarked};
 use crate::assignment::{Assignment, Marks};
 use crate::error::Blame;
-use crate::results::Unassessed;
+use crate::results::{Stakes, Unassessed};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Graded,
-    /// A mark that a TA gives has not been given yet, or some marks are unassessed or in doubt.
+    /// A mark that a TA gives has not been given yet, or some marks are unassessed, in doubt or in question.
     Incomplete,
     NoSubmission,
     /// A damaged archive, or one with no source in it.
@@ -65,6 +65,8 @@ pub struct StudentTotal {
     pub unassessed: Option<Unassessed>,
     /// Whether a lost mark may not be the student's fault, until a TA settles the total.
     pub is_in_doubt: bool,
+    /// Its open questions, unless a TA has settled the total.
+    pub stakes: Stakes,
     pub flags: Vec<Flag>,
     /// For each of the assignment's TA marks, in order.
     pub ta_marks: Vec<Option<Marks>>,
@@ -95,6 +97,8 @@ impl StudentTotal {
         let unsettled = automatic.filter(|_| total_override.is_none());
         let unassessed = unsettled.and_then(|marks| marks.unassessed);
         let is_in_doubt = unsettled.is_some_and(|marks| marks.is_in_doubt);
+        let stakes = unsettled.map(|marks| marks.stakes.clone()).unwrap_or_default();
+        let is_settled = unassessed.is_none() && !is_in_doubt && !stakes.is_open();
         let days_late = decisions.days_late().or(receipt.days_late);
         let mut flags = flags_of(receipt, assignment, decisions);
         flags.extend(automatic.iter().flat_map(|marks| marks.flags.iter().cloned()));
@@ -115,7 +119,7 @@ impl StudentTotal {
         let status = match marked {
             Err(why) => Status::of(why),
             Ok(_) if total_override.is_some() => Status::Graded,
-            Ok(_) if has_all_ta_marks && unassessed.is_none() && !is_in_doubt => Status::Graded,
+            Ok(_) if has_all_ta_marks && is_settled => Status::Graded,
             Ok(_) => Status::Incomplete,
         };
         let has_only_lab_marks =
@@ -137,6 +141,7 @@ impl StudentTotal {
             automatic: automatic.cloned(),
             unassessed,
             is_in_doubt,
+            stakes,
             flags,
             ta_marks,
             patch_penalty,

@@ -10,7 +10,8 @@ use clap::Args;
 use super::finish::Finish;
 use super::output::{command_line, print_report};
 use super::running::Running;
-use crate::assignment::{Assignment, Folder};
+use crate::assignment::{Assignment, Folder, MANIFEST};
+use crate::author::save_answers;
 use crate::class::last_run::{self, AssignmentPlace, GradeCall, LastRun};
 use crate::class::{
     ClassRun, FEEDBACK_ZIP, GradedClass, Intake, MarksFolder, SHEETS, SheetFiles, Status, Store,
@@ -59,13 +60,16 @@ pub struct Grade {
     /// Undo --withhold-hidden
     #[arg(long)]
     show_hidden: bool,
+    /// First add the answers about wording that the sheets hold to assignment.toml
+    #[arg(long)]
+    save_answers: bool,
     #[command(flatten)]
     running: Running,
 }
 
 impl Grade {
     pub(super) fn run(&self) -> Result<Finish> {
-        let assignment = Arc::new(builtin::open(&self.assignment)?);
+        let mut assignment = builtin::open(&self.assignment)?;
         let mut roster = self.roster.as_deref().map(Roster::read).transpose()?;
         if let Some(roster) = &mut roster {
             roster.choose_column(&assignment, self.column.as_deref())?;
@@ -80,6 +84,11 @@ impl Grade {
         })?;
         folder.remove_feedback_zip()?;
         let (sheet_files, sheets) = read_sheets(&folder, &assignment, &intake)?;
+        if self.save_answers {
+            let answers = count(save_answers(&assignment, sheets.shared.iter())?, "new answer");
+            eprintln!("Saved {answers} in {}.", assignment.folder.show(MANIFEST));
+            assignment = builtin::open(&self.assignment)?;
+        }
         if self.withhold_hidden || self.show_hidden {
             store.withhold_hidden(self.withhold_hidden)?;
         }
@@ -88,7 +97,7 @@ impl Grade {
                 self.running.require_sandbox(marker)?;
                 self.mark_class(marker, &store, &intake, &sheets)
             })?;
-        let class = GradedClass::new(&folder, assignment, Arc::new(run), Arc::new(sheets));
+        let class = GradedClass::new(&folder, assignment.into(), Arc::new(run), Arc::new(sheets));
         let tables = publish::write_tables(&store, &class, roster.as_ref())?;
         files::replace_with(&folder.path(PAGE), |page| overview::write(page, &class))?;
 

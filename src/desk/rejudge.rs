@@ -2,11 +2,12 @@
 
 use std::path::PathBuf;
 
+use crate::assignment::Assignment;
 use crate::builtin;
-use crate::class::last_run::{self, LastRun};
+use crate::class::last_run::{self, JudgedBy, LastRun};
 use crate::class::{ClassRun, GradedClass, Store};
 use crate::error::{Error, Result};
-use crate::mark::Examiner;
+use crate::mark::{Examiner, bears_only_on_score};
 use crate::report::class::publish::StudentWriter;
 use crate::sys::{Pool, share_out};
 
@@ -14,7 +15,7 @@ pub fn is_needed(class: &GradedClass) -> bool {
     class.run.judged_by != Some(last_run::judged_by(&class.folder, &class.sheets))
 }
 
-/// Writes each student's files, and records the new run.
+/// Writes the files of each student whose results change, and records the new run.
 pub fn rejudge(store: &Store, class: &GradedClass) -> Result<LastRun> {
     let GradedClass { folder, assignment, run: earlier, sheets, .. } = class;
     let private = earlier.call.private.iter().map(PathBuf::from).chain([folder.root().to_owned()]);
@@ -34,10 +35,24 @@ pub fn rejudge(store: &Store, class: &GradedClass) -> Result<LastRun> {
 
     let mut next = LastRun { judged_by: None, ..LastRun::clone(earlier) };
     next.save(folder)?;
-    next.judged_by = Some(last_run::judged_by(folder, sheets));
+    let now = last_run::judged_by(folder, sheets);
+    let is_quick =
+        earlier.judged_by.as_ref().is_some_and(|then| only_scores_differ(then, &now, assignment));
     let writer = StudentWriter { store, assignment, sheets, tools: &run.setting.tools };
     next.assessments = share_out(workers, &earlier.assessments, |worker, assessment| {
-        Ok(writer.write_or_fail(run.mark_again(&assessment.receipt, worker)))
+        let marked = match is_quick {
+            true => run.rescore(assessment, worker),
+            false => Some(run.mark_again(&assessment.receipt, worker)),
+        };
+        Ok(marked.map_or_else(|| assessment.clone(), |marked| writer.write_or_fail(marked)))
     })?;
+    next.judged_by = Some(now);
     next.save(folder).map(|()| next)
+}
+
+fn only_scores_differ(then: &JudgedBy, now: &JudgedBy, assignment: &Assignment) -> bool {
+    let added = now.decisions.iter().filter(|decision| !then.decisions.contains(decision));
+    let removed = then.decisions.iter().filter(|decision| !now.decisions.contains(decision));
+    then.patches == now.patches
+        && added.chain(removed).all(|decision| bears_only_on_score(&decision.subject, assignment))
 }

@@ -182,7 +182,7 @@ impl Desk {
         self.survey = Survey::of(&self.class);
         self.version += 1;
         self.survey_version = self.version;
-        self.unwritten = Some(BTreeSet::new());
+        self.unwritten.get_or_insert_default();
         Ok(())
     }
 

@@ -42,6 +42,10 @@ impl Evidence<'_> {
         if let Some(Fault::Ending(ending, _)) = self.judgement.fault { Some(ending) } else { None }
     }
 
+    fn has_extra_read(&self) -> bool {
+        self.judgement.slips.iter().any(|slip| slip.detail == SlipDetail::ExtraRead)
+    }
+
     fn misread(&self, symptom: Symptom) -> Option<Hint> {
         self.listing.files.iter().find_map(|file| {
             let (misread, at) =
@@ -78,8 +82,9 @@ impl Evidence<'_> {
 
     fn is_silence_after_input(&self, difference: &Difference) -> bool {
         let Place::Stdout { exchange: exchange @ 1.. } = difference.place else { return false };
-        let waited_again =
-            exchange + 1 < self.run.exchanges.len() || self.run.outcome == Outcome::StillAsking;
+        let waited_again = exchange + 1 < self.run.exchanges.len()
+            || self.run.outcome == Outcome::StillAsking
+            || self.has_extra_read();
         difference.actual.text.is_empty() && waited_again
     }
 
@@ -120,7 +125,8 @@ impl Evidence<'_> {
 
     fn wait_at_the_end(&self) -> Option<Hint> {
         let is_still_asking = self.ending() == Some(BadEnding::Abnormal(Outcome::StillAsking));
-        if !is_still_asking || self.fault().is_some_and(|difference| !self.runs_on(difference)) {
+        let has_printed_all = self.fault().is_none_or(|difference| self.runs_on(difference));
+        if !(is_still_asking && has_printed_all) && !self.has_extra_read() {
             return None;
         }
         let waits = self.listing.files.iter().filter_map(|file| {

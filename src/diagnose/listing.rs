@@ -4,10 +4,11 @@ use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
 use crate::assignment::Suite;
-use crate::language::Parsed;
+use crate::judge::Literal;
+use crate::language::{Parsed, messages, pieces};
 use crate::results::{Called, Spot};
 use crate::submission::{SourceFile, Sources};
-use crate::text::{pattern, shorten};
+use crate::text::shorten;
 
 /// It is empty for a binary or a command.
 #[derive(Default)]
@@ -48,6 +49,11 @@ impl Listing {
             printed_pieces: OnceLock::new(),
         });
         Self { suite, ..self }
+    }
+
+    /// The text in its strings.
+    pub fn literals(&self) -> Vec<Literal> {
+        self.files.iter().flat_map(|file| messages(&file.parsed)).collect()
     }
 
     /// Where the first file starts to read input as it is loaded.
@@ -146,20 +152,4 @@ impl ListedFile {
             all
         })
     }
-}
-
-/// Each lies within one line, and between values: `"Sum: %d\nBye"` has `Sum: `, `\n` and `Bye`.
-fn pieces(string: &str) -> Vec<String> {
-    let value = pattern!(r"%[-+ #0-9.*]*[hlzj]*[a-zA-Z]|\$?\{[^{}]*\}|\$\w+");
-    let mut pieces = Vec::new();
-    for part in value.split(string) {
-        pieces.extend(unescaped(part).split_inclusive('\n').map(str::to_owned));
-    }
-    pieces
-}
-
-fn unescaped(text: &str) -> String {
-    const ESCAPES: [(&str, &str); 6] =
-        [(r"\n", "\n"), (r"\r", "\r"), (r"\t", "\t"), ("\\\"", "\""), (r"\'", "'"), ("%%", "%")];
-    ESCAPES.iter().fold(text.to_owned(), |text, (escape, meaning)| text.replace(escape, meaning))
 }

@@ -29,8 +29,8 @@ pub use listing::Listing;
 pub use mistakes::{advice_on, heading_of};
 pub use reader::Reader;
 pub use reasons::{
-    NO_SANITIZERS, explain_doubt, explain_note, explain_unassessed, state_missing, state_note,
-    summarise_doubt,
+    NO_SANITIZERS, explain_doubt, explain_note, explain_stakes, explain_unassessed, state_missing,
+    state_note, summarise_doubt,
 };
 pub use row::{diagnose, message, sentence};
 pub use sentence::{explain, explain_ending, typed_text, what_happened};

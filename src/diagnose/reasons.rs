@@ -4,7 +4,7 @@ use super::Reader;
 use super::mistakes::advice_on;
 use crate::build::{NotBuilt, Unsanitized};
 use crate::dialogue::Refusal;
-use crate::results::{Blocked, Doubt, Mistake, Note, Skipped, Unassessed};
+use crate::results::{Blocked, Doubt, Mistake, Note, Skipped, Stakes, Unassessed};
 use crate::submission::Missing;
 use crate::text::{count, quote, visible};
 
@@ -193,6 +193,15 @@ pub fn summarise_doubt(doubt: &Doubt) -> String {
         }
         Doubt::LittleDisk | Doubt::Unrepeatable => explain_doubt(doubt),
     }
+}
+
+/// `None` if no question is open.
+pub fn explain_stakes(stakes: &Stakes) -> Option<String> {
+    let questions = count(stakes.each.len(), "question");
+    let marks = stakes.all;
+    stakes.is_open().then(|| {
+        format!("The total is not final: it may rise by {marks} once a TA answers {questions} about wording.")
+    })
 }
 
 pub fn explain_unassessed(Unassessed { rows, marks }: Unassessed) -> String {

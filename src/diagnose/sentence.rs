@@ -6,7 +6,7 @@ use super::reply::explain_reply;
 use super::unit_test::explain_test;
 use super::{Reader, crash};
 use crate::dialogue::{Input, Outcome, Recording};
-use crate::judge::{BadEnding, Difference, Fault, Nature, Place, Share, Side, Slip};
+use crate::judge::{BadEnding, Difference, Fault, Nature, Place, Share, Side, Slip, SlipKind};
 use crate::results::{Bug, Played};
 use crate::sys::MEGABYTE;
 use crate::text::{decode, quote, shorten, visible};
@@ -41,7 +41,15 @@ impl Story<'_> {
                 format!("{} has an error that can crash it.", reader.program_first())
             }
             Fault::Output(difference) => {
-                describe(difference, played, reader) + &what_it_costs(&difference.nature, kept)
+                describe(difference, played, reader)
+                    + &what_it_costs(
+                        if judgement.unsure.is_empty() {
+                            &difference.nature
+                        } else {
+                            &Nature::Unsure
+                        },
+                        kept,
+                    )
             }
             Fault::Ending(BadEnding::Early, Some(Difference { nature: Nature::Reply, .. })) => {
                 at_the_end("ended where it should have returned: look for exit()", run, reader)
@@ -80,7 +88,12 @@ fn what_it_costs(nature: &Nature, share: Share) -> String {
     let percent = share.percent();
     match nature {
         Nature::Unsure => {
-            " The marker cannot be sure that this is right, so use the handout's words.".to_owned()
+            " Only a TA can say whether that will do, and these marks wait for the answer. \
+            To settle it yourself, do just what the handout says."
+                .to_owned()
+        }
+        Nature::Inconsistent => {
+            " Its other cases show that this is more than another way of saying it.".to_owned()
         }
         Nature::Decided => format!(" Your course has decided that such a case keeps {percent}%."),
         _ if share == Share::NONE => String::new(),
@@ -95,9 +108,11 @@ fn explain_slips(slips: &[Slip]) -> String {
     if slips.is_empty() {
         return String::new();
     }
+    let is_formatting = slips.iter().all(|slip| slip.kind != SlipKind::Reads);
     let slips: Vec<_> =
         slips.iter().map(|slip| format!("{} ({})", slip.detail, slip.kind)).collect();
-    format!("The behaviour is right, but the formatting has {}.", slips.join("; "))
+    let subject = if is_formatting { "the formatting" } else { "the dialogue" };
+    format!("The behaviour is right, but {subject} has {}.", slips.join("; "))
 }
 
 /// For a run that is wrong only in how it ended.

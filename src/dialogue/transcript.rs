@@ -29,6 +29,11 @@ pub struct Transcript {
 }
 
 impl Transcript {
+    /// Each file that must be written, with the size that is expected.
+    pub fn file_sizes(&self) -> Vec<(&str, usize)> {
+        self.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect()
+    }
+
     /// A case that types these, and expects nothing.
     pub fn typing(start: &Arc<Start>, inputs: impl IntoIterator<Item = Input>) -> Self {
         let exchanges =

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{BadEnding, Difference, Fault, Judgement, Nature, Place};
+use super::{BadEnding, Difference, Fault, Nature, Place};
 use crate::dialogue::{Outcome, Recording, called_in};
 use crate::text::with_numbers_masked;
 
@@ -84,10 +84,12 @@ impl Display for Cause {
 }
 
 impl Cause {
+    /// The detail of wrong output that is only a question.
+    pub(super) const UNSURE: &str = "unsure";
+
     /// The first thing that went wrong in `run`. So a program that prints a wrong sum and then crashes
     /// has `wrong-output`, and one that crashes before it prints the sum has `crash`.
-    pub fn of_run(judgement: &Judgement, run: &Recording) -> Option<Self> {
-        let fault = judgement.fault.as_ref()?;
+    pub fn of_fault(fault: &Fault, run: &Recording) -> Option<Self> {
         Some(match fault {
             Fault::Ending(_, Some(difference)) if fault.starts_with_wrong_output(run) => {
                 Self::of_difference(difference, run)
@@ -111,7 +113,7 @@ impl Cause {
             (Nature::Fact { expected, actual }, _) => {
                 format!("{} for {}", name_of(actual), name_of(expected))
             }
-            (Nature::Unsure, _) => "unsure".to_owned(),
+            (Nature::Unsure, _) => Self::UNSURE.to_owned(),
             (Nature::OtherMarks(_), _) => "other marks".to_owned(),
             (Nature::BoardTwice, _) => "a board twice".to_owned(),
             (Nature::Slip(kind), _) => kind.to_string(),
@@ -164,7 +166,7 @@ mod tests {
             ("Sum: 3\n", Outcome::Exited(0), "wrong-output: Mean: N"),
         ] {
             let played = played(&case, &["", printed], outcome);
-            assert_eq!(Cause::of_run(&played.judgement, &played.run).unwrap().to_string(), cause);
+            assert_eq!(played.cause().unwrap().to_string(), cause);
         }
     }
 }

@@ -9,7 +9,7 @@ use super::skeleton::{changed_lines, lines_at};
 use super::wording::Wording;
 use super::{Cause, Share, SlipKind};
 
-#[derive(Debug, Clone, PartialEq, Hash)]
+#[derive(Debug, Clone, PartialEq, Hash, Serialize, Deserialize)]
 pub struct Decision {
     pub subject: Subject,
     pub share: Share,
@@ -27,8 +27,11 @@ impl Subject {
     /// Whether the two cover the same failures.
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
-            (Self::Difference(one), Self::Difference(other)) if !one.is_small() => {
-                one.changed_words() == other.changed_words()
+            (Self::Difference(one), Self::Difference(other)) => one.is_like(other),
+            // A spreadsheet may have changed the spaces.
+            (Self::Cause(one), Self::Cause(other)) => {
+                one.kind == other.kind
+                    && one.detail.split_whitespace().eq(other.detail.split_whitespace())
             }
             _ => self == other,
         }
@@ -41,6 +44,7 @@ pub struct Decided {
     /// The least share among those decisions, and the lines that it is for.
     pub share: Share,
     pub at: Offsets,
+    pub subjects: Vec<Subject>,
 }
 
 /// `None` if no decision covers any difference between the two.
@@ -55,7 +59,7 @@ pub fn apply(decisions: &[Decision], expected: &str, actual: &str) -> Option<Dec
     }
     let old: Vec<_> = lines_at(expected).collect();
     let new: Vec<_> = lines_at(actual).collect();
-    let mut editor = Editor { quoted, text: String::new(), least: None };
+    let mut editor = Editor { quoted, text: String::new(), least: None, subjects: Vec::new() };
     let mut done = 0;
     for (removed, added) in changes(&old, &new) {
         editor.text.extend(old[done..removed.start].iter().map(|(_, line)| *line));
@@ -63,7 +67,8 @@ pub fn apply(decisions: &[Decision], expected: &str, actual: &str) -> Option<Dec
         done = removed.end;
     }
     editor.text.extend(old[done..].iter().map(|(_, line)| *line));
-    editor.least.map(|(share, at)| Decided { expected: editor.text, share, at })
+    let Editor { text, least, subjects, .. } = editor;
+    least.map(|(share, at)| Decided { expected: text, share, at, subjects })
 }
 
 /// A line, and its offset.
@@ -84,6 +89,7 @@ struct Editor<'a> {
     quoted: Vec<(&'a Wording, Share)>,
     text: String,
     least: Option<(Share, Offsets)>,
+    subjects: Vec<Subject>,
 }
 
 impl Editor<'_> {
@@ -130,11 +136,14 @@ impl Editor<'_> {
 
     fn adopt(&mut self, wanted: Option<Placed<'_>>, printed: Option<Placed<'_>>) -> bool {
         let [expected, actual] = [wanted, printed].map(|side| side.map_or("", |(_, line)| line));
-        let mut found = self
-            .quoted
-            .iter()
-            .filter_map(|(it, share)| Some((it.adopted(expected, actual)?, *share)));
-        let Some((line, share)) = found.next().filter(|_| expected != actual) else { return false };
+        let mut quotes = self.quoted.iter().filter(|_| expected != actual);
+        let found = quotes
+            .find_map(|&(quote, share)| Some((quote, quote.adopted(expected, actual)?, share)));
+        let Some((quote, line, share)) = found else { return false };
+        let subject = Subject::Difference(quote.clone());
+        if !self.subjects.contains(&subject) {
+            self.subjects.push(subject);
+        }
         if printed.is_some() {
             let needs_break = !self.text.is_empty() && !self.text.ends_with('\n');
             self.text += &format!("{}{line}", if needs_break { "\n" } else { "" });

@@ -4,15 +4,14 @@ use std::borrow::Cow;
 use std::collections::BTreeSet;
 
 use super::ending::{Progress, bad_ending};
-use super::learnt::{Habits, LearntJudge, Lesson, Moment};
+use super::flaw::{Differences, Flaw};
+use super::learnt::{Habits, Lesson, Script};
 use super::minor::Renaming;
-use super::offsets::Offsets;
-use super::passage::{Basis, Differences, Passage};
-use super::sum_up::{gather, with_bad_ending, with_minor_crash, without_bad_ending};
-use super::{
-    Fact, Fault, Judgement, Nature, Place, Policy, Share, placeholders, replies, statements, timing,
-};
-use crate::dialogue::{Ending, Exchange, Input, Recording, Stderr, Template, Transcript};
+use super::passage::{Basis, Passage};
+use super::reader::{Reader, Stream, is_verbatim};
+use super::sum_up::{gather, minor_crash, with_bad_ending};
+use super::{Functions, Judgement, Nature, Place, Policy, Share, placeholders, replies, timing};
+use crate::dialogue::{Input, Recording, Stderr, Transcript};
 use crate::text::{decode, encode};
 
 /// All that a run is judged by, but its case.
@@ -23,77 +22,79 @@ pub struct Judge<'a> {
     pub lesson: Option<&'a Lesson>,
     /// Of the submission that the run is from.
     pub habits: &'a Habits,
-    /// Whether each typed line is a call, whose output ends in a reply.
-    pub has_replies: bool,
+    /// If each typed line is a call, whose output ends in a reply.
+    pub functions: Option<&'a Functions>,
 }
 
 impl<'a> Judge<'a> {
     /// One that has learnt nothing.
     pub fn new(policy: &'a Policy, stderr: Stderr) -> Self {
-        static NO_HABITS: Habits = Habits::NONE;
-        Self { policy, stderr, lesson: None, habits: &NO_HABITS, has_replies: false }
+        Self { policy, stderr, lesson: None, habits: Habits::none(), functions: None }
     }
 
     /// Compares each exchange's output, then the files, then the ending.
     ///
     /// `Total: 5` against `total: 5` is a slip, against `Total: 6` a fault, and so is a crash after it.
     pub fn judge(self, expected: &Transcript, actual: &Recording) -> Judgement {
-        let expected = &without_unread_end(expected, actual);
-        let actual = &match self.has_replies.then(|| replies::agree(expected, actual)) {
-            None => Cow::Borrowed(actual),
-            Some(Ok(agreed)) => Cow::Owned(agreed),
-            Some(Err(difference)) => return replies::failed(*difference, expected, actual),
-        };
-        let judgement = self.judge_as_printed(expected, actual);
-        if judgement.share < self.policy.minor_share() {
-            return self.with_other_marks(expected, actual, &judgement).unwrap_or(judgement);
-        }
-        judgement
+        self.differences(expected, actual).settled(self.policy, actual)
     }
 
-    fn judge_as_printed(self, expected: &Transcript, actual: &Recording) -> Judgement {
+    fn differences(self, expected: &Transcript, actual: &Recording) -> Differences {
+        let expected = &without_unread_end(expected, actual);
+        let (agreed, wrong_replies) =
+            self.functions.map(|functions| replies::agree(expected, actual, functions)).unzip();
+        let agreed = agreed.as_ref().unwrap_or(actual);
+        let mut found = self.as_printed(expected, agreed);
+        if found.worst().is_some_and(|flaw| flaw.share < self.policy.minor_share()) {
+            found = self.with_other_marks(expected, agreed, &found).unwrap_or(found);
+        }
+        found.flaws.splice(..0, wrong_replies.unwrap_or_default());
+        found
+    }
+
+    fn as_printed(self, expected: &Transcript, actual: &Recording) -> Differences {
         let policy = self.policy;
         let lesson = self.lesson.filter(|_| !is_verbatim(expected, actual));
-        let learnt = lesson.map(|lesson| LearntJudge::new(lesson, self.habits, expected, actual));
-        let learnt = learnt.as_ref();
-        let stdout = passages(expected, actual, policy, learnt, Stream::Stdout);
+        let script = lesson.map(|lesson| (lesson, Script::of(expected, lesson)));
+        let reader = Reader { policy, habits: self.habits, learnt: script.as_ref() };
+        let stdout = reader.passages(expected, actual, Stream::Stdout);
         let mut differences: Vec<Differences> =
             stdout.iter().map(|passage| passage.compare(policy)).collect();
-        if let Some(slips) = timing::forgive(expected, actual, &stdout, &differences, policy) {
-            differences = vec![Differences { slips, ..Differences::default() }];
+        if let Some(found) = timing::forgive(expected, actual, &stdout, &differences, policy) {
+            differences = vec![found];
         }
         if self.stderr == Stderr::Compared {
-            let stderr = passages(expected, actual, policy, learnt, Stream::Stderr);
+            let stderr = reader.passages(expected, actual, Stream::Stderr);
             differences.extend(stderr.iter().map(|passage| passage.compare(policy)));
         }
         let files = expected.files.iter();
-        differences
-            .extend(files.map(|(name, file)| compare_file(name, file, actual, policy, learnt)));
+        differences.extend(files.map(|(name, file)| reader.compare_file(name, file, actual)));
 
-        let found = gather(differences);
+        let mut found = gather(differences, actual);
+        let worst = found.worst().and_then(|flaw| flaw.fault.difference());
         let progress = Progress {
             took_all_input: actual.exchanges.len() >= expected.exchanges.len(),
-            lacks_output: found.fault.as_ref().is_some_and(|(_, it)| it.actual.at.is_none()),
+            lacks_output: worst.is_some_and(|difference| difference.actual.at.is_none()),
         };
+        let Some(ending) = bad_ending(expected, actual, progress) else { return found };
         let last = Place::Stdout { exchange: stdout.len() - 1 };
         let has_shown_all =
             || progress.took_all_input && placeholders::examples(expected).any(|it| !it.is_empty());
-        match bad_ending(expected, actual, progress) {
-            Some(ending) => with_minor_crash(ending, &last, &found, policy)
-                .filter(|_| has_shown_all())
-                .unwrap_or_else(|| with_bad_ending(ending, last, found)),
-            None => without_bad_ending(found),
+        match minor_crash(ending, &last, &found, policy).filter(|_| has_shown_all()) {
+            Some(crash) => found.flaws.push(crash),
+            None => found = with_bad_ending(ending, &last, found, actual),
         }
+        found
     }
 
-    /// The minor fault, if the run that got `judgement` is right once its marks are the reference's.
+    /// The minor fault, if the run in which this was `found` is right once its marks are the reference's.
     fn with_other_marks(
         self,
         expected: &Transcript,
         actual: &Recording,
-        judgement: &Judgement,
-    ) -> Option<Judgement> {
-        let mut difference = judgement.fault.as_ref()?.difference()?.clone();
+        found: &Differences,
+    ) -> Option<Differences> {
+        let mut difference = found.worst()?.fault.difference()?.clone();
         let wanted: Vec<_> =
             expected.exchanges.iter().map(|it| placeholders::example(&it.stdout)).collect();
         let printed: Vec<_> = actual.exchanges.iter().map(|it| decode(&it.stdout)).collect();
@@ -105,10 +106,10 @@ impl<'a> Judge<'a> {
         for (exchange, text) in undone.exchanges.iter_mut().zip(&printed) {
             exchange.stdout = encode(&renaming.undo(text));
         }
-        let share = self.judge_as_printed(expected, &undone).share.min(self.policy.minor_share());
+        let mut rest = self.as_printed(expected, &undone);
         difference.nature = Nature::OtherMarks(renaming.pairs());
-        (share > judgement.share)
-            .then(|| Judgement { share, ..Judgement::failed(Fault::Output(difference)) })
+        rest.flaws.insert(0, Flaw::new(self.policy.minor_share(), difference));
+        (!rest.fails_for_sure()).then_some(rest)
     }
 }
 
@@ -122,7 +123,7 @@ pub fn fails_outright(expected: &str, actual: &str, exchange: usize, policy: &Po
         let place = Place::Stdout { exchange };
         Passage { place, expected: expected.into(), actual: actual.into(), basis }
             .compare(policy)
-            .fails_outright()
+            .fails_for_sure()
     };
     if expected == actual || !fails(actual) {
         return false;
@@ -132,14 +133,6 @@ pub fn fails_outright(expected: &str, actual: &str, exchange: usize, policy: &Po
     }
     let renaming = Renaming::find(&[(expected, actual)], &BTreeSet::new());
     renaming.is_none_or(|it| fails(&it.undo(actual)))
-}
-
-fn is_verbatim(expected: &Transcript, actual: &Recording) -> bool {
-    let mut files = expected.files.iter();
-    Stream::Stdout.is_verbatim(expected, actual)
-        && Stream::Stderr.is_verbatim(expected, actual)
-        && files
-            .all(|(name, file)| file.as_literal().is_some_and(|it| Some(it) == actual.file(name)))
 }
 
 /// A program that has all it needs may finish without reading the end of its input.
@@ -160,105 +153,4 @@ fn without_unread_end<'a>(expected: &'a Transcript, actual: &Recording) -> Cow<'
         }
     }
     expected
-}
-
-#[derive(Clone, Copy)]
-enum Stream {
-    Stdout,
-    Stderr,
-}
-
-impl Stream {
-    fn of<Text>(self, exchange: &Exchange<Text>) -> &Text {
-        match self {
-            Self::Stdout => &exchange.stdout,
-            Self::Stderr => &exchange.stderr,
-        }
-    }
-
-    fn is_verbatim(self, expected: &Transcript, actual: &Recording) -> bool {
-        let mut pairs = expected.exchanges.iter().zip(&actual.exchanges);
-        pairs.all(|(wanted, printed)| {
-            self.of(wanted).as_literal() == Some(self.of(printed).as_slice())
-        })
-    }
-
-    fn place(self, case: &Transcript, exchange: usize) -> (Place, Moment) {
-        match self {
-            Self::Stdout => (Place::Stdout { exchange }, Moment::of_stdout(case, exchange)),
-            Self::Stderr => (Place::Stderr { exchange }, Moment::off_screen(exchange)),
-        }
-    }
-}
-
-/// One stream of each exchange that the run reached.
-///
-/// A case of five exchanges, and a run that crashed in the second, give two passages.
-fn passages<'a>(
-    expected: &Transcript,
-    actual: &Recording,
-    policy: &'a Policy,
-    learnt: Option<&'a LearntJudge<'a>>,
-    stream: Stream,
-) -> Vec<Passage<'a>> {
-    let templates = expected.exchanges.iter().map(|exchange| stream.of(exchange));
-    let is_verbatim = stream.is_verbatim(expected, actual);
-    let facts = if is_verbatim { &[] } else { facts_for(templates.clone(), policy) };
-    let stops_at = (expected.ending == Ending::Stop).then(|| expected.exchanges.len() - 1);
-    let mut passages = Vec::with_capacity(actual.exchanges.len());
-    for (index, (template, exchange)) in templates.zip(&actual.exchanges).enumerate() {
-        let (place, moment) = stream.place(expected, index);
-        let stops = stops_at == Some(index);
-        let basis = basis(facts, learnt, moment);
-        let printed = stream.of(exchange);
-        passages.push(Passage::new(place, template, printed, basis, stops));
-    }
-    passages
-}
-
-fn basis<'a>(facts: &'a [Fact], learnt: Option<&'a LearntJudge<'a>>, moment: Moment) -> Basis<'a> {
-    let learnt = learnt.filter(|it| facts.is_empty() || !it.leaves_all_to_facts());
-    Basis { facts, learnt: learnt.map(|it| (it, moment)) }
-}
-
-/// Where no fact is expected at all, facts would let any output through as a wording slip. Such
-/// output is judged as if there were none.
-///
-/// With only a fact for the winner, a case that expects just `Usage: game N` gets no facts.
-fn facts_for<'a, 't>(
-    mut templates: impl Iterator<Item = &'t Template>,
-    policy: &'a Policy,
-) -> &'a [Fact] {
-    let facts = &policy.facts;
-    if !facts.is_empty() && templates.any(|template| states_any(template, facts)) {
-        facts
-    } else {
-        &[]
-    }
-}
-
-fn states_any(template: &Template, facts: &[Fact]) -> bool {
-    !statements(facts, &placeholders::example(template), true).is_empty()
-}
-
-/// A file is compared as output is, but must exist.
-///
-/// An `out.txt` that was never written is a fault, even if it is expected to be empty.
-fn compare_file(
-    name: &str,
-    template: &Template,
-    actual: &Recording,
-    policy: &Policy,
-    learnt: Option<&LearntJudge<'_>>,
-) -> Differences {
-    let place = Place::File(name.to_owned());
-    let written = actual.file(name);
-    let facts = facts_for([template].into_iter(), policy);
-    let basis = basis(facts, learnt, Moment::off_screen(actual.exchanges.len()));
-    let passage = Passage::new(place, template, written.unwrap_or_default(), basis, false);
-    if written.is_some() {
-        return passage.compare(policy);
-    }
-    let absent = passage.difference(Offsets { expected: Some(0), actual: None }, Nature::NoFile);
-    Differences { fault: Some((Share::NONE, absent)), ..Differences::default() }
 }

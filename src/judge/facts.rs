@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::ops::Range;
 use std::sync::LazyLock;
 
@@ -149,10 +150,29 @@ impl WrongFact {
     }
 }
 
+/// The costliest first. After it comes the first that is wrong of each other fact, which counts if staff
+/// accept those before it.
+pub fn all_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Vec<WrongFact> {
+    let Some(first) = first_wrong(expected, actual) else { return Vec::new() };
+    let mut names: BTreeSet<_> =
+        expected.iter().chain(actual).map(|said| &said.fact.name).collect();
+    if let Nature::Fact { expected, actual } = &first.nature {
+        names.retain(|&name| ![expected, actual].into_iter().flatten().any(|own| own == name));
+    }
+    let others = names.into_iter().filter_map(|name| {
+        let [expected, actual] = [expected, actual].map(|side| {
+            Vec::from_iter(side.iter().filter(|said| said.fact.name == *name).cloned())
+        });
+        first_wrong(&expected, &actual)
+    });
+    let others: Vec<_> = others.collect();
+    [first].into_iter().chain(others).collect()
+}
+
 /// The first wrong, absent or extra fact among those that cost the most.
 ///
 /// If a minor prompt is absent and a major total is wrong after it, this gives the total.
-pub fn first_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Option<WrongFact> {
+fn first_wrong(expected: &[Statement<'_>], actual: &[Statement<'_>]) -> Option<WrongFact> {
     let mut shares: Vec<Share> = expected.iter().chain(actual).map(|s| s.fact.share).collect();
     shares.sort();
     shares.dedup();

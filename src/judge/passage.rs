@@ -4,8 +4,9 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::decisions::{self, Decided};
-use super::facts::{self, Fact, Statement};
-use super::learnt::{Facts, LearntJudge, Moment, Pair, Pairing, ProblemKind};
+use super::facts::{self, Fact, Statement, WrongFact};
+use super::flaw::{Certainty, Differences, Flaw};
+use super::learnt::{LearntJudge, Pair, Proof};
 use super::offsets::Offsets;
 use super::placeholders::fill;
 use super::skeleton::rewordings;
@@ -29,34 +30,12 @@ pub struct Passage<'a> {
 pub struct Basis<'a> {
     pub facts: &'a [Fact],
     /// For the lines that no fact matches.
-    pub learnt: Option<(&'a LearntJudge<'a>, Moment)>,
+    pub learnt: Option<LearntJudge<'a>>,
 }
 
-#[derive(Default)]
-pub struct Differences {
-    /// With the share of the marks that it leaves.
-    pub fault: Option<(Share, Difference)>,
-    pub slips: Vec<Slip>,
-    pub unsure: Vec<Wording>,
-}
-
-impl Differences {
-    /// Whether more differs than spacing, punctuation and letter case.
-    pub fn differs_in_words(&self) -> bool {
-        self.fault.is_some() || self.slips.iter().any(|slip| slip.kind == SlipKind::Wording)
-    }
-
-    pub fn fails_outright(&self) -> bool {
-        matches!(self.fault, Some((Share::NONE, _)))
-    }
-
-    /// The costlier fault stays, or the surer, or else the earlier.
-    pub fn add_fault(&mut self, share: Share, difference: Difference) {
-        let rank = (share, difference.nature == Nature::Unsure);
-        if self.fault.as_ref().is_none_or(|(kept, it)| rank < (*kept, it.nature == Nature::Unsure))
-        {
-            self.fault = Some((share, difference));
-        }
+impl Basis<'_> {
+    fn pairs_every_line(&self) -> bool {
+        self.learnt.is_some() && self.facts.is_empty()
     }
 }
 
@@ -84,8 +63,8 @@ impl<'a> Passage<'a> {
         let Self { expected, actual, .. } = self;
         let (wanted, printed) = self.statements();
         match self.basis.learnt {
-            Some((learnt, moment)) if wanted.is_empty() && !stop::is_start_of(expected, actual) => {
-                learnt.reach(expected, actual, moment)
+            Some(learnt) if wanted.is_empty() && !stop::is_start_of(expected, actual) => {
+                learnt.reach(expected, actual)
             }
             _ => stop::reach(expected, actual, &wanted, &printed),
         }
@@ -102,12 +81,13 @@ impl<'a> Passage<'a> {
         (wanted, printed)
     }
 
-    /// The fault, if any, and the slips unless that fault fails the case.
+    /// `Total: 5` against `total: 5` gives one slip, and against `total: 6` only a flaw.
     ///
-    /// `Total: 5` against `total: 5` gives one slip, and against `total: 6` only a fault.
+    /// Facts and the literal judge do not pair lines by their meaning, so they compare with an expected text
+    /// that has taken in the decisions.
     pub fn compare(&self, policy: &Policy) -> Differences {
-        if self.expected == self.actual {
-            return Differences::default();
+        if self.basis.pairs_every_line() || self.expected == self.actual {
+            return self.compare_as_it_stands(policy);
         }
         match decisions::apply(policy.decisions(), &self.expected, &self.actual) {
             Some(decided) => self.compare_as_decided(decided, policy),
@@ -116,29 +96,21 @@ impl<'a> Passage<'a> {
     }
 
     /// A decided difference that leaves less than all is still the fault or the slip that it was.
-    fn compare_as_decided(
-        &self,
-        Decided { expected, share, at }: Decided,
-        policy: &Policy,
-    ) -> Differences {
+    fn compare_as_decided(&self, decided: Decided, policy: &Policy) -> Differences {
+        let Decided { expected, share, at, subjects } = decided;
+        let as_decided = Self { expected: expected.into(), ..self.clone() };
         let mut found =
-            Self { expected: expected.into(), ..self.clone() }.compare_as_it_stands(policy);
+            Differences { taken_in: subjects, ..as_decided.compare_as_it_stands(policy) };
         let example = self.difference(at, Nature::Decided);
         if share == Share::ALL {
             return found;
         }
-        if share == Share::NONE || self.compare_as_it_stands(policy).fault.is_some() {
-            found.add_fault(share, example);
+        if share == Share::NONE || !self.flaws(policy).0.is_empty() {
+            found.flaws.push(Flaw::new(share, example));
         } else {
-            let Wording { expected, printed } = wording_of(&example);
-            let detail = SlipDetail::replaced(&expected, &printed);
-            found.slips.push(Slip {
-                kind: SlipKind::Wording,
-                detail,
-                share,
-                example,
-                is_decided: true,
-            });
+            let Wording { expected, printed } = example.wording();
+            let (kind, detail) = (SlipKind::Wording, SlipDetail::replaced(&expected, &printed));
+            found.slips.push(Slip { kind, detail, share, example, is_decided: true });
         }
         found
     }
@@ -147,86 +119,94 @@ impl<'a> Passage<'a> {
         if self.expected == self.actual {
             return Differences::default();
         }
-        let (mut found, answers) = self.faults(policy);
-        if found.fails_outright() {
-            return self.as_board_twice(&found, policy).unwrap_or(found);
+        let (flaws, pairs) = self.flaws(policy);
+        let mut found = Differences { flaws, ..Differences::default() };
+        let is_all_paired = self.basis.pairs_every_line();
+        if found.fails_for_sure() {
+            match self.as_board_twice(&found, policy) {
+                Some(minor) => return minor.into(),
+                None if !is_all_paired => return found,
+                None => {}
+            }
         }
-        found.slips = self.slips(&answers, policy);
+        found.slips = self.slips(&pairs, policy);
         // An absent minor fact is also an absent line, and is reported once.
-        if found.fault.is_some() {
+        if !found.flaws.is_empty() && !is_all_paired {
             found.slips.retain(|slip| slip.kind != SlipKind::Wording);
         }
         found
     }
 
     /// The minor fault, if all is right without one copy of a board that was printed twice.
-    fn as_board_twice(&self, found: &Differences, policy: &Policy) -> Option<Differences> {
+    fn as_board_twice(&self, found: &Differences, policy: &Policy) -> Option<Flaw> {
         let share = Some(policy.minor_share()).filter(|&share| share > Share::NONE)?;
         let mut shorter = minor::without_repeated_board(&self.actual).into_iter();
         shorter.find(|text| {
             Self { actual: text.as_str().into(), ..self.clone() }.is_without_fault(policy)
         })?;
-        let difference = Difference { nature: Nature::BoardTwice, ..found.fault.clone()?.1 };
-        Some(Differences { fault: Some((share, difference)), ..Differences::default() })
+        let difference = found.worst()?.fault.difference()?.clone();
+        Some(Flaw::new(share, Difference { nature: Nature::BoardTwice, ..difference }))
+    }
+
+    /// Whether it leaves the cursor at the start of a line.
+    pub fn ends_its_line(&self) -> bool {
+        self.expected.is_empty() || self.expected.ends_with('\n')
     }
 
     pub fn is_without_fault(&self, policy: &Policy) -> bool {
-        self.faults(policy).0.fault.is_none()
+        self.flaws(policy).0.is_empty()
     }
 
-    /// The differences that are more than slips, and the answers that a lesson has paired.
+    /// The differences that are more than slips, and the lines that a lesson has paired.
     ///
     /// `Hi! A wins` against `Hello! A wins` has one, unless it is known that only the winner matters.
-    fn faults(&self, policy: &Policy) -> (Differences, Vec<Pair>) {
-        let mut found = Differences::default();
+    fn flaws(&self, policy: &Policy) -> (Vec<Flaw>, Vec<Pair>) {
+        let mut flaws = Vec::new();
         let (wanted, printed) = self.statements();
         if !self.basis.facts.is_empty() {
-            found.fault = self.wrong_fact(&wanted, &printed);
+            flaws.extend(self.wrong_facts(&wanted, &printed));
         } else if self.basis.learnt.is_none() {
-            found.fault = self
-                .fault_without_facts()
-                .map(|at| (Share::NONE, self.difference(at, Nature::Text)));
+            let faults = without_facts::faults(&self.expected, &self.actual).into_iter();
+            flaws
+                .extend(faults.map(|at| Flaw::new(Share::NONE, self.difference(at, Nature::Text))));
         }
-        let Some((learnt, moment)) = self.basis.learnt else { return (found, Vec::new()) };
-        let [expected, actual] =
-            [wanted, printed].map(|side| side.into_iter().map(|it| it.range).collect());
-        let Pairing { pairs, problems } =
-            learnt.pair(&self.expected, &self.actual, &Facts { expected, actual }, moment);
-        for problem in problems {
-            let at = Offsets {
-                expected: problem.expected.map(|line| first_in(&self.expected, line)),
-                actual: problem.actual.map(|line| first_in(&self.actual, line)),
-            };
-            let (share, nature) = match problem.kind {
-                ProblemKind::LacksConstant => (policy.minor_share(), Nature::Text),
-                ProblemKind::Unsure => (Share::NONE, Nature::Unsure),
-                ProblemKind::Wrong => (Share::NONE, Nature::Text),
-            };
-            let difference = self.difference(at, nature);
-            found
-                .unsure
-                .extend((problem.kind == ProblemKind::Unsure).then(|| wording_of(&difference)));
-            found.add_fault(share, difference);
-        }
-        (found, pairs)
+        let Some(learnt) = self.basis.learnt else { return (flaws, Vec::new()) };
+        let [wanted, printed] =
+            [wanted, printed].map(|side| Vec::from_iter(side.iter().map(|fact| fact.range.start)));
+        let pairs = learnt.compare(&self.expected, &self.actual, [&wanted, &printed]);
+        flaws.extend(pairs.iter().filter_map(|pair| self.flaw_in(pair, policy)));
+        (flaws, pairs)
     }
 
-    fn wrong_fact(
-        &self,
-        wanted: &[Statement<'_>],
-        printed: &[Statement<'_>],
-    ) -> Option<(Share, Difference)> {
-        let mut wrong = facts::first_wrong(wanted, printed)?;
+    fn flaw_in(&self, Pair { expected, actual, proof }: &Pair, policy: &Policy) -> Option<Flaw> {
+        let (share, nature, certainty) = match proof.as_ref()? {
+            Proof::Wrong => (Share::NONE, Nature::Text, Certainty::Proved),
+            Proof::Inconsistent => (Share::NONE, Nature::Inconsistent, Certainty::Proved),
+            Proof::Minor => (policy.minor_share(), Nature::Text, Certainty::Proved),
+            Proof::Question(asked) => (Share::NONE, Nature::Unsure, Certainty::Open(asked.clone())),
+        };
+        let at = Offsets {
+            expected: first_in(&self.expected, expected),
+            actual: first_in(&self.actual, actual),
+        };
+        Some(Flaw { certainty, ..Flaw::new(share, self.difference(at, nature)) })
+    }
+
+    fn wrong_facts(&self, wanted: &[Statement<'_>], printed: &[Statement<'_>]) -> Vec<Flaw> {
+        let all = facts::all_wrong(wanted, printed);
         // A fact is not absent merely because a small slip hides it from its pattern.
-        if facts::only_omits(wanted, printed) {
-            self.fault_without_facts()?;
+        if all.is_empty() || (facts::only_omits(wanted, printed) && self.has_only_small_slips()) {
+            return Vec::new();
         }
-        wrong.at.actual = wrong.at.actual.or_else(|| self.printed_in_place_of(wrong.at.expected?));
-        Some((wrong.share, self.difference(wrong.at, wrong.nature)))
+        let flaws = all.into_iter().map(|WrongFact { mut at, nature, share }| {
+            at.actual = at.actual.or_else(|| self.printed_in_place_of(at.expected?));
+            Flaw::new(share, self.difference(at, nature))
+        });
+        flaws.collect()
     }
 
-    fn fault_without_facts(&self) -> Option<Offsets> {
-        without_facts::first_fault(&self.expected, &self.actual)
+    fn has_only_small_slips(&self) -> bool {
+        without_facts::faults(&self.expected, &self.actual).is_empty()
     }
 
     /// The line that stands where the expected line at this offset should, if there is just one.
@@ -243,8 +223,8 @@ impl<'a> Passage<'a> {
     /// Every difference as a slip, with the share that the policy gives its kind.
     ///
     /// `Your move:` against `your move` gives a slip of letter case and one of punctuation.
-    pub fn slips(&self, answers: &[Pair], policy: &Policy) -> Vec<Slip> {
-        let found = slips::find_slips(&self.expected, &self.actual, answers).into_iter();
+    pub fn slips(&self, pairs: &[Pair], policy: &Policy) -> Vec<Slip> {
+        let found = slips::find_slips(&self.expected, &self.actual, pairs).into_iter();
         found
             .map(|slips::FoundSlip { kind, detail, at }| Slip {
                 kind,
@@ -266,15 +246,9 @@ impl<'a> Passage<'a> {
     }
 }
 
-fn wording_of(difference: &Difference) -> Wording {
-    let sides = [&difference.expected, &difference.actual];
-    let [expected, printed] = sides.map(|side| side.line().unwrap_or_default().trim().to_owned());
-    Wording { expected, printed }
-}
-
-/// The offset of the line's first character that is not a space.
-fn first_in(text: &str, line: Range<usize>) -> usize {
-    line.end - text[line].trim_start().len()
+/// The offset of the first character of these lines that is not a space. `None` if there are no lines.
+fn first_in(text: &str, lines: &Range<usize>) -> Option<usize> {
+    (!lines.is_empty()).then(|| lines.end - text[lines.clone()].trim_start().len())
 }
 
 fn is_one_line(text: &str) -> bool {

@@ -3,8 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::{Habits, Judge, Judgement, Policy, learn};
+use super::{Habits, Judge, Judgement, Literal, Policy, Seen, learn};
 use crate::dialogue::{Ending, Outcome, Recording, Stderr, Transcript};
+use crate::language::{Parsed, messages, of_file};
 use crate::testing::{recording, transcript};
 use crate::text::decode;
 
@@ -17,6 +18,15 @@ fn entries(folder: &Path) -> Vec<PathBuf> {
 fn dialogues(file: &Path) -> Vec<Transcript> {
     let text = format!("\n{}", fs::read_to_string(file).unwrap());
     text.split("\n# ").skip(1).map(|named| transcript(named.split_once('\n').unwrap().1)).collect()
+}
+
+fn literals(assignment: &Path) -> Vec<Literal> {
+    let source = entries(assignment)
+        .into_iter()
+        .find(|path| path.file_stem().unwrap() == "reference")
+        .unwrap();
+    let language = of_file(source.to_str().unwrap(), &[], None).unwrap();
+    messages(&Parsed::new(language, &fs::read(source).unwrap()))
 }
 
 fn as_run(dialogue: &Transcript) -> Recording {
@@ -36,10 +46,12 @@ fn judged(kind: &str) -> Vec<(String, Vec<Judgement>)> {
     let mut all = Vec::new();
     for assignment in entries(&root).into_iter().filter(|path| path.is_dir()) {
         let cases = dialogues(&assignment.join("cases.txt"));
-        let lesson = learn(&Vec::from_iter(&cases), &[], &[]).lesson;
+        let lesson = learn(&Vec::from_iter(&cases), literals(&assignment), &[], &[]).lesson;
         for program in entries(&assignment.join(kind)) {
             let runs: Vec<_> = dialogues(&program).iter().map(as_run).collect();
-            let habits = &Habits::of(&Vec::from_iter(&runs));
+            let seen =
+                cases.iter().zip(&runs).map(|(case, run)| Seen { case, run, is_public: true });
+            let habits = &Habits::of(&Vec::from_iter(seen), Vec::new(), &lesson);
             let judge =
                 Judge { lesson: Some(&lesson), habits, ..Judge::new(&policy, Stderr::Shown) };
             let found = cases.iter().zip(&runs).map(|(case, run)| judge.judge(case, run));
@@ -60,11 +72,9 @@ fn each_wrong_program_fails_a_case() {
 
 #[test]
 fn a_right_program_fails_no_case_for_sure() {
-    let mut asked = Vec::new();
     for (name, found) in judged("right") {
-        let failed: Vec<_> = found.iter().filter(|judgement| judgement.fault.is_some()).collect();
-        assert!(failed.iter().all(|judgement| !judgement.unsure.is_empty()), "{name}");
-        asked.extend((!failed.is_empty()).then_some(name));
+        for judgement in found.iter().filter(|judgement| judgement.unsure.is_empty()) {
+            assert!(judgement.fault.is_none(), "{name}: {:?}", judgement.fault);
+        }
     }
-    assert_eq!(asked, ["notas/right/full-sentences", "notas/right/reprobado-for-suspenso"]);
 }

@@ -1,49 +1,83 @@
 //! What each call came to. That is right or wrong, with no slips: `"4"` is not `4`, nor is `4.0`.
 
 use super::ending::{Progress, bad_ending};
+use super::flaw::{Certainty, Flaw};
+use super::functions::{Changes, Functions};
 use super::verdict::{Difference, Nature, Place, Side};
-use super::{Fault, Judgement, placeholders};
-use crate::dialogue::{Outcome, Recording, Reply, Transcript, reply_tokens};
+use super::{Fault, Share, Wording, placeholders};
+use crate::dialogue::{Outcome, Recording, Reply, Transcript, called_in, reply_tokens};
 use crate::text::{decode, encode};
 
-/// The run with each reply as the case has it, so that only what was printed is left to judge. Or
-/// else the first reply that does not agree.
-pub fn agree(expected: &Transcript, actual: &Recording) -> Result<Recording, Box<Difference>> {
+/// How a driver shows a write beyond an array, which no result excuses.
+const STRAY_WRITE: &str = " with something written outside it";
+
+/// The run with each reply as the case has it, so that only what was printed is left to judge. With it
+/// come the replies that did not agree.
+pub fn agree(
+    expected: &Transcript,
+    actual: &Recording,
+    functions: &Functions,
+) -> (Recording, Vec<Flaw>) {
     let mut agreed = actual.clone();
+    let mut flaws = Vec::new();
     for (index, (wanted, exchange)) in
         expected.exchanges.iter().zip(&mut agreed.exchanges).enumerate()
     {
         let printed = decode(&exchange.stdout).into_owned();
         let wanted = placeholders::fill(&wanted.stdout, &printed, false);
-        match (Reply::ending(&wanted), Reply::ending(&printed)) {
-            (None, None) => {}
-            (Some((from, reply)), Some((to, other))) if are_alike(reply, other) => {
-                exchange.stdout = encode(&format!("{}{}", &printed[..to], &wanted[from..]));
-            }
-            (reply, other) => {
-                return Err(Box::new(Difference {
-                    place: Place::Stdout { exchange: index },
-                    expected: Side { at: reply.map(|(at, _)| at), text: wanted.as_str().into() },
-                    actual: Side { at: other.map(|(at, _)| at), text: printed.as_str().into() },
-                    nature: Nature::Reply,
-                }));
-            }
+        let replies = [&wanted, &printed].map(|output| Reply::ending(output));
+        let [from, to] = replies.map(|reply| reply.map(|(at, _)| at));
+        let own_output = &printed[..to.unwrap_or(printed.len())];
+        exchange.stdout = encode(&[own_output, &wanted[from.unwrap_or(wanted.len())..]].concat());
+        let replies = replies.map(|reply| reply.map(|(_, reply)| reply));
+        let has_result = match replies {
+            [None, None] => continue,
+            [Some(reply), Some(other)] if are_alike(reply, other) => continue,
+            [Some(reply), Some(other)] => are_alike(without_changes(reply), without_changes(other)),
+            _ => false,
+        };
+        let difference = Difference {
+            place: Place::Stdout { exchange: index },
+            expected: Side { at: from, text: wanted.as_str().into() },
+            actual: Side { at: to, text: printed.as_str().into() },
+            nature: Nature::Reply,
+        };
+        let call = difference.typed_before(actual).unwrap_or_default();
+        match (has_result && !printed.contains(STRAY_WRITE), functions.changes_in(&call)) {
+            (true, Changes::Ignored) => {}
+            (true, Changes::InQuestion) => flaws.push(question(&call, difference)),
+            _ => flaws.push(Flaw::fatal(fault(difference, expected, actual))),
         }
     }
-    Ok(agreed)
+    (agreed, flaws)
+}
+
+fn without_changes(reply: Reply<'_>) -> Reply<'_> {
+    match reply {
+        Reply::Returned { value, .. } => Reply::Returned { value, changes: "" },
+        other => other,
+    }
+}
+
+fn question(call: &str, difference: Difference) -> Flaw {
+    let wording = Wording {
+        expected: format!("{}(…)", called_in(call).unwrap_or_default()),
+        printed: "(the right result, and its arguments left otherwise)".to_owned(),
+    };
+    Flaw { certainty: Certainty::Open(wording.into()), ..Flaw::new(Share::NONE, difference) }
 }
 
 /// A call that never returned is explained by how the run ended.
-pub fn failed(difference: Difference, expected: &Transcript, actual: &Recording) -> Judgement {
+fn fault(difference: Difference, expected: &Transcript, actual: &Recording) -> Fault {
     let is_last = difference.place == Place::Stdout { exchange: actual.exchanges.len() - 1 };
     let ending =
         bad_ending(expected, actual, Progress { took_all_input: false, lacks_output: true });
-    Judgement::failed(match ending.filter(|_| is_last && difference.actual.at.is_none()) {
+    match ending.filter(|_| is_last && difference.actual.at.is_none()) {
         Some(ending) if actual.outcome != Outcome::StillAsking => {
             Fault::Ending(ending, Some(difference))
         }
         _ => Fault::Output(difference),
-    })
+    }
 }
 
 fn are_alike(expected: Reply<'_>, actual: Reply<'_>) -> bool {

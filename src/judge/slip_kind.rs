@@ -17,20 +17,27 @@ pub enum SlipKind {
     Punctuation,
     Wording,
     Timing,
+    Reads,
 }
 
 impl SlipKind {
-    pub const NAMES: [(&str, Self); 6] = [
+    pub const NAMES: [(&str, Self); 7] = [
         ("line-end", Self::LineEnd),
         ("spacing", Self::Spacing),
         ("case", Self::Case),
         ("punctuation", Self::Punctuation),
         ("wording", Self::Wording),
         ("timing", Self::Timing),
+        ("reads", Self::Reads),
     ];
 
     pub fn name(self) -> &'static str {
         Self::NAMES[self as usize].0
+    }
+
+    /// Whether it is about when the program reads or prints, and not about what.
+    pub fn is_of_time(self) -> bool {
+        matches!(self, Self::Timing | Self::Reads)
     }
 
     /// By its name in a manifest.
@@ -48,6 +55,7 @@ impl Display for SlipKind {
             Self::Punctuation => "punctuation",
             Self::Wording => "wording",
             Self::Timing => "timing",
+            Self::Reads => "reading",
         })
     }
 }
@@ -83,6 +91,8 @@ pub enum SlipDetail {
     },
     PrintedLate,
     PrintedEarly,
+    ExtraRead,
+    MissingPause,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -181,6 +191,8 @@ impl Display for SlipDetail {
             Self::PrintedLate => f.write_str(
                 "text that appears only after the next input, such as an unflushed prompt",
             ),
+            Self::ExtraRead => f.write_str("a wait for more input than the handout gives"),
+            Self::MissingPause => f.write_str("no wait for Enter where the handout has one"),
             Self::PrintedEarly => f.write_str("text that appears before the input that it answers"),
         }
     }

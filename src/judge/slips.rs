@@ -7,6 +7,7 @@ use std::ops::Range;
 use super::facts::without_terminal_codes;
 use super::learnt::Pair;
 use super::offsets::Offsets;
+use super::parts::{Part, in_step};
 use super::skeleton::{Rewording, is_filler, is_punctuation, lines_at, rewordings, skeleton};
 use super::slip_kind::{Change, SlipDetail, SlipKind};
 use super::tokens::{Kind, tokens};
@@ -18,18 +19,20 @@ pub struct FoundSlip {
     pub at: Offsets,
 }
 
-/// Each distinct slip once, in order. `answers` are the lines that are known to belong together.
+/// Each distinct slip once, in order. `pairs` are the lines that are known to belong together.
 ///
 /// `Total: 5` against `total:  5` gives a slip of letter case, and then one of spacing.
-pub fn find_slips(expected: &str, actual: &str, answers: &[Pair]) -> Vec<FoundSlip> {
+pub fn find_slips(expected: &str, actual: &str, pairs: &[Pair]) -> Vec<FoundSlip> {
     let mut finder = Finder { expected, actual, slips: Vec::new() };
     let mut expected_done = 0;
     let mut actual_done = 0;
-    for pair in answers {
-        finder.stretch(expected_done..pair.expected.start, actual_done..pair.actual.start);
-        finder.answer(pair);
-        expected_done = pair.expected.end;
-        actual_done = pair.actual.end;
+    for part in in_step(pairs) {
+        finder.stretch(expected_done..part.expected.start, actual_done..part.actual.start);
+        if !part.is_flawed {
+            finder.answer(&part);
+        }
+        expected_done = part.expected.end;
+        actual_done = part.actual.end;
     }
     finder.stretch(expected_done..expected.len(), actual_done..actual.len());
     finder.slips
@@ -75,7 +78,7 @@ impl Finder<'_> {
     }
 
     /// A line that differs only in how its numbers are written has that one slip.
-    fn answer(&mut self, Pair { expected, actual }: &Pair) {
+    fn answer(&mut self, Part { expected, actual, .. }: &Part) {
         let wanted = &self.expected[expected.clone()];
         let printed = &self.actual[actual.clone()];
         let pairs = tokens(wanted).zip(tokens(printed));

@@ -1,5 +1,6 @@
 //! A unit test's verdict, which is its framework's and never its exit status's.
 
+use super::flaw::Flaw;
 use super::{BadEnding, Fault, Judgement, Share};
 use crate::dialogue::{Outcome, Recording, TestResult, TestRun};
 
@@ -18,5 +19,5 @@ pub fn judge_test(test: &TestRun, run: &Recording) -> Judgement {
         }
         _ => Some(Fault::Test),
     };
-    Judgement { share, fault, slips: Vec::new(), unsure: Vec::new() }
+    Judgement::of(fault.map(|fault| Flaw { share, ..Flaw::fatal(fault) }))
 }

@@ -9,17 +9,6 @@ use crate::dialogue::{Input, Outcome, Recording};
 use crate::text::{decode, line_around};
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Judgement {
-    /// The lowest share of all that was found.
-    pub share: Share,
-    pub fault: Option<Fault>,
-    /// Each distinct slip that costs something, once.
-    pub slips: Vec<Slip>,
-    /// If all that fails the case is wording that the judge cannot be sure of: each distinct one.
-    pub unsure: Vec<Wording>,
-}
-
-#[derive(Debug, Clone, Serialize, Deserialize)]
 pub enum Fault {
     Output(Difference),
     /// The run ended badly, perhaps after its output had already gone wrong.
@@ -40,29 +29,6 @@ pub struct Ruling {
     pub sentence: String,
     /// What is wrong, in words that are the same for every student who gets this ruling.
     pub heading: String,
-}
-
-impl Judgement {
-    pub fn failed(fault: Fault) -> Self {
-        Self { share: Share::NONE, fault: Some(fault), slips: Vec::new(), unsure: Vec::new() }
-    }
-
-    /// Whatever else was found, the case now earns nothing.
-    pub fn fail(&mut self, fault: Fault) {
-        self.share = Share::NONE;
-        self.fault = Some(fault);
-        self.unsure.clear();
-    }
-
-    /// Of two with one share, that with a fault is the worse.
-    pub fn is_worse_than(&self, other: &Self) -> bool {
-        (self.share, self.fault.is_none()) < (other.share, other.fault.is_none())
-    }
-
-    /// Whether it is worse, or has a slip that the other lacks.
-    pub fn adds_to(&self, other: &Self) -> bool {
-        self.is_worse_than(other) || self.slips.iter().any(|slip| !slip.is_among(&other.slips))
-    }
 }
 
 impl Fault {
@@ -132,6 +98,17 @@ pub struct Slip {
 }
 
 impl Slip {
+    /// A read too many or too few, after `printed` in an exchange that should print `expected`.
+    pub fn of_read(detail: SlipDetail, exchange: usize, expected: &str, printed: &str) -> Self {
+        let [expected, actual] = [expected, printed].map(|text| {
+            let at = text.trim_end().len().checked_sub(1).map(|last| char_start(text, last));
+            Side { text: text.into(), at: at.map(|at| line_around(text, at).start) }
+        });
+        let (kind, place) = (SlipKind::Reads, Place::Stdout { exchange });
+        let example = Difference { place, expected, actual, nature: Nature::Slip(kind) };
+        Self { kind, detail, share: Share::ALL, example, is_decided: false }
+    }
+
     /// Joins `slips`, unless the same slip is there already.
     pub fn add_to(self, slips: &mut Vec<Self>) {
         if !self.is_among(slips) {
@@ -139,7 +116,7 @@ impl Slip {
         }
     }
 
-    fn is_among(&self, slips: &[Self]) -> bool {
+    pub(super) fn is_among(&self, slips: &[Self]) -> bool {
         let identity = self.identity();
         slips.iter().any(|seen| seen.identity() == identity)
     }
@@ -166,6 +143,16 @@ impl Difference {
         Some(decode(line).trim().to_owned())
     }
 
+    /// The two lines, either of which may be empty.
+    pub fn wording(&self) -> Wording {
+        let [expected, printed] = self.lines().map(|line| line.trim().to_owned());
+        Wording { expected, printed }
+    }
+
+    pub(super) fn lines(&self) -> [&str; 2] {
+        [&self.expected, &self.actual].map(|side| side.line().unwrap_or_default())
+    }
+
     /// The expected line, unless all that is wrong is something extra.
     pub fn lacking_line(&self) -> Option<&str> {
         self.expected.line().filter(|line| !skeleton(line).is_empty())
@@ -186,8 +173,7 @@ impl Difference {
         matches!(self.place, Place::Stdout { exchange } if exchange + 1 < run.exchanges.len())
     }
 
-    /// Leaves out what lies too far from the difference for any report to show.
-    pub fn abridge(&mut self) {
+    pub(super) fn abridge(&mut self) {
         const REACH: usize = 100_000;
         let offsets = [self.expected.at, self.actual.at].into_iter().flatten();
         let start = offsets.clone().min().unwrap_or(0).saturating_sub(REACH);
@@ -208,7 +194,8 @@ fn char_start(text: &str, at: usize) -> usize {
     (0..=at.min(text.len())).rfind(|&at| text.is_char_boundary(at)).unwrap_or(0)
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+/// In the order in which they are compared.
+#[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Place {
     Stdout {
         exchange: usize,
@@ -232,6 +219,8 @@ pub enum Nature {
     Slip(SlipKind),
     /// It may or may not mean the same.
     Unsure,
+    /// The program's own other runs show it to be wrong.
+    Inconsistent,
     /// Staff have given it a share.
     Decided,
     /// Each mark that is printed throughout, with the one that it stands for.

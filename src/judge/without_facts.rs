@@ -1,18 +1,42 @@
 //! Telling a fault from a slip when no facts say which text carries meaning.
 
+use std::ops::Range;
+
 use super::board::is_picture;
 use super::offsets::Offsets;
-use super::skeleton::{lines_at, rewordings};
+use super::skeleton::{lines_at, rewordings, skeleton};
 use crate::text::pattern;
 
-/// The first change of wording, or else of a number, or else of a picture.
+/// More than any case keeps.
+const MOST_LINES: usize = 50;
+
+/// Each line that is worded otherwise, and then the first change of a number and of a picture.
 ///
 /// `Mean: 1.5` against `mean 15` is a fault at the number, and against `mean 1.5` it is none.
-pub fn first_fault(expected: &str, actual: &str) -> Option<Offsets> {
-    let reworded = rewordings(expected, actual).first().map(|r| r.offsets(expected, actual));
-    reworded
-        .or_else(|| first_change(numbers(expected), numbers(actual)))
-        .or_else(|| first_change(picture_lines(expected), picture_lines(actual)))
+pub fn faults(expected: &str, actual: &str) -> Vec<Offsets> {
+    let mut all = Vec::new();
+    for rewording in rewordings(expected, actual).into_iter().take(MOST_LINES) {
+        all.push(rewording.offsets(expected, actual));
+        let wanted = later_lines(expected, rewording.expected);
+        let printed = later_lines(actual, rewording.actual);
+        for line in 0..wanted.len().max(printed.len()) {
+            let [expected, actual] = [&wanted, &printed].map(|side| side.get(line).copied());
+            all.push(Offsets { expected, actual });
+        }
+    }
+    let is_reworded = !all.is_empty();
+    let numbers = first_change(numbers(expected), numbers(actual));
+    let pictures = first_change(picture_lines(expected), picture_lines(actual));
+    // One that is only missing or extra belongs to a line that is.
+    let is_own = |at: &Offsets| !is_reworded || (at.expected.is_some() && at.actual.is_some());
+    all.extend([numbers, pictures].into_iter().flatten().filter(is_own));
+    all
+}
+
+/// The offset of each line in the `stretch` but its first.
+fn later_lines(text: &str, stretch: Range<usize>) -> Vec<usize> {
+    let lines = lines_at(&text[stretch.clone()]).filter(|(_, line)| !skeleton(line).is_empty());
+    lines.skip(1).take(MOST_LINES).map(|(at, _)| stretch.start + at).collect()
 }
 
 /// Where the first pair of items differs, or one side runs out.

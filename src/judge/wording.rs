@@ -1,14 +1,18 @@
 //! A difference of wording, and what makes two of them the same.
 
+use std::fmt::{self, Display};
+
 use serde::{Deserialize, Serialize};
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::learnt::by_value;
+use super::learnt::{VALUE, by_value};
 use super::skeleton::skeleton;
 use super::tokens::{Kind, tokens};
+use crate::text::quote;
 
-/// What was expected and what was printed: a line of each, or a part of one. Either may be empty.
-#[derive(Debug, Clone, PartialEq, Eq, Hash, Serialize, Deserialize)]
+/// What was expected and what was printed: a line of each, or a part of one. Either may be empty. In a
+/// question, `…` stands for each value.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Wording {
     pub expected: String,
     pub printed: String,
@@ -71,20 +75,67 @@ fn is_number(word: &str) -> bool {
     word.len() > 1 && word.starts_with('#')
 }
 
+/// It completes "prints ...".
+impl Display for Wording {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match (self.expected.as_str(), self.printed.as_str()) {
+            ("", printed) => write!(f, "an extra {}", quote(printed)),
+            (expected, "") => write!(f, "nothing for {}", quote(expected)),
+            (expected, printed) => write!(f, "{} for {}", quote(printed), quote(expected)),
+        }
+    }
+}
+
 impl Wording {
-    pub fn changed_words(&self) -> ChangedWords {
+    fn changed_words(&self) -> ChangedWords {
         ChangedWords::between(&self.expected, &self.printed)
     }
 
+    /// What two questions have in common if one answer settles both: all but spacing, punctuation and
+    /// letter case. Where nothing else differs, those count too.
+    pub fn identity(&self) -> [String; 2] {
+        let sides = [&self.expected, &self.printed];
+        let [expected, printed] = sides.map(|side| skeleton(&side.replace("...", VALUE)));
+        if expected == printed { sides.map(String::clone) } else { [expected, printed] }
+    }
+
+    /// Whether what was printed is words of the student's, and not nothing or a remark in brackets.
+    pub fn quotes_words(&self) -> bool {
+        !self.printed.starts_with('(') && self.printed.contains(char::is_alphanumeric)
+    }
+
+    pub fn is_like(&self, other: &Self) -> bool {
+        self.identity() == other.identity()
+    }
+
+    /// As `Hello, Ann` is of `Hello, …`.
+    pub(super) fn is_example_of(&self, question: &Self) -> bool {
+        let own = skeleton(&self.expected);
+        question.expected.split(VALUE).all(|part| own.contains(&skeleton(part)))
+    }
+
+    pub(super) fn is_within(&self, expected: &str, printed: &str) -> bool {
+        let mut sides = [(&self.expected, expected), (&self.printed, printed)].into_iter();
+        sides.all(|(quote, line)| skeleton(line).contains(&skeleton(quote)))
+    }
+
     /// Whether only spacing, punctuation or letter case differs.
-    pub(super) fn is_small(&self) -> bool {
+    fn is_small(&self) -> bool {
         self.changed_words() == ChangedWords::default()
     }
 
     /// The same difference, quoting nothing of the reference's that `output` lacks. `None` if it can
     /// never come up there.
     pub fn as_it_bears_on(&self, output: &str) -> Option<Self> {
-        if !self.expected.is_empty() && output.contains(&self.expected) {
+        let has_parts =
+            |line: &str| self.expected.split(VALUE).all(|part| line.contains(part.trim()));
+        if !self.expected.is_empty() && output.lines().any(has_parts) {
+            return Some(self.clone());
+        }
+        if self.expected.contains(VALUE) {
+            return None;
+        }
+        if self.expected.is_empty() && self.printed.contains(VALUE) {
             return Some(self.clone());
         }
         let ChangedWords { lacking, extra } = self.changed_words();

@@ -15,6 +15,7 @@ mod java;
 mod known;
 mod linking;
 mod literals;
+mod messages;
 mod mutation;
 mod node;
 mod nodes;
@@ -46,6 +47,7 @@ pub use known::{
 };
 pub use linking::Linking;
 pub use literals::Literals;
+pub use messages::{messages, pieces};
 pub use mutation::{Mutation, MutationKind, mutations};
 pub use outline::outline;
 pub use parsed::{ParseCache, Parsed};

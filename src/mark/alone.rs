@@ -35,7 +35,7 @@ pub fn mark_recordings<'a>(
         let Script::Snapshot(transcript) = &case.script else { continue };
         let stderr = examiner.assignment.stderr.unwrap_or(Stderr::Shown);
         let run = Run::of_transcript(transcript, Arc::new(recording), stderr);
-        let played = examiner.judge(&run, Standard::of(group), &Habits::NONE);
+        let played = examiner.judge(&run, Standard::of(group), Habits::none());
         findings.push(Judged::of_case(group, case, Finding::Played(played.into())));
     }
     score(findings, &examiner.policy, &examiner.assignment.groups)

@@ -1,15 +1,17 @@
 //! All that it takes to conduct a case and judge it, but for the submission.
 
+use std::borrow::Cow;
 use std::sync::Arc;
 
-use super::run::Run;
+use super::run::{Oddity, Run, SecondTry};
 use super::witness::Witness;
 use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
 use crate::build::{Executable, build_referee, check_needs, needs};
-use crate::dialogue::{Outcome, Start, Stderr, Transcript};
+use crate::dialogue::{Outcome, Start, Transcript};
 use crate::error::Result;
 use crate::judge::{
-    BadEnding, Comparison, Fault, Habits, Judge, Judgement, Lesson, Policy, judge_test,
+    BadEnding, Comparison, Fault, Habits, Judge, Judgement, Lesson, Policy, Slip, example,
+    is_verbatim, judge_test,
 };
 use crate::results::Played;
 use crate::run::{
@@ -140,17 +142,42 @@ impl<'a> Examiner<'a> {
     ) -> Result<Played> {
         let launch = self.launch(executable, tester, seed);
         let run = Run::new(launch.play(tester, launcher)?, tester, launch.config.stderr)?;
-        Ok(self.judge(&run, standard, &Habits::NONE))
+        Ok(self.judge(&run, standard, Habits::none()))
     }
 
     pub(super) fn judge(&self, run: &Run<'_>, standard: Standard, habits: &Habits) -> Played {
+        let mut first = self.judge_one(run, standard, habits);
+        let Some(SecondTry { run: again, oddity }) = run.second_try.as_deref() else {
+            return first;
+        };
+        let mut second = self.judge_one(again, standard, habits);
+        if second.judgement.sure_fault().is_some() {
+            first.judgement.add_hidden_flaws(second.judgement, &self.policy, &first.run);
+            return first;
+        }
+        let Oddity { detail, exchange, printed } = oddity;
+        let expected = example(&run.expectation.transcript.exchanges[*exchange].stdout);
+        let slip = Slip::of_read(detail.clone(), *exchange, &expected, printed);
+        second.judgement.add_slip(slip, &self.policy, &second.run);
+        second
+    }
+
+    fn judge_one(&self, run: &Run<'_>, standard: Standard, habits: &Habits) -> Played {
         let Run { recording, expectation: Expectation { transcript, ruling, remark }, .. } = run;
         let mut judgement = match (&run.reported, &recording.test, standard) {
             (Some(bug), ..) => Judgement::failed(Fault::Sanitizer { is_leak: bug.is_leak }),
             (_, Some(test), _) => judge_test(test, recording),
             (.., Standard::Foreign(comparison)) => comparison.judge(transcript, recording),
             (.., Standard::Dialogue(program)) => {
-                Judge { habits, ..self.judge_for(program, run.stderr) }.judge(transcript, recording)
+                let is_needed = !is_verbatim(transcript, recording);
+                let lesson = is_needed.then(|| self.lesson_for(program, transcript)).flatten();
+                let judge = Judge {
+                    lesson: lesson.as_deref(),
+                    habits,
+                    functions: self.assignment.functions(program),
+                    ..Judge::new(&self.policy, run.stderr)
+                };
+                judge.judge(transcript, recording)
             }
         };
         if let (Some(ruling), None) = (ruling, &run.reported) {
@@ -169,14 +196,20 @@ impl<'a> Examiner<'a> {
         }
     }
 
-    fn judge_for(&self, program: usize, stderr: Stderr) -> Judge<'_> {
-        Judge {
-            lesson: match &self.lesson {
-                Some((taught, lesson)) if *taught == program => Some(lesson),
-                _ => self.assignment.lesson(program),
-            },
-            has_replies: self.assignment.programs[program].takes_calls(),
-            ..Judge::new(&self.policy, stderr)
+    /// `None` where the judge is literal.
+    pub(super) fn lesson(&self, program: usize) -> Option<&Lesson> {
+        match &self.lesson {
+            Some((taught, lesson)) if *taught == program => Some(lesson),
+            _ => self.assignment.lesson(program),
         }
+    }
+
+    /// Where referees play every case, a run's own transcript is all that there is to learn from.
+    fn lesson_for(&self, program: usize, transcript: &Transcript) -> Option<Cow<'_, Lesson>> {
+        let lesson = self.lesson(program)?;
+        if lesson.is_empty() {
+            return Some(Cow::Owned(self.assignment.learn_with(program, vec![transcript]).lesson));
+        }
+        Some(Cow::Borrowed(lesson))
     }
 }

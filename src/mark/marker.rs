@@ -3,7 +3,7 @@
 use super::explain::{Effort, explain};
 use super::judge::judge;
 use super::play::{Progress, Stage, Watcher};
-use super::score::score;
+use super::score::{score, stakes};
 use super::{Examiner, Selection};
 use crate::error::Result;
 use crate::results::Results;
@@ -42,6 +42,8 @@ impl Marker<'_> {
         let performance = stage.play(submission, *recordings, workers)?;
         let findings = judge(examiner, &chosen, &performance)?;
         let rows = score(findings, &examiner.policy, conditions);
-        explain(rows, examiner, &chosen, &performance.builds, effort, workers)
+        let stakes = stakes(&rows, &examiner.policy, conditions);
+        let results = explain(rows, examiner, &chosen, &performance.builds, effort, workers)?;
+        Ok(Results { stakes, ..results })
     }
 }

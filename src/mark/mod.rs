@@ -7,6 +7,7 @@ mod explain;
 mod judge;
 mod marker;
 mod play;
+mod rescore;
 mod run;
 mod score;
 mod selection;
@@ -18,6 +19,7 @@ pub use examiner::{Examiner, Standard};
 pub use explain::{SANITIZE, explain_crashes};
 pub use marker::Marker;
 pub use play::Progress;
+pub use rescore::{Rescored, bears_only_on_score, rescore};
 #[cfg(test)]
 pub use score::score;
 pub use score::score_alone;

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::assignment::{Case, Script};
 use crate::dialogue::{Recording, Stderr, Transcript};
 use crate::error::Result;
-use crate::judge::Fault;
+use crate::judge::{Fault, SlipDetail};
 use crate::results::{Bug, Finding, Played, Skipped};
 use crate::run::{Conclusion, Expectation, Tester};
 use crate::text::count;
@@ -18,23 +18,56 @@ pub struct Run<'a> {
     pub stderr: Stderr,
     /// What the sanitizers reported, if it ran under them.
     pub reported: Option<Bug>,
+    pub second_try: Option<Box<SecondTry>>,
+}
+
+/// The case again, with a read more or less.
+pub struct SecondTry {
+    /// As if it had made just the case's reads.
+    pub run: Run<'static>,
+    pub oddity: Oddity,
+}
+
+/// Where a run first read otherwise than its case does.
+pub struct Oddity {
+    pub detail: SlipDetail,
+    pub exchange: usize,
+    /// What it had printed in that exchange by then.
+    pub printed: String,
 }
 
 impl<'a> Run<'a> {
     pub fn new(recording: Recording, tester: &'a dyn Tester, stderr: Stderr) -> Result<Self> {
         let expectation = tester.expect(&recording)?;
-        Ok(Self { recording: Arc::new(recording), expectation, stderr, reported: None })
+        Ok(Self {
+            recording: Arc::new(recording),
+            expectation,
+            stderr,
+            reported: None,
+            second_try: None,
+        })
     }
 
     pub fn of_transcript(case: &'a Transcript, recording: Arc<Recording>, stderr: Stderr) -> Self {
-        Self { recording, expectation: case.into(), stderr, reported: None }
+        Self { recording, expectation: case.into(), stderr, reported: None, second_try: None }
+    }
+
+    /// The one that best shows the program's habits.
+    pub fn telling(&self) -> &Self {
+        self.second_try.as_ref().map_or(self, |second| &second.run)
     }
 
     pub fn into_owned(self) -> Run<'static> {
-        let Self { recording, expectation, stderr, reported } = self;
+        let Self { recording, expectation, stderr, reported, second_try } = self;
         let Expectation { transcript, ruling, remark } = expectation;
         let transcript = Cow::Owned(transcript.into_owned());
-        Run { recording, expectation: Expectation { transcript, ruling, remark }, stderr, reported }
+        Run {
+            recording,
+            expectation: Expectation { transcript, ruling, remark },
+            stderr,
+            reported,
+            second_try,
+        }
     }
 }
 
@@ -42,9 +75,7 @@ impl<'a> Run<'a> {
 pub fn worse_of(earlier: Played, later: Played) -> Played {
     let is_later = later.judgement.is_worse_than(&earlier.judgement);
     let (mut worse, other) = if is_later { (later, earlier) } else { (earlier, later) };
-    for slip in other.judgement.slips {
-        slip.add_to(&mut worse.judgement.slips);
-    }
+    worse.judgement.add_slips_of(other.judgement);
     worse
 }
 

@@ -1,13 +1,14 @@
 //! A few words for a failure, which fit every row that is like it.
 
 use crate::diagnose::heading_of;
-use crate::judge::{Cause, CauseKind, Difference, Fault, Nature, Place, Side};
+use crate::judge::{Cause, CauseKind, Difference, Fault, Nature, Place, Side, Wording};
 use crate::results::{Likeness, Row};
 use crate::text::{quote, visible};
 
 pub fn heading(likeness: &Likeness, example: &Row) -> String {
     match likeness {
         Likeness::Cause(cause) => of_cause(cause, example),
+        Likeness::Question(_) => example.unsure().first().map(of_wording).unwrap_or_default(),
         Likeness::NeedsALook => "Has code that a rule cannot be sure of".to_owned(),
         Likeness::Refused => "Is refused something by the sandbox".to_owned(),
         Likeness::MissingPackage(name) => format!("Needs {}, which is not installed", quote(name)),
@@ -15,6 +16,10 @@ pub fn heading(likeness: &Likeness, example: &Row) -> String {
         Likeness::Mistake(mistake) => heading_of(mistake),
         Likeness::Remark(remark) => visible(remark),
     }
+}
+
+pub fn of_wording(wording: &Wording) -> String {
+    format!("Prints {wording}")
 }
 
 fn of_cause(Cause { kind, detail }: &Cause, example: &Row) -> String {
@@ -50,7 +55,6 @@ fn of_wrong_output(detail: &str, example: &Row) -> String {
     match (&difference.nature, &difference.place) {
         (Nature::Reply, _) => format!("Gets a call of {} wrong", quote(detail)),
         (Nature::Fact { expected, actual }, _) => of_lines(difference, expected == actual),
-        (Nature::Unsure, _) => "Has words that the judge is unsure of".to_owned(),
         (Nature::OtherMarks(_), _) => "Uses other marks throughout".to_owned(),
         (Nature::BoardTwice, _) => "Prints a board twice".to_owned(),
         (Nature::Slip(kind), _) => format!("Has a slip in {kind}, which must be exact"),

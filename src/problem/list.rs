@@ -44,7 +44,7 @@ pub enum Sort {
     /// It stops everything else.
     Unbuilt,
     Failure,
-    /// The judge is unsure of it, so it may be harmless.
+    /// A question for a TA, so it may be harmless.
     Unsure,
     Slips,
     /// No failure that is shown explains why these cases earned nothing.

@@ -13,7 +13,7 @@ mod slips;
 mod tests;
 
 pub use account::Account;
-pub use heading::heading;
+pub use heading::{heading, of_wording};
 pub use line::{Line, Role};
 pub use list::{Problem, Sort, problems};
 pub use picture::{IN_FULL, USUAL_CONTEXT, picture};

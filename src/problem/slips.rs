@@ -27,7 +27,7 @@ impl SlipAccount {
     pub(super) fn of(tally: &SlipTally<'_>) -> Self {
         let slip = tally.slip;
         // Text that comes at the wrong time is not itself to blame.
-        let origins = if slip.kind == SlipKind::Timing { &[] } else { tally.origins };
+        let origins = if slip.kind.is_of_time() { &[] } else { tally.origins };
         Self {
             identity: slip.identity(),
             summary: format!("{}: {}", slip.kind, slip.detail),

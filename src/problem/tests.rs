@@ -1,7 +1,7 @@
 use super::*;
 use crate::assignment::{Credit, Marks, Total};
 use crate::diagnose::Reader;
-use crate::judge::{Fault, Nature, Wording};
+use crate::judge::Wording;
 use crate::results::{Finding, Judged, Row};
 use crate::testing::{broken_rule, marks, played_case, scored};
 
@@ -12,9 +12,7 @@ fn wrong(name: &str, worth: f64, expected: &str) -> Judged {
 
 fn unsure(mut judged: Judged) -> Judged {
     let Finding::Played(played) = &mut judged.finding else { unreachable!() };
-    let Some(Fault::Output(difference)) = &mut played.judgement.fault else { unreachable!() };
-    difference.nature = Nature::Unsure;
-    played.judgement.unsure.push(Wording { expected: "Hi".into(), printed: "Other".into() });
+    played.judgement.ask(Wording { expected: "Hi".into(), printed: "Other".into() });
     judged
 }
 

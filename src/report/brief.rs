@@ -59,7 +59,10 @@ fn last_screen(
         let mut page = Page::of_width(width).with_context(context);
         if let Some(problem) = first {
             if problem.sort != Sort::Advice {
-                page.prose("", format_args!("{}{}", paint(BOLD, "Fix this first"), price(problem)));
+                page.prose(
+                    "",
+                    format_args!("{}{}", paint(BOLD, advice_on(problem)), price(problem)),
+                );
             }
             terminal::explain(&mut page, problem, options);
         }
@@ -71,12 +74,17 @@ fn last_screen(
     pages.find(|page| page.height() <= LAST_SCREEN).unwrap_or_else(|| draw(0))
 }
 
+fn advice_on(problem: &Problem<'_>) -> &'static str {
+    if problem.sort == Sort::Unsure { "A question for a TA" } else { "Fix this first" }
+}
+
 /// Such as ` (it costs 0.3, in 2 cases)`, or nothing.
 fn price(problem: &Problem<'_>) -> String {
     let mut parts = Vec::new();
     if problem.cost > Marks::ZERO {
         let extra = if problem.is_extra { " of the extra credit" } else { "" };
-        parts.push(format!("it costs {}{extra}", problem.cost));
+        let verb = if problem.sort == Sort::Unsure { "holds back" } else { "costs" };
+        parts.push(format!("it {verb} {}{extra}", problem.cost));
     }
     if problem.cases.len() > 1 && problem.sort != Sort::Slips {
         parts.push(format!("in {}", count(problem.cases.len(), "case")));

@@ -66,14 +66,16 @@ fn remark(form: &Learnt) -> Option<&'static str> {
         _ if form.is_matched_by_a_fact => "judged by a fact",
         Role::Exact => "every character counts, as [lines] says",
         _ if form.is_overruled => "as [lines] says",
-        Role::Answer if form.is_transformed => "letter case, punctuation and spacing count",
+        Role::Answer | Role::Label if form.is_transformed => {
+            "letter case, punctuation and spacing count"
+        }
         _ => return None,
     })
 }
 
 fn warn_of_gaps(page: &mut Page, learning: &Learning) {
     const MOST_WARNINGS: usize = 5;
-    if learning.lesson.is_thin {
+    if learning.is_thin {
         warn(page, "no two cases differ, so they teach little, and the judge is stricter.");
         return page.line("Record a case for each outcome, with other values.");
     }

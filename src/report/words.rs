@@ -5,7 +5,7 @@ use anstream::adapter::strip_str;
 use super::page::{BAD, FAINT, GOOD, MIXED, paint};
 use crate::assignment::{Credit, Marks};
 use crate::diagnose::{
-    Reader, explain_note, explain_unassessed, message, state_note, summarise_doubt,
+    Reader, explain_note, explain_stakes, explain_unassessed, message, state_note, summarise_doubt,
 };
 use crate::problem::compiler;
 use crate::results::{Note, Results, Row, Verdict};
@@ -63,7 +63,8 @@ pub fn notes_afterwards(results: &Results) -> Vec<String> {
 
 fn notes_in_words(results: &Results, words: fn(&Note) -> String) -> Vec<String> {
     let doubts = results.doubts().into_iter().map(summarise_doubt);
-    let notes = results.notes.iter().map(words).chain(doubts);
+    let notes =
+        results.notes.iter().map(words).chain(doubts).chain(explain_stakes(&results.stakes));
     notes.chain(results.unassessed().map(explain_unassessed)).map(|note| visible(&note)).collect()
 }
 

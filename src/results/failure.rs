@@ -8,6 +8,8 @@ use crate::judge::{Cause, CauseKind, Nature};
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Likeness {
     Cause(Cause),
+    /// The first open question, by its identity.
+    Question([String; 2]),
     /// A rule whose breaches are all doubtful.
     NeedsALook,
     Refused,
@@ -69,6 +71,9 @@ impl Likeness {
     pub fn of(row: &Row) -> Option<Self> {
         if !row.went_wrong() {
             return None;
+        }
+        if let Some(wording) = row.unsure().first() {
+            return Some(Self::Question(wording.identity()));
         }
         let of_evidence = match &row.doubt {
             Some(Doubt::Refused(_)) => Some(Self::Refused),

@@ -10,7 +10,7 @@ use crate::build::NotBuilt;
 use crate::dialogue::{Exchange, Recording};
 use crate::judge::{BadEnding, Cause, CauseKind, Difference, Fault, Judgement, Nature, Place};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Judged {
     pub name: String,
     pub group: String,
@@ -116,7 +116,7 @@ impl Finding {
 
 impl Played {
     pub fn cause(&self) -> Option<Cause> {
-        Cause::of_run(&self.judgement, &self.run)
+        Cause::of_fault(self.judgement.fault.as_ref()?, &self.run)
     }
 
     /// How its run ended, if badly, whatever went wrong first.
@@ -156,17 +156,11 @@ impl Played {
     /// Drops the output that no report of a class shows.
     pub fn abridge(&mut self) {
         let run = Arc::make_mut(&mut self.run);
-        match &mut self.judgement.fault {
-            None => {
-                run.start = Default::default();
-                run.exchanges = vec![Exchange::default()];
-            }
-            Some(Fault::Output(difference) | Fault::Ending(_, Some(difference))) => {
-                difference.abridge()
-            }
-            Some(_) => {}
+        if !self.judgement.has_flaws() {
+            run.start = Default::default();
+            run.exchanges = vec![Exchange::default()];
         }
         run.files.clear();
-        self.judgement.slips.iter_mut().for_each(|slip| slip.example.abridge());
+        self.judgement.abridge();
     }
 }

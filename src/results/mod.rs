@@ -17,4 +17,4 @@ pub use judged::{Finding, Judged, Played};
 pub use reasons::{Blocked, Doubt, Note, Skipped};
 pub use row::{Mark, Row, Verdict};
 pub use slips::{SlipTally, tally_slips};
-pub use submission::{Results, Unassessed, undecided_in};
+pub use submission::{Results, Stakes, Unassessed, undecided_in};

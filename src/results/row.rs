@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Blocked, Bug, Diagnosis, Finding, Judged, Played, Skipped};
 use crate::assignment::{Credit, Marks};
-use crate::judge::{Cause, Share, Slip, Wording};
+use crate::judge::{Cause, Share, Slip, Subject, Wording};
 
 /// Once a row is made, only its diagnosis can change.
 #[derive(Serialize, Deserialize)]
@@ -17,7 +17,7 @@ pub struct Row {
 }
 
 /// Only `mark/score` makes one.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     pub verdict: Verdict,
     /// What it keeps, before its slips are charged once.
@@ -76,6 +76,10 @@ impl Row {
         Self { judged, mark, diagnosis: Diagnosis::default() }
     }
 
+    pub fn into_parts(self) -> (Judged, Diagnosis) {
+        (self.judged, self.diagnosis)
+    }
+
     pub fn mark(&self) -> &Mark {
         &self.mark
     }
@@ -128,10 +132,25 @@ impl Row {
         self.verdict() == Verdict::Advice && self.credit != Credit::Advice
     }
 
-    /// The wordings that fail it, if the judge cannot be sure that it should fail.
+    /// The open questions that its marks wait on.
     pub fn unsure(&self) -> &[Wording] {
-        let played = self.played().filter(|_| self.went_wrong() && !self.mark.is_decided);
+        let played = self.played().filter(|_| self.went_wrong());
         played.map_or(&[], |played| &played.judgement.unsure)
+    }
+
+    /// Each wording that is or was a question.
+    pub fn habits(&self) -> impl Iterator<Item = &Wording> {
+        self.played().into_iter().flat_map(|played| played.judgement.habits())
+    }
+
+    /// The row with a later question of its own as its fault, to be that question's example.
+    pub fn with_question_first(&self, subject: &Subject) -> Option<Self> {
+        let Subject::Difference(wording) = subject else { return None };
+        self.unsure().first().filter(|first| !first.is_like(wording))?;
+        let mut judged = self.judged.clone();
+        let Finding::Played(played) = &mut judged.finding else { return None };
+        played.judgement.fault = played.judgement.fault_that_asks(wording).cloned();
+        Some(Self::new(judged, self.mark.clone()))
     }
 
     /// Drops the output that no report of a class shows.

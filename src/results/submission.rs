@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::{Doubt, Finding, Note, Row, Verdict};
 use crate::assignment::{Credit, Hidden, Marks, TaMarks, Total};
 use crate::build::NotBuilt;
-use crate::judge::{Nature, Subject};
+use crate::judge::{Nature, Subject, Wording};
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Results {
@@ -24,6 +24,22 @@ pub struct Results {
     /// Those that are not in this copy of the assignment.
     pub withheld: Hidden,
     pub ta_marks: Vec<TaMarks>,
+    pub stakes: Stakes,
+}
+
+/// The marks that wait for a TA's answers.
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
+pub struct Stakes {
+    /// What accepting every wording would give.
+    pub all: Marks,
+    /// Each open question, and what accepting it alone would give.
+    pub each: Vec<(Wording, Marks)>,
+}
+
+impl Stakes {
+    pub fn is_open(&self) -> bool {
+        !self.each.is_empty()
+    }
 }
 
 /// The skipped rows that a total lacks, and what they are worth.
@@ -51,7 +67,7 @@ impl Results {
         self.rows.iter().filter(move |row| row.credit.total() == Some(total))
     }
 
-    /// Each distinct wording that the judge is unsure of, and each other cause of a loss.
+    /// Each open question, and each cause of a loss.
     pub fn undecided(&self) -> Vec<Subject> {
         const MOST: usize = 50;
         let mut subjects: Vec<Subject> = Vec::new();
@@ -61,6 +77,27 @@ impl Results {
             }
         }
         subjects
+    }
+
+    /// What each decision is about that bears on it, and each kind of slip that it has.
+    pub fn used(&self) -> Vec<Subject> {
+        let mut all = Vec::new();
+        for row in &self.rows {
+            let used = match &row.finding {
+                Finding::Played(played) => played.judgement.used.clone(),
+                other => {
+                    let causes =
+                        other.cause().into_iter().flat_map(|cause| [cause.kind.into(), cause]);
+                    causes.map(Subject::Cause).collect()
+                }
+            };
+            for subject in used {
+                if !all.contains(&subject) {
+                    all.push(subject);
+                }
+            }
+        }
+        all
     }
 
     /// A failure counts even if it is worth nothing, so that a suite without marks can fail.
@@ -84,7 +121,7 @@ impl Results {
     }
 
     pub fn is_final(&self) -> bool {
-        self.unassessed().is_none() && !self.is_in_doubt()
+        self.unassessed().is_none() && !self.is_in_doubt() && !self.stakes.is_open()
     }
 
     /// Whether a TA must decide what some case earns.

@@ -46,6 +46,8 @@ pub struct Request<'a> {
 pub enum Purpose<'a> {
     Marking(&'a str),
     Diagnosis(&'a str),
+    /// To see whether it is right once it has the reads that it wants. Each way has a number of its own.
+    Obliging(&'a str, usize),
     /// To see what the sandbox refuses.
     Watching(&'a str),
     /// To see whether it goes the same way again. Each has a number of its own.

@@ -46,7 +46,7 @@ impl Player for Scripted<'_> {
     }
 
     fn files(&self) -> Option<Vec<(&str, usize)>> {
-        Some(self.0.files.iter().map(|(name, content)| (name.as_str(), content.size())).collect())
+        Some(self.0.file_sizes())
     }
 }
 

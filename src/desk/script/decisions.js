@@ -1,20 +1,46 @@
 // Deciding once for everyone who has a wording or a cause of failure.
 
 /** @param {Question} question */
-function drawDecision({ field, heading, is_wording }) {
+function drawDecision(question) {
+  const { field, heading, is_wording } = question;
+  const place = survey.queue.indexOf(question);
   /** @param {string} to */
-  const decide = (to) => {
-    save(() => [{ field, from: "", to, context: heading }]).then(() => showSection("queue"));
+  const decide = async (to) => {
+    await save(() => [{ field, from: "", to, context: heading }]);
+    if (!is_wording || !openQuestion(place)) showSection("queue");
   };
-  const effect = is_wording
-    ? "The rest of each case is still judged."
-    : "Each such case keeps that share, whatever followed the failure.";
-  return make(
-    "div",
-    { class: "decision" },
-    make("div", { class: "bar" }, button("Accept in full", () => decide("1")), shareForm("50", "Give", decide), button("Reject", () => decide("0"))),
-    quiet(effect),
-  );
+  const choices = [
+    button("Accept in full", () => decide("1"), is_wording ? "a" : ""),
+    shareForm("50", "Give", decide),
+    button("Reject", () => decide("0"), is_wording ? "r" : ""),
+    is_wording && button("Skip", () => openQuestion(place + 1), "s"),
+  ];
+  return make("div", { class: "decision" }, make("div", { class: "bar" }, ...choices), quiet("The rest of each case is still judged."));
+}
+
+/** Opens it alone, or the first if there are no more. Gives whether there is any. @param {number} place */
+function openQuestion(place) {
+  const questions = survey.queue.filter((question) => question.is_wording).length;
+  if (!questions) return false;
+  const chosen = place < questions ? place : 0;
+  if (chosen >= findAll("#queue details").length) find("#queue > div > button").click();
+  const folds = /** @type {HTMLDetailsElement[]} */ (findAll("#queue details"));
+  for (const fold of folds) fold.open = false;
+  const [summary] = findAll("summary", folds[chosen]);
+  summary.click();
+  summary.focus({ preventScroll: true });
+  summary.scrollIntoView();
+  return true;
+}
+
+/** Gives whether the key answers the question that has the focus, or the only one that is open. @param {string} key */
+function answerWithKey(key) {
+  const open = findAll("#queue details[open]");
+  const fold = open.length === 1 ? open[0] : open.find((other) => other.contains(document.activeElement));
+  const choice = fold && findAll(".decision kbd", fold).find((label) => label.textContent === key);
+  // A key that comes during a save was meant for a question that nobody has seen yet.
+  if (!savesUnderWay) choice?.click();
+  return Boolean(choice);
 }
 
 /** @param {Decided} decided */

@@ -9,7 +9,7 @@ let isReplaying = false;
 function pressAtDesk(key) {
   const open = openStudent;
   if (key === "z") undo();
-  else if (!open) return false;
+  else if (!open) return key === "q" ? openQuestion(0) : answerWithKey(key);
   else if (key === "f") giveFullMarks(open);
   else if (key === "c") focusSource();
   else if (key === "m") focusBox(findAll(`.hand-mark, [name="${OVERRIDE}"]`)[0]);

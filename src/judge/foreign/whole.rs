@@ -6,9 +6,10 @@ use super::autotest::Autotest;
 use super::check50;
 use crate::dialogue::{Recording, Template, Transcript};
 use crate::judge::ending::{Progress, bad_ending};
+use crate::judge::flaw::Flaw;
 use crate::judge::offsets::Offsets;
 use crate::judge::verdict::{Difference, Nature, Place, Side};
-use crate::judge::{Fault, Judgement, Share};
+use crate::judge::{Fault, Judgement};
 use crate::text::decode;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -68,8 +69,7 @@ impl Comparison {
             Self::Check50 => check50::first_fault(expected, actual),
             _ => self.first_fault(expected, actual),
         };
-        let share = if fault.is_some() { Share::NONE } else { Share::ALL };
-        Judgement { share, fault, slips: Vec::new(), unsure: Vec::new() }
+        Judgement::of(fault.map(Flaw::fatal))
     }
 
     fn first_fault(self, expected: &Transcript, actual: &Recording) -> Option<Fault> {

@@ -1,20 +1,23 @@
-//! From cases to a [`Lesson`], and to an account of it that their author can check.
+//! From cases and the reference's literals to a [`Lesson`], and to an account of it for their author.
 
-use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::corpus::Corpus;
-use super::lesson::{Form, Lesson, Message, Need, Role};
-use super::reading::Reading;
-use super::survey::{Survey, Trend};
-use super::typed::Strictness;
-use super::{rivals, roles, texts};
-use crate::dialogue::Transcript;
-use crate::judge::board::{is_picture, is_row};
-use crate::judge::facts::{Fact, statements};
+use super::account::Learnt;
+use super::item::{items, words};
+use super::lesson::{Digest, Form, Lesson, Role};
+use super::messages::{Literal, Messages, When};
+use super::occurrences::{Occurrence, Occurrences};
+use super::recurring::recurring;
+use super::roles::{Output, Roles};
+use super::scene::{Scene, Script};
+use super::wanted::{self, Wanted};
+use crate::dialogue::{Ending, Transcript};
+use crate::judge::board::{self, Line, is_picture};
+use crate::judge::facts::Fact;
+use crate::judge::placeholders::example;
 
-/// Each printed line that differs is held against this many forms at most: the commonest.
-const MOST_MESSAGES: usize = 200;
+/// So many lines of an output show its forms well enough.
+const MOST_LINES: usize = 1000;
 
 /// A line that the manifest quotes, and what it is to be.
 #[derive(Debug, Clone)]
@@ -23,151 +26,262 @@ pub struct Overruling {
     pub role: Role,
 }
 
-/// What was learnt about one form.
-pub struct Learnt {
-    pub example: String,
-    pub role: Role,
-    pub is_overruled: bool,
-    pub is_matched_by_a_fact: bool,
-    /// A board, a drawing or a row of numbers.
-    pub is_row: bool,
-    /// Its text is made from what was typed, so its letter case, punctuation and spacing count.
-    pub is_transformed: bool,
-    pub gap: Option<Gap>,
-}
-
-/// Where the cases teach too little about an answer.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Gap {
-    /// Every case has this very line, so none shows another outcome.
-    NeverDiffers,
-    /// Several cases have it, all with the same values.
-    ValuesNeverVary,
-}
-
 pub struct Learning {
     pub lesson: Lesson,
     /// In the order of their first sight.
     pub forms: Vec<Learnt>,
     /// The overrulings' lines that no case has.
     pub unmatched: Vec<String>,
+    /// Whether the cases have fewer than two different outputs, and so teach little.
+    pub is_thin: bool,
 }
 
-pub fn learn(cases: &[&Transcript], overrulings: &[Overruling], facts: &[Fact]) -> Learning {
-    let corpus = Corpus::of(cases);
-    let mut survey = Survey::new(&corpus, texts::find(&corpus));
-    let mut roles = roles::assign(&survey);
-    if rivals::mark_worked_out_words(&mut survey, &roles) {
-        survey = Survey::new(&corpus, survey.texts);
-        roles = roles::assign(&survey);
-    }
-    let mut overruled = BTreeSet::new();
-    let mut unmatched = Vec::new();
-    for Overruling { line, role } in overrulings {
-        let forms = quoted_forms(&survey, line);
-        unmatched.extend(forms.is_empty().then(|| line.clone()));
-        forms.iter().for_each(|&form| roles[form] = *role);
-        overruled.extend(forms);
-    }
-    let forms: Vec<Learnt> = (0..roles.len())
-        .map(|form| account(&survey, form, roles[form], overruled.contains(&form), facts))
-        .collect();
-    let is_covered_by_facts = !facts.is_empty()
-        && forms
-            .iter()
-            .all(|it| it.role == Role::Wording || it.is_matched_by_a_fact && !it.is_overruled);
-    let lesson = Lesson { is_covered_by_facts, ..lesson(&survey, &roles, &overruled) };
-    Learning { lesson, forms, unmatched }
+/// One exchange's stdout or stderr, or one file.
+struct Text {
+    case: usize,
+    exchange: usize,
+    is_on_screen: bool,
+    text: String,
 }
 
-/// A quote need not have the line's numbers, letter case or punctuation.
-fn quoted_forms(survey: &Survey<'_>, quote: &str) -> BTreeSet<usize> {
-    let outline = Reading::plain(quote).outline;
-    let is_quoted = |line: &str| {
-        if is_picture(quote) {
-            line.trim() == quote.trim()
-        } else {
-            Reading::plain(line).outline == outline
-        }
-    };
-    let lines = survey.corpus.lines.iter().zip(&survey.form_of);
-    lines.filter(|(line, _)| is_quoted(line)).map(|(_, &form)| form).collect()
-}
-
-fn lesson(survey: &Survey<'_>, roles: &[Role], overruled: &BTreeSet<usize>) -> Lesson {
-    let corpus = survey.corpus;
-    let mut worded: Vec<usize> = (0..roles.len()).collect();
-    worded.retain(|&form| !survey.reading(form).words.is_empty() && !is_row(survey.example(form)));
-    worded.sort_by_key(|&form| Reverse(survey.forms[form].cases));
-    worded.truncate(MOST_MESSAGES);
-    let rivals = rivals::find(survey, roles);
-    let forms = survey.forms.iter().enumerate().map(|(form, seen)| {
-        let listed =
-            rivals[form].iter().filter_map(|rival| worded.iter().position(|it| it == rival));
-        let needs = match roles[form] {
-            Role::Wording => needs_of_wording(&seen.trends, overruled.contains(&form)),
-            _ if overruled.contains(&form) => vec![Need::Required; seen.trends.len()],
-            _ => survey.needs(form),
-        };
-        let recurs = seen.cases > 1 || seen.lines.len() > 1;
-        (seen.key, Form { role: roles[form], needs, rivals: listed.collect(), recurs })
-    });
-    let texts = corpus.lines.iter().cloned().zip(survey.texts.iter().cloned());
-    // A mark that one case alone shows may be a hidden value.
-    let marks = corpus.marks.iter().filter(|(_, cases)| cases.len() >= corpus.typed.len().min(2));
-    Lesson {
-        forms: forms.collect(),
-        texts: texts.filter(|(_, texts)| !texts.is_empty()).collect(),
-        messages: worded.iter().map(|&form| message(survey, form, roles[form])).collect(),
-        marks: marks.map(|(&mark, _)| mark).collect(),
-        is_thin: !corpus.has_different_outputs(),
-        is_covered_by_facts: false,
-    }
-}
-
-fn needs_of_wording(trends: &[Trend], is_overruled: bool) -> Vec<Need> {
-    let is_echo = |trend: &Trend| *trend == Trend::Echoes && !is_overruled;
-    trends.iter().map(|trend| if is_echo(trend) { Need::Echo } else { Need::Fixed }).collect()
-}
-
-fn message(survey: &Survey<'_>, form: usize, role: Role) -> Message {
-    let reading = survey.reading(form);
-    let words: BTreeSet<_> = reading.major_words().map(|word| word.id).collect();
-    Message {
-        words: words.into_iter().collect(),
-        values: rivals::value_count(survey, form),
-        is_answer: role != Role::Wording,
-        is_complaint: reading.is_complaint(),
-    }
-}
-
-fn account(
-    survey: &Survey<'_>,
-    form: usize,
-    role: Role,
-    is_overruled: bool,
+/// `literals` are empty if there is no source.
+pub fn learn(
+    cases: &[&Transcript],
+    literals: Vec<Literal>,
+    overrulings: &[Overruling],
     facts: &[Fact],
-) -> Learnt {
-    const ENOUGH_TO_TRY: usize = 3;
-    let seen = &survey.forms[form];
-    let example = survey.example(form);
-    let mut lines = seen.lines.iter().take(ENOUGH_TO_TRY).map(|&line| &survey.corpus.lines[line]);
-    let mut texts = seen.lines.iter().flat_map(|&line| &survey.texts[line]);
-    let is_fixed = survey.is_constant(form) && seen.cases > 1 && !is_row(example) && !is_overruled;
-    let gap = match role {
-        Role::Constant => Some(Gap::NeverDiffers),
-        Role::Answer if is_fixed && survey.needs(form).contains(&Need::Required) => {
-            Some(Gap::ValuesNeverVary)
-        }
-        _ => None,
+) -> Learning {
+    let texts = texts_of(cases);
+    let lines: Vec<_> = texts.iter().map(|text| board::lines(&text.text)).collect();
+    let mut lesson = Lesson::default();
+    let scripts: Vec<_> = cases.iter().map(|case| Script::of(case, &lesson)).collect();
+    let scenes = scenes_of(&texts, &scripts);
+    let has_source = !literals.is_empty();
+    lesson.messages = if has_source {
+        in_source(literals, &scenes)
+    } else {
+        without_source(&texts, &scenes, &lines)
     };
-    Learnt {
-        example: example.to_owned(),
-        role,
-        is_overruled,
-        is_matched_by_a_fact: lines.all(|line| !statements(facts, line, true).is_empty()),
-        is_row: is_row(example) && survey.reading(form).texts.is_empty(),
-        is_transformed: texts.any(|text| text.strictness == Strictness::ToLineEnd),
-        gap,
+    lesson.marks = marks(&texts, &lines, cases.len());
+    lesson.decorations = decorations(&lines, &lesson.marks);
+    let openings = texts.iter().filter(|text| text.exchange == 0 && text.is_on_screen);
+    lesson.opens_alike = openings.map(|text| &text.text).collect::<BTreeSet<_>>().len() == 1;
+
+    let read: Vec<_> = lines
+        .iter()
+        .zip(&scenes)
+        .map(|(lines, scene)| wanted::read(lines.clone(), &lesson, scene))
+        .collect();
+    let (forms, outputs) = by_form(&read, &texts, &scenes, cases);
+    let traits: Vec<_> = forms.iter().map(|form| form.traits(has_source)).collect();
+    let roles = Roles::new(&outputs, &traits, has_unseen_outcome(&lesson, &texts));
+    let mut learnt = Vec::new();
+    for (index, form) in forms.iter().enumerate() {
+        let overruled = overrulings.iter().rfind(|overruling| form.is_quoted_by(&overruling.line));
+        let role = overruled.map_or_else(|| roles.of(index), |overruling| overruling.role);
+        let is_surely_fixed = has_source || form.cases() > 1;
+        let entry = Form {
+            role,
+            is_prompt: roles.is_prompt[index],
+            is_heading: roles.heads_rows(index),
+            symbols: form.symbols(),
+            is_transformed: role != Role::Wording && form.is_transformed(),
+            allows_typos: is_surely_fixed && !forms.iter().any(|other| form.is_near(other)),
+            places: BTreeSet::new(),
+        };
+        learnt.push(Learnt::new(form, &entry, overruled.is_some(), cases.len(), facts));
+        lesson.forms.insert(Digest::of(&form.first().letters), entry);
+    }
+    make_something_count(&mut lesson, &mut learnt, &forms);
+    add_places(&mut lesson, cases, &texts, &forms);
+    add_unseen_messages(&mut lesson);
+    lesson.is_covered_by_facts = !facts.is_empty()
+        && learnt.iter().all(|form| {
+            form.role == Role::Wording || (form.is_matched_by_a_fact && !form.is_overruled)
+        });
+
+    let unmatched = overrulings
+        .iter()
+        .filter(|overruling| !forms.iter().any(|form| form.is_quoted_by(&overruling.line)));
+    let outputs = texts.chunk_by(|first, second| first.case == second.case);
+    let outputs: BTreeSet<String> =
+        outputs.map(|texts| texts.iter().map(|text| &*text.text).collect()).collect();
+    Learning {
+        lesson,
+        forms: learnt,
+        unmatched: unmatched.map(|overruling| overruling.line.clone()).collect(),
+        is_thin: outputs.len() < 2,
+    }
+}
+
+fn texts_of(cases: &[&Transcript]) -> Vec<Text> {
+    let mut texts = Vec::new();
+    for (case, transcript) in cases.iter().enumerate() {
+        let exchanges = transcript.exchanges.iter().enumerate();
+        let on_screen = exchanges.clone().map(|(at, exchange)| (at, true, &exchange.stdout));
+        let stderr = exchanges.map(|(at, exchange)| (at, false, &exchange.stderr));
+        let files =
+            transcript.files.iter().map(|(_, file)| (transcript.exchanges.len(), false, file));
+        for (exchange, is_on_screen, template) in on_screen.chain(stderr).chain(files) {
+            let text: String = example(template).split_inclusive('\n').take(MOST_LINES).collect();
+            texts.extend((is_on_screen || !text.is_empty()).then_some(Text {
+                case,
+                exchange,
+                is_on_screen,
+                text,
+            }));
+        }
+    }
+    texts
+}
+
+fn scenes_of<'a>(texts: &[Text], scripts: &'a [Script]) -> Vec<Scene<'a>> {
+    let scene = |text: &Text| match text.is_on_screen {
+        true => scripts[text.case].on_screen(text.exchange),
+        false => scripts[text.case].off_screen(text.exchange),
+    };
+    texts.iter().map(scene).collect()
+}
+
+/// A word that the source only compares with the input is a value when it is printed back.
+fn in_source(mut literals: Vec<Literal>, scenes: &[Scene<'_>]) -> Messages {
+    let is_typed = |text: &str| {
+        scenes.iter().any(|scene| scene.is_last() && scene.has_typed_in_any_case(text))
+    };
+    literals.retain(|literal| literal.when != When::Unknown || !is_typed(literal.text.trim()));
+    Messages::new(literals)
+}
+
+fn without_source(texts: &[Text], scenes: &[Scene<'_>], lines: &[Vec<Line<'_>>]) -> Messages {
+    let mut all = Vec::new();
+    for ((text, scene), lines) in texts.iter().zip(scenes).zip(lines) {
+        all.extend(lines.iter().map(|line| (text.case, *scene, &*line.text)));
+    }
+    recurring(&all)
+}
+
+/// A mark that one case alone shows may be a hidden value.
+fn marks(texts: &[Text], lines: &[Vec<Line<'_>>], cases: usize) -> BTreeSet<char> {
+    let mut seen: BTreeMap<char, BTreeSet<usize>> = BTreeMap::new();
+    for (text, lines) in texts.iter().zip(lines) {
+        board::marks(lines)
+            .into_iter()
+            .for_each(|mark| _ = seen.entry(mark).or_default().insert(text.case));
+    }
+    seen.into_iter().filter(|(_, with)| with.len() >= cases.min(2)).map(|(mark, _)| mark).collect()
+}
+
+/// The lines of each picture that is the only one to stand between its neighbours. A drawing changes with
+/// the input, so other pictures stand in its place.
+fn decorations(outputs: &[Vec<Line<'_>>], marks: &BTreeSet<char>) -> BTreeSet<String> {
+    let has_boards = marks.iter().any(|mark| mark.is_alphabetic());
+    let mut between: BTreeMap<[String; 2], Vec<Vec<&str>>> = BTreeMap::new();
+    for lines in outputs {
+        let runs: Vec<_> = lines
+            .chunk_by(|first, second| is_picture(&first.text) == is_picture(&second.text))
+            .collect();
+        let letters = |line: Option<&Line<'_>>| {
+            line.map(|line| words(&items(&line.text)).concat() + ".").unwrap_or_default()
+        };
+        for (at, run) in runs.iter().enumerate().filter(|(_, run)| is_picture(&run[0].text)) {
+            let above = letters(at.checked_sub(1).and_then(|before| runs[before].last()));
+            let below = letters(runs.get(at + 1).and_then(|after| after.first()));
+            between
+                .entry([above, below])
+                .or_default()
+                .push(run.iter().map(|line| &*line.text).collect());
+        }
+    }
+    let has_words = outputs.iter().flatten().any(|line| !is_picture(&line.text));
+    let fixed = between.into_values().filter(|pictures| {
+        let is_rule = pictures[0].len() == 1 || pictures.len() > 1;
+        has_words && is_rule && pictures.iter().all(|picture| *picture == pictures[0])
+    });
+    let lines = fixed
+        .flatten()
+        .flatten()
+        .filter(|line| !(has_boards && line.contains(|c| marks.contains(&c))));
+    lines.map(str::to_owned).collect()
+}
+
+fn by_form<'a>(
+    read: &'a [Vec<Wanted<'a>>],
+    texts: &[Text],
+    scenes: &[Scene<'a>],
+    cases: &[&Transcript],
+) -> (Vec<Occurrences<'a>>, Vec<Output>) {
+    let mut indexes = BTreeMap::new();
+    let mut forms: Vec<Occurrences<'a>> = Vec::new();
+    let mut outputs: Vec<Output> = Vec::new();
+    for (index, ((lines, text), scene)) in read.iter().zip(texts).zip(scenes).enumerate() {
+        let mut own = Vec::new();
+        for line in lines {
+            let form = *indexes.entry(&line.letters).or_insert(forms.len());
+            forms.resize_with(forms.len().max(form + 1), Occurrences::default);
+            forms[form].0.push(Occurrence { line, text: index, case: text.case, scene: *scene });
+            own.push(form);
+        }
+        let before = outputs.last().filter(|_| text.is_on_screen && text.exchange > 0);
+        let is_end =
+            text.is_on_screen && scene.is_last() && cases[text.case].ending != Ending::Stop;
+        outputs.push(Output {
+            forms: own,
+            after: before.and_then(|before| before.forms.last().copied().or(before.after)),
+            is_first: text.is_on_screen && text.exchange == 0,
+            is_opening: scene.is_opening(),
+            is_before_read: scene.next_prompt().is_some(),
+            last_typed: scene.typed_lines().next().filter(|_| is_end).map(str::to_owned),
+        });
+    }
+    (forms, outputs)
+}
+
+/// Where nothing varies, as with `Hello, world!`, the constant lines are the answer.
+fn make_something_count(lesson: &mut Lesson, learnt: &mut [Learnt], forms: &[Occurrences<'_>]) {
+    if learnt.iter().any(|form| form.role != Role::Wording) {
+        return;
+    }
+    for (learnt, form) in learnt.iter_mut().zip(forms).filter(|(learnt, _)| !learnt.is_overruled) {
+        let entry = lesson.forms.entry(Digest::of(&form.first().letters)).or_default();
+        if !entry.is_prompt {
+            (entry.role, learnt.role) = (Role::Answer, Role::Answer);
+        }
+    }
+}
+
+/// Now that the prompts are known.
+fn add_places(
+    lesson: &mut Lesson,
+    cases: &[&Transcript],
+    texts: &[Text],
+    forms: &[Occurrences<'_>],
+) {
+    let scripts: Vec<_> = cases.iter().map(|case| Script::of(case, lesson)).collect();
+    let scenes = scenes_of(texts, &scripts);
+    for form in forms {
+        let entry = lesson.forms.entry(Digest::of(&form.first().letters)).or_default();
+        entry.places.extend(form.0.iter().map(|seen| scenes[seen.text].place()));
+    }
+}
+
+fn has_unseen_outcome(lesson: &Lesson, texts: &[Text]) -> bool {
+    let shown = lesson.messages.within(&Vec::from_iter(texts.iter().map(|text| text.text.clone())));
+    let outcomes = |messages: &Messages| {
+        let is_outcome = |literal: &&Literal| {
+            literal.when == When::Conditional
+                && literal.text.contains(char::is_alphabetic)
+                && !Literal::TRUTHS.contains(&&*literal.text)
+        };
+        messages.iter().filter(is_outcome).count()
+    };
+    outcomes(&shown) < outcomes(&lesson.messages)
+}
+
+/// An outcome that no case has is still a rival.
+fn add_unseen_messages(lesson: &mut Lesson) {
+    let conditional = lesson.messages.iter().filter(|literal| literal.when == When::Conditional);
+    let all: Vec<_> = conditional.map(|literal| words(&items(&literal.text)).concat()).collect();
+    for letters in all.iter().filter(|letters| !letters.is_empty()) {
+        lesson.forms.entry(Digest::of(letters)).or_default();
     }
 }

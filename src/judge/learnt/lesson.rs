@@ -1,138 +1,119 @@
-//! What is learnt from one program's cases.
+//! What is learnt from one program's cases and its reference's source.
 //!
-//! A student's bundle stores the part that its cases need. Of the hidden cases, that part holds only
-//! the words of their messages, as digests.
+//! A student's bundle stores it. Of the hidden cases, that holds only a digest of each form's words.
 
-use std::borrow::Cow;
-use std::collections::{BTreeMap, BTreeSet, HashSet};
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::reading::{Digest, Reading};
-use super::typed::{Text, TypedSoFar};
+use super::item::{items, words};
+use super::messages::Messages;
 use crate::dialogue::Transcript;
-use crate::judge::board::{is_picture, lines};
 use crate::judge::placeholders::examples;
 
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
-    /// By the digest of their outlines.
+    pub(super) messages: Messages,
+    /// By the digest of their words.
     pub(super) forms: BTreeMap<Digest, Form>,
-    /// The texts in each line that has any.
-    pub(super) texts: BTreeMap<String, Vec<Text>>,
-    /// The forms that a printed line could be meant as.
-    pub(super) messages: Vec<Message>,
+    /// The lines of symbols that only underline or frame something.
+    pub(super) decorations: BTreeSet<String>,
     /// The letters and symbols that boards and drawings are made of.
     pub marks: BTreeSet<char>,
-    /// Whether the cases have fewer than two different outputs, and so teach little.
-    pub is_thin: bool,
+    /// Whether every case opens with the same output.
+    pub(super) opens_alike: bool,
     /// Whether the manifest's facts match every answer, so that they decide alone.
     pub is_covered_by_facts: bool,
 }
 
-/// The lines that are the same but for their values and texts.
+/// A line with its values taken out.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields, default)]
 pub struct Form {
     pub role: Role,
-    /// For each of its values.
-    pub needs: Vec<Need>,
-    /// The answers that come in its place in other runs, as indexes into the messages.
-    pub rivals: Vec<usize>,
-    /// Whether runs with different input have it, which shows that its words are not worked out.
-    pub recurs: bool,
+    pub is_prompt: bool,
+    /// Whether rows of bare values come under it.
+    pub is_heading: bool,
+    /// The prompts that it has been seen to follow. A message that no case prints has none.
+    pub places: BTreeSet<Digest>,
+    pub symbols: Symbols,
+    /// Whether its text is made from what was typed, so that case, punctuation and spacing are the task.
+    pub is_transformed: bool,
+    /// Whether its words are surely fixed, and are far from those of every other form.
+    pub allows_typos: bool,
 }
 
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Role {
+    /// Its words say something, since other words, or none, may come in its place.
     #[default]
     Answer,
     /// An answer of which every character counts.
     Exact,
-    /// An answer that is the same in every case, beside others that are not.
-    Constant,
+    /// Its values are an answer, and its words only name them.
+    Label,
+    /// A banner, a menu, a prompt, a heading or a goodbye.
     Wording,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+/// What the symbols are that a form has, and that stand in no literal.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Need {
-    Required,
-    /// It repeats a number that was typed, as the 5 in `5! = 120` does.
-    Echo,
-    /// It never varies or only counts, as the 10 in `7 out of 10` and the 2 in `Score 2:` do.
+pub enum Symbols {
+    /// Too few cases have it to tell.
+    #[default]
+    Unknown,
     Fixed,
+    /// As in the bar of `Mon: ****`.
+    Values,
 }
 
-/// A form's words.
-#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Message {
-    pub words: Vec<Digest>,
-    /// How many values and texts it must have.
-    pub values: usize,
-    pub is_answer: bool,
-    pub is_complaint: bool,
+/// It fits the numbers of JSON.
+#[derive(
+    Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Digest(u64);
+
+impl Digest {
+    pub fn of(letters: &str) -> Self {
+        let [a, b, c, d, e, f, ..] = *blake3::hash(letters.as_bytes()).as_bytes();
+        Self(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
+    }
 }
 
-impl Message {
-    /// A longer list says nothing more about which line is meant, and its length may be a secret.
-    pub const MOST_VALUES: usize = 3;
-}
-
-/// A picture has no outline, so each different one is a form.
-pub fn form_key(line: &str, reading: &Reading) -> Digest {
-    Digest::of(if is_picture(line) { line } else { &reading.outline })
+impl Form {
+    /// Whether it can be what follows the prompt `place`.
+    pub fn can_follow(&self, place: Digest) -> bool {
+        self.places.is_empty() || self.places.contains(&place)
+    }
 }
 
 impl Lesson {
-    /// An expected line's texts, how it reads, and its form if the cases had it.
-    pub(super) fn look_up(
-        &self,
-        line: &str,
-        typed: TypedSoFar<'_>,
-    ) -> (Cow<'_, [Text]>, Reading, Option<&Form>) {
-        let known = self.texts_in(line);
-        let (reading, form) = self.read(line, known);
-        if form.is_some() {
-            return (known.into(), reading, form);
-        }
-        let texts = typed.echoed_in(line, &HashSet::new());
-        let (reading, form) = self.read(line, &texts);
-        (texts.into(), reading, form)
+    pub(super) fn form(&self, letters: &str) -> Option<&Form> {
+        self.forms.get(&Digest::of(letters))
     }
 
-    fn texts_in(&self, line: &str) -> &[Text] {
-        self.texts.get(line).map_or(&[], Vec::as_slice)
+    /// The digest of the line's form, if that is a prompt.
+    pub(super) fn prompt_in(&self, line: &str) -> Option<Digest> {
+        let items = items(line);
+        let cover = self.messages.cover(line, &items);
+        let fixed = items.iter().zip(cover).filter_map(|(item, when)| when.map(|_| item));
+        let key = Digest::of(&words(fixed).concat());
+        self.forms.get(&key).filter(|form| form.is_prompt).map(|_| key)
     }
 
-    fn read(&self, line: &str, texts: &[Text]) -> (Reading, Option<&Form>) {
-        let reading = Reading::new(line, texts.iter().map(|text| text.range.clone()).collect());
-        let form = self.forms.get(&form_key(line, &reading));
-        (reading, form)
+    /// Whether no transcript has taught it anything, as where a referee plays every case.
+    pub fn is_empty(&self) -> bool {
+        self.forms.values().all(|form| form.places.is_empty())
     }
 
-    /// What it takes to judge these cases as this lesson does.
+    /// What it takes to judge these cases as this lesson does. It quotes nothing that they do not show.
     pub fn for_cases<'a>(&self, cases: impl Iterator<Item = &'a Transcript>) -> Self {
         let outputs: Vec<String> = cases.flat_map(examples).collect();
-        let shown = outputs.iter().flat_map(|output| lines(output));
-        let shown: HashSet<String> = shown.map(|line| line.text.into_owned()).collect();
-        let mut kept = self.clone();
-        kept.texts.retain(|line, _| shown.contains(line.as_str()));
-        let keys = shown.iter().map(|line| form_key(line, &self.read(line, self.texts_in(line)).0));
-        let keys: HashSet<Digest> = keys.collect();
-        kept.forms.retain(|key, _| keys.contains(key));
+        let mut kept = Self { messages: self.messages.within(&outputs), ..self.clone() };
+        kept.decorations.retain(|line| outputs.iter().any(|output| output.contains(line)));
         kept
-    }
-
-    /// Whether it refers to nothing that it lacks, which a stored one may if it has been edited.
-    pub fn is_whole(&self) -> bool {
-        let mut rivals = self.forms.values().flat_map(|form| &form.rivals);
-        rivals.all(|&index| index < self.messages.len())
-            && self.texts.iter().all(|(line, texts)| {
-                texts.iter().all(|text| line.get(text.range.clone()).is_some())
-            })
     }
 }

@@ -1,267 +1,238 @@
-//! Which forms are wording, and which are answers.
+//! Which of the reference's forms have a rival, and so say something by their words.
 //!
-//! A form is an answer unless there is a reason to think otherwise, since a wrong answer that is taken
-//! for wording would pass.
+//! `Too high` has one, since other runs answer the same prompt otherwise. So has any message that the source
+//! prints under a condition. `Goodbye`, which the source prints whatever happened, has none.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::corpus::Position;
 use super::lesson::Role;
-use super::lexicon::Class;
-use super::reading::{Digest, Reading};
-use super::survey::{Survey, Trend};
-use crate::judge::board::{is_picture, is_row};
+use super::messages::When;
 
-/// For each form.
-pub fn assign(survey: &Survey<'_>) -> Vec<Role> {
-    let mut roles = vec![Role::Answer; survey.forms.len()];
-    for form in wording(survey) {
-        roles[form] = Role::Wording;
+/// One output of a case. A form is an index into the list of them.
+pub struct Output {
+    pub forms: Vec<usize>,
+    /// The last form of the output before, if that had any.
+    pub after: Option<usize>,
+    pub is_first: bool,
+    /// Whether it is also before all input, and so cannot depend on any.
+    pub is_opening: bool,
+    pub is_before_read: bool,
+    /// What was typed just before it, if it ends a case that goes to the end.
+    pub last_typed: Option<String>,
+}
+
+/// What is known of a form by itself.
+#[derive(Clone, Copy)]
+pub struct Traits {
+    pub when: When,
+    pub has_words: bool,
+    pub has_values: bool,
+    /// Whether it shows something that is worked out. With no source, a value must vary for that.
+    pub has_result: bool,
+    /// Whether it leaves the cursor on its line.
+    pub is_open_ended: bool,
+    pub ends_in_colon: bool,
+}
+
+pub struct Roles<'a> {
+    outputs: &'a [Output],
+    traits: &'a [Traits],
+    /// For each form, what comes directly before it and after it in an output. `None` is the output's edge.
+    neighbours: Vec<[BTreeSet<Option<usize>>; 2]>,
+    /// For each form, the indexes of the outputs that have it.
+    within: Vec<BTreeSet<usize>>,
+    /// For each form that ends an output, how the next ones end.
+    next_ends: BTreeMap<Option<usize>, BTreeSet<Option<usize>>>,
+    pub is_prompt: Vec<bool>,
+    /// Whether the source has an outcome that no case shows.
+    may_hide_rivals: bool,
+    /// For each output: the prompt that it answers, and the one that it ends in.
+    steps: Vec<[Option<usize>; 2]>,
+}
+
+impl<'a> Roles<'a> {
+    pub fn new(outputs: &'a [Output], traits: &'a [Traits], may_hide_rivals: bool) -> Self {
+        let mut roles = Self {
+            outputs,
+            traits,
+            neighbours: vec![Default::default(); traits.len()],
+            within: vec![BTreeSet::new(); traits.len()],
+            next_ends: BTreeMap::new(),
+            is_prompt: Vec::new(),
+            may_hide_rivals,
+            steps: Vec::new(),
+        };
+        for (index, output) in outputs.iter().enumerate() {
+            let mut forms = output.forms.clone();
+            forms.dedup();
+            for (at, &form) in forms.iter().enumerate() {
+                roles.neighbours[form][0].insert(at.checked_sub(1).map(|before| forms[before]));
+                roles.neighbours[form][1].insert(forms.get(at + 1).copied());
+                roles.within[form].insert(index);
+            }
+            roles.next_ends.entry(output.after).or_default().insert(forms.last().copied());
+        }
+        roles.is_prompt = (0..traits.len()).map(|form| roles.asks(form)).collect();
+        let mut answered = None;
+        for output in outputs {
+            answered = answered.filter(|_| output.after.is_some());
+            let asked =
+                output.forms.last().copied().filter(|&form| roles.is_prompt[form]).or(answered);
+            roles.steps.push([answered, asked.filter(|_| output.is_before_read)]);
+            answered = asked;
+        }
+        roles
     }
-    let answers: Vec<usize> =
-        (0..roles.len()).filter(|&form| roles[form] == Role::Answer).collect();
-    let constants: Vec<usize> =
-        answers.iter().copied().filter(|&it| is_same_in_every_case(survey, it)).collect();
-    // If no answer differs, these are all that the program is for.
-    if answers.iter().any(|&form| !survey.is_constant(form) || !survey.is_in_every_case(form)) {
-        constants.into_iter().for_each(|form| roles[form] = Role::Constant);
+
+    /// Whether it always comes just before a read, and says nothing of what was read last.
+    fn asks(&self, form: usize) -> bool {
+        let Traits { when, is_open_ended, has_words, has_result, .. } = self.traits[form];
+        let is_last = self.ends_its_output(form)
+            && self.outputs_with(form).all(|output| output.is_before_read);
+        let has_no_rival =
+            self.outputs_with(form).all(|output| self.next_ends[&output.after].len() == 1);
+        let looks_like_one = match when {
+            When::Always => has_words || !has_result,
+            When::Unknown => is_open_ended || has_no_rival,
+            When::Conditional => false,
+        };
+        let opens = self.outputs_with(form).any(|output| output.is_opening);
+        is_last && (opens || (looks_like_one && !self.takes_turns(form)))
     }
-    roles
-}
 
-fn wording(survey: &Survey<'_>) -> Vec<usize> {
-    let is_thin = !survey.corpus.has_different_outputs();
-    let drawn = symbols_of_drawings(survey);
-    let verdict_prompts = verdicts_among_prompts(survey);
-    let mut forms: Vec<usize> = (0..survey.forms.len()).collect();
-    forms.retain(|&form| match survey.example(form) {
-        line if is_picture(line) => {
-            let may_be_a_frame =
-                !is_thin || survey.sightings(form).all(|it| it.position.is_opening);
-            may_be_a_frame && is_rule(line) && !line.contains(|c| drawn.contains(&c))
-        }
-        line if is_row(line) || verdict_prompts.contains(&form) => false,
-        _ if is_thin => is_wording_in_one_case(survey, form),
-        _ => is_wording(survey, form),
-    });
-    forms
-}
-
-/// For a line that no case has, such as one that a referee expects.
-pub fn guess(line: &str, reading: &Reading, position: Position) -> Role {
-    let is_wording = !is_row(line)
-        && (position.is_before_read && is_prompt(line, reading, position.has_newline)
-            || position.is_opening && reading.values.is_empty());
-    if is_wording && !reading.has_verdict() { Role::Wording } else { Role::Answer }
-}
-
-pub fn is_prompt(line: &str, reading: &Reading, has_newline: bool) -> bool {
-    !has_newline
-        || line.ends_with([':', '?', '>'])
-        || reading.has_any(Class::Request) && !reading.is_complaint()
-}
-
-/// Such as `=== Results ===`.
-pub fn is_decorated(line: &str) -> bool {
-    ["==", "--", "**", "##"]
-        .iter()
-        .any(|mark| line.trim().starts_with(mark) && line.ends_with(mark))
-}
-
-/// Such as `-----` or `+---+`.
-pub fn is_rule(line: &str) -> bool {
-    let symbols: BTreeSet<char> = line.trim().chars().collect();
-    line.trim().chars().count() >= 3
-        && (symbols.len() == 1 || symbols.iter().all(|&c| "-=_+|~ ─┼".contains(c)))
-}
-
-/// Those that are in pictures which differ from case to case.
-fn symbols_of_drawings(survey: &Survey<'_>) -> BTreeSet<char> {
-    let mut pictures: HashMap<char, Vec<usize>> = HashMap::new();
-    for form in (0..survey.forms.len()).filter(|&form| is_picture(survey.example(form))) {
-        for symbol in survey.example(form).replace(' ', "").chars().collect::<BTreeSet<_>>() {
-            pictures.entry(symbol).or_default().push(form);
-        }
+    /// As `Too high, again: ` does with `Too low, again: `. Either may come after the same prompt, one leads
+    /// to the other, and both lead on alike.
+    fn takes_turns(&self, form: usize) -> bool {
+        let after = |form: usize| self.next_ends.get(&Some(form)).cloned().unwrap_or_default();
+        let is_first = |form: usize| self.outputs_with(form).any(|output| output.is_first);
+        let mut others = (0..self.traits.len()).filter(|&other| other != form && !is_first(other));
+        !is_first(form)
+            && others.any(|other| {
+                let both = BTreeSet::from([Some(form), Some(other)]);
+                let are_rivals = self.next_ends.values().any(|ends| ends.is_superset(&both));
+                let next = [form, other].map(after);
+                let are_linked = next[0].contains(&Some(other)) || next[1].contains(&Some(form));
+                are_rivals && are_linked && !next[0].is_disjoint(&next[1])
+            })
     }
-    pictures.retain(|_, forms| forms.iter().any(|&form| is_part_of_a_drawing(survey, form)));
-    pictures.into_keys().collect()
-}
 
-/// A rule stands next to words or numbers, and a line of a drawing only next to other such lines.
-fn is_part_of_a_drawing(survey: &Survey<'_>, form: usize) -> bool {
-    let corpus = survey.corpus;
-    let is_worded = |line: usize| !is_picture(&corpus.lines[line]);
-    let sightings = &survey.forms[form].sightings;
-    let has_worded_neighbour = sightings.iter().all(|&at| {
-        let before = at.checked_sub(1).filter(|&before| corpus.next_line(before).is_some());
-        let before = before.map(|before| corpus.sightings[before].line);
-        [before, corpus.next_line(at)].into_iter().flatten().any(is_worded)
-    });
-    let is_decoration = "-=_~─".contains(survey.example(form).trim().chars().nth(1).unwrap_or('?'));
-    let is_fixed = survey.is_in_every_case(form) || is_decoration && has_worded_neighbour;
-    !is_rule(survey.example(form)) || !is_fixed
-}
-
-/// One case cannot show what varies, so only its banner and its prompts are wording.
-fn is_wording_in_one_case(survey: &Survey<'_>, form: usize) -> bool {
-    let reading = survey.reading(form);
-    let has_result = reading.values.iter().any(|value| value.is_labelled);
-    let is_opening = survey.sightings(form).any(|it| it.position.is_opening);
-    has_no_result(survey, form) && !has_result && (is_opening || is_always_a_prompt(survey, form))
-        || is_farewell(reading)
-}
-
-fn is_wording(survey: &Survey<'_>, form: usize) -> bool {
-    let reading = survey.reading(form);
-    if survey.is_constant(form) && (opens_every_case(survey, form) || is_farewell(reading)) {
-        return true;
+    pub fn of(&self, form: usize) -> Role {
+        let Traits { when, has_words, has_values, has_result, ends_in_colon, .. } =
+            self.traits[form];
+        let block = self.block(form);
+        let is_opening = self.outputs_with(form).all(|output| output.is_opening);
+        let is_framing = is_opening || block.iter().any(|&other| self.is_prompt[other]);
+        // A value that was typed may be the answer, unless it is in a prompt or a menu.
+        let may_repeat_an_answer =
+            has_values && !self.is_prompt[form] && !is_opening && when != When::Unknown;
+        if is_framing && !has_result && !may_repeat_an_answer {
+            return Role::Wording;
+        }
+        if has_values {
+            let is_label = !has_words || is_framing || !self.has_rival_label(form);
+            return if is_label { Role::Label } else { Role::Answer };
+        }
+        let has_rival = when == When::Conditional || self.lacking(form).next().is_some();
+        let introduces = ends_in_colon && !self.ends_its_output(form);
+        let is_wording = match self.heads_rows(form) {
+            true => !self.is_one_of_several_headings(form),
+            false => {
+                self.is_goodbye(&block) || (!has_rival && (when == When::Always || introduces))
+            }
+        };
+        if is_wording { Role::Wording } else { Role::Answer }
     }
-    has_no_result(survey, form) && (is_always_a_prompt(survey, form) || is_heading(survey, form))
-        || is_menu_item(survey, form)
-}
 
-fn is_farewell(reading: &Reading) -> bool {
-    reading.has_farewell()
-        && reading.is_pleasantry()
-        && reading.values.is_empty()
-        && reading.texts.is_empty()
-}
-
-/// Its values are constant, or only count or repeat what was typed.
-fn has_no_result(survey: &Survey<'_>, form: usize) -> bool {
-    let mut values = survey.forms[form].trends.iter().zip(&survey.reading(form).values);
-    values.all(|(trend, value)| match trend {
-        Trend::Varies => false,
-        Trend::Counts => {
-            is_always_a_prompt(survey, form)
-                && !value.is_labelled
-                && !survey.reading(form).has_verdict()
-        }
-        Trend::Constant => !value.is_labelled || survey.forms[form].cases > 1,
-        Trend::Echoes | Trend::MayEcho => !value.is_labelled,
-    })
-}
-
-/// With arguments or piped input, even the first line could depend on them.
-fn opens_every_case(survey: &Survey<'_>, form: usize) -> bool {
-    let reading = survey.reading(form);
-    let could_be_result = reading.has_verdict() || reading.values.iter().any(|it| it.is_labelled);
-    let opening = survey.sightings(form).filter(|it| it.position.is_opening);
-    let first = survey.sightings(form).filter(|it| it.position.is_first && !could_be_result);
-    let cases: BTreeSet<_> = opening.chain(first).map(|it| it.case).collect();
-    // A case may be refused at once, for its arguments, and never get as far as the banner.
-    let sightings = survey.corpus.sightings.iter();
-    let asking = sightings.filter(|it| it.position.is_opening).map(|it| it.case);
-    let asking: BTreeSet<_> = asking.collect();
-    cases.len() == survey.corpus.typed.len() || asking.len() > 1 && cases.is_superset(&asking)
-}
-
-fn is_always_a_prompt(survey: &Survey<'_>, form: usize) -> bool {
-    let reading = survey.reading(form);
-    let mut sightings = survey.sightings(form);
-    let is_asked = |has_newline| is_prompt(survey.example(form), reading, has_newline);
-    // In any language, a line that comes before a read in every case is not the result of one.
-    let is_routine =
-        survey.is_constant(form) && survey.is_in_every_case(form) && !reading.has_verdict();
-    sightings
-        .all(|it| it.position.is_before_read && (is_asked(it.position.has_newline) || is_routine))
-}
-
-/// Such as `Your songs:`, `=== Results ===` or the line above a table.
-fn is_heading(survey: &Survey<'_>, form: usize) -> bool {
-    const MOST_TRIED: usize = 20;
-    let line = survey.example(form);
-    let reading = survey.reading(form);
-    let mut below = survey.forms[form].sightings.iter().map(|&at| survey.corpus.next_line(at));
-    let is_its_own_row = |line: usize| {
-        let mut passages = survey.forms[survey.form_of[line]].passages.iter();
-        is_row(&survey.corpus.lines[line])
-            && passages.all(|it| survey.forms[form].passages.binary_search(it).is_ok())
-    };
-    let mut first_rows = below.clone().take(MOST_TRIED);
-    let heads_rows =
-        reading.texts.is_empty() && first_rows.all(|next| next.is_some_and(is_its_own_row));
-    let looks_like_one = line.ends_with(':')
-        || is_decorated(line) && survey.is_in_every_case(form)
-        || heads_rows && !line.ends_with(['!', '.']);
-    looks_like_one
-        && below.any(|next| next.is_some())
-        && !reading.has_verdict()
-        && !reading.is_complaint()
-}
-
-/// Such as `2) Remove a song`, in a menu that only some runs come to.
-fn is_menu_item(survey: &Survey<'_>, form: usize) -> bool {
-    let line = survey.example(form).trim_start().trim_start_matches(['(', '[']);
-    let rest = line.strip_prefix(char::is_alphanumeric).unwrap_or_default().trim_start();
-    let corpus = survey.corpus;
-    let leads_to_a_read = survey.forms[form].sightings.iter().all(|&at| {
-        let mut later = corpus.sightings[at..].iter().take(12);
-        later.any(|it| it.passage == corpus.sightings[at].passage && it.position.is_before_read)
-    });
-    rest.starts_with(['.', ')', ']', '-'])
-        && survey.is_constant(form)
-        && survey.forms[form].cases > 1
-        && leads_to_a_read
-}
-
-/// Prompts such as `Too high, guess again:` and `Too low, guess again:`. They differ in one word, come
-/// after the same prompt, and are not just the next step of a menu.
-fn verdicts_among_prompts(survey: &Survey<'_>) -> BTreeSet<usize> {
-    let mut by_frame: HashMap<(usize, Vec<Option<Digest>>), BTreeSet<usize>> = HashMap::new();
-    let mut verdicts = BTreeSet::new();
-    for form in (0..survey.forms.len()).filter(|&form| is_always_a_prompt(survey, form)) {
-        let places: BTreeSet<_> =
-            survey.sightings(form).filter_map(|it| Some(survey.form_of[it.after?])).collect();
-        let words = &survey.reading(form).words;
-        if survey.sightings(form).any(|it| it.position.is_opening) || words.len() > 20 {
-            continue;
-        }
-        if !survey.sightings(form).all(|it| {
-            is_prompt(survey.example(form), survey.reading(form), it.position.has_newline)
-        }) {
-            // Lines that do not look like prompts need share no word.
-            places.iter().for_each(|&place| {
-                by_frame.entry((place, vec![None; 2])).or_default().extend([form])
-            });
-        }
-        if leads_with_a_verdict(survey.example(form)) {
-            verdicts.insert(form);
-        }
-        for (place, gap) in places.iter().flat_map(|&it| (0..words.len()).map(move |at| (it, at))) {
-            let frame = words.iter().enumerate().map(|(at, word)| (at != gap).then_some(word.id));
-            by_frame.entry((place, frame.collect())).or_default().insert(form);
-        }
+    /// As `Profit: 5` has in `Loss: 5`. A complaint that comes in its place has no value to be mistaken for.
+    fn has_rival_label(&self, form: usize) -> bool {
+        let is_unseen_rival_possible =
+            self.traits[form].when == When::Conditional && self.may_hide_rivals;
+        let mut in_its_place = self.lacking(form).flat_map(|output| &output.forms);
+        is_unseen_rival_possible
+            || in_its_place.any(|&other| self.traits[other].has_values && !self.is_prompt[other])
+            || self.alternates(form)
     }
-    let alike =
-        by_frame.into_iter().filter(|((_, frame), forms)| frame.len() > 1 && forms.len() > 1);
-    for (_, forms) in alike {
-        if forms.iter().any(|&form| follows_different_inputs(survey, form)) {
-            verdicts.extend(forms);
-        }
+
+    /// As `4 is even` does with `5 is odd`, where every output has both.
+    fn alternates(&self, form: usize) -> bool {
+        let is_chosen_label = |other: usize| {
+            self.traits[other].when == When::Conditional && self.traits[other].has_values
+        };
+        let block = self.block(form);
+        let mut others = self.outputs_with(form).flat_map(|output| &output.forms);
+        is_chosen_label(form)
+            && others.any(|other| !block.contains(other) && is_chosen_label(*other))
     }
-    verdicts
-}
 
-/// Such as `You win! Play again?`
-fn leads_with_a_verdict(prompt: &str) -> bool {
-    prompt.split_once(['.', '!']).is_some_and(|(first, rest)| {
-        let reading = Reading::plain(first);
-        !is_picture(rest)
-            && reading.has_verdict()
-            && !reading.is_complaint()
-            && !reading.is_negative
-    })
-}
+    fn outputs_with(&self, form: usize) -> impl Iterator<Item = &'a Output> + Clone {
+        self.within[form].iter().map(|&index| &self.outputs[index])
+    }
 
-fn follows_different_inputs(survey: &Survey<'_>, form: usize) -> bool {
-    let typed = survey.sightings(form).filter_map(|it| survey.corpus.typed_before(it).lines.last());
-    typed.map(|line| line.trim().to_lowercase()).collect::<BTreeSet<_>>().len() > 1
-}
+    fn ends_its_output(&self, form: usize) -> bool {
+        self.neighbours[form][1] == [None].into()
+    }
 
-fn is_same_in_every_case(survey: &Survey<'_>, form: usize) -> bool {
-    survey.is_constant(form)
-        && !is_row(survey.example(form))
-        && survey.forms[form].sightings.len() == survey.forms[form].cases
-        && survey.is_in_every_case(form)
+    /// The form that always comes directly after this one, if that never comes without it.
+    fn tied_below(&self, form: usize) -> Option<usize> {
+        let below = (*self.neighbours[form][1].first()?)?;
+        let is_tied =
+            self.neighbours[form][1].len() == 1 && self.neighbours[below][0] == [Some(form)].into();
+        is_tied.then_some(below)
+    }
+
+    /// The forms that always come together with it, in order.
+    fn block(&self, form: usize) -> Vec<usize> {
+        let tied_above = |&form: &usize| {
+            (*self.neighbours[form][0].first()?)
+                .filter(|&above| self.tied_below(above) == Some(form))
+        };
+        let most = self.traits.len();
+        let first = std::iter::successors(Some(form), tied_above).take(most).last();
+        std::iter::successors(first, |&form| self.tied_below(form)).take(most).collect()
+    }
+
+    /// The outputs that go between the same two prompts as one of its own, and do not have it.
+    fn lacking(&self, form: usize) -> impl Iterator<Item = &'a Output> {
+        let steps: BTreeSet<_> = self.within[form].iter().map(|&index| self.steps[index]).collect();
+        let lacks = move |index: &usize| {
+            steps.contains(&self.steps[*index]) && !self.within[form].contains(index)
+        };
+        (0..self.outputs.len()).filter(lacks).map(|index| &self.outputs[index])
+    }
+
+    /// Rows of bare values show by themselves which way the run went. A heading may have two lines, and
+    /// one that ends in a colon may have no rows.
+    pub fn heads_rows(&self, form: usize) -> bool {
+        let is_row =
+            |below: &Option<usize>| below.is_some_and(|below| !self.traits[below].has_words);
+        let is_over_rows = |form: usize| match self.traits[form].ends_in_colon {
+            true => self.neighbours[form][1].iter().any(is_row),
+            false => self.neighbours[form][1].iter().all(is_row),
+        };
+        let second_line = self.tied_below(form).filter(|&below| !self.traits[below].has_values);
+        is_over_rows(form) || second_line.is_some_and(is_over_rows)
+    }
+
+    /// Then its words say which rows are which.
+    fn is_one_of_several_headings(&self, form: usize) -> bool {
+        let block = self.block(form);
+        (0..self.traits.len()).any(|other| {
+            let is_heading = !self.traits[other].has_values && self.heads_rows(other);
+            let shares_a_step = |&index: &usize| {
+                self.within[form].iter().any(|&own| self.steps[own] == self.steps[index])
+            };
+            !block.contains(&other) && is_heading && self.within[other].iter().any(shares_a_step)
+        })
+    }
+
+    /// Whether it is all that follows one and the same last line, such as `quit`, in every case.
+    fn is_goodbye(&self, block: &[usize]) -> bool {
+        let last: Vec<_> =
+            self.outputs.iter().filter(|output| output.last_typed.is_some()).collect();
+        last.len() > 1
+            && last.len() == self.within[block[0]].len()
+            && last
+                .iter()
+                .all(|output| output.forms == block && output.last_typed == last[0].last_typed)
+    }
 }

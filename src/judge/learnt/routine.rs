@@ -1,64 +1,153 @@
-//! What one program prints whatever is typed. Such a line holds no result, in any language.
+//! A student's own prompts, menus, banners, headings and goodbyes.
+//!
+//! A line that comes whenever something else does, whatever the answers are, can be no answer. `Hwyl fawr`
+//! at the end of every run is a goodbye. At the end of only some, it says something.
 
-use std::collections::BTreeSet;
+use std::collections::{HashMap, HashSet};
 
-use super::corpus::Moment;
-use crate::dialogue::{Recording, Transcript};
-use crate::judge::board::{is_picture, lines};
-use crate::judge::placeholders::example;
-use crate::judge::skeleton::{skeleton, words_of};
-use crate::text::decode;
+use super::item::{Kind, words};
+use super::lesson::{Digest, Role};
+use super::printed::Printed;
+use super::scene::Scene;
+use super::wanted::Wanted;
 
-pub struct Routine<'a> {
-    /// The gist of each line of wording that this run printed before anything was typed.
-    pub own: BTreeSet<String>,
-    pub habits: &'a Habits,
-    /// The case, for what the reference has just said.
-    pub case: &'a Transcript,
+/// What a line may always come with.
+#[derive(Clone, PartialEq, Eq, Hash)]
+enum Occasion {
+    Opening,
+    End,
+    /// The reference asks this next, with or without regard to what it asked last.
+    Prompt(Option<Digest>, Digest),
+    /// The reference asks the same again, and says nothing.
+    AskedAgain(Digest),
+    /// The student asks this next.
+    OwnPrompt(String),
+    /// A form that has no rival.
+    Form(String),
 }
 
-impl Routine<'_> {
-    /// Whether the reference printed this very line before the last read too.
-    pub fn said_before(&self, line: &str, moment: Moment) -> bool {
-        let before = moment.exchange.checked_sub(1).and_then(|it| self.case.exchanges.get(it));
-        before.is_some_and(|exchange| {
-            lines(&example(&exchange.stdout)).iter().any(|it| it.text == line)
-        })
-    }
+#[derive(Default)]
+pub struct Routine {
+    occasions: HashMap<Occasion, Tally>,
 }
 
-/// What two printings of one line of wording have in common.
-pub fn gist(line: &str) -> String {
-    if is_picture(line) { line.trim().to_owned() } else { words_of(line) }
+#[derive(Default)]
+struct Tally {
+    times: usize,
+    /// How often each line has come with it.
+    with: HashMap<String, usize>,
+    /// Those that were due with it. A line that has come with only one may belong to that answer.
+    answers: HashSet<Digest>,
 }
 
-/// The lines that a program prints once in every run, such as a goodbye.
-#[derive(Debug, Clone, Default, PartialEq)]
-pub struct Habits(BTreeSet<String>);
-
-impl Habits {
-    pub const NONE: Self = Self(BTreeSet::new());
-
-    /// Runs that all print the same show no habit.
-    pub fn of(runs: &[&Recording]) -> Self {
-        let outputs: BTreeSet<Vec<u8>> = runs.iter().map(|run| run.printed()).collect();
-        let in_each = runs.iter().map(|run| printed_once(run));
-        let in_all = in_each.reduce(|all, more| &all & &more).filter(|_| outputs.len() > 1);
-        Self(in_all.unwrap_or_default())
-    }
-
-    pub(super) fn has(&self, line: &str) -> bool {
-        self.0.contains(&skeleton(line))
-    }
+#[derive(Clone, Copy, PartialEq)]
+pub enum Regularity {
+    /// It comes with a prompt or before all input, so it cannot be an answer in other words.
+    Framing,
+    /// It comes with the end or with a result, as the only outcome that the cases show also would.
+    Accompanying,
+    None,
 }
 
-fn printed_once(run: &Recording) -> BTreeSet<String> {
-    let mut once = BTreeSet::new();
-    let mut again = BTreeSet::new();
-    for exchange in &run.exchanges {
-        for line in lines(&decode(&exchange.stdout)) {
-            again.extend(once.replace(skeleton(&line.text)));
+impl Routine {
+    pub fn add(&mut self, wanted: &[Wanted<'_>], printed: &Printed<'_>, scene: &Scene<'_>) {
+        let lines: HashSet<_> =
+            (0..printed.lines.len()).map(|line| name(printed, line, scene)).collect();
+        let due: String =
+            wanted.iter().filter(|line| !line.is_wording()).map(|line| &*line.line.text).collect();
+        let answer = (!due.is_empty()).then(|| Digest::of(&due));
+        for occasion in occasions(wanted, printed, scene) {
+            let Tally { times, with, answers } = self.occasions.entry(occasion).or_default();
+            *times += 1;
+            lines.iter().for_each(|line| *with.entry(line.clone()).or_default() += 1);
+            answers.extend(answer);
         }
     }
-    &once - &again
+
+    /// For each printed line.
+    pub fn of(
+        &self,
+        wanted: &[Wanted<'_>],
+        printed: &Printed<'_>,
+        scene: &Scene<'_>,
+    ) -> Vec<Regularity> {
+        let mut occasions = occasions(wanted, printed, scene);
+        occasions.insert(Occasion::Opening);
+        let regularity = |line: usize| {
+            let name = name(printed, line, scene);
+            let asks = asks(printed, line, scene);
+            let mut regular =
+                occasions.iter().filter(|occasion| self.is_regular(&name, asks, occasion));
+            match regular.clone().next() {
+                _ if has_values(printed, line) && !asks => Regularity::None,
+                None => Regularity::None,
+                _ if regular
+                    .any(|occasion| !matches!(occasion, Occasion::End | Occasion::Form(_))) =>
+                {
+                    Regularity::Framing
+                }
+                _ => Regularity::Accompanying,
+            }
+        };
+        (0..printed.lines.len()).map(regularity).collect()
+    }
+
+    /// A prompt need only be the usual one, since a bug may put the dialogue out of step. With no runs to go
+    /// by, every line has the benefit of the doubt.
+    fn is_regular(&self, line: &str, asks: bool, occasion: &Occasion) -> bool {
+        let Some(Tally { times, with, answers }) = self.occasions.get(occasion) else {
+            return *occasion != Occasion::Opening;
+        };
+        let seen = with.get(line).copied().unwrap_or(0);
+        match occasion {
+            Occasion::Prompt(..) => asks && 2 * seen > *times,
+            Occasion::OwnPrompt(_) => !asks && seen == *times,
+            Occasion::End | Occasion::Form(_) => seen == *times && answers.len() != 1,
+            Occasion::Opening | Occasion::AskedAgain(_) => seen == *times,
+        }
+    }
+}
+
+/// A prompt may name whoever is asked. Any other line must be the very same each time.
+fn name(printed: &Printed<'_>, line: usize, scene: &Scene<'_>) -> String {
+    match asks(printed, line, scene) {
+        true => printed.own_words(printed.items_of(line)).concat(),
+        false => words(&printed.items[printed.items_of(line)]).concat(),
+    }
+}
+
+fn asks(printed: &Printed<'_>, line: usize, scene: &Scene<'_>) -> bool {
+    line + 1 == printed.lines.len() && scene.next_prompt().is_some()
+}
+
+/// Words that were typed do not count, since a menu names the commands that are then typed.
+fn has_values(printed: &Printed<'_>, line: usize) -> bool {
+    let mut items = printed.items_of(line);
+    let is_number = |item: usize| printed.items[item].kind == Kind::Number;
+    printed.own_words(items.clone()).is_empty()
+        || items.any(|item| printed.is_value[item] && is_number(item))
+}
+
+fn occasions(wanted: &[Wanted<'_>], printed: &Printed<'_>, scene: &Scene<'_>) -> HashSet<Occasion> {
+    let mut all = HashSet::new();
+    all.extend(scene.is_opening().then_some(Occasion::Opening));
+    match scene.next_prompt() {
+        None => _ = all.insert(Occasion::End),
+        Some(prompt) => {
+            all.extend([
+                Occasion::Prompt(None, prompt),
+                Occasion::Prompt(Some(scene.place()), prompt),
+            ]);
+            let is_silent = wanted.iter().all(Wanted::is_wording) && !scene.is_opening();
+            all.extend(
+                (is_silent && scene.place() == prompt).then_some(Occasion::AskedAgain(prompt)),
+            );
+            let last = printed.lines.len().checked_sub(1);
+            all.extend(last.map(|line| Occasion::OwnPrompt(name(printed, line, scene))));
+        }
+    }
+    let unrivalled =
+        wanted.iter().filter(|line| line.form.role == Role::Label || line.is_wording());
+    all.extend(unrivalled.map(|line| Occasion::Form(line.letters.clone())));
+    all
 }

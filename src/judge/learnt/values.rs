@@ -1,128 +1,133 @@
-//! Whether a printed line has an expected one's values.
+//! Rule 2: values are all there, equal and in order.
+//!
+//! Numbers go by value, and text by its characters. Against `Fee: 12.5`, the line `Charge = 12.50` has the
+//! value, and `Fee: 12.6` has not.
 
-use super::lesson::Need;
-use super::number::{self, Likeness, by_value};
-use super::reading::{Reading, Value, ValueKind};
-use super::typed::TypedSoFar;
-use super::wanted::{Layout, Wanted};
+use super::item::{Item, Kind};
+use super::number::{self, Likeness};
+use super::wanted::{Need, Wanted};
 
-/// The values must come in order. Those that repeat the input may be added or left out, and so may
-/// those that never vary be left out.
-///
-/// After `5` was typed, `120` and `5! = 120` each do for the other.
-pub fn compare(wanted: &Wanted<'_>, printed: &Reading, typed: TypedSoFar<'_>) -> Likeness {
-    let expects_letters = wanted.reading.values.iter().any(|it| it.kind == ValueKind::Letter);
-    let counts = |value: &&Value| expects_letters || value.kind != ValueKind::Letter;
-    let shown: Vec<&Value> = printed.values.iter().filter(counts).collect();
-    let all = kept(wanted, &[]);
-    let as_they_stand = in_order(&all, &shown);
-    if as_they_stand == Some(Likeness::Same) {
-        return Likeness::Same;
+/// A value of the expected line, and where the student has it.
+#[derive(Clone, Copy)]
+pub struct Anchor {
+    pub wanted: usize,
+    pub printed: usize,
+    pub likeness: Likeness,
+}
+
+pub struct Placing {
+    /// In order.
+    pub anchors: Vec<Anchor>,
+    /// The weightiest need among the values that were not found.
+    pub lacks: Option<Need>,
+}
+
+impl Placing {
+    /// Whether the printed item with this index is one of the values.
+    pub fn holds(&self, printed: usize) -> bool {
+        self.anchors.binary_search_by_key(&printed, |anchor| anchor.printed).is_ok()
     }
-    let is_changed = as_they_stand.is_some() && has_same_words(&wanted.reading, printed);
-    if is_changed || wanted.layout == Layout::Table && printed.words.is_empty() {
-        return as_they_stand.unwrap_or(Likeness::Wrong);
-    }
-    let mut best = as_they_stand.unwrap_or(Likeness::Wrong);
-    let are_complaints = wanted.is_plain_complaint() && printed.may_complain();
-    let may_drop_echoes = may_drop_echoes(wanted, printed);
-    for dropped in [&[][..], &[Need::Fixed], &[Need::Echo], &[Need::Fixed, Need::Echo]] {
-        let drops_echoes = dropped.contains(&Need::Echo);
-        if drops_echoes && !may_drop_echoes {
-            continue;
-        }
-        let Some(extra) = leftovers(&kept(wanted, dropped), &shown) else { continue };
-        let is_explained = extra.is_empty()
-            || are_complaints
-            || !drops_echoes && are_echoes(&extra, wanted, printed, typed);
-        if is_explained {
-            return Likeness::Same;
-        }
-        if dropped.is_empty() {
-            best = best.min(Likeness::Unsure);
-        }
-    }
-    best
 }
 
-fn kept<'w>(wanted: &'w Wanted<'_>, dropped: &[Need]) -> Vec<&'w Value> {
-    let values = wanted.reading.values.iter().enumerate();
-    values.filter(|(at, _)| !dropped.contains(&wanted.need(*at))).map(|(_, value)| value).collect()
-}
-
-/// Something else must then be left to say: a result, a verdict or a complaint.
-fn may_drop_echoes(wanted: &Wanted<'_>, printed: &Reading) -> bool {
-    let is_verdict = !wanted.form.rivals.is_empty() || wanted.reading.has_verdict();
-    wanted.has_result()
-        || wanted.reading.is_complaint() && !has_same_words(&wanted.reading, printed)
-        || is_verdict && !wanted.reading.ends_in_value()
-}
-
-/// Each result may repeat the input once. With no expected word to show which number is the result,
-/// that must come last.
-fn are_echoes(
-    extra: &[&Value],
-    wanted: &Wanted<'_>,
-    printed: &Reading,
-    typed: TypedSoFar<'_>,
-) -> bool {
-    let ends_in_echo =
-        extra.first().zip(printed.values.last()).is_some_and(|(a, b)| a.range == b.range);
-    let times = wanted.reading.values.len().clamp(1, 4);
-    were_typed(extra, &[typed.recent_numbers()].repeat(times).concat())
-        && !(wanted.reading.words.is_empty() && ends_in_echo)
-}
-
-pub fn has_same_words(first: &Reading, second: &Reading) -> bool {
-    first.words.iter().map(|word| word.id).eq(second.words.iter().map(|word| word.id))
-}
-
-/// `None` if one side has more.
-pub fn in_order(wanted: &[&Value], printed: &[&Value]) -> Option<Likeness> {
-    let pairs = wanted.iter().zip(printed).map(|(wanted, printed)| likeness(wanted, printed));
-    (wanted.len() == printed.len()).then(|| pairs.max().unwrap_or(Likeness::Same))
-}
-
-fn likeness(wanted: &Value, printed: &Value) -> Likeness {
-    let has_other_unit = !wanted.units.is_empty()
-        && !printed.units.is_empty()
-        && !wanted.units.iter().any(|unit| printed.units.contains(unit));
-    let has_lost_zero = wanted.is_field && wanted.text.len() > printed.text.len();
-    match (wanted.kind, printed.kind) {
-        _ if has_other_unit
-            || wanted.modifiers != printed.modifiers
-            || has_lost_zero && wanted.text.starts_with('0') =>
+fn likeness(wanted: &Wanted<'_>, index: usize, printed: &Item) -> Likeness {
+    let value = &wanted.items[index];
+    let may_change_case = wanted.needs[index] == Need::Repeated && !wanted.form.is_transformed;
+    match value.kind {
+        _ if value.kind != printed.kind => Likeness::Other,
+        Kind::Number => number::compare(&value.text, &printed.text),
+        _ if value.text == printed.text => Likeness::Same,
+        Kind::Word
+            if may_change_case && value.text.to_lowercase() == printed.text.to_lowercase() =>
         {
-            Likeness::Wrong
+            Likeness::Like(number::Way::OtherCase)
         }
-        (ValueKind::Number, ValueKind::Number) => number::compare(&wanted.text, &printed.text),
-        _ if wanted.text.eq_ignore_ascii_case(&printed.text) => Likeness::Same,
-        _ => Likeness::Wrong,
+        _ => Likeness::Other,
     }
 }
 
-/// What `printed` has besides `wanted`, from the last to the first, if it has all of that. One that stands right beside a wanted
-/// value makes it a list, which is another answer.
-fn leftovers<'p>(wanted: &[&Value], printed: &[&'p Value]) -> Option<Vec<&'p Value>> {
-    let mut waiting = wanted.iter().rev().peekable();
-    let mut extra = Vec::new();
-    let mut next_in_list: Option<bool> = None;
-    for &value in printed.iter().rev() {
-        let is_wanted = waiting.next_if(|it| likeness(it, value) == Likeness::Same).is_some();
-        if next_in_list.is_some_and(|was_wanted| was_wanted != is_wanted) {
-            return None;
-        }
-        next_in_list = value.follows_value.then_some(is_wanted);
-        extra.extend((!is_wanted).then_some(value));
+/// If they are not all there, those that were worked out are looked for first.
+pub fn place(wanted: &Wanted<'_>, printed: &[Item]) -> Placing {
+    let all = in_order(wanted, wanted.values(), printed, 0);
+    if all.len() == wanted.values().count() {
+        return Placing { anchors: all, lacks: None };
     }
-    waiting.next().is_none().then_some(extra)
+    let computed = wanted.values().filter(|&index| wanted.needs[index] == Need::Computed);
+    let found = in_order(wanted, computed.clone(), printed, 0);
+    let lacks = if found.len() < computed.count() { Need::Computed } else { Need::Repeated };
+    let mut anchors: Vec<Anchor> = Vec::new();
+    for next in found.into_iter().map(Some).chain([None]) {
+        let (after, from) =
+            anchors.last().map_or((0, 0), |last| (last.wanted + 1, last.printed + 1));
+        let (before, to) =
+            next.map_or((wanted.items.len(), printed.len()), |next| (next.wanted, next.printed));
+        let repeated = (after..before).filter(|&index| wanted.needs[index] == Need::Repeated);
+        anchors.extend(in_order(wanted, repeated, &printed[..to], from));
+        anchors.extend(next);
+    }
+    Placing { anchors, lacks: Some(lacks) }
 }
 
-/// Each typed number accounts for one of them at most.
-pub fn were_typed(values: &[&Value], typed: &[String]) -> bool {
-    let mut unused: Vec<&String> = typed.iter().collect();
-    values.iter().all(|value| {
-        let found = unused.iter().position(|number| **number == by_value(&value.text));
-        found.map(|at| unused.swap_remove(at)).is_some()
-    })
+/// A value that is not found is passed over.
+fn in_order(
+    wanted: &Wanted<'_>,
+    values: impl Iterator<Item = usize>,
+    printed: &[Item],
+    mut from: usize,
+) -> Vec<Anchor> {
+    /// Each costs a search of the whole line, and a line that lacks so many is not this one.
+    const MOST_LACKING: usize = 20;
+    let mut anchors = Vec::new();
+    for (tried, index) in values.enumerate() {
+        if tried - anchors.len() > MOST_LACKING {
+            break;
+        }
+        let mut later = (from..printed.len()).map(|at| (at, likeness(wanted, index, &printed[at])));
+        let Some(first) = later.find(|(_, likeness)| *likeness != Likeness::Other) else {
+            continue;
+        };
+        let better = || later.find(|(_, likeness)| *likeness == Likeness::Same);
+        let is_last = wanted.values().next_back() == Some(index);
+        let (at, likeness) =
+            (is_last && first.1 != Likeness::Same).then(better).flatten().unwrap_or(first);
+        anchors.push(Anchor { wanted: index, printed: at, likeness });
+        from = at + 1;
+    }
+    anchors
+}
+
+/// Whether `printed` has the same values in some order, and no other number.
+pub fn are_shuffled(wanted: &Wanted<'_>, printed: &[Item]) -> bool {
+    const MOST_VALUES: usize = 1000;
+    let mut left: Vec<&Item> = printed.iter().collect();
+    let has_all = wanted.values().enumerate().all(|(count, index)| {
+        let found = left.iter().position(|item| likeness(wanted, index, item) == Likeness::Same);
+        found.map(|at| left.remove(at)).is_some() && count < MOST_VALUES
+    });
+    has_all && left.iter().all(|item| item.kind != Kind::Number)
+}
+
+/// How a printed line has text that is made from what was typed. Letter case, punctuation and spacing are then
+/// the task, so all from the first value to the last must stand as it is.
+#[derive(PartialEq)]
+pub enum Transformed {
+    /// As `Result: Hi you` has `Hi you`.
+    Kept,
+    /// As `Hi you!` has, where the task may have been to drop the `!`.
+    Within,
+    Changed,
+}
+
+pub fn transformed(wanted: &Wanted<'_>, printed: &str) -> Transformed {
+    let Some(text) = wanted.text_of_values().filter(|_| wanted.form.is_transformed) else {
+        return Transformed::Kept;
+    };
+    let Some((lead, tail)) = printed.rsplit_once(text) else { return Transformed::Changed };
+    let is_bare = wanted.letters.is_empty();
+    let has_clear_start = !is_bare || lead.is_empty() || lead.trim_end().ends_with([':', '=', '>']);
+    let has_clear_end = tail.is_empty() || !wanted.line.text.ends_with(text);
+    match has_clear_start && has_clear_end {
+        true => Transformed::Kept,
+        false if lead.trim().is_empty() && tail.is_empty() => Transformed::Changed,
+        false => Transformed::Within,
+    }
 }

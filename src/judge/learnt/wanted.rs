@@ -1,144 +1,196 @@
-//! One expected line, with all that the lesson says of it.
+//! An expected line, taken apart into its form and its values.
 
-use std::borrow::Cow;
+use std::ops::Range;
 
-use super::corpus::Moment;
-use super::lesson::{Form, Lesson, Need, Role};
-use super::reading::Reading;
-use super::roles;
-use super::typed::{Strictness, Text, TypedSoFar};
-use crate::judge::board::{Line, boards, cells, is_picture};
-use crate::judge::tokens::tokens;
+use super::drawing::{Layout, layouts};
+use super::item::{Item, Kind, VALUE, in_general, items, words};
+use super::lesson::{Form, Lesson, Role, Symbols};
+use super::messages::When;
+use super::number::by_value;
+use super::scene::Scene;
+use crate::judge::board::Line;
 
 pub struct Wanted<'a> {
     pub line: Line<'a>,
-    pub texts: Cow<'a, [Text]>,
-    pub reading: Reading,
-    pub form: Cow<'a, Form>,
     pub layout: Layout,
+    pub items: Vec<Item>,
+    /// For each item.
+    pub needs: Vec<Need>,
+    /// The fixed ones, in lower case.
+    pub words: Vec<String>,
+    /// Those words run together, which name its form.
+    pub letters: String,
+    pub when: When,
+    pub form: Form,
+    /// The letters that the student most often has for it, where that is known.
+    pub usual: Option<String>,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Layout {
-    /// It may be joined to the next line, or broken.
-    Prose,
-    /// A row of a table, whose values stay on one line.
-    Table,
-    /// A row of single characters, with any spacing or borders between them.
-    Board,
-    /// Each space is a part of it.
-    Drawing,
+pub enum Need {
+    Fixed,
+    /// It was typed, or only counts the rows, so a right program might not show it.
+    Repeated,
+    Computed,
+}
+
+/// What a language puts round the items of a list that it prints, and what ends a phrase.
+const PUNCTUATION: &str = "[](){},'\":;.!?";
+
+/// Decorations are left out.
+pub fn read<'a>(lines: Vec<Line<'a>>, lesson: &Lesson, scene: &Scene<'_>) -> Vec<Wanted<'a>> {
+    let layouts = layouts(&lines, lesson);
+    let count = lines.len();
+    let mut all: Vec<Wanted<'a>> = Vec::new();
+    let mut row = 0;
+    for (index, (line, layout)) in lines.into_iter().zip(layouts).enumerate() {
+        if layout == Layout::Decoration {
+            continue;
+        }
+        let asks = index + 1 == count && !line.has_newline && scene.next_prompt().is_some();
+        let mut wanted = Wanted::new(line, layout, lesson, scene, asks);
+        row = if all.last().is_some_and(|above| above.letters == wanted.letters) {
+            row + 1
+        } else {
+            1
+        };
+        wanted.allow_for_counting(row);
+        all.push(wanted);
+    }
+    all
 }
 
 impl<'a> Wanted<'a> {
-    pub fn all(
-        lines: Vec<Line<'a>>,
-        lesson: &'a Lesson,
-        moment: Moment,
-        typed: TypedSoFar<'_>,
-    ) -> Vec<Self> {
-        let mut layouts = vec![Layout::Prose; lines.len()];
-        for board in boards(&lines) {
-            let layout = layout_of(&lines[board.clone()], lesson);
-            layouts[board].fill(layout);
+    fn new(line: Line<'a>, layout: Layout, lesson: &Lesson, scene: &Scene<'_>, asks: bool) -> Self {
+        let items = items(&line.text);
+        let cover = match layout.is_drawn() {
+            true => vec![None; items.len()],
+            false => lesson.messages.cover(&line.text, &items),
+        };
+        let fixed = items.iter().zip(&cover).filter_map(|(item, when)| Some((item, (*when)?)));
+        let when =
+            fixed.clone().filter(|(item, _)| item.kind == Kind::Word).map(|(_, when)| when).max();
+        let words = words(fixed.map(|(item, _)| item));
+        let letters = words.concat();
+        let role = if asks { Role::Wording } else { Role::Answer };
+        let form = lesson.form(&letters).cloned().unwrap_or(Form { role, ..Form::default() });
+        let has_values =
+            items.iter().zip(&cover).any(|(item, when)| item.kind != Kind::Mark && when.is_none());
+        let need = |index: usize| match (&items[index], form.symbols) {
+            _ if cover[index].is_some() => Need::Fixed,
+            (item, _) if item.kind != Kind::Mark && scene.has_typed(item) => Need::Repeated,
+            (item, _) if item.kind != Kind::Mark => Need::Computed,
+            _ if is_punctuation(&items, index, has_values) => Need::Fixed,
+            (_, Symbols::Fixed) => Need::Fixed,
+            (_, Symbols::Unknown) => Need::Repeated,
+            (_, Symbols::Values) => Need::Computed,
+        };
+        let needs = (0..items.len()).map(need).collect();
+        Self {
+            line,
+            layout,
+            items,
+            needs,
+            words,
+            letters,
+            when: when.unwrap_or(When::Always),
+            form,
+            usual: None,
         }
-        let mut all = Vec::with_capacity(lines.len());
-        for (index, line) in lines.iter().enumerate() {
-            let (texts, reading, form) = lesson.look_up(&line.text, typed);
-            let form = form.map(Cow::Borrowed).unwrap_or_else(|| {
-                let role = roles::guess(&line.text, &reading, moment.position(index, &lines));
-                Cow::Owned(Form { role, ..Form::default() })
-            });
-            let layout = match layouts[index] {
-                _ if !moment.is_on_screen && is_record(&line.text) => Layout::Drawing,
-                _ if !texts.is_empty() => Layout::Prose,
-                Layout::Prose if is_picture(&line.text) => Layout::Drawing,
-                layout => layout,
-            };
-            all.push(Self { line: line.clone(), texts, reading, form, layout });
+    }
+
+    /// The `2` of `2. sweep` need not be there.
+    fn allow_for_counting(&mut self, row: usize) {
+        let has_text = self.values().any(|index| self.items[index].kind == Kind::Word);
+        if has_text && self.items[0].text == row.to_string() && self.needs[0] == Need::Computed {
+            self.needs[0] = Need::Repeated;
         }
-        all
     }
 
-    pub fn text(&self) -> &str {
-        &self.line.text
+    /// Indexes into its items.
+    pub fn values(&self) -> impl DoubleEndedIterator<Item = usize> + Clone {
+        (0..self.items.len()).filter(|&index| self.needs[index] != Need::Fixed)
     }
 
-    pub fn is_answer(&self) -> bool {
-        self.form.role != Role::Wording
+    pub fn fixed(&self) -> impl Iterator<Item = &Item> {
+        self.items
+            .iter()
+            .zip(&self.needs)
+            .filter(|(_, need)| **need == Need::Fixed)
+            .map(|(item, _)| item)
     }
 
-    /// Whether letter case, punctuation or a line break could make it wrong.
-    pub fn is_particular(&self) -> bool {
-        self.is_answer() && (self.layout != Layout::Prose || !self.texts.is_empty())
-            || self.form.role == Role::Exact
+    /// Indexes into its items, from its first value to before its last.
+    pub fn between_values(&self) -> Range<usize> {
+        self.values()
+            .next()
+            .zip(self.values().next_back())
+            .map_or(0..0, |(first, last)| first..last)
     }
 
-    /// Whether it may share a printed line with another answer.
-    pub fn may_be_joined(&self) -> bool {
-        self.form.role != Role::Exact && self.layout != Layout::Drawing && !self.has_made_text()
+    pub fn has_values(&self) -> bool {
+        self.values().next().is_some()
     }
 
-    /// Whether making its text is the task.
-    pub fn has_made_text(&self) -> bool {
-        self.texts.iter().any(|text| text.strictness == Strictness::ToLineEnd)
-    }
-
-    pub fn is_plain_complaint(&self) -> bool {
-        self.reading.is_complaint() && !self.has_result()
-    }
-
-    /// Whether the judge would not know its opposite.
-    pub fn is_unexplained(&self) -> bool {
-        !self.reading.has_verdict() && !self.reading.is_english()
-    }
-
-    pub fn need(&self, value: usize) -> Need {
-        self.form.needs.get(value).copied().unwrap_or(Need::Required)
-    }
-
-    /// Whether some value of it is worked out, and not only repeated.
+    /// Whether it shows something that the program had to work out.
     pub fn has_result(&self) -> bool {
-        (0..self.reading.values.len()).any(|value| self.need(value) == Need::Required)
+        let is_bare = self.letters.is_empty() && self.has_values();
+        self.needs.contains(&Need::Computed) || is_bare || self.layout.is_drawn()
+    }
+
+    pub fn is_wording(&self) -> bool {
+        self.form.role == Role::Wording && !self.layout.is_drawn()
+    }
+
+    /// From its first value to its last, if any is text. A line with no fixed words is all value.
+    pub fn text_of_values(&self) -> Option<&str> {
+        let mut values = self.values().map(|index| &self.items[index]);
+        let has_text =
+            values.clone().any(|item| item.kind == Kind::Word) && !self.layout.is_drawn();
+        let first = values.next().filter(|_| has_text)?;
+        let span = first.at..values.next_back().unwrap_or(first).range().end;
+        Some(if self.letters.is_empty() { &self.line.text } else { &self.line.text[span] })
+    }
+
+    /// The part of it in which letter case, punctuation or spacing may count.
+    pub fn exact_text(&self) -> Option<&str> {
+        let mut text =
+            self.values().map(|index| &self.items[index]).filter(|item| item.kind != Kind::Number);
+        if self.layout.is_drawn() || self.form.role == Role::Exact {
+            return Some(&self.line.text);
+        }
+        let first = text.next()?;
+        Some(&self.line.text[first.at..text.next_back().unwrap_or(first).range().end])
+    }
+
+    /// With its other values made general, if all that it has worked out is a zero.
+    pub fn with_its_zero(&self) -> Option<String> {
+        let is_zero = |index: usize| {
+            self.items[index].kind == Kind::Number
+                && by_value(&self.items[index].text) == by_value("0")
+        };
+        let has_only_zero = self.values().any(is_zero)
+            && self.values().all(|index| is_zero(index) || self.needs[index] == Need::Repeated);
+        let shown = |index: usize| match self.needs[index] {
+            Need::Fixed => None,
+            _ => Some(if is_zero(index) { "0" } else { VALUE }),
+        };
+        let is_prose = self.layout == Layout::Prose && self.form.role != Role::Exact;
+        (has_only_zero && is_prose).then(|| in_general(&self.line.text, &self.items, shown))
+    }
+
+    /// With its values made general.
+    pub fn general(&self) -> String {
+        in_general(&self.line.text, &self.items, |index| {
+            (self.needs[index] != Need::Fixed).then_some(VALUE)
+        })
     }
 }
 
-/// In a file, a line such as `ann,3` is for a program to read.
-fn is_record(line: &str) -> bool {
-    let mut marks = tokens(line).zip(tokens(line).skip(1)).map(|(a, b)| &line[a.range().end..b.at]);
-    marks.any(|between| [",", ";"].contains(&between))
-}
-
-pub fn next_answer<'w, 'a>(lines: &'w [Wanted<'a>]) -> Option<&'w Wanted<'a>> {
-    lines.iter().find(|line| line.is_answer())
-}
-
-/// Rows of one length are a board or a table. Rows of different lengths are a drawing, unless they
-/// all start at the margin and are evenly spaced.
-fn layout_of(rows: &[Line<'_>], lesson: &Lesson) -> Layout {
-    let rows: Vec<&str> =
-        rows.iter().map(|row| &*row.text).filter(|row| !cells(row).is_empty()).collect();
-    let all_items = || rows.iter().flat_map(|row| items(row));
-    let widths = || rows.iter().map(|row| items(row).count());
-    let (Some(narrowest), Some(widest)) = (widths().min(), widths().max()) else {
-        return Layout::Drawing;
-    };
-    let has_letters = rows.iter().any(|row| row.contains(char::is_alphabetic));
-    let are_single = all_items().all(|item| cells(item).chars().count() == 1);
-    let is_game = has_letters || lesson.marks.iter().any(|mark| mark.is_alphabetic());
-    if narrowest == widest && widest > 1 && is_game && are_single {
-        return Layout::Board;
-    }
-    // The numbers that head a table's columns are one cell short.
-    let is_table = narrowest + 1 >= widest && !has_letters && (narrowest == widest || !are_single);
-    let is_plain = rows.iter().all(|row| !row.starts_with(' ') && !row.contains("  "));
-    if !all_items().any(is_picture) && (is_table || is_plain) {
-        Layout::Table
-    } else {
-        Layout::Drawing
-    }
-}
-
-fn items(row: &str) -> impl Iterator<Item = &str> {
-    row.split(|c: char| c.is_whitespace() || c == '|').filter(|item| !cells(item).is_empty())
+/// A mark that stands alone, on a line with no other value, may be the value: `The key is ?`.
+fn is_punctuation(items: &[Item], index: usize, has_values: bool) -> bool {
+    let mark = &items[index];
+    let is_attached = (index > 0 && items[index - 1].touches(mark))
+        || items.get(index + 1).is_some_and(|next| mark.touches(next));
+    mark.text.starts_with(|c| PUNCTUATION.contains(c)) && (has_values || is_attached)
 }

@@ -11,6 +11,7 @@ fn graded(id: &str, marks: &str) -> StudentTotal {
         unmarked: None,
         unassessed: None,
         is_in_doubt: false,
+        stakes: Default::default(),
         flags: Vec::new(),
         automatic: None,
         ta_marks: Vec::new(),

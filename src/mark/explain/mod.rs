@@ -1,6 +1,6 @@
 //! The fourth stage: finding what lies behind each loss. It may build and run more, and changes no mark.
 
-mod course_hints;
+pub(super) mod course_hints;
 mod loops;
 mod replays;
 mod trials;
@@ -59,6 +59,7 @@ pub fn explain(
         withheld: assignment.withheld,
         ta_marks: assignment.ta_marks.clone(),
         rows,
+        ..Results::default()
     })
 }
 

@@ -124,7 +124,7 @@ impl Trials<'_> {
                 || after.slips.len() < before.judgement.slips.len() && !row.went_wrong()
         });
         // Text at the wrong time, or in other words, is what several of these mistakes cause.
-        let is_clean = after.slips.iter().all(|slip| slip.kind != SlipKind::Timing);
+        let is_clean = after.slips.iter().all(|slip| !slip.kind.is_of_time());
         after.fault.is_none() && is_better && is_clean
     }
 
@@ -177,7 +177,7 @@ fn unexplained<'a>(rows: &'a [Row], tried: &[String]) -> Option<(&'a Row, Vec<St
     let slipped = open.filter(|row| row.verdict() == Verdict::Slip);
     let slipped: Vec<_> = slipped
         .filter(|row| {
-            row.slips().iter().any(|it| matches!(it.kind, SlipKind::Timing | SlipKind::Wording))
+            row.slips().iter().any(|slip| slip.kind.is_of_time() || slip.kind == SlipKind::Wording)
         })
         .collect();
     Some((*slipped.first()?, slipped.iter().map(|row| row.name.clone()).collect()))

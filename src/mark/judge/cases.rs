@@ -1,44 +1,45 @@
-//! Judging a submission's cases together. A line that the judge is unsure of in one case is only wording
-//! if the program prints it in them all.
+//! Judging a submission's cases together, since only they all show what is a habit.
 
 use std::collections::BTreeMap;
 
 use crate::assignment::teaching;
-use crate::dialogue::{Ending, Outcome, Recording};
-use crate::judge::Habits;
-use crate::mark::play::Take;
-use crate::mark::run::worse_of;
+use crate::judge::{Habits, Seen};
+use crate::mark::play::{Performance, Take};
+use crate::mark::run::{Run, worse_of};
 use crate::mark::{Examiner, Standard};
 use crate::results::Judged;
 
-/// So many runs show a habit well enough.
-const MOST_RUNS: usize = 30;
-
-/// A public case is weighed with the public ones alone, so that a student's own check agrees with staff's.
-pub fn judge(examiner: &Examiner<'_>, takes: &[Take<'_>], company: &[Take<'_>]) -> Vec<Judged> {
+pub fn judge(examiner: &Examiner<'_>, performance: &Performance<'_>) -> Vec<Judged> {
     let mut habits = BTreeMap::new();
     let mut findings = Vec::new();
-    for take @ Take { group, case, .. } in takes {
-        let habits = habits.entry((group.program, case.public)).or_insert_with(|| {
-            let fellows = takes.iter().chain(company).filter(|other| {
-                other.group.program == group.program && (other.case.public || !case.public)
-            });
-            Habits::of(&fellows.filter_map(whole_run).take(MOST_RUNS).collect::<Vec<_>>())
-        });
-        let runs = take.runs.iter().map(|run| examiner.judge(run, Standard::of(group), habits));
-        let finding = match runs.reduce(worse_of) {
-            Some(worst) => take.close.finding(worst, case),
-            None => take.at_a_glance.clone(),
-        };
+    for take @ Take { group, case, .. } in &performance.takes {
+        let mut finding = take.at_a_glance.clone();
+        if take.may_show_a_habit() {
+            let habits = habits
+                .entry((group.program, case.public))
+                .or_insert_with(|| habits_shown(examiner, take, performance));
+            let runs = take.runs.iter().map(|run| examiner.judge(run, Standard::of(group), habits));
+            finding =
+                runs.reduce(worse_of).map_or(finding, |worst| take.close.finding(worst, case));
+        }
         findings
             .push(Judged { doubt: take.doubt.clone(), ..Judged::of_case(group, case, finding) });
     }
     findings
 }
 
-/// Its run, if the case goes to the end and the program got there.
-fn whole_run<'a>(take: &'a Take<'_>) -> Option<&'a Recording> {
-    teaching(take.group, take.case).filter(|case| case.ending != Ending::Stop)?;
-    let run = &*take.runs.first()?.recording;
-    (matches!(run.outcome, Outcome::Exited(_)) && run.exception.is_none()).then_some(run)
+fn habits_shown(examiner: &Examiner<'_>, take: &Take<'_>, performance: &Performance<'_>) -> Habits {
+    let Performance { takes, company, builds, .. } = performance;
+    let Some(lesson) = examiner.lesson(take.group.program) else { return Habits::default() };
+    let mut runs = Vec::new();
+    for other in takes.iter().chain(company) {
+        if take.is_weighed_with(other.group, other.case)
+            && teaching(other.group, other.case).is_some()
+            && let Some(Run { recording, expectation, .. }) = other.runs.first().map(Run::telling)
+        {
+            let is_public = other.case.public;
+            runs.push(Seen { case: &expectation.transcript, run: recording, is_public });
+        }
+    }
+    Habits::of(&runs, builds.get(take.group.program).listing.literals(), lesson)
 }

@@ -16,12 +16,12 @@ pub fn judge(
     chosen: &Chosen<'_>,
     performance: &Performance<'_>,
 ) -> Result<Vec<Judged>> {
-    let Performance { builds, takes, company, protections } = performance;
+    let Performance { builds, protections, .. } = performance;
     let mut findings = builds.failures(&chosen.rules);
     findings.extend(rules::check(&chosen.rules, builds)?);
     for judged in &mut findings {
         judged.doubt = super::play::doubt_of_build(&judged.finding, *protections);
     }
-    findings.extend(cases::judge(examiner, takes, company));
+    findings.extend(cases::judge(examiner, performance));
     Ok(findings)
 }

@@ -4,14 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::Take;
+use super::second_try::{Obliging, ways};
 use crate::assignment::{Case, Group, Script};
 use crate::build::{BuildSummary, REPORTED, Unsanitized, Variables};
 use crate::diagnose::{NO_SANITIZERS, take_bug};
 use crate::dialogue::{Recording, Stderr};
 use crate::error::{Error, Result};
-use crate::judge::{Habits, Share};
+use crate::judge::{Habits, Share, SlipKind};
 use crate::mark::builds::BuiltProgram;
-use crate::mark::run::{Close, Run, worse_of};
+use crate::mark::run::{Close, Run, SecondTry, worse_of};
 use crate::mark::witness::{Witness, could_not_run, is_short_of_disk};
 use crate::mark::{Builds, Examiner, Standard};
 use crate::results::{Finding, Played, Skipped};
@@ -116,9 +117,58 @@ impl<'case> CaseRuns<'_, 'case> {
         let has_report = self.group.sanitize && recording.outcome == REPORTED;
         let reported = has_report.then(|| take_bug(&mut recording, &self.program.listing));
         let run = self.with_expectation(recording, tester, config.stderr)?;
-        let run = Run { reported: reported.flatten(), ..run };
-        let glance = self.examiner.judge(&run, Standard::of(self.group), &Habits::NONE);
+        let mut run = Run { reported: reported.flatten(), ..run };
+        let mut glance = self.glance_at(&run);
+        run.second_try = self.try_again(&run, &glance, &request)?.map(Box::new);
+        if run.second_try.is_some() {
+            glance = self.glance_at(&run);
+        }
         Ok((run, glance))
+    }
+
+    fn glance_at(&self, run: &Run<'_>) -> Played {
+        self.examiner.judge(run, Standard::of(self.group), Habits::none())
+    }
+
+    /// The first way of obliging that leaves no sure fault. Failing that, the first that gets the program
+    /// to its end, and so shows what else is wrong.
+    fn try_again(
+        &self,
+        first: &Run<'_>,
+        glance: &Played,
+        request: &Request<'_>,
+    ) -> Result<Option<SecondTry>> {
+        let Self { examiner: Examiner { assignment, policy, .. }, group, case, .. } = self;
+        let is_allowed = policy.share(SlipKind::Reads) > Share::NONE
+            && !assignment.programs[group.program].takes_calls()
+            && group.comparison.is_none();
+        let (Script::Snapshot(transcript), true) =
+            (&case.script, is_allowed && glance.judgement.has_flaws())
+        else {
+            return Ok(None);
+        };
+        let all = assignment.transcripts(group.program);
+        let mut telling = None;
+        for (number, way) in
+            ways(transcript, &first.recording, &glance.judgement, &all).iter().enumerate()
+        {
+            let player = Obliging::new(transcript, way);
+            let purpose = Purpose::Obliging(&case.name, number);
+            let recording = self
+                .program
+                .runner
+                .run(&Request { purpose, player: &player, ..*request }, self.worker)?;
+            let Some((recording, oddity)) = player.in_step(recording) else { continue };
+            let run =
+                Run::of_transcript(&player.case, Arc::new(recording), first.stderr).into_owned();
+            let found = self.glance_at(&run).judgement;
+            match (found.has_bad_ending(), found.sure_fault()) {
+                (false, None) => return Ok(Some(SecondTry { run, oddity })),
+                (false, Some(_)) => telling = telling.or(Some(SecondTry { run, oddity })),
+                (true, ..) => {}
+            }
+        }
+        Ok(telling)
     }
 
     /// A transcript may be large, and outlives its tester, so it is not copied.

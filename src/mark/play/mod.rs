@@ -6,6 +6,7 @@ mod case;
 mod doubts;
 mod hangs;
 mod order;
+mod second_try;
 mod stage;
 mod take;
 

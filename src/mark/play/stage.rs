@@ -9,7 +9,6 @@ use crate::assignment::teaching;
 use crate::error::Result;
 use crate::mark::selection::Chosen;
 use crate::mark::{Builds, Examiner};
-use crate::results::Played;
 use crate::run::Recordings;
 use crate::submission::Submission;
 use crate::sys::{Protections, Worker, share_out};
@@ -67,18 +66,17 @@ impl<'a> Stage<'a> {
         builds: &Builds<'_>,
         workers: &mut [Worker],
     ) -> Result<Vec<Take<'a>>> {
-        let is_unsure = |played: &Played| !played.judgement.unsure.is_empty();
-        let unsure: Vec<_> =
-            takes.iter().filter(|take| take.glance().is_some_and(is_unsure)).collect();
+        let is_learnt = self.examiner.assignment.lessons.is_on;
+        let open: Vec<_> = takes
+            .iter()
+            .filter(|take| is_learnt && take.may_show_a_habit() && !take.has_ended_badly())
+            .collect();
         let played: BTreeSet<_> = takes.iter().map(|take| &take.case.name).collect();
         let mut others: Vec<_> = self.examiner.assignment.cases().collect();
         others.retain(|(group, case)| {
-            let is_weighed_with = |take: &&Take<'_>| {
-                take.group.program == group.program && (case.public || !take.case.public)
-            };
             !played.contains(&case.name)
                 && teaching(group, case).is_some()
-                && unsure.iter().any(is_weighed_with)
+                && open.iter().any(|take| take.is_weighed_with(group, case))
         });
         share_out(workers, &others, |worker, &(group, case)| {
             play_case(self.examiner, group, case, builds, Circumstances::default(), worker)

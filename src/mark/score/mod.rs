@@ -5,8 +5,10 @@
 
 mod charges;
 mod conditions;
+mod stakes;
 mod standing;
 
+pub use self::stakes::stakes;
 use self::standing::Standing;
 use crate::assignment::{Credit, Group, Marks, Total};
 use crate::judge::Policy;

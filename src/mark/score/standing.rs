@@ -1,7 +1,7 @@
 //! The verdict and the share that a finding has by itself.
 
 use crate::assignment::{Credit, Marks};
-use crate::judge::{Policy, Share};
+use crate::judge::{Policy, Share, Subject};
 use crate::results::{Blocked, Finding, Judged, Verdict};
 
 pub struct Standing {
@@ -14,11 +14,18 @@ pub struct Standing {
 
 impl Standing {
     /// A failure keeps what staff have decided for its cause, if they have.
-    pub fn of(judged: Judged, policy: &Policy) -> Self {
-        let (found, share) = as_found(&judged.finding);
+    pub fn of(mut judged: Judged, policy: &Policy) -> Self {
         let is_advice = judged.credit == Credit::Advice;
-        let cause = judged.finding.cause().filter(|_| !is_advice);
-        let decided = cause.and_then(|cause| policy.share_for(&cause));
+        let decided = match &mut judged.finding {
+            Finding::Played(played) => {
+                played.judgement.settle(policy, &played.run);
+                let is_by_cause = matches!(played.judgement.decided, Some(Subject::Cause(_)));
+                is_by_cause.then_some(played.judgement.share)
+            }
+            _ if is_advice => None,
+            other => other.cause().and_then(|cause| Some(policy.on_cause(&cause)?.share)),
+        };
+        let (found, share) = as_found(&judged.finding);
         let verdict = match found {
             _ if decided == Some(Share::ALL) => Verdict::Pass,
             Verdict::Fail if is_advice => Verdict::Advice,

@@ -63,7 +63,8 @@ pub fn write_tables(store: &Store, class: &GradedClass, roster: Option<&Roster>)
     let folder = &store.folder;
     folder.write(TABLE, &marks::csv(&class.assignment, &class.totals))?;
     folder.write(undecided::FILE, &undecided::csv(&undecided::gather(&class.totals)))?;
-    let mut tables = Tables::default();
+    let mut tables =
+        Tables { warnings: class.sheets.shared.unmatched(&class.totals), ..Tables::default() };
     match roster.and_then(|roster| roster.filled(&class.assignment, &class.totals)) {
         None => {}
         Some(Err(why_not)) => tables.warnings.push(why_not),

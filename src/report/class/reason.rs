@@ -3,13 +3,16 @@
 use jiff::civil::DateTime;
 
 use crate::class::{Flag, StudentTotal, Unmarked};
-use crate::diagnose::{explain_doubt, explain_unassessed, state_missing, state_note};
+use crate::diagnose::{
+    explain_doubt, explain_stakes, explain_unassessed, state_missing, state_note,
+};
 use crate::text::quote;
 
 /// For staff.
 pub fn reason(total: &StudentTotal) -> Option<String> {
     let mut sentences = Vec::from_iter(total.unmarked.as_ref().map(explain_unmarked));
     sentences.extend(total.unassessed.map(explain_unassessed));
+    sentences.extend(explain_stakes(&total.stakes));
     sentences.extend(total.flags.iter().map(explain_flag));
     (!sentences.is_empty()).then(|| sentences.join(" "))
 }

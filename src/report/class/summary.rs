@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::reason::reason;
 use super::undecided::{self, Undecided};
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Flag, Intake, Status, StudentTotal};
+use crate::class::{Flag, Intake, Status, StudentTotal, suspect_cases};
 use crate::report::page::{BAD, BOLD, MIXED, Page, paint};
 use crate::text::{count, shorten, visible};
 
@@ -38,7 +38,8 @@ impl Summary<'_> {
         for (heading, lines) in self.lists() {
             show_list(&mut page, &heading, &lines, MOST_LISTED);
         }
-        self.show_unsure(&mut page);
+        self.show_suspect_cases(&mut page);
+        self.show_questions(&mut page);
         // A mark that moves is in no other place, so all of those are shown.
         show_list(&mut page, "Marks that moved", &self.moved(), usize::MAX);
         page.gap();
@@ -73,18 +74,26 @@ impl Summary<'_> {
         }
     }
 
-    fn show_unsure(&self, page: &mut Page) {
-        let lines = undecided::unsure_lines(self.undecided);
-        show_list(
-            page,
-            "Wordings that fail, since the judge is unsure of them",
-            &lines,
-            MOST_LISTED,
-        );
+    fn show_suspect_cases(&self, page: &mut Page) {
+        let marked = self.totals.iter().flat_map(|total| &total.automatic);
+        let lines = suspect_cases(marked.flat_map(|marks| &marks.few_failures));
+        show_list(page, "Cases that most of the class fails in the same way", &lines, MOST_LISTED);
+        if !lines.is_empty() {
+            page.line(
+                "  Check that the handout says what to do there. If it does not, remove the case.",
+            );
+        }
+    }
+
+    fn show_questions(&self, page: &mut Page) {
+        let lines = undecided::questions(self.undecided);
+        show_list(page, "Questions: will these wordings do?", &lines, MOST_LISTED);
         if !lines.is_empty() {
             page.line(format_args!(
-                "  To decide for everyone, run {}. Or copy {} into {}, fill in each share from 0 to 1, and run this again.",
-visible(&self.desk),
+                "  The totals of {} are not final until you answer. Run {}. \
+                 Or copy {} into {}, fill in each share from 0 to 1, and run this again.",
+                count(self.totals.iter().filter(|total| total.stakes.is_open()).count(), "student"),
+                visible(&self.desk),
                 undecided::FILE,
                 visible(&self.sheets)
             ));

@@ -1,11 +1,11 @@
-//! The class's unsure wordings and causes of failure, each once, for a TA to decide about.
+//! The class's questions and causes of failure, each once, for a TA to decide about.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use crate::class::{DECISION_HEADINGS, StudentTotal, as_text, to_csv};
-use crate::judge::{ChangedWords, Subject, Wording};
-use crate::text::{quote, visible};
+use crate::judge::{Subject, Wording};
+use crate::text::visible;
 
 pub const FILE: &str = "undecided.csv";
 
@@ -19,19 +19,19 @@ pub struct Undecided<'a> {
 /// Subjects with equal keys are decided together.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
 pub enum Key {
-    Words(ChangedWords),
+    Words([String; 2]),
     Cause(String),
 }
 
 pub fn key_of(subject: &Subject) -> Key {
     match subject {
-        Subject::Difference(wording) => Key::Words(wording.changed_words()),
-        Subject::Cause(cause) => Key::Cause(cause.to_string()),
+        Subject::Difference(wording) => Key::Words(wording.identity()),
+        Subject::Cause(cause) => Key::Cause(cause.to_string().split_whitespace().collect()),
         Subject::Slip(kind) => Key::Cause(kind.name().to_owned()),
     }
 }
 
-/// The unsure wordings come first, and of each kind the commonest.
+/// The questions come first, and of each kind the commonest.
 pub fn gather(totals: &[StudentTotal]) -> Vec<Undecided<'_>> {
     let mut all = BTreeMap::new();
     for total in totals {
@@ -46,22 +46,13 @@ pub fn gather(totals: &[StudentTotal]) -> Vec<Undecided<'_>> {
     all
 }
 
-/// A line for each unsure wording.
-pub fn unsure_lines(all: &[Undecided<'_>]) -> Vec<String> {
+/// A line for each.
+pub fn questions(all: &[Undecided<'_>]) -> Vec<String> {
     let lines = all.iter().filter_map(|it| match it.subject {
-        Subject::Difference(wording) => {
-            Some(format!("{}: {}", in_words(wording), it.students.join(", ")))
-        }
+        Subject::Difference(wording) => Some(format!("{wording}: {}", it.students.join(", "))),
         Subject::Cause(_) | Subject::Slip(_) => None,
     });
     lines.collect()
-}
-
-pub fn in_words(Wording { expected, printed }: &Wording) -> String {
-    match expected.as_str() {
-        "" => format!("an extra {}", quote(printed)),
-        _ => format!("{} for {}", quote(printed), quote(expected)),
-    }
 }
 
 /// With its shares filled in, it is a sheet of decisions.

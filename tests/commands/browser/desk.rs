@@ -64,6 +64,40 @@ fn one_decision_settles_its_students_and_can_be_undone() {
 }
 
 #[test]
+fn one_key_answers_a_question_and_opens_the_next() {
+    let Some(mut page) = browse() else { return };
+    let cases = ["> 9\n| Too high\n= exit", "> 1\n| Too low\n= exit", "> 5\n| Correct\n= exit"];
+    let folder = Desk::with_assignment("", &cases);
+    for (id, high, low) in
+        [("ann", "Lower", "Too low"), ("bo", "Lower", "Higher"), ("cy", "Higher", "Too low")]
+    {
+        let body = format!(
+            r#"int n; scanf("%d", &n); puts(n > 5 ? "{high}" : n < 5 ? "{low}" : "Correct");"#
+        );
+        folder.write_main(&format!("class/{id}/main.c"), &body);
+    }
+    folder.exerciser("grade hw class --out out").assert().success();
+    let desk = RunningDesk::start(&folder.path("out"));
+    let open = "#queue details[open]";
+    page.visit(&desk.address).wait_for("#grid tbody", "ann").type_in("q");
+    page.wait_for(open, "Accepting it moves 2 totals: ann +3.34, bo +3.34.");
+    page.wait_for(open, "where \"Too high\" was expected");
+    page.type_in("a").wait_for(open, "Prints \"Higher\" for \"Too high\"");
+    page.type_in("s").wait_for(open, "The same program also prints:\"Lower\" for \"Too high\"");
+    page.type_in("a").wait_for(open, "Prints \"Higher\" for \"Too high\"");
+    page.type_in("r").wait_for("#decided", "keeps 0%");
+    let at_the_desk =
+        ["marks.csv", "feedback/cy.txt"].map(|file| folder.read(&format!("out/{file}")));
+    assert_eq!(totals(&folder), "10 10 6.66");
+    drop(desk);
+    folder.exerciser("grade hw class --out out").assert().success();
+    assert_eq!(
+        ["marks.csv", "feedback/cy.txt"].map(|file| folder.read(&format!("out/{file}"))),
+        at_the_desk
+    );
+}
+
+#[test]
 fn a_conflict_is_shown_and_neither_value_is_lost() {
     let Some((folder, desk, mut page)) = sit_down() else { return };
     wait_for_student(page.type_in("u"), "Ann Lee");

@@ -226,3 +226,25 @@ fn a_java_variable_takes_only_its_own_class_and_a_void_constructor_is_named() {
         desk.exerciser("check hw work").assert().code(1).stdout(contains(said));
     }
 }
+
+#[test]
+fn a_function_is_judged_on_its_result_and_a_procedure_on_what_it_changes() {
+    if !have("python3") {
+        return;
+    }
+    let reference = "def ranked(a):\n    a.sort()\n    return a\ndef least(a):\n    return min(a)\n\
+        def order(a):\n    a.sort()\ndef middle(a):\n    a.sort()\n    return a[1]\n";
+    let cases = ["ranked([2, 1])", "least([2, 1])", "order([2, 1])", "middle([3, 1, 2])"];
+    let desk = recorded("lists.py", reference, &cases);
+    let student = "def ranked(a):\n    return sorted(a)\ndef least(a):\n    a.sort()\n    return a[0]\n\
+        def order(a):\n    a = sorted(a)\ndef middle(a):\n    return sorted(a)[1]\n";
+    let report = desk.write("lists.py", student).check("hw --all");
+    assert_eq!(report.outcomes(), "pass pass wrong-output wrong-output");
+    assert_eq!([2, 3].map(|row| report.rows()[row]["unsure"] == true), [false, true]);
+
+    let strict = desk
+        .read("hw/assignment.toml")
+        .replace("calls = true", "calls = true\nkeeps_arguments = ['least']\n#");
+    let report = desk.write("hw/assignment.toml", strict).check("hw --all");
+    assert!(report.message(1).contains("should leave its arguments as they are"));
+}

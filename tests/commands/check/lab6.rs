@@ -61,7 +61,7 @@ fn each_bug_loses_the_cases_that_concern_it() {
 }
 
 #[test]
-fn without_its_facts_it_fails_the_same_cases_of_each_program() {
+fn without_its_facts_it_passes_no_more_and_fails_no_more_for_sure() {
     let desk = Desk::new();
     desk.exerciser("new bare --from lab6").assert().success();
     let manifest = desk.read("bare/assignment.toml");
@@ -70,7 +70,10 @@ fn without_its_facts_it_fails_the_same_cases_of_each_program() {
     for name in ["bug-", "slip-"].iter().flat_map(|prefix| fixtures("submissions/lab6", prefix)) {
         let path = fixture("submissions/lab6").join(&name);
         let learnt = desk.check(&format!("bare --all {}", path.display()));
-        assert_eq!(learnt.named("fail"), mark(&name).named("fail"), "{name}");
+        for (row, with_facts) in learnt.rows().iter().zip(mark(&name).rows()) {
+            let is_alike = (row["verdict"] == "fail") == (with_facts["verdict"] == "fail");
+            assert!(is_alike || row["unsure"] == true, "{name}: {row}");
+        }
     }
 }
 

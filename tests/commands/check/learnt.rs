@@ -23,7 +23,7 @@ fn a_bundle_gives_the_staffs_verdicts_and_no_hidden_input_or_value() {
     desk.exerciser("bundle student hw --out public").assert().success();
     desk.shell("! grep -riE 'zebedee|4711|jackpot|bingo' public");
     for (high, last, outcomes) in [
-        ("It is too big", "", "slip slip"),
+        ("Too hihg", "", "slip slip"),
         ("Nope", "", "wrong-output wrong-output"),
         ("Too high", r#"puts("Jackpot 5");"#, "wrong-output wrong-output"),
         ("Too high", r#"if (n < 10) puts("Hwyl fawr");"#, "slip slip"),

@@ -2,22 +2,27 @@
 
 use crate::support::*;
 
+const LITERAL: &str = "judge = 'literal'";
 const OK: &str = "| ok\n= exit";
 const HEADERS: &str = "#include <pwd.h>\n#include <utime.h>\n#include <sys/socket.h>\n";
 
 fn c(body: &str) -> Report {
-    let desk = Desk::with_assignment("", &[OK]);
+    let desk = Desk::with_assignment(LITERAL, &[OK]);
     desk.write_main("main.c", &format!("{body}; puts(\"ok\");"));
     desk.write("main.c", HEADERS.to_owned() + &desk.read("main.c")).check("hw")
 }
 
 fn python(code: &str) -> Report {
-    Desk::with_python("", &[OK]).write("main.py", format!("{code}\nprint('ok')")).check("hw")
+    Desk::with_python(LITERAL, &[OK]).write("main.py", format!("{code}\nprint('ok')")).check("hw")
 }
 
 fn java(body: &str) -> Report {
-    let desk =
-        Desk::with_program("", "Main.java", "build = 'javac Main.java'\nrun = 'java Main'", &[OK]);
+    let desk = Desk::with_program(
+        LITERAL,
+        "Main.java",
+        "build = 'javac Main.java'\nrun = 'java Main'",
+        &[OK],
+    );
     let class = format!(
         "import java.io.*; import java.nio.file.*; public class Main {{
          public static void main(String[] a) throws Exception {{ {body}; System.out.println(\"ok\"); }} }}"

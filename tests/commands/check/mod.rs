@@ -21,6 +21,7 @@ mod machines;
 mod manifest;
 mod options;
 mod project6;
+mod reads;
 mod referees;
 mod repeating;
 mod report;

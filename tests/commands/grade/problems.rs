@@ -47,7 +47,8 @@ fn text_and_page_have_the_same_hint_line_and_input() {
     {
         for form in ["txt", "html"] {
             let feedback = desk.read(&format!("marks/feedback/{id}.{form}"));
-            assert!(feedback.contains(said) && feedback.contains("1  2"), "{feedback}");
+            assert!(feedback.contains(said), "{feedback}");
+            assert_eq!(feedback.contains("1  2"), id == "wrong", "{feedback}");
             assert!(!feedback.contains(unsaid), "{feedback}");
         }
     }

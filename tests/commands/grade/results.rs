@@ -91,7 +91,7 @@ fn slow_class() -> Desk {
     for number in 0..8 {
         desk.write_main(
             &format!("class/s{number}/main.c"),
-            &format!("usleep(100000); {DOUBLE} if ({number} % 2) puts(\"x\");"),
+            &format!("usleep(100000); {DOUBLE} if ({number} % 2) puts(\"0\");"),
         );
     }
     desk

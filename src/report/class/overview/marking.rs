@@ -95,6 +95,7 @@ fn flags(total: &StudentTotal) -> Vec<String> {
     let others = [
         (!total.is_matched, "unmatched"),
         (total.unassessed.is_some(), "skipped checks"),
+        (total.stakes.is_open(), "question"),
         (!total.flags.is_empty(), "flagged"),
         (total.is_late, "late"),
         (total.patch_penalty.is_some(), "patched"),

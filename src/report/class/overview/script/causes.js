@@ -28,12 +28,37 @@ function drawListing({ listed, left_out }, draw) {
 /** @param {Question} question */
 function drawQuestion(question) {
   const list = questionList(question);
-  const tag = question.is_wording && make("span", { class: "word slip" }, "unsure wording");
+  const tag = question.is_wording && make("span", { class: "word slip" }, "question");
   return fold(list, make("span", {}, list.label, " ", tag), () => [
     studentLinks(list),
+    question.is_wording && drawGains(question),
     mode.drawDecision(question),
     ...drawExample(question.example, list),
+    drawOtherHabits(question),
   ]);
+}
+
+/** Whose totals would move. @param {Question} question */
+function drawGains({ students, gains }) {
+  const gainers = students.flatMap((student, at) => (gains[at] > 0 ? [{ student, gain: gains[at] }] : []));
+  const drawGain = (/** @type {typeof gainers[0]} */ { student, gain }) =>
+    make("span", {}, `${nameOf(marking.students[student])} +${marks(gain)}`);
+  const others = students.length - gainers.length;
+  return make(
+    "p",
+    { class: "gains" },
+    `Accepting it moves ${count(gainers.length, "total")}`,
+    gainers.length > 0 && ": ",
+    ...firstFew(gainers, 10, drawGain, ", "),
+    others > 0 ? `. For ${count(others, "student")}, other marks or answers come first.` : ".",
+  );
+}
+
+/** @param {Question} question */
+function drawOtherHabits({ other_habits, example }) {
+  const habits = make("ul", {}, ...other_habits.map((habit) => make("li", {}, habit)));
+  const heading = make("p", {}, "The same program also prints:");
+  return other_habits.length > 0 && maskWithin(make("div", {}, heading, habits), example.student);
 }
 
 /** @param {Failure} failure */

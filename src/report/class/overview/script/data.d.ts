@@ -62,6 +62,9 @@ interface Question {
   students: number[];
   field: Field;
   example: Example;
+  other_habits: string[];
+  /** For each of its students, if it is a wording. */
+  gains: number[];
 }
 
 interface Decided {

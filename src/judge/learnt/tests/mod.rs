@@ -1,0 +1,4 @@
+mod answers;
+mod course;
+mod properties;
+mod rules;
