@@ -91,6 +91,8 @@ impl<'a> Occurrences<'a> {
     pub fn is_transformed(&self) -> bool {
         /// Few programs reach further back for the line that they change.
         const LATEST: usize = 20;
+        /// A mark on a board is as long as a move.
+        const SHORTEST: usize = 3;
         let letters = |text: &str| skeleton(text).replace(|c: char| !c.is_alphanumeric(), "");
         let mut enciphered = 0;
         for Occurrence { line, scene, .. } in &self.0 {
@@ -104,7 +106,9 @@ impl<'a> Occurrences<'a> {
             if typed.clone().any(is_retouched) {
                 return true;
             }
-            let is_as_long = typed.any(|typed| typed.chars().count() == text.chars().count());
+            let length = text.chars().count();
+            let is_as_long =
+                length >= SHORTEST && typed.any(|typed| typed.chars().count() == length);
             enciphered += usize::from(is_as_long && line.needs.contains(&Need::Computed));
         }
         2 * enciphered > self.0.len()

@@ -135,7 +135,7 @@ impl<'a> Roles<'a> {
         let has_rival = when == When::Conditional || self.lacking(form).next().is_some();
         let introduces = ends_in_colon && !self.ends_its_output(form);
         let is_wording = match self.heads_rows(form) {
-            true => !self.is_one_of_several_headings(form),
+            true => !self.says_which_rows(form),
             false => {
                 self.is_goodbye(&block) || (!has_rival && (when == When::Always || introduces))
             }
@@ -213,16 +213,12 @@ impl<'a> Roles<'a> {
         is_over_rows(form) || second_line.is_some_and(is_over_rows)
     }
 
-    /// Then its words say which rows are which.
-    fn is_one_of_several_headings(&self, form: usize) -> bool {
-        let block = self.block(form);
-        (0..self.traits.len()).any(|other| {
-            let is_heading = !self.traits[other].has_values && self.heads_rows(other);
-            let shares_a_step = |&index: &usize| {
-                self.within[form].iter().any(|&own| self.steps[own] == self.steps[index])
-            };
-            !block.contains(&other) && is_heading && self.within[other].iter().any(shares_a_step)
-        })
+    /// Whether rows may come without it, as a board does without `A draw`.
+    fn says_which_rows(&self, form: usize) -> bool {
+        let Traits { when, ends_in_colon, .. } = self.traits[form];
+        let mut in_its_place = self.lacking(form).flat_map(|output| &output.forms);
+        in_its_place.any(|&other| !self.traits[other].has_words)
+            || (when == When::Conditional && self.may_hide_rivals && !ends_in_colon)
     }
 
     /// Whether it is all that follows one and the same last line, such as `quit`, in every case.

@@ -40,10 +40,13 @@ struct Tally {
     answers: HashSet<Digest>,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+/// The most regular comes first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Regularity {
-    /// It comes with a prompt or before all input, so it cannot be an answer in other words.
+    /// It comes with a prompt, so it cannot be an answer in other words.
     Framing,
+    /// It comes before all input, where an answer too is always the same.
+    Opening,
     /// It comes with the end or with a result, as the only outcome that the cases show also would.
     Accompanying,
     None,
@@ -76,18 +79,17 @@ impl Routine {
         let regularity = |line: usize| {
             let name = name(printed, line, scene);
             let asks = asks(printed, line, scene);
-            let mut regular =
+            let regular =
                 occasions.iter().filter(|occasion| self.is_regular(&name, asks, occasion));
-            match regular.clone().next() {
-                _ if has_values(printed, line) && !asks => Regularity::None,
-                None => Regularity::None,
-                _ if regular
-                    .any(|occasion| !matches!(occasion, Occasion::End | Occasion::Form(_))) =>
-                {
-                    Regularity::Framing
-                }
-                _ => Regularity::Accompanying,
-            }
+            let regularity = regular.map(|occasion| match occasion {
+                Occasion::End | Occasion::Form(_) => Regularity::Accompanying,
+                Occasion::Opening => Regularity::Opening,
+                _ => Regularity::Framing,
+            });
+            regularity
+                .min()
+                .filter(|_| asks || !has_values(printed, line))
+                .unwrap_or(Regularity::None)
         };
         (0..printed.lines.len()).map(regularity).collect()
     }

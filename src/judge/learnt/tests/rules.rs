@@ -181,6 +181,12 @@ fn an_outcome_may_share_a_line_with_a_value() {
 }
 
 #[test]
+fn an_outcome_above_a_board_is_no_heading() {
+    let course = Course::new(&["<1>A draw\n{X O}\n{O X}\n", "<2>{X} wins\n{X X}\n{O .}\n"]);
+    course.check(&[("A draw\n", "", Question), ("A draw", "You lose", Question)]);
+}
+
+#[test]
 fn a_zero_may_be_said_in_words() {
     let course = Course::new(&["<ab>{1} vowels\n", "<xy>{0} vowels\n"]);
     course.check(&[
