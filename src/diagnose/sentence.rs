@@ -42,6 +42,7 @@ impl Story<'_> {
             }
             Fault::Output(difference) => {
                 describe(difference, played, reader)
+                    + why_it_is_no_habit(difference)
                     + &what_it_costs(
                         if judgement.unsure.is_empty() {
                             &difference.nature
@@ -84,6 +85,16 @@ impl Story<'_> {
 }
 
 /// Empty, or a sentence with a space before it.
+fn why_it_is_no_habit(difference: &Difference) -> &'static str {
+    match (&difference.nature, difference.actual.at) {
+        (Nature::Inconsistent, Some(_)) => {
+            " Other words might do, if they came in just the cases that call for this line."
+        }
+        _ => "",
+    }
+}
+
+/// Empty, or a sentence with a space before it.
 fn what_it_costs(nature: &Nature, share: Share) -> String {
     let percent = share.percent();
     match nature {
@@ -91,9 +102,6 @@ fn what_it_costs(nature: &Nature, share: Share) -> String {
             " Only a TA can say whether that will do, and these marks wait for the answer. \
             To settle it yourself, do just what the handout says."
                 .to_owned()
-        }
-        Nature::Inconsistent => {
-            " Its other cases show that this is more than another way of saying it.".to_owned()
         }
         Nature::Decided => format!(" Your course has decided that such a case keeps {percent}%."),
         _ if share == Share::NONE => String::new(),

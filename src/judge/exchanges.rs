@@ -45,7 +45,9 @@ impl<'a> Judge<'a> {
             self.functions.map(|functions| replies::agree(expected, actual, functions)).unzip();
         let agreed = agreed.as_ref().unwrap_or(actual);
         let mut found = self.as_printed(expected, agreed);
-        if found.worst().is_some_and(|flaw| flaw.share < self.policy.minor_share()) {
+        let costs_more =
+            |flaw: &Flaw| flaw.share < self.policy.minor_share() && flaw.question().is_none();
+        if found.worst().is_some_and(costs_more) {
             found = self.with_other_marks(expected, agreed, &found).unwrap_or(found);
         }
         found.flaws.splice(..0, wrong_replies.unwrap_or_default());

@@ -55,11 +55,11 @@ fn first_change<'a>(
     }
 }
 
-/// Each number with its sign, its decimal point and its thousands separators.
+/// Each number with its sign, its decimal point and its thousands separators, and each `!=`.
 ///
 /// `Owed -1,200.50 for 3-5 days` gives `-1,200.50`, `3` and `5`.
 pub fn numbers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let number_pattern = pattern!(r"-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)");
+    let number_pattern = pattern!(r"!=|-?(?:[0-9]+(?:,[0-9]{3}(?-u:\b))*(?:\.[0-9]+)*|\.[0-9]+)");
     number_pattern.find_iter(text).map(|found| {
         let before = &text[..found.start()];
         // The minus in `3-5` is an operator, and the stop in `No.5` is punctuation.

@@ -38,9 +38,20 @@ pub fn messages(parsed: &Parsed) -> Vec<Literal> {
     {
         if source.is_literal(node) && !parsed.is_comment(statement_of(node)) {
             let when = flow.when(node);
-            all.extend(
-                pieces(unquoted(source.text_of(node))).into_iter().map(|piece| (piece, when)),
-            );
+            let pieces = pieces(unquoted(source.text_of(node)));
+            // A letter beside a placeholder, as in `%dF`, is a word and no value.
+            let is_beside_a_value = pieces.iter().any(|piece| piece.len() > 1) && pieces.len() > 1;
+            let as_word = |piece: String| match piece.trim() {
+                letter
+                    if is_beside_a_value
+                        && letter.len() == 1
+                        && letter.starts_with(char::is_alphabetic) =>
+                {
+                    format!(" {letter} ")
+                }
+                _ => piece,
+            };
+            all.extend(pieces.iter().cloned().map(|piece| (as_word(piece), when)));
         }
     }
     // Those in macros, and those within another's braces.

@@ -140,11 +140,13 @@ impl Aligner<'_> {
             .collect()
     }
 
-    /// The end of the later line that completes its values, if each line on the way has some.
+    /// The end of the later line that completes its values, if each line on the way has some. The first may
+    /// only introduce them.
     fn spill(&self, wanted: &Wanted<'_>, at: usize, mut end: usize) -> Option<usize> {
         let printed = self.printed;
         let mut found = place(wanted, &printed.items[at..end]);
-        while found.lacks.is_some() && !found.anchors.is_empty() && end < printed.items.len() {
+        let has_begun = !found.anchors.is_empty() || printed.items[end - 1].text == ":";
+        while has_begun && found.lacks.is_some() && end < printed.items.len() {
             end = printed.items_of(printed.line_of(end)).end;
             let more = place(wanted, &printed.items[at..end]);
             if more.anchors.len() == found.anchors.len()
@@ -209,13 +211,14 @@ fn score(wanted: &Wanted<'_>, printed: &Printed<'_>, span: &Range<usize>) -> u32
     };
     match (has_words, placing.lacks) {
         (true, None) if numbers(items) == numbers(&wanted.items) => SURE,
+        (true, None) if wanted.is_wording() => BY_WORDS,
         (true, None) => SURE - 1,
+        (_, Some(_)) if wanted.has_result() && are_shuffled(wanted, items) => BY_VALUES + 2,
         (true, Some(_)) if wanted.letters.is_empty() => BY_PLACE,
         (true, Some(_)) => BY_WORDS,
         (false, None) if has_values && is_usual() => SURE - 1,
         (false, None) if has_values => BY_VALUES + 1 + shared,
         (false, Some(_)) if has_values && wanted.has_result() => BY_VALUES,
-        (false, Some(_)) if wanted.has_result() && are_shuffled(wanted, items) => BY_VALUES,
         (false, _) => 0,
     }
 }

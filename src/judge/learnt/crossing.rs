@@ -7,7 +7,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::lesson::{Digest, Lesson, Role};
-use super::observation::{OTHER_VALUE, Observation};
+use super::observation::{Change, OTHER_VALUE, Observation};
 use super::wanted::Wanted;
 
 /// No message is longer, and the search takes time by the square of this.
@@ -34,7 +34,11 @@ pub enum Crossing {
 
 impl Quotes {
     /// Those that can follow the prompt `place`. Two may have run together in one word.
-    pub fn find(words: &[String], lesson: &Lesson, place: Digest) -> Self {
+    pub fn find(
+        Observation { words, change, .. }: &Observation,
+        lesson: &Lesson,
+        place: Digest,
+    ) -> Self {
         let letters = words.concat();
         let mut quotes = Self { messages: Vec::new(), frame: String::new() };
         let ends = words.iter().scan(0, |end, word| {
@@ -43,9 +47,10 @@ impl Quotes {
         });
         let ends: Vec<usize> = ends.filter(|_| letters.len() <= MOST_LETTERS).collect();
         let is_message = |part: &str| {
-            lesson
-                .form(part)
-                .is_some_and(|form| form.role != Role::Wording && form.can_follow(place))
+            // A student's own menu or prompt may well have the words of a label.
+            let form =
+                lesson.form(part).filter(|form| !(form.has_values && *change == Change::Routine));
+            form.is_some_and(|form| form.role != Role::Wording && form.can_follow(place))
         };
         let ends_at_a_word = |from: usize| {
             ends.iter().rev().copied().find(|&end| end > from && is_message(&letters[from..end]))
@@ -74,7 +79,7 @@ impl Quotes {
     pub fn crossing(&self, seen: &Observation, due: &[Wanted<'_>], frames: &Frames) -> Crossing {
         let own = &due[seen.wanted.clone()];
         let is_among = |lines: &[Wanted<'_>], message: &String| {
-            lines.iter().any(|line| line.letters == *message)
+            lines.iter().any(|line| line.letters == *message || line.name == *message)
         };
         let others: Vec<_> =
             self.messages.iter().filter(|message| !is_among(own, message)).collect();

@@ -2,14 +2,12 @@
 //!
 //! `X | O` for `X O` is the same board with other borders. `#` for `  #` is another shape.
 
-use std::borrow::Cow;
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-use super::item::{Kind, items};
+use super::item::{Item, Kind, items};
 use super::lesson::Lesson;
 use super::messages::When;
-use crate::judge::board::{Line, cells, is_picture, is_row};
+use crate::judge::board::{Line, cells, is_picture};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
@@ -35,27 +33,6 @@ impl Layout {
     }
 }
 
-/// A drawing's first row may run on from the text before it, and its last into the text after it. `rows` are
-/// those that are due.
-pub fn part_from_text<'a>(lines: Vec<Line<'a>>, rows: &[&str]) -> Vec<Line<'a>> {
-    let (Some(first), Some(last)) = (rows.first(), rows.last()) else { return lines };
-    let has_words = |text: &str| text.contains(char::is_lowercase) && !is_row(text);
-    let mut parted = Vec::new();
-    for line in lines {
-        let before = line.text.strip_suffix(first).filter(|text| has_words(text)).map(str::len);
-        let after = line.text.strip_prefix(last).filter(|text| has_words(text)).map(|_| last.len());
-        match (before.or(after), &line.text) {
-            (Some(cut), &Cow::Borrowed(text)) => {
-                let Range { start, end } = line.range;
-                parted.push(Line::new(&text[..cut], start));
-                parted.push(Line { range: start + cut..end, text: text[cut..].into(), ..line });
-            }
-            _ => parted.push(line),
-        }
-    }
-    parted
-}
-
 /// For each line.
 pub fn layouts(lines: &[Line<'_>], lesson: &Lesson) -> Vec<Layout> {
     let is_row: Vec<bool> = lines.iter().map(|line| may_be_row(&line.text, lesson)).collect();
@@ -79,12 +56,14 @@ fn may_be_row(line: &str, lesson: &Lesson) -> bool {
         word.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit())
             || word.chars().all(|c| c.is_ascii() && word.starts_with(c))
     };
-    let is_printed = |when: &Option<When>| when.is_some_and(|when| when != When::Unknown);
+    let cover = lesson.messages.cover(line, &all);
+    let is_printed = |(item, when): (&Item, &Option<When>)| {
+        item.kind == Kind::Word && when.is_some_and(|when| when != When::Unknown)
+    };
+    let is_equation = lesson.name_of(&all, &cover).contains(['=', '<', '>']);
     all.iter().all(|item| item.kind != Kind::Word || is_cells(&item.text))
-        && !all
-            .iter()
-            .zip(lesson.messages.cover(line, &all))
-            .any(|(item, when)| item.kind == Kind::Word && is_printed(&when))
+        && !all.iter().zip(&cover).any(is_printed)
+        && !is_equation
 }
 
 fn of_picture(lines: &[&str], lesson: &Lesson) -> Vec<Layout> {

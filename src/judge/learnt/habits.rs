@@ -1,9 +1,9 @@
 //! What a submission's runs show when they are taken together.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use super::crossing::{Frames, Quotes};
-use super::drawing::part_from_text;
 use super::lesson::Lesson;
 use super::messages::{Literal, Messages};
 use super::observation::Change;
@@ -11,6 +11,7 @@ use super::observe::Observer;
 use super::one_to_one::Wordings;
 use super::printed::Printed;
 use super::routine::Routine;
+use super::run_on::{drop_prompts, open_prompt, parted_from_drawing};
 use super::scene::{Scene, Script};
 use super::wanted::{self, Wanted};
 use crate::dialogue::{Input, Outcome, Recording, Transcript};
@@ -25,6 +26,7 @@ const MOST_LINES: usize = 200;
 pub struct Habits {
     /// Those of the student's own source.
     pub(super) messages: Messages,
+    prompts: BTreeSet<String>,
     pub(super) routine: Routine,
     pub(super) wordings: Wordings,
     pub(super) frames: Frames,
@@ -57,6 +59,7 @@ impl Habits {
             {
                 let actual = decode(&actual.stdout);
                 let scene = script.on_screen(index);
+                habits.prompts.extend(scene.next_prompt().and_then(|_| open_prompt(&actual)));
                 if !scene.stops() && actual.lines().nth(MOST_LINES).is_none() {
                     texts.push((
                         fill(&expected.stdout, &actual, false),
@@ -82,7 +85,7 @@ impl Habits {
                 for seen in (Observer { wanted, printed, regularity }).observe() {
                     wordings.add(&seen, scene.place(), *is_public);
                     if (Change::Label..=Change::DropsValue).contains(&seen.change) {
-                        frames.add(Quotes::find(&seen.words, lesson, scene.place()));
+                        frames.add(Quotes::find(&seen, lesson, scene.place()));
                     }
                 }
             }
@@ -92,17 +95,19 @@ impl Habits {
     }
 
     fn recall_usual_words(&self, wanted: &mut [Wanted<'_>]) {
-        wanted.iter_mut().for_each(|line| line.usual = self.wordings.usual(&line.letters));
+        wanted.iter_mut().for_each(|line| line.usual = self.wordings.usual(&line.name));
     }
 
     /// The student's decorations are left out, but for lines that could be rows of a drawing that is due.
     pub(super) fn read<'a>(
         &self,
-        expected: Vec<Line<'a>>,
-        actual: Vec<Line<'a>>,
+        mut expected: Vec<Line<'a>>,
+        mut actual: Vec<Line<'a>>,
         lesson: &Lesson,
         scene: &Scene<'_>,
     ) -> (Vec<Wanted<'a>>, Printed<'a>) {
+        let run_on = drop_prompts(&mut expected, &lesson.prompts, &lesson.messages, usize::MAX);
+        drop_prompts(&mut actual, &self.prompts, &self.messages, run_on);
         let mut wanted = wanted::read(expected, lesson, scene);
         self.recall_usual_words(&mut wanted);
         let rows = wanted.iter().filter(|line| line.letters.is_empty());
@@ -117,7 +122,7 @@ impl Habits {
             .collect();
         let drawing =
             wanted.iter().filter(|line| line.layout.is_drawn()).map(|row| &*row.line.text);
-        let mut actual = part_from_text(actual, &Vec::from_iter(drawing));
+        let mut actual = parted_from_drawing(actual, &Vec::from_iter(drawing));
         actual.retain(|line| {
             let is_row = line.text.contains(|c| drawn.contains(c))
                 && !lesson.decorations.contains(&*line.text);

@@ -4,9 +4,15 @@
 //! will do for `Fee: 12.5`, since the value is the answer. `5 m` will not do for `5 km`, since what follows
 //! a value may be a part of it. [`super::routine`] tells a student's own prompts, banners and goodbyes.
 
-use super::item::{Item, Kind, words};
+use super::item::{Item, Kind, operators, words};
+use super::lesson::Role;
 use super::values::Anchor;
-use super::wanted::{Need, Wanted};
+use super::wanted::Wanted;
+use crate::judge::skeleton::is_punctuation;
+use crate::judge::tokens::CURRENCIES;
+
+/// What may close a value, or stand between two.
+const SEPARATORS: &str = ")]}(|=-+*/<>";
 
 /// In a shorter word, one letter often makes another word: `no` and `so`, `not` and `now`.
 const SHORTEST_WITH_TYPO: usize = 4;
@@ -56,20 +62,21 @@ pub fn around(
             anchor.map_or((wanted.items.len(), printed.len()), |at| (at.wanted, at.printed));
         let [before, now] = [&wanted.items[old..old_end], &printed[new..new_end]];
         let value_before = old.checked_sub(1).map(|index| &wanted.items[index]);
-        let change = if changes_a_sign(before, now, value_before.is_some())
-            || (has_words
-                && value_before.is_some_and(|value| value.kind == Kind::Word)
-                && is_soiled(wanted, old, printed, new))
-        {
-            Around::Words
-        } else if has_words && words(before).is_empty() == words(now).is_empty()
-            || words(before) == words(now)
-        {
-            Around::Same
-        } else if anchor.is_some() && is_label(wanted, before, now, value_before) {
-            Around::Label
-        } else {
-            Around::Words
+        let is_between = value_before.is_some() && anchor.is_some();
+        let keeps_words = (has_words && words(before).is_empty() == words(now).is_empty())
+            || words(before) == words(now);
+        let change = match keeps_words {
+            _ if changes_a_sign(wanted, before, now, is_between) => Around::Words,
+            _ if value_before.is_some()
+                && changes_what_touches(&wanted.items[old - 1..], &printed[new - 1..]) =>
+            {
+                Around::Words
+            }
+            true => Around::Same,
+            false if anchor.is_some() && is_label(wanted, before, now, value_before) => {
+                Around::Label
+            }
+            false => Around::Words,
         };
         worst = worst.max(change);
         (old, new) = (old_end + 1, new_end + 1);
@@ -100,27 +107,38 @@ fn is_label(
     }
 }
 
-/// As `3 - 4` does for `3 + 4`, `!= 7` for `= 7`, and `5` for `5%`.
-fn changes_a_sign(before: &[Item], now: &[Item], follows_a_value: bool) -> bool {
-    let marks = |text: &[Item]| -> String {
-        text.iter().filter(|item| item.kind == Kind::Mark).map(|mark| mark.text.as_str()).collect()
+/// As `3 <= 4` does for `3 < 4`, `!= 7` for `= 7`, and `€5` for `$5`.
+fn changes_a_sign(
+    wanted: &Wanted<'_>,
+    before: &[Item],
+    now: &[Item],
+    is_between_values: bool,
+) -> bool {
+    let currency = |text: &[Item]| {
+        text.iter().find_map(|item| item.text.chars().find(|&c| CURRENCIES.contains(c)))
     };
-    let [before, now] = [before, now].map(marks);
-    let [old, new] = [&before, &now]
-        .map(|marks| marks.replace("->", "").replace(|c| !"+-*/<>^".contains(c), ""));
-    let gains_or_loses = |sign: &str| before.contains(sign) != now.contains(sign);
-    let is_other_operator = old.len() == 1 && new.len() == 1 && old != new;
-    gains_or_loses("!=") || (follows_a_value && (gains_or_loses("%") || is_other_operator))
+    let is_other_currency =
+        currency(now).is_some() && currency(before).is_some() && currency(now) != currency(before);
+    let [old, new] = [before, now].map(operators);
+    let is_an_operator = is_between_values && !old.is_empty() && words(before).is_empty();
+    let may_be_left_out =
+        new.is_empty() && (wanted.form.role == Role::Label || !words(now).is_empty());
+    is_other_currency
+        || old.contains('≠') != new.contains('≠')
+        || (is_an_operator && old != new && !may_be_left_out)
 }
 
-/// Whether a symbol is stuck to the end of text that was worked out, as rubbish after a string is.
-fn is_soiled(wanted: &Wanted<'_>, old: usize, printed: &[Item], new: usize) -> bool {
-    let Some(mark) = printed.get(new).filter(|mark| printed[new - 1].touches(mark)) else {
-        return false;
+/// Whether a value, which each side starts with, gains or loses a symbol at its end. That may be a unit, as in
+/// `5%`, or rubbish after a string.
+fn changes_what_touches(wanted: &[Item], printed: &[Item]) -> bool {
+    let symbol = |side: &[Item]| {
+        let next = side.get(1).filter(|next| next.kind == Kind::Mark)?;
+        let is_unit = next.text == "%"
+            || (side[0].touches(next)
+                && !next.text.starts_with(|c| is_punctuation(c) || SEPARATORS.contains(c)));
+        is_unit.then(|| next.text.clone())
     };
-    wanted.needs[old - 1] == Need::Computed
-        && !mark.text.starts_with(crate::judge::skeleton::is_punctuation)
-        && wanted.items.get(old).is_none_or(|expected| expected.text != mark.text)
+    symbol(wanted) != symbol(printed)
 }
 
 /// Whether a new label could as well be meant for another value of the same output. `Minimum:` could not,

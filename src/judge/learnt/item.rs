@@ -68,6 +68,13 @@ pub fn words<'a>(items: impl IntoIterator<Item = &'a Item>) -> Vec<String> {
     words.map(|word| word.text.to_lowercase().replace(['\'', '’'], "")).collect()
 }
 
+/// Those of its marks that could be signs of arithmetic or comparison, run together.
+pub fn operators<'a>(items: impl IntoIterator<Item = &'a Item>) -> String {
+    let marks = items.into_iter().filter(|item| item.kind == Kind::Mark);
+    let marks: String = marks.map(|mark| mark.text.as_str()).collect();
+    marks.replace("->", "").replace("!=", "≠").replace(|c| !"+-*/<>=%^×÷≠≤≥".contains(c), "")
+}
+
 /// The line with `shown` in place of each item that has one. Neighbours that are shown alike become one,
 /// so `Primes: 2, 3, 5.` can give `Primes: ….` however long the list is.
 pub fn in_general(

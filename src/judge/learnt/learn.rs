@@ -9,6 +9,7 @@ use super::messages::{Literal, Messages, When};
 use super::occurrences::{Occurrence, Occurrences};
 use super::recurring::recurring;
 use super::roles::{Output, Roles};
+use super::run_on::{drop_prompts, open_prompt};
 use super::scene::{Scene, Script};
 use super::wanted::{self, Wanted};
 use crate::dialogue::{Ending, Transcript};
@@ -52,7 +53,7 @@ pub fn learn(
     facts: &[Fact],
 ) -> Learning {
     let texts = texts_of(cases);
-    let lines: Vec<_> = texts.iter().map(|text| board::lines(&text.text)).collect();
+    let mut lines: Vec<_> = texts.iter().map(|text| board::lines(&text.text)).collect();
     let mut lesson = Lesson::default();
     let scripts: Vec<_> = cases.iter().map(|case| Script::of(case, &lesson)).collect();
     let scenes = scenes_of(&texts, &scripts);
@@ -62,11 +63,20 @@ pub fn learn(
     } else {
         without_source(&texts, &scenes, &lines)
     };
+    let before_reads = texts.iter().zip(&scenes).filter(|(_, scene)| scene.next_prompt().is_some());
+    lesson.prompts = before_reads.filter_map(|(text, _)| open_prompt(&text.text)).collect();
+    lesson.prompts.retain(|prompt| {
+        !lesson.messages.cover(prompt, &items(prompt)).contains(&Some(When::Conditional))
+    });
+    for lines in &mut lines {
+        drop_prompts(lines, &lesson.prompts, &lesson.messages, usize::MAX);
+    }
     lesson.marks = marks(&texts, &lines, cases.len());
     lesson.decorations = decorations(&lines, &lesson.marks);
     let openings = texts.iter().filter(|text| text.exchange == 0 && text.is_on_screen);
     lesson.opens_alike = openings.map(|text| &text.text).collect::<BTreeSet<_>>().len() == 1;
 
+    lesson.namesakes = namesakes(&lines, &texts, &scenes, &lesson);
     let read: Vec<_> = lines
         .iter()
         .zip(&scenes)
@@ -74,7 +84,8 @@ pub fn learn(
         .collect();
     let (forms, outputs) = by_form(&read, &texts, &scenes, cases);
     let traits: Vec<_> = forms.iter().map(|form| form.traits(has_source)).collect();
-    let roles = Roles::new(&outputs, &traits, has_unseen_outcome(&lesson, &texts));
+    let unseen = unseen_outcomes(&lesson.messages, &texts);
+    let roles = Roles::new(&outputs, &traits, !unseen.is_empty());
     let mut learnt = Vec::new();
     for (index, form) in forms.iter().enumerate() {
         let overruled = overrulings.iter().rfind(|overruling| form.is_quoted_by(&overruling.line));
@@ -82,6 +93,7 @@ pub fn learn(
         let is_surely_fixed = has_source || form.cases() > 1;
         let entry = Form {
             role,
+            has_values: traits[index].has_values,
             is_prompt: roles.is_prompt[index],
             is_heading: roles.heads_rows(index),
             symbols: form.symbols(),
@@ -90,11 +102,11 @@ pub fn learn(
             places: BTreeSet::new(),
         };
         learnt.push(Learnt::new(form, &entry, overruled.is_some(), cases.len(), facts));
-        lesson.forms.insert(Digest::of(&form.first().letters), entry);
+        lesson.forms.insert(Digest::of(&form.first().name), entry);
     }
     make_something_count(&mut lesson, &mut learnt, &forms);
     add_places(&mut lesson, cases, &texts, &forms);
-    add_unseen_messages(&mut lesson);
+    unseen.iter().for_each(|rival| _ = lesson.forms.entry(Digest::of(rival)).or_default());
     lesson.is_covered_by_facts = !facts.is_empty()
         && learnt.iter().all(|form| {
             form.role == Role::Wording || (form.is_matched_by_a_fact && !form.is_overruled)
@@ -204,6 +216,29 @@ fn decorations(outputs: &[Vec<Line<'_>>], marks: &BTreeSet<char>) -> BTreeSet<St
     lines.map(str::to_owned).collect()
 }
 
+/// The words that come with values in one place, and with none in a prompt or in the first output.
+fn namesakes(
+    outputs: &[Vec<Line<'_>>],
+    texts: &[Text],
+    scenes: &[Scene<'_>],
+    lesson: &Lesson,
+) -> BTreeSet<Digest> {
+    let (mut labels, mut framing) = (BTreeSet::new(), BTreeSet::new());
+    for ((lines, text), scene) in outputs.iter().zip(texts).zip(scenes) {
+        let read = wanted::read(lines.clone(), lesson, scene);
+        for (index, line) in read.iter().enumerate().filter(|(_, line)| !line.letters.is_empty()) {
+            if line.has_values() {
+                labels.insert(Digest::of(&line.letters));
+            } else if scene.next_prompt().is_some()
+                && (text.exchange == 0 || index + 1 == read.len())
+            {
+                framing.insert(Digest::of(&line.letters));
+            }
+        }
+    }
+    &labels & &framing
+}
+
 fn by_form<'a>(
     read: &'a [Vec<Wanted<'a>>],
     texts: &[Text],
@@ -216,7 +251,7 @@ fn by_form<'a>(
     for (index, ((lines, text), scene)) in read.iter().zip(texts).zip(scenes).enumerate() {
         let mut own = Vec::new();
         for line in lines {
-            let form = *indexes.entry(&line.letters).or_insert(forms.len());
+            let form = *indexes.entry(&line.name).or_insert(forms.len());
             forms.resize_with(forms.len().max(form + 1), Occurrences::default);
             forms[form].0.push(Occurrence { line, text: index, case: text.case, scene: *scene });
             own.push(form);
@@ -242,7 +277,7 @@ fn make_something_count(lesson: &mut Lesson, learnt: &mut [Learnt], forms: &[Occ
         return;
     }
     for (learnt, form) in learnt.iter_mut().zip(forms).filter(|(learnt, _)| !learnt.is_overruled) {
-        let entry = lesson.forms.entry(Digest::of(&form.first().letters)).or_default();
+        let entry = lesson.forms.entry(Digest::of(&form.first().name)).or_default();
         if !entry.is_prompt {
             (entry.role, learnt.role) = (Role::Answer, Role::Answer);
         }
@@ -259,29 +294,16 @@ fn add_places(
     let scripts: Vec<_> = cases.iter().map(|case| Script::of(case, lesson)).collect();
     let scenes = scenes_of(texts, &scripts);
     for form in forms {
-        let entry = lesson.forms.entry(Digest::of(&form.first().letters)).or_default();
+        let entry = lesson.forms.entry(Digest::of(&form.first().name)).or_default();
         entry.places.extend(form.0.iter().map(|seen| scenes[seen.text].place()));
     }
 }
 
-fn has_unseen_outcome(lesson: &Lesson, texts: &[Text]) -> bool {
-    let shown = lesson.messages.within(&Vec::from_iter(texts.iter().map(|text| text.text.clone())));
-    let outcomes = |messages: &Messages| {
-        let is_outcome = |literal: &&Literal| {
-            literal.when == When::Conditional
-                && literal.text.contains(char::is_alphabetic)
-                && !Literal::TRUTHS.contains(&&*literal.text)
-        };
-        messages.iter().filter(is_outcome).count()
-    };
-    outcomes(&shown) < outcomes(&lesson.messages)
-}
-
-/// An outcome that no case has is still a rival.
-fn add_unseen_messages(lesson: &mut Lesson) {
-    let conditional = lesson.messages.iter().filter(|literal| literal.when == When::Conditional);
-    let all: Vec<_> = conditional.map(|literal| words(&items(&literal.text)).concat()).collect();
-    for letters in all.iter().filter(|letters| !letters.is_empty()) {
-        lesson.forms.entry(Digest::of(letters)).or_default();
-    }
+/// The letters of each message that the source prints under a condition, and that no case shows.
+fn unseen_outcomes(messages: &Messages, texts: &[Text]) -> Vec<String> {
+    let shown = messages.within(&Vec::from_iter(texts.iter().map(|text| text.text.clone())));
+    let shown: BTreeSet<_> = shown.iter().collect();
+    let unseen =
+        messages.iter().filter(|literal| literal.is_an_outcome() && !shown.contains(literal));
+    unseen.map(|literal| words(&items(&literal.text)).concat()).collect()
 }

@@ -6,8 +6,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
-use super::item::{items, words};
-use super::messages::Messages;
+use super::item::{Item, Kind, items, operators, words};
+use super::messages::{Messages, When};
 use crate::dialogue::Transcript;
 use crate::judge::placeholders::examples;
 
@@ -15,8 +15,12 @@ use crate::judge::placeholders::examples;
 #[serde(deny_unknown_fields)]
 pub struct Lesson {
     pub(super) messages: Messages,
-    /// By the digest of their words.
+    /// By the digest of their names.
     pub(super) forms: BTreeMap<Digest, Form>,
+    /// The words of each prompt or item of a menu that are also a label's.
+    pub(super) namesakes: BTreeSet<Digest>,
+    /// Those that leave the cursor on their line.
+    pub(super) prompts: BTreeSet<String>,
     /// The lines of symbols that only underline or frame something.
     pub(super) decorations: BTreeSet<String>,
     /// The letters and symbols that boards and drawings are made of.
@@ -32,6 +36,7 @@ pub struct Lesson {
 #[serde(deny_unknown_fields, default)]
 pub struct Form {
     pub role: Role,
+    pub has_values: bool,
     pub is_prompt: bool,
     /// Whether rows of bare values come under it.
     pub is_heading: bool,
@@ -77,8 +82,8 @@ pub enum Symbols {
 pub struct Digest(u64);
 
 impl Digest {
-    pub fn of(letters: &str) -> Self {
-        let [a, b, c, d, e, f, ..] = *blake3::hash(letters.as_bytes()).as_bytes();
+    pub fn of(text: &str) -> Self {
+        let [a, b, c, d, e, f, ..] = *blake3::hash(text.as_bytes()).as_bytes();
         Self(u64::from_le_bytes([a, b, c, d, e, f, 0, 0]))
     }
 }
@@ -91,16 +96,30 @@ impl Form {
 }
 
 impl Lesson {
-    pub(super) fn form(&self, letters: &str) -> Option<&Form> {
-        self.forms.get(&Digest::of(letters))
+    pub(super) fn form(&self, name: &str) -> Option<&Form> {
+        self.forms.get(&Digest::of(name))
+    }
+
+    /// A form is named by its fixed words, or with none by its operators, as `7 > 2` is. The `Balance` of a
+    /// menu is not the form of `Balance: 5`.
+    pub(super) fn name_of(&self, items: &[Item], cover: &[Option<When>]) -> String {
+        let fixed = || items.iter().zip(cover).filter_map(|(item, when)| when.map(|_| item));
+        let values = items
+            .iter()
+            .zip(cover)
+            .filter(|(item, when)| item.kind != Kind::Mark && when.is_none());
+        let letters = words(fixed()).concat();
+        match values.count() {
+            0 if self.namesakes.contains(&Digest::of(&letters)) => letters + "?",
+            2.. if letters.is_empty() => operators(fixed()),
+            _ => letters,
+        }
     }
 
     /// The digest of the line's form, if that is a prompt.
     pub(super) fn prompt_in(&self, line: &str) -> Option<Digest> {
         let items = items(line);
-        let cover = self.messages.cover(line, &items);
-        let fixed = items.iter().zip(cover).filter_map(|(item, when)| when.map(|_| item));
-        let key = Digest::of(&words(fixed).concat());
+        let key = Digest::of(&self.name_of(&items, &self.messages.cover(line, &items)));
         self.forms.get(&key).filter(|form| form.is_prompt).map(|_| key)
     }
 
@@ -113,7 +132,9 @@ impl Lesson {
     pub fn for_cases<'a>(&self, cases: impl Iterator<Item = &'a Transcript>) -> Self {
         let outputs: Vec<String> = cases.flat_map(examples).collect();
         let mut kept = Self { messages: self.messages.within(&outputs), ..self.clone() };
-        kept.decorations.retain(|line| outputs.iter().any(|output| output.contains(line)));
+        for lines in [&mut kept.decorations, &mut kept.prompts] {
+            lines.retain(|line| outputs.iter().any(|output| output.contains(line)));
+        }
         kept
     }
 }

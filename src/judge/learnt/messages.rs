@@ -7,11 +7,12 @@
 //! With no source, [`super::recurring`] tells them apart.
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
 use super::item::{Item, Kind};
+use crate::text::pattern;
 
 /// A stretch of a string literal that is printed as it stands, within one line.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -23,6 +24,12 @@ pub struct Literal {
 impl Literal {
     /// How a language prints a truth, which stands in no literal.
     pub const TRUTHS: [&str; 2] = ["true", "false"];
+
+    pub(super) fn is_an_outcome(&self) -> bool {
+        let has_words =
+            self.text.contains(char::is_alphabetic) && !Self::TRUTHS.contains(&&*self.text);
+        self.when == When::Conditional && has_words
+    }
 }
 
 /// What the source shows of when a message is printed. The most cautious comes last.
@@ -44,11 +51,8 @@ pub struct Messages(Vec<Literal>);
 impl Messages {
     pub fn new(literals: impl IntoIterator<Item = Literal>) -> Self {
         let mut all = BTreeMap::new();
-        for Literal { text, when } in literals {
-            // A lone letter or number is a value, such as a grade or a mark on a board. ` x ` is a word.
-            let is_lone = text.chars().filter(|c| c.is_alphabetic()).count() <= 1
-                && text.contains(|c: char| c.is_ascii_alphanumeric())
-                && !(text.starts_with(' ') && text.ends_with(' '));
+        for Literal { text, when } in around_their_letters(literals.into_iter().collect()) {
+            let is_lone = is_a_value(&text);
             let known = all.entry(lower(text.trim())).or_insert((when, is_lone));
             *known = (when.max(known.0), is_lone && known.1);
         }
@@ -94,6 +98,46 @@ impl Messages {
     pub fn iter(&self) -> impl Iterator<Item = &Literal> {
         self.0.iter()
     }
+}
+
+/// A lone letter or number is a value, such as a grade or a mark on a board. ` x `, `n:` and `°F` are words.
+fn is_a_value(literal: &str) -> bool {
+    let is_spaced = literal.starts_with(' ') && literal.ends_with(' ');
+    let is_label = literal.trim_end().ends_with([':', '=', '?']);
+    let is_lone = match literal.chars().filter(|c| c.is_alphabetic()).count() {
+        0 => literal.contains(|c: char| c.is_ascii_digit()),
+        1 => literal.is_ascii() && !is_label,
+        _ => false,
+    };
+    is_lone && !is_spaced
+}
+
+/// A lone capital is a value too where another message is the same but for it, as in `You get an A` and
+/// `You get an F`. Such a message becomes its two parts.
+fn around_their_letters(literals: Vec<Literal>) -> Vec<Literal> {
+    let frames = |text: &str| -> Vec<[String; 2]> {
+        let letters = pattern!(r"\b[A-Z]\b").find_iter(text);
+        letters
+            .map(|letter| [&text[..letter.start()], &text[letter.end()..]].map(str::to_owned))
+            .collect()
+    };
+    let mut with_frame: BTreeMap<_, BTreeSet<&str>> = BTreeMap::new();
+    for Literal { text, .. } in &literals {
+        frames(text)
+            .into_iter()
+            .for_each(|frame| _ = with_frame.entry(frame).or_default().insert(text));
+    }
+    let is_shared = |frame: &[String; 2]| {
+        with_frame[frame].len() > 1 && frame.concat().contains(char::is_alphabetic)
+    };
+    let mut all = Vec::new();
+    for literal @ Literal { text, when } in &literals {
+        match frames(text).into_iter().find(is_shared) {
+            Some(parts) => all.extend(parts.map(|text| Literal { text, when: *when })),
+            None => all.push(literal.clone()),
+        }
+    }
+    all
 }
 
 /// Each offset stays where it was.

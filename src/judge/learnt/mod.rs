@@ -34,6 +34,7 @@ mod proof;
 mod recurring;
 mod roles;
 mod routine;
+mod run_on;
 mod scene;
 #[cfg(test)]
 mod tests;

@@ -18,17 +18,24 @@ pub enum Way {
     WithFraction,
     /// A `float`, or another order of the arithmetic, may have rounded the other way.
     LastDigit,
-    OtherZeros,
+    MoreZeros,
+    FewerZeros,
     OtherCase,
 }
 
 impl Way {
+    /// `9:05` may do for `09:05`, and `9:5` will not.
+    pub fn is_of_one_line(self) -> bool {
+        matches!(self, Self::MoreZeros | Self::FewerZeros)
+    }
+
     pub fn in_words(self) -> &'static str {
         match self {
             Self::FewerDecimals => "(the number, rounded to fewer decimals)",
             Self::WithFraction => "(the number, with decimals that round to it)",
             Self::LastDigit => "(the number, but for one in its last decimal)",
-            Self::OtherZeros => "(the number, with other zeros before it)",
+            Self::MoreZeros => "(the number, with zeros added before it)",
+            Self::FewerZeros => "(the number, without the zeros before it)",
             Self::OtherCase => "(what was typed, in another letter case)",
         }
     }
@@ -47,8 +54,11 @@ pub fn compare(wanted: &str, printed: &str) -> Likeness {
     }
     let [wanted, printed] = [wanted, printed].map(plain);
     if shortest(&wanted) == shortest(&printed) {
-        let has_same_zeros = is_padded(&wanted) == is_padded(&printed);
-        return if has_same_zeros { Likeness::Same } else { Likeness::Like(Way::OtherZeros) };
+        return match [&wanted, &printed].map(|number| is_padded(number)) {
+            [false, true] => Likeness::Like(Way::MoreZeros),
+            [true, false] => Likeness::Like(Way::FewerZeros),
+            _ => Likeness::Same,
+        };
     }
     let (Ok(exact), Ok(value)) = (wanted.parse::<f64>(), printed.parse::<f64>()) else {
         return Likeness::Other;
@@ -141,7 +151,7 @@ mod tests {
             ("78.5397", "78.5398", Like(Way::LastDigit)),
             ("78.5397", "78.5399", Other),
             ("78.539750", "78.54", Like(Way::FewerDecimals)),
-            ("05", "5", Like(Way::OtherZeros)),
+            ("05", "5", Like(Way::FewerZeros)),
         ] {
             assert_eq!(compare(wanted, printed), likeness, "{wanted} / {printed}");
         }

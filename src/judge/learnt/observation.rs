@@ -17,10 +17,12 @@ pub struct Observation {
     pub printed: Range<usize>,
     /// The two, with their values made general.
     pub wording: Wording,
-    /// The expected form, by its letters.
+    /// The expected form's.
     pub name: String,
     pub form: Form,
     pub has_values: bool,
+    /// Whether what it works out, or heads, tells it from its rivals.
+    pub has_result: bool,
     /// The student's words for it.
     pub words: Vec<String>,
     /// How many values the student has beyond the expected ones.
@@ -61,9 +63,10 @@ impl Observation {
             wanted,
             printed,
             wording: Wording::default(),
-            name: first.map(|line| line.letters.clone()).unwrap_or_default(),
+            name: first.map(|line| line.name.clone()).unwrap_or_default(),
             form: first.map(|line| line.form.clone()).unwrap_or_default(),
             has_values: first.is_some_and(Wanted::has_values),
+            has_result: first.is_some_and(|line| line.is_told_by_its_values()),
             words: Vec::new(),
             other_values: 0,
         }
@@ -93,6 +96,7 @@ impl Observation {
             },
             name: parts.iter().map(|part| part.name.as_str()).collect(),
             has_values: false,
+            has_result: false,
             words: said.flat_map(|part| part.words.clone()).collect(),
             ..parts[0].clone()
         }

@@ -81,9 +81,8 @@ impl Observer<'_> {
         if said.is_empty() && due.iter().any(|&line| self.wanted[line].form.is_prompt) {
             said.extend(routine.pop());
         } else if said.is_empty() {
-            let is_accompanying =
-                |line: &mut usize| self.regularity[*line] == Regularity::Accompanying;
-            said = routine.extract_if(.., is_accompanying).take(due.len()).collect();
+            let may_be_an_answer = |line: &mut usize| self.regularity[*line] == Regularity::Unknown;
+            said = routine.extract_if(.., may_be_an_answer).take(due.len()).collect();
         }
         let mut all: Vec<_> =
             routine.into_iter().map(|line| self.routine(line, &wording)).collect();
@@ -142,7 +141,7 @@ impl Observer<'_> {
                     spans.clone().map(|span| self.printed.general(&span, shown)).collect(),
                 ),
             },
-            name: wanted.map(|line| line.letters.as_str()).collect(),
+            name: wanted.map(|line| line.name.as_str()).collect(),
             has_values,
             words: self.printed.own_words(spans.flatten()),
             ..Observation::new(change, self.wanted, covering(due), covering(said))
@@ -157,8 +156,7 @@ impl Observer<'_> {
             all.iter().filter(is_relabelled).map(|seen| seen.name.clone()).collect();
         for seen in all.iter_mut().filter(|seen| seen.change == Change::Label) {
             let others = self.wanted.iter().filter(|line| line.has_values() && !line.is_wording());
-            let others =
-                others.filter(|line| line.letters != seen.name && !line.letters.is_empty());
+            let others = others.filter(|line| line.name != seen.name && !line.letters.is_empty());
             let others: Vec<_> = others.map(|line| &line.words[..]).collect();
             let are_kept = relabelled.iter().all(|name| *name == seen.name);
             if could_be_anothers(

@@ -61,7 +61,7 @@ impl<'a> Occurrences<'a> {
             |line: &Wanted<'_>| line.values().any(|index| line.items[index].kind != Kind::Mark);
         Traits {
             when: self.lines().map(|line| line.when).max().unwrap_or(When::Unknown),
-            has_words: !self.first().letters.is_empty(),
+            has_words: !self.first().name.is_empty(),
             has_values: is_drawn || self.lines().any(has_values),
             has_result: is_drawn
                 || (is_computed && !may_be_fixed && !(is_open_ended && self.only_counts())),

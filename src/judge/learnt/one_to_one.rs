@@ -34,7 +34,7 @@ struct Uses {
     places: BTreeSet<Digest>,
     /// Those at which the student has printed it so.
     seen_at: BTreeSet<Digest>,
-    has_values: bool,
+    has_result: bool,
     is_answer: bool,
     in_public_cases: usize,
     in_all: usize,
@@ -54,7 +54,7 @@ impl Wordings {
             uses.wording = seen.wording.clone();
             uses.places = seen.form.places.clone();
             uses.seen_at.insert(place);
-            uses.has_values = seen.has_values || seen.form.is_heading;
+            uses.has_result = seen.has_result;
             uses.is_answer = seen.form.role != Role::Wording;
             uses.in_public_cases += usize::from(is_public);
             uses.in_all += 1;
@@ -103,7 +103,7 @@ impl Wordings {
         let letters = words.concat();
         let mut all = self.0.values().flatten();
         all.any(|(way, uses)| {
-            way.letters == letters && !uses.has_values && uses.places.contains(&place)
+            way.letters == letters && !uses.has_result && uses.places.contains(&place)
         })
     }
 
@@ -124,7 +124,7 @@ impl Wordings {
         all.into_iter().map(|(_, uses)| uses.wording.clone()).collect()
     }
 
-    /// Where a form has values or heads some, those tell the outcomes apart, and a TA may well allow one label for both.
+    /// Where a form has results, those tell the outcomes apart, and a TA may well allow one label for both.
     fn sharers(&self, seen: &Observation) -> impl Iterator<Item = (&String, &Uses)> {
         let letters = seen.words.concat();
         let all = self
@@ -133,8 +133,8 @@ impl Wordings {
             .flat_map(|(name, ways)| ways.iter().map(move |(way, uses)| (name, way, uses)));
         let sharing = all.filter(move |(_, way, uses)| {
             way.letters == letters
-                && !uses.has_values
-                && !(seen.has_values || seen.form.is_heading)
+                && !uses.has_result
+                && !seen.has_result
                 && !uses.places.is_disjoint(&seen.form.places)
         });
         sharing.map(|(name, _, uses)| (name, uses))

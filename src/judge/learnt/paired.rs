@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::align::Pairing;
 use super::drawing::Layout;
 use super::harmless::{Around, around, has_same_words};
-use super::item::{Item, Kind, VALUE, words};
+use super::item::{Item, Kind, VALUE, operators, words};
 use super::lesson::Role;
 use super::number::{Likeness, by_value};
 use super::observation::{Change, OTHER_VALUE, Observation};
@@ -45,7 +45,8 @@ impl<'a> Paired<'a> {
         let lines = self.printed.lines_of(&self.span);
         let shown = |item: usize| match item {
             _ if self.placing.holds(item - self.span.start) => Some(VALUE),
-            _ => self.is_other_value(item).then_some(OTHER_VALUE),
+            _ if self.is_other_value(item) => Some(OTHER_VALUE),
+            _ => (self.wanted.has_values() && self.is_own_number(item)).then_some(OTHER_VALUE),
         };
         let expected = self.wanted.general();
         let seen = Observation {
@@ -53,7 +54,7 @@ impl<'a> Paired<'a> {
                 expected: expected.clone(),
                 printed: self.printed.general(&self.span, shown),
             },
-            words: if self.has_words { self.wanted.words.clone() } else { self.own_words() },
+            words: self.words(),
             other_values: if self.has_words { self.other_values() } else { 0 },
             ..Observation::new(self.change(), self.all, self.index..self.index + 1, lines.clone())
         };
@@ -66,7 +67,9 @@ impl<'a> Paired<'a> {
         if let Some(Likeness::Like(way)) =
             self.placing.anchors.iter().map(|anchor| anchor.likeness).max()
         {
-            all.push(seen.arranged(VALUE, way.in_words()));
+            all.push(
+                seen.arranged(if way.is_of_one_line() { &expected } else { VALUE }, way.in_words()),
+            );
         }
         if self.wanted.layout == Layout::Table && self.span != self.printed.items_of(lines.start) {
             all.push(seen.arranged(&expected, "(the same values, on other lines)"));
@@ -80,6 +83,8 @@ impl<'a> Paired<'a> {
         let [fixed_numbers, numbers] = self.numbers_in_the_words();
         match around(wanted, self.items(), &placing.anchors, self.has_words) {
             _ if self.is_wrong() => Change::Wrong,
+            // A menu that has other numbers for its items may mislead.
+            _ if wanted.is_wording() && self.has_other_numbers() => Change::Words,
             _ if wanted.layout.is_drawn() || wanted.is_wording() => Change::None,
             _ if placing.lacks.is_some() => Change::DropsValue,
             _ if has_other_value && self.keeps_frame() => Change::MoreValues,
@@ -102,11 +107,14 @@ impl<'a> Paired<'a> {
             _ if transformed(wanted, text) == Transformed::Changed => true,
             (_, Some(Need::Repeated)) => self.keeps_frame() && !self.may_leave_out_a_value(),
             (_, Some(_)) => true,
-            (_, None) => {
-                let [fixed, printed] = self.numbers_in_the_words();
-                self.keeps_frame() && fixed.len() == printed.len() && fixed != printed
-            }
+            (_, None) => self.has_other_numbers(),
         }
+    }
+
+    /// Whether it has the expected words, with other numbers for those that are part of them.
+    fn has_other_numbers(&self) -> bool {
+        let [fixed, printed] = self.numbers_in_the_words();
+        self.keeps_frame() && fixed.len() == printed.len() && fixed != printed
     }
 
     /// Beside its result, `! = 120` may do for `5! = 120`, and `sweep` for `1. sweep`. `Hello,` will not do
@@ -117,7 +125,7 @@ impl<'a> Paired<'a> {
         let has_only_lost_its_count = wanted.items[0].kind == Kind::Number
             && found.eq(wanted.values().skip(1))
             && wanted.items.iter().any(|item| item.kind == Kind::Word);
-        let is_list = wanted.letters.is_empty() && !has_only_lost_its_count;
+        let is_list = wanted.name.is_empty() && !has_only_lost_its_count;
         self.other_values() == 0 && wanted.has_result() && !is_list
     }
 
@@ -167,6 +175,18 @@ impl<'a> Paired<'a> {
         &self.printed.items[self.span.clone()]
     }
 
+    /// The student's for the form. In a line with no words, operators do their work.
+    fn words(&self) -> Vec<String> {
+        let Self { wanted, others, printed, .. } = self;
+        match self.has_words {
+            true if wanted.letters.is_empty() && !wanted.name.is_empty() => {
+                vec![operators(others.iter().map(|&item| &printed.items[item]))]
+            }
+            true => wanted.words.clone(),
+            false => self.own_words(),
+        }
+    }
+
     fn own_words(&self) -> Vec<String> {
         self.printed.own_words(self.others.iter().copied())
     }
@@ -183,6 +203,11 @@ impl<'a> Paired<'a> {
             let numbers = items.into_iter().filter(|item| item.kind == Kind::Number);
             numbers.map(|number| by_value(&number.text)).collect()
         })
+    }
+
+    fn is_own_number(&self, item: usize) -> bool {
+        let item = &self.printed.items[item];
+        item.kind == Kind::Number && self.wanted.fixed().all(|fixed| fixed.text != item.text)
     }
 
     fn other_values(&self) -> usize {

@@ -26,6 +26,7 @@ impl<'a> Printed<'a> {
             printed.is_value.extend(items.iter().zip(cover).map(|(item, when)| match item.kind {
                 _ if when.is_some() => false,
                 Kind::Number => !numbers_a_choice(item, &items),
+                Kind::Word if own.iter().next().is_some() && is_a_capital(item) => true,
                 Kind::Word => scene.has_typed_in_any_case(&item.text),
                 Kind::Mark => false,
             }));
@@ -75,6 +76,11 @@ impl<'a> Printed<'a> {
         lines.dedup();
         lines.join(" / ")
     }
+}
+
+/// As a grade is.
+fn is_a_capital(word: &Item) -> bool {
+    matches!(word.text.as_bytes(), [b'A'..=b'Z'])
 }
 
 /// As the `2` of `2) Quit` does, where a source works it out or there is no source.

@@ -120,7 +120,7 @@ impl LearntJudge<'_> {
         let place = self.scene.place();
         let crossing = match self.scene.is_opening() {
             true => Crossing::None,
-            false => Quotes::find(&seen.words, self.lesson, place).crossing(seen, wanted, frames),
+            false => Quotes::find(seen, self.lesson, place).crossing(seen, wanted, frames),
         };
         let expected_words: Vec<_> =
             wanted[seen.wanted.clone()].iter().flat_map(|line| line.words.clone()).collect();
@@ -130,7 +130,9 @@ impl LearntJudge<'_> {
             Change::Routine => Some(Proof::Question(seen.wording.clone().into())),
             Change::Extra => Some(self.of_extra_line(seen, wanted, printed)),
             // A program that never answers has not said it in other words.
-            Change::Missing if !wordings.has_any_answer() => Some(Proof::Wrong),
+            Change::Missing if printed.lines.is_empty() && !wordings.has_any_answer() => {
+                Some(Proof::Wrong)
+            }
             _ if wordings.is_lapse(seen, place, &expected_words) => Some(Proof::Inconsistent),
             Change::Label
                 if seen.form.role == Role::Label
@@ -154,7 +156,7 @@ impl LearntJudge<'_> {
         let items = seen.printed.clone().flat_map(|line| &printed.items[printed.items_of(line)]);
         let has_number =
             items.clone().any(|item| item.kind == Kind::Number && !self.scene.has_typed(item));
-        let quotes = Quotes::find(&seen.words, self.lesson, self.scene.place());
+        let quotes = Quotes::find(seen, self.lesson, self.scene.place());
         let has_own_words = !seen.words.is_empty() && quotes.is_empty();
         let expected = line.with_its_zero().filter(|_| has_own_words && !has_number)?;
         let printed = seen.wording.printed.replace(OTHER_VALUE, VALUE);
@@ -182,7 +184,7 @@ impl LearntJudge<'_> {
             seen.printed.start == 0 && items.iter().all(|item| self.scene.has_typed(item));
         let ends_in_values = self.scene.next_prompt().is_none()
             && self.lesson.form("").is_some_and(|form| form.places.contains(&place));
-        if (ends_in_values || wanted.iter().any(|line| line.letters.is_empty())) && !is_echo {
+        if (ends_in_values || wanted.iter().any(|line| line.name.is_empty())) && !is_echo {
             return Proof::Wrong;
         }
         // They name no habit by themselves, so the question says what they come with.

@@ -18,6 +18,8 @@ enum Occasion {
     End,
     /// The reference asks this next, with or without regard to what it asked last.
     Prompt(Option<Digest>, Digest),
+    /// The reference asks this next, after this line was typed.
+    After(String, Digest),
     /// The reference asks the same again, and says nothing.
     AskedAgain(Digest),
     /// The student asks this next.
@@ -36,8 +38,9 @@ struct Tally {
     times: usize,
     /// How often each line has come with it.
     with: HashMap<String, usize>,
-    /// Those that were due with it. A line that has come with only one may belong to that answer.
-    answers: HashSet<Digest>,
+    /// The answers that were due with it, and the outcomes among them.
+    answers: HashSet<String>,
+    outcomes: HashSet<String>,
 }
 
 /// The most regular comes first.
@@ -45,10 +48,10 @@ struct Tally {
 pub enum Regularity {
     /// It comes with a prompt, so it cannot be an answer in other words.
     Framing,
-    /// It comes before all input, where an answer too is always the same.
-    Opening,
-    /// It comes with the end or with a result, as the only outcome that the cases show also would.
-    Accompanying,
+    /// It comes at the start, at the end or with a label, whatever the outcome is. It may hold a value.
+    Steady,
+    /// There are no runs to go by.
+    Unknown,
     None,
 }
 
@@ -56,14 +59,17 @@ impl Routine {
     pub fn add(&mut self, wanted: &[Wanted<'_>], printed: &Printed<'_>, scene: &Scene<'_>) {
         let lines: HashSet<_> =
             (0..printed.lines.len()).map(|line| name(printed, line, scene)).collect();
-        let due: String =
-            wanted.iter().filter(|line| !line.is_wording()).map(|line| &*line.line.text).collect();
-        let answer = (!due.is_empty()).then(|| Digest::of(&due));
+        let due = wanted.iter().filter(|line| !line.is_wording());
+        let answer: String = due.clone().map(|line| &*line.line.text).collect();
+        let outcome: String =
+            due.filter(|line| !line.has_values()).map(|line| &*line.name).collect();
         for occasion in occasions(wanted, printed, scene) {
-            let Tally { times, with, answers } = self.occasions.entry(occasion).or_default();
+            let Tally { times, with, answers, outcomes } =
+                self.occasions.entry(occasion).or_default();
             *times += 1;
             lines.iter().for_each(|line| *with.entry(line.clone()).or_default() += 1);
-            answers.extend(answer);
+            answers.insert(answer.clone());
+            outcomes.insert(outcome.clone());
         }
     }
 
@@ -79,33 +85,38 @@ impl Routine {
         let regularity = |line: usize| {
             let name = name(printed, line, scene);
             let asks = asks(printed, line, scene);
-            let regular =
-                occasions.iter().filter(|occasion| self.is_regular(&name, asks, occasion));
-            let regularity = regular.map(|occasion| match occasion {
-                Occasion::End | Occasion::Form(_) => Regularity::Accompanying,
-                Occasion::Opening => Regularity::Opening,
-                _ => Regularity::Framing,
-            });
-            regularity
-                .min()
-                .filter(|_| asks || !has_values(printed, line))
-                .unwrap_or(Regularity::None)
+            let regularity =
+                occasions.iter().map(|occasion| self.regularity(&name, asks, occasion)).min();
+            regularity.filter(|_| asks || !has_values(printed, line)).unwrap_or(Regularity::None)
         };
         (0..printed.lines.len()).map(regularity).collect()
     }
 
-    /// A prompt need only be the usual one, since a bug may put the dialogue out of step. With no runs to go
-    /// by, every line has the benefit of the doubt.
-    fn is_regular(&self, line: &str, asks: bool, occasion: &Occasion) -> bool {
-        let Some(Tally { times, with, answers }) = self.occasions.get(occasion) else {
-            return *occasion != Occasion::Opening;
+    fn regularity(&self, line: &str, asks: bool, occasion: &Occasion) -> Regularity {
+        let Some(Tally { times, with, answers, outcomes }) = self.occasions.get(occasion) else {
+            return match occasion {
+                Occasion::Opening | Occasion::After(..) => Regularity::None,
+                Occasion::End | Occasion::Form(_) => Regularity::Unknown,
+                _ => Regularity::Framing,
+            };
         };
         let seen = with.get(line).copied().unwrap_or(0);
+        // A line that has come with only one answer, or with only one outcome, may belong to it.
+        let is_always_one = |due: &HashSet<String>| due.len() == 1 && !due.contains("");
         match occasion {
-            Occasion::Prompt(..) => asks && 2 * seen > *times,
-            Occasion::OwnPrompt(_) => !asks && seen == *times,
-            Occasion::End | Occasion::Form(_) => seen == *times && answers.len() != 1,
-            Occasion::Opening | Occasion::AskedAgain(_) => seen == *times,
+            // A prompt need only be the usual one, since a bug may put the dialogue out of step.
+            Occasion::Prompt(..) if asks && 2 * seen > *times => Regularity::Framing,
+            _ if seen < *times => Regularity::None,
+            Occasion::After(..) if asks && *times > 1 => Regularity::Framing,
+            Occasion::OwnPrompt(_) if !asks => Regularity::Framing,
+            Occasion::AskedAgain(_) => Regularity::Framing,
+            Occasion::Opening => Regularity::Steady,
+            Occasion::End | Occasion::Form(_)
+                if !is_always_one(answers) && !is_always_one(outcomes) =>
+            {
+                Regularity::Steady
+            }
+            _ => Regularity::None,
         }
     }
 }
@@ -140,6 +151,9 @@ fn occasions(wanted: &[Wanted<'_>], printed: &Printed<'_>, scene: &Scene<'_>) ->
                 Occasion::Prompt(None, prompt),
                 Occasion::Prompt(Some(scene.place()), prompt),
             ]);
+            let typed =
+                scene.typed_lines().next().filter(|_| wanted.iter().all(Wanted::is_wording));
+            all.extend(typed.map(|line| Occasion::After(line.to_owned(), prompt)));
             let is_silent = wanted.iter().all(Wanted::is_wording) && !scene.is_opening();
             all.extend(
                 (is_silent && scene.place() == prompt).then_some(Occasion::AskedAgain(prompt)),
@@ -150,6 +164,6 @@ fn occasions(wanted: &[Wanted<'_>], printed: &Printed<'_>, scene: &Scene<'_>) ->
     }
     let unrivalled =
         wanted.iter().filter(|line| line.form.role == Role::Label || line.is_wording());
-    all.extend(unrivalled.map(|line| Occasion::Form(line.letters.clone())));
+    all.extend(unrivalled.map(|line| Occasion::Form(line.name.clone())));
     all
 }

@@ -57,7 +57,7 @@ impl Script {
             has_start: **start != Default::default(),
         };
         for (exchange, line) in &all {
-            for item in items(line).iter().filter(|item| item.kind != Kind::Mark) {
+            for item in &items(line) {
                 script.typed.entry(spelling(item)).or_insert(*exchange);
                 script.in_lower_case.entry(item.text.to_lowercase()).or_insert(*exchange);
             }

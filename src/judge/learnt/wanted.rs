@@ -18,8 +18,10 @@ pub struct Wanted<'a> {
     pub needs: Vec<Need>,
     /// The fixed ones, in lower case.
     pub words: Vec<String>,
-    /// Those words run together, which name its form.
+    /// Those words run together.
     pub letters: String,
+    /// Its form's. It is empty for bare values.
+    pub name: String,
     pub when: When,
     pub form: Form,
     /// The letters that the student most often has for it, where that is known.
@@ -49,11 +51,7 @@ pub fn read<'a>(lines: Vec<Line<'a>>, lesson: &Lesson, scene: &Scene<'_>) -> Vec
         }
         let asks = index + 1 == count && !line.has_newline && scene.next_prompt().is_some();
         let mut wanted = Wanted::new(line, layout, lesson, scene, asks);
-        row = if all.last().is_some_and(|above| above.letters == wanted.letters) {
-            row + 1
-        } else {
-            1
-        };
+        row = if all.last().is_some_and(|above| above.name == wanted.name) { row + 1 } else { 1 };
         wanted.allow_for_counting(row);
         all.push(wanted);
     }
@@ -73,13 +71,22 @@ impl<'a> Wanted<'a> {
         let words = words(fixed.map(|(item, _)| item));
         let letters = words.concat();
         let role = if asks { Role::Wording } else { Role::Answer };
-        let form = lesson.form(&letters).cloned().unwrap_or(Form { role, ..Form::default() });
+        let name = lesson.name_of(&items, &cover);
+        let form = lesson.form(&name).cloned().unwrap_or(Form { role, ..Form::default() });
         let has_values =
             items.iter().zip(&cover).any(|(item, when)| item.kind != Kind::Mark && when.is_none());
+        // Punctuation that was typed is part of the text that it is in.
+        let touches_text = |index: usize| {
+            let is_text = |at: usize| items[at].kind == Kind::Word && cover[at].is_none();
+            let is_joined = |at: usize| at + 1 < items.len() && items[at].touches(&items[at + 1]);
+            (index > 0 && is_joined(index - 1) && is_text(index - 1))
+                || (is_joined(index) && is_text(index + 1))
+        };
         let need = |index: usize| match (&items[index], form.symbols) {
             _ if cover[index].is_some() => Need::Fixed,
             (item, _) if item.kind != Kind::Mark && scene.has_typed(item) => Need::Repeated,
             (item, _) if item.kind != Kind::Mark => Need::Computed,
+            (mark, _) if scene.has_typed(mark) && touches_text(index) => Need::Repeated,
             _ if is_punctuation(&items, index, has_values) => Need::Fixed,
             (_, Symbols::Fixed) => Need::Fixed,
             (_, Symbols::Unknown) => Need::Repeated,
@@ -93,6 +100,7 @@ impl<'a> Wanted<'a> {
             needs,
             words,
             letters,
+            name,
             when: when.unwrap_or(When::Always),
             form,
             usual: None,
@@ -136,6 +144,11 @@ impl<'a> Wanted<'a> {
     pub fn has_result(&self) -> bool {
         let is_bare = self.letters.is_empty() && self.has_values();
         self.needs.contains(&Need::Computed) || is_bare || self.layout.is_drawn()
+    }
+
+    /// Whether its values, or the rows under it, tell it from its rivals.
+    pub fn is_told_by_its_values(&self) -> bool {
+        self.needs.contains(&Need::Computed) || self.form.is_heading || self.name.is_empty()
     }
 
     pub fn is_wording(&self) -> bool {

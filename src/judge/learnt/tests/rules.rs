@@ -187,6 +187,82 @@ fn an_outcome_above_a_board_is_no_heading() {
 }
 
 #[test]
+fn one_habit_is_one_question_whatever_letter_it_has_or_prompt_it_runs_on_from() {
+    let course = Course::new(&[
+        "Of: <50>Got: <45>You get an A\n",
+        "Of: <50 30>Got: {}You get an C\n",
+        "Of: <50>Got: <2>You fail\n",
+        "Of: <50 3>Got: {}You fail\n",
+    ]);
+    course.check(&[("an C", "an B", Fault), ("get an", "get a", Slip)]);
+    let student = course.reworded(&[("You fail", "Not enough"), ("Got: ", "Score? ")]);
+    assert_eq!(course.questions(&student).len(), 1);
+}
+
+#[test]
+fn words_that_come_in_every_case_stand_for_no_outcome() {
+    let course = Course::new(&["<1>Found at {4}\n", "<2>Not found\n", "<3>Found at {0}\n"]);
+    let always = [
+        ("{4}\n", "{4}\nNo such word\n"),
+        ("{0}\n", "{0}\nNo such word\n"),
+        ("Not found", "No such word"),
+    ];
+    let questions = course.questions(&course.reworded(&always));
+    assert_eq!(
+        Vec::from_iter(questions.iter().map(ToString::to_string)),
+        ["nothing for \"Not found\""]
+    );
+}
+
+#[test]
+fn a_symbol_that_carries_the_answer_is_no_slip() {
+    let course = Course::new(&["<5 5>{5} = {5}\n", "<7 2>{7} ≥ {2}\n", "<3 3>{3} = {3}\n"]);
+    course.check(&[
+        (" = ", " != ", Question),
+        (" ≥ ", " = ", Fault),
+        (" ≥ ", " is over ", Question),
+    ]);
+    let course = Course::new(&["<3>Change: ${2.00}\n", "<4>Change: ${1.00}\n"]);
+    course.check(&[("$", "€", Question), ("$", "", Slip), ("}\n", "}¢\n", Question)]);
+    let course = Course::new(&["<hello!>Reversed: {!olleh}\n", "<abc>Reversed: {cba}\n"]);
+    course.check(&[("!olleh", "olleh", Fault)]);
+}
+
+#[test]
+fn an_item_of_a_menu_is_not_the_label_that_has_its_words() {
+    let menu = "1. Balance\n2. Quit\nChoice: ";
+    let dialogues =
+        ["#<1>Balance: {100}\n#<2>", "#<2>", "#<1>Balance: {100}\n#<1>Balance: {90}\n#<2>"];
+    let course = Course::new(&dialogues.map(|dialogue| dialogue.replace('#', menu)));
+    course.check(&[
+        ("Balance: ", "Funds: ", Slip),
+        ("1. Balance\n2. Quit", "1. Quit\n2. Balance", Question),
+    ]);
+}
+
+#[test]
+fn rows_of_numbers_may_be_given_words_or_another_order() {
+    let table =
+        Course::new(&["<2>Number Square\n{1} {1}\n{2} {4}\n", "<1>Number Square\n{1} {1}\n"]);
+    let labelled = [
+        ("Number Square\n", ""),
+        ("{1} {1}", "Number: {1}, square: {1}"),
+        ("{2} {4}", "Number: {2}, square: {4}"),
+    ];
+    assert_eq!(table.questions(&table.reworded(&labelled)), []);
+    assert_eq!(table.worst(&table.reworded(&labelled)), Slip);
+    let sums = Course::new(&[
+        "<7 2>{7} + {2} = {9}\n{7} - {2} = {5}\n",
+        "<4 1>{4} + {1} = {5}\n{4} - {1} = {3}\n",
+    ]);
+    sums.check(&[
+        (" + ", " plus ", Question),
+        (" - ", " + ", Fault),
+        ("{7} + {2}", "{2} + {7}", Question),
+    ]);
+}
+
+#[test]
 fn a_zero_may_be_said_in_words() {
     let course = Course::new(&["<ab>{1} vowels\n", "<xy>{0} vowels\n"]);
     course.check(&[
