@@ -54,10 +54,36 @@ pub fn marking() {
     report("opening the next student", opening);
     report("saving a mark", saving);
 
-    let cause = desk.news()["survey"]["queue"][0]["field"].take();
+    decide("a decision on a cause", &desk, "0.5");
+}
+
+/// Every student has the same other word for an outcome, so one answer moves every total.
+pub fn answering() {
+    let source = |word: &str, student: usize| {
+        format!(
+            "#include <stdio.h>\nenum {{ STUDENT = {student} }};\nint main(void) {{ int n; printf(\"Number: \"); \
+             scanf(\"%d\", &n); printf(\"Half: %d\\n%s\\n\", n / 2, n % 2 ? \"{word}\" : \"Even\"); }}\n"
+        )
+    };
+    games::write("parity.c", source("Odd", 0));
+    (0..10)
+        .for_each(|case| games::write(&format!("parity-inputs/{case}"), format!("{}\n", 7 * case)));
+    for student in 0..STUDENTS {
+        games::write(&format!("parity-class/s{student}/parity.c"), source("Uneven", student));
+    }
+    seconds(&mut exerciser("new parity --reference parity.c"));
+    seconds(&mut exerciser("record parity --inputs parity-inputs"));
+    seconds(&mut exerciser("grade parity parity-class --out parity-marks"));
+    println!("The desk, with {STUDENTS} students who all wait for one answer (aim: under 2 s)");
+    decide("an answer", &RunningDesk::start(Path::new("parity-marks")), "1");
+}
+
+/// The first thing in the queue.
+fn decide(what: &str, desk: &RunningDesk, share: &str) {
+    let field = desk.news()["survey"]["queue"][0]["field"].take();
     let start = Instant::now();
-    assert_eq!(desk.save(&[(cause, "", "0.5")])["outcome"], "done");
-    println!("  {:32}{:9.3} s", "a decision", start.elapsed().as_secs_f64());
+    assert_eq!(desk.save(&[(field, "", share)])["outcome"], "done");
+    println!("  {what:32}{:9.3} s", start.elapsed().as_secs_f64());
 }
 
 fn report(what: &str, mut milliseconds: Vec<f64>) {

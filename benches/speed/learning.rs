@@ -31,10 +31,10 @@ pub fn many_cases() {
     }
     seconds(&mut exerciser("new shop --reference shop.c"));
     seconds(exerciser("record shop --inputs baskets").stdin(Stdio::null()));
-    write("shop.c", &SHOP.replace("Subtotal:", "So far:"));
+    write("shop.c", &SHOP.replace("Subtotal:", "Subtotal: "));
     let learnt = cost(&mut exerciser("check shop shop.c --case 1999")).seconds;
     let manifest = fs::read_to_string("shop/assignment.toml").expect("it was written");
-    write("shop/assignment.toml", &manifest.replace("\"learnt\"", "\"literal\""));
+    write("shop/assignment.toml", &format!("judge = 'literal'\n{manifest}"));
     let literal = cost(&mut exerciser("check shop shop.c --case 1999")).seconds;
     println!("Learning from 2,000 cases of 28 lines (aim: under 1 s)");
     println!("  {:32}{:9.3} s", "exerciser", learnt - literal);
@@ -46,8 +46,8 @@ fn name(number: i32) -> String {
 }
 
 pub fn long_output() {
-    println!("Judging 100,000 reworded lines, against 10,000 (aim: about 10)");
-    let [short, long] = [10_000, 100_000].map(|lines| {
+    println!("Judging 20,000 reworded lines, against 2,000 (aim: about 10)");
+    let [short, long] = [2_000, 20_000].map(|lines| {
         let source = |words| {
             let line = format!(r#"printf("{words}\n", i, n * i);"#);
             format!("#include <stdio.h>\nint main(void) {{ int n; scanf(\"%d\", &n); for (int i = 0; i < {lines}; i++) {line} }}")

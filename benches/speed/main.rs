@@ -63,6 +63,7 @@ fn main() {
     }
     if wants("desk") {
         desk::marking();
+        desk::answering();
     }
     if wants("strengthen") {
         strengthening::from_one_case();

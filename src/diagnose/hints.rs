@@ -126,7 +126,8 @@ impl Evidence<'_> {
     fn wait_at_the_end(&self) -> Option<Hint> {
         let is_still_asking = self.ending() == Some(BadEnding::Abnormal(Outcome::StillAsking));
         let has_printed_all = self.fault().is_none_or(|difference| self.runs_on(difference));
-        if !(is_still_asking && has_printed_all) && !self.has_extra_read() {
+        let waits_at_the_end = (is_still_asking && has_printed_all) || self.has_extra_read();
+        if !waits_at_the_end {
             return None;
         }
         let waits = self.listing.files.iter().filter_map(|file| {

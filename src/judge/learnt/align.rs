@@ -35,9 +35,7 @@ pub fn align(wanted: &[Wanted<'_>], printed: &Printed<'_>, is_routine: &[bool]) 
     let mut aligner = Aligner { wanted, printed, is_routine, best: HashMap::new() };
     let lines = printed.lines.len();
     if wanted.len() * lines > MOST_CELLS || wanted.len() + lines > MOST_LINES {
-        let in_turn = (0..wanted.len().min(lines))
-            .map(|at| Pairing { wanted: at, span: printed.items_of(at) });
-        return in_turn.collect();
+        return in_turn(wanted, printed);
     }
     aligner.score(0, 0);
     let mut pairs = Vec::new();
@@ -45,6 +43,32 @@ pub fn align(wanted: &[Wanted<'_>], printed: &Printed<'_>, is_routine: &[bool]) 
     while let Some(&Some(Step { next, is_pair, .. })) = aligner.best.get(&state) {
         pairs.extend(is_pair.then_some(Pairing { wanted: state.0, span: state.1..next.1 }));
         state = next;
+    }
+    pairs
+}
+
+/// Line by line, passing over a few lines that only one side has.
+fn in_turn(wanted: &[Wanted<'_>], printed: &Printed<'_>) -> Vec<Pairing> {
+    const MOST_PASSED_OVER: usize = 8;
+    let mut pairs = Vec::new();
+    let (mut old, mut new) = (0, 0);
+    let belong = |&(old, new): &(usize, usize)| {
+        old < wanted.len()
+            && new < printed.lines.len()
+            && score(&wanted[old], printed, &printed.items_of(new)) >= BY_VALUES
+    };
+    while old < wanted.len() && new < printed.lines.len() {
+        let mut near =
+            (0..=MOST_PASSED_OVER).flat_map(|skipped| [(old + skipped, new), (old, new + skipped)]);
+        match near.find(belong) {
+            Some(found) => {
+                (old, new) = found;
+                pairs.push(Pairing { wanted: old, span: printed.items_of(new) });
+            }
+            None if old > pairs.last().map_or(0, |last| last.wanted) + MOST_PASSED_OVER => break,
+            None => {}
+        }
+        (old, new) = (old + 1, new + 1);
     }
     pairs
 }

@@ -13,6 +13,7 @@ use super::printed::Printed;
 use super::values::{self, Placing, Transformed, are_shuffled, transformed};
 use super::wanted::{Need, Wanted};
 use crate::judge::{Wording, skeleton};
+use crate::text::UNPRINTABLE;
 
 pub struct Paired<'a> {
     /// All of the output's expected lines, and the index of this one.
@@ -107,8 +108,21 @@ impl<'a> Paired<'a> {
             _ if transformed(wanted, text) == Transformed::Changed => true,
             (_, Some(Need::Repeated)) => self.keeps_frame() && !self.may_leave_out_a_value(),
             (_, Some(_)) => true,
-            (_, None) => self.has_other_numbers(),
+            (_, None) => self.has_other_numbers() || self.has_rubbish(),
         }
+    }
+
+    /// Whether bytes that are no text run on from a word that was worked out, as they do from a string that
+    /// was never ended.
+    fn has_rubbish(&self) -> bool {
+        self.placing.anchors.iter().any(|anchor| match &self.items()[anchor.printed..] {
+            [value, next, ..] => {
+                value.kind == Kind::Word
+                    && value.touches(next)
+                    && next.text.starts_with(|c| c >= UNPRINTABLE)
+            }
+            _ => false,
+        })
     }
 
     /// Whether it has the expected words, with other numbers for those that are part of them.

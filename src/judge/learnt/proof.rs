@@ -18,6 +18,7 @@ use super::wanted::{self, Wanted};
 use crate::judge::board::{Line, lines};
 use crate::judge::flaw::Question;
 use crate::judge::{Wording, without_facts};
+use crate::text::thousands;
 
 #[derive(Clone, Copy)]
 pub struct LearntJudge<'a> {
@@ -45,7 +46,7 @@ pub struct Pair {
 
 /// Of a long output, only so many right lines before the first difference and after the last are read.
 const LINES_AROUND: usize = 100;
-/// And only so many in all. What lies further cannot be proved right.
+/// And only so many in all. What lies further is a question.
 const MOST_LINES: usize = 20_000;
 
 impl LearntJudge<'_> {
@@ -72,7 +73,11 @@ impl LearntJudge<'_> {
         let mut pairs: Vec<_> = observations.iter().map(pair).collect();
         let [old, new] = &beyond;
         if !old.iter().map(|line| &line.text).eq(new.iter().map(|line| &line.text)) {
-            pairs.push(Pair { expected: span(old), actual: span(new), proof: Some(Proof::Wrong) });
+            let printed =
+                format!("(other lines, after the first {} that differ)", thousands(MOST_LINES));
+            let proof =
+                Some(Proof::Question(Wording { expected: VALUE.to_owned(), printed }.into()));
+            pairs.push(Pair { expected: span(old), actual: span(new), proof });
         }
         pairs
     }

@@ -263,6 +263,19 @@ fn rows_of_numbers_may_be_given_words_or_another_order() {
 }
 
 #[test]
+fn a_long_output_is_judged_as_a_short_one_is() {
+    let rows = |times: usize| -> String {
+        (1..900).map(|row| format!("Row {{{row}}}: {{{}}}\n", row * times)).collect()
+    };
+    let course = Course::new(&[3, 7].map(|times| format!("<{times}>Table\n{}", rows(times))));
+    assert_eq!(course.worst(&course.reworded(&[("Table\n", ""), ("Row", "Line")])), Slip);
+    assert_eq!(
+        course.verdicts(&course.reworded(&[("Row", "Line"), ("{2697}", "{2698}")])),
+        [Fault, Slip]
+    );
+}
+
+#[test]
 fn a_zero_may_be_said_in_words() {
     let course = Course::new(&["<ab>{1} vowels\n", "<xy>{0} vowels\n"]);
     course.check(&[
