@@ -1,6 +1,6 @@
 //! How one output differs from what was expected: each pair of lines, and what lies between the pairs.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::align::{Pairing, align, in_any_order};
@@ -152,12 +152,17 @@ impl Observer<'_> {
     fn doubt_labels(&self, all: &mut [Observation]) {
         let is_relabelled =
             |seen: &&Observation| seen.has_values && seen.words.concat() != seen.name;
-        let relabelled: Vec<_> =
+        let relabelled: BTreeSet<_> =
             all.iter().filter(is_relabelled).map(|seen| seen.name.clone()).collect();
+        let mut labels = BTreeMap::new();
+        for line in self.wanted {
+            if line.has_values() && !line.is_wording() && !line.letters.is_empty() {
+                labels.insert(&line.name, &line.words[..]);
+            }
+        }
         for seen in all.iter_mut().filter(|seen| seen.change == Change::Label) {
-            let others = self.wanted.iter().filter(|line| line.has_values() && !line.is_wording());
-            let others = others.filter(|line| line.name != seen.name && !line.letters.is_empty());
-            let others: Vec<_> = others.map(|line| &line.words[..]).collect();
+            let others = labels.iter().filter(|(name, _)| ***name != seen.name);
+            let others: Vec<_> = others.map(|(_, words)| *words).collect();
             let are_kept = relabelled.iter().all(|name| *name == seen.name);
             if could_be_anothers(
                 &seen.words,

@@ -264,15 +264,18 @@ fn rows_of_numbers_may_be_given_words_or_another_order() {
 
 #[test]
 fn a_long_output_is_judged_as_a_short_one_is() {
-    let rows = |times: usize| -> String {
-        (1..900).map(|row| format!("Row {{{row}}}: {{{}}}\n", row * times)).collect()
-    };
-    let course = Course::new(&[3, 7].map(|times| format!("<{times}>Table\n{}", rows(times))));
-    assert_eq!(course.worst(&course.reworded(&[("Table\n", ""), ("Row", "Line")])), Slip);
-    assert_eq!(
-        course.verdicts(&course.reworded(&[("Row", "Line"), ("{2697}", "{2698}")])),
-        [Fault, Slip]
-    );
+    for length in [9, 900] {
+        let rows = |times: usize| -> String {
+            (1..=length).map(|row| format!("Row {{{row}}}: {{{}}}\n", row * times)).collect()
+        };
+        let course = Course::new(&[3, 7].map(|times| format!("<{times}>Table\n{}", rows(times))));
+        let last = format!(": {{{}}}", length * 3);
+        let verdicts = |changes: &[(&str, &str)]| course.verdicts(&course.reworded(changes));
+        assert_eq!(verdicts(&[("Row", "Line")]), [Slip, Slip], "{length}");
+        assert_eq!(verdicts(&[("Table\n", "")]), [Question, Question], "{length}");
+        let wrong = [("Row", "Line"), (last.as_str(), ": {1}")];
+        assert_eq!(verdicts(&wrong), [Fault, Slip], "{length}");
+    }
 }
 
 #[test]
