@@ -9,7 +9,7 @@ use super::test_report::Key;
 use super::trace;
 use crate::assignment::Assignment;
 use crate::build::{BuildSummary, DriverKind, Executable};
-use crate::dialogue::{Exchange, Recording, Refusal, Start, Stderr};
+use crate::dialogue::{Exchange, Outcome, Recording, Refusal, Start, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{Files, read_start, really_lies_in};
 use crate::sys::{FREE_SOME_SPACE, Job, Launcher, Limits, Scratch, Session};
@@ -125,7 +125,13 @@ impl Launch<'_> {
         };
         let test = key.map(|key| key.read_report(&folder));
         launcher.take_back(folder);
-        let Scribe { exchanges, .. } = scribe;
+        let Scribe { mut exchanges, .. } = scribe;
+        if let (Outcome::TooMuchOutput(_), Some(last)) = (outcome, exchanges.last_mut())
+            && let Some(newline) = last.stdout.iter().rposition(|&byte| byte == b'\n')
+        {
+            // The limit has cut its last line short.
+            last.stdout.truncate(newline + 1);
+        }
         let mut run = Recording {
             start,
             seed: self.seed,

@@ -76,17 +76,10 @@ impl Observer<'_> {
     ) -> Vec<Observation> {
         let (wording, due): (Vec<_>, Vec<_>) =
             wanted.partition(|&line| self.wanted[line].is_wording());
-        let (mut said, mut routine): (Vec<_>, Vec<_>) =
-            printed.partition(|&line| self.regularity[line] == Regularity::None);
-        if said.is_empty() && due.iter().any(|&line| self.wanted[line].form.is_prompt) {
-            said.extend(routine.pop());
-        } else if said.is_empty() {
-            let may_be_an_answer = |line: &mut usize| self.regularity[*line] == Regularity::Unknown;
-            said = routine.extract_if(.., may_be_an_answer).take(due.len()).collect();
-        }
+        let has_result = due.iter().any(|&line| self.wanted[line].has_result());
+        let [said, routine] = self.said_and_routine(printed, &due, &wording);
         let mut all: Vec<_> =
             routine.into_iter().map(|line| self.routine(line, &wording)).collect();
-        let has_result = due.iter().any(|&line| self.wanted[line].has_result());
         if due.is_empty() || due.len() == said.len() || has_result {
             for turn in 0..due.len().max(said.len()) {
                 let [due, said] =
@@ -97,6 +90,29 @@ impl Observer<'_> {
             all.push(self.in_place_of(&due, &said));
         }
         all
+    }
+
+    /// Parts the `printed` lines that stand in place of the `due` ones and some `wording`.
+    fn said_and_routine(
+        &self,
+        printed: impl Iterator<Item = usize>,
+        due: &[usize],
+        wording: &[usize],
+    ) -> [Vec<usize>; 2] {
+        let is = |regularity| move |line: &mut usize| self.regularity[*line] == regularity;
+        let (mut said, mut routine): (Vec<_>, Vec<_>) =
+            printed.partition(|&line| self.regularity[line] >= Regularity::Constant);
+        if due.is_empty() {
+            let goodbyes = wording.iter().filter(|&&line| !self.wanted[line].form.is_prompt);
+            routine.extend(said.extract_if(.., is(Regularity::Constant)).take(goodbyes.count()));
+        } else if said.is_empty() && due.iter().any(|&line| self.wanted[line].form.is_prompt) {
+            said.extend(routine.pop());
+        } else if said.is_empty() && self.wanted.iter().all(Wanted::has_result) {
+            said.extend(routine.drain(..due.len().min(routine.len())));
+        } else if said.is_empty() {
+            said.extend(routine.extract_if(.., is(Regularity::Unknown)).take(due.len()));
+        }
+        [said, routine]
     }
 
     /// A line with the words of one of the `headings` in another order may name other columns.

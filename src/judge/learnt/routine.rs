@@ -52,6 +52,8 @@ pub enum Regularity {
     Steady,
     /// There are no runs to go by.
     Unknown,
+    /// It comes every time, and so does one outcome, to which it may belong.
+    Constant,
     None,
 }
 
@@ -111,10 +113,11 @@ impl Routine {
             Occasion::OwnPrompt(_) if !asks => Regularity::Framing,
             Occasion::AskedAgain(_) => Regularity::Framing,
             Occasion::Opening => Regularity::Steady,
-            Occasion::End | Occasion::Form(_)
-                if !is_always_one(answers) && !is_always_one(outcomes) =>
-            {
-                Regularity::Steady
+            Occasion::End | Occasion::Form(_) => {
+                match is_always_one(answers) || is_always_one(outcomes) {
+                    true => Regularity::Constant,
+                    false => Regularity::Steady,
+                }
             }
             _ => Regularity::None,
         }

@@ -26,7 +26,7 @@ fn a_bundle_gives_the_staffs_verdicts_and_no_hidden_input_or_value() {
         ("Too hihg", "", "slip slip"),
         ("Nope", "", "wrong-output wrong-output"),
         ("Too high", r#"puts("Jackpot 5");"#, "wrong-output wrong-output"),
-        ("Too high", r#"if (n < 10) puts("Hwyl fawr");"#, "slip slip"),
+        ("Too high", r#"if (n < 10) puts("Hwyl fawr");"#, "wrong-output wrong-output"),
         ("Too high", r#"if (n == 9) puts("Hwyl fawr");"#, "wrong-output pass"),
     ] {
         desk.write_main("main.c", &guess(high, last));
