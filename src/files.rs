@@ -49,6 +49,16 @@ pub fn read_all(folder: &Path) -> Result<Files> {
     Ok(files)
 }
 
+/// Marks folders keep these, so the way that it is worked out must never change.
+pub fn checksum(files: &Files) -> String {
+    let mut hasher = blake3::Hasher::new();
+    let parts = files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
+    for part in [&[][..]].into_iter().chain(parts) {
+        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
+    }
+    hasher.finalize().to_hex()[..32].to_owned()
+}
+
 fn open_regular(path: &Path) -> io::Result<File> {
     let file = File::options().read(true).custom_flags(libc::O_NONBLOCK).open(path)?;
     if file.metadata()?.is_file() {

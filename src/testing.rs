@@ -41,7 +41,14 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
 pub fn played(expected: &Transcript, printed: &[&str], outcome: Outcome) -> Played {
     let run = recording(expected, printed, outcome);
     let judgement = Judge::new(&Policy::default(), Stderr::Shown).judge(expected, &run);
-    Played { description: String::new(), run: run.into(), judgement, remark: None, reported: None }
+    Played {
+        description: String::new(),
+        run: run.into(),
+        judgement,
+        remark: None,
+        ceiling: None,
+        reported: None,
+    }
 }
 
 pub fn marks(marks: f64) -> Marks {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::manifest::{Judge, Manifest, Name};
 use super::manifest_text::ManifestText;
+use super::programs::LARGEST_SOURCE;
 use super::{Case, Folder, Group, Program, Script};
 use crate::dialogue::Transcript;
 use crate::error::{Cannot, Result};
@@ -17,8 +18,6 @@ use crate::language::{Parsed, messages, of_file};
 /// Where a student's bundle keeps what was learnt from all of the cases.
 pub const LESSON_FILE: &str = "lesson.json";
 const FORMAT: u32 = 2;
-/// No model solution has a larger file of source.
-const LARGEST_SOURCE: usize = 1 << 20;
 
 pub struct Lessons {
     pub is_on: bool,

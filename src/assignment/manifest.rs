@@ -31,6 +31,8 @@ pub struct Manifest {
     pub late: Option<Late>,
     #[serde(default)]
     pub withheld: Hidden,
+    #[serde(default)]
+    pub unconverted: Vec<String>,
     pub hang_seconds: Option<Spanned<f64>>,
     pub stderr: Option<Stderr>,
     #[serde(default)]
@@ -191,6 +193,7 @@ pub struct Program {
     pub calls: bool,
     #[serde(default)]
     pub keeps_arguments: Vec<String>,
+    pub functions: Option<Vec<String>>,
     pub explore: Option<String>,
     pub clue: Option<String>,
     pub stand_in: Option<Name>,

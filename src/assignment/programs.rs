@@ -5,8 +5,11 @@ use super::manifest_text::ManifestText;
 use super::{CourseFile, Folder, Suite};
 use crate::error::Result;
 use crate::files::file_name;
-use crate::language::{self, Language, is_makefile};
+use crate::language::{self, Language, Parsed, is_makefile};
 use crate::text::pattern;
+
+/// No model solution has a larger file of source.
+pub(super) const LARGEST_SOURCE: usize = 1 << 20;
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -27,6 +30,8 @@ pub struct Program {
     pub entry: Entry,
     /// The functions that must leave their arguments as the reference does.
     pub keeps_arguments: Vec<String>,
+    /// Those that students must write, where a helper of theirs could hide one of the language's own.
+    pub functions: Option<Vec<String>>,
     /// The built-in search that `explore` uses for it.
     pub explore: Option<String>,
     /// Text, in lower case, by which a misnamed file is known to be this program.
@@ -143,6 +148,10 @@ fn program(
     let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, file));
     let program = Program {
         keeps_arguments: stored.keeps_arguments.clone(),
+        functions: stored.functions.clone().or_else(|| {
+            let language = language.filter(|language| takes_calls && language.is_script())?;
+            functions_of_reference(stored, language, manifest.reference.as_ref()?, folder)
+        }),
         entry: Entry::Main,
         name: stored.name.get_ref().clone(),
         sources: stored.sources.iter().map(|name| file.inner_path(name)).collect::<Result<_>>()?,
@@ -156,6 +165,24 @@ fn program(
         stand_in: stand_in.transpose()?,
     };
     Ok(if takes_calls { program.started_in(Entry::Calls) } else { program })
+}
+
+/// `None` if the reference is not at hand.
+fn functions_of_reference(
+    program: &manifest::Program,
+    language: &'static dyn Language,
+    reference: &Name,
+    folder: &Folder,
+) -> Option<Vec<String>> {
+    let mut names = Vec::new();
+    for source in &program.sources {
+        let path = format!("{}/{}", reference.get_ref(), source.get_ref());
+        let parsed = Parsed::new(language, &folder.read(&path, LARGEST_SOURCE).ok()?);
+        let functions = language.syntax()?.functions(&parsed.source).into_iter();
+        let free = functions.filter(|function| function.owner.is_none());
+        names.extend(free.map(|function| function.name.to_owned()));
+    }
+    Some(names)
 }
 
 /// Such a program needs no `main`. It is still built, for its rules.

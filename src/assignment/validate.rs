@@ -58,6 +58,7 @@ fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
         inputs: manifest.inputs.iter().map(|stored| inputs(stored, file)).collect::<Result<_>>()?,
         total: manifest.total,
         withheld: manifest.withheld,
+        unconverted: manifest.unconverted.len(),
         submit_folder: manifest
             .submit_folder
             .as_ref()

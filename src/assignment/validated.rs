@@ -48,6 +48,8 @@ pub struct Assignment {
     pub submit_folder: Option<String>,
     /// What a student's bundle has left out.
     pub withheld: Hidden,
+    /// How many parts of an imported suite it still lacks.
+    pub unconverted: usize,
     /// The transcripts that are in no group.
     pub orphans: Vec<String>,
 }

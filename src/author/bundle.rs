@@ -6,16 +6,17 @@ use toml::{Table, Value};
 
 use super::hidden_tests::without_hidden_tests;
 use crate::assignment::{
-    Assignment, Case, Credit, Group, Hidden, LARGEST_TRANSCRIPT, LESSON_FILE, Lessons, MANIFEST,
-    Marks, Rule, Script, teaching, transcript_file,
+    Assignment, Case, Credit, Group, Hidden, LESSON_FILE, Lessons, MANIFEST, Marks, Rule, Script,
+    teaching, transcript_file,
 };
+use crate::dialogue::{Input, Transcript};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::judge::{Cause, CauseKind, Subject, examples};
-use crate::text::with_numbers_masked;
+use crate::text::{decode, with_numbers_masked};
 
 /// Only what a public case needs is taken, so nothing secret gets in by being overlooked. The
-/// manifest is written anew, since a comment could give a hidden case away.
+/// manifest and the cases are written anew, since a comment could quote a hidden case or the reference.
 pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<Files> {
     let public = Public::of(assignment, with_hidden);
     if public.cases.is_empty() {
@@ -37,6 +38,10 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         // It may have needed no `run` only because of a suite that is now left out.
         if assignment.programs[index].takes_calls() && !program.contains_key("run") {
             program.insert("calls".to_owned(), true.into());
+        }
+        if let Some(mut functions) = assignment.programs[index].functions.clone() {
+            functions.retain(|name| public.types(name));
+            program.insert("functions".to_owned(), functions.into());
         }
         true
     });
@@ -73,11 +78,11 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         .chain(&assignment.packages.own_jars)
         .map(|file| (file.path.clone(), without_hidden_tests(file, assignment, &shown)))
         .collect();
-    for (_, case) in
-        public.cases.iter().filter(|(_, case)| matches!(case.script, Script::Snapshot(_)))
-    {
-        let file = transcript_file(case.stored_name());
-        files.insert(file.clone(), assignment.folder.read(&file, LARGEST_TRANSCRIPT)?.into_owned());
+    for (_, case) in &public.cases {
+        if let Script::Snapshot(transcript) = &case.script {
+            let bare = Transcript { comments: Vec::new(), ..transcript.clone() };
+            files.insert(transcript_file(case.stored_name()), bare.to_string().into());
+        }
     }
     if cases > 0 {
         public.keep_decisions(&mut manifest);
@@ -158,6 +163,15 @@ impl<'a> Public<'a> {
         let mut outputs =
             hidden.filter_map(|(group, case)| teaching(group, case)).flat_map(examples);
         outputs.any(|output| output.lines().any(|line| with_numbers_masked(line) == masked))
+    }
+
+    /// Whether any of them types this text.
+    fn types(&self, text: &str) -> bool {
+        let transcripts = self.cases.iter().filter_map(|(group, case)| teaching(group, case));
+        let mut exchanges = transcripts.flat_map(|transcript| &transcript.exchanges);
+        exchanges.any(
+            |exchange| matches!(&exchange.typed, Some(Input::Line(line)) if decode(line).contains(text)),
+        )
     }
 
     fn uses_referee(&self, name: &str) -> bool {

@@ -2,7 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
+use crate::text::from_saved;
 use toml::Value;
+use toml_edit::DocumentMut;
 
 use super::makefile;
 use crate::assignment::{
@@ -266,6 +268,21 @@ pub fn copy_of(assignment: &Assignment, name: &str) -> Result<Files> {
         files.push((path, bytes));
     }
     Ok(files)
+}
+
+/// Takes the deadline out of a copy's manifest, and says whether it had one. It has passed, so
+/// everyone would be late.
+pub fn drop_deadline(files: &mut Files) -> bool {
+    let Some((_, bytes)) = files.iter_mut().find(|(path, _)| path == MANIFEST) else {
+        return false;
+    };
+    let Ok(mut manifest) = from_saved(bytes).parse::<DocumentMut>() else { return false };
+    let late = manifest.get_mut("late").and_then(|late| late.as_table_like_mut());
+    let had_one = late.is_some_and(|late| late.remove("due").is_some());
+    if had_one {
+        *bytes = manifest.to_string().into();
+    }
+    had_one
 }
 
 /// The first `name` in a manifest is the assignment's, since top-level keys come before tables.

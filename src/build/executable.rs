@@ -45,6 +45,9 @@ pub struct BuildSummary {
     /// Whether its language writes prompts to stderr, as Python and the shells do.
     pub prompts_on_stderr: bool,
     pub driver: Option<DriverKind>,
+    /// The standard headers that it forgot, and was built with.
+    #[serde(default)]
+    pub supplied_headers: Vec<String>,
 }
 
 /// Which driver of ours a program starts in.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::executable::{Built, DriverKind, Executable, NotBuilt};
 use super::setting::Setting;
 use super::start::{syntax_error, with_certain_imports};
-use crate::assignment::{Recipe, Suite};
+use crate::assignment::{Program, Recipe, Suite};
 use crate::error::{Error, Result};
 use crate::files::file_name;
 use crate::language::{Driver, Gaps, Mending, Root};
@@ -19,7 +19,9 @@ const FRAMEWORK_START_UP: Duration = Duration::from_secs(2);
 
 pub fn for_calls(setting: Setting<'_>, sources: &Sources, launcher: &Launcher) -> Result<Built> {
     let all = setting.with_provided_files(sources);
-    let driver = setting.program.language.and_then(|language| language.call_driver(&roots(&all)));
+    let Program { language, functions, .. } = setting.program;
+    let driver =
+        language.and_then(|language| language.call_driver(&roots(&all), functions.as_deref()));
     let driver = driver.ok_or_else(|| Error::harness("this language has no call driver"))?;
     build(setting, all, driver, DriverKind::Calls, launcher)
 }

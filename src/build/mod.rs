@@ -6,6 +6,7 @@ mod command;
 mod compiler;
 mod debugging;
 mod executable;
+mod headers;
 mod library;
 mod packages;
 mod pin;

@@ -11,7 +11,7 @@ use super::executable::{Built, DriverKind, Executable, NotBuilt};
 use super::setting::Setting;
 use super::tool::STUDENTS_MAIN;
 use super::trouble::installed_libraries;
-use super::{callers, command, compiler, library, pin, renames, start};
+use super::{callers, command, compiler, headers, library, pin, renames, start};
 use crate::assignment::{Assignment, Build, Entry, Program};
 use crate::error::Result;
 use crate::files::read_limited;
@@ -94,7 +94,7 @@ impl<'a> Plan<'a> {
         let Assignment { build, pin_rand, granted, limits, packages, .. } = self.assignment;
         let program = (name, language.map(|it| it.key()), recipe, provided, given, driver);
         let suite = self.program().suite().map(|it| (&it.file, &it.companions, &it.public));
-        let entry = (self.program().takes_calls(), suite);
+        let entry = (self.program().takes_calls(), &self.program().functions, suite);
         Fingerprint::of(&(
             material,
             program,
@@ -165,11 +165,13 @@ impl<'a> Plan<'a> {
         let program = self.program();
         let all = self.setting().with_provided_files(sources);
         let recipe = renames::for_students_files(program, &all.files);
-        let executable =
-            match self.setting().follow(recipe.clone(), all.clone(), access, launcher)? {
-                Ok(executable) => executable,
-                Err(why) => return Ok(Err(why)),
-            };
+        let built = headers::supplying(&all, |all| {
+            self.setting().follow(recipe.clone(), all.clone(), access.clone(), launcher)
+        })?;
+        let executable = match built {
+            Ok(executable) => executable,
+            Err(why) => return Ok(Err(why)),
+        };
         Ok(start::obstacle(&recipe, &all, &executable, launcher)?.map_or(Ok(executable), Err))
     }
 
@@ -180,13 +182,14 @@ impl<'a> Plan<'a> {
         build: Build,
         launcher: &Launcher,
     ) -> Result<Built> {
-        let built = self.link_all(sources, build.clone(), launcher)?;
+        let link = |sources: &Sources| self.link_all(sources, build.clone(), launcher);
+        let built = headers::supplying(sources, link)?;
         if built.is_ok() || sources.files.iter().all(|file| !file.is_guess) {
             return Ok(built);
         }
         let mut sure = sources.clone();
         sure.files.retain(|file| !file.is_guess);
-        Ok(self.link_all(&sure, build, launcher)?.or(built))
+        Ok(headers::supplying(&sure, link)?.or(built))
     }
 
     /// Compiles the student's sources together with any driver and the pin.

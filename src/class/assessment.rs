@@ -29,6 +29,8 @@ pub struct Receipt {
     pub feedback_name: Option<String>,
     /// Why there are no files, if there are none.
     pub no_files: Option<Unmarked>,
+    /// The version of all the files together.
+    pub version: String,
 }
 
 #[derive(Clone, Serialize, Deserialize)]
@@ -61,6 +63,7 @@ impl Receipt {
             flags: work.flags.clone(),
             feedback_name: work.feedback_name.clone(),
             no_files: None,
+            version: String::new(),
         }
     }
 }

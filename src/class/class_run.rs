@@ -7,6 +7,7 @@ use std::slice;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::assessment::{Assessment, Automatic, Receipt};
+use super::basis::version_of_work;
 use super::cache::{Cache, Setting, fingerprint_of};
 use super::{Flag, MarksFolder, Store, StudentWork, Unmarked, Unpacked, Work, patch};
 use crate::build::{Plan, describe_tools};
@@ -123,6 +124,7 @@ impl<'a> ClassRun<'a> {
         receipt.no_files = unpacked.as_ref().err().cloned();
         let Unpacked { files, archives } = unpacked.unwrap_or_default();
         receipt.flags.extend(archives.into_iter().map(Flag::NotUnpacked));
+        receipt.version = version_of_work(&files);
         self.folder.keep_sources(&work.student.id, &files).map(|()| files)
     }
 

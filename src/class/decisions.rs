@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::basis::{Bases, Basis, Change};
 use super::line_comments::LineComment;
 use super::rubric::Item;
 use crate::assignment::Marks;
@@ -25,6 +26,10 @@ pub struct TaDecisions {
     pub comments: Vec<String>,
     pub items: Vec<Item>,
     pub line_comments: Vec<LineComment>,
+    /// The work that a TA has since confirmed them for.
+    pub confirmed: Vec<Basis>,
+    /// What each was given for that bears on the total. With an override, that is the only one.
+    bases: Vec<Basis>,
 }
 
 impl TaDecisions {
@@ -54,6 +59,33 @@ impl TaDecisions {
             && self.comments == other.comments
             && self.items == other.items
             && self.line_comments == other.line_comments
+            && self.confirmed == other.confirmed
+    }
+
+    pub(super) fn find_bases(&mut self, id: &str, known: &mut Bases<'_>) {
+        let has_override = self.total_override().is_some();
+        let counts = |heading: &str| match heading {
+            DAYS_LATE | PATCH_PENALTY => false,
+            other => (other == OVERRIDE) == has_override,
+        };
+        let numbers = self.numbers().filter(|(heading, _)| counts(heading));
+        let mut marks: Vec<_> =
+            numbers.map(|(heading, value)| format!("{heading} {value}")).collect();
+        let items = self.items.iter().filter(|_| !has_override);
+        marks.extend(items.map(|item| format!("rubric item {}", item.key)));
+        self.bases = marks.iter().filter_map(|mark| known.of(id, mark)).collect();
+    }
+
+    /// How the work `now` differs from that which some mark was given for. `sum` is what the total would
+    /// be with no override.
+    pub(super) fn change_since(&self, now: &Basis, sum: Option<Marks>) -> Option<Change> {
+        let above_override = sum.filter(|&sum| self.total_override().is_some_and(|set| set < sum));
+        let change_since = |then: &Basis| match then.files == now.files {
+            true => above_override.filter(|_| now.earned > then.earned).map(Change::OverrideTooLow),
+            false => Some(Change::OtherFiles),
+        };
+        let is_confirmed = self.confirmed.iter().any(|then| change_since(then).is_none());
+        self.bases.iter().find_map(change_since).filter(|_| !is_confirmed)
     }
 
     /// Each by its column's heading.
@@ -90,13 +122,13 @@ impl TaDecisions {
             return Err(Error::input(format!("{said}, which is {problem}"))
                 .help(format!("write a number from 0 to {most}, or leave it empty")));
         };
-        match self.numbers.insert(heading.clone(), (value, place.to_owned())) {
-            Some((other, there)) if other != value => {
-                Err(Error::input(format!("{said}, and {there} says {other}"))
-                    .help("keep one of the two"))
-            }
-            _ => Ok(()),
+        let (other, there) =
+            self.numbers.entry(heading.clone()).or_insert_with(|| (value, place.to_owned()));
+        if *other != value {
+            return Err(Error::input(format!("{said}, and {there} says {other}"))
+                .help("keep one of the two"));
         }
+        Ok(())
     }
 }
 

@@ -18,6 +18,10 @@ pub enum Field {
     Comment {
         student: String,
     },
+    /// The work that the student's marks are confirmed for.
+    Confirmation {
+        student: String,
+    },
     LineComment {
         student: String,
         line: SourceLine,
@@ -59,6 +63,9 @@ impl Field {
                 sheets.of(student).number(column).map(|marks| marks.to_string())
             }
             Self::Comment { student } => Some(sheets.of(student).comments.join("\n")),
+            Self::Confirmation { student } => {
+                sheets.of(student).confirmed.first().map(ToString::to_string)
+            }
             Self::LineComment { student, line } => {
                 let mut comments = sheets.of(student).line_comments.iter();
                 comments.find(|it| it.line == *line).map(|it| it.text.clone())
@@ -86,6 +93,7 @@ impl Field {
         match self {
             Self::Number { student, .. }
             | Self::Comment { student }
+            | Self::Confirmation { student }
             | Self::LineComment { student, .. }
             | Self::Given { student, .. } => Some(student),
             Self::ItemName { .. } | Self::ItemWorth { .. } | Self::Share { .. } => None,

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Student;
+use super::basis::CONFIRMED;
 use super::edit::{Edit, Field};
 use super::ids::Ids;
 use super::line_comments::{self, LINE_COMMENT, LINE_COMMENT_HEADINGS, SourceLine};
@@ -31,12 +32,11 @@ pub struct Editor<'a> {
 type Place = (usize, usize);
 
 impl<'a> Editor<'a> {
-    pub fn new(marks: &MarksFolder, files: &SheetFiles, students: &'a [&Student]) -> Result<Self> {
-        let mut sheets = Vec::new();
-        for (path, bytes) in &files.sheets {
-            sheets.extend(OpenSheet::all_in(path, bytes)?);
-        }
-        Ok(Self { folder: marks.path(SHEETS), sheets, students, ids: Ids::new(students) })
+    /// A file that cannot be read is left as it is.
+    pub fn new(marks: &MarksFolder, files: &SheetFiles, students: &'a [&Student]) -> Self {
+        let readable = files.sheets.iter().flat_map(|(path, bytes)| OpenSheet::all_in(path, bytes));
+        let sheets = readable.flatten().collect();
+        Self { folder: marks.path(SHEETS), sheets, students, ids: Ids::new(students) }
     }
 
     pub fn make(&mut self, Edit { field, to, context, .. }: &Edit) -> Result<()> {
@@ -47,6 +47,12 @@ impl<'a> Editor<'a> {
         match field {
             Field::Number { student, column } => self.set_number(student, column, value),
             Field::Comment { student } => self.set_comment(student, value),
+            Field::Confirmation { student } => {
+                for (sheet, row) in self.student_rows(student, |table| table.column(CONFIRMED))? {
+                    self.sheets[sheet].set_text(row, CONFIRMED, value);
+                }
+                Ok(())
+            }
             Field::LineComment { student, line } => {
                 self.set_line_comment(student, line, context, value)
             }

@@ -18,6 +18,8 @@ pub enum Flag {
     MayBeInGroup,
     /// The archive with this name was left as it is, and the files beside it were marked.
     NotUnpacked(String),
+    /// The course folder has other work or another deadline for them than was collected.
+    NotCollected,
     /// Some file was not marked.
     Note(Note),
     Doubt(Doubt),
@@ -38,7 +40,10 @@ impl Flag {
 
     /// Each different one, in order.
     pub(super) fn all_in(results: &Results) -> impl Iterator<Item = Self> {
-        let about_files = results.notes.iter().filter(|note| note.is_about_unmarked_files());
+        let about_files = results
+            .notes
+            .iter()
+            .filter(|note| note.is_about_unmarked_files() || matches!(note, Note::Unconverted(_)));
         let doubts = results.doubts().into_iter().cloned();
         about_files.cloned().map(Self::Note).chain(doubts.map(Self::Doubt))
     }

@@ -17,6 +17,8 @@ pub struct Student {
     pub name: String,
     /// Empty if there is none.
     pub section: String,
+    /// What else the roster knows them by, such as a student number.
+    pub other_ids: Vec<String>,
 }
 
 impl fmt::Display for Student {

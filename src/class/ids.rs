@@ -1,4 +1,4 @@
-//! Finding a student by an id as a sheet has it.
+//! Finding a student by any id that the roster gives them, as a sheet has it.
 
 use std::collections::BTreeMap;
 
@@ -15,7 +15,17 @@ impl<'a> Ids<'a> {
         for student in students {
             ids.entry(Self::key(&student.id)).or_default().push(&student.id);
         }
-        Self(ids)
+        let mut others: BTreeMap<String, Vec<&str>> = BTreeMap::new();
+        for student in students {
+            for id in &student.other_ids {
+                let owners = others.entry(Self::key(id)).or_default();
+                owners.push(&student.id);
+                owners.dedup();
+            }
+        }
+        // A student's own id comes before another's other one.
+        others.append(&mut ids);
+        Self(others)
     }
 
     fn key(id: &str) -> String {

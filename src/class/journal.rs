@@ -41,7 +41,8 @@ pub fn record(marks: &MarksFolder, edits: &[Edit]) -> Result<()> {
 /// An edit that changed nothing says that a TA accepts what the sheets hold.
 pub fn overwritten(marks: &MarksFolder, sheets: &TaSheets) -> Vec<Overwritten> {
     let mut histories = BTreeMap::<Field, Vec<Edit>>::new();
-    for edit in read(marks) {
+    let is_about_class = |edit: &Edit| edit.field.student().is_none_or(|id| sheets.is_in_class(id));
+    for edit in read(marks).filter(is_about_class) {
         histories.entry(edit.field.clone()).or_default().push(edit);
     }
     let mut found = Vec::new();

@@ -35,6 +35,7 @@ pub struct GradeCall {
     pub has_roster: bool,
     pub column: Option<String>,
     pub no_sandbox: bool,
+    pub withholds_hidden: bool,
     /// What students' programs were kept out of.
     pub private: Vec<String>,
 }

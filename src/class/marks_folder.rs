@@ -3,9 +3,11 @@
 use std::fs::{self, File};
 use std::io::{self, BufReader};
 use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use zip::ZipArchive;
 
+use super::written::{Written, sum_at, sum_of_bytes};
 use crate::error::{Cannot, Result};
 use crate::files::{self, Files, read_limited};
 
@@ -17,30 +19,109 @@ pub const ZIP_COMMENT: &str = "Packed by exerciser";
 /// The folder within it that only this program reads.
 pub const OWN: &str = ".exerciser";
 
+/// Where a file goes that someone has edited, before it is replaced or removed.
+const KEPT: &str = "kept";
+
 #[derive(Clone)]
-pub struct MarksFolder(PathBuf);
+pub struct MarksFolder {
+    root: PathBuf,
+    written: Arc<Mutex<Written>>,
+    /// What this process has moved to [`KEPT`], by its new name.
+    kept: Arc<Mutex<Vec<String>>>,
+}
 
 impl MarksFolder {
     pub fn new(path: &Path) -> Self {
-        Self(path.to_owned())
+        let written = Mutex::new(Written::new(path.join(OWN))).into();
+        Self { root: path.to_owned(), written, kept: Arc::default() }
     }
 
     pub fn root(&self) -> &Path {
-        &self.0
+        &self.root
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
-        self.0.join(name)
+        self.root.join(name)
     }
 
-    /// A file that would not change is left alone.
+    /// For a report. One that would not change is left alone.
     pub fn write(&self, name: &str, bytes: &[u8]) -> Result<()> {
-        let path = self.path(name);
-        if read_limited(&path, bytes.len()).is_ok_and(|old| old == bytes) {
-            Ok(())
-        } else {
-            files::replace(&path, bytes)
+        locked(&self.written).add(&sum_of_bytes(bytes))?;
+        if self.holds(name, bytes) {
+            return Ok(());
         }
+        self.keep_if_edited(name)?;
+        files::replace(&self.path(name), bytes)
+    }
+
+    /// The same, for one that is too large to hold in memory.
+    pub fn write_with(
+        &self,
+        name: &str,
+        fill: impl FnOnce(&mut io::BufWriter<&File>) -> io::Result<()>,
+    ) -> Result<()> {
+        self.keep_if_edited(name)?;
+        files::replace_with(&self.path(name), fill)?;
+        sum_at(&self.path(name)).map_or(Ok(()), |sum| locked(&self.written).add(&sum))
+    }
+
+    /// For a file that only this program reads.
+    pub(super) fn write_own(&self, name: &str, bytes: &[u8]) -> Result<()> {
+        if self.holds(name, bytes) { Ok(()) } else { files::replace(&self.path(name), bytes) }
+    }
+
+    fn holds(&self, name: &str, bytes: &[u8]) -> bool {
+        read_limited(&self.path(name), bytes.len()).is_ok_and(|old| old == bytes)
+    }
+
+    /// A report or a folder of sources, if it is there.
+    pub(super) fn remove(&self, name: &str) -> Result<()> {
+        self.keep_if_edited(name)?;
+        let path = self.path(name);
+        match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
+            Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(()),
+            removed => removed.cannot(format_args!("remove {}", path.display())),
+        }
+    }
+
+    /// Whether it holds something that we never wrote.
+    pub(super) fn is_edited(&self, name: &str) -> bool {
+        sum_at(&self.path(name)).is_some_and(|sum| !locked(&self.written).has(&sum))
+    }
+
+    fn keep_if_edited(&self, name: &str) -> Result<()> {
+        if !self.is_edited(name) {
+            return Ok(());
+        }
+        let mut kept = format!("{KEPT}/{name}");
+        for copy in 2.. {
+            if !self.path(&kept).exists() {
+                break;
+            }
+            kept = format!("{KEPT}/{copy}/{name}");
+        }
+        let place = self.path(&kept);
+        let folders = place.parent().map_or(Ok(()), fs::create_dir_all);
+        let moved = folders.and_then(|()| fs::rename(self.path(name), &place));
+        moved.cannot(format_args!("keep the edited {name} as {}", place.display()))?;
+        locked(&self.kept).push(kept);
+        Ok(())
+    }
+
+    /// `None` if nothing has had to be kept aside.
+    pub fn warning_of_kept(&self) -> Option<String> {
+        const MOST_NAMED: usize = 5;
+        let mut kept = locked(&self.kept).clone();
+        kept.sort();
+        let more = if kept.len() > MOST_NAMED { " and more" } else { "" };
+        kept.truncate(MOST_NAMED);
+        (!kept.is_empty()).then(|| {
+            format!(
+                "Some files may have been edited by hand, and were moved before they were written anew: {}{more}. \
+                 Marks and comments last only in {SHEETS}/, or at the desk.",
+                kept.join(", ")
+            )
+        })
     }
 
     /// Whether there is a feedback.zip that we did not pack. It is never removed or replaced.
@@ -57,11 +138,7 @@ impl MarksFolder {
         if self.has_handmade_feedback_zip() {
             return Ok(());
         }
-        let path = self.path(FEEDBACK_ZIP);
-        match fs::remove_file(&path) {
-            Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(()),
-            removed => removed.cannot(format_args!("remove {}", path.display())),
-        }
+        self.remove(FEEDBACK_ZIP)
     }
 
     /// Where recordings and results are kept between runs.
@@ -76,8 +153,9 @@ impl MarksFolder {
     /// Makes the student's folder under `sources` hold exactly these.
     pub(super) fn keep_sources(&self, id: &str, files: &Files) -> Result<()> {
         let folder = self.sources_folder(id);
+        locked(&self.written).add(&files::checksum(files))?;
         if files::read_all(&folder).ok().as_ref() != Some(files) {
-            let _ = fs::remove_dir_all(&folder);
+            self.remove(&format!("sources/{id}"))?;
             files.iter().try_for_each(|(name, bytes)| files::write(&folder.join(name), bytes))?;
         }
         Ok(())
@@ -105,4 +183,8 @@ impl MarksFolder {
         let path = self.path(OWN).join(name);
         File::create(&path).or_else(|why| File::open(&path).map_err(|_| why))
     }
+}
+
+fn locked<T>(shared: &Mutex<T>) -> MutexGuard<'_, T> {
+    shared.lock().unwrap_or_else(PoisonError::into_inner)
 }

@@ -1,6 +1,7 @@
 //! Many submissions: who handed in what, their stored results, a TA's marks, and lateness.
 
 mod assessment;
+mod basis;
 mod cache;
 mod class_run;
 mod decisions;
@@ -25,10 +26,13 @@ mod suspect_cases;
 mod ta_sheets;
 mod table;
 mod total;
+pub mod typed_shares;
 mod unmarked;
 mod workbook;
+mod written;
 
 pub use assessment::Assessment;
+pub use basis::{CONFIRMED, Change, Unconfirmed};
 pub use cache::fingerprint_of;
 pub use class_run::{ClassRun, MarkedStudent};
 pub use edit::{Edit, Field};

@@ -98,14 +98,14 @@ impl OpenSheet {
         cells.resize(cells.len().max(width), String::new());
     }
 
-    /// Its path and what it now holds. An item of the rubric with only its key left is removed.
+    /// Its path and what it now holds. An item of the rubric with no words and no worth is removed.
     pub fn into_changed(mut self) -> Option<(PathBuf, Vec<u8>)> {
         if !self.is_changed {
             return None;
         }
         if Kind::of(&self.table) == Kind::Rubric {
             for row in self.table.header + 1..self.table.rows.len() {
-                if ["item", "worth", "students"].iter().all(|it| self.text(row, it).is_empty()) {
+                if ["item", "worth"].iter().all(|it| self.text(row, it).is_empty()) {
                     self.remove_row(row);
                 }
             }

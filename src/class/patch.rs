@@ -6,7 +6,7 @@ use super::decisions::PATCH_PENALTY;
 use super::marks_folder::{MarksFolder, OWN, PATCHES};
 use super::{Student, TaSheets};
 use crate::error::{Error, Result};
-use crate::files::{Files, entries, file_name};
+use crate::files::{Files, checksum, entries, file_name};
 use crate::text::quote;
 
 /// Each patch must be a student's and have a penalty, and each penalty a patch. Anything else is a
@@ -73,18 +73,8 @@ pub fn is_outdated(marks: &MarksFolder, id: &str, original: &Files, patch: &File
     let now = format!("{of_patch} {}", checksum(original));
     match std::fs::read_to_string(marks.path(&name)) {
         Ok(then) if then.starts_with(&of_patch) => Ok(then != now),
-        _ => marks.write(&name, now.as_bytes()).map(|()| false),
+        _ => marks.write_own(&name, now.as_bytes()).map(|()| false),
     }
-}
-
-/// Marks folders keep these, so the way that it is worked out must never change.
-fn checksum(files: &Files) -> String {
-    let mut hasher = blake3::Hasher::new();
-    let parts = files.iter().flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
-    for part in [&[][..]].into_iter().chain(parts) {
-        hasher.update(&(part.len() as u64).to_le_bytes()).update(part);
-    }
-    hasher.finalize().to_hex()[..32].to_owned()
 }
 
 #[cfg(test)]

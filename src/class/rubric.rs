@@ -31,13 +31,20 @@ pub enum Worth {
 
 impl Rubric {
     /// Gives a warning for each id that is nobody's.
-    pub(super) fn read(&mut self, table: &Table, ids: &Ids<'_>) -> Result<Vec<String>> {
+    pub(super) fn read(
+        &mut self,
+        table: &Table,
+        ids: &Ids<'_>,
+        faults: &mut Vec<Error>,
+    ) -> Vec<String> {
         let columns = RUBRIC_HEADINGS.map(|heading| table.column(heading));
         let mut warnings = Vec::new();
         for (line, cells) in table.body() {
             let [key, name, worth, listed] = columns.map(|column| Table::cell(cells, column));
             let item = check_row(table, cells).and_then(|()| self.new_item(key, name, worth));
-            let item = item.map_err(|error| error.at(&table.file, *line))?;
+            let Ok(item) = item.map_err(|fault| faults.push(fault.at(&table.file, *line))) else {
+                continue;
+            };
             let mut students = BTreeSet::new();
             for id in ids_in(listed, ids) {
                 match ids.find(id) {
@@ -47,7 +54,7 @@ impl Rubric {
             }
             self.0.push((item, students));
         }
-        Ok(warnings)
+        warnings
     }
 
     fn new_item(&self, key: &str, name: &str, worth: &str) -> Result<Item> {

@@ -23,19 +23,22 @@ pub struct SharedDecisions {
 }
 
 impl SharedDecisions {
-    /// A row with no share is not decided yet.
-    pub(super) fn read(&mut self, table: &Table) -> Result<()> {
-        let columns = DECISION_HEADINGS.map(|heading| table.column(heading));
-        for (line, cells) in table.body() {
-            let [share, expected, printed, cause] =
-                columns.map(|column| Table::cell(cells, column));
-            table.check_width(cells).map_err(|error| error.at(&table.file, *line))?;
-            if !share.is_empty() {
-                let place = format!("{}:{line}", table.file);
-                let added = self.add(share, [expected, printed, cause], place);
-                added.map_err(|error| error.at(&table.file, *line))?;
-                self.about.push(Table::cell(cells, table.column(ABOUT)).to_owned());
-            }
+    /// Gives the fault of each row that has one. A row with no share is not decided yet.
+    pub(super) fn read(&mut self, table: &Table) -> Vec<Error> {
+        let faults = table.body().filter_map(|(line, cells)| {
+            let read = self.read_row(table, cells, format!("{}:{line}", table.file));
+            Some(read.err()?.at(&table.file, *line))
+        });
+        faults.collect()
+    }
+
+    fn read_row(&mut self, table: &Table, cells: &[String], place: String) -> Result<()> {
+        table.check_width(cells)?;
+        let [share, expected, printed, cause] =
+            DECISION_HEADINGS.map(|heading| Table::cell(cells, table.column(heading)));
+        if !share.is_empty() {
+            self.add(share, [expected, printed, cause], place)?;
+            self.about.push(Table::cell(cells, table.column(ABOUT)).to_owned());
         }
         Ok(())
     }

@@ -1,5 +1,6 @@
 //! One of the TAs' sheets, and the slips in it that would misplace or lose a mark.
 
+use super::basis::CONFIRMED;
 use super::decisions::{DAYS_LATE, NumberColumn, OVERRIDE, PATCH_PENALTY};
 use super::table::{Table, open_quote};
 use crate::error::{Error, Result, suggest};
@@ -23,6 +24,7 @@ pub struct Sheet<'a> {
     table: &'a Table,
     id: Option<usize>,
     comment: Option<usize>,
+    confirmed: Option<usize>,
     /// Those that it has, each with its index.
     numbers: Vec<(&'a NumberColumn, usize)>,
 }
@@ -33,6 +35,7 @@ pub struct SheetRow<'a> {
     pub id: &'a str,
     pub name: &'a str,
     pub comment: &'a str,
+    pub confirmed: &'a str,
     /// Those that are filled in.
     pub numbers: Vec<(&'a NumberColumn, &'a str)>,
 }
@@ -47,29 +50,30 @@ impl<'a> Sheet<'a> {
             numbers: numbers.collect(),
             id: table.column("id"),
             comment: comment_column(table),
+            confirmed: table.column(CONFIRMED),
             table,
         })
     }
 
     /// `is_student` says whether some text is the id of anyone in the class.
-    pub fn rows(&self, is_student: impl Fn(&str) -> bool) -> Result<Vec<SheetRow<'_>>> {
+    pub fn rows(&self, is_student: impl Fn(&str) -> bool) -> Vec<Result<SheetRow<'_>>> {
         let name = self.table.column("name");
-        let mut rows = Vec::new();
-        for (line, cells) in self.table.body() {
+        let rows = self.table.body().map(|(line, cells)| {
             if cells.iter().any(|cell| self.holds_a_row(cell, &is_student)) {
                 return Err(open_quote(&self.table.file, *line));
             }
             self.check_commas(cells).map_err(|error| error.at(&self.table.file, *line))?;
             let numbers = self.numbers.iter().map(|&(it, at)| (it, Table::cell(cells, Some(at))));
-            rows.push(SheetRow {
+            Ok(SheetRow {
                 place: format!("{}:{line}", self.table.file),
                 id: Table::cell(cells, self.id),
                 name: Table::cell(cells, name),
                 comment: Table::cell(cells, self.comment),
+                confirmed: Table::cell(cells, self.confirmed),
                 numbers: numbers.filter(|(_, text)| !text.is_empty()).collect(),
-            });
-        }
-        Ok(rows)
+            })
+        });
+        rows.collect()
     }
 
     /// A stray quote in a later row closes one that was left open, and the file is then valid CSV.
@@ -119,7 +123,7 @@ impl<'a> Sheet<'a> {
         let mut warnings = Vec::new();
         for (index, heading) in self.table.headings().iter().enumerate() {
             let key = Table::key(heading);
-            let is_read = [self.id, self.comment].contains(&Some(index))
+            let is_read = [self.id, self.comment, self.confirmed].contains(&Some(index))
                 || self.numbers.iter().any(|&(_, at)| at == index);
             let mut cells = self.table.body().map(|(_, cells)| Table::cell(cells, Some(index)));
             if is_read || DETAILS.contains(&&*key) || cells.all(str::is_empty) {

@@ -1,13 +1,14 @@
 //! What the folder of sheets held at one moment, and what each sheet is for.
 
 use std::collections::BTreeMap;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::line_comments::LINE_COMMENT;
 use super::marks_folder::{MarksFolder, SHEETS};
 use super::table::{Table, Tables};
 use crate::error::Result;
-use crate::files::{entries, file_name, replace_durably};
+use crate::files::{self, entries, file_name, replace_durably};
 
 #[derive(Clone, Default, PartialEq)]
 pub struct SheetFiles {
@@ -55,7 +56,7 @@ impl SheetFiles {
     pub fn save_over(&self, old: &Self) -> Result<()> {
         let mut changed =
             self.sheets.iter().filter(|(path, new)| old.sheets.get(*path) != Some(new));
-        changed.try_for_each(|(path, bytes)| replace_durably(path, bytes))
+        changed.try_for_each(|(path, bytes)| save_through_links(path, bytes))
     }
 
     pub(super) fn tables(&self) -> impl Iterator<Item = Result<Tables>> {
@@ -79,6 +80,15 @@ impl SheetFiles {
             .map(|path| format!("{path} is not a CSV, .xlsx or .ods file, and is not read."))
             .collect()
     }
+}
+
+/// A sheet may be a link to a file that TAs share, which a new file in its place would cut off.
+fn save_through_links(path: &Path, bytes: &[u8]) -> Result<()> {
+    let real = path.canonicalize().unwrap_or_else(|_| path.to_owned());
+    if real.metadata().is_ok_and(|file| file.nlink() > 1) {
+        return files::write(&real, bytes);
+    }
+    replace_durably(&real, bytes)
 }
 
 pub(super) fn parse(path: &Path, bytes: &[u8]) -> Result<Tables> {

@@ -2,7 +2,6 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File, TryLockError};
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
@@ -23,8 +22,6 @@ const LARGEST: usize = 100_000_000;
 pub struct Store {
     pub folder: MarksFolder,
     state: StateV1,
-    /// Whether an earlier run's state could not be read, so that its choices are unknown.
-    pub has_lost_state: bool,
     /// Held until this is dropped, or the process ends in any way.
     _lock: File,
 }
@@ -78,21 +75,18 @@ impl Store {
     }
 
     fn locked(folder: &MarksFolder, assignment: &str, lock: File) -> Result<Self> {
-        let stored = read_state(folder.root())?;
-        let has_lost_state = stored.is_none()
-            && (first_written(folder).is_some() || folder.path(OWN).join(STATE).exists());
-        let state = stored.unwrap_or_else(|| StateV1 {
+        let state = read_state(folder.root())?.unwrap_or_else(|| StateV1 {
             format: FORMAT,
             assignment: assignment.to_owned(),
             // Hidden cases that have been given away cannot be taken back.
-            withholds_hidden: has_lost_state,
+            withholds_hidden: true,
             totals: BTreeMap::new(),
         });
         if state.assignment != assignment {
             let whose = format!("the marks of `{}`", state.assignment);
             return Err(holds_other_results(folder.root(), &whose));
         }
-        Ok(Self { folder: folder.clone(), state, has_lost_state, _lock: lock })
+        Ok(Self { folder: folder.clone(), state, _lock: lock })
     }
 
     /// A run that was killed may have left some. A desk that is saving has one too, and is waited for.
@@ -126,11 +120,13 @@ impl Store {
         &self.state.totals
     }
 
-    /// `totals` has everyone who is now in the class. What was written for anyone else is removed.
+    /// Removes what was written for anyone who is no longer in the `class`.
+    pub fn forget_others(&self, class: BTreeSet<&str>) -> Result<()> {
+        let mut others = self.written_for().into_iter().filter(|id| !class.contains(id.as_str()));
+        others.try_for_each(|id| self.forget(&id))
+    }
+
     pub fn finish(&mut self, totals: BTreeMap<String, Option<Marks>>) -> Result<()> {
-        for id in self.written_for().iter().filter(|id| !totals.contains_key(*id)) {
-            self.forget(id)?;
-        }
         self.state.totals = totals;
         self.save_state()
     }
@@ -145,21 +141,16 @@ impl Store {
 
     /// The JSON report goes last, since that is how the student is found.
     fn forget(&self, id: &str) -> Result<()> {
-        let cached = ["results", "recordings"].map(|end| format!("{OWN}/results/{id}.{end}"));
+        for end in ["results", "recordings"] {
+            let _ = fs::remove_file(self.folder.cache_folder().join(format!("{id}.{end}")));
+        }
         let feedback = ["txt", "html"].map(|end| format!("feedback/{id}.{end}"));
         let others = [format!("sources/{id}"), format!("students/{id}.json")];
-        for path in cached.iter().chain(&feedback).chain(&others).map(|name| self.folder.path(name))
-        {
-            match if path.is_dir() { fs::remove_dir_all(&path) } else { fs::remove_file(&path) } {
-                Err(why) if why.kind() == ErrorKind::NotFound => {}
-                removed => removed.cannot(format_args!("remove {}", path.display()))?,
-            }
-        }
-        Ok(())
+        feedback.iter().chain(&others).try_for_each(|name| self.folder.remove(name))
     }
 
     fn save_state(&self) -> Result<()> {
-        self.folder.write(
+        self.folder.write_own(
             &format!("{OWN}/{STATE}"),
             &serde_json::to_vec_pretty(&self.state).cannot("store the totals")?,
         )

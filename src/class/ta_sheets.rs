@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use super::Student;
+use super::basis::{Bases, Basis};
 use super::decisions::{DAYS_LATE, NumberColumn, OVERRIDE, PATCH_PENALTY, TaDecisions};
 use super::ids::{Ids, nobody_has};
 use super::line_comments;
@@ -14,45 +15,53 @@ use super::sheet::{COMMENT, Sheet, SheetRow};
 use super::sheet_files::{Kind, SheetFiles};
 use super::table::{Table, as_text, to_csv};
 use crate::assignment::{Assignment, Marks, Total};
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::files::write_all_new;
 use crate::text::quote;
 
 #[derive(Default)]
 pub struct TaSheets {
     by_id: BTreeMap<String, TaDecisions>,
-    /// For a student whom no sheet mentions.
+    /// For someone who is not in the class.
     nothing: TaDecisions,
     pub shared: SharedDecisions,
     pub rubric: Rubric,
     /// Of each file, column or row that counts for nothing, or may count for the wrong student.
     pub warnings: Vec<String>,
+    /// Of each that could not be read. While there is any, no total can be trusted.
+    pub faults: Vec<Error>,
 }
 
 impl TaSheets {
-    /// One bad value refuses them all, before anything is marked.
+    /// It reads past a fault, so that a desk can go on saving. The caller holds the lock on the sheets.
     pub fn read(
+        folder: &MarksFolder,
         files: &SheetFiles,
         assignment: &Assignment,
         students: &[&Student],
     ) -> Result<Self> {
-        let mut all = Self { warnings: files.warnings(), ..Self::default() };
+        let by_id = students.iter().map(|student| (student.id.clone(), TaDecisions::default()));
+        let mut all =
+            Self { by_id: by_id.collect(), warnings: files.warnings(), ..Self::default() };
         let columns = number_columns(assignment);
         let ids = Ids::new(students);
         let mut tables = Vec::new();
         for file in files.tables() {
-            let file = file?;
-            tables.extend(file.tables);
-            all.warnings.extend(file.unread);
+            if let Some(file) = all.note(file) {
+                tables.extend(file.tables);
+                all.warnings.extend(file.unread);
+            }
         }
         for table in &tables {
             match Kind::of(table) {
                 Kind::Students => {
-                    all.read_students(&Sheet::read(table, &columns)?, students, &ids)?
+                    if let Some(sheet) = all.note(Sheet::read(table, &columns)) {
+                        all.read_students(&sheet, students, &ids);
+                    }
                 }
-                Kind::Decisions => all.shared.read(table)?,
-                Kind::Rubric => all.warnings.extend(all.rubric.read(table, &ids)?),
-                Kind::LineComments => all.read_line_comments(table, &ids)?,
+                Kind::Decisions => all.faults.extend(all.shared.read(table)),
+                Kind::Rubric => all.warnings.extend(all.rubric.read(table, &ids, &mut all.faults)),
+                Kind::LineComments => all.read_line_comments(table, &ids),
             }
         }
         for (item, students) in all.rubric.iter() {
@@ -61,21 +70,28 @@ impl TaSheets {
             }
         }
         all.warnings.extend(all.shared.warnings());
-        Ok(all)
+        let mut bases = Bases::read(folder);
+        all.by_id.iter_mut().for_each(|(id, decisions)| decisions.find_bases(id, &mut bases));
+        bases.save().map(|()| all)
     }
 
-    fn read_students(
-        &mut self,
-        sheet: &Sheet<'_>,
-        students: &[&Student],
-        ids: &Ids<'_>,
-    ) -> Result<()> {
+    /// Refuses sheets that have a fault.
+    pub fn check(&self) -> Result<()> {
+        self.faults.first().cloned().map_or(Ok(()), Err)
+    }
+
+    fn note<T>(&mut self, read: Result<T>) -> Option<T> {
+        read.map_err(|fault| self.faults.push(fault)).ok()
+    }
+
+    fn read_students(&mut self, sheet: &Sheet<'_>, students: &[&Student], ids: &Ids<'_>) {
         let mut ids_by_name = BTreeMap::<&str, Vec<&str>>::new();
         for student in students.iter().filter(|student| !student.name.is_empty()) {
             ids_by_name.entry(&student.name).or_default().push(&student.id);
         }
         self.warnings.extend(sheet.unread_columns());
-        for row in sheet.rows(|id| ids.find(id).is_some())? {
+        for row in sheet.rows(|id| ids.find(id).is_some()) {
+            let Some(row) = self.note(row) else { continue };
             let student = ids.find(row.id);
             if let (Some(id), Some(named)) = (student, ids_by_name.get(row.name))
                 && !named.contains(&id)
@@ -86,15 +102,15 @@ impl TaSheets {
                     quote(row.name)
                 ));
             }
-            self.add(&row, student)?;
+            self.add(&row, student);
         }
-        Ok(())
     }
 
-    fn read_line_comments(&mut self, table: &Table, ids: &Ids<'_>) -> Result<()> {
+    fn read_line_comments(&mut self, table: &Table, ids: &Ids<'_>) {
         for (line, cells) in table.body() {
             let read = line_comments::read_row(table, cells);
-            let Some(comment) = read.map_err(|error| error.at(&table.file, *line))? else {
+            let Some(Some(comment)) = self.note(read.map_err(|error| error.at(&table.file, *line)))
+            else {
                 continue;
             };
             let id = Table::cell(cells, table.column("id"));
@@ -103,20 +119,26 @@ impl TaSheets {
                 None => self.warnings.push(nobody_has(id, &format!("{}:{line}", table.file))),
             }
         }
-        Ok(())
     }
 
-    fn add(&mut self, row: &SheetRow<'_>, student: Option<&str>) -> Result<()> {
-        let SheetRow { place, id, comment, numbers, .. } = row;
+    fn add(&mut self, row: &SheetRow<'_>, student: Option<&str>) {
+        let SheetRow { place, id, comment, confirmed, numbers, .. } = row;
         let Some(student) = student else {
             if !numbers.is_empty() || !comment.is_empty() {
                 self.warnings.push(nobody_has(id, place));
             }
-            return Ok(());
+            return;
         };
         let decisions = self.by_id.entry(student.to_owned()).or_default();
         decisions.add_comment(comment);
-        numbers.iter().try_for_each(|(column, text)| decisions.add_number(column, text, place))
+        decisions.confirmed.extend(Basis::from_cell(confirmed));
+        for (column, text) in numbers {
+            self.faults.extend(decisions.add_number(column, text, place).err());
+        }
+    }
+
+    pub fn is_in_class(&self, id: &str) -> bool {
+        self.by_id.contains_key(id)
     }
 
     pub fn of(&self, id: &str) -> &TaDecisions {
@@ -145,7 +167,7 @@ pub fn start_sheets<'a>(
         header.extend(number_columns(assignment).into_iter().map(|column| column.heading));
         header.push(COMMENT.to_owned());
         let mut sheets: BTreeMap<String, Vec<Vec<String>>> = BTreeMap::new();
-        for Student { id, name, section } in students {
+        for Student { id, name, section, .. } in students {
             let mut row = vec![as_text(id).into_owned(), as_text(name).into_owned()];
             row.resize(header.len(), String::new());
             sheets.entry(file_for(section)).or_insert_with(|| vec![header.clone()]).push(row);

@@ -196,9 +196,7 @@ impl Table {
     /// A cell without its padding, and without the guards that keep a spreadsheet from changing it.
     pub fn cell(cells: &[String], column: Option<usize>) -> &str {
         let text = column.and_then(|column| cells.get(column)).map_or("", |cell| cell.trim());
-        let guarded = text
-            .strip_prefix('\'')
-            .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit() || FORMULA.contains(&c)));
+        let guarded = text.strip_prefix('\'').filter(|rest| may_be_guarded(rest));
         guarded.or_else(|| text.strip_prefix("=\"")?.strip_suffix('"')).unwrap_or(text)
     }
 }
@@ -220,9 +218,21 @@ pub(super) fn open_quote(file: &str, line: usize) -> Error {
 
 const FORMULA: [char; 6] = ['=', '+', '-', '@', '\t', '\r'];
 
+/// Whether an apostrophe before `text` is a guard. In `'1' is a char` and `'-' is too`, it opens a quotation.
+fn may_be_guarded(text: &str) -> bool {
+    let mut chars = text.chars();
+    match (chars.next(), chars.next()) {
+        (Some('\''), _) => may_be_guarded(text.trim_start_matches('\'')),
+        (_, Some('\'')) => false,
+        (Some(first), _) if FORMULA.contains(&first) => true,
+        _ => pattern!(r"^[0-9][\w.,-]*$").is_match(text),
+    }
+}
+
 /// A cell that no spreadsheet will take for a formula.
 pub fn as_text(cell: &str) -> Cow<'_, str> {
-    if cell.starts_with(FORMULA) || cell.trim_start().starts_with(FORMULA) {
+    let seems_guarded = cell.strip_prefix('\'').is_some_and(may_be_guarded);
+    if cell.starts_with(FORMULA) || cell.trim_start().starts_with(FORMULA) || seems_guarded {
         format!("'{cell}").into()
     } else {
         cell.into()

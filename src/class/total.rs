@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use jiff::ZonedDateTime;
 
 use super::assessment::{Assessment, Automatic, Receipt};
+use super::basis::{Basis, Unconfirmed};
 use super::decisions::{PATCH_PENALTY, TaDecisions};
 use super::line_comments::LineComment;
 use super::rubric::{Item, Worth};
@@ -16,7 +17,7 @@ use crate::results::{Stakes, Unassessed};
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Status {
     Graded,
-    /// A mark that a TA gives has not been given yet, or some marks are unassessed, in doubt or in question.
+    /// A mark that a TA gives has not been given or confirmed yet, or some marks are unassessed, in doubt or in question.
     Incomplete,
     NoSubmission,
     /// A damaged archive, or one with no source in it.
@@ -67,6 +68,8 @@ pub struct StudentTotal {
     pub is_in_doubt: bool,
     /// Its open questions, unless a TA has settled the total.
     pub stakes: Stakes,
+    /// If a TA's marks were given for other work.
+    pub unconfirmed: Option<Unconfirmed>,
     pub flags: Vec<Flag>,
     /// For each of the assignment's TA marks, in order.
     pub ta_marks: Vec<Option<Marks>>,
@@ -116,19 +119,27 @@ impl StudentTotal {
         let by_ta: Marks = ta_marks.iter().flatten().copied().sum();
         let has_all_ta_marks = !ta_marks.contains(&None);
 
+        let has_only_lab_marks = matches!(marked, Err(Unmarked::NothingHandedIn))
+            && !ta_marks.is_empty()
+            && has_all_ta_marks;
+        let by_rubric = Worth::sum(decisions.items.iter().map(|item| item.worth));
+        let sum = for_work
+            .map(|marks| marks.saturating_sub(late_penalty) + by_ta)
+            .or(has_only_lab_marks.then_some(by_ta))
+            .map(|sum| by_rubric.applied_to(sum));
+        let total = total_override.or(sum);
+
+        let earned = automatic.map(|marks| marks.earned + marks.extra).unwrap_or_default();
+        let now = Basis { files: receipt.version.clone(), earned };
+        let unconfirmed =
+            decisions.change_since(&now, sum).map(|change| Unconfirmed { change, now });
         let status = match marked {
             Err(why) => Status::of(why),
+            Ok(_) if is_for_other_work(unconfirmed.as_ref(), &flags) => Status::Incomplete,
             Ok(_) if total_override.is_some() => Status::Graded,
             Ok(_) if has_all_ta_marks && is_settled => Status::Graded,
             Ok(_) => Status::Incomplete,
         };
-        let has_only_lab_marks =
-            status == Status::NoSubmission && !ta_marks.is_empty() && has_all_ta_marks;
-        let sum = for_work
-            .map(|marks| marks.saturating_sub(late_penalty) + by_ta)
-            .or(has_only_lab_marks.then_some(by_ta));
-        let by_rubric = Worth::sum(decisions.items.iter().map(|item| item.worth));
-        let total = total_override.or(sum.map(|sum| by_rubric.applied_to(sum)));
         Self {
             student: receipt.student.clone(),
             is_matched: receipt.is_matched,
@@ -142,6 +153,7 @@ impl StudentTotal {
             unassessed,
             is_in_doubt,
             stakes,
+            unconfirmed,
             flags,
             ta_marks,
             patch_penalty,
@@ -154,7 +166,8 @@ impl StudentTotal {
 
     /// The total, once nothing that belongs in it is missing.
     pub fn final_total(&self) -> Option<Marks> {
-        self.total.filter(|_| self.status != Status::Incomplete)
+        let is_held = is_for_other_work(self.unconfirmed.as_ref(), &self.flags);
+        self.total.filter(|_| self.status != Status::Incomplete && !is_held)
     }
 
     pub fn awaits_override(&self) -> bool {
@@ -164,6 +177,10 @@ impl StudentTotal {
     pub fn awaits_ta_mark(&self) -> bool {
         self.status == Status::Incomplete && self.ta_marks.contains(&None)
     }
+}
+
+fn is_for_other_work(unconfirmed: Option<&Unconfirmed>, flags: &[Flag]) -> bool {
+    unconfirmed.is_some() || flags.contains(&Flag::NotCollected)
 }
 
 /// A date in the roster matters only if it could spare the student a penalty.

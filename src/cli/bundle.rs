@@ -7,6 +7,7 @@ use clap::{Args, Subcommand};
 
 use super::finish::Finish;
 use super::output::{print_text, print_warning};
+use super::running::Running;
 use crate::assignment::{Assignment, Total};
 use crate::author::{CHECK_SCRIPT, LinuxBinary, Processor};
 use crate::error::{Cannot, Error, Result};
@@ -75,6 +76,18 @@ impl Bundle {
     }
 }
 
+/// What students may have before the deadline.
+pub(super) fn public_files(assignment: &Assignment) -> Result<Files> {
+    let files = author::student_bundle(assignment, false)?;
+    let suspects = author::possible_solutions(assignment, &files);
+    if !suspects.is_empty() {
+        Running::default().with_marker_keeping_out(assignment, Vec::new(), |marker| {
+            author::refuse_solutions(&suspects, marker)
+        })?;
+    }
+    Ok(files)
+}
+
 fn for_students(assignment: &Assignment, out: &Path, binary: Option<Vec<u8>>) -> Result<String> {
     // Whatever lay there would be handed out too.
     if holds_anything(out) {
@@ -84,7 +97,7 @@ fn for_students(assignment: &Assignment, out: &Path, binary: Option<Vec<u8>>) ->
         ))
         .help("name a new folder"));
     }
-    let mut files = author::student_bundle(assignment, false)?;
+    let mut files = public_files(assignment)?;
     let programs = binary.map_or_else(Files::new, |binary| {
         vec![("exerciser".to_owned(), binary), ("check".to_owned(), CHECK_SCRIPT.into())]
     });

@@ -155,6 +155,7 @@ impl Check {
             patterns: self.cases.clone(),
             sanitize: self.sanitize,
             investigates: !self.quick,
+            is_patient: self.format == Format::Gradescope,
             ..Selection::default()
         };
         self.running.with_marker(assignment, &self.paths, |marker| {

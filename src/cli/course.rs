@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use clap::{Args, Subcommand};
 use jiff::Timestamp;
 
+use super::bundle::public_files;
 use super::finish::Finish;
 use super::output::{print_report, print_text, print_warning};
 use crate::error::Result;
@@ -135,10 +136,8 @@ impl Course {
             }
             Action::Publish { dir, assignment, due } => {
                 let assignment = builtin::open(assignment)?;
-                let files = [
-                    &author::student_bundle(&assignment, false)?,
-                    &author::copy_of(&assignment, &assignment.name)?,
-                ];
+                let files =
+                    [&public_files(&assignment)?, &author::copy_of(&assignment, &assignment.name)?];
                 published(&open(dir)?.publish(&assignment.name, files, due)?)
             }
             Action::Extend { of, id, due } => {

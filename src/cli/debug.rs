@@ -1,5 +1,7 @@
 //! `exerciser debug`
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
@@ -71,7 +73,8 @@ fn not_run() -> Error {
 
 /// It says how to use the folder.
 fn leave_folder(case: &str, executable: &Executable, run: &Recording) -> Result<String> {
-    let made = tempfile::Builder::new().prefix("exerciser-debug-").tempdir();
+    let private = Permissions::from_mode(0o700);
+    let made = tempfile::Builder::new().prefix("exerciser-debug-").permissions(private).tempdir();
     let folder = made.cannot("make a folder")?.keep();
     let Copied { mut command, variables } = executable.copy_into(&folder, run.seed)?;
     command.extend(run.start.arguments.iter().cloned());

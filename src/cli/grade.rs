@@ -11,14 +11,14 @@ use super::finish::Finish;
 use super::output::{command_line, print_report};
 use super::running::Running;
 use crate::assignment::{Assignment, Folder, MANIFEST};
-use crate::author::save_answers;
+use crate::author::{all_pending, save_answers};
 use crate::class::last_run::{self, AssignmentPlace, GradeCall, LastRun};
 use crate::class::{
     ClassRun, FEEDBACK_ZIP, GradedClass, Intake, MarksFolder, SHEETS, SheetFiles, Status, Store,
-    TaSheets, Table, journal, patch, start_sheets,
+    TaSheets, Table, journal, patch, start_sheets, typed_shares,
 };
 use crate::error::{Error, Result};
-use crate::lms::{self, Roster};
+use crate::lms::{self, GRADEBOOKS, Roster};
 use crate::mark::Marker;
 use crate::report::class::publish::{self, PAGE, StudentWriter, TABLE};
 use crate::report::class::summary::Summary;
@@ -26,9 +26,6 @@ use crate::report::class::{feedback_zip, overview, undecided};
 use crate::sys::share_out;
 use crate::text::count;
 use crate::{builtin, files, handin};
-
-const LOST_STATE: &str = "The folder's .exerciser/state.json was damaged or missing, so feedback \
-    withholds the hidden cases, as with --withhold-hidden. --show-hidden undoes that.";
 
 const SHEETS_CHANGED: &str = "The sheets changed during this run. An open desk will bring the marks \
     up to date; otherwise run this again.";
@@ -54,12 +51,12 @@ pub struct Grade {
     /// The column of the gradebook to fill, if its name is not the assignment's
     #[arg(long, value_name = "TITLE", requires = "roster")]
     column: Option<String>,
-    /// Give students one total for the hidden cases, and no details; later runs remember this
-    #[arg(long, conflicts_with = "show_hidden")]
-    withhold_hidden: bool,
-    /// Undo --withhold-hidden
+    /// Explain the hidden cases in students' feedback; later runs remember this
     #[arg(long)]
     show_hidden: bool,
+    /// Undo --show-hidden, and give students one total for the hidden cases
+    #[arg(long, conflicts_with = "show_hidden")]
+    withhold_hidden: bool,
     /// First add the answers about wording that the sheets hold to assignment.toml
     #[arg(long)]
     save_answers: bool,
@@ -69,6 +66,7 @@ pub struct Grade {
 
 impl Grade {
     pub(super) fn run(&self) -> Result<Finish> {
+        self.refuse_to_overwrite_inputs()?;
         let mut assignment = builtin::open(&self.assignment)?;
         let mut roster = self.roster.as_deref().map(Roster::read).transpose()?;
         if let Some(roster) = &mut roster {
@@ -99,12 +97,10 @@ impl Grade {
             })?;
         let class = GradedClass::new(&folder, assignment.into(), Arc::new(run), Arc::new(sheets));
         let tables = publish::write_tables(&store, &class, roster.as_ref())?;
-        files::replace_with(&folder.path(PAGE), |page| overview::write(page, &class))?;
+        folder.write_with(PAGE, |page| overview::write(page, &class))?;
 
         let mut warnings = [&intake.warnings[..], &class.sheets.warnings].concat();
-        if store.has_lost_state && store.withholds_hidden() && !self.withhold_hidden {
-            warnings.push(LOST_STATE.to_owned());
-        }
+        warnings.extend(warning_of_pending(&class.assignment));
         if pack_feedback_if_current(&class, &sheet_files)? {
             warnings.extend(self.warn_of_reverted(&class));
         } else {
@@ -112,6 +108,8 @@ impl Grade {
         }
         warnings.extend(tables.warnings);
         let totals = &class.totals;
+        store.forget_others(totals.iter().map(|total| &*total.student.id).collect())?;
+        warnings.extend(folder.warning_of_kept());
         let gradebook = tables.gradebook.as_ref();
         let zip = Some(FEEDBACK_ZIP)
             .filter(|zip| folder.path(zip).exists() && !folder.has_handmade_feedback_zip());
@@ -125,6 +123,7 @@ impl Grade {
             cases_run,
             earlier: store.earlier_totals(),
             warnings: &warnings,
+            withholds_hidden: store.withholds_hidden(),
             gradebook: gradebook.map(|gradebook| gradebook.description.as_str()),
             desk: self.desk_command(),
             sheets: folder.path(SHEETS).display().to_string(),
@@ -156,7 +155,7 @@ impl Grade {
         sheets.shared.iter().for_each(|it| examiner.policy.decide(it.clone()));
         let assignment = examiner.assignment;
         let run = ClassRun::new(store, examiner, workers[0].launcher()?)?;
-        let call = self.record_call(assignment, &store.folder)?;
+        let call = self.record_call(assignment, store)?;
         let judged_by = Some(last_run::judged_by(&store.folder, sheets));
         let writer = StudentWriter { store, assignment, sheets, tools: &run.setting.tools };
         let class = &intake.students_work;
@@ -173,7 +172,8 @@ impl Grade {
     }
 
     /// Notes that a run has begun, and keeps what a desk needs to carry on from it.
-    fn record_call(&self, assignment: &Assignment, folder: &MarksFolder) -> Result<GradeCall> {
+    fn record_call(&self, assignment: &Assignment, store: &Store) -> Result<GradeCall> {
+        let folder = &store.folder;
         let words: Vec<_> = env::args_os().skip(1).collect();
         let command = command_line(words.iter().map(AsRef::as_ref));
         LastRun::begin(folder, &command)?;
@@ -194,8 +194,26 @@ impl Grade {
             has_roster: self.roster.is_some(),
             column: self.column.clone(),
             no_sandbox: self.running.no_sandbox,
+            withholds_hidden: store.withholds_hidden(),
             private: self.private().iter().map(|path| in_full(path)).collect(),
         })
+    }
+
+    fn refuse_to_overwrite_inputs(&self) -> Result<()> {
+        let outputs =
+            [TABLE, PAGE, FEEDBACK_ZIP, undecided::FILE, "students", "feedback", "sources"];
+        let outputs: Vec<_> =
+            outputs.into_iter().chain(GRADEBOOKS).map(|name| self.out.join(name)).collect();
+        let mut inputs = [&self.assignment, &self.submissions].into_iter().chain(&self.roster);
+        match inputs.find(|input| outputs.iter().any(|output| files::really_lies_in(input, output)))
+        {
+            None => Ok(()),
+            Some(input) => Err(Error::input(format!(
+                "{} is where the results go, and would be overwritten",
+                input.display()
+            ))
+            .help(format!("move it out of {}, or give --out another folder", self.out.display()))),
+        }
     }
 
     /// What students' programs must not read.
@@ -221,6 +239,16 @@ impl Grade {
     }
 }
 
+fn warning_of_pending(assignment: &Assignment) -> Option<String> {
+    let Folder::Disk(folder) = &assignment.folder else { return None };
+    let pending = all_pending(folder).ok().filter(|pending| !pending.is_empty())?;
+    Some(format!(
+        "The marks leave out {}. To accept or reject each, run `{}`, and then this again.",
+        count(pending.len(), "pending case"),
+        command_line(["review".as_ref(), folder.as_os_str()])
+    ))
+}
+
 /// Starts the sheets first, if there are none.
 fn read_sheets(
     folder: &MarksFolder,
@@ -230,8 +258,10 @@ fn read_sheets(
     let _desks = folder.lock_sheets()?;
     let students: Vec<_> = intake.students_work.iter().map(|work| &work.student).collect();
     start_sheets(folder, assignment, students.iter().copied())?;
+    typed_shares::move_to_sheets(folder)?;
     let files = SheetFiles::read(folder)?;
-    let sheets = TaSheets::read(&files, assignment, &students)?;
+    let sheets = TaSheets::read(folder, &files, assignment, &students)?;
+    sheets.check()?;
     patch::check_all(folder, &sheets, &students)?;
     Ok((files, sheets))
 }

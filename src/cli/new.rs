@@ -35,10 +35,11 @@ impl New {
         let name = file_name(&absolute(&self.dir).cannot("find the current folder")?);
         let name = if name.trim().is_empty() { "assignment" } else { &name };
         let dir = self.dir.as_os_str();
-        let files = match &self.from {
+        let mut files = match &self.from {
             Some(original) => author::copy_of(&builtin::open(original)?, name)?,
             None => author::from_reference(name, &self.reference)?,
         };
+        let had_deadline = author::drop_deadline(&mut files);
         let next = if self.from.is_some() || author::has_suite(&files) {
             command_line(["verify".as_ref(), dir])
         } else {
@@ -47,7 +48,13 @@ impl New {
         write_all_new(&self.dir, &files)?;
         let manifest = self.dir.join(MANIFEST);
         let others = count(files.len() - 1, "other file");
-        print_text(&format!("Wrote {} and {others}.\nNext: {next}", manifest.display()))?;
+        print_text(&format!("Wrote {} and {others}.", manifest.display()))?;
+        if had_deadline {
+            print_text(
+                "The old deadline was not copied. Give the new one as `due`, under [late].",
+            )?;
+        }
+        print_text(&format!("Next: {next}"))?;
         Ok(Finish::Clean)
     }
 }

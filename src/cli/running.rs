@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::mark::{Examiner, Marker};
 use crate::sys::Pool;
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct Running {
     /// How many cases to run at once [default: up to two for each core]
     #[arg(short, long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=256))]

@@ -22,6 +22,7 @@ const SCRIPT: &str = concat!(
     include_str!("script/comments.js"),
     include_str!("script/form.js"),
     include_str!("script/keys.js"),
+    include_str!("script/prose.js"),
     include_str!("script/start.js"),
 );
 

@@ -36,6 +36,7 @@ pub fn save(desk: &mut Desk, edits: &[Edit]) -> Result<Saved> {
 
     let files = edited(desk, edits)?;
     let sheets = desk.read_sheets(&files)?;
+    refuse_new_fault(&before.sheets, &sheets)?;
     let taken = edits.iter().map(|edit| as_taken(edit, &before.sheets, &sheets));
     let taken: Vec<_> = taken.collect::<Result<_>>()?;
     // A spreadsheet takes no lock.
@@ -55,9 +56,16 @@ pub fn save(desk: &mut Desk, edits: &[Edit]) -> Result<Saved> {
 
 fn edited(desk: &Desk, edits: &[Edit]) -> Result<SheetFiles> {
     let students = desk.class.run.students();
-    let mut editor = Editor::new(&desk.class.folder, &desk.files, &students)?;
+    let mut editor = Editor::new(&desk.class.folder, &desk.files, &students);
     edits.iter().filter(|edit| edit.from != edit.to).try_for_each(|edit| editor.make(edit))?;
     editor.finish(&desk.files)
+}
+
+/// A fault that was there before is someone else's, and stops only the reports.
+fn refuse_new_fault(before: &TaSheets, after: &TaSheets) -> Result<()> {
+    let new = after.faults.iter().find(|fault| !before.faults.contains(fault));
+    // An old one has another line's number once a row above it has gone.
+    new.filter(|_| after.faults.len() > before.faults.len()).cloned().map_or(Ok(()), Err)
 }
 
 /// With the values that the sheets had, and now have.

@@ -25,6 +25,7 @@ struct Report {
 
 impl SharedDesk {
     pub fn open(folder: &MarksFolder) -> Result<Self> {
+        let _other_desks = folder.lock_sheets();
         Ok(Self { desk: Arc::new(Mutex::new(Desk::open(folder)?)), report: Arc::default() })
     }
 

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::{rejudge, run_inputs};
 use crate::class::journal::{self, Overwritten};
 use crate::class::last_run::LastRun;
-use crate::class::{GradedClass, MarksFolder, SheetFiles, Store, TaSheets, patch};
+use crate::class::{GradedClass, MarksFolder, SheetFiles, Store, TaSheets, patch, typed_shares};
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::lms::Roster;
@@ -47,7 +47,7 @@ impl Desk {
         let assignment = run_inputs::assignment(folder, &run)?;
         let roster = run_inputs::roster(folder, &run, &assignment)?;
         let files = SheetFiles::read(folder)?;
-        let sheets = TaSheets::read(&files, &assignment, &run.students())?;
+        let sheets = TaSheets::read(folder, &files, &assignment, &run.students())?;
         let class = GradedClass::new(folder, assignment, Arc::new(run), Arc::new(sheets));
         Ok(Self {
             survey: Survey::of(&class),
@@ -70,7 +70,9 @@ impl Desk {
     /// Takes in what has changed in the folder, and rewrites the reports that it bears on.
     pub fn refresh(&mut self) {
         let run = self.take_in_run();
-        let trouble = self.take_in_sheets().and(run).and_then(|()| self.follow()).err();
+        let typed = typed_shares::move_to_sheets(&self.class.folder);
+        let sheets = self.take_in_sheets().and_then(|()| self.class.sheets.check());
+        let trouble = sheets.and(typed).and(run).and_then(|()| self.follow()).err();
         self.show_trouble(trouble);
     }
 
@@ -116,7 +118,8 @@ impl Desk {
     }
 
     pub fn read_sheets(&self, files: &SheetFiles) -> Result<TaSheets> {
-        TaSheets::read(files, &self.class.assignment, &self.class.run.students())
+        let GradedClass { folder, assignment, run, .. } = &*self.class;
+        TaSheets::read(folder, files, assignment, &run.students())
     }
 
     pub fn adopt(&mut self, files: SheetFiles, sheets: TaSheets) {
@@ -169,6 +172,7 @@ impl Desk {
         // Hand marks reach the reports even where a decision cannot.
         self.write_students(store)?;
         self.warnings = publish::write_tables(store, &self.class, self.roster.as_ref())?.warnings;
+        self.warnings.extend(class.folder.warning_of_kept());
         self.unwritten = None;
         self.version += 1;
         rejudged

@@ -138,6 +138,11 @@ pub fn state_note(note: &Note) -> String {
             format!("Nothing was sanitized: {NO_SANITIZERS}.")
         }
         Note::NoSandbox => "The program ran without the whole sandbox.".to_owned(),
+        Note::Unconverted(parts) => format!(
+            "The total is not final: it lacks {} of the suite that was imported. Staff must make up \
+             for what the manifest lists as `unconverted`, and remove it from that list.",
+            count(*parts, "part")
+        ),
     }
 }
 
@@ -163,6 +168,9 @@ pub fn explain_doubt(doubt: &Doubt) -> String {
         Doubt::Unrepeatable => "The program does not repeat itself: the same input earned different \
             marks in two runs. Look for chance, the clock, threads, the order of a set or a variable \
             that was never set. A TA must look before the total is final."
+            .to_owned(),
+        Doubt::NotRunInFull => "The total is not final: the program hangs, so some cases were cut \
+            short or left out to spare you the wait. When it is marked, each gets its whole time."
             .to_owned(),
     }
 }
@@ -191,7 +199,7 @@ pub fn summarise_doubt(doubt: &Doubt) -> String {
         Doubt::MissingPackage(_) => {
             "A case failed for want of something that is not installed.".to_owned()
         }
-        Doubt::LittleDisk | Doubt::Unrepeatable => explain_doubt(doubt),
+        Doubt::LittleDisk | Doubt::Unrepeatable | Doubt::NotRunInFull => explain_doubt(doubt),
     }
 }
 

@@ -72,6 +72,6 @@ fn finding_in_words(row: &Row, reader: Reader) -> String {
 pub fn message(row: &Row, reader: Reader) -> String {
     let mut parts = vec![sentence(row, reader)];
     parts.extend(row.bug().map(|bug| explain_bug(bug) + "."));
-    parts.extend(row.doubt.as_ref().map(explain_doubt));
+    parts.extend(row.doubt_of_cause().map(explain_doubt));
     parts.join(" ").trim_start().to_owned()
 }

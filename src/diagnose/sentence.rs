@@ -116,10 +116,14 @@ fn explain_slips(slips: &[Slip]) -> String {
     if slips.is_empty() {
         return String::new();
     }
-    let is_formatting = slips.iter().all(|slip| slip.kind != SlipKind::Reads);
+    let has = |kind| slips.iter().any(|slip| slip.kind == kind);
+    let subject = match (has(SlipKind::Headers), has(SlipKind::Reads)) {
+        (true, _) => "the program",
+        (_, true) => "the dialogue",
+        _ => "the formatting",
+    };
     let slips: Vec<_> =
         slips.iter().map(|slip| format!("{} ({})", slip.detail, slip.kind)).collect();
-    let subject = if is_formatting { "the formatting" } else { "the dialogue" };
     format!("The behaviour is right, but {subject} has {}.", slips.join("; "))
 }
 

@@ -2,6 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
+/// What `getlogin` reads.
+const LOGIN: &str = "/proc/self/loginuid";
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Refusal {
     /// With the path that the program gave.
@@ -19,17 +22,29 @@ impl Refusal {
     pub fn is_routine(&self) -> bool {
         const SYSTEM: [&str; 6] = ["/etc/", "/proc/", "/sys/", "/dev/tty", "/run/", "/var/"];
         match self {
-            // This is what `getlogin` reads.
-            Self::Read(path) if path == "/proc/self/loginuid" => false,
+            Self::Read(path) if path == LOGIN => false,
             Self::Read(path) => SYSTEM.iter().any(|it| path.starts_with(it)) || path.ends_with('/'),
             Self::Write(path) => {
                 path.starts_with("/proc/")
-                    || ["/dev/tty", "__pycache__", "hsperfdata", "fontconfig"]
+                    || ["/dev/tty", "/dev/pts/", "__pycache__", "hsperfdata", "fontconfig"]
                         .iter()
                         .any(|it| path.contains(it))
             }
             Self::Socket | Self::Call(_) => true,
             Self::Unseen => false,
+        }
+    }
+
+    /// A runtime looks for settings in places that differ with each installation. So a file that was to
+    /// be read is the program's concern only if its `words` name that file, or its folder.
+    pub fn is_asked_for_in(&self, words: &str) -> bool {
+        match self {
+            Self::Read(path) if path == LOGIN => true,
+            Self::Read(path) => {
+                let (folder, name) = path.rsplit_once('/').unwrap_or(("", path));
+                words.contains(name) || (!folder.is_empty() && words.contains(folder))
+            }
+            _ => true,
         }
     }
 }

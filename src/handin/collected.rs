@@ -1,8 +1,8 @@
 //! A collection: a folder for each student, and `collected.json`, which `grade` takes its times from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use jiff::tz::TimeZone;
@@ -12,10 +12,11 @@ use super::course::find_zone;
 use super::published::{Published, files_in};
 use super::replace::replace_folder;
 use super::{FORMAT, HandIn, check_format};
-use crate::class::{Intake, Moment, Student, StudentWork, Table, Unpacked, Work};
+use crate::class::{Flag, Intake, Moment, Student, StudentWork, Table, Unpacked, Work};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{self, entries, read_all, read_limited};
 use crate::sys::set_mode;
+use crate::text::count;
 
 const INDEX: &str = "collected.json";
 
@@ -26,6 +27,9 @@ struct CollectionV1 {
     /// The course's, in which days late are counted.
     #[serde(default)]
     zone: Option<String>,
+    /// The assignment's folder within the course's.
+    #[serde(default)]
+    published: Option<PathBuf>,
     students: Vec<StudentV1>,
     /// What seemed wrong in the course file.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
@@ -58,6 +62,7 @@ pub(super) fn write(
         format: FORMAT,
         assignment: published.name.clone(),
         zone: published.course.zone.iana_name().map(str::to_owned),
+        published: published.folder.canonicalize().ok(),
         students,
         warnings: published.course.oddities(),
     };
@@ -151,13 +156,53 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
         ));
     }
     let zone = collection.zone.as_deref().map(find_zone).transpose()?;
-    let students = collection.students.into_iter();
-    Ok(Some(Intake {
-        kind: "a course's collection",
-        students_work: students.map(|it| student_work(folder, it, zone.clone())).collect(),
-        ignored,
-        warnings: collection.warnings,
-    }))
+    let changed = changed_since(&collection);
+    let mut warnings = collection.warnings;
+    if !changed.is_empty() {
+        warnings.push(format!(
+            "The course folder has changed for {} since this was collected. \
+             Run `exerciser course collect` again, and then this.",
+            count(changed.len(), "student")
+        ));
+    }
+    let students_work = collection.students.into_iter().map(|student| {
+        let flags = Vec::from_iter(changed.contains(&student.id).then_some(Flag::NotCollected));
+        StudentWork { flags, ..student_work(folder, student, zone.clone()) }
+    });
+    let students_work = students_work.collect();
+    Ok(Some(Intake { kind: "a course's collection", students_work, ignored, warnings }))
+}
+
+/// The students for whom collecting again would give something else. There are none if the course folder
+/// is out of reach, as it is from another machine.
+fn changed_since(collection: &CollectionV1) -> BTreeSet<String> {
+    let published = collection.published.as_deref().and_then(|folder| Published::at(folder).ok());
+    let Some(published) = published else { return BTreeSet::new() };
+    let mut all = published.ledger.submissions.clone();
+    let _ = published.scan(
+        |_| true,
+        |new, _| {
+            all.push(new);
+            Ok(())
+        },
+    );
+    all.sort_by_key(|submission| submission.time);
+    let collected: BTreeMap<_, _> =
+        collection.students.iter().map(|then| (&then.id, then)).collect();
+    let changed = published.course.students.keys().filter(|id| {
+        let own: Vec<_> =
+            all.iter().filter(|submission| submission.student == **id).cloned().collect();
+        let now = published.counting(&own).map(|index| &own[index]);
+        let then = collected.get(id).and_then(|then| Some((then.submission.as_ref()?, then.due)));
+        match (then, now) {
+            (Some((then, due)), Some(now)) => {
+                let due_now = published.due(id);
+                then.file != now.file || (due != due_now && then.time > due.min(due_now))
+            }
+            (then, now) => then.is_some() || now.is_some(),
+        }
+    });
+    changed.cloned().collect()
 }
 
 fn student_work(folder: &Path, student: StudentV1, zone: Option<TimeZone>) -> StudentWork {
@@ -168,7 +213,7 @@ fn student_work(folder: &Path, student: StudentV1, zone: Option<TimeZone>) -> St
         None => Work::Nothing,
     };
     StudentWork {
-        student: Student { id, name, section },
+        student: Student { id, name, section, other_ids: Vec::new() },
         is_matched: true,
         work,
         // What staff hand in is never late.

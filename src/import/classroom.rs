@@ -97,7 +97,7 @@ impl Test {
         let points = if suite_has_points { number(test, "points")?.unwrap_or(0.0) } else { 1.0 };
         Ok(Self {
             setup,
-            run: Run { shell: "sh", command, input },
+            run: Run { shell: "sh", command, input, is_cut_short: false },
             output,
             comparison,
             marks: Marks::try_from((points * 1e4).round() / 1e4)?,

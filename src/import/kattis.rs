@@ -116,7 +116,7 @@ impl Settings {
         suite.raise_limit("stack_megabytes", megabytes);
         let output = limit(problem, "output").unwrap_or(8.0) * MEGABYTE as f64;
         suite.raise_limit("output_bytes", output.clamp(100.0, 1e9).round());
-        suite.compiler_flags = vec!["-O2", "-std=gnu17"];
+        suite.compiler_flags = vec!["-O2"];
         for (file, problem) in problems {
             if problem.get("type").words().contains(&"scoring") {
                 suite.leave_out("the problem's scoring", "each case is worth one mark instead");

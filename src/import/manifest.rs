@@ -15,7 +15,16 @@ pub const PROVIDED: &str = "provided";
 /// A larger manifest would not load.
 const LARGEST: usize = 1_000_000;
 
+const UNCONVERTED: &str = "
+# No total is final while any of these is listed. Remove each once you have made up for it, or can
+# do without it.
+unconverted = [";
+
+/// A suite names no dialect. Newer compilers have one in which much older C does not compile.
+const C_DIALECT: &str = "-std=gnu17";
+
 const C_PROGRAM: &str = r#"link_flags = ["-lm"]
+retry_flags = ["-fpermissive"]
 
 [[programs]]
 name = "main"
@@ -32,14 +41,15 @@ sources = ["main.c"]
 
 pub fn text(suite: &Suite, name: &str) -> Result<String> {
     let mut lines = vec![format!("# Imported from {}.", suite.format)];
-    if !suite.left_out.is_empty() {
-        lines.push("#\n# Not converted:".to_owned());
-        for LeftOut { what, why } in &suite.left_out {
-            lines.push(visible(&format!("#   {what}: {why}")));
-        }
-    }
     lines.extend(["\nformat = 1".to_owned(), setting("name", Names::default().claim(name))]);
     lines.extend(suite.stderr.map(|stderr| setting("stderr", stderr)));
+    if !suite.left_out.is_empty() {
+        lines.push(UNCONVERTED.to_owned());
+        for LeftOut { what, why } in &suite.left_out {
+            lines.push(format!("    {},", Value::from(visible(&format!("{what}: {why}")))));
+        }
+        lines.push("]".to_owned());
+    }
     if !suite.limits.is_empty() {
         lines.push("\n[limits]".to_owned());
         lines.extend(suite.limits.iter().map(|(key, limit)| format!("{key} = {limit}")));
@@ -47,9 +57,7 @@ pub fn text(suite: &Suite, name: &str) -> Result<String> {
     let programs = programs::distinct(&suite.groups);
     if programs.is_empty() {
         lines.push("\n[build]".to_owned());
-        if !suite.compiler_flags.is_empty() {
-            lines.push(setting("flags", suite.compiler_flags.clone()));
-        }
+        lines.push(setting("flags", [&suite.compiler_flags[..], &[C_DIALECT]].concat()));
         lines.push(C_PROGRAM.to_owned());
     }
     for (index, program) in programs.iter().enumerate() {

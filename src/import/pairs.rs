@@ -13,7 +13,7 @@ use crate::dialogue::{Ending, Start, Transcript};
 use crate::error::{Error, Result};
 use crate::files::{file_name, read_limited, really_lies_in};
 use crate::judge::Comparison;
-use crate::text::count;
+use crate::text::{count, pattern};
 
 /// Files with these extensions are parts of a test, in some course's own way.
 const OTHER_PARTS: [&str; 7] = ["args", "cmd", "run", "err", "rc", "ret", "interaction"];
@@ -40,6 +40,11 @@ pub fn read(folder: &Path) -> Result<Option<Suite>> {
         }
     }
     Ok(Some(reader.finish()))
+}
+
+/// Whether a folder's or a file's name says that students are not to see it.
+fn is_secret(name: &str) -> bool {
+    pattern!(r"(?i)(?:^|[^a-z])(?:secret|hidden|private)").is_match(name)
 }
 
 struct Reader<'a> {
@@ -103,11 +108,10 @@ impl<'a> Reader<'a> {
             transcript: Transcript { description: self.show(input), ..transcript },
         };
         let within_package = input.strip_prefix(kattis::package_of(self.root)).unwrap_or(input);
-        let hidden = within_package.iter().any(|name| name == "secret");
-        let group = self.group(key.parent().unwrap_or(&key), comparison);
+        let hidden = within_package.iter().any(|name| is_secret(&name.to_string_lossy()));
+        let group = self.group(key.parent().unwrap_or(&key), comparison, hidden);
         group.cases.push(case);
         group.marks = whole_marks(group.cases.len());
-        group.hidden = hidden;
         Ok(())
     }
 
@@ -160,13 +164,15 @@ impl<'a> Reader<'a> {
     }
 
     /// The group for the cases in `folder` that are compared in this way.
-    fn group(&mut self, folder: &Path, comparison: Comparison) -> &mut Group {
+    fn group(&mut self, folder: &Path, comparison: Comparison, hidden: bool) -> &mut Group {
         let name = folder.strip_prefix("data").unwrap_or(folder).to_string_lossy();
         let name = if name.is_empty() { "tests" } else { &name };
         let groups = &mut self.suite.groups;
-        let known = groups.iter().rposition(|it| it.name == name && it.comparison == comparison);
+        let known = groups.iter().rposition(|group| {
+            (&*group.name, group.comparison, group.hidden) == (name, comparison, hidden)
+        });
         let index = known.unwrap_or_else(|| {
-            groups.push(Group::new(name, None, comparison));
+            groups.push(Group { hidden, ..Group::new(name, None, comparison) });
             groups.len() - 1
         });
         &mut groups[index]
@@ -209,7 +215,9 @@ impl<'a> Reader<'a> {
             ));
         }
         if self.suite.groups.iter().any(|group| group.hidden) {
-            notes.push("The secret cases are hidden: `check --all` runs them.".to_owned());
+            notes.push(
+                "The secret or private cases are hidden: `check --all` runs them.".to_owned(),
+            );
         }
         notes
     }

@@ -10,6 +10,9 @@ const INTERPRETERS: [&str; 9] =
 /// The given file in which a case keeps the runs that came before it.
 const EARLIER_RUNS: &str = "earlier-runs.sh";
 
+/// The bytes after which a run that the suite cuts short is taken to be going round in circles.
+const MOST_UNSEEN: usize = 20_000;
+
 /// A command that is run, and all of its input.
 #[derive(Clone)]
 pub struct Run {
@@ -17,6 +20,8 @@ pub struct Run {
     pub shell: &'static str,
     pub command: String,
     pub input: String,
+    /// Whether the suite stops it, and does not wait for it to end.
+    pub is_cut_short: bool,
 }
 
 impl Run {
@@ -47,7 +52,13 @@ impl Run {
     pub fn silenced(&self) -> String {
         let input = join(&[&self.input]);
         let command = self.through_shell();
-        format!("(printf %s {input} | {command}) >/dev/null 2>&1 || true")
+        if !self.is_cut_short {
+            return format!("(printf %s {input} | {command}) >/dev/null 2>&1 || true");
+        }
+        // It was never meant to see its input end, and may then prompt for ever.
+        let command = join(&["sh", "-c", &format!("echo $$; exec {command}")]);
+        let watch = format!("read -r id; head -c {MOST_UNSEEN}; kill -9 \"$id\"");
+        format!("(printf %s {input} | {command} 2>&1 | ({watch})) >/dev/null 2>&1 || true")
     }
 
     /// What starts the program, and the arguments that are the case's own.

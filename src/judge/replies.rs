@@ -6,7 +6,7 @@ use super::functions::{Changes, Functions};
 use super::verdict::{Difference, Nature, Place, Side};
 use super::{Fault, Share, Wording, placeholders};
 use crate::dialogue::{Outcome, Recording, Reply, Transcript, called_in, reply_tokens};
-use crate::text::{decode, encode};
+use crate::text::{decode, encode, pattern};
 
 /// How a driver shows a write beyond an array, which no result excuses.
 const STRAY_WRITE: &str = " with something written outside it";
@@ -103,13 +103,27 @@ fn classes(exception: &str) -> impl Iterator<Item = &str> {
 /// `<Point>` allows `<Point "(1, 2)">`, since a student may give a class a text that it need not have.
 fn are_same_values(expected: &str, actual: &str) -> bool {
     let mut printed = reply_tokens(actual).map(|token| token.as_str()).peekable();
-    for wanted in reply_tokens(expected).map(|token| token.as_str()) {
-        printed.next_if(|token| wanted == ">" && token.starts_with('"'));
-        if !printed.next().is_some_and(|token| token == wanted || are_near(wanted, token)) {
+    let wanted: Vec<_> = reply_tokens(expected).map(|token| token.as_str()).collect();
+    for (at, &token) in wanted.iter().enumerate() {
+        printed.next_if(|other| token == ">" && other.starts_with('"'));
+        let is_text_of_object = at >= 2 && wanted[at - 2] == "<";
+        let is_same = |other| {
+            other == token
+                || are_near(token, other)
+                || (is_text_of_object && are_same_but_for_reals(token, other))
+        };
+        if !printed.next().is_some_and(is_same) {
             return false;
         }
     }
     printed.next().is_none()
+}
+
+fn are_same_but_for_reals(wanted: &str, printed: &str) -> bool {
+    let real = pattern!(r"-?[0-9]+\.[0-9]+(?:[eE][-+]?[0-9]+)?");
+    let mut pairs = real.find_iter(wanted).zip(real.find_iter(printed));
+    real.split(wanted).eq(real.split(printed))
+        && pairs.all(|(one, other)| are_near(one.as_str(), other.as_str()))
 }
 
 /// The last digits of a real number depend on the order of the arithmetic. An `f` marks a `float`,

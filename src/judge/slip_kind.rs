@@ -18,10 +18,11 @@ pub enum SlipKind {
     Wording,
     Timing,
     Reads,
+    Headers,
 }
 
 impl SlipKind {
-    pub const NAMES: [(&str, Self); 7] = [
+    pub const NAMES: [(&str, Self); 8] = [
         ("line-end", Self::LineEnd),
         ("spacing", Self::Spacing),
         ("case", Self::Case),
@@ -29,6 +30,7 @@ impl SlipKind {
         ("wording", Self::Wording),
         ("timing", Self::Timing),
         ("reads", Self::Reads),
+        ("headers", Self::Headers),
     ];
 
     pub fn name(self) -> &'static str {
@@ -56,6 +58,7 @@ impl Display for SlipKind {
             Self::Wording => "wording",
             Self::Timing => "timing",
             Self::Reads => "reading",
+            Self::Headers => "headers",
         })
     }
 }
@@ -93,6 +96,8 @@ pub enum SlipDetail {
     PrintedEarly,
     ExtraRead,
     MissingPause,
+    /// With the lines that would include them.
+    MissingHeaders(String),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -192,6 +197,7 @@ impl Display for SlipDetail {
                 "text that appears only after the next input, such as an unflushed prompt",
             ),
             Self::ExtraRead => f.write_str("a wait for more input than the handout gives"),
+            Self::MissingHeaders(lines) => write!(f, "no {lines}, which this compiler needs"),
             Self::MissingPause => f.write_str("no wait for Enter where the handout has one"),
             Self::PrintedEarly => f.write_str("text that appears before the input that it answers"),
         }

@@ -109,6 +109,18 @@ impl Slip {
         Self { kind, detail, share: Share::ALL, example, is_decided: false }
     }
 
+    /// For a program that was built with these standard headers, which it forgot.
+    pub fn of_headers(headers: &[String]) -> Self {
+        let lines: Vec<_> = headers.iter().map(|name| format!("#include <{name}>")).collect();
+        let lines = lines.join(", ");
+        let [expected, actual] = [&*lines, ""]
+            .map(|text| Side { text: text.into(), at: (!text.is_empty()).then_some(0) });
+        let (kind, place) = (SlipKind::Headers, Place::Stdout { exchange: 0 });
+        let example = Difference { place, expected, actual, nature: Nature::Slip(kind) };
+        let detail = SlipDetail::MissingHeaders(lines);
+        Self { kind, detail, share: Share::ALL, example, is_decided: false }
+    }
+
     /// Joins `slips`, unless the same slip is there already.
     pub fn add_to(self, slips: &mut Vec<Self>) {
         if !self.is_among(slips) {

@@ -140,7 +140,8 @@ pub trait Language: Sync {
         None
     }
 
-    fn call_driver(&self, _roots: &[Root<'_>]) -> Option<Driver> {
+    /// The `task` is the functions that students must write, where those are known.
+    fn call_driver(&self, _roots: &[Root<'_>], _task: Option<&[String]>) -> Option<Driver> {
         None
     }
 
@@ -182,6 +183,12 @@ pub trait Language: Sync {
     /// The standard headers that a file opens with, if compiling those ahead saves time. Each comes
     /// with the place of its name and brackets.
     fn opening_headers<'a>(&self, _: &'a Source) -> Vec<(Range<usize>, &'a str)> {
+        Vec::new()
+    }
+
+    /// The standard headers whose want explains the compiler's `errors`, where other compilers bring
+    /// them in unasked.
+    fn missing_headers(&self, _errors: &str) -> Vec<String> {
         Vec::new()
     }
 

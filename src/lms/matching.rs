@@ -97,7 +97,7 @@ impl<'a> Matches<'a> {
         self.flag_unknown_groups(&mut students_work);
         for (id, own) in &self.unmatched {
             let student =
-                Student { id: ids.give(id), name: own[0].name.clone(), section: String::new() };
+                Student { id: ids.give(id), name: own[0].name.clone(), ..Student::default() };
             students_work.push(StudentWork {
                 is_matched: self.roster.is_none(),
                 ..work_from(student, own, expected)

@@ -1,5 +1,7 @@
 //! Undoing Canvas's changes to the names of a student's files.
 
+use std::iter::successors;
+
 use super::expected::Expected;
 use super::item::{Item, Tree};
 use super::limits::Refusal;
@@ -12,8 +14,9 @@ pub fn undo_renaming(
     uploads: &[Item],
     expected: &Expected,
 ) -> Result<(), Refusal> {
-    let renamed: Vec<_> =
-        uploads.iter().filter_map(|item| Some((&item.path, without_suffix(&item.path)?))).collect();
+    let originals =
+        uploads.iter().map(|item| (&item.path, original_of(&item.path, tree, expected)));
+    let renamed: Vec<_> = originals.filter_map(|(given, name)| Some((given, name?))).collect();
     for (given, original) in &renamed {
         let is_repeated = tree.contains_key(original)
             || renamed.iter().any(|(other, its)| other != given && its == original);
@@ -30,6 +33,14 @@ pub fn undo_renaming(
         }
     }
     Ok(())
+}
+
+/// A file that is downloaded and uploaded again gains another suffix, as `main-1-1.c` has. No more go
+/// than must.
+fn original_of(given: &str, tree: &Tree, expected: &Expected) -> Option<String> {
+    let mut shorter = successors(without_suffix(given), |name| without_suffix(name));
+    let meant = shorter.find(|name| is_original_meant(given, name, tree, expected));
+    meant.or_else(|| without_suffix(given))
 }
 
 fn is_original_meant(given: &str, original: &str, tree: &Tree, expected: &Expected) -> bool {
@@ -96,6 +107,15 @@ mod tests {
                 names(&[("Lab6.c", source), ("mylib-1.h", "")]).unwrap(),
                 ["Lab6.c", header]
             );
+        }
+    }
+
+    #[test]
+    fn as_many_suffixes_go_as_must() {
+        for header in ["util.h", "util-2.h"] {
+            let source = format!("#include \"{header}\"");
+            let uploads = [("Lab6-1-1.c", &*source), ("util-2-1.h", "")];
+            assert_eq!(names(&uploads).unwrap(), ["Lab6.c", header]);
         }
     }
 

@@ -9,7 +9,7 @@ use super::{blackboard, brightspace, canvas};
 use crate::assignment::Assignment;
 use crate::class::{Moment, Student, Table};
 use crate::error::{Error, Result};
-use crate::text::quote;
+use crate::text::{pattern, quote};
 
 /// Headings as [`Table::key`] gives them. In each list, the first that a roster has is used.
 const IDS: &str = "id studentid studentnumber studentno studentnum idnumber sid sisuserid userid \
@@ -138,7 +138,9 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
     let mut lines = BTreeMap::new();
     let mut students = Vec::new();
     let mut details = Vec::new();
-    for row in table.body_indices() {
+    let mut rows: Vec<usize> = table.body_indices().collect();
+    while rows.pop_if(|&mut row| is_summary(&table.rows[row].1)).is_some() {}
+    for row in rows {
         let (line, cells) = &table.rows[row];
         if matches!(kind, Kind::Canvas) && !canvas::is_student(table, cells) {
             continue;
@@ -155,7 +157,8 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
                 .at(&table.file, *line));
         }
         let section = Table::cell(cells, columns.section).to_owned();
-        students.push(Student { id: ids.give(id), name: columns.name(cells), section });
+        let other_ids = own[1..].to_vec();
+        students.push(Student { id: ids.give(id), name: columns.name(cells), section, other_ids });
         let standing = match kind {
             Kind::Moodle(sheet) => sheet.standing(table, cells),
             _ => Standing::default(),
@@ -167,6 +170,15 @@ fn read_students(table: &Table, kind: &Kind) -> Result<(Vec<Student>, Vec<Detail
         details.push(Details { row, ids: own, lms_id, groups: columns.groups(cells), standing });
     }
     Ok((students, details))
+}
+
+/// Whether a row at the foot holds no words but a label such as `Total`. A student called Sum has a name too.
+fn is_summary(cells: &[String]) -> bool {
+    let label = pattern!(
+        r"(?i)^\W*(?:grand |class )?(?:totals?|sum|count|average|mean|median|maximum|minimum)\b(?: (?:of )?students)?[\W\d]*$"
+    );
+    let mut worded = cells.iter().filter(|cell| cell.contains(char::is_alphabetic));
+    worded.next().is_some_and(|cell| label.is_match(cell)) && worded.next().is_none()
 }
 
 /// The columns that have any of these headings, in the order of the headings.
@@ -253,7 +265,12 @@ mod tests {
     use crate::lms::testing::{read_roster, roster};
 
     fn student(id: &str, name: &str, section: &str) -> Student {
-        Student { id: id.into(), name: name.into(), section: section.into() }
+        Student { id: id.into(), name: name.into(), section: section.into(), other_ids: Vec::new() }
+    }
+
+    fn students(csv: &str) -> Vec<Student> {
+        let all = roster(csv).students.into_iter();
+        all.map(|student| Student { other_ids: Vec::new(), ..student }).collect()
     }
 
     #[test]
@@ -263,14 +280,22 @@ mod tests {
             "Class list\nLast Name;First Name;Student-Number;Tutorial\nReyes;Ana;5120;A\n",
             "EMAIL\tSID\tFull name\tGroup\nareyes@example.edu\t5120\tAna  Reyes\tA\n",
         ] {
-            assert_eq!(roster(csv).students(), [student("5120", "Ana Reyes", "A")], "{csv}");
+            assert_eq!(students(csv), [student("5120", "Ana Reyes", "A")], "{csv}");
         }
     }
 
     #[test]
     fn a_students_id_is_the_first_that_they_have() {
-        let roster = roster("login,id\nareyes,005120\nbchen,\n");
-        assert_eq!(roster.students(), [student("005120", "", ""), student("bchen", "", "")]);
+        let all = students("login,id\nareyes,005120\nbchen,\n");
+        assert_eq!(all, [student("005120", "", ""), student("bchen", "", "")]);
+    }
+
+    #[test]
+    fn a_row_of_totals_at_the_foot_is_no_student() {
+        for foot in ["Total,2", ",Total: 2", "Average,\nTotal students,2"] {
+            let all = students(&format!("id,name\n5120,Ana\nsum,Sum Lee\n{foot}\n"));
+            assert_eq!(all, [student("5120", "Ana", ""), student("sum", "Sum Lee", "")], "{foot}");
+        }
     }
 
     #[test]

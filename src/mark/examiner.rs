@@ -163,7 +163,8 @@ impl<'a> Examiner<'a> {
     }
 
     fn judge_one(&self, run: &Run<'_>, standard: Standard, habits: &Habits) -> Played {
-        let Run { recording, expectation: Expectation { transcript, ruling, remark }, .. } = run;
+        let Run { recording, expectation, .. } = run;
+        let Expectation { transcript, ruling, remark, ceiling } = expectation;
         let mut judgement = match (&run.reported, &recording.test, standard) {
             (Some(bug), ..) => Judgement::failed(Fault::Sanitizer { is_leak: bug.is_leak }),
             (_, Some(test), _) => judge_test(test, recording),
@@ -191,6 +192,7 @@ impl<'a> Examiner<'a> {
             description: transcript.description.clone(),
             run: Arc::clone(recording),
             remark: remark.clone().filter(|_| judgement.fault.is_some()),
+            ceiling: ceiling.filter(|_| judgement.fault.is_some()),
             judgement,
             reported: run.reported.clone(),
         }

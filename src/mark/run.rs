@@ -59,11 +59,11 @@ impl<'a> Run<'a> {
 
     pub fn into_owned(self) -> Run<'static> {
         let Self { recording, expectation, stderr, reported, second_try } = self;
-        let Expectation { transcript, ruling, remark } = expectation;
+        let Expectation { transcript, ruling, remark, ceiling } = expectation;
         let transcript = Cow::Owned(transcript.into_owned());
         Run {
             recording,
-            expectation: Expectation { transcript, ruling, remark },
+            expectation: Expectation { transcript, ruling, remark, ceiling },
             stderr,
             reported,
             second_try,

@@ -23,6 +23,8 @@ pub struct Selection {
     pub sanitize: bool,
     /// A student is waiting for hints, which are worth a few seconds of other builds and runs.
     pub investigates: bool,
+    /// The marks are to count, so each case gets its whole time, however many others have hung.
+    pub is_patient: bool,
     /// It is the reference that is tested, so each case stands by itself, and a failed build is its own.
     pub is_reference: bool,
 }
@@ -35,6 +37,7 @@ pub struct Chosen<'a> {
     pub hidden: Hidden,
     /// Whether only some of the cases were asked for.
     pub is_partial: bool,
+    pub is_patient: bool,
     pub is_reference: bool,
 }
 
@@ -48,7 +51,7 @@ impl Chosen<'_> {
 
 impl Selection {
     pub fn everything() -> Self {
-        Self { with_hidden: true, ..Self::default() }
+        Self { with_hidden: true, is_patient: true, ..Self::default() }
     }
 
     /// A rule that one of the cases requires is checked even if it was not asked for.
@@ -64,6 +67,7 @@ impl Selection {
             cases,
             hidden: Hidden::of(hidden.into_iter().map(|(_, case)| case)),
             is_partial: !self.patterns.is_empty(),
+            is_patient: self.is_patient,
             is_reference: self.is_reference,
         })
     }

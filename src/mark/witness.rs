@@ -9,7 +9,7 @@ use crate::build::{Executable, NotBuilt, Plan, Reference, first_reason};
 use crate::diagnose::what_happened;
 use crate::dialogue::Outcome;
 use crate::error::{Error, Result};
-use crate::judge::{BadEnding, Fault, Share};
+use crate::judge::{BadEnding, Fault, Nature, Share};
 use crate::language::missing_package;
 use crate::results::Played;
 use crate::sys::{FREE_SOME_SPACE, Launcher};
@@ -69,6 +69,11 @@ impl Witness {
             );
             Err(Error::harness(message)
                 .help(format!("install what it needs, or raise [limits]; `exerciser verify` shows more of the case `{case}`")))
+        } else if has_wrong_reply(&played) {
+            Err(Error::harness(format!(
+                "the reference's calls no longer give what the case `{case}` expects"
+            ))
+            .help("staff should run `exerciser verify`, and then `exerciser review`"))
         } else {
             self.passed().insert(key);
             Ok(())
@@ -106,6 +111,13 @@ fn what_stopped(Played { run, .. }: &Played) -> String {
 
 pub fn is_short_of_disk(assignment: &Assignment, launcher: &Launcher) -> bool {
     launcher.free_space() < assignment.limits.disk
+}
+
+/// How a value is written is up to our driver and the machine's libraries, so it may have changed since the
+/// case was recorded.
+pub fn has_wrong_reply(played: &Played) -> bool {
+    matches!(&played.judgement.fault, Some(Fault::Output(difference)) if difference.nature == Nature::Reply)
+        && played.judgement.unsure.is_empty()
 }
 
 /// Whether it failed by a crash, a limit or something that is not installed. Wrong output alone says

@@ -5,7 +5,7 @@ use serde::Serialize;
 use super::compiler;
 use crate::diagnose::{advice_on, explain_doubt, typed_text};
 use crate::dialogue::Recording;
-use crate::results::{Breach, Bug, Called, Doubt, Finding, Hint, Row, Spot};
+use crate::results::{Breach, Bug, Called, Finding, Hint, Row, Spot};
 use crate::text::{shorten, visible, visible_lines};
 
 /// A longer list would bury the rest. The dialogue has them all.
@@ -62,7 +62,7 @@ pub fn remarks_on(row: &Row) -> Vec<Remark> {
         return Vec::new();
     }
     let diagnosis = &row.diagnosis;
-    let doubt = row.doubt.as_ref().filter(|doubt| **doubt != Doubt::Unrepeatable);
+    let doubt = row.doubt.as_ref().filter(|doubt| doubt.is_about_machine());
     let mut remarks = Vec::new();
     remarks.extend(doubt.map(|doubt| Remark::new(RemarkKind::Doubt, &explain_doubt(doubt))));
     if let Finding::Rule { breaches, .. } = &row.finding {

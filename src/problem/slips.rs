@@ -37,7 +37,10 @@ impl SlipAccount {
                 _ if tally.is_charged_once => "charged once".to_owned(),
                 share => format!("a case keeps {}%", share.percent()),
             },
-            picture: two_lines(&slip.example),
+            picture: match slip.kind {
+                SlipKind::Headers => Vec::new(),
+                _ => two_lines(&slip.example),
+            },
             remarks: origins.iter().map(Remark::of_origin).collect(),
         }
     }

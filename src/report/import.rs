@@ -24,6 +24,9 @@ pub fn report(Imported { format, folder, cases, marks, notes, left_out }: &Impor
         style,
         format_args!("Converted {format} into {folder}: {cases}, out of {marks}."),
     ));
+    if !left_out.is_empty() {
+        page.remark("note", "No total is final until the manifest's `unconverted` list is empty.");
+    }
     notes.iter().for_each(|note| page.remark("note", visible(note)));
     page.gap();
     page.line(format_args!(

@@ -90,6 +90,9 @@ impl Likeness {
             Some(Nature::Fact { .. })
         );
         match (row.bug(), row.diagnosis.hints.first()) {
+            _ if played.ceiling.is_some() && played.remark.is_some() => {
+                played.remark.clone().map(Self::Remark)
+            }
             (Some(bug), _) if bug.is_leak => Some(Self::Cause(CauseKind::Leak.into())),
             (Some(_), _) if !played.has_own_name() => Some(Self::Bug),
             (_, Some(hint)) => Some(Self::Mistake(hint.mistake.clone())),

@@ -8,7 +8,9 @@ use super::{Blocked, Breach, Bug, Doubt, Skipped};
 use crate::assignment::{Case, Credit, Group, Marks, Total};
 use crate::build::NotBuilt;
 use crate::dialogue::{Exchange, Recording};
-use crate::judge::{BadEnding, Cause, CauseKind, Difference, Fault, Judgement, Nature, Place};
+use crate::judge::{
+    BadEnding, Cause, CauseKind, Difference, Fault, Judgement, Nature, Place, Share,
+};
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judged {
@@ -50,11 +52,18 @@ pub struct Played {
     pub judgement: Judgement,
     /// From the referee, about what was expected or what could not be tried.
     pub remark: Option<String>,
+    /// From the referee: the most of the total that it loses, together with the others that have this.
+    pub ceiling: Option<Share>,
     /// What the sanitizers reported, if it ran under them.
     pub reported: Option<Bug>,
 }
 
 impl Judged {
+    /// One that bears on why it failed. A run that was only cut short failed as the others did.
+    pub fn doubt_of_cause(&self) -> Option<&Doubt> {
+        self.doubt.as_ref().filter(|doubt| **doubt != Doubt::NotRunInFull)
+    }
+
     /// A public one that is worth nothing, named `group/name`.
     pub fn new(group: &str, name: &str, program: usize, credit: Credit, finding: Finding) -> Self {
         Self {

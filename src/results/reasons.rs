@@ -63,6 +63,8 @@ pub enum Note {
     SanitizersFoundNothing,
     NotSanitized(Unsanitized),
     NoSandbox,
+    /// An import left out this many parts of the suite.
+    Unconverted(usize),
 }
 
 impl Note {
@@ -81,12 +83,19 @@ pub enum Doubt {
     LittleDisk,
     /// The same input earned other marks in another run.
     Unrepeatable,
+    /// It was cut short or left out, since other cases hang.
+    NotRunInFull,
 }
 
 impl Doubt {
     /// The others are the student's fault as things stand, since the reference got by.
-    pub fn needs_a_ta(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::Unrepeatable)
+    pub fn leaves_total_open(&self) -> bool {
+        matches!(self, Self::Refused(_) | Self::Unrepeatable | Self::NotRunInFull)
+    }
+
+    /// The others are about the program as a whole, and are said once.
+    pub fn is_about_machine(&self) -> bool {
+        !matches!(self, Self::Unrepeatable | Self::NotRunInFull)
     }
 
     pub(super) fn is_like(&self, other: &Self) -> bool {

@@ -124,10 +124,11 @@ impl Results {
         self.unassessed().is_none() && !self.is_in_doubt() && !self.stakes.is_open()
     }
 
-    /// Whether a TA must decide what some case earns.
+    /// Whether some case may deserve other marks, or is lacking.
     pub fn is_in_doubt(&self) -> bool {
         let mut marked = self.rows.iter().filter(|row| row.credit != Credit::Advice);
-        marked.any(|row| row.doubt.as_ref().is_some_and(Doubt::needs_a_ta))
+        marked.any(|row| row.doubt.as_ref().is_some_and(Doubt::leaves_total_open))
+            || self.notes.iter().any(|note| matches!(note, Note::Unconverted(_)))
     }
 
     /// The first of each kind.
@@ -149,7 +150,7 @@ impl Results {
     }
 
     pub fn has_run_due_to_machine(&self) -> bool {
-        self.doubts().into_iter().any(|doubt| *doubt != Doubt::Unrepeatable)
+        self.doubts().into_iter().any(Doubt::is_about_machine)
     }
 
     /// `None` if nothing that carries marks was skipped.

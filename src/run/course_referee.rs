@@ -264,7 +264,7 @@ impl Tester for CourseTester<'_> {
             body.read("= exit")?;
         }
         let transcript = Cow::Owned(body.finish(self.start.arguments[0].clone())?);
-        Ok(Expectation { transcript, ruling: sentence.map(ruling), remark: None })
+        Ok(Expectation { transcript, ruling: sentence.map(ruling), remark: None, ceiling: None })
     }
 }
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use crate::dialogue::{Exchange, Input, Recording, Start, Transcript};
 use crate::error::Result;
-use crate::judge::Ruling;
+use crate::judge::{Ruling, Share};
 
 /// Says what to type.
 pub trait Player {
@@ -41,10 +41,12 @@ pub struct Expectation<'a> {
     pub ruling: Option<Ruling>,
     /// What would help a reader to make sense of the transcript, should the run fail.
     pub remark: Option<String>,
+    /// If it would then fail by a bug that spoils many cases: the most of the total that those lose together.
+    pub ceiling: Option<Share>,
 }
 
 impl<'a> From<&'a Transcript> for Expectation<'a> {
     fn from(transcript: &'a Transcript) -> Self {
-        Self { transcript: Cow::Borrowed(transcript), ruling: None, remark: None }
+        Self { transcript: Cow::Borrowed(transcript), ruling: None, remark: None, ceiling: None }
     }
 }

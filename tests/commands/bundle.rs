@@ -96,3 +96,11 @@ fn without_landlock_a_submission_still_reaches_neither_answers_nor_results() {
         assert_eq!(results(&desk, "EXERCISER_LANDLOCK_ABI=0")["score"], 10.0);
     }
 }
+
+#[test]
+fn a_cases_comments_are_not_handed_out() {
+    let desk =
+        Desk::with_assignment("", &["# Catches `n % 100 != 0`\n> 1\n| {{any}} left\n= exit"]);
+    desk.exerciser("bundle student hw --out public").assert().success();
+    assert!(desk.read("public/cases/1.snap").ends_with("---\n> 1\n| {{any}} left\n= exit\n"));
+}

@@ -103,3 +103,10 @@ fn jdb_shows_the_local_variables() {
     );
     assert!(output_of(&desk, &format!("({typing}) | {}", commands[1])).contains("n = 41"));
 }
+
+#[test]
+fn the_copy_is_for_its_owner_alone() {
+    let desk = recorded("p.c", "int main(void) { return 0; }");
+    commands(&desk, "hw one p.c");
+    assert!(output_of(&desk, "ls -ld exerciser-debug-*").starts_with("drwx------"));
+}

@@ -166,3 +166,12 @@ fn an_unknown_language_or_two_programs_are_refused() {
         .stderr(contains("name that file alone"));
     assert!(!desk.path("hw").exists());
 }
+
+#[test]
+fn a_copy_keeps_the_late_policy_and_not_the_deadline() {
+    let late = "[late]\ndue = 2020-03-04T17:00:00-05:00\npenalty_per_day = 0.1";
+    let desk = Desk::with_assignment(late, &["| 1\n= exit"]);
+    desk.exerciser("new next --from hw").assert().success().stdout(contains("old deadline"));
+    let manifest = desk.read("next/assignment.toml");
+    assert!(manifest.contains("penalty_per_day") && !manifest.contains("2020"), "{manifest}");
+}

@@ -72,7 +72,10 @@ fn a_marks_folder_keeps_the_desks_rubric_comments_and_decisions() {
         .stderr(contains("run it again: exerciser grade learnt parcels --out desk-marks"));
     let summary =
         stdout(&desk.exerciser("grade learnt parcels --out desk-marks").assert().success());
-    assert!(!summary.contains("warning"), "{summary}");
+    // Nothing shows whether its reports were edited, so they are kept. That is the only warning.
+    assert_eq!(summary.matches("warning").count(), 1, "{summary}");
+    let report = |desk: &Desk, folder| desk.read(&format!("desk-marks/{folder}/price.txt"));
+    assert_eq!(report(&desk, "kept/feedback"), report(&stored, "feedback"));
     let sheets =
         fixtures("released/desk-marks/ta", "").into_iter().map(|name| format!("ta/{name}"));
     for file in sheets.chain(["marks.csv".to_owned()]).map(|file| format!("desk-marks/{file}")) {

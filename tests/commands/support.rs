@@ -59,6 +59,11 @@ pub fn have_pytest() -> bool {
         || skip("pytest is not installed")
 }
 
+pub fn have_pandas() -> bool {
+    Command::new("python3").args(["-s", "-c", "import pandas"]).ok().is_ok()
+        || skip("pandas is not installed")
+}
+
 /// Both versions, as Debian installs them.
 pub fn have_junit() -> bool {
     let jars = ["junit4.jar", "junit-platform-launcher.jar"];

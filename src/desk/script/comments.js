@@ -35,7 +35,7 @@ function addBox(open, comment) {
   const box = make("textarea", {
     "data-line": keyOfLine(line),
     "aria-label": `Comment on line ${line.number}`,
-    placeholder: "Enter saves, and Shift+Enter starts a new line. An empty comment is removed.",
+    placeholder: "Esc leaves the box. An empty comment is removed.",
   });
   const isOwn = (/** @type {LineComment} */ it) => keyOfLine(it.line) === keyOfLine(line);
   bind(box, {

@@ -36,6 +36,8 @@ function bind(box, { field, current, context, savesOnPause }) {
   let sent = "";
   let isSettled = true;
   let timer = 0;
+  /** All that is saved between entering the box and leaving it is undone together. */
+  let visit = Symbol();
 
   function commit() {
     clearTimeout(timer);
@@ -50,7 +52,7 @@ function bind(box, { field, current, context, savesOnPause }) {
       else if (box.value === text) box.value = sent = seen;
       isSettled = !taken || sent === text;
     }
-    save(() => [{ field, from: seen, to: text, context }], { onSettled });
+    save(() => [{ field, from: seen, to: text, context }], { onSettled, visit });
   }
 
   box.addEventListener("input", () => {
@@ -58,6 +60,7 @@ function bind(box, { field, current, context, savesOnPause }) {
     typedIn.add(box);
     if (savesOnPause?.test(box.value)) timer = setTimeout(commit, PAUSE_MILLISECONDS);
   });
+  box.addEventListener("focus", () => (visit = Symbol()));
   box.addEventListener("blur", commit);
   box.addEventListener("keydown", (event) => leaveOnKey(/** @type {KeyboardEvent} */ (event), box));
   return follow(box, () => {
@@ -70,9 +73,13 @@ function bind(box, { field, current, context, savesOnPause }) {
   });
 }
 
-/** Enter and Esc both save, and hand the keys back to the page after the last hand mark. @param {KeyboardEvent} event @param {HTMLElement} box */
+/**
+ * Enter and Esc both save, and hand the keys back to the page after the last hand mark. In a comment Enter
+ * starts a new line, since the rest of the comment would otherwise be taken for commands.
+ * @param {KeyboardEvent} event @param {HTMLElement} box
+ */
 function leaveOnKey(event, box) {
-  const isDone = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
+  const isDone = event.key === "Escape" || (event.key === "Enter" && (box instanceof HTMLInputElement || event.ctrlKey || event.metaKey));
   if (!isDone || event.isComposing) return;
   event.preventDefault();
   const line = box.closest(".remark")?.previousElementSibling?.querySelector("button");

@@ -7,6 +7,7 @@ const COMPLETE_NUMBER = /^\d*[.,]?\d+$/;
 /** @param {OpenStudent} open */
 function drawForm(open) {
   redraw("#form", survey.hand_marks, () => [
+    drawConfirmation(open),
     ...part("Hand marks", drawHandMarks(open)),
     make("h3", {}, "Rubric ", make("span", { class: "quiet" }, "Press an item's key to give it.")),
     ...drawRubricFrame(),
@@ -15,6 +16,21 @@ function drawForm(open) {
     quiet(make("kbd", {}, "c"), " goes to the source, where ↑ and ↓ move and Enter starts a comment. Or click a line's number."),
   ]);
   drawRubricIn("#form", open.id);
+}
+
+/** @param {OpenStudent} open */
+function drawConfirmation(open) {
+  const why = make("span", {});
+  const confirm = () =>
+    save(() => {
+      const needed = open.details?.confirmation;
+      return needed ? [{ field: { kind: "confirmation", student: open.id }, from: needed.from, to: needed.to }] : [];
+    });
+  const notice = make("div", { class: "notice alert" }, why, button("These marks still hold", confirm));
+  return follow(notice, () => {
+    notice.hidden = !open.details?.confirmation;
+    why.textContent = open.details?.confirmation?.why ?? "";
+  });
 }
 
 /** @param {OpenStudent} open */
@@ -60,7 +76,7 @@ function drawComment(open) {
     current: () => open.details?.comment ?? "",
     savesOnPause: /\S/,
   });
-  return make("label", {}, make("h3", {}, "Comment for the student"), box);
+  return make("label", {}, make("h3", {}, "Comment for the student ", make("span", { class: "quiet" }, "Esc leaves the box.")), box);
 }
 
 /** @param {OpenStudent} open */

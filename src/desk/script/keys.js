@@ -18,6 +18,14 @@ function pressAtDesk(key) {
   return true;
 }
 
+/** A second click would land on whatever the first has brought there, or take back what it gave. @param {MouseEvent} event */
+function ignoreDoubleClick(event) {
+  const isOnControl = event.target instanceof Element && event.target.closest("button, [type=checkbox]");
+  if (event.detail < 2 || !isOnControl || isOnControl.closest("#panel header")) return;
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 /** What is typed next replaces what it holds. @param {HTMLElement | undefined} box */
 function focusBox(box) {
   box?.focus();
@@ -55,15 +63,15 @@ function replay(key) {
   const event = new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true });
   if (!target.dispatchEvent(event)) return;
   if (key === "Tab") {
-    const stops = findAll("#side :is(input, textarea, button):not([hidden])");
+    const stops = findAll("#side :is(input, textarea, button):not([hidden], [hidden] *)");
     focusBox(stops[stops.indexOf(target) + 1]);
-  } else if (key === "Enter") {
+  } else if (key === "Enter" && !(target instanceof HTMLTextAreaElement)) {
     if (target.form) target.form.requestSubmit();
     else target.click();
   } else if (takesText(target) && !key.startsWith("Arrow") && key !== "Escape") {
     const [start, end] = [target.selectionStart ?? 0, target.selectionEnd ?? 0];
     const from = key === "Backspace" && start === end ? Math.max(start - 1, 0) : start;
-    target.setRangeText(key === "Backspace" ? "" : key, from, end, "end");
+    target.setRangeText({ Backspace: "", Enter: "\n" }[key] ?? key, from, end, "end");
     target.dispatchEvent(new Event("input"));
   }
 }

@@ -30,6 +30,8 @@ function describe(field) {
       return `${field.column} for ${nameFor(field.student)}`;
     case "comment":
       return `the comment for ${nameFor(field.student)}`;
+    case "confirmation":
+      return `the confirmation for ${nameFor(field.student)}`;
     case "line_comment":
       return `the comment on line ${field.line.number} for ${nameFor(field.student)}`;
     case "given":
@@ -59,7 +61,7 @@ function summaryOf(edit) {
   const { field, to, context } = edit;
   const isGone = !to.trim();
   if (field.kind === "share") return `${context}: ${isGone ? "undecided" : keeps(to)}`;
-  if (field.kind === "given") return `${describe(field)}${isGone ? ", taken back" : ""}`;
+  if (field.kind === "given" || field.kind === "confirmation") return `${describe(field)}${isGone ? ", taken back" : ""}`;
   return `${describe(field)}, ${isGone ? "cleared" : inQuotes(to.trim())}`;
 }
 

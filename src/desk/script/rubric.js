@@ -38,9 +38,9 @@ function drawItem(key, student) {
   return make("div", { class: "item" }, label, name, worth, holders, remove);
 }
 
-/** 1 typed over -0.5 means -1, and never a bonus. @param {HTMLInputElement} box @param {string} old */
+/** 1 typed over -0.5 or 0 means -1. Only over a bonus is it another. @param {HTMLInputElement} box @param {string} old */
 function keepSign(box, old) {
-  if (old.startsWith("-") && /^\s*[0-9.,]/.test(box.value)) box.value = `-${box.value.trim()}`;
+  if (!old.startsWith("+") && box.value !== old && /^\s*[0-9.,]/.test(box.value)) box.value = `-${box.value.trim()}`;
 }
 
 /** @param {string} key @param {string} student */
@@ -95,7 +95,7 @@ function drawNewItem() {
   form.addEventListener("submit", (event) => {
     event.preventDefault();
     const typed = [name.value, worth.value];
-    save(() => newItem(typed[0], typed[1]), { what: `the new item "${typed[0]}", ${typed[1]}` });
+    save(() => newItem(typed[0], typed[1]), { what: `the new item "${typed[0]}", ${typed[1]}`, startsAfresh: true });
     form.reset();
     if (PANEL.open) focusPanel();
   });

@@ -8,7 +8,7 @@ let latestNews = null;
 /** @type {Promise<unknown>} */
 let lastRequest = Promise.resolve();
 let savesUnderWay = 0;
-/** What this tab has saved, the latest last. @type {{ edits: Edit[], what: string }[]} */
+/** What this tab has saved, the latest last. @type {{ edits: Edit[], what: string, visit?: symbol }[]} */
 const undoable = [];
 
 /** @template T @param {() => Promise<T>} work */
@@ -71,6 +71,8 @@ async function poll() {
  * @property {(taken: Edit[] | null) => void} [onSettled] Told what was saved, or `null` if it was given up.
  * @property {string} [what] What to call several edits.
  * @property {boolean} [isUndo]
+ * @property {symbol} [visit] Saves that share this are undone as one.
+ * @property {boolean} [startsAfresh] After a conflict the edits are made anew, as a new item's must be with another key.
  */
 
 /**
@@ -81,12 +83,14 @@ async function poll() {
 async function save(makeEdits, saving = {}) {
   savesUnderWay += 1;
   await inTurn(async () => {
-    const edits = makeEdits();
-    if (edits.length) await send(edits, saving);
+    for (let isDue = true; isDue; ) {
+      const edits = makeEdits();
+      isDue = edits.length > 0 && (await send(edits, saving));
+    }
   }).finally(() => (savesUnderWay -= 1));
 }
 
-/** @param {Edit[]} edits @param {Saving} saving */
+/** Gives whether to start afresh. @param {Edit[]} edits @param {Saving} saving */
 async function send(edits, saving) {
   const isDecision = edits.some(({ field }) => field.kind === "share");
   const what = saving.what ?? (edits.length > 1 ? count(edits.length, "change") : summaryOf(edits[0]));
@@ -94,20 +98,29 @@ async function send(edits, saving) {
   /** @type {Saved | Error} */
   const saved = await ask({ ask: "save", edits }).catch((error) => error);
   if (isDecision) dismiss("saved");
-  await fetchNews().catch(reportUnreachable);
+  const isNews = await fetchNews().catch(reportUnreachable);
   if (saved instanceof Error) {
     const words = `Not saved: ${what}. The reason: ${saved.message}`;
     offerRetry(words, edits, saving, ["Try again", "Drop it"]);
   } else if (saved.outcome === "conflict") {
+    if (saving.startsAfresh && isNews) return true;
     showConflict(edits, saved.theirs, saving);
   } else {
     dismiss(keyOf(edits));
     const isChange = saved.edits.some(({ from, to }) => from !== to);
-    if (isChange && !saving.isUndo) undoable.push({ edits: saved.edits, what });
+    if (isChange && !saving.isUndo) rememberForUndo(saved.edits, what, saving.visit);
     saving.onSettled?.(saved.edits);
-    announceSaved(`${saving.isUndo ? "Undid" : "Saved"}: ${what}`, saved.moved);
+    // A save that only repeats the last must not hide what that moved.
+    if (isChange || !noticeFor("saved")) announceSaved(`${saving.isUndo ? "Undid" : "Saved"}: ${what}`, saved.moved);
   }
   show();
+  return false;
+}
+
+/** @param {Edit[]} edits @param {string} what @param {symbol} [visit] */
+function rememberForUndo(edits, what, visit) {
+  const earlier = visit && undoable.at(-1)?.visit === visit ? undoable.pop() : undefined;
+  undoable.push({ edits: earlier ? [{ ...edits[0], from: earlier.edits[0].from }] : edits, what, visit });
 }
 
 /** @param {Edit[]} edits */
@@ -134,7 +147,7 @@ function offerRetry(words, edits, saving, [retry, drop]) {
     saving.onSettled?.(null);
     show();
   };
-  const again = button(retry, () => save(() => edits, saving));
+  const again = button(retry, () => save(() => edits, { ...saving, startsAfresh: false }));
   notify(key, "alert unsaved", paragraph(words), again, button(drop, giveUp));
 }
 

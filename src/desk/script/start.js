@@ -17,6 +17,8 @@ async function startDesk() {
   await fetchNews();
   find("#rubric > div").append(...drawRubricFrame());
   moveWithKeys(find("#code"), ".line > button", "ArrowUp", "ArrowDown");
+  addEventListener("click", ignoreDoubleClick, { capture: true });
+  addEventListener("keydown", ignoreProse, { capture: true });
   addEventListener("keydown", holdWhileLoading, { capture: true });
   addEventListener("beforeunload", (event) => hasUnsavedWork() && event.preventDefault());
   start({
@@ -30,6 +32,7 @@ async function startDesk() {
     drawComments: drawCommentBoxes,
     press: pressAtDesk,
   });
+  addEventListener("keydown", noticeProse);
   poll();
 }
 

@@ -88,6 +88,7 @@ impl Tester for Caller<'_> {
         let ruling =
             problem.map(|problem| Ruling { sentence: format!("{heading}. {problem}"), heading });
         Ok(Expectation {
+            ceiling: None,
             transcript: Cow::Owned(Transcript::new(exchanges.collect(), Ending::Stop)),
             ruling,
             remark: None,

@@ -3,6 +3,7 @@
 
 mod conduct;
 mod goal;
+mod overrun;
 mod player;
 mod reading;
 mod reenact;

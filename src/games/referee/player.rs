@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use super::goal::Step;
 use super::reenact::Reenactment;
 use super::steer::{Position, Prospects};
-use super::{Replay, remark};
+use super::{Replay, overrun, remark};
 use crate::dialogue::{Ending, Exchange, Input, Outcome, Recording, Template, Transcript};
 use crate::error::Result;
 use crate::games::board::Board;
@@ -127,12 +127,15 @@ impl Tester for Player1<'_> {
             exchanges.push(Exchange::after(Input::Line(Vec::new())));
             Ending::Stop
         };
+        let has_overrun = overrun::is_shown_by(&game, run.outcome);
         let remark = match run.outcome {
+            Outcome::StillAsking | Outcome::Exited(_) if has_overrun => Some(remark::GAME_OVER),
             Outcome::StillAsking | Outcome::Exited(_) => remark::on_last_exchange(&game),
             Outcome::OutOfTime(_) if game.guessed => Some(remark::STUCK),
             _ => None,
         };
         let transcript = Cow::Owned(Transcript::new(exchanges, ending));
-        Ok(Expectation { transcript, ruling: None, remark: remark.map(str::to_owned) })
+        let ceiling = has_overrun.then(overrun::ceiling);
+        Ok(Expectation { transcript, ruling: None, remark: remark.map(str::to_owned), ceiling })
     }
 }

@@ -9,6 +9,8 @@ use crate::text::line_around;
 const ROW: &str = "row";
 const ANNOUNCEMENT: &str = "announcement";
 const COMPUTER_WINS: &str = "player 2 wins";
+const HUMAN_WINS: &str = "player 1 wins";
+const DRAW: &str = "draw";
 const PLAY_AGAIN: &str = "play again";
 
 pub fn check_facts(facts: &[Fact]) -> Result<()> {
@@ -79,6 +81,17 @@ impl<'a> Reading<'a> {
         let is_victory = said.peek().is_some()
             && said.all(|said| said.fact.name == COMPUTER_WINS && said.values.is_empty());
         if is_victory { Some(&self.text[start..end]) } else { None }
+    }
+
+    /// Each winner that it names. `None` is a draw.
+    pub fn results(&self) -> Vec<Option<Side>> {
+        let results = self.statements.iter().filter_map(|said| match &*said.fact.name {
+            HUMAN_WINS => Some(Some(Side::First)),
+            COMPUTER_WINS => Some(Some(Side::Second)),
+            DRAW => Some(None),
+            _ => None,
+        });
+        results.collect()
     }
 
     pub fn offers_another_game(&self) -> bool {

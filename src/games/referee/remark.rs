@@ -7,6 +7,8 @@ use crate::games::project6::check_end_of_game;
 /// For a program that runs out of time in the computer's turn.
 pub const STUCK: &str = "It was Player 2's turn. Check that its loop can reach every free square.";
 
+pub const GAME_OVER: &str = "Player 2 must not move once the game is over.";
+
 /// A remark on the last exchange, if a rule of the game was broken there.
 pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
     let last = game.reference.len() - 1;
@@ -36,7 +38,9 @@ pub fn on_last_exchange(game: &Reenactment<'_>) -> Option<&'static str> {
              expected lines show the first.",
         )
     } else if check_end_of_game(&game.board) {
-        Some("Player 2 must not move once the game is over.")
+        Some(
+            "The game was over, and the program went on as if it were not. Check how it finds the end.",
+        )
     } else {
         Some("Player 2 takes only one square in each turn.")
     }

@@ -20,6 +20,7 @@ use crate::judge::Comparison;
 use crate::text::{line_number, pattern, quote};
 
 const USUAL_SECONDS: f64 = 60.0;
+const USUAL_STACK_MEGABYTES: f64 = 32.0;
 
 pub fn read(file: &Path) -> Result<Suite> {
     let text = read_text(file)?;
@@ -34,6 +35,7 @@ pub fn read(file: &Path) -> Result<Suite> {
         suite: Suite { format: "autotest tests", stderr: Some("compared"), ..Suite::default() },
         withheld: BTreeSet::new(),
         named: BTreeSet::new(),
+        solutions: BTreeSet::new(),
         bytes: 0,
     };
     if tests.iter().any(|(_, values)| values.contains_key("checkers")) {
@@ -59,8 +61,9 @@ struct Reader<'a> {
     suite: Suite,
     /// The students' own files, and those that hold a test's input or what it expects.
     withheld: BTreeSet<String>,
-    /// The words of the commands, but for the students' own files.
+    /// The words of the commands, but for the students' own files. Also those of theirs that it replaces.
     named: BTreeSet<String>,
+    solutions: BTreeSet<String>,
     bytes: usize,
 }
 
@@ -68,8 +71,18 @@ impl Reader<'_> {
     fn add(&mut self, label: &str, test: &Parameters) -> Converted<()> {
         let students = test.files()?;
         self.withheld.extend(students.iter().cloned().chain([test.program()?]));
+        let supplied = students.iter().filter(|name| self.folder.join(name).is_file()).cloned();
+        let supplied: Vec<_> = supplied.collect();
+        // autotest puts the suite's own in their place. If that left nothing to write, they are a solution.
+        let is_solution = supplied.len() == students.len();
+        if is_solution { &mut self.solutions } else { &mut self.named }.extend(supplied);
         let builds = test.builds()?;
-        let run = Run { shell: "sh", command: test.run_command()?, input: String::new() };
+        let run = Run {
+            shell: "sh",
+            command: test.run_command()?,
+            input: String::new(),
+            is_cut_short: false,
+        };
         let setup = test.command("setup_command").map(|command| Run { command, ..run.clone() });
         for command in builds.iter().chain(setup.iter().chain([&run]).map(|it| &it.command)) {
             command::check_supported(command)?;
@@ -98,14 +111,15 @@ impl Reader<'_> {
         Ok(())
     }
 
-    /// An older suite keeps it in a file such as `LABEL.stdin`.
+    /// An older suite keeps it in a file such as `LABEL.stdin` or `LABEL.stdout`.
     fn stream(&mut self, label: &str, test: &Parameters, name: &str) -> Converted<Option<Vec<u8>>> {
-        let file = format!("{label}.{name}");
-        match test.get(name) {
-            Some(value) => self.content(value).map(Some),
-            None if self.folder.join(&file).exists() => self.file(&file).map(Some),
-            None => Ok(None),
+        if let Some(value) = test.get(name) {
+            return self.content(value).map(Some);
         }
+        let files =
+            [name, name.trim_start_matches("expected_")].map(|end| format!("{label}.{end}"));
+        let file = files.iter().find(|file| self.folder.join(file).exists());
+        file.map(|file| self.file(file)).transpose()
     }
 
     /// A list names the files that hold it.
@@ -166,11 +180,12 @@ impl Reader<'_> {
     }
 
     fn raise_limits(&mut self, test: &Parameters) {
+        self.suite.raise_limit("stack_megabytes", USUAL_STACK_MEGABYTES);
         self.suite.allow_seconds(test.number("max_cpu_seconds").unwrap_or(USUAL_SECONDS));
         for (parameter, key, unit, usual) in [
             ("max_stdout_bytes", "output_bytes", 1.0, 50_000.0),
             ("max_rss_bytes", "memory_megabytes", 1e6, 256.0),
-            ("max_stack_bytes", "stack_megabytes", 1e6, 8.0),
+            ("max_stack_bytes", "stack_megabytes", 1e6, USUAL_STACK_MEGABYTES),
         ] {
             let limit = test.number(parameter).map(|bytes| (bytes / unit).min(1e6).ceil());
             if let Some(limit) = limit.filter(|&limit| limit > usual) {
@@ -181,12 +196,15 @@ impl Reader<'_> {
 
     /// autotest copies its whole folder beside the student's files. The answers stay out of it here.
     fn provide_other_files(&mut self, own: &Path) -> Result<()> {
-        let is_of_a_test = pattern!(r"\.(?:stdin|expected_\w+)$");
+        let is_of_a_test = pattern!(r"\.(?:stdin|stdout|stderr|expected_\w+)$");
+        let is_an_answer =
+            pattern!(r"(?i)(?:^|[^a-z])(?:solution|soln|sol|model|answer|reference)s?(?:$|[^a-z])");
         for path in list(self.folder)?.into_iter().filter(|path| path != own) {
             let name = path.strip_prefix(self.folder).unwrap_or(&path).to_string_lossy();
-            if self.named.contains(&*name)
-                || !self.withheld.contains(&*name) && !is_of_a_test.is_match(&name)
-            {
+            let is_kept_back = self.withheld.contains(&*name)
+                || is_of_a_test.is_match(&name)
+                || is_an_answer.is_match(&name);
+            if !self.solutions.contains(&*name) && (self.named.contains(&*name) || !is_kept_back) {
                 match self.bytes_of(&name) {
                     Ok(bytes) => drop(self.suite.provided.insert(name.into_owned(), bytes)),
                     Err(why) => self.suite.leave_out(name, why),

@@ -102,6 +102,9 @@ impl Parameters {
         };
         words.extend(self.words("arguments")?);
         let mut command = self.command("command").unwrap_or_else(|| for_shell(&words));
+        if starts_own_program_by_name(&command) {
+            command = format!("PATH=\"$PATH:.\"; {command}");
+        }
         if let Some(Value::Table(variables)) = self.get("environment_set") {
             for (name, value) in variables {
                 let setting = format!("{name}={}", value.text().unwrap_or_default());
@@ -151,6 +154,14 @@ impl Parameters {
                 .ok_or("it ignores a character that is not ASCII")?,
         })
     }
+}
+
+/// autotest has the working folder on its `PATH`, so `deep 3` does for `./deep 3`.
+fn starts_own_program_by_name(command: &str) -> bool {
+    let steps = command.split(['|', '&', ';', '(', '`', '\n']);
+    let mut names =
+        steps.filter_map(|step| step.split_whitespace().find(|word| !word.contains('=')));
+    names.any(|name| !name.contains('/') && find_program(name.as_ref()).is_none())
 }
 
 fn compiler_for(file: &str) -> Option<&'static str> {

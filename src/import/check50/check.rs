@@ -37,7 +37,12 @@ impl CheckRun {
     pub fn new(command: &str) -> Converted<Self> {
         command::check_supported(command)?;
         Ok(Self {
-            run: Run { shell: "bash", command: command.trim().to_owned(), input: String::new() },
+            run: Run {
+                shell: "bash",
+                command: command.trim().to_owned(),
+                input: String::new(),
+                is_cut_short: true,
+            },
             transcript: Transcript::new(vec![Exchange::default()], Ending::Stop),
             included: Files::new(),
         })
@@ -70,6 +75,7 @@ impl CheckRun {
     }
 
     pub fn end(&mut self, ending: Ending) {
+        self.run.is_cut_short = ending == Ending::Stop;
         self.transcript.ending = ending;
     }
 

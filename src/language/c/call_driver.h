@@ -5,8 +5,6 @@
 
 #pragma GCC system_header
 
-#include <ctype.h>
-
 #include "exerciser-call-values.h"
 
 #define MOST_PARAMETERS 32
@@ -60,9 +58,11 @@ int exerciser_attempt(const function *called, const value *arguments, int is_str
 static char *rest;
 
 static int skip(const char *word) {
-    size_t length = length_of(word);
-    while (*rest == ' ' || *rest == '\t' || *rest == '\r') rest++;
-    if (memcmp(rest, word, length) != 0) return 0;
+    size_t length;
+    while (is_among(*rest, " \t\r")) rest++;
+    for (length = 0; word[length]; length++) {
+        if (rest[length] != word[length]) return 0;
+    }
     rest += length;
     return 1;
 }
@@ -71,7 +71,7 @@ static value *add_item(value *list) {
     /* Its room doubles whenever its length is a power of two. */
     if ((list->length & (list->length - 1)) == 0) {
         value *items = (value *)allocate((2 * list->length + 1) * sizeof *items);
-        if (list->length) memcpy(items, list->items, list->length * sizeof *items);
+        if (list->length) copy_bytes(items, list->items, list->length * sizeof *items);
         list->items = items;
     }
     return &list->items[list->length++];
@@ -80,7 +80,7 @@ static value *add_item(value *list) {
 static void read_character(value *character) {
     char next = *rest++;
     character->kind = EXERCISER_CHARACTER;
-    if (next == '\\' && *rest == 'x' && isxdigit((unsigned char)rest[1])) {
+    if (next == '\\' && *rest == 'x' && is_among(rest[1], "0123456789abcdefABCDEF")) {
         next = (char)strtol(rest + 1, &rest, 16);
     } else if (next == '\\' && *rest) {
         next = *rest++;
@@ -95,7 +95,7 @@ static int read_number(value *number) {
     number->whole = strtoul(start, &whole_end, start[0] == '0' && start[1] == 'x' ? 16 : 10);
     number->kind = rest == whole_end ? EXERCISER_SIGNED : EXERCISER_REAL;
     if (rest == start) return 0;
-    while (*rest && strchr("fFlLuU", *rest)) rest++;
+    while (is_among(*rest, "fFlLuU")) rest++;
     return 1;
 }
 
@@ -129,11 +129,15 @@ static int read_value(value *read, int depth) {
     return read->whole || skip("false") || read_number(read);
 }
 
+static int is_in_name(char next) {
+    return (next >= 'a' && next <= 'z') || (next >= 'A' && next <= 'Z') || is_among(next, "0123456789_:");
+}
+
 /* Reads `name(arguments)`, and any `[:length]` after it. */
 static int read_call(char **name, value *arguments) {
     char *name_end;
     skip("");
-    for (*name = rest; isalnum((unsigned char)*rest) || *rest == '_' || *rest == ':';) rest++;
+    for (*name = rest; is_in_name(*rest);) rest++;
     name_end = rest;
     if (name_end == *name || !skip("(")) return 0;
     *name_end = 0;
@@ -182,9 +186,6 @@ static char *read_line(void) {
         exerciser_say(next);
     }
     if (read == EOF && !said_length) return 0;
-    /* `skip` compares a few bytes ahead. */
-    exerciser_say("        ");
-    said[said_length - 8] = 0;
     return exerciser_take_said();
 }
 

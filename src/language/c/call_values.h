@@ -4,7 +4,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "exerciser-calls.h"
 
@@ -22,7 +21,7 @@ static size_t said_length;
 static long result_length;
 static const char *refusal;
 
-/* A student's file may define its own strlen or strcmp, wrongly. */
+/* A student's file may define any function of <string.h> or <ctype.h> in its own way, so none is used. */
 static size_t length_of(const char *text) {
     size_t length = 0;
     while (text[length]) length++;
@@ -34,10 +33,25 @@ static int are_equal(const char *first, const char *second) {
     return *first == *second;
 }
 
+static int is_among(char wanted, const char *others) {
+    while (*others && *others != wanted) others++;
+    return *others != 0;
+}
+
+/* Without `volatile`, the compiler would make a call of memcpy or memset of these two. */
+static void copy_bytes(void *to, const void *from, size_t size) {
+    while (size--) ((volatile char *)to)[size] = ((const char *)from)[size];
+}
+
+static void fill_margin(char *margin) {
+    size_t index;
+    for (index = 0; index < MARGIN; index++) ((volatile char *)margin)[index] = RUBBISH;
+}
+
 void exerciser_say(const char *text) {
     size_t length = length_of(text);
     said = (char *)realloc(said, said_length + length + 1);
-    memcpy(said + said_length, text, length + 1);
+    copy_bytes(said + said_length, text, length + 1);
     said_length += length;
 }
 
@@ -83,7 +97,7 @@ static void say_real(double real, int is_float) {
     }
     exerciser_say(real != real ? "nan" : text);
     if (real - real != 0) return;
-    exerciser_say(strpbrk(text, ".e") ? "" : ".0");
+    exerciser_say(is_among('.', text) || is_among('e', text) ? "" : ".0");
     exerciser_say(is_float ? "f" : "");
 }
 
@@ -101,7 +115,7 @@ static void say_scalar(type of, const void *place) {
         return;
     }
     /* Every processor that the harness runs on has the lowest byte first. */
-    memcpy(&whole, place, of.size);
+    copy_bytes(&whole, place, of.size);
     if (of.kind == EXERCISER_SIGNED && of.size < sizeof whole && whole >> (8 * of.size - 1)) whole |= ~0UL << 8 * of.size;
     sprintf(text, of.kind == EXERCISER_SIGNED ? "%ld" : "%lu", whole);
     if (of.kind == EXERCISER_CHARACTER) exerciser_say_string((const char *)place, 1, '\'');
@@ -193,7 +207,7 @@ static int store_scalar(const value *typed, type of, void *place, int is_strict)
         return !is_strict || of.size == sizeof(double);
     }
     if (!is_whole || of.kind == EXERCISER_REAL || of.kind == EXERCISER_OTHER || of.size > sizeof typed->whole) return 0;
-    memcpy(place, &typed->whole, of.size);
+    copy_bytes(place, &typed->whole, of.size);
     return of.kind != EXERCISER_BOOLEAN || typed->whole <= 1;
 }
 
@@ -229,8 +243,8 @@ int exerciser_store(const value *typed, type of, void *place, int is_strict) {
     size = is_list(typed) ? typed->length * stride(typed, of) : of.size + sizeof(void *);
     items = *(char **)place = allocate(size + 2 * MARGIN) + MARGIN;
     if (typed->kind == EXERCISER_LIST) {
-        memset(items - MARGIN, RUBBISH, MARGIN);
-        memset(items + size, RUBBISH, MARGIN);
+        fill_margin(items - MARGIN);
+        fill_margin(items + size);
     }
     if (is_list(typed)) return store_items(typed, of, items, is_strict);
     /* One value stands for a pointer to it. */

@@ -5,7 +5,7 @@ use tree_sitter::Node;
 use super::declared::Declared;
 use super::syntax::{CSyntax, parameters_of};
 use crate::language::driver::{Caller, LinkedDriver};
-use crate::language::source::Source;
+use crate::language::source::{Source, children};
 use crate::language::syntax::{Function, Syntax};
 
 pub fn driver() -> LinkedDriver {
@@ -66,9 +66,14 @@ fn caller(source: &Source, function: &Function<'_>, all: &[&Source]) -> Option<C
     let Function { name, .. } = function;
     let own = format!("exerciser_{name}_{}", function.node.start_byte());
     let signature = signature(source, function);
+    // An `inline` function has no code of its own to call until it is declared `extern`.
+    let is_inline =
+        children(function.node).into_iter().any(|word| source.text_of(word) == "inline");
+    let outline =
+        if is_inline { format!("extern __typeof__({name}) {name}; ") } else { String::new() };
     Some(Caller {
         definitions: format!(
-            "static void {own}(void) {{ {statement}; }} static const struct exerciser_type {own}_types[] = {{{}}};",
+            "{outline}static void {own}(void) {{ {statement}; }} static const struct exerciser_type {own}_types[] = {{{}}};",
             described.join(", ")
         ),
         registration: format!(

@@ -1,4 +1,4 @@
-//! The standard headers that a C++ file opens with, which can be compiled ahead of it.
+//! The standard headers: those that a C++ file opens with, and those that it lacks.
 
 use std::ops::Range;
 
@@ -30,6 +30,36 @@ pub fn opening(source: &Source) -> Vec<(Range<usize>, &str)> {
         headers.push((path.byte_range(), name));
     }
     headers
+}
+
+/// GCC names the header for most of the library. These are the common names for which GCC 12 does not.
+const UNNAMED: [(&str, &str); 8] = [
+    ("limits", "numeric_limits"),
+    ("tuple", "tuple"),
+    ("array", "array"),
+    ("sstream", "stringstream istringstream ostringstream"),
+    (
+        "algorithm",
+        "sort reverse transform find find_if remove remove_if count max_element min_element",
+    ),
+    ("cmath", "pow sqrt floor ceil round fabs fmod"),
+    ("cstdint", "uint8_t uint16_t uint32_t uint64_t"),
+    ("ctime", "time"),
+];
+
+pub fn missing(errors: &str) -> Vec<String> {
+    let advice = pattern!(r"(?m)^\S.*: note: .*(?:#include |include the header )<([\w.]+)>");
+    let unknown = pattern!(
+        r"(?m)^\S.*: error: [^'‘\n]*['‘](?:std::)?(\w+)(?:.*incomplete type|\(|['’] (?:was not declared|is not a member of .std|does not name))"
+    );
+    let mut headers: Vec<&str> =
+        advice.captures_iter(errors).map(|found| found.extract::<1>().1[0]).collect();
+    for found in unknown.captures_iter(errors) {
+        let has_name = |(_, names): &&(&str, &str)| names.split(' ').any(|name| name == &found[1]);
+        headers.extend(UNNAMED.iter().find(has_name).map(|(header, _)| header));
+    }
+    headers.retain(|header| is_standard(header));
+    headers.into_iter().map(String::from).collect()
 }
 
 fn is_standard(name: &str) -> bool {

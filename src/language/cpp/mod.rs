@@ -94,6 +94,10 @@ impl Language for Cpp {
         headers::opening(source)
     }
 
+    fn missing_headers(&self, errors: &str) -> Vec<String> {
+        headers::missing(errors)
+    }
+
     fn chance(&self, source: &Source) -> Option<Chance> {
         C.chance(source)
     }

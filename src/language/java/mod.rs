@@ -139,7 +139,7 @@ impl Language for Java {
         Some((Some("javac"), "java"))
     }
 
-    fn call_driver(&self, roots: &[Root<'_>]) -> Option<Driver> {
+    fn call_driver(&self, roots: &[Root<'_>], _: Option<&[String]>) -> Option<Driver> {
         Some(drivers::for_calls(roots))
     }
 

@@ -29,7 +29,14 @@ pub fn rewritten(source: &Source, number: usize) -> Option<String> {
     let class = format!("{CLASS}{number}");
     let edits = edits(source, &class);
     let pin = include_str!("ExerciserPin.java").replace(CLASS, &class);
-    (!edits.is_empty()).then(|| source.edited(edits) + &pin)
+    let modifier = if is_compact(source) { "static" } else { "" };
+    (!edits.is_empty()).then(|| format!("{}\n{modifier} {pin}", source.edited(edits)))
+}
+
+/// Whether its methods stand outside any class. All of the file is then the body of one.
+fn is_compact(source: &Source) -> bool {
+    let top_level = source.root().map(statements).unwrap_or_default();
+    top_level.iter().any(|node| node.kind() == "method_declaration")
 }
 
 fn edits(source: &Source, class: &str) -> Vec<(Range<usize>, String)> {

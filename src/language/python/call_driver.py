@@ -1,8 +1,8 @@
 """Carries out each typed line as a call, and prints what came of it.
 
-Each argument is FILE:LINE. From that line on, only the file's definitions are loaded, since the
-rest would read input. A line of 0 loads it all, or as far as an exit(). docs/calls.md gives the form
-of a reply.
+The first argument lists the functions that the task is to write, or is * if that is not known. Each
+other is FILE:LINE. From that line on, only the file's definitions are loaded, since the rest would
+read input. A line of 0 loads it all, or as far as an exit(). docs/calls.md gives the form of a reply.
 """
 
 # Running what is typed, and reporting whatever it raises, is the whole job.
@@ -10,6 +10,7 @@ of a reply.
 
 import ast
 import builtins
+import collections
 import contextlib
 import enum
 import io
@@ -21,16 +22,23 @@ import re
 import sys
 import traceback
 import types
-from collections.abc import Iterator, MappingView
+from collections.abc import Iterator, MappingView, MutableSequence
 from typing import Any
 
 # The harness turns this character into a line break, where the call has left a line unfinished.
 REPLY = "\x1e=> "
-DEEPEST = 50
-MOST_GENERATED = 1000
+DEEPEST = 200
+MOST_GENERATED = 100_000
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef, ast.Import, ast.ImportFrom)
 
 Names = dict[str, Any]
+
+# What the files' own trials raised as they were loaded. It may explain a call that raises.
+failed_trials: list[BaseException] = []
+
+
+class Incomparable(BaseException):
+    """A value that cannot be shown whole. A part of it could be right while the rest is wrong."""
 
 
 def quoted(text: str) -> str:
@@ -42,6 +50,34 @@ def is_students(kind: type) -> bool:
     return file.startswith(os.getcwd())
 
 
+def library_of(value: Any) -> str:
+    return type(value).__module__.partition(".")[0]
+
+
+def digits_of(number: int) -> str:
+    """str() refuses a number of over 4,300 digits."""
+    if number.bit_length() < 2000:
+        return str(number)
+    import decimal
+
+    return str(decimal.Decimal(number))
+
+
+def generated(source: Any) -> list[Any]:
+    items = list(itertools.islice(source, MOST_GENERATED + 1))
+    if len(items) > MOST_GENERATED:
+        raise Incomparable(f"it gives over {MOST_GENERATED:,} items, so take some with itertools.islice")
+    return items
+
+
+def plain_form(table: Any) -> Any:
+    """All that a value of pandas holds. Its own text leaves out the middle, and rounds."""
+    kind = type(table).__name__
+    if kind == "DataFrame":
+        return table.to_dict("split")
+    return list(table.items()) if kind == "Series" else table.tolist()
+
+
 def show(value: Any, depth: int = 0) -> str:
     """Equal values of one type are shown alike, so a set's items and a dictionary's are sorted."""
 
@@ -50,7 +86,9 @@ def show(value: Any, depth: int = 0) -> str:
 
     kind = type(value)
     if depth > DEEPEST:
-        return "..."
+        raise Incomparable(f"its value holds itself, or is nested over {DEEPEST} deep")
+    if kind is int:
+        return digits_of(value)
     if isinstance(value, enum.Enum):
         return f"{kind.__name__}.{value.name}"
     if isinstance(value, str):
@@ -67,12 +105,25 @@ def show(value: Any, depth: int = 0) -> str:
     if is_students(kind):
         has_text = any(getattr(kind, name) is not getattr(object, name) for name in ("__str__", "__repr__"))
         return f"<{kind.__name__} {quoted(str(value))}>" if has_text else f"<{kind.__name__}>"
+    if isinstance(value, collections.deque):
+        return f"deque([{', '.join(each(value))}])"
     if isinstance(value, (Iterator, MappingView, range)):
-        return f"iterable [{', '.join(each(itertools.islice(value, MOST_GENERATED)))}]"  # type: ignore[arg-type]
-    if kind.__module__ == "numpy":
+        return f"iterable [{', '.join(each(generated(value)))}]"
+    if library_of(value) == "numpy" and hasattr(value, "tolist"):
         return show(value.tolist(), depth + 1)
+    if library_of(value) == "pandas" and hasattr(value, "__len__") and hasattr(value, "to_numpy"):
+        return f"{kind.__name__} {show(plain_form(value), depth + 1)}"
     text = repr(value)
+    if "..." in text and not isinstance(value, (bytes, bytearray)):
+        raise Incomparable(f"a {kind.__name__} shows only a part of itself, so turn it into a list")
     return f"<{kind.__name__}>" if " at 0x" in text else " ".join(text.split())
+
+
+def can_change(value: Any) -> bool:
+    if isinstance(value, (list, dict, set)):
+        return True
+    is_array = library_of(value) in ("numpy", "pandas") and hasattr(value, "__setitem__")
+    return is_array or (isinstance(value, MutableSequence) and not is_students(type(value)))
 
 
 def evaluate(expression: ast.expr, names: Names) -> Any:
@@ -87,7 +138,7 @@ def call(typed: ast.Call, names: Names) -> str:
         value = evaluate(keyword.value, names)
         keywords.update({keyword.arg: value} if keyword.arg else value)
     given = [*enumerate(arguments, 1), *keywords.items()]
-    before = [(name, value, show(value)) for name, value in given if isinstance(value, (list, dict, set))]
+    before = [(name, value, show(value)) for name, value in given if can_change(value)]
     reply = show(function(*arguments, **keywords))
     for name, value, shown in before:
         if show(value) != shown:
@@ -141,11 +192,14 @@ def print_trace(error: BaseException) -> None:
 def reply_to(line: str, names: Names) -> str:
     try:
         return carry_out(line, names)
+    except Incomparable as why:
+        return f"error: {why}"
     except BaseException as error:
-        why = refusal(error)
-        if why:
-            return f"error: {why}"
-        print_trace(error)
+        why_not = refusal(error)
+        if why_not:
+            return f"error: {why_not}"
+        for raised in [*failed_trials, error]:
+            print_trace(raised)
         return describe(error)
 
 
@@ -168,6 +222,10 @@ def run_statements(tree: ast.Module, module: types.ModuleType, first_set_aside: 
                 run(statement)
             except SystemExit:
                 first_set_aside = statement.lineno
+            except Exception as error:
+                if isinstance(statement, DEFINITIONS):
+                    raise
+                failed_trials.append(error)
         elif is_constant(statement, tree):
             # It may be worked out from something that was set aside.
             with contextlib.suppress(Exception):
@@ -187,6 +245,13 @@ def load(path: str, first_set_aside: int) -> types.ModuleType:
     return module
 
 
+def flush_what_was_printed() -> None:
+    """A student may have wrapped the stream in another, detached it or closed it."""
+    for stream in (sys.__stdout__, sys.stdout):
+        with contextlib.suppress(AttributeError, ValueError):
+            stream.flush()  # type: ignore[union-attr]
+
+
 @contextlib.contextmanager
 def unseen_and_unheard() -> Iterator[None]:
     """What a file prints as it is loaded is its own trial of itself, and no part of any call."""
@@ -197,7 +262,7 @@ def unseen_and_unheard() -> Iterator[None]:
     try:
         yield
     finally:
-        sys.stdout.flush()
+        flush_what_was_printed()
         os.dup2(screen, 1)
         builtins.input = lambda prompt="": read_line(keyboard, prompt)
 
@@ -211,17 +276,20 @@ def read_line(keyboard: Any, prompt: object) -> str:
     return line.removesuffix("\n")
 
 
-def can_be_typed(name: str, value: Any) -> bool:
-    """A variable called `str` or `list` must not hide what a case means by that."""
-    return not name.startswith("__") and (callable(value) or not hasattr(builtins, name))
+def can_be_typed(name: str, value: Any, task: list[str]) -> bool:
+    """A variable called `list`, or a helper called `sum`, must not hide what a case means by that."""
+    if hasattr(builtins, name):
+        return callable(value) and (name in task or task == ["*"])
+    return not name.startswith("__")
 
 
 def main() -> None:
-    files = [argument.rsplit(":", 1) for argument in sys.argv[1:]]
+    task = sys.argv[1].split(",")
+    files = [argument.rsplit(":", 1) for argument in sys.argv[2:]]
     sys.argv[:] = [files[0][0]]
     sys.path[0:1] = [os.path.abspath(os.path.dirname(files[0][0])), os.getcwd()]
     keyboard = sys.stdin
-    screen = sys.stdout
+    screen = os.fdopen(os.dup(1), "wb")
     # Their own versions would close the input.
     vars(builtins).update(exit=sys.exit, quit=sys.exit)
     names: Names = {}
@@ -230,11 +298,13 @@ def main() -> None:
         for path, line in reversed(files):
             module = load(path, int(line))
             names.setdefault(module.__name__.rpartition(".")[2], module)
-            names.update({name: value for name, value in vars(module).items() if can_be_typed(name, value)})
+            names.update({name: value for name, value in vars(module).items() if can_be_typed(name, value, task)})
     for typed in iter(keyboard.readline, ""):
         if typed.strip():
             reply = reply_to(typed.strip(), names)
-            print(REPLY + reply.encode(errors="backslashreplace").decode(), file=screen, flush=True)
+            flush_what_was_printed()
+            screen.write(f"{REPLY}{reply}\n".encode(errors="backslashreplace"))
+            screen.flush()
 
 
 main()

@@ -98,15 +98,16 @@ impl Language for Python {
         Some((None, "python3"))
     }
 
-    fn call_driver(&self, roots: &[Root<'_>]) -> Option<Driver> {
+    fn call_driver(&self, roots: &[Root<'_>], task: Option<&[String]>) -> Option<Driver> {
         const DRIVER: &str = ".exerciser/call_driver.py";
+        let task = task.map_or("*".to_owned(), |functions| functions.join(",") + ",");
         let files = roots.iter().map(|root| {
             format!("{}:{}", root.name, start::unguarded_input(root.source).unwrap_or(0))
         });
         Some(Driver {
             files: vec![(DRIVER, include_str!("call_driver.py"))],
             build: None,
-            arguments: ["-B", DRIVER].map(String::from).into_iter().chain(files).collect(),
+            arguments: ["-B", DRIVER, &task].map(String::from).into_iter().chain(files).collect(),
         })
     }
 

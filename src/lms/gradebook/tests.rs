@@ -5,6 +5,7 @@ use crate::lms::testing::{lab6, roster};
 
 fn graded(id: &str, marks: &str) -> StudentTotal {
     StudentTotal {
+        unconfirmed: None,
         student: Student { id: id.into(), ..Student::default() },
         is_matched: true,
         status: Status::Graded,

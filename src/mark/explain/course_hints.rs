@@ -32,7 +32,7 @@ fn hint_for(row: &Row, is_general: bool) -> Option<String> {
         _ => return row.hint.clone(),
     };
     let has_bug = row.bug().is_some() && !played.has_own_name();
-    if has_bug || !row.diagnosis.hints.is_empty() || row.doubt.is_some() {
+    if has_bug || !row.diagnosis.hints.is_empty() || row.doubt_of_cause().is_some() {
         return None;
     }
     let is_apt = !is_general && !is_about_layout(played);

@@ -49,6 +49,9 @@ pub fn explain(
     }
     course_hints::choose(&mut rows);
     let assignment = examiner.assignment;
+    if assignment.unconverted > 0 {
+        notes.push(Note::Unconverted(assignment.unconverted));
+    }
     Ok(Results {
         assignment: assignment.name.clone(),
         title: assignment.title.clone(),

@@ -122,6 +122,7 @@ pub fn advise(rows: &[Row], builds: &Builds<'_>, workers: &mut [Worker]) -> Resu
         }
         let name = bug.spot().map_or("elsewhere".to_owned(), ToString::to_string);
         let played = Played {
+            ceiling: None,
             description: String::new(),
             run: run.into(),
             judgement: Judgement::failed(Fault::Sanitizer { is_leak: bug.is_leak }),

@@ -165,7 +165,10 @@ fn unexplained<'a>(rows: &'a [Row], tried: &[String]) -> Option<(&'a Row, Vec<St
             row.diagnosis.hints.iter().any(|hint| {
                 !matches!(hint.mistake, Mistake::UnflushedPrompt(_) | Mistake::WrongOrder)
             });
-        row.played().is_some() && row.doubt.is_none() && !is_explained && !tried.contains(&row.name)
+        row.played().is_some()
+            && row.doubt_of_cause().is_none()
+            && !is_explained
+            && !tried.contains(&row.name)
     });
     let all = failures(open.clone().filter(|row| row.verdict() == Verdict::Fail));
     if let Some(failure) = all.iter().rev().max_by_key(|failure| failure.rows.len()) {

@@ -3,11 +3,11 @@
 use std::collections::BTreeMap;
 
 use crate::assignment::teaching;
-use crate::judge::{Habits, Seen};
+use crate::judge::{Habits, Seen, Slip};
 use crate::mark::play::{Performance, Take};
 use crate::mark::run::{Run, worse_of};
 use crate::mark::{Examiner, Standard};
-use crate::results::Judged;
+use crate::results::{Finding, Judged};
 
 pub fn judge(examiner: &Examiner<'_>, performance: &Performance<'_>) -> Vec<Judged> {
     let mut habits = BTreeMap::new();
@@ -21,6 +21,13 @@ pub fn judge(examiner: &Examiner<'_>, performance: &Performance<'_>) -> Vec<Judg
             let runs = take.runs.iter().map(|run| examiner.judge(run, Standard::of(group), habits));
             finding =
                 runs.reduce(worse_of).map_or(finding, |worst| take.close.finding(worst, case));
+        }
+        if let (Finding::Played(played), Ok(build)) =
+            (&mut finding, &performance.builds.get(group.program).outcome)
+            && !build.supplied_headers.is_empty()
+        {
+            let slip = Slip::of_headers(&build.supplied_headers);
+            played.judgement.add_slip(slip, &examiner.policy, &played.run);
         }
         findings
             .push(Judged { doubt: take.doubt.clone(), ..Judged::of_case(group, case, finding) });

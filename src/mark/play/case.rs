@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::judge::{Habits, Share, SlipKind};
 use crate::mark::builds::BuiltProgram;
 use crate::mark::run::{Close, Run, SecondTry, worse_of};
-use crate::mark::witness::{Witness, could_not_run, is_short_of_disk};
+use crate::mark::witness::{Witness, could_not_run, has_wrong_reply, is_short_of_disk};
 use crate::mark::{Builds, Examiner, Standard};
 use crate::results::{Finding, Played, Skipped};
 use crate::run::{Conclusion, Next, Purpose, Referee, Request, RunConfig, Scripted, Tester};
@@ -194,7 +194,8 @@ impl<'case> CaseRuns<'_, 'case> {
             return Ok(());
         }
         let launcher = self.worker.launcher()?;
-        if !could_not_run(played) && !is_short_of_disk(examiner.assignment, launcher) {
+        let may_be_ours = could_not_run(played) || has_wrong_reply(played);
+        if !may_be_ours && !is_short_of_disk(examiner.assignment, launcher) {
             return Ok(());
         }
         let seed = played.run.seed;

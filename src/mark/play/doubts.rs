@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Take, case};
 use crate::assignment::Script;
 use crate::build::NotBuilt;
-use crate::dialogue::{Recording, Refusal};
+use crate::dialogue::{Input, Recording, Refusal};
 use crate::error::Result;
 use crate::judge::Cause;
 use crate::language::missing_package;
@@ -13,8 +13,9 @@ use crate::mark::witness::is_short_of_disk;
 use crate::mark::{Builds, Examiner};
 use crate::results::{Doubt, Finding};
 use crate::run::{Purpose, Request, RunConfig, Scripted, WINDOWS_COMMANDS};
+use crate::submission::Sources;
 use crate::sys::{Protections, Worker, share_out};
-use crate::text::pattern;
+use crate::text::{decode, pattern};
 
 /// One case of each way of failing is watched, up to this many.
 const MOST_WATCHED: usize = 8;
@@ -29,7 +30,7 @@ pub fn find(
 ) -> Result<()> {
     let launcher = workers[0].launcher()?;
     let protections = launcher.protections;
-    for take in takes.iter_mut() {
+    for take in takes.iter_mut().filter(|take| take.doubt.is_none()) {
         let Some(run) = failed_run(take) else { continue };
         take.doubt = match missing_package(&run.said()) {
             Some(name) if !is_for_windows(name) => Some(Doubt::MissingPackage(name.to_owned())),
@@ -128,8 +129,24 @@ fn refusal_in(
     let is_compiled =
         program.runner.plan.program().language.is_some_and(|it| it.linking().is_some())
             && program.sources().is_some();
-    let unusual = refusals.iter().rfind(|refusal| !refusal.is_routine());
+    let own_words = program.sources().map(|sources| words_of(sources, run));
+    let is_programs_own = |refusal: &&Refusal| {
+        !refusal.is_routine()
+            && own_words.as_ref().is_none_or(|words| refusal.is_asked_for_in(words))
+    };
+    let unusual = refusals.iter().rfind(is_programs_own);
     Ok(unusual.or(refusals.last().filter(|_| says_so || is_compiled)).cloned())
+}
+
+/// All that the program could have taken a file's name from.
+fn words_of(sources: &Sources, run: &Recording) -> String {
+    let code = sources.files.iter().map(|file| decode(&file.bytes));
+    let typed = run.exchanges.iter().filter_map(|exchange| match &exchange.typed {
+        Some(Input::Line(line)) => Some(decode(line)),
+        _ => None,
+    });
+    let piped = run.start.piped.iter().map(|input| decode(input));
+    code.chain(typed).chain(piped).chain(run.start.arguments.iter().map(Into::into)).collect()
 }
 
 /// Plays some cases again, if their program shows any sign that its runs may differ.

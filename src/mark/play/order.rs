@@ -1,4 +1,4 @@
-//! Playing a submission's cases, in an order that wastes little time on a program that hangs.
+//! Playing a submission's cases: each in full, or so that a student waits little for a program that hangs.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -10,7 +10,7 @@ use crate::assignment::{Case, Group};
 use crate::error::Result;
 use crate::mark::witness::Witness;
 use crate::mark::{Builds, Examiner};
-use crate::results::{Blocked, Finding, Played};
+use crate::results::{Blocked, Doubt, Finding, Played};
 use crate::sys::{Worker, share_out};
 
 /// Told how many cases are done, and how many there are.
@@ -38,7 +38,14 @@ struct SoFar<'case> {
 
 impl<'case> Order<'_, 'case> {
     /// A take for each case, in order.
-    pub fn play_all(&self, workers: &mut [Worker]) -> Result<Vec<Take<'case>>> {
+    pub fn in_full(&self, workers: &mut [Worker]) -> Result<Vec<Take<'case>>> {
+        let mut played = SoFar::default();
+        self.play(&Vec::from_iter(0..self.cases.len()), None, &mut played, workers)?;
+        Ok(played.takes.into_values().collect())
+    }
+
+    /// The same, but that some hangs stand for others, whose takes are then in doubt.
+    pub fn in_haste(&self, workers: &mut [Worker]) -> Result<Vec<Take<'case>>> {
         let mut played = SoFar::default();
         let short = self.examiner.assignment.hang_time;
         let probes = hangs::probes(self.cases, &self.examiner.assignment.programs);
@@ -51,7 +58,7 @@ impl<'case> Order<'_, 'case> {
             for &index in probe.hopeless(&played.takes) {
                 let (group, case) = self.cases[index];
                 let take = Take::without_runs(group, case, Finding::Blocked(Blocked::AlwaysHangs));
-                played.takes.insert(index, take);
+                played.takes.insert(index, Take { doubt: Some(Doubt::NotRunInFull), ..take });
             }
         }
         let mut rest: Vec<usize> = (0..self.cases.len()).collect();
@@ -78,29 +85,31 @@ impl<'case> Order<'_, 'case> {
             (self.progress)(done.fetch_add(1, Ordering::Relaxed) + 1, self.cases.len());
             Ok(take)
         })?;
-        for (&index, take) in indexes.iter().zip(takes) {
+        for (&index, mut take) in indexes.iter().zip(takes) {
             if short.is_some() && hangs::place_of(&take).is_some() {
                 played.suspects.insert(index);
+                take.doubt = Some(Doubt::NotRunInFull);
             }
             played.takes.insert(index, take);
         }
         Ok(())
     }
 
-    /// Of the suspects that stopped at each place, the first gets the whole limit. If all of those hang
-    /// just where they did before, the others stand. If any gets further, they all get the whole limit.
+    /// Of the suspects that stopped at each place, the first and the last get the whole limit. If all of
+    /// those hang just where they did before, the others stand. If any gets further, they all get it.
     fn settle_suspects(&self, played: &mut SoFar<'case>, workers: &mut [Worker]) -> Result<()> {
-        let mut examples = BTreeMap::new();
+        let mut ends = BTreeMap::new();
         for &index in &played.suspects {
-            let take = &played.takes[&index];
-            examples.entry(hangs::place_of(take)).or_insert((index, hangs::reached(take)));
+            ends.entry(hangs::place_of(&played.takes[&index])).or_insert([index; 2])[1] = index;
         }
-        let indexes: Vec<usize> = examples.values().map(|(index, _)| *index).collect();
+        let indexes = Vec::from_iter(BTreeSet::from_iter(ends.into_values().flatten()));
+        let stops = |played: &SoFar<'_>| -> Vec<_> {
+            let takes = indexes.iter().map(|index| &played.takes[index]);
+            takes.map(|take| (hangs::place_of(take), hangs::reached(take))).collect()
+        };
+        let before = stops(played);
         self.play(&indexes, None, played, workers)?;
-        let are_hangs = examples.iter().all(|(place, (index, reached))| {
-            let take = &played.takes[index];
-            hangs::place_of(take) == *place && hangs::reached(take) == *reached
-        });
+        let are_hangs = stops(played) == before;
         if !are_hangs {
             let others = played.suspects.iter().filter(|index| !indexes.contains(index));
             self.play(&others.copied().collect::<Vec<_>>(), None, played, workers)?;

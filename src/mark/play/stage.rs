@@ -49,7 +49,8 @@ impl<'a> Stage<'a> {
         }
         let order =
             Order { examiner, cases: &chosen.cases, builds: &builds, witness, progress, watcher };
-        let mut takes = order.play_all(workers)?;
+        let mut takes =
+            if chosen.is_patient { order.in_full(workers)? } else { order.in_haste(workers)? };
         if !chosen.is_reference {
             doubts::find(examiner, &mut takes, &builds, workers)?;
         }

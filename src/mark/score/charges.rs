@@ -1,19 +1,25 @@
-//! Charging each distinct slip once, however many cases it touches.
+//! Charging each distinct slip once, however many cases it touches, and so a bug that has a ceiling.
 
 use std::collections::BTreeMap;
 
 use super::standing::Standing;
-use crate::assignment::{Credit, Marks, Total};
+use crate::assignment::{Credit, Group, Marks, Total};
 use crate::judge::{Charges, Share, Slip, SlipKind};
 use crate::results::Verdict;
 
-/// For each row that has only slips, its part of their cost. Extra credit is charged by itself.
-pub fn of(all: &[Standing], prices: Option<Charges>) -> Vec<Option<Marks>> {
+/// For each row that has only slips, or such a bug, its part of their cost. Extra credit is charged by itself.
+pub fn of(all: &[Standing], prices: Option<Charges>, groups: &[Group]) -> Vec<Option<Marks>> {
     let mut charges = vec![None; all.len()];
     let Some(prices) = prices else { return charges };
     for total in [Total::Main, Total::Extra] {
         let counted = (0..all.len()).filter(|&at| all[at].judged.credit == Credit::Earns(total));
         let automatic = counted.clone().map(|at| all[at].possible()).sum();
+        // A few cases that were picked out cost no less than they would among the rest.
+        let own = groups.iter().filter(|group| group.credit == Credit::Earns(total));
+        let whole: Marks = own.flat_map(|group| &group.cases).map(|case| case.marks).sum();
+        for (at, cost) in costs_under_ceiling(all, counted.clone(), whole.max(automatic)) {
+            charges[at] = Some(cost);
+        }
         let slipped: Vec<usize> = counted.filter(|&at| all[at].verdict == Verdict::Slip).collect();
         let rows: Vec<&Standing> = slipped.iter().map(|&at| &all[at]).collect();
         for (at, cost) in slipped.into_iter().zip(costs(prices, automatic, &rows)) {
@@ -21,6 +27,28 @@ pub fn of(all: &[Standing], prices: Option<Charges>) -> Vec<Option<Marks>> {
         }
     }
     charges
+}
+
+/// Each of the `counted` rows that a referee has put under a ceiling, with its cost. None is given
+/// where they cost less than that anyway.
+fn costs_under_ceiling(
+    all: &[Standing],
+    counted: impl Iterator<Item = usize>,
+    automatic: Marks,
+) -> Vec<(usize, Marks)> {
+    let ceiling_of = |at: usize| {
+        let row = Some(&all[at]).filter(|row| row.verdict == Verdict::Fail && !row.is_decided)?;
+        row.judged.finding.played()?.ceiling
+    };
+    let (rows, ceilings): (Vec<usize>, Vec<Share>) =
+        counted.filter_map(|at| Some((at, ceiling_of(at)?))).unzip();
+    let losses: Vec<Marks> = rows.iter().map(|&at| cost_by_share(&all[at])).collect();
+    match ceilings.into_iter().max().map(|ceiling| automatic.share(ceiling)) {
+        Some(most) if most < losses.iter().copied().sum() => {
+            rows.into_iter().zip(most.spread_over(&losses)).collect()
+        }
+        _ => Vec::new(),
+    }
 }
 
 /// One distinct slip.

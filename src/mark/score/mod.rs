@@ -18,7 +18,7 @@ use crate::results::{Judged, Mark, Row, Verdict};
 pub fn score(findings: Vec<Judged>, policy: &Policy, groups: &[Group]) -> Vec<Row> {
     let standings = findings.into_iter().map(|judged| Standing::of(judged, policy));
     let standings = conditions::applied(standings.collect(), groups);
-    let charges = charges::of(&standings, policy.charges);
+    let charges = charges::of(&standings, policy.charges, groups);
     let marks = standings.iter().zip(charges).map(|(standing, charge)| mark(standing, charge));
     let marks = with_deductions_bounded(marks.collect(), &standings);
     standings

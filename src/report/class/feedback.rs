@@ -54,7 +54,7 @@ struct Fault<'a> {
     problem: Problem<'a>,
 }
 
-#[derive(Serialize)]
+#[derive(PartialEq, Serialize)]
 struct ShownComment {
     place: String,
     code: String,
@@ -89,6 +89,17 @@ impl<'a> Feedback<'a> {
             rows: list_rows(&shown, &hidden),
             footer: format!("Marked with exerciser {}{tools}.", env!("CARGO_PKG_VERSION")),
         }
+    }
+
+    /// Leaves only what is the same for another member of the student's group.
+    pub fn shared_with(mut self, other: &Self) -> Self {
+        self.student = format!("{}, {}", self.student, other.student);
+        self.sums.retain(|sum| other.sums.contains(sum));
+        self.line_comments.retain(|comment| other.line_comments.contains(comment));
+        if self.comments != other.comments {
+            self.comments.clear();
+        }
+        self
     }
 
     pub fn text(&self) -> String {

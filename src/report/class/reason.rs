@@ -2,7 +2,7 @@
 
 use jiff::civil::DateTime;
 
-use crate::class::{Flag, StudentTotal, Unmarked};
+use crate::class::{CONFIRMED, Change, Flag, StudentTotal, Unconfirmed, Unmarked};
 use crate::diagnose::{
     explain_doubt, explain_stakes, explain_unassessed, state_missing, state_note,
 };
@@ -11,10 +11,25 @@ use crate::text::quote;
 /// For staff.
 pub fn reason(total: &StudentTotal) -> Option<String> {
     let mut sentences = Vec::from_iter(total.unmarked.as_ref().map(explain_unmarked));
+    sentences.extend(total.unconfirmed.as_ref().map(|unconfirmed| {
+        let Unconfirmed { change, now } = unconfirmed;
+        let remedy =
+            format!("Change what no longer holds, or put {now} under `{CONFIRMED}` in a sheet.");
+        format!("{} {remedy}", explain_change(*change))
+    }));
     sentences.extend(total.unassessed.map(explain_unassessed));
     sentences.extend(explain_stakes(&total.stakes));
     sentences.extend(total.flags.iter().map(explain_flag));
     (!sentences.is_empty()).then(|| sentences.join(" "))
+}
+
+pub fn explain_change(change: Change) -> String {
+    match change {
+        Change::OtherFiles => "A TA's marks were given for other files than these.".to_owned(),
+        Change::OverrideTooLow(sum) => {
+            format!("The override has fallen below the {sum} now earned.")
+        }
+    }
 }
 
 pub fn explain_flag(flag: &Flag) -> String {
@@ -49,6 +64,11 @@ pub fn explain_flag(flag: &Flag) -> String {
         Flag::OnlyInEarlierAttempt(files) => {
             let files: Vec<_> = files.iter().map(|file| quote(file)).collect();
             format!("Only an earlier attempt has {}.", files.join(", "))
+        }
+        Flag::NotCollected => {
+            "The course folder has newer work or another deadline for this student, \
+            so the total is not final. Run `exerciser course collect` again."
+                .to_owned()
         }
         Flag::Note(note) => state_note(note),
         Flag::Doubt(doubt) => explain_doubt(doubt),

@@ -21,6 +21,7 @@ pub struct Summary<'a> {
     /// Each total as of the run before.
     pub earlier: &'a BTreeMap<String, Option<Marks>>,
     pub warnings: &'a [String],
+    pub withholds_hidden: bool,
     /// Where the marks are in the LMS's file, if one was written.
     pub gradebook: Option<&'a str>,
     /// The command that opens the desk.
@@ -45,6 +46,12 @@ impl Summary<'_> {
         page.gap();
         for warning in self.own_warnings().iter().chain(self.warnings) {
             page.line(format_args!("{} {}", paint(MIXED.bold(), "warning:"), visible(warning)));
+        }
+        if self.assignment.cases().any(|(_, case)| !case.public) {
+            page.line(match self.withholds_hidden {
+                true => "Feedback withholds the hidden cases; --show-hidden shows them.",
+                false => "Feedback shows the hidden cases; --withhold-hidden withholds them.",
+            });
         }
         if let Some(description) = self.gradebook {
             page.line(visible(description));
@@ -91,17 +98,16 @@ impl Summary<'_> {
         if !lines.is_empty() {
             page.line(format_args!(
                 "  The totals of {} are not final until you answer. Run {}. \
-                 Or copy {} into {}, fill in each share from 0 to 1, and run this again.",
+                 Or fill in each share in {}, from 0 to 1, and run this again.",
                 count(self.totals.iter().filter(|total| total.stakes.is_open()).count(), "student"),
                 visible(&self.desk),
-                undecided::FILE,
-                visible(&self.sheets)
+                undecided::FILE
             ));
         }
     }
 
     /// Each heading, with a line for each student under it.
-    fn lists(&self) -> [(String, Vec<String>); 12] {
+    fn lists(&self) -> [(String, Vec<String>); 13] {
         [
             (
                 paint(BAD, "Ungraded, since the harness failed"),
@@ -112,6 +118,10 @@ impl Summary<'_> {
             (
                 "Not final, until a sheet gives an `override`".into(),
                 self.list(StudentTotal::awaits_override, with_reason),
+            ),
+            (
+                "Not final, until a TA confirms their marks at the desk or in a sheet".into(),
+                self.list(|total| total.unconfirmed.is_some(), with_reason),
             ),
             ("Flagged for a look".into(), self.list(needs_a_look, with_reason)),
             (

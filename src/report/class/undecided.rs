@@ -3,11 +3,11 @@
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use crate::class::{DECISION_HEADINGS, StudentTotal, as_text, to_csv};
+use crate::class::{DECISION_HEADINGS, StudentTotal, as_text, to_csv, typed_shares};
 use crate::judge::{Subject, Wording};
 use crate::text::visible;
 
-pub const FILE: &str = "undecided.csv";
+pub const FILE: &str = typed_shares::UNDECIDED;
 
 pub struct Undecided<'a> {
     /// As its first student has it.

@@ -140,11 +140,18 @@ impl Chromium {
     /// The first element that holds `text`, once it can be clicked.
     #[track_caller]
     pub fn click(&mut self, selector: &str, text: &str) -> &mut Self {
+        self.click_times(1, selector, text)
+    }
+
+    #[track_caller]
+    pub fn click_times(&mut self, times: u8, selector: &str, text: &str) -> &mut Self {
         let script = format!("middleOf({}, {})", json!(selector), json!(text));
         let at = self.wait_until(&script, "a place", Value::is_object);
-        for kind in ["mousePressed", "mouseReleased"] {
-            let event = json!({ "type": kind, "x": at["x"], "y": at["y"], "button": "left", "clickCount": 1 });
-            self.call("Input.dispatchMouseEvent", event);
+        for count in 1..=times {
+            for kind in ["mousePressed", "mouseReleased"] {
+                let event = json!({ "type": kind, "x": at["x"], "y": at["y"], "button": "left", "clickCount": count });
+                self.call("Input.dispatchMouseEvent", event);
+            }
         }
         self
     }

@@ -6,7 +6,7 @@ use crate::support::Desk;
 
 const STYLE: &str = "[name=style]";
 
-fn sit_down() -> Option<(Desk, RunningDesk, Chromium)> {
+pub fn sit_down() -> Option<(Desk, RunningDesk, Chromium)> {
     let mut page = browse()?;
     let folder = class();
     let desk = RunningDesk::start(&folder.path("out"));
@@ -14,7 +14,7 @@ fn sit_down() -> Option<(Desk, RunningDesk, Chromium)> {
     Some((folder, desk, page))
 }
 
-fn wait_for_student<'p>(page: &'p mut Chromium, name: &str) -> &'p mut Chromium {
+pub fn wait_for_student<'p>(page: &'p mut Chromium, name: &str) -> &'p mut Chromium {
     page.wait_for("#panel-title", name).wait_for("[aria-busy=false] #sums", "Status")
 }
 
@@ -26,7 +26,8 @@ fn a_class_is_marked_by_keyboard_alone() {
     page.type_in("1").wait_for("#sums", "Total13 of 14");
     page.type_in("c")
         .press("ArrowDown")
-        .type_in("\nName this, please.\n")
+        .type_in("\nName this, please.")
+        .press("Escape")
         .expect(".line > :focus", "2");
     page.wait_for(".notice", "Saved: the comment on line 2");
     // Over a slow link, the keys come before the next student does.
@@ -141,7 +142,7 @@ fn a_comment_outlives_a_new_hand_in_and_says_so() {
     page.wait_for(".notice", "Saved: the comment");
     folder.write("class/ann/main.c", format!("#warning New.\n{}", folder.read("class/ann/main.c")));
     grade(&folder).success();
-    page.wait_for("#faults", "Compiler warnings").type_in(" off by 2\n");
+    page.wait_for("#faults", "Compiler warnings").type_in(" off by 2").press("Escape");
     page.wait_for("#loose-comments", "handed in again").expect(STYLE, "");
     page.expect("#loose-comments textarea", &format!("{MARKUP} off by 2"))
         .wait_for(".notice", "off by 2");

@@ -14,7 +14,9 @@ fn grade_fixtures(assignment: &str, names: &[&str], spoil: &str) -> Desk {
         desk.shell(&format!("mkdir -p class; cp -r '{}' class", folder.display()));
     }
     desk.shell(spoil);
-    desk.exerciser(&format!("grade {assignment} class --out out --no-sandbox")).assert().success();
+    desk.exerciser(&format!("grade {assignment} class --out out --no-sandbox --show-hidden"))
+        .assert()
+        .success();
     desk
 }
 
@@ -30,7 +32,7 @@ fn faults_come_in_order_of_cost_and_fit_a_phone() {
         &format!("{many_errors}; cd class/slip-*; mv Lab6.c mine.c"),
     );
     page.resize(360, 700);
-    open(&mut page, &desk, names[0]).expect(".cost", "costs 1.05 costs 0.9");
+    open(&mut page, &desk, names[0]).expect(".cost", "costs 0.75 costs 0.6");
     page.wait_for("article:first-of-type h3", "Leaves out \"That position has already been played");
     open(&mut page, &desk, names[1])
         .expect("h3", "Does not compile costs 6 Not assessed, and not counted");

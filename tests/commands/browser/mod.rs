@@ -3,6 +3,7 @@
 mod chromium;
 mod desk;
 mod feedback;
+mod mishaps;
 mod report;
 
 use self::chromium::Chromium;

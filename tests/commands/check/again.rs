@@ -63,7 +63,7 @@ fn a_bundle_with_the_binary_checks_the_work_that_is_put_in_it() {
     desk.shell("cd lab && XDG_STATE_HOME=/dev/null ./check --quick > ../report || test $? = 1");
     let report = desk.read("report");
     assert!(
-        report.contains("Total: 1.15 of 1.3") && report.contains("replay: ./check --case"),
+        report.contains("Total: 1.18 of 1.33") && report.contains("replay: ./check --case"),
         "{report}"
     );
 }

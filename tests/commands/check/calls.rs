@@ -5,7 +5,7 @@ use predicates::str::contains;
 use crate::support::{Desk, have, stdout};
 
 /// An assignment made from `reference`, with a case for each text of calls, named `1`, `2`, ...
-fn recorded(file: &str, reference: &str, cases: &[&str]) -> Desk {
+pub fn recorded(file: &str, reference: &str, cases: &[&str]) -> Desk {
     let desk = Desk::new();
     desk.write(file, reference).exerciser(&format!("new hw --reference {file}")).assert().success();
     for (index, calls) in cases.iter().enumerate() {
@@ -15,7 +15,7 @@ fn recorded(file: &str, reference: &str, cases: &[&str]) -> Desk {
 }
 
 /// What follows each `=>` in a case, with `|` between.
-fn replies(desk: &Desk, case: usize) -> String {
+pub fn replies(desk: &Desk, case: usize) -> String {
     let text = desk.read(&format!("hw/cases/{case}.snap"));
     text.lines().filter_map(|line| line.strip_prefix("| => ")).collect::<Vec<_>>().join("|")
 }

@@ -146,3 +146,12 @@ fn each_player_holds_each_of_the_76_bent_triples_in_a_game_that_goes_on() {
     }
     assert_eq!(seen.len(), 2 * 76);
 }
+
+#[test]
+fn each_kind_of_line_is_worth_a_mark() {
+    for kind in ["row", "column", "diagonal"] {
+        let rows = mark("correct").rows().iter();
+        let own = rows.filter(|row| row["name"].as_str().unwrap().ends_with(kind));
+        assert!(own.map(|row| row["possible"].as_f64().unwrap()).sum::<f64>() >= 1.0, "{kind}");
+    }
+}

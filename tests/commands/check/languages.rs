@@ -135,3 +135,13 @@ fn java_saved_as_windows_1252_prints_what_its_author_typed() {
         assert_eq!(desk.write("work/Twice.java", source).check("hw work").outcomes(), "pass");
     }
 }
+
+#[test]
+fn what_a_shell_tries_as_it_starts_casts_no_doubt_on_a_wrong_answer() {
+    if !have("bash") {
+        return;
+    }
+    let desk = Desk::with_program("", "t.sh", "run = 'bash t.sh'", &["> 4\n| 8\n= exit"]);
+    let report = desk.write("work/t.sh", "read n; echo $((3 * n))").check("hw work");
+    assert_eq!((report.outcomes().as_str(), &report.json["final"]), ("wrong-output", &true.into()));
+}

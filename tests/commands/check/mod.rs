@@ -1,4 +1,5 @@
 mod again;
+mod call_values;
 mod calls;
 mod chance;
 mod ci;
@@ -8,6 +9,7 @@ mod dialogue;
 mod exceptions;
 mod files;
 mod games;
+mod headers;
 mod hints;
 mod lab6;
 mod labs;

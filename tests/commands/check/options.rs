@@ -18,7 +18,7 @@ fn the_json_report_has_its_documented_shape() {
 fn hidden_cases_are_stated_and_not_counted() {
     let report = check("", "correct");
     let hidden = report.json["hidden"]["marks"].as_f64().unwrap();
-    assert_eq!((report.number("possible"), hidden, report.status), (1.3, 4.7, 0));
+    assert_eq!((report.number("possible"), hidden, report.status), (1.325, 4.675, 0));
 }
 
 #[test]

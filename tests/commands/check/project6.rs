@@ -6,6 +6,7 @@ use super::games::marked;
 use crate::support::*;
 
 const MODEL: &str = "submissions/project6/correct/tictactoe.c";
+const OVERRUNS: &str = "submissions/project6/bug-computer-moves-after-the-end/tictactoe.c";
 const CHALLENGE: &str = "submissions/project6/correct/tictactoe_c.c";
 
 fn mark(name: &str) -> &'static Report {
@@ -195,4 +196,42 @@ fn a_goal_or_a_referee_that_makes_no_sense_is_the_manifests_fault() {
             stderr(&refusal)
         );
     }
+}
+
+#[test]
+fn a_computer_that_moves_after_every_ending_is_one_problem_and_costs_a_quarter() {
+    let desk = Desk::new();
+    let source = std::fs::read_to_string(fixture(OVERRUNS)).unwrap();
+    let careless = source.replace("if (check_table_full(board)) {\n        return;", "if (0) {");
+    let overwriting = careless.replace(
+        "(!check_legal_option(board, row, col));",
+        "(!check_legal_option(board, row, col) && !check_end_of_game(board));",
+    );
+    for source in [&careless, &overwriting] {
+        assert_eq!(
+            desk.write("work/tictactoe.c", source).check("project6 work").number("earned"),
+            75.0
+        );
+    }
+    let report = stdout(&desk.exerciser("check project6 work --quick").assert());
+    assert!(report.contains("it costs 25") && !report.contains("To fix afterwards"), "{report}");
+}
+
+#[test]
+fn a_program_that_sees_no_win_is_not_taken_for_that() {
+    let desk = Desk::new();
+    let source = std::fs::read_to_string(fixture(MODEL)).unwrap();
+    let heading = "int check_three_in_a_row(char board[SIZE][SIZE])\n{";
+    desk.write("work/tictactoe.c", source.replace(heading, &format!("{heading} return 0;")));
+    assert!(desk.check("project6 work").number("earned") < 60.0);
+}
+
+#[test]
+fn the_size_under_another_name_costs_one_mark() {
+    let desk = Desk::new();
+    desk.write(
+        "work/tictactoe.c",
+        std::fs::read_to_string(fixture(MODEL)).unwrap().replace("SIZE", "size"),
+    );
+    assert_eq!(desk.check("project6 work").number("earned"), 99.0);
 }

@@ -18,7 +18,8 @@ fn check_with(desk: &Desk, cache: &str, arguments: &str) -> Report {
 /// A hang's message gives the time that it was really allowed.
 fn without_times(report: &Report) -> String {
     let time = regex::Regex::new("after [0-9.]+ s").unwrap();
-    time.replace_all(&report.json.to_string(), "after a while").into_owned()
+    let marks = serde_json::json!([report.json["earned"], report.json["extra"], report.rows()]);
+    time.replace_all(&marks.to_string(), "after a while").into_owned()
 }
 
 fn cached_files(desk: &Desk) -> Vec<std::path::PathBuf> {
@@ -37,8 +38,7 @@ fn each_fixture_gets_the_same_report_on_both_paths(assignment: &str) {
     );
     for name in fixtures(&format!("submissions/{assignment}"), "") {
         let work = fixture(&format!("submissions/{assignment}/{name}"));
-        let mut plain = check_with(&desk, NO_CACHE, &format!("plain {}", work.display()));
-        plain.json["assignment"] = assignment.into();
+        let plain = check_with(&desk, NO_CACHE, &format!("plain {}", work.display()));
         assert_eq!(without_times(marked(assignment, &name)), without_times(&plain), "{name}");
     }
     check_with(&desk, "cache", &format!("{assignment} plain/reference"));
@@ -98,7 +98,7 @@ fn precompiled_headers_hide_no_missing_include_and_survive_damage() {
     for forgetful in ["// #include <set>", "#if 0\n#include <set>\n#endif"] {
         desk.write("student/main.cpp", CPP.replace("#include <set>", forgetful));
         let quick = check_with(&desk, "cache", "hw student");
-        assert_eq!(quick.outcomes(), "build blocked");
+        assert!(quick.outcomes() != "pass" && !quick.outcomes().starts_with("build"));
         assert_eq!(quick.json, check_with(&desk, NO_CACHE, "hw student").json);
     }
 }
@@ -108,10 +108,14 @@ fn one_files_headers_do_not_serve_another() {
     if !have("c++") {
         return;
     }
-    let desk =
-        Desk::with_program("build.compiler = 'c++'", "main.cpp', 'other.cpp", "", &["= exit"]);
+    let desk = Desk::with_program(
+        "build.compiler = 'c++'",
+        "main.cpp', 'other.cpp",
+        "",
+        &["| 15\n= exit"],
+    );
     desk.write("student/main.cpp", CPP).write("student/other.cpp", "std::set<int> other;");
-    assert_eq!(check_with(&desk, "cache", "hw student").outcomes(), "build blocked");
+    assert!(check_with(&desk, "cache", "hw student").message(0).contains("no #include <set>"));
 }
 
 #[test]
@@ -149,10 +153,11 @@ fn uneven(typed: &[u8]) -> Desk {
 
 #[test]
 fn one_hang_stands_for_those_like_it_and_is_shown_while_the_check_goes_on() {
-    let desk = uneven(&[1, 3, 1, 3]);
+    let desk = uneven(&[1, 3, 3, 3]);
     let report = desk.check("hw student");
-    assert_eq!(report.outcomes(), "pass time pass time");
-    assert!(report.message(1).contains("0.6 s") && report.message(3).contains("0.05 s"));
+    assert_eq!(report.outcomes(), "pass time time time");
+    assert!(report.message(1).contains("0.6 s") && report.message(2).contains("0.05 s"));
+    assert_eq!(report.json["final"], false);
     let mut check = desk.exerciser("check hw student --quick --jobs 1");
     check.assert().stderr(contains("The first to go wrong so far is 2: After you typed 3"));
 }
@@ -161,4 +166,20 @@ fn one_hang_stands_for_those_like_it_and_is_shown_while_the_check_goes_on() {
 fn a_case_that_is_only_slow_gets_the_whole_limit() {
     assert_eq!(uneven(&[2, 3, 2, 1]).check("hw student").outcomes(), "pass time pass pass");
     assert_eq!(uneven(&[2; 7]).check("hw student").number("earned"), 10.0);
+}
+
+#[test]
+fn marks_that_count_come_from_every_case_in_full() {
+    // The first is slow between two hangs. The others lie between all five of the cases that are probed.
+    for (typed, earned) in [(&[3, 2, 3, 1][..], 5.0), (&[3, 3, 3, 1, 1, 1, 3, 1, 1, 3], 5.0)] {
+        let desk = uneven(typed);
+        desk.shell(
+            "mkdir class; cp -r student class; cd hw/cases; [ ! -e 10.snap ] || mv 10.snap 99.snap",
+        );
+        assert_eq!(desk.check("hw student").json["final"], false);
+        desk.exerciser("grade hw class --out marks").assert().success();
+        let report: serde_json::Value =
+            serde_json::from_str(&desk.read("marks/students/student.json")).unwrap();
+        assert_eq!((report["earned"].as_f64(), &report["final"]), (Some(earned), &true.into()));
+    }
 }

@@ -129,3 +129,17 @@ fn a_mistyped_name_in_the_course_file_is_reported_until_it_is_marked() {
         assert!(collected.contains(part) && graded.contains(part), "{part}\n{collected}\n{graded}");
     }
 }
+
+#[test]
+fn work_that_came_in_after_it_was_collected_keeps_that_total_from_being_final() {
+    let Some(campus) = Campus::new(2, "") else { return };
+    for student in [ANN, BO] {
+        campus.run(student, "$HW/submit").success();
+    }
+    campus.collected(ANN);
+    campus.run(ANN, "echo '# Better' >> go.sh; $HW/submit").success();
+    let statuses = "./exerciser grade hw got --out marks >/dev/null; grep -o 'incomplete\\|graded' marks/marks.csv";
+    campus.run(STAFF, statuses).success().stdout("incomplete\ngraded\n");
+    campus.collected(ANN);
+    campus.run(STAFF, statuses).success().stdout("graded\ngraded\n");
+}

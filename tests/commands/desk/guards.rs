@@ -86,8 +86,6 @@ fn a_folder_that_is_not_ready_is_refused_with_the_command_to_run() {
     let folder = class();
     let desk = |marks: &str| folder.exerciser(&format!("desk {marks} --no-open")).assert().code(2);
     desk("class").stderr(contains("first run exerciser grade"));
-    folder.write("out/ta/A.csv", "id,style\nann,5\n");
-    desk("out").stderr(contains("A.csv:2: style is \"5\""));
     folder.write("hw/cases/2.snap", folder.read("hw/cases/2.snap").replace("two", "2"));
     desk("out")
         .stderr(contains("has changed"))

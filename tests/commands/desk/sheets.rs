@@ -108,3 +108,57 @@ fn grade_reads_a_rubric_that_was_typed_and_names_what_is_wrong_with_one() {
         grade(&folder).code(2).stderr(contains(words));
     }
 }
+
+#[test]
+fn a_linked_sheet_stays_linked() {
+    for link in ["ln -s ../../shared.csv", "ln shared.csv"] {
+        let (folder, desk) = open();
+        folder.shell(&format!("mv out/ta/A.csv shared.csv; {link} out/ta/A.csv"));
+        desk.save(&[(number("ann", "style"), "", "3")]);
+        assert!(folder.read("shared.csv").contains("Ann Lee,3"), "{link}");
+    }
+}
+
+#[test]
+fn a_comment_keeps_an_apostrophe_at_its_start() {
+    let (_folder, desk) = open();
+    let mut before = "";
+    for text in ["'1' is a char", "'-' too", "'42", "'-x", "-1 for style"] {
+        assert_eq!(desk.save(&[(comment("ann"), before, text)])["edits"][0]["to"], text);
+        before = text;
+    }
+}
+
+#[test]
+fn a_bad_cell_stops_the_reports_and_no_save() {
+    let (folder, desk) = open();
+    folder
+        .write("out/ta/B.csv", "id,style\ncy,lots\n")
+        .write("out/ta/odd.csv", "id,comment\nbo,\"a\ncy,b\n");
+    assert_eq!(desk.save(&[(number("ann", "style"), "", "3")])["outcome"], "done");
+    assert!(
+        desk.save(&[(number("bo", "style"), "", "9")]).as_str().unwrap().contains("out of range")
+    );
+    assert!(desk.news()["trouble"].is_string());
+    assert_eq!(totals(&folder), "10 5 5");
+    folder.shell("rm out/ta/odd.csv");
+    desk.save(&[(number("cy", "style"), "", "1")]);
+    assert_eq!(totals(&folder), "13 5 6");
+}
+
+#[test]
+fn a_student_who_has_left_the_class_jams_nothing() {
+    let (folder, desk) = open();
+    let of_item = |kind: &str| json!({ "kind": kind, "key": "1" });
+    let given = json!({ "kind": "given", "student": "cy", "key": "1" });
+    desk.save(&[
+        (of_item("item_name"), "", "untidy"),
+        (of_item("item_worth"), "", "-1"),
+        (given, "", "given"),
+    ]);
+    folder.shell("rm -r class/cy; grep -v Cy roster.csv > fewer; mv fewer roster.csv");
+    grade(&folder).success();
+    desk.save(&[(of_item("item_name"), "untidy", ""), (of_item("item_worth"), "-1", "")]);
+    let news = desk.news();
+    assert_eq!((&news["marking"]["rubric"], &news["overwritten"]), (&json!([]), &json!([])));
+}

@@ -44,7 +44,7 @@ fn each_file_is_named_as_its_lms_wants() {
 }
 
 #[test]
-fn it_holds_only_final_totals_and_no_groups_and_is_never_left_from_an_earlier_run() {
+fn it_holds_only_final_totals_and_what_a_group_shares_and_is_never_left_from_an_earlier_run() {
     let desk = desk("ta_marks = [{ name = 'style', marks = 4 }]");
     let roster = "id,name,group\n1,Ana,\n2,Bo,\n3,Cy,Owls\n4,Di,Owls\n";
     desk.write("in/ana_1_900_a.pdf", "").write("roster.csv", roster);
@@ -52,10 +52,13 @@ fn it_holds_only_final_totals_and_no_groups_and_is_never_left_from_an_earlier_ru
         desk.write(&format!("in/{entry}"), RIGHT);
     }
     assert_says(&grade(&desk, "in --roster roster.csv"), &["no feedback.zip until"]);
-    desk.write("out/ta/more.csv", "id,style\n1,4\n3,4\n4,2\n");
+    desk.write("out/ta/more.csv", "id,style,comment\n1,4,\n3,4,Only for Cy\n4,2,\n");
     let report = grade(&desk, "in --roster roster.csv");
-    assert_says(&report, &["leaves out 1 student with no final total", "Cy (3), Di (4)"]);
-    assert_eq!(names(&desk), ["ana_1_901_feedback.txt"]);
+    assert_says(&report, &["leaves out 1 student with no final total", "A group gets one file"]);
+    assert_eq!(names(&desk), ["ana_1_901_feedback.txt", "owls_3_903_feedback.txt"]);
+    let (_, shared) = &unzip(&desk.path("out/feedback.zip"))[1];
+    assert!(shared.contains("Cy (3), Di (4)") && shared.contains("Automatic marks"), "{shared}");
+    assert!(!shared.contains("Only for Cy") && !shared.contains("Total"), "{shared}");
 
     desk.write("out/ta/more.csv", "id,style\n1,5\n");
     desk.exerciser("grade hw in --roster roster.csv --out out").assert().code(2);

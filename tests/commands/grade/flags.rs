@@ -119,11 +119,11 @@ fn what_a_sheet_holds_is_read_or_is_named() {
 fn a_damaged_or_lost_state_gives_no_hidden_case_away() {
     let desk = class("");
     desk.write("hw/assignment.toml", desk.read("hw/assignment.toml") + "public = ['1']");
-    desk.exerciser("grade hw class --out marks --withhold-hidden").assert().success();
+    desk.exerciser("grade hw class --out marks --show-hidden").assert().success();
     for damage in ["echo '{' > state.json", "rm state.json"] {
         grade(desk.shell(&format!("cd marks/.exerciser; {damage}")))
             .success()
-            .stdout(contains("state.json"));
+            .stdout(contains("withholds the hidden"));
         assert!(desk.read("marks/feedback/bo.txt").contains("1 hidden case"));
     }
     grade(desk.write("marks/.exerciser/state.json", r#"{"format": 2}"#))

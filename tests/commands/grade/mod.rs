@@ -1,8 +1,10 @@
 mod attempts;
+mod confirming;
 mod decisions;
 mod downloads;
 mod feedback_zip;
 mod flags;
+mod hand_edits;
 mod judgement;
 mod problems;
 mod recordings;

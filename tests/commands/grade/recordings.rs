@@ -46,7 +46,7 @@ fn a_change_to_slips_facts_marks_or_hints_builds_nothing_and_runs_nothing() {
 
     edit(&desk, "case = 0.9", "case = 0.5");
     edit(&desk, "name = \"turn\"\nshare = 0.5", "name = \"turn\"\nshare = 0.25");
-    edit(&desk, "marks = 1.8", "marks = 3");
+    edit(&desk, "marks = 1.2", "marks = 3");
     edit(&desk, "Check every number", "Test every number");
     desk.write("cc", "#!/bin/sh\n[ \"$1\" = --version ] && exec /usr/bin/cc --version\n");
     grade(&desk).success().stdout(contains("ran 0 cases"));

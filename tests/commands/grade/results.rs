@@ -33,7 +33,7 @@ fn feedback_names_the_compiler_and_can_withhold_the_hidden_cases() {
         "hw/assignment.toml",
         desk.read("hw/assignment.toml") + "public = ['1']\nall_or_nothing = true",
     );
-    grade(&desk).success();
+    desk.exerciser("grade hw class --out marks --show-hidden").assert().success();
     let version =
         String::from_utf8(Command::new("cc").arg("--version").output().unwrap().stdout).unwrap();
     assert!(desk.read("marks/feedback/bo.txt").contains(version.lines().next().unwrap()));

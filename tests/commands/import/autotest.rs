@@ -87,3 +87,34 @@ fn a_file_that_cannot_be_read_is_refused_with_its_line() {
         command.assert().code(2).stderr(contains(message));
     }
 }
+
+#[test]
+fn it_has_autotests_path_stack_stored_outputs_and_supplied_files() {
+    let desk = Desk::new();
+    let tests = "files=deep.c main.c\nstack arguments=100000 expected_stdout='100000\\n'\n\
+        bare command='deep 3' expected_stdout='3\\n'\nstored arguments=4\n";
+    let main = "#include <stdio.h>\n#include <stdlib.h>\nint depth(int);\n\
+        int main(int n, char **v) { printf(\"%d\\n\", depth(atoi(v[1]))); }";
+    desk.write("suite/tests.txt", tests)
+        .write("suite/stored.stdout", "4\n")
+        .write("suite/main.c", main);
+    import(&desk, 0);
+    let deep =
+        "int depth(int n) { volatile char pad[100] = {1}; return n ? depth(n - 1) + pad[0] : 0; }";
+    desk.write("work/deep.c", deep).write("work/main.c", "int main(void) {}");
+    assert_eq!(desk.check("hw work").outcomes(), "pass pass pass");
+}
+
+#[test]
+fn a_solution_is_not_handed_out_under_any_name() {
+    let desk = Desk::new();
+    desk.write("suite/tests.txt", "files=add.c\nt1 stdin='1 2' expected_stdout='Sum: 3\\n'");
+    desk.write("suite/solution.c", ADD).write("suite/v2.c", ADD).write("suite/util.c", "int one;");
+    import(&desk, 0);
+    assert!(!desk.path("hw/provided/solution.c").exists());
+    let mut bundle = desk.exerciser("bundle student hw --out public");
+    bundle.assert().code(2).stderr(contains("provided/v2.c passes every case as add.c"));
+    assert!(!desk.path("public").exists());
+    desk.shell("rm hw/provided/v2.c");
+    bundle.assert().success();
+}

@@ -271,3 +271,19 @@ fn a_library_that_the_machine_lacks_is_no_students_zero() {
         .failure()
         .stderr(contains("cannot build even an empty program").and(contains("-lnot_here")));
 }
+
+#[test]
+fn a_run_that_was_killed_does_not_spin_when_a_later_one_repeats_it() {
+    if !have("python3") {
+        return;
+    }
+    let desk = Desk::new();
+    let checks = "import check50\n@check50.check()\ndef both():\n    'both'
+    check50.run('python3 m.py').stdin('cat').stdout('Number:').kill()
+    check50.run('python3 m.py').stdin('4').stdout('8').exit(0)\n";
+    desk.write("suite/.cs50.yaml", "check50: true").write("suite/__init__.py", checks);
+    import(&desk, 0);
+    let retries = "while True:\n    try:\n        n = int(input('Number: '))\n        break
+    except:\n        pass\nprint(2 * n)\n";
+    assert_eq!(desk.write("work/m.py", retries).check("hw work").outcomes(), "pass pass");
+}

@@ -234,3 +234,30 @@ fn files_that_are_broken_too_deep_or_too_large_are_refused() {
         command.assert().code(2).stderr(contains(message));
     }
 }
+
+#[test]
+fn no_total_is_final_until_staff_remove_what_was_left_out() {
+    let desk = Desk::new();
+    desk.write("suite/1.in", "1 2").write("suite/1.out", "Sum: 3\n").write("suite/2.in", "");
+    import(&desk, 1);
+    desk.write_main("class/ann/main.c", ADD)
+        .exerciser("grade hw class --out marks")
+        .assert()
+        .success();
+    assert!(desk.read("marks/marks.csv").contains("1,incomplete,"));
+    desk.shell("grep -v 2.in: hw/assignment.toml > new; mv new hw/assignment.toml");
+    assert_eq!(desk.check("hw class/ann").json["final"], true);
+}
+
+#[test]
+fn pairs_that_are_called_hidden_or_private_stay_out_of_a_bundle() {
+    let desk = Desk::new();
+    for name in ["public/a", "Hidden/a", "private_tests/a", "hidden-1"] {
+        desk.write(&format!("suite/{name}.in"), "1 2")
+            .write(&format!("suite/{name}.out"), "Sum: 3\n");
+    }
+    import(&desk, 0);
+    let mut bundle = desk.exerciser("bundle student hw --out public");
+    bundle.assert().success().stdout(contains("1 public case, leaving out 3 hidden"));
+    assert!(desk.read("hw/assignment.toml").contains("-std=gnu17"));
+}

@@ -1,6 +1,7 @@
 package exerciser;
 
 import java.io.ByteArrayOutputStream;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintStream;
@@ -24,6 +25,7 @@ final class CallDriver {
     public static void main(String[] arguments) throws IOException {
         InputStream keyboard = System.in;
         PrintStream screen = System.out;
+        keepOpen(keyboard, screen);
         Interpreter interpreter = new Interpreter(arguments);
         for (String line = readLine(keyboard); line != null; line = readLine(keyboard)) {
             if (!line.trim().isEmpty()) {
@@ -33,6 +35,20 @@ final class CallDriver {
             }
         }
         System.exit(0);
+    }
+
+    /** Closing a Scanner closes System.in, which the next call still needs. So it is with System.out. */
+    private static void keepOpen(InputStream keyboard, PrintStream screen) throws IOException {
+        System.setIn(new FilterInputStream(keyboard) {
+            @Override
+            public void close() {}
+        });
+        System.setOut(new PrintStream(screen, true, "UTF-8") {
+            @Override
+            public void close() {
+                flush();
+            }
+        });
     }
 
     /** It takes no more than the line, since what follows may be for the student's own Scanner. */

@@ -196,11 +196,11 @@ final class Interpreter {
         return target instanceof Method && ((Method) target).getReturnType() == void.class ? NOTHING : value;
     }
 
-    /** Each array, list or map as it is shown, and the empty text for any other value. */
+    /** Each array, list, map or builder as it is shown, and the empty text for any other value. */
     private static List<String> containersIn(Object[] arguments) {
         List<String> shown = new ArrayList<>();
         for (Object argument : arguments) {
-            shown.add(Values.isContainer(argument) ? Values.show(argument) : "");
+            shown.add(Values.canChange(argument) ? Values.show(argument) : "");
         }
         return shown;
     }

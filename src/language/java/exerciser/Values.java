@@ -4,13 +4,15 @@ import java.lang.reflect.Array;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.PriorityQueue;
 import java.util.Set;
 
 /** Values as a reply shows them. Equal values are shown alike, so sets and maps are sorted. */
 final class Values {
-    private static final int DEEPEST = 50;
+    private static final int DEEPEST = 200;
     private static final String SPECIAL = "\n\t\r\b\f\0\\";
     private static final String ESCAPES = "ntrbf0\\";
 
@@ -21,8 +23,10 @@ final class Values {
     }
 
     private static String show(Object value, int depth) {
-        if (value == null || depth > DEEPEST) {
-            return value == null ? "null" : "...";
+        if (depth > DEEPEST) {
+            throw new Refusal("its value holds itself, or is nested over " + DEEPEST + " deep");
+        } else if (value == null) {
+            return "null";
         } else if (value instanceof String) {
             return '"' + escaped((String) value, '"') + '"';
         } else if (value instanceof Character) {
@@ -52,12 +56,18 @@ final class Values {
         return "{" + String.join(", ", items) + "}";
     }
 
+    static boolean canChange(Object value) {
+        return isContainer(value) || value instanceof StringBuilder || value instanceof StringBuffer;
+    }
+
     static boolean isContainer(Object value) {
         return value instanceof Collection || value instanceof Map || value != null && value.getClass().isArray();
     }
 
     private static List<Object> itemsOf(Object container) {
-        if (container instanceof Collection) {
+        if (container instanceof PriorityQueue) {
+            return inOrderOfLeaving((PriorityQueue<?>) container);
+        } else if (container instanceof Collection) {
             return new ArrayList<>((Collection<?>) container);
         }
         List<Object> items = new ArrayList<>();
@@ -65,6 +75,14 @@ final class Values {
             items.add(Array.get(container, index));
         }
         return items;
+    }
+
+    /** A heap's inner order depends on how it was filled, and so does that of items that tie. */
+    private static <T> List<Object> inOrderOfLeaving(PriorityQueue<T> heap) {
+        List<T> items = new ArrayList<>(heap);
+        items.sort(Comparator.comparing(item -> show(item)));
+        items.sort(heap.comparator());
+        return new ArrayList<>(items);
     }
 
     static boolean isStudents(Class<?> kind) {

@@ -37,6 +37,8 @@ struct Failure {
     heading: String,
     is_extra: bool,
     students: Vec<usize>,
+    /// For each of them, a case that shows it.
+    own_cases: Vec<String>,
     cases: BTreeSet<String>,
     example: Example,
     /// How many different problems the example's student has. With fewer, it is clearer.
@@ -84,13 +86,16 @@ impl Causes {
             heading: problem.heading.clone(),
             is_extra: problem.is_extra,
             students: Vec::new(),
+            own_cases: Vec::new(),
             cases: BTreeSet::new(),
             example: Example::new(student, account),
             problems,
         });
-        failure.students.push(student);
         // One student may have the same kind of bug at two lines.
-        failure.students.dedup();
+        if failure.students.last() != Some(&student) {
+            failure.students.push(student);
+            failure.own_cases.push(problem.cases[0].clone());
+        }
         failure.cases.extend(problem.cases.iter().cloned());
         if problems < failure.problems {
             failure.heading.clone_from(&problem.heading);

@@ -8,7 +8,7 @@ use super::sources::{Room, Sources};
 use crate::class::{Field, GradedClass, SourceLine, StudentTotal};
 use crate::diagnose::Reader;
 use crate::problem::{Account, Problem, problems};
-use crate::report::class::reason::explain_flag;
+use crate::report::class::reason::{explain_change, explain_flag};
 use crate::report::class::sums::sums;
 use crate::report::words::{first_warnings, notes_afterwards};
 use crate::results::Results;
@@ -22,6 +22,7 @@ pub struct Details<'a> {
     /// What the sheets give, by each column's heading.
     numbers: BTreeMap<&'a str, String>,
     comment: String,
+    confirmation: Option<Confirmation>,
     line_comments: Vec<ShownComment<'a>>,
     notes: Vec<String>,
     warnings: String,
@@ -30,6 +31,14 @@ pub struct Details<'a> {
     other_cases: Vec<Account<'a>>,
     #[serde(flatten)]
     sources: Sources,
+}
+
+/// What a TA must confirm, and the values of the edit that does so.
+#[derive(Serialize)]
+struct Confirmation {
+    why: String,
+    from: String,
+    to: String,
 }
 
 #[derive(Serialize)]
@@ -64,6 +73,11 @@ impl<'a> Details<'a> {
             sums: sums(&class.assignment, total),
             numbers: numbers.map(|(heading, marks)| (heading, marks.to_string())).collect(),
             comment: Field::Comment { student: student.clone() }.value_in(&class.sheets),
+            confirmation: total.unconfirmed.as_ref().map(|unconfirmed| Confirmation {
+                why: explain_change(unconfirmed.change),
+                from: Field::Confirmation { student: student.clone() }.value_in(&class.sheets),
+                to: unconfirmed.now.to_string(),
+            }),
             line_comments: line_comments.collect(),
             notes: notes(total, results),
             warnings: first_warnings(results),

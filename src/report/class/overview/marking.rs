@@ -96,6 +96,7 @@ fn flags(total: &StudentTotal) -> Vec<String> {
         (!total.is_matched, "unmatched"),
         (total.unassessed.is_some(), "skipped checks"),
         (total.stakes.is_open(), "question"),
+        (total.unconfirmed.is_some(), "unconfirmed"),
         (!total.flags.is_empty(), "flagged"),
         (total.is_late, "late"),
         (total.patch_penalty.is_some(), "patched"),

@@ -19,6 +19,8 @@ pub struct Question {
     heading: String,
     is_wording: bool,
     students: Vec<usize>,
+    /// For each of them, a case that shows it.
+    own_cases: Vec<String>,
     /// Where its share goes.
     field: Field,
     example: Example,
@@ -32,6 +34,8 @@ struct FirstSeen {
     heading: String,
     example: Example,
     other_habits: Vec<String>,
+    /// By each student who has it.
+    own_cases: BTreeMap<usize, String>,
 }
 
 /// For each subject.
@@ -42,7 +46,7 @@ impl Examples {
     pub fn add(&mut self, student: usize, rows: &[Row]) {
         for row in rows.iter().filter(|row| row.went_wrong()) {
             for subject in undecided_in(row) {
-                self.0.entry(key_of(&subject)).or_insert_with(|| {
+                let seen = self.0.entry(key_of(&subject)).or_insert_with(|| {
                     let heading = match &subject {
                         Subject::Cause(cause) => heading(&Likeness::Cause(cause.clone()), row),
                         other => in_words(other),
@@ -51,8 +55,10 @@ impl Examples {
                     let row = turned.as_ref().unwrap_or(row);
                     let example =
                         Example::new(student, &Account::of(row, Reader::StudentAfterwards));
-                    FirstSeen { heading, example, other_habits: other_habits(&subject, rows) }
+                    let other_habits = other_habits(&subject, rows);
+                    FirstSeen { heading, example, other_habits, own_cases: BTreeMap::new() }
                 });
+                seen.own_cases.entry(student).or_insert_with(|| row.name.clone());
             }
         }
     }
@@ -62,7 +68,7 @@ impl Examples {
             totals.iter().map(|it| &*it.student.id).zip(0..).collect();
         let mut queue = Vec::new();
         for Undecided { subject, students } in undecided::gather(totals) {
-            let Some(FirstSeen { heading, example, other_habits }) =
+            let Some(FirstSeen { heading, example, other_habits, mut own_cases }) =
                 self.0.remove(&key_of(subject))
             else {
                 continue;
@@ -78,6 +84,10 @@ impl Examples {
                     .filter_map(|&student| gain(subject, &totals[student]))
                     .collect(),
                 other_habits,
+                own_cases: students
+                    .iter()
+                    .map(|student| own_cases.remove(student).unwrap_or_default())
+                    .collect(),
                 students,
                 field: field_for(subject),
                 example,

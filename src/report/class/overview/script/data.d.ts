@@ -52,6 +52,7 @@ interface Failure {
   heading: string;
   is_extra: boolean;
   students: number[];
+  own_cases: string[];
   cases: string[];
   example: Example;
 }
@@ -60,6 +61,7 @@ interface Question {
   heading: string;
   is_wording: boolean;
   students: number[];
+  own_cases: string[];
   field: Field;
   example: Example;
   other_habits: string[];
@@ -104,6 +106,7 @@ interface Details {
   sums: [part: string, marks: string][];
   numbers: Record<string, string>;
   comment: string;
+  confirmation: { why: string; from: string; to: string } | null;
   line_comments: LineComment[];
   notes: string[];
   warnings: string;
@@ -155,7 +158,7 @@ interface LineComment {
 
 type Field =
   | { kind: "number"; student: string; column: string }
-  | { kind: "comment"; student: string }
+  | { kind: "comment" | "confirmation"; student: string }
   | { kind: "line_comment"; student: string; line: SourceLine }
   | { kind: "given"; student: string; key: string }
   | { kind: "item_name" | "item_worth"; key: string }
@@ -169,6 +172,8 @@ interface List {
   name: string;
   label: string;
   students: number[];
+  /** For each of them, a case that shows what the list is about. */
+  own_cases?: string[];
 }
 
 /** The student whose page is open. */

@@ -10,6 +10,7 @@ const FLAGS = {
   "no-submission": "nothing was handed in",
   incomplete: "a TA's mark or answer is missing",
   question: "marks wait for an answer in the queue",
+  unconfirmed: "a TA's marks were given for other work",
   late: "handed in after the deadline",
   patched: "marked with a TA's patch",
   overridden: "a TA set the total",
@@ -29,7 +30,7 @@ function allLists() {
   ];
 }
 
-/** A list that has gone, as a cause does once it is decided, holds nobody. */
+/** A list that has gone, as a cause does once it is decided, holds nobody. @returns {List} */
 function chosenList() {
   const chosen = view.only ? allLists().flatMap(([, lists]) => lists) : [everyone()];
   const gone = { name: view.only, label: "A list that is now empty", students: [] };
@@ -72,15 +73,16 @@ function itemList({ key, name }) {
 /** @param {Failure} failure @returns {List} */
 function failureList(failure) {
   const label = failure.is_extra ? `${failure.heading} (extra credit)` : failure.heading;
+  const { students, own_cases } = failure;
   const alike = survey.failures.listed.filter((it) => it.heading === failure.heading);
-  return { name: `cause:${numbered(label, alike.indexOf(failure))}`, label: maskedForAll(label, failure.students), students: failure.students };
+  return { name: `cause:${numbered(label, alike.indexOf(failure))}`, label: maskedForAll(label, students), students, own_cases };
 }
 
 /** @param {Question} question @returns {List} */
 function questionList(question) {
-  const { heading, students } = question;
+  const { heading, students, own_cases } = question;
   const alike = survey.queue.filter((it) => it.heading === heading);
-  return { name: `queue:${numbered(heading, alike.indexOf(question))}`, label: maskedForAll(heading, students), students };
+  return { name: `queue:${numbered(heading, alike.indexOf(question))}`, label: maskedForAll(heading, students), students, own_cases };
 }
 
 /** Two lists may have one heading. @param {string} heading @param {number} earlier */

@@ -34,13 +34,17 @@ function nameFor(id) {
   return student ? nameOf(student) : id;
 }
 
-/** `text` without the student's name and id, if names are hidden. @param {string} text @param {number} student */
+const ADDRESS = /[\p{L}\p{N}._%+-]{1,64}@[\p{L}\p{N}-]+(?:\.[\p{L}\p{N}-]+)+/gu;
+/** Such as 20417733, z5123456 or 21-946-331. */
+const STUDENT_NUMBER = /(?<![\p{L}\p{N}.])\p{L}{0,3}\d(?:[-/ ]?\d){4,}\p{L}?(?![\p{L}\p{N}])/gu;
+
+/** `text` without the student's name, their id and any e-mail address, if names are hidden. @param {string} text @param {number} student */
 function masked(text, student) {
   if (!view.areNamesHidden) return text;
   const own = new Set(wordsIn(marking.students[student].label));
   // A name of two letters is told from a word by its capital.
   const isOwn = (/** @type {string} */ word) => own.has(searchable(word)) && /^\p{Lu}.|.../u.test(word);
-  return text.replace(/[\p{L}\p{M}\p{N}]+/gu, (word) =>
+  return text.replace(ADDRESS, "•••").replace(/[\p{L}\p{M}\p{N}]+/gu, (word) =>
     isOwn(word) || word.split(/(?=\p{Lu})|(?<=\D)(?=\d)/u).some(isOwn) ? "•••" : word,
   );
 }
@@ -56,7 +60,11 @@ function maskWithin(part, student) {
   const texts = document.createTreeWalker(part, NodeFilter.SHOW_TEXT);
   for (let text = texts.nextNode(); text; text = texts.nextNode()) {
     const isCode = text.parentElement?.matches(".line > *, .keyword, .type, .number");
-    if (!isCode) text.nodeValue = masked(text.nodeValue ?? "", student);
+    if (isCode) continue;
+    // In a dialogue, a long number is far more likely to be an answer.
+    const mayHoldNumber = text.parentElement?.matches(".comment, .literal");
+    const words = masked(text.nodeValue ?? "", student);
+    text.nodeValue = mayHoldNumber ? words.replace(STUDENT_NUMBER, "•••") : words;
   }
   return part;
 }

@@ -62,20 +62,42 @@ function focusPanel() {
   find("#panel-title").focus();
 }
 
+/** The focus rests in the header, where the browser finds nothing to scroll. @param {KeyboardEvent} event */
+function scrollPanel(event) {
+  const part = ["#panel-body", "#side", "#code"].map(find).find((it) => it.scrollHeight > it.clientHeight + 1);
+  if (!part || !(event.target instanceof Element) || !event.target.closest("#panel header")) return;
+  const [line, page, all] = [40, part.clientHeight * 0.9, part.scrollHeight];
+  const space = event.target.matches("button") ? 0 : event.shiftKey ? -page : page;
+  /** @type {Record<string, number | undefined>} */
+  const distances = { ArrowDown: line, ArrowUp: -line, PageDown: page, PageUp: -page, End: all, Home: -all, " ": space };
+  const distance = distances[event.key];
+  if (!distance) return;
+  event.preventDefault();
+  part.scrollBy(0, distance);
+}
+
 /** @param {OpenStudent} open */
 function drawPanelHeader({ id, list }) {
   const left = list.filter(isUnmarked()).length;
   const place = list.includes(id) ? `${list.indexOf(id) + 1} of ${list.length}` : "Not in this list";
   const within = [view.only && chosenList().label, view.search && `"${view.search}"`];
   redraw("#panel header", id, () => [
-    make("h2", { id: "panel-title", tabindex: "-1" }, nameFor(id)),
-    make("b", { id: "total" }),
-    make("span", { id: "place", class: "quiet", role: "status" }),
-    button("Previous", () => step(-1), "p"),
-    button("Next", () => step(1), "n"),
-    button("Next unmarked", openUnmarked, "u"),
-    button(view.areNamesHidden ? "Show names" : "Hide names", toggleNames, "h"),
-    button("Close", closeStudent, "Esc"),
+    make(
+      "div",
+      { class: "bar" },
+      make("h2", { id: "panel-title", tabindex: "-1" }, nameFor(id)),
+      make("b", { id: "total" }),
+      make("span", { id: "place", class: "quiet", role: "status" }),
+    ),
+    make(
+      "div",
+      { class: "bar steps" },
+      button("Previous", () => step(-1), "p"),
+      button("Next", () => step(1), "n"),
+      button("Next unmarked", openUnmarked, "u"),
+      button(view.areNamesHidden ? "Show names" : "Hide names", toggleNames, "h"),
+      button("Close", closeStudent, "Esc"),
+    ),
   ]);
   const { total, is_unmarked } = marking.students[indexOf(id)];
   const sum = `${marks(total ?? 0)} of ${marks(survey.out_of)}${is_unmarked ? " so far" : ""}`;
@@ -137,7 +159,8 @@ function drawSums(student, { sums }) {
 
 /** @param {Student} student @param {Details} details */
 function drawFaults({ reason }, { notes, problems, other_cases, warnings }) {
-  const chosen = other_cases.find((account) => account.case === chosenCase());
+  const wanted = chosenCase();
+  const chosen = other_cases.find((account) => account.case === wanted);
   return make(
     "div",
     {},
@@ -164,8 +187,9 @@ function drawProblem({ sort, heading, cases, stopped, cost, is_extra, example, s
   const word = make("span", { class: `word ${verdict}` }, verdict);
   const others = cases.length > CASES_NAMED && ` and ${cases.length - CASES_NAMED} more`;
   const blocked = stopped.length > 0 && `. It also stopped ${count(stopped.length, "case")}.`;
-  const isOther = account && cases.includes(chosenCase()) && account.case !== chosenCase();
-  const whose = isOther ? `${chosenCase()} failed in the same way. Shown here: ` : "Shown here: ";
+  const wanted = chosenCase();
+  const isOther = account && cases.includes(wanted) && account.case !== wanted;
+  const whose = isOther ? `${wanted} failed in the same way. Shown here: ` : "Shown here: ";
   return make(
     "section",
     { class: "problem" },
@@ -180,12 +204,16 @@ function drawProblem({ sort, heading, cases, stopped, cost, is_extra, example, s
 
 /** The one whose cell was clicked, or that the list is about. */
 function chosenCase() {
-  return view.case || (view.only.startsWith("case:") ? view.only.slice("case:".length) : "");
+  if (view.case || !view.only) return view.case;
+  if (view.only.startsWith("case:")) return view.only.slice("case:".length);
+  const { students, own_cases } = chosenList();
+  return own_cases?.[students.indexOf(indexOf(view.student))] ?? "";
 }
 
 /** @param {Details} details */
 function showChosenCase({ problems }) {
-  const index = problems.findIndex(({ cases, stopped }) => [...cases, ...stopped].includes(chosenCase()));
+  const wanted = chosenCase();
+  const index = problems.findIndex(({ cases, stopped }) => [...cases, ...stopped].includes(wanted));
   if (index < 0) return;
   choose(findAll(".problem")[index]);
   choose(remarksOf(problems[index]).map((remark) => lineOf(remark)).find(Boolean));

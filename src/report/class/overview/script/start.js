@@ -16,6 +16,7 @@ function show() {
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey || event.defaultPrevented) return;
   if (takesText(event.target)) return;
+  if (PANEL.open) scrollPanel(event);
   /** @type {Record<string, (() => unknown) | undefined>} */
   const actions = PANEL.open
     ? { Escape: closeStudent, n: () => step(1), p: () => step(-1), u: openUnmarked, h: toggleNames }
