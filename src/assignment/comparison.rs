@@ -57,6 +57,6 @@ fn autotest(group: &Group) -> Validated<Autotest> {
         ignore_trailing_whitespace: stored.ignore_trailing_whitespace.unwrap_or(true),
         allow_unexpected_stderr: stored.allow_unexpected_stderr,
         ignore_characters: Autotest::set_of(&stored.ignore_characters)
-            .ok_or(("only ASCII characters can be ignored", "take the others out"))?,
+            .ok_or(("only Latin-1 characters can be ignored", "take the others out"))?,
     })
 }

@@ -148,7 +148,7 @@ fn autotest_settings(autotest: Autotest) -> Vec<String> {
     ];
     let changed = flags.into_iter().filter(|(_, value, default)| value != default);
     let mut lines: Vec<_> = changed.map(|(key, value, _)| setting(key, value)).collect();
-    if autotest.ignore_characters != 0 {
+    if autotest.ignore_characters != [0; 2] {
         lines.push(setting("autotest.ignore_characters", autotest.ignored_characters()));
     }
     lines

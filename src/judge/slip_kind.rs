@@ -96,6 +96,7 @@ pub enum SlipDetail {
     PrintedEarly,
     ExtraRead,
     MissingPause,
+    UnreadInput,
     /// With the lines that would include them.
     MissingHeaders(String),
 }
@@ -199,6 +200,7 @@ impl Display for SlipDetail {
             Self::ExtraRead => f.write_str("a wait for more input than the handout gives"),
             Self::MissingHeaders(lines) => write!(f, "no {lines}, which this compiler needs"),
             Self::MissingPause => f.write_str("no wait for Enter where the handout has one"),
+            Self::UnreadInput => f.write_str("an end before all of the input has been read"),
             Self::PrintedEarly => f.write_str("text that appears before the input that it answers"),
         }
     }

@@ -143,7 +143,7 @@ impl Parameters {
             ignored += " \t\r\x0b\x0c";
         }
         if let Some(kept) = self.text("compare_only_characters").filter(|kept| !kept.is_empty()) {
-            ignored.extend(('\t'..='~').filter(|&c| !kept.contains(c)));
+            ignored.extend(('\t'..='~').chain('\u{a0}'..='\u{ff}').filter(|&c| !kept.contains(c)));
         }
         Ok(Autotest {
             ignore_case: self.flag("ignore_case") == Some(true),
@@ -151,7 +151,7 @@ impl Parameters {
             ignore_trailing_whitespace: self.flag("ignore_trailing_whitespace") != Some(false),
             allow_unexpected_stderr: self.flag("allow_unexpected_stderr") == Some(true),
             ignore_characters: Autotest::set_of(&ignored.replace('\n', ""))
-                .ok_or("it ignores a character that is not ASCII")?,
+                .ok_or("it ignores a character that is not in Latin-1")?,
         })
     }
 }

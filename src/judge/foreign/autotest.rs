@@ -9,21 +9,26 @@ pub struct Autotest {
     pub ignore_blank_lines: bool,
     pub ignore_trailing_whitespace: bool,
     pub allow_unexpected_stderr: bool,
-    /// A bit for each ASCII character.
-    pub ignore_characters: u128,
+    /// A bit for each character of Latin-1, beyond which autotest's own sets do not go.
+    pub ignore_characters: [u128; 2],
 }
 
 /// A character that counts, and its offset in the text.
 type Kept = (usize, char);
 
 impl Autotest {
-    /// `None` if some character is not ASCII.
-    pub fn set_of(characters: &str) -> Option<u128> {
-        characters.chars().try_fold(0, |set, c| Some(set | 1_u128.checked_shl(c.into())?))
+    /// `None` if some character is not in Latin-1.
+    pub fn set_of(characters: &str) -> Option<[u128; 2]> {
+        let mut set = [0; 2];
+        for character in characters.chars() {
+            let code = u8::try_from(character).ok()?;
+            set[usize::from(code / 128)] |= 1 << (code % 128);
+        }
+        Some(set)
     }
 
     pub fn ignored_characters(self) -> String {
-        ('\0'..='\x7f').filter(|&c| self.ignores(c)).collect()
+        ('\0'..='\u{ff}').filter(|&c| self.ignores(c)).collect()
     }
 
     /// The first characters that count and differ: with spaces ignored, `1 2` against `13` gives the
@@ -45,7 +50,9 @@ impl Autotest {
 
     /// A newline always counts.
     fn ignores(self, c: char) -> bool {
-        c.is_ascii() && c != '\n' && self.ignore_characters >> u32::from(c) & 1 == 1
+        let has =
+            |code: u8| self.ignore_characters[usize::from(code / 128)] >> (code % 128) & 1 == 1;
+        c != '\n' && u8::try_from(c).is_ok_and(has)
     }
 
     fn kept(self, text: &str) -> impl Iterator<Item = Kept> {

@@ -26,6 +26,8 @@ pub enum Way {
     PressEnter(String),
     /// Leave out the Enter that the case types at each of these exchanges.
     SkipEnter(Vec<usize>),
+    /// Leave out the case's lines from this exchange on, for a program that has seen enough to answer.
+    StopAt(usize),
 }
 
 /// The ways that could help a run that was so `found`, the likeliest first. `all` are the program's cases.
@@ -44,6 +46,9 @@ pub fn ways(
     if is_still_asking {
         ways.extend([Input::End, enter()].map(Way::AtTheEnd));
     }
+    if is_silent_from(case, run.exchanges.len()) && matches!(run.outcome, Outcome::Exited(_)) {
+        ways.push(Way::StopAt(run.exchanges.len()));
+    }
     if case.exchanges.len() > MOST_EXCHANGES {
         return ways;
     }
@@ -55,6 +60,13 @@ pub fn ways(
         ways.extend(own_prompts(case, run, fault).into_iter().map(Way::PressEnter));
     }
     ways
+}
+
+/// Whether the reference reads on from this exchange, and prints nothing until it has read all.
+fn is_silent_from(case: &Transcript, exchange: usize) -> bool {
+    let before_reads =
+        case.exchanges.get(exchange - 1..case.exchanges.len() - 1).unwrap_or_default();
+    !before_reads.is_empty() && before_reads.iter().all(|before| before.stdout.pieces().is_empty())
 }
 
 fn enter() -> Input {
@@ -105,7 +117,7 @@ fn own_prompts(case: &Transcript, run: &Recording, fault: &Fault) -> Vec<String>
 
 /// Types a case's lines, and what its way adds.
 pub struct Obliging<'a> {
-    /// Without any Enter that is left out.
+    /// Without any line that is left out.
     pub case: Transcript,
     way: &'a Way,
 }
@@ -113,15 +125,18 @@ pub struct Obliging<'a> {
 impl<'a> Obliging<'a> {
     pub fn new(case: &Transcript, way: &'a Way) -> Self {
         let mut case = case.clone();
-        if let Way::SkipEnter(pauses) = way {
-            for &pause in pauses.iter().rev() {
-                let after = case.exchanges.remove(pause);
-                let before = &mut case.exchanges[pause - 1];
-                before.stdout = Template::of_lines(
-                    before.stdout.lines().into_iter().map(ended).chain(after.stdout.lines()),
-                );
-                after.stderr.pieces().iter().for_each(|piece| before.stderr.push(piece));
-            }
+        let left_out = match way {
+            Way::SkipEnter(pauses) => pauses.clone(),
+            Way::StopAt(first) => (*first..case.exchanges.len()).collect(),
+            Way::AtTheEnd(_) | Way::PressEnter(_) => Vec::new(),
+        };
+        for &exchange in left_out.iter().rev() {
+            let after = case.exchanges.remove(exchange);
+            let before = &mut case.exchanges[exchange - 1];
+            before.stdout = Template::of_lines(
+                before.stdout.lines().into_iter().map(ended).chain(after.stdout.lines()),
+            );
+            after.stderr.pieces().iter().for_each(|piece| before.stderr.push(piece));
         }
         Self { case, way }
     }
@@ -134,7 +149,7 @@ impl<'a> Obliging<'a> {
                 _ if extras.last() == Some(&true) => false,
                 Way::AtTheEnd(_) => index + 1 == self.case.exchanges.len(),
                 Way::PressEnter(prompt) => prompt_of(&decode(&exchange.stdout)) == *prompt,
-                Way::SkipEnter(_) => false,
+                Way::SkipEnter(_) | Way::StopAt(_) => false,
             });
         }
         extras
@@ -146,6 +161,7 @@ impl<'a> Obliging<'a> {
         let extras = self.extras(&run.exchanges[..run.exchanges.len() - 1]);
         let (detail, exchange) = match self.way {
             Way::SkipEnter(pauses) => (SlipDetail::MissingPause, pauses[0] - 1),
+            Way::StopAt(first) => (SlipDetail::UnreadInput, first - 1),
             _ => (SlipDetail::ExtraRead, extras.iter().position(|&is_extra| is_extra)?),
         };
         let printed = decode(&run.exchanges.get(exchange)?.stdout).into_owned();
@@ -182,7 +198,7 @@ impl Player for Obliging<'_> {
                 self.case.exchanges.get(next).and_then(|exchange| exchange.typed.clone())
             }
             Way::AtTheEnd(input) => Some(input.clone()),
-            Way::PressEnter(_) | Way::SkipEnter(_) => Some(enter()),
+            _ => Some(enter()),
         })
     }
 

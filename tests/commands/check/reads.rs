@@ -58,3 +58,13 @@ fn an_empty_line_that_tests_the_program_is_never_left_out() {
         );
     }
 }
+
+#[test]
+fn an_answer_that_needs_only_the_first_lines_is_a_slip_if_it_is_right() {
+    let products = ["> 0\n> 7\n| 0\n= exit", "> 1\n> 7\n| 7\n= exit", "> 2\n> 7\n| 14\n= exit"];
+    let early =
+        r#"int a, b = 1; scanf("%d", &a); if (a > 1) scanf("%d", &b); printf("%d\n", a * b);"#;
+    let report = Desk::with_assignment("", &products).write_main("main.c", early).check("hw");
+    assert_eq!(report.outcomes(), "slip ended-early pass");
+    assert!(report.message(0).contains("before all of the input has been read"));
+}

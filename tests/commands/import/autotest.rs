@@ -106,6 +106,17 @@ fn it_has_autotests_path_stack_stored_outputs_and_supplied_files() {
 }
 
 #[test]
+fn comparing_only_digits_passes_over_a_degree_sign() {
+    let desk = Desk::new();
+    desk.write(
+        "suite/tests.txt",
+        "files=t.c\nt compare_only_characters=0123456789 expected_stdout='20\\n'",
+    );
+    import(&desk, 0);
+    assert_eq!(desk.write_main("work/t.c", r#"puts("20°C");"#).check("hw work").outcomes(), "pass");
+}
+
+#[test]
 fn a_solution_is_not_handed_out_under_any_name() {
     let desk = Desk::new();
     desk.write("suite/tests.txt", "files=add.c\nt1 stdin='1 2' expected_stdout='Sum: 3\\n'");
