@@ -1,5 +1,6 @@
 //! A class in each language, against a loop that only builds and runs. Each starts with an empty cache.
 
+use std::env;
 use std::fs::{self, File};
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -44,7 +45,7 @@ const LANGUAGES: [Language; 3] = [
     },
     Language {
         file: "Main.java",
-        aim: "at most 0.55",
+        aim: "at most 0.25",
         build: "javac Main.java",
         run: "java Main",
         openings: &["import java.util.*;\n"],
@@ -57,7 +58,7 @@ const LANGUAGES: [Language; 3] = [
     },
     Language {
         file: "main.py",
-        aim: "about 0.55",
+        aim: "at most 0.3",
         build: "",
         run: "python3 main.py",
         openings: &[""],
@@ -89,7 +90,11 @@ pub fn classes() {
 
 fn with_cache(arguments: &str, cache: &str) -> f64 {
     let cache = std::path::absolute(cache).expect("there is a working folder");
-    seconds(exerciser(arguments).env("XDG_CACHE_HOME", cache))
+    let python = Path::new(real_python()).parent().map(Path::to_owned);
+    let path = env::var_os("PATH").unwrap_or_default();
+    let path =
+        env::join_paths(python.into_iter().chain(env::split_paths(&path))).expect("it was a PATH");
+    seconds(exerciser(arguments).env("XDG_CACHE_HOME", cache).env("PATH", path))
 }
 
 impl Language {
@@ -140,7 +145,7 @@ impl Language {
     }
 }
 
-/// A version manager's shim would add its own time to the floor.
+/// A version manager's shim would add its own time, so neither side is given one.
 fn real_python() -> &'static str {
     static PATH: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
         let asked =

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use super::shortcuts::Hosted;
 use crate::files::Files;
 use crate::language::Language;
 use crate::submission::Missing;
@@ -27,6 +28,8 @@ pub struct Executable {
     pub start_up: Duration,
     pub is_sanitized: bool,
     pub summary: BuildSummary,
+    /// If its runs can share a runtime.
+    pub hosted: Option<Hosted>,
     /// What it needs in its environment.
     pub(super) variables: Vec<(String, OsString)>,
     /// What keeps its interpreter from printing warnings.
@@ -87,6 +90,7 @@ impl Executable {
             start_up: Duration::ZERO,
             is_sanitized: false,
             summary: BuildSummary::default(),
+            hosted: None,
             variables: Vec::new(),
             quiet_variables: Vec::new(),
             folders: folder.into_iter().collect(),
@@ -109,10 +113,14 @@ impl Executable {
 
     /// Its environment, with the seed that the pin starts from.
     pub fn variables(&self, seed: u32) -> Vec<(String, OsString)> {
-        // A fixed width keeps the stack at the same address for every seed.
-        let seed = ("EXERCISER_SEED".to_owned(), format!("{seed:010}").into());
+        let seed = ("EXERCISER_SEED".to_owned(), seed_as_text(seed).into());
         self.variables.iter().cloned().chain([seed]).collect()
     }
+}
+
+/// A fixed width keeps the stack at the same address for every seed.
+pub fn seed_as_text(seed: u32) -> String {
+    format!("{seed:010}")
 }
 
 impl NotBuilt {

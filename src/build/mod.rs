@@ -25,12 +25,13 @@ mod unset;
 mod versions;
 
 pub use debugging::{Copied, add_debug_information, build_for_debugging};
-pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt};
+pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt, seed_as_text};
 pub use packages::{Need, check_needs, needs, pip_requirements, system_packages};
 pub use plan::Plan;
 pub use recipe::build_referee;
 pub use reference::Reference;
 pub use sanitize::{REPORTED, Unsanitized, Variables, sanitize};
+pub use shortcuts::Hosted;
 pub use tool::run_tool;
 pub use trouble::first_reason;
 pub use unset::warnings_of_unset;

@@ -253,6 +253,7 @@ impl<'a> Plan<'a> {
             program: self.program(),
             cache: &self.submission.cache,
             pins_rand: self.pins_rand,
+            submission: self.submission.number,
         }
     }
 

@@ -6,14 +6,14 @@ use std::ffi::OsString;
 use super::command::{self, find_tool};
 use super::compiler::find_compiler;
 use super::executable::{Built, Executable, NotBuilt};
-use super::shortcuts::with_warm_start;
-use super::tool::{LIMITS, run_tool};
+use super::shortcuts::{by_resident, with_warm_start};
+use super::tool::{contents, run_tool};
 use super::trouble::check_machine;
 use super::{access, pin};
 use crate::assignment::{Assignment, CourseReferee, Recipe, names_a_program};
 use crate::dialogue::Outcome;
 use crate::error::{Cannot, Error, Result};
-use crate::files::{Files, read_limited, read_start};
+use crate::files::{Files, read_start};
 use crate::language::{Language, ParseCache, is_makefile};
 use crate::submission::{Missing, SourceFile, is_elf};
 use crate::sys::{Launcher, ReadAccess, Scratch};
@@ -29,21 +29,18 @@ pub fn follow(
     mut access: ReadAccess,
     launcher: &Launcher,
 ) -> Result<Built> {
-    let mut folder = folder_with(files, launcher)?;
+    let given = files.iter().map(|file| (file.name.clone(), as_tools_need_it(file).into_owned()));
+    let given: Files = given.collect();
+    let folder;
     let mut warnings = String::new();
     if let Some(build) = &recipe.build {
         let words = shell_for(build, &recipe.variables)?;
         access.extend(access::of_command(&words, "", None));
         // A Makefile names the compiler, where the sandbox cannot see it.
         access.extend(find_compiler(&assignment.build).map(|tool| tool.access).unwrap_or_default());
-        let (outcome, messages) = match build_warm(recipe, language, &access, &folder, launcher) {
-            Warm::Built(messages) => (Outcome::Exited(0), messages),
-            Warm::NotTried => run_tool(&words, &access, folder.path(), launcher)?,
-            Warm::Failed => {
-                folder = folder_with(files, launcher)?;
-                run_tool(&words, &access, folder.path(), launcher)?
-            }
-        };
+        let (outcome, messages);
+        (outcome, messages, folder) =
+            build_in_quickest_way(recipe, &words, &given, language, &access, launcher)?;
         if outcome != Outcome::Exited(0) {
             check_machine(&messages, files)?;
             return Ok(Err(NotBuilt::Rejected(messages)));
@@ -52,6 +49,8 @@ pub fn follow(
         if messages.contains("warning") {
             warnings = messages;
         }
+    } else {
+        folder = folder_with(&given, launcher)?;
     }
     let mut executable = match what_to_run(recipe, &folder, launcher)? {
         Ok(executable) => executable,
@@ -79,40 +78,48 @@ pub fn follow(
     Ok(Ok(executable))
 }
 
-fn folder_with(files: &[SourceFile], launcher: &Launcher) -> Result<Scratch> {
+fn folder_with(files: &Files, launcher: &Launcher) -> Result<Scratch> {
     let folder = launcher.new_folder()?;
-    for file in files {
-        folder.put(&file.name, &as_tools_need_it(file))?;
-    }
-    Ok(folder)
+    folder.put_all(files).map(|()| folder)
 }
 
-/// What came of starting the compiler from its archive.
-enum Warm {
-    /// With the build's messages.
-    Built(String),
-    NotTried,
-    /// It may have left files in the folder.
-    Failed,
-}
-
-fn build_warm(
+/// How the build ended, what it said, and its folder. `words` carry it out the plain way.
+fn build_in_quickest_way(
     recipe: &Recipe,
+    words: &[OsString],
+    files: &Files,
     language: Option<&'static dyn Language>,
     access: &ReadAccess,
-    folder: &Scratch,
     launcher: &Launcher,
-) -> Warm {
-    let both = recipe.build.as_deref().zip(language);
-    let warm = both.and_then(|(build, language)| with_warm_start(build, language, launcher));
-    let Some((build, archive)) = warm else { return Warm::NotTried };
+) -> Result<(Outcome, String, Scratch)> {
+    if let Some(language) = language {
+        if let Some(built) = by_resident(recipe, files, language, access, launcher) {
+            return Ok((built.outcome, built.messages, folder_with(&built.files, launcher)?));
+        }
+        if let Some((messages, folder)) = build_warm(recipe, files, language, access, launcher) {
+            return Ok((Outcome::Exited(0), messages, folder));
+        }
+    }
+    let folder = folder_with(files, launcher)?;
+    let (outcome, messages) = run_tool(words, access, folder.path(), launcher)?;
+    Ok((outcome, messages, folder))
+}
+
+/// With the compiler started from its archive. `None` unless that succeeds.
+fn build_warm(
+    recipe: &Recipe,
+    files: &Files,
+    language: &dyn Language,
+    access: &ReadAccess,
+    launcher: &Launcher,
+) -> Option<(String, Scratch)> {
+    let (build, archive) = with_warm_start(recipe.build.as_deref()?, language, launcher)?;
     let mut access = access.clone();
     access.readable.push(archive);
-    let words = shell_for(&build, &recipe.variables);
-    match words.and_then(|words| run_tool(&words, &access, folder.path(), launcher)) {
-        Ok((Outcome::Exited(0), messages)) => Warm::Built(messages),
-        _ => Warm::Failed,
-    }
+    let words = shell_for(&build, &recipe.variables).ok()?;
+    let folder = folder_with(files, launcher).ok()?;
+    let (outcome, messages) = run_tool(&words, &access, folder.path(), launcher).ok()?;
+    (outcome == Outcome::Exited(0)).then_some((messages, folder))
 }
 
 /// Builds a referee of the course's own. If that fails, no student is to blame.
@@ -196,13 +203,4 @@ fn only_binary(folder: &Scratch) -> Option<String> {
     });
     let [only] = binaries.try_into().ok()?;
     Some(only)
-}
-
-fn contents(folder: &Scratch) -> Result<Files> {
-    let mut files = Files::new();
-    for name in folder.files() {
-        let bytes = read_limited(&folder.path().join(&name), LIMITS.disk as usize);
-        files.push((name, bytes.cannot("read what the build made")?));
-    }
-    Ok(files)
 }

@@ -1,6 +1,7 @@
 //! What the course adds to a student's files for a build: its own files, its jars and the pin.
 
 use super::executable::Built;
+use super::shortcuts::Hosted;
 use super::{packages, pin, recipe};
 use crate::assignment::{Assignment, CourseFile, Program, Recipe};
 use crate::error::Result;
@@ -14,6 +15,8 @@ pub struct Setting<'a> {
     pub program: &'a Program,
     pub cache: &'a ParseCache,
     pub pins_rand: bool,
+    /// The submission's number.
+    pub submission: u64,
 }
 
 impl Setting<'_> {
@@ -26,8 +29,7 @@ impl Setting<'_> {
         all
     }
 
-    /// Follows `recipe`, with the jars and the pin. If the source does not build with the pin written
-    /// into it, it is built as it stands, so that the compiler speaks of the student's own words.
+    /// Follows `recipe`, with the jars and the pin.
     pub fn follow(
         self,
         mut recipe: Recipe,
@@ -35,15 +37,35 @@ impl Setting<'_> {
         mut access: ReadAccess,
         launcher: &Launcher,
     ) -> Result<Built> {
+        packages::add_jars(self.program, self.assignment, &mut recipe, &mut all, &mut access);
+        let mut built = self.follow_with_pin(&recipe, &all, access, launcher)?;
+        // A library's jars would keep their state from one turn to the next.
+        if let (Ok(executable), Some(language), []) =
+            (&mut built, self.program.language, &recipe.variables[..])
+        {
+            executable.hosted =
+                Hosted::of(&executable.command, language, &all, self.submission, launcher);
+        }
+        Ok(built)
+    }
+
+    /// If the source does not build with the pin written into it, it is built as it stands, so that the
+    /// compiler speaks of the student's own words.
+    fn follow_with_pin(
+        self,
+        recipe: &Recipe,
+        all: &Sources,
+        access: ReadAccess,
+        launcher: &Launcher,
+    ) -> Result<Built> {
         let Self { assignment, program, pins_rand, .. } = self;
-        packages::add_jars(program, assignment, &mut recipe, &mut all, &mut access);
         let used = all.in_use(program.is_library());
         let is_pinned =
             pins_rand && pin::holds_for(used.iter().filter_map(|it| it.parsed.as_deref()));
         let rewritten = pins_rand.then(|| pin::written_into(&all.files)).flatten();
         if let Some(files) = &rewritten
             && let Ok(mut executable) = recipe::follow(
-                &recipe,
+                recipe,
                 files,
                 program.language,
                 assignment,
@@ -55,7 +77,7 @@ impl Setting<'_> {
             return Ok(Ok(executable));
         }
         let mut built =
-            recipe::follow(&recipe, &all.files, program.language, assignment, access, launcher)?;
+            recipe::follow(recipe, &all.files, program.language, assignment, access, launcher)?;
         if let Ok(executable) = &mut built
             && pins_rand
             && rewritten.is_none()

@@ -5,8 +5,9 @@ use std::path::Path;
 use std::time::Duration;
 
 use crate::dialogue::{Outcome, Stderr};
-use crate::error::{Error, Result};
-use crate::sys::{Job, Launcher, Limits, MEGABYTE, ReadAccess};
+use crate::error::{Cannot, Error, Result};
+use crate::files::{Files, read_limited};
+use crate::sys::{Job, Launcher, Limits, MEGABYTE, ReadAccess, Scratch, Session};
 use crate::text::{decode, pattern};
 
 /// What a student's `main` is called beside a driver's.
@@ -39,7 +40,12 @@ pub fn run_tool(
         stderr: Stderr::Merged,
         limits: LIMITS,
     };
-    let (outcome, output) = launcher.run(&job)?.finish()?;
+    finish(launcher.run(&job)?, launcher)
+}
+
+/// The same, for one that has begun.
+pub fn finish(session: Session<'_>, launcher: &Launcher) -> Result<(Outcome, String)> {
+    let (outcome, output) = session.finish()?;
     let excess = match outcome {
         Outcome::Crashed { signal } => {
             return Err(Error::harness(format!("the compiler was killed by signal {signal}"))
@@ -59,4 +65,14 @@ fn tidy(messages: Vec<u8>, launcher: &Launcher) -> String {
     let object = pattern!(r"(?-u:\b)(?:cc[0-9A-Za-z]{6}|[!-~]+-[0-9a-f]{6})\.o: ");
     let messages = launcher.without_scratch_paths(messages, "");
     object.replace_all(&decode(&messages), "").replace(STUDENTS_MAIN, "main")
+}
+
+/// What a build has left in its folder.
+pub fn contents(folder: &Scratch) -> Result<Files> {
+    let mut files = Files::new();
+    for name in folder.files() {
+        let bytes = read_limited(&folder.path().join(&name), LIMITS.disk as usize);
+        files.push((name, bytes.cannot("read what the build made")?));
+    }
+    Ok(files)
 }

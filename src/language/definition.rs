@@ -13,6 +13,7 @@ use super::chance::Chance;
 use super::debugger::Debugger;
 use super::dialect::Dialect;
 use super::driver::{Caller, Driver, LinkedDriver, Root};
+use super::hosting::Hosting;
 use super::linking::Linking;
 use super::source::{Call, Grammar, Source};
 use super::suspect::Suspect;
@@ -190,6 +191,10 @@ pub trait Language: Sync {
     /// them in unasked.
     fn missing_headers(&self, _errors: &str) -> Vec<String> {
         Vec::new()
+    }
+
+    fn hosting(&self) -> Option<&'static dyn Hosting> {
+        None
     }
 
     fn warm_start(&self) -> Option<WarmStart> {

@@ -11,6 +11,7 @@ mod debugger;
 mod definition;
 mod dialect;
 mod driver;
+mod hosting;
 mod java;
 mod known;
 mod linking;
@@ -39,8 +40,9 @@ pub use c::reads::{Misread, Symptom};
 pub use chance::Chance;
 pub use colours::{Colour, coloured};
 pub use debugger::INPUT;
-pub use definition::{Language, PackageSource, ProgramName, Runtime, command_lines};
+pub use definition::{Language, PackageSource, ProgramName, Runtime, WarmStart, command_lines};
 pub use driver::{Caller, Driver, LinkedDriver, Root};
+pub use hosting::{Errand, Host, Hosting};
 pub use known::{
     ALL, find_trace, is_header, is_makefile, is_unit, looks_like_source, meaning_of,
     missing_package, named, of_command, of_file, of_word, plainest_unit,

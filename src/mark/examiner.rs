@@ -128,7 +128,7 @@ impl<'a> Examiner<'a> {
         seed: u32,
     ) -> Launch<'e> {
         let config = RunConfig::new(self.assignment, &executable.summary, &player.start());
-        Launch { executable, config, seed }
+        Launch { executable, config, seed, is_hidden: false }
     }
 
     /// Plays one run that belongs to no case, and judges it.

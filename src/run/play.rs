@@ -8,11 +8,14 @@ use super::player::Player;
 use super::test_report::Key;
 use super::trace;
 use crate::assignment::Assignment;
-use crate::build::{BuildSummary, DriverKind, Executable};
+use crate::build::{BuildSummary, DriverKind, Executable, Hosted, seed_as_text};
 use crate::dialogue::{Exchange, Outcome, Recording, Refusal, Start, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{Files, read_start, really_lies_in};
-use crate::sys::{FREE_SOME_SPACE, Job, Launcher, Limits, Scratch, Session};
+use crate::sys::{
+    FREE_SOME_SPACE, Job, Launcher, Limits, Residence, Resident, Scratch, Session, Setback, Turn,
+};
+use crate::text::pattern;
 
 /// A sanitizer's report of a stack overflow lists some hundreds of calls.
 const ROOM_FOR_REPORT: usize = 200_000;
@@ -70,22 +73,73 @@ pub struct Launch<'a> {
     pub config: RunConfig,
     /// For a pinned `rand()`.
     pub seed: u32,
+    /// Whether it is for a case that students are not shown.
+    pub is_hidden: bool,
+}
+
+/// Where a run takes place.
+#[derive(Clone, Copy)]
+enum Way<'a> {
+    /// In a process of its own. `polls` says that the program looks for input, and never waits for it.
+    Plain {
+        polls: bool,
+    },
+    Hosted(&'a Hosted, &'a Resident),
 }
 
 impl Launch<'_> {
     /// Runs the program in a fresh folder.
     pub fn play(self, player: &dyn Player, launcher: &Launcher) -> Result<Recording> {
-        match self.play_once(player, false, launcher)? {
-            (_, Hang::Polling) => Ok(self.play_once(player, true, launcher)?.0),
+        if let Some(run) = self.play_hosted(player, launcher) {
+            return Ok(run);
+        }
+        match self.play_plain(player, false, launcher)? {
+            (_, Hang::Polling) => Ok(self.play_plain(player, true, launcher)?.0),
             (run, Hang::NoneOrReal) => Ok(run),
         }
     }
 
-    /// `polls` says that the program looks for input, and never waits for it.
-    fn play_once(
+    /// `None` unless a resident has played it, and is sure to have done just as a new process would.
+    fn play_hosted(self, player: &dyn Player, launcher: &Launcher) -> Option<Recording> {
+        let Self { executable, config, is_hidden, .. } = self;
+        let hosted = executable.hosted.as_ref().filter(|_| launcher.has_residents())?;
+        let plain = Residence {
+            command: Vec::new(),
+            variables: Self { seed: 0, ..self }.variables(self.is_quiet()),
+            access: Some(&executable.access).filter(|access| !access.own_terminal)?.clone(),
+            is_piped: player.start().piped.is_some(),
+            stderr: config.stderr,
+            limits: config.limits,
+            guest: None,
+        };
+        let played = launcher.visit(&hosted.residence(plain, is_hidden)?, |resident| {
+            let way = Way::Hosted(hosted, resident);
+            let (run, _) = self.play_in(resident.folder(), way, player, launcher)?;
+            Ok((run.outcome, run))
+        });
+        if let Err(Setback::Lasting) = played {
+            hosted.give_up();
+        }
+        played.ok().filter(|run| !shows_host(run))
+    }
+
+    fn play_plain(
         self,
         player: &dyn Player,
         polls: bool,
+        launcher: &Launcher,
+    ) -> Result<(Recording, Hang)> {
+        let folder = launcher.new_folder()?;
+        let played = self.play_in(&folder, Way::Plain { polls }, player, launcher)?;
+        launcher.take_back(folder);
+        Ok(played)
+    }
+
+    fn play_in(
+        self,
+        folder: &Scratch,
+        way: Way<'_>,
+        player: &dyn Player,
         launcher: &Launcher,
     ) -> Result<(Recording, Hang)> {
         let start = player.start();
@@ -94,14 +148,21 @@ impl Launch<'_> {
         let mut before: Vec<_> = self.executable.build_outputs.iter().collect();
         before.retain(|(name, _)| wanted.iter().flatten().all(|(other, _)| other != name));
         before.extend(self.executable.given.iter().chain(&start.given));
-        let folder = launcher.new_folder()?;
         folder.put_all(before.iter().copied())?;
         let driver = self.executable.summary.driver;
-        let key = (driver == Some(DriverKind::Tests)).then(|| Key::put_in(&folder)).transpose()?;
+        let key = (driver == Some(DriverKind::Tests)).then(|| Key::put_in(folder)).transpose()?;
 
-        let is_quiet = self.config.stderr != Stderr::Shown;
-        let mut session = self.open(&start, player.output_size(), is_quiet, &folder, launcher)?;
-        if polls {
+        let expected = player.output_size();
+        let mut session = match way {
+            Way::Plain { .. } => self.open(&start, expected, self.is_quiet(), folder, launcher)?,
+            Way::Hosted(hosted, resident) => resident.begin(&Turn {
+                words: &[hosted.words(), &start.arguments].concat(),
+                seed: &seed_as_text(self.seed),
+                piped: start.piped.as_deref().map(Vec::as_slice),
+                limits: self.limits_in(folder, expected),
+            })?,
+        };
+        if let Way::Plain { polls: true } = way {
             session.expect_polling();
         }
         let mut scribe = Scribe {
@@ -110,7 +171,8 @@ impl Launch<'_> {
             has_replies: driver == Some(DriverKind::Calls),
         };
         let outcome = converse(&mut session, player, &mut scribe)?;
-        let is_polling = outcome.is_hang() && !polls && session.was_polling()?;
+        let may_poll = outcome.is_hang() && matches!(way, Way::Plain { polls: false });
+        let is_polling = may_poll && session.was_polling()?;
         let refusals = std::mem::take(&mut session.refusals);
         drop(session);
         if wanted.as_ref().is_none_or(|files| !files.is_empty()) && launcher.free_space() == 0 {
@@ -120,11 +182,10 @@ impl Launch<'_> {
             .help(FREE_SOME_SPACE));
         }
         let files = match &wanted {
-            Some(wanted) => self.named_files(&folder, wanted),
-            None => changed_files(&folder, &before),
+            Some(wanted) => self.named_files(folder, wanted),
+            None => changed_files(folder, &before),
         };
-        let test = key.map(|key| key.read_report(&folder));
-        launcher.take_back(folder);
+        let test = key.map(|key| key.read_report(folder));
         let Scribe { mut exchanges, .. } = scribe;
         if let (Outcome::TooMuchOutput(_), Some(last)) = (outcome, exchanges.last_mut())
             && let Some(newline) = last.stdout.iter().rposition(|&byte| byte == b'\n')
@@ -159,24 +220,37 @@ impl Launch<'_> {
         folder: &Scratch,
         launcher: &'a Launcher,
     ) -> Result<Session<'a>> {
-        let Self { executable, config, seed } = self;
+        let Self { executable, config, .. } = self;
         let arguments = start.arguments.iter().map(OsString::from);
-        let mut limits = config.limits_for(executable, expected_output);
-        limits.disk += folder.usage();
-        let mut variables = executable.variables(seed);
-        if is_quiet {
-            variables.extend_from_slice(&executable.quiet_variables);
-        }
         launcher.run(&Job {
             command: &executable.command.iter().cloned().chain(arguments).collect::<Vec<_>>(),
             name: executable.name.as_deref(),
             piped: start.piped.clone(),
             folder: folder.path(),
             access: &executable.access,
-            variables,
+            variables: self.variables(is_quiet),
             stderr: config.stderr,
-            limits,
+            limits: self.limits_in(folder, expected_output),
         })
+    }
+
+    /// Whether what it writes to stderr is judged, so that its interpreter must print no warnings there.
+    fn is_quiet(self) -> bool {
+        self.config.stderr != Stderr::Shown
+    }
+
+    fn variables(self, is_quiet: bool) -> Vec<(String, OsString)> {
+        let mut variables = self.executable.variables(self.seed);
+        if is_quiet {
+            variables.extend_from_slice(&self.executable.quiet_variables);
+        }
+        variables
+    }
+
+    fn limits_in(self, folder: &Scratch, expected_output: usize) -> Limits {
+        let mut limits = self.config.limits_for(self.executable, expected_output);
+        limits.disk += folder.usage();
+        limits
     }
 
     fn named_files(self, folder: &Scratch, wanted: &[(&str, usize)]) -> Files {
@@ -191,6 +265,13 @@ enum Hang {
     /// It ran out of time while it looked for input that was never offered.
     Polling,
     NoneOrReal,
+}
+
+/// Whether it printed the trace of an exception through the host's calls, or an object's address.
+fn shows_host(run: &Recording) -> bool {
+    let printed = run.exchanges.iter().flat_map(|exchange| [&exchange.stdout, &exchange.stderr]);
+    let mut texts = printed.chain(run.files.iter().map(|(_, bytes)| bytes));
+    texts.any(|text| pattern!(bytes: r"ExerciserHost|@[0-9a-f]{5,8}(?-u:\b)| at 0x").is_match(text))
 }
 
 fn hide_scratch_paths(run: &mut Recording, launcher: &Launcher) {

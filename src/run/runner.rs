@@ -54,6 +54,15 @@ pub enum Purpose<'a> {
     Repeating(&'a str, usize),
 }
 
+impl<'a> Purpose<'a> {
+    fn case(self) -> &'a str {
+        match self {
+            Self::Marking(case) | Self::Diagnosis(case) | Self::Watching(case) => case,
+            Self::Obliging(case, _) | Self::Repeating(case, _) => case,
+        }
+    }
+}
+
 impl<'a> Runner<'a> {
     pub fn new(plan: Plan<'a>, recordings: Option<&'a Recordings>) -> Self {
         Self {
@@ -93,7 +102,12 @@ impl<'a> Runner<'a> {
         self.plain.get().is_some()
     }
 
-    /// The same, for a run of this case.
+    /// Whether it has been built, and its runs can share a runtime.
+    pub fn is_hosted(&self) -> bool {
+        matches!(self.plain.get(), Some(Ok(Ok(executable))) if executable.hosted.is_some())
+    }
+
+    /// Whether this case has been run in this marking.
     pub fn has_run(&self, case: &str) -> bool {
         self.recordings.is_none_or(|(recordings, _)| recordings.has_run(case))
     }
@@ -141,8 +155,13 @@ impl<'a> Runner<'a> {
     }
 
     fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
+        let executable = self.executable(request.sanitized, worker)?;
+        let is_public = |name: &str| {
+            self.plan.assignment.cases().any(|(_, case)| case.public && case.name == name)
+        };
         let mut launch = Launch {
-            executable: self.executable(request.sanitized, worker)?,
+            executable,
+            is_hidden: executable.hosted.is_some() && !is_public(request.purpose.case()),
             config: request.config,
             seed: request.seed,
         };

@@ -4,6 +4,7 @@ use std::collections::VecDeque;
 use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use super::arguments;
 use super::binary::is_program;
@@ -15,6 +16,8 @@ use crate::language::ParseCache;
 pub struct Submission {
     pub form: Form,
     pub cache: ParseCache,
+    /// No other in this process has the same.
+    pub number: u64,
 }
 
 pub enum Form {
@@ -106,7 +109,8 @@ impl Submission {
     }
 
     fn of(form: Form) -> Self {
-        Self { form, cache: ParseCache::default() }
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self { form, cache: ParseCache::default(), number: NEXT.fetch_add(1, Ordering::Relaxed) }
     }
 }
 

@@ -90,6 +90,16 @@ impl Scratch {
             && self.path.metadata().is_ok_and(|folder| folder.len() == self.size_when_new)
     }
 
+    /// Says whether it is now as good as new.
+    pub(super) fn empty(&self) -> bool {
+        for entry in entries(&self.path) {
+            if fs::remove_file(entry.path()).is_err() {
+                remove(&entry.path());
+            }
+        }
+        self.is_as_new()
+    }
+
     pub fn path(&self) -> &Path {
         &self.path
     }

@@ -1,6 +1,6 @@
 //! The harness's end of a launcher.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::ffi::OsString;
 use std::os::fd::OwnedFd;
 use std::os::unix::net::UnixStream;
@@ -14,10 +14,13 @@ use rustix::process::Pid;
 use super::sandbox::{Grants, is_open_to_nobody};
 use super::session::{LauncherLink, Session};
 use super::shared::SharedFolders;
+use super::stay::{Line, Stay};
 use super::terminal::Terminal;
 use super::wire::{self, Order, Request, Setup};
-use super::{Job, LAUNCHER_ARGUMENT, Protections, Sandbox, Scratch, folder, os, spawn_lock};
-use crate::error::{Cannot, Result};
+use super::{
+    Job, LAUNCHER_ARGUMENT, Limits, Protections, Sandbox, Scratch, folder, os, spawn_lock,
+};
+use crate::error::{Cannot, Error, Result};
 
 const SYSTEM_PROGRAMS: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];
 
@@ -43,6 +46,8 @@ pub struct Launcher {
     /// What the last program left as it found it. Making these anew is a tenth of a short run.
     spare_folder: Cell<Option<Scratch>>,
     spare_terminal: Cell<Option<Terminal>>,
+    /// This job's residents, each with its own launcher. The latest is last.
+    pub(super) residents: RefCell<Vec<(Launcher, Stay)>>,
     pub protections: Protections,
     socket: UnixStream,
     /// Reports the calls that the kernel holds for the harness.
@@ -73,6 +78,7 @@ impl Launcher {
             grant: Cell::new(None),
             spare_folder: Cell::new(None),
             spare_terminal: Cell::new(None),
+            residents: RefCell::default(),
             protections: config.probed,
             config,
             socket,
@@ -107,16 +113,44 @@ impl Launcher {
 
     /// The last session must have been dropped.
     pub fn run(&self, job: &Job<'_>) -> Result<Session<'_>> {
-        let link = LauncherLink {
+        let order = self.order(job)?;
+        let grants = self.grants(&order);
+        Session::start(self.link(), order, grants, job, None)
+    }
+
+    /// The session lasts until the resident is ready. `pipes` are its ends of the channel.
+    pub(super) fn run_resident<'a>(
+        &'a self,
+        job: &Job<'_>,
+        pipes: [OwnedFd; 2],
+        line: &'a Line,
+    ) -> Result<Session<'a>> {
+        let order = Order { adopts_orphans: true, ..self.order(job)? };
+        let grants = self.grants(&order);
+        Session::start(self.link(), order, grants, job, Some((line, pipes)))
+    }
+
+    /// For the next turn of its resident.
+    pub(super) fn resume<'a>(
+        &'a self,
+        folder: &Path,
+        limits: Limits,
+        line: &'a Line,
+    ) -> Result<Session<'a>> {
+        let ends = line.ends.take().ok_or_else(|| Error::harness("a resident has gone"))?;
+        let (folder, largest_file) = (folder.to_owned(), limits.disk);
+        let grants = Grants { folder, readable: Vec::new(), own_terminal: false, largest_file };
+        Ok(Session::with_ends(self.link(), ends, grants, limits, Some(line)))
+    }
+
+    fn link(&self) -> LauncherLink<'_> {
+        LauncherLink {
             pid: self.pid(),
             socket: &self.socket,
             listener: self.listener.as_ref(),
             protections: self.protections,
             spare_terminal: &self.spare_terminal,
-        };
-        let order = self.order(job)?;
-        let grants = self.grants(&order);
-        Session::start(link, order, grants, job)
+        }
     }
 
     fn grants(&self, order: &Order) -> Grants {
@@ -143,6 +177,15 @@ impl Launcher {
             &self.watchful,
             &LauncherConfig { is_watchful: true, ..self.config.clone() },
         )
+    }
+
+    pub(super) fn is_watchful(&self) -> bool {
+        self.config.is_watchful
+    }
+
+    /// Another, for a resident.
+    pub(super) fn another(&self) -> Result<Self> {
+        Self::spawn_and_set_up(self.config.clone()).cannot("start a launcher")
     }
 
     pub(super) fn start_once<'a>(
@@ -198,6 +241,7 @@ impl Launcher {
             own_process: job.access.own_process,
             own_terminal: job.access.own_terminal && job.piped.is_none(),
             as_nobody,
+            adopts_orphans: false,
             limits: job.limits,
         })
     }
@@ -215,7 +259,7 @@ impl Launcher {
         }
     }
 
-    fn pid(&self) -> Pid {
+    pub(super) fn pid(&self) -> Pid {
         Pid::from_child(&self.process)
     }
 }

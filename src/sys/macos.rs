@@ -147,6 +147,10 @@ pub fn threads_on_machine() -> Option<u64> {
     None
 }
 
+pub fn open_files(_: Pid) -> usize {
+    usize::MAX
+}
+
 pub fn deleted_bytes(_: Pid) -> u64 {
     0
 }

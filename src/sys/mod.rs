@@ -17,6 +17,7 @@
 //!   only data, and its steps are bare system calls.
 //! - A terminal and a folder that were left empty serve the next run. In the sandbox a program can change
 //!   little else about them.
+//! - A runtime that is slow to start stays for the next run, as `resident.rs` says.
 //! - Until a program has been slow to ask, its output is collected only at each read.
 //!
 //! # Programs that never wait
@@ -51,6 +52,7 @@ mod folder;
 mod job;
 mod launcher;
 mod pool;
+mod resident;
 mod sample;
 mod sandbox;
 mod serve;
@@ -59,9 +61,11 @@ mod shared;
 mod spawn;
 pub mod spawn_lock;
 mod starter;
+mod stay;
 mod streams;
 mod terminal;
 mod toolchain;
+mod turn;
 mod watch;
 mod wire;
 
@@ -76,9 +80,12 @@ pub use folder::{FREE_SOME_SPACE, Scratch, set_mode};
 pub use job::{Job, Limits, MEGABYTE};
 pub use launcher::Launcher;
 pub use pool::{Pool, Worker, share_out};
+pub use resident::{Residence, Resident, Setback};
 pub use sandbox::{Inspection, Protections, ReadAccess, Sandbox, is_open_to_nobody};
 pub use serve::{LAUNCHER_ARGUMENT, serve};
 pub use session::{Event, Keys, Session};
+pub use stay::Guest;
 pub use streams::Output;
 pub use terminal::{LONGEST_LINE, can_type};
 pub use toolchain::{Tool, find_program};
+pub use turn::Turn;

@@ -7,6 +7,8 @@ use std::os::unix::fs::chown;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::thread::{self, ScopedJoinHandle};
 
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+
 use super::launcher::LauncherConfig;
 use super::sandbox::NOBODY;
 use super::{Launcher, Protections, Sandbox, Scratch, os, set_mode};
@@ -20,6 +22,9 @@ pub struct Pool {
 
 impl Pool {
     pub fn new(jobs: NonZeroUsize, mut sandbox: Option<Sandbox>) -> Result<Self> {
+        // Residents keep files open, and 1,024 is the usual limit until it is raised.
+        let most = getrlimit(Resource::Nofile).maximum;
+        let _ = setrlimit(Resource::Nofile, Rlimit { current: most, maximum: most });
         let mut probed = if sandbox.is_some() { os::probe() } else { Protections::default() };
         let parent = env::temp_dir().canonicalize();
         let scratch = parent
@@ -52,11 +57,15 @@ impl Pool {
     pub fn usual_jobs(memory: u64) -> NonZeroUsize {
         /// More could run out of open files, of which 1,024 is the usual limit.
         const MOST: usize = 32;
-        let cores = thread::available_parallelism().map_or(1, usize::from);
+        let cores = Self::cores();
         // SAFETY: the call takes no pointers.
         let pages = u64::try_from(unsafe { libc::sysconf(libc::_SC_PHYS_PAGES) }).unwrap_or(0);
         let room = (pages * rustix::param::page_size() as u64 / 2 / memory) as usize;
         NonZeroUsize::new(room.clamp(cores, 2 * cores).min(MOST)).unwrap_or(NonZeroUsize::MIN)
+    }
+
+    pub fn cores() -> usize {
+        thread::available_parallelism().map_or(1, usize::from)
     }
 
     pub fn workers(&mut self) -> &mut [Worker] {

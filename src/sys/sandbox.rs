@@ -99,7 +99,7 @@ pub fn is_system_path(path: &Path) -> bool {
 }
 
 /// What one program may read beyond the system and its working folder.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Hash)]
 pub struct ReadAccess {
     pub readable: Vec<PathBuf>,
     /// Folders whose names it may list, without reading what they hold.

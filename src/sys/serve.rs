@@ -64,7 +64,10 @@ impl Server {
                 (Request::Run(order), streams) => {
                     let limits = order.limits;
                     let reply = match self.start(*order, streams) {
-                        Ok(program) => self.wait_for_end(program, &limits)?,
+                        Ok(program) => match self.wait_for_end(program, &limits)? {
+                            Some(reply) => reply,
+                            None => return Ok(()),
+                        },
                         Err(error) => Reply::CouldNotStart(error.to_string()),
                     };
                     wire::send(&self.socket, &reply, &[])?;
@@ -77,14 +80,13 @@ impl Server {
     }
 
     fn start(&self, order: Order, streams: Vec<OwnedFd>) -> io::Result<Pid> {
-        let streams = <[OwnedFd; 3]>::try_from(streams).or(Err(io::ErrorKind::InvalidInput))?;
-        let terminal = if order.on_terminal { Some(streams[0].as_fd()) } else { None };
+        let terminal = streams.first().filter(|_| order.on_terminal).map(AsFd::as_fd);
         let restrictions = self.confinement.prepare(&order, terminal)?;
         self.starter.start((order, streams, restrictions))
     }
 
-    /// Waits for `program` to end, or ends it on request.
-    fn wait_for_end(&self, program: Pid, limits: &Limits) -> io::Result<Reply> {
+    /// Waits for `program` to end, or ends it on request. `None` if that request is `Quit`.
+    fn wait_for_end(&self, program: Pid, limits: &Limits) -> io::Result<Option<Reply>> {
         const CHECK_EVERY: Duration = Duration::from_millis(200);
         let started = Instant::now();
         loop {
@@ -92,7 +94,9 @@ impl Server {
             match os::wait_for(files, Some(CHECK_EVERY))? {
                 [true, _] => {
                     kill_group(program);
-                    wire::receive::<Request>(&self.socket)?;
+                    if let (Request::Quit, _) = wire::receive(&self.socket)? {
+                        return Ok(None);
+                    }
                 }
                 [_, true] => drop((&self.child_ended).read(&mut [0; 64])?),
                 // The harness watches memory more closely, unless Ctrl-Z has suspended it.
@@ -108,7 +112,7 @@ impl Server {
                         kill_group(program);
                         kill_descendants();
                     }
-                    return Ok(Reply::Ended(usage));
+                    return Ok(Some(Reply::Ended(usage)));
                 }
             }
         }

@@ -7,8 +7,7 @@
 //! a longer offer.
 
 use std::cell::Cell;
-use std::io;
-use std::os::fd::AsFd;
+use std::os::fd::{AsFd, OwnedFd};
 use std::os::unix::fs::fchown;
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::ExitStatusExt;
@@ -16,6 +15,7 @@ use std::process::ExitStatus;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
+use std::{io, mem};
 
 use rustix::process::Pid;
 
@@ -23,8 +23,10 @@ use super::ends::{self, Ends};
 use super::os::{self, Call};
 use super::sample::Activity;
 use super::sandbox::{Grants, NOBODY};
+use super::stay::Line;
 use super::streams::{Output, Streams};
 use super::terminal::{END_OF_INPUT, Terminal};
+use super::turn;
 use super::watch::{self, Watch};
 use super::wire::{self, Order, Reply, Request};
 use super::{Job, Limits, Protections, folder};
@@ -64,6 +66,7 @@ pub(super) struct LauncherLink<'a> {
 
 pub struct Session<'a> {
     launcher: LauncherLink<'a>,
+    line: Option<&'a Line>,
     /// Its file's name.
     program: String,
     grants: Grants,
@@ -88,19 +91,22 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
+    /// A resident comes with its ends of the channel.
     pub(super) fn start(
         launcher: LauncherLink<'a>,
         order: Order,
         grants: Grants,
         job: &Job<'_>,
+        resident: Option<(&'a Line, [OwnedFd; 2])>,
     ) -> Result<Self> {
-        let (Ends { terminal, streams, fed }, files) = ends::open(job, launcher.spare_terminal)
+        let (ends, streams) = ends::open(job, launcher.spare_terminal)
             .cannot("open a terminal or a pipe for the program")?;
-        let files = files.each_ref().map(AsFd::as_fd);
+        let (line, pipes) = resident.unzip();
+        let files: Vec<_> = streams.iter().chain(pipes.iter().flatten()).map(AsFd::as_fd).collect();
         // Only their owner can open them again, as /dev/stdin and so on.
         if launcher.protections.nobody {
             let owner = if order.as_nobody { NOBODY } else { 0 };
-            for file in files {
+            for file in &files {
                 let _ = fchown(file, Some(owner), None);
             }
         }
@@ -109,13 +115,26 @@ impl<'a> Session<'a> {
         let limits = order.limits;
         wire::send(launcher.socket, &Request::Run(Box::new(order)), &files)
             .cannot("reach the launcher")?;
-        Ok(Self {
+        let mut session = Self::with_ends(launcher, ends, grants, limits, line);
+        session.program = program;
+        Ok(session)
+    }
+
+    pub(super) fn with_ends(
+        launcher: LauncherLink<'a>,
+        Ends { terminal, streams, fed }: Ends,
+        grants: Grants,
+        limits: Limits,
+        line: Option<&'a Line>,
+    ) -> Self {
+        Self {
             launcher,
-            program,
+            line,
+            program: String::new(),
             grants,
             limits,
             terminal,
-            streams,
+            streams: streams.restarted(limits.output),
             fed,
             watch: Watch::new(launcher.pid, limits, launcher.protections.hears_reads),
             held: None,
@@ -125,7 +144,7 @@ impl<'a> Session<'a> {
             spawned: 0,
             running: true,
             is_cleared_up: false,
-        })
+        }
     }
 
     /// Collects output until the program asks for input, ends or passes a limit.
@@ -153,13 +172,20 @@ impl<'a> Session<'a> {
         let files = [
             Some(self.launcher.socket.as_fd()),
             self.launcher.listener.map(AsFd::as_fd),
+            self.line.map(|line| line.channel.replies()),
             if ignores_stdout { None } else { stdout },
             stderr,
         ];
-        let [ended, notified, ..] = os::wait_for(files, Some(self.watch.time_to_next_look()))
-            .cannot("wait for the program")?;
+        let [ended, notified, replied, ..] =
+            os::wait_for(files, Some(self.watch.time_to_next_look()))
+                .cannot("wait for the program")?;
         if ended {
             Ok(Some(Event::Ended(self.receive_outcome()?)))
+        } else if replied && let Some(reply) = self.line.and_then(|line| line.channel.receive()) {
+            let status = if let turn::Reply::Exited { status, .. } = reply { status } else { 1 };
+            Ok(Some(Event::Ended(self.full_disk().unwrap_or(Outcome::Exited(status)))))
+        } else if replied {
+            Ok(Some(Event::Ended(Outcome::Crashed { signal: libc::SIGKILL })))
         } else if notified && let Some(event) = self.decide_call().cannot("follow the program")? {
             Ok(Some(event))
         } else {
@@ -331,7 +357,7 @@ impl<'a> Session<'a> {
         Ok(true)
     }
 
-    /// The keys stay until the program takes them, prints something or passes a limit. What it prints
+    /// The keys line until the program takes them, prints something or passes a limit. What it prints
     /// before it reads belongs before them, so they are withdrawn before that read goes ahead.
     fn long_offer_is_taken(&mut self, keys: &[u8]) -> io::Result<bool> {
         while self.noticed.is_none() && self.terminal()?.has_unread_input()? {
@@ -390,6 +416,12 @@ impl<'a> Session<'a> {
 
 impl Drop for Session<'_> {
     fn drop(&mut self) {
+        if let Some(line) = self.line.filter(|line| line.channel.last_reply().is_some()) {
+            let (terminal, streams) = (self.terminal.take(), mem::take(&mut self.streams));
+            let is_clean = terminal.as_ref().is_none_or(|it| it.reset().unwrap_or(false));
+            let fed = Arc::clone(&self.fed);
+            return line.ends.set(is_clean.then_some(Ends { terminal, streams, fed }));
+        }
         if self.running && wire::send(self.launcher.socket, &Request::Stop, &[]).is_ok() {
             let _ = self.receive_outcome();
         }

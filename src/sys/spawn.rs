@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 use std::ffi::{CString, OsStr, c_char};
-use std::os::fd::OwnedFd;
+use std::os::fd::{AsRawFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::{io, ptr};
 
 use rustix::process::{Pid, Resource, Rlimit, chdir, getrlimit, setrlimit, setsid};
-use rustix::stdio::{dup2_stderr, dup2_stdin, dup2_stdout};
 
 use super::wire::Order;
 use super::{Limits, MEGABYTE, os};
@@ -16,7 +15,7 @@ use super::{Limits, MEGABYTE, os};
 /// ready here, and the caller gives only data: no code of its own runs in the child.
 pub fn spawn(
     order: &Order,
-    streams: &[OwnedFd; 3],
+    streams: &[OwnedFd],
     restrictions: &os::Restrictions,
 ) -> io::Result<Pid> {
     let [program, arguments @ ..] = &order.command[..] else {
@@ -48,17 +47,21 @@ struct Prepared<'a> {
     variables: Strings,
     folder: CString,
     caps: Vec<(Resource, Rlimit)>,
-    streams: &'a [OwnedFd; 3],
+    /// Each becomes the descriptor with its index. The launcher's own files have all of those numbers, so
+    /// none of these has.
+    streams: &'a [OwnedFd],
     restrictions: &'a os::Restrictions,
 }
 
 impl Prepared<'_> {
     /// Runs in the child, so it must not allocate, take a lock or panic. It returns only to fail.
     fn become_program(&self) -> io::Result<()> {
-        let [stdin, stdout, stderr] = self.streams;
-        dup2_stdin(stdin)?;
-        dup2_stdout(stdout)?;
-        dup2_stderr(stderr)?;
+        for (number, stream) in (0..).zip(self.streams) {
+            // SAFETY: the call takes no pointers, and the child has a table of descriptors of its own.
+            if unsafe { libc::dup2(stream.as_raw_fd(), number) } < 0 {
+                return Err(io::Error::last_os_error());
+            }
+        }
         chdir(self.folder.as_c_str())?;
         setsid()?;
         // Rust ignores this signal, and a program would inherit that.

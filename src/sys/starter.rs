@@ -11,7 +11,7 @@ use super::spawn::spawn;
 use super::wire::{Order, Setup};
 use super::{Protections, os};
 
-type Task = (Order, [OwnedFd; 3], os::Restrictions);
+type Task = (Order, Vec<OwnedFd>, os::Restrictions);
 
 pub struct Starter {
     tasks: Sender<Task>,

@@ -17,13 +17,17 @@ pub struct Output {
     pub stderr: Vec<u8>,
 }
 
+#[derive(Default)]
 pub struct Streams {
     stdout: Stream,
     stderr: Stream,
     /// What a line editor will echo of the last line typed.
     pub echo: Vec<u8>,
+    /// How many times the limit stderr may be.
+    allowance: usize,
 }
 
+#[derive(Default)]
 struct Stream {
     /// `None` if it is merged with the other, or once it has closed.
     source: Option<OwnedFd>,
@@ -41,6 +45,17 @@ impl Streams {
             stdout: Stream::new(Some(stdout), limit),
             stderr: Stream::new(stderr, limit.saturating_mul(allowance)),
             echo: Vec::new(),
+            allowance,
+        }
+    }
+
+    /// The same sources, with nothing counted yet.
+    pub fn restarted(self, limit: usize) -> Self {
+        Self {
+            stdout: Stream::new(self.stdout.source, limit),
+            stderr: Stream::new(self.stderr.source, limit.saturating_mul(self.allowance)),
+            echo: Vec::new(),
+            ..self
         }
     }
 

@@ -54,12 +54,18 @@ impl Terminal {
     /// Such a program can change only the modes, and the flags and locks of its own openings.
     pub fn renewed(self) -> Option<Self> {
         let device = open_device(&self.keyboard, OFlags::RDWR).ok()?;
-        tcsetattr(&device, OptionalActions::Now, &self.modes).ok()?;
-        let sides = [Some(self.keyboard()), Some(device.as_fd())];
-        let is_empty = wait_for(sides, Some(Duration::ZERO)).ok()? == [false; 2];
+        let renewed = Self { device, ..self };
+        renewed.reset().ok()?.then_some(renewed)
+    }
+
+    /// Puts the modes back, and says whether nothing was left in it.
+    pub fn reset(&self) -> io::Result<bool> {
+        tcsetattr(&self.device, OptionalActions::Now, &self.modes)?;
+        let sides = [Some(self.keyboard()), Some(self.device())];
+        let is_empty = wait_for(sides, Some(Duration::ZERO))? == [false; 2];
         // Half a line would not have shown.
-        tcflush(&device, QueueSelector::IFlush).ok()?;
-        is_empty.then_some(Self { device, ..self })
+        tcflush(&self.device, QueueSelector::IFlush)?;
+        Ok(is_empty)
     }
 
     pub fn keyboard(&self) -> BorrowedFd<'_> {

@@ -30,7 +30,7 @@ pub struct Setup {
 
 #[derive(Serialize, Deserialize)]
 pub enum Request {
-    /// Comes with the program's stdin, stdout and stderr.
+    /// Comes with the program's stdin, stdout and stderr, and a resident's two pipes.
     Run(Box<Order>),
     /// Ends the running program, if there still is one.
     Stop,
@@ -51,6 +51,8 @@ pub struct Order {
     pub own_process: bool,
     pub own_terminal: bool,
     pub as_nobody: bool,
+    /// Whether its descendants' orphans become its own children, so that it can tell when none is left.
+    pub adopts_orphans: bool,
     pub limits: Limits,
 }
 
@@ -70,7 +72,7 @@ pub struct Usage {
     pub strays: usize,
 }
 
-const MOST_FILES: usize = 3;
+const MOST_FILES: usize = 5;
 const FILE_SPACE: usize = rustix::cmsg_space!(ScmRights(MOST_FILES));
 
 pub fn send(

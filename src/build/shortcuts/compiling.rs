@@ -113,6 +113,7 @@ impl Compiler<'_> {
     fn prepare(&self, source: (&str, &[u8]), mode: &str, product: &str) -> Option<PathBuf> {
         let mut arguments = self.flags.clone();
         arguments.extend(["-MD", "-MF", INPUTS, mode, source.0, "-o", product].map(String::from));
-        Preparation { tool: self.tool, arguments, source, product }.folder(self.launcher)
+        Preparation { tool: self.tool, arguments, source, products: &[product] }
+            .folder(self.launcher)
     }
 }

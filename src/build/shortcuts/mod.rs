@@ -2,8 +2,13 @@
 //! that fails with one is made again without it.
 
 mod compiling;
+mod host;
 mod prepared;
+mod resident_compiler;
+mod resident_runtime;
 mod warm_start;
 
 pub use compiling::QuickBuild;
+pub use resident_compiler::by_resident;
+pub use resident_runtime::Hosted;
 pub use warm_start::with_warm_start;

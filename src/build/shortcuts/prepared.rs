@@ -20,12 +20,12 @@ pub struct Preparation<'a> {
     pub arguments: Vec<String>,
     /// The name and the content of the one file that it is given.
     pub source: (&'a str, &'a [u8]),
-    /// The name of the file that it makes.
-    pub product: &'a str,
+    /// The names of the files that it makes.
+    pub products: &'a [&'a str],
 }
 
 impl Preparation<'_> {
-    /// A folder that holds the source and the product. Only the sandbox keeps a student's code from
+    /// A folder that holds the source and the products. Only the sandbox keeps a student's code from
     /// writing there, so without that there is none.
     pub fn folder(&self, launcher: &Launcher) -> Option<PathBuf> {
         launcher.protections.is_complete().then_some(())?;
@@ -37,13 +37,19 @@ impl Preparation<'_> {
         let cache = Cache::open().filter(|_| launcher.free_space() > LEAST_SPACE)?;
         let folder = launcher.new_folder().ok()?;
         folder.put(self.source.0, self.source.1).ok()?;
-        let product = folder.path().join(self.product);
-        if cache.fetch(key, &product).is_none() {
-            let _ = fs::remove_file(&product);
+        let products = self
+            .products
+            .iter()
+            .map(|name| (Fingerprint::of(&(key, name)), folder.path().join(name)));
+        let products: Vec<_> = products.collect();
+        if !products.iter().all(|(key, product)| cache.fetch(*key, product).is_some()) {
+            products.iter().for_each(|(_, product)| drop(fs::remove_file(product)));
             let inputs = self.make(&folder, launcher)?;
-            cache.store(key, &product, inputs);
+            for (key, product) in &products {
+                cache.store(*key, product, inputs.clone());
+            }
         }
-        set_mode(&product, 0o444).ok()?;
+        products.iter().try_for_each(|(_, product)| set_mode(product, 0o444)).ok()?;
         Some(folder)
     }
 

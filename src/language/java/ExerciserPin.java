@@ -34,7 +34,9 @@ class ExerciserPin extends java.util.Random {
 
     /** Small seeds that are neighbours give Random nearly the same first draw, so they are spread. */
     private static long firstSeed() {
-        java.lang.String seed = java.lang.System.getenv().getOrDefault("EXERCISER_SEED", "1");
+        java.lang.String ofProcess = java.lang.System.getenv().getOrDefault("EXERCISER_SEED", "1");
+        // A JVM that stays started cannot change its environment for each case.
+        java.lang.String seed = java.lang.System.getProperty("exerciser.seed", ofProcess);
         return new java.util.SplittableRandom(java.lang.Long.parseLong(seed)).nextLong();
     }
 

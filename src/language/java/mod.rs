@@ -3,6 +3,7 @@
 
 mod declarations;
 mod drivers;
+mod hosting;
 mod pin;
 mod stack_trace;
 mod suite;
@@ -25,6 +26,7 @@ use crate::language::definition::{
 };
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
+use crate::language::hosting::Hosting;
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
 use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
@@ -186,6 +188,10 @@ impl Language for Java {
             own_options: "-Xm[nsx]*|-XX:+Use*GC",
             start_up: Duration::from_secs(4),
         })
+    }
+
+    fn hosting(&self) -> Option<&'static dyn Hosting> {
+        Some(&hosting::JavaHosting)
     }
 
     fn search_path(&self) -> Option<&'static str> {

@@ -1,6 +1,7 @@
 //! Python.
 
 mod helpers;
+mod hosting;
 mod names;
 mod start;
 mod suite;
@@ -14,6 +15,7 @@ use crate::language::debugger::{Debugger, pdb};
 use crate::language::definition::{Language, PackageSource, captured, command_lines, shell_word};
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
+use crate::language::hosting::Hosting;
 use crate::language::source::{Call, Grammar, Source, statements};
 use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
@@ -137,6 +139,10 @@ impl Language for Python {
 
     fn pin_module(&self) -> Option<(&'static str, &'static str)> {
         Some(("sitecustomize.py", include_str!("sitecustomize.py")))
+    }
+
+    fn hosting(&self) -> Option<&'static dyn Hosting> {
+        Some(&hosting::PythonHosting)
     }
 
     fn search_path(&self) -> Option<&'static str> {

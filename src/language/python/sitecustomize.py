@@ -11,8 +11,13 @@ import sys
 import time
 from typing import Any
 
-_shared = random.Random(int(os.environ.get("EXERCISER_SEED", "1")))
+_shared = random.Random()
 _Generator = random.Random
+
+
+def start_from_seed() -> None:
+    """A Python that stays started calls this again for each case."""
+    _shared.seed(int(os.environ.get("EXERCISER_SEED", "1")))
 
 
 def _is_the_time(seed: object) -> bool:
@@ -64,4 +69,5 @@ def _install() -> None:
     vars(random)["Random"] = _Pinned
 
 
+start_from_seed()
 _install()

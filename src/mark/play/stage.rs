@@ -11,7 +11,7 @@ use crate::mark::selection::Chosen;
 use crate::mark::{Builds, Examiner};
 use crate::run::Recordings;
 use crate::submission::Submission;
-use crate::sys::{Protections, Worker, share_out};
+use crate::sys::{Pool, Protections, Worker, share_out};
 
 pub struct Stage<'a> {
     pub examiner: &'a Examiner<'a>,
@@ -47,6 +47,11 @@ impl<'a> Stage<'a> {
                 witness.check_build(assignment, program, workers[0].launcher()?)?;
             }
         }
+        // Each worker would start a runtime of its own, which costs more than a core's idle moments do.
+        let is_hosted =
+            chosen.cases.iter().all(|(group, _)| builds.get(group.program).runner.is_hosted());
+        let most = if is_hosted { Pool::cores().min(workers.len()) } else { workers.len() };
+        let workers = &mut workers[..most];
         let order =
             Order { examiner, cases: &chosen.cases, builds: &builds, witness, progress, watcher };
         let mut takes =

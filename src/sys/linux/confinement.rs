@@ -109,6 +109,7 @@ impl Confinement {
             own_terminal: order.own_terminal,
             drops_privileges: self.is_on,
             as_nobody: order.as_nobody,
+            adopts_orphans: order.adopts_orphans,
         })
     }
 

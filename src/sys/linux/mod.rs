@@ -22,7 +22,7 @@ pub use child::start_child;
 pub use confinement::{Confinement, probe, set_up_starter};
 pub use libc::execvpe as exec;
 pub use listener::{Call, Held, Listener};
-pub use procfs::{children, deleted_bytes, fair_memory, sample, threads_on_machine};
+pub use procfs::{children, deleted_bytes, fair_memory, open_files, sample, threads_on_machine};
 pub use restrictions::Restrictions;
 
 pub const LOCALE: &str = "C.UTF-8";

@@ -56,6 +56,11 @@ pub fn threads_on_machine() -> Option<u64> {
     fs::read_to_string("/proc/loadavg").ok()?.split([' ', '/']).nth(4)?.parse().ok()
 }
 
+pub fn open_files(process: Pid) -> usize {
+    let open = with_leave(|| fs::read_dir(format!("/proc/{}/fd", process.as_raw_pid())));
+    open.map_or(usize::MAX, Iterator::count)
+}
+
 /// The bytes in files that the process has deleted and still holds open.
 pub fn deleted_bytes(process: Pid) -> u64 {
     let open = entries(format!("/proc/{}/fd", process.as_raw_pid()))

@@ -8,7 +8,9 @@ use std::os::fd::{AsRawFd, IntoRawFd, OwnedFd, RawFd};
 
 use landlock::AccessFs;
 use rustix::fs::{Mode, OFlags, open};
-use rustix::process::{Gid, Signal, Uid, ioctl_tiocsctty, set_parent_process_death_signal};
+use rustix::process::{
+    Gid, Signal, Uid, getpid, ioctl_tiocsctty, set_child_subreaper, set_parent_process_death_signal,
+};
 use rustix::stdio::stdin;
 use rustix::thread::{
     CapabilitySet, CapabilitySets, set_capabilities, set_no_new_privs, set_thread_groups,
@@ -26,12 +28,16 @@ pub struct Restrictions {
     pub(super) own_terminal: bool,
     pub(super) drops_privileges: bool,
     pub(super) as_nobody: bool,
+    pub(super) adopts_orphans: bool,
 }
 
 impl Restrictions {
     pub fn apply(&self) -> io::Result<()> {
         if self.own_terminal {
             ioctl_tiocsctty(stdin())?;
+        }
+        if self.adopts_orphans {
+            set_child_subreaper(Some(getpid()))?;
         }
         if let Some(ruleset) = &self.ruleset {
             if self.own_process {

@@ -27,6 +27,7 @@ mod reads;
 mod referees;
 mod repeating;
 mod report;
+mod residents;
 mod rules;
 #[cfg(target_os = "linux")]
 mod sandbox;

@@ -133,7 +133,8 @@ fn javac_starts_from_an_archive_that_no_build_can_write() {
         assert_eq!(quick.outcomes(), outcomes);
         assert_eq!(quick.json, check_with(&desk, NO_CACHE, "hw student").json);
     }
-    assert_eq!(cached_files(&desk).len(), 1);
+    // The archive, and the three classes of the host.
+    assert_eq!(cached_files(&desk).len(), 4);
 }
 
 /// It answers 1 at once and 2 after a long sum. It never answers 3.

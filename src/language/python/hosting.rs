@@ -1,0 +1,38 @@
+//! Python as a resident, which forks for each turn just before it would open the script.
+
+use crate::language::hosting::{Errand, Host, Hosting};
+use crate::language::source::Source;
+
+pub struct PythonHosting;
+
+impl Hosting for PythonHosting {
+    fn host(&self) -> Host {
+        Host { source: ("sitecustomize.py", include_str!("host.py")), build: None }
+    }
+
+    fn runs_in_host(&self) -> bool {
+        false
+    }
+
+    /// Objects lie at other addresses, which show in `id`, and in the order of a set that holds them.
+    /// Garbage is collected at other moments, which a finaliser would show.
+    fn suits(&self, source: &Source) -> bool {
+        let calls = source.calls();
+        let calls_any = |names: &[&str]| calls.iter().any(|call| names.contains(&call.callee));
+        let has_any = |kinds: &[&str]| !source.nodes_of_kind(kinds).is_empty();
+        let has_set = calls_any(&["set", "frozenset"]) || has_any(&["set", "set_comprehension"]);
+        let shows_addresses =
+            calls_any(&["id", "hash"]) || (has_set && has_any(&["class_definition"]));
+        let shows_collection =
+            source.tokens().iter().any(|token| ["__del__", "gc", "weakref"].contains(&token.text));
+        !shows_addresses && !shows_collection
+    }
+
+    fn for_run(&self, command: &[String], _: &str) -> Option<Errand> {
+        let arguments = &command[1..];
+        let script = arguments.iter().position(|word| !["-B", "-u"].contains(&word.as_str()))?;
+        let (start, words) = arguments.split_at(script + 1);
+        let is_script = arguments[script].ends_with(".py") && !arguments[script].starts_with('-');
+        is_script.then(|| Errand { start: start.to_vec(), words: words.to_vec() })
+    }
+}
