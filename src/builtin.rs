@@ -9,6 +9,7 @@ use crate::explore::Search;
 use crate::games::referee::{self, Replay};
 use crate::games::{functions, tour};
 use crate::judge::Policy;
+use crate::mark::with_all_tests;
 use crate::run::Referee;
 
 const ASSIGNMENTS: &[(&str, EmbeddedFiles)] = include!(concat!(env!("OUT_DIR"), "/assignments.rs"));
@@ -17,9 +18,15 @@ pub fn names() -> impl Iterator<Item = &'static str> {
     ASSIGNMENTS.iter().map(|(name, _)| *name)
 }
 
-/// Loads the folder at `name` if it holds a manifest, and else the built-in assignment of that
-/// name. So a student's own folder called `project6` does not hide the assignment.
 pub fn open(name: &Path) -> Result<Assignment> {
+    with_all_tests(load(name)?)
+}
+
+/// As [`open`], but it runs nothing, so a group of tests may have no cases yet.
+///
+/// It loads the folder at `name` if it holds a manifest, and else the built-in assignment of that
+/// name. So a student's own folder called `project6` does not hide the assignment.
+pub fn load(name: &Path) -> Result<Assignment> {
     if name.join(MANIFEST).exists() {
         return Assignment::load(Folder::Disk(name.to_owned()));
     }
@@ -44,7 +51,7 @@ pub fn own_folder(name: &Path) -> Result<&Path> {
     if name.join(MANIFEST).exists() {
         return Ok(name);
     }
-    let help = match open(name) {
+    let help = match load(name) {
         Ok(built_in) => format!(
             "copy the built-in assignment first: exerciser new DIR --from {}",
             built_in.name

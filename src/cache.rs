@@ -1,4 +1,4 @@
-//! Files that make builds quicker, kept between runs in the user's cache folder. None of them holds
+//! Files that spare work, kept between runs in the user's cache folder. None of them holds
 //! anything of a student's, and one that is missing, stale or damaged is only made again.
 
 use std::fs::{self, File};
@@ -61,6 +61,17 @@ impl Cache {
         files::replace_with(&file, |draft| io::copy(&mut File::open(made)?, draft).map(drop))
             .ok()?;
         files::replace(&label_of(&file), &label).ok()
+    }
+
+    pub fn read(&self, key: Fingerprint) -> Option<Vec<u8>> {
+        let copy = tempfile::NamedTempFile::new().ok()?;
+        self.fetch(key, copy.path()).and_then(|()| fs::read(copy.path()).ok())
+    }
+
+    pub fn write(&self, key: Fingerprint, bytes: &[u8], inputs: Vec<PathBuf>) -> Option<()> {
+        let made = tempfile::NamedTempFile::new().ok()?;
+        fs::write(made.path(), bytes).ok()?;
+        self.store(key, made.path(), inputs)
     }
 
     fn shrink_to(&self, most: u64) {

@@ -88,7 +88,7 @@ pub fn classes() {
     }
 }
 
-fn with_cache(arguments: &str, cache: &str) -> f64 {
+pub fn with_cache(arguments: &str, cache: &str) -> f64 {
     let cache = std::path::absolute(cache).expect("there is a working folder");
     let python = Path::new(real_python()).parent().map(Path::to_owned);
     let path = env::var_os("PATH").unwrap_or_default();
@@ -146,7 +146,7 @@ impl Language {
 }
 
 /// A version manager's shim would add its own time, so neither side is given one.
-fn real_python() -> &'static str {
+pub fn real_python() -> &'static str {
     static PATH: std::sync::LazyLock<String> = std::sync::LazyLock::new(|| {
         let asked =
             Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();

@@ -1,7 +1,7 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen] [languages] [hang]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen] [languages] [suites] [hang]
 
 mod baselines;
 mod desk;
@@ -9,6 +9,7 @@ mod games;
 mod languages;
 mod learning;
 mod strengthening;
+mod suites;
 #[path = "../support/mod.rs"]
 mod support;
 
@@ -70,6 +71,9 @@ fn main() {
     }
     if wants("languages") {
         languages::classes();
+    }
+    if wants("suites") {
+        suites::against_frameworks();
     }
     if wants("hang") {
         hang();

@@ -6,12 +6,13 @@ use toml::Spanned;
 use wildmatch::WildMatch;
 
 use super::comparison::comparison;
-use super::group::{CASES, EXTENSION};
+use super::group::EXTENSION;
 use super::manifest::{self, Manifest, Name};
 use super::manifest_text::ManifestText;
+use super::test_groups::{TestLoader, set_hidden_files};
 use super::{
-    Case, Credit, Entry, Folder, Group, Marks, Program, RefereeGoal, Script, Suite, Total,
-    UnitTest, transcript_file,
+    CASES, Case, Credit, Folder, Group, Marks, Program, RefereeGoal, Script, TestList, TestLists,
+    Total, UnitTest, transcript_file,
 };
 use crate::dialogue::Stderr;
 use crate::dialogue::{self, Input, Transcript};
@@ -22,12 +23,13 @@ use crate::text::{decode, quote};
 
 pub const LARGEST_TRANSCRIPT: usize = 256_000_000;
 
-/// Also gives the names of the transcripts that are in no group. Each suite adds to the `programs`.
+/// Also gives the names of the transcripts that are in no group. Each group of tests adds to the `programs`.
 pub fn groups(
     manifest: &Manifest,
     file: &ManifestText,
     folder: &Folder,
     upcoming: Option<&[String]>,
+    lists: &TestLists,
     programs: &mut Vec<Program>,
 ) -> Result<(Vec<Group>, Vec<String>)> {
     if manifest.groups.is_empty() {
@@ -46,6 +48,7 @@ pub fn groups(
         manifest,
         file,
         folder,
+        tests: TestLoader { manifest, file, folder, stored: &files, lists },
         is_draft,
         stored,
         owners: BTreeMap::new(),
@@ -53,7 +56,9 @@ pub fn groups(
     };
     let groups = manifest.groups.iter().map(|group| loader.group(group, programs));
     let groups = groups.collect::<Result<Vec<_>>>()?;
-    for name in manifest.cases.keys().filter(|_| !is_draft) {
+    set_hidden_files(&groups, programs);
+    let are_all_known = !is_draft && !groups.iter().any(Group::is_unlisted);
+    for name in manifest.cases.keys().filter(|_| are_all_known) {
         file.find(name, "case", loader.owners.keys().map(String::as_str))?;
     }
     let orphans = loader.stored.iter().filter(|name| !loader.owners.contains_key(**name));
@@ -64,6 +69,7 @@ struct Loader<'a> {
     manifest: &'a Manifest,
     file: &'a ManifestText,
     folder: &'a Folder,
+    tests: TestLoader<'a>,
     /// Whether cases may be absent, and transcripts are left unread.
     is_draft: bool,
     /// The name of every transcript in the folder.
@@ -75,15 +81,46 @@ struct Loader<'a> {
 
 impl<'a> Loader<'a> {
     fn group(&mut self, group: &'a manifest::Group, programs: &mut Vec<Program>) -> Result<Group> {
-        let suite = group
-            .suite
-            .as_ref()
-            .map(|path| Suite::read(path, self.file, self.folder))
-            .transpose()?;
-        let scripts = match &suite {
-            Some(suite) => self.tests(group, suite)?,
-            None => self.scripts(group)?,
+        let index = self.file.program(group.program.as_ref(), self.manifest)?;
+        let tests = self.tests.tests(group, &programs[index], index)?;
+        let cases = match tests.as_ref().map(|tests| &tests.listing.in_force) {
+            None => self.cases(group, self.scripts(group)?)?,
+            Some(Some(list)) => self.cases(group, self.listed(group, list)?)?,
+            Some(None) => Vec::new(),
         };
+        if let Some(tests) = &tests {
+            let build =
+                self.manifest.programs[index].build.as_ref().map(|build| build.get_ref().clone());
+            programs.push(tests.program(
+                group.name.get_ref(),
+                &programs[index],
+                index,
+                build,
+                &cases,
+            ));
+        }
+        Ok(Group {
+            name: group.name.get_ref().clone(),
+            program: if tests.is_some() { programs.len() - 1 } else { index },
+            credit: match group {
+                manifest::Group { advice: true, .. } => Credit::Advice,
+                manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
+                _ => Credit::Earns(Total::Main),
+            },
+            requires: self.conditions(group)?,
+            all_or_nothing: group.all_or_nothing,
+            comparison: comparison(group, self.file)?,
+            sanitize: group.sanitize,
+            listing: tests.map(|tests| tests.listing),
+            cases,
+        })
+    }
+
+    fn cases(
+        &mut self,
+        group: &'a manifest::Group,
+        scripts: Vec<(String, Script)>,
+    ) -> Result<Vec<Case>> {
         let (names, scripts): (Vec<String>, Vec<Script>) = scripts.into_iter().unzip();
         let names: Vec<&str> = names.iter().map(String::as_str).collect();
         let public = self.public(group, &names, &scripts)?;
@@ -108,30 +145,7 @@ impl<'a> Loader<'a> {
                 script,
             });
         }
-        let mut program = self.file.program(group.program.as_ref(), self.manifest)?;
-        if let Some(suite) = suite {
-            programs.push(self.tested(
-                group,
-                &programs[program],
-                Suite { tested: program, ..suite },
-                &cases,
-            )?);
-            program = programs.len() - 1;
-        }
-        Ok(Group {
-            name: group.name.get_ref().clone(),
-            program,
-            credit: match group {
-                manifest::Group { advice: true, .. } => Credit::Advice,
-                manifest::Group { extra: true, .. } => Credit::Earns(Total::Extra),
-                _ => Credit::Earns(Total::Main),
-            },
-            requires: self.conditions(group)?,
-            all_or_nothing: group.all_or_nothing,
-            comparison: comparison(group, self.file)?,
-            sanitize: group.sanitize,
-            cases,
-        })
+        Ok(cases)
     }
 
     /// The names of those that run without `--all`. A suite can hide a test too.
@@ -141,7 +155,8 @@ impl<'a> Loader<'a> {
         names: &[&'n str],
         scripts: &[Script],
     ) -> Result<Vec<&'n str>> {
-        let tests = scripts.iter().filter_map(Script::test);
+        let tests =
+            names.iter().zip(scripts).filter_map(|(&name, script)| Some((name, script.test()?)));
         let mut public = match &group.public {
             Some(patterns) => self.select(&in_full(patterns, group, tests), names)?,
             None => names.to_vec(),
@@ -155,52 +170,22 @@ impl<'a> Loader<'a> {
         Ok(public)
     }
 
-    /// As [`Self::scripts`], for a group with a suite. Its `cases` may pick out some of the tests.
-    fn tests(&self, group: &manifest::Group, suite: &Suite) -> Result<Vec<(String, Script)>> {
-        if group.referee.is_some() || group.compare.is_some() || group.sanitize {
-            let help = "remove `referee`, `compare` and `sanitize`";
-            return self.refuse(group, "a suite's tests judge themselves", help);
-        }
-        let mut tests = suite.unit_tests(group.name.get_ref(), self.manifest, self.folder)?;
+    /// As [`Self::scripts`], for a group of tests. Its `cases` may pick out some of them.
+    fn listed(&self, group: &manifest::Group, list: &TestList) -> Result<Vec<(String, Script)>> {
+        let mut tests = self.tests.named(group.name.get_ref(), &list.tests);
         if tests.is_empty() {
-            let help = "a test's name starts with `test` in Python, and it has @Test in Java";
-            return self.refuse(group, &format!("{} holds no test", suite.file.path), help);
+            let help =
+                "one that is skipped, is expected to fail or is for a leaderboard is no case";
+            return self.refuse(group, "the framework runs no test of this group's", help);
         }
         if let Some(patterns) = &group.cases {
-            let names: Vec<_> = tests.iter().map(|test| in_group(group, &test.name)).collect();
-            let names: Vec<_> = names.iter().map(String::as_str).collect();
-            let chosen = self.select(&in_full(patterns, group, tests.iter()), &names)?;
-            tests.retain(|test| chosen.contains(&&*in_group(group, &test.name)));
+            let names: Vec<_> = tests.iter().map(|(name, _)| name.as_str()).collect();
+            let named = tests.iter().map(|(name, test)| (name.as_str(), test));
+            let chosen = self.select(&in_full(patterns, group, named), &names)?;
+            let chosen: BTreeSet<_> = chosen.into_iter().map(String::from).collect();
+            tests.retain(|(name, _)| chosen.contains(name));
         }
-        Ok(tests
-            .into_iter()
-            .map(|test| (in_group(group, &test.name), Script::Test(test)))
-            .collect())
-    }
-
-    /// `program`, as it is built for this group's suite.
-    fn tested(
-        &self,
-        group: &manifest::Group,
-        program: &Program,
-        suite: Suite,
-        cases: &[Case],
-    ) -> Result<Program> {
-        if program.language.map(|it| it.key()) != Some(suite.parsed.language.key())
-            || program.sources.is_empty()
-        {
-            let message = format!(
-                "this suite needs a program with `sources` in {}",
-                suite.parsed.language.title()
-            );
-            return self.refuse(group, &message, "name one in the group's `program`");
-        }
-        let public = cases.iter().filter(|case| case.public).filter_map(|case| case.script.test());
-        let suite = Suite { public: public.map(|test| test.id.clone()).collect(), ..suite };
-        Ok(Program {
-            name: group.name.get_ref().clone(),
-            ..program.started_in(Entry::Tests(suite))
-        })
+        Ok(tests.into_iter().map(|(name, test)| (name, Script::Test(test))).collect())
     }
 
     /// A group that sanitizes may run an earlier group's case again, under a name of its own.
@@ -285,11 +270,14 @@ impl<'a> Loader<'a> {
     /// The names that match, in the patterns' order. A pattern that matches none is a mistake.
     fn select<'n>(&self, patterns: &[Name], names: &[&'n str]) -> Result<Vec<&'n str>> {
         let mut selected = Vec::new();
+        let mut seen = BTreeSet::new();
         for pattern in patterns {
             let text = pattern.get_ref();
-            let matcher = WildMatch::new(text);
-            let mut matches: Vec<&str> =
-                names.iter().copied().filter(|n| matcher.matches(n)).collect();
+            let matcher = text.contains(['*', '?']).then(|| WildMatch::new(text));
+            let is_match = |name: &&str| {
+                matcher.as_ref().map_or(name == text, |matcher| matcher.matches(name))
+            };
+            let mut matches: Vec<&str> = names.iter().copied().filter(is_match).collect();
             if matches.is_empty() && !self.is_draft {
                 let help = match names {
                     [] => format!(
@@ -304,7 +292,7 @@ impl<'a> Loader<'a> {
                     .error(pattern, format!("no case matches `{text}`"))
                     .help(help));
             }
-            matches.retain(|name| !selected.contains(name));
+            matches.retain(|&name| seen.insert(name));
             selected.extend(matches);
         }
         Ok(selected)
@@ -405,18 +393,20 @@ fn in_group(group: &manifest::Group, name: &str) -> String {
 fn in_full<'a>(
     patterns: &[Name],
     group: &manifest::Group,
-    tests: impl Iterator<Item = &'a UnitTest> + Clone,
+    tests: impl Iterator<Item = (&'a str, &'a UnitTest)> + Clone,
 ) -> Vec<Name> {
     let mut full = Vec::new();
     for pattern in patterns {
+        // A case's whole name means that case alone.
+        let is_whole = tests.clone().any(|(name, _)| name == pattern.get_ref());
         let short =
             pattern.get_ref().strip_prefix(&in_group(group, "")).unwrap_or(pattern.get_ref());
         let matcher = WildMatch::new(&short.replace("::", "."));
-        let matches = tests
-            .clone()
-            .filter(|test| matcher.matches(&test.id) || matcher.matches(test.own_name()));
+        let matches = tests.clone().filter(|(_, test)| {
+            !is_whole && (matcher.matches(&test.id()) || matcher.matches(&test.name))
+        });
         let names: Vec<_> =
-            matches.map(|test| Spanned::new(pattern.span(), in_group(group, &test.name))).collect();
+            matches.map(|(name, _)| Spanned::new(pattern.span(), name.to_owned())).collect();
         full.extend(if names.is_empty() { vec![pattern.clone()] } else { names });
     }
     full

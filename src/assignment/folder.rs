@@ -17,6 +17,8 @@ pub enum Folder {
     Embedded { name: &'static str, files: EmbeddedFiles },
 }
 
+/// The subfolder that holds the transcripts, and the lists of tests.
+pub const CASES: &str = "cases";
 const DEEPEST: usize = 16;
 
 impl Folder {

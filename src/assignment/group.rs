@@ -1,13 +1,13 @@
 //! A group and its cases, validated.
 
-use super::{Credit, Hidden, Marks, UnitTest};
+use super::folder::CASES;
+use super::test_list::{ListState, UnitTest};
+use super::{Credit, Hidden, Marks};
 use crate::dialogue::Transcript;
 use crate::error::{Error, Result};
 use crate::judge::Comparison;
 use crate::text::quote;
 
-/// The subfolder that holds the transcripts.
-pub const CASES: &str = "cases";
 pub(super) const EXTENSION: &str = ".snap";
 
 pub struct Group {
@@ -22,6 +22,8 @@ pub struct Group {
     pub sanitize: bool,
     /// Another tool's way of comparing, in place of faults and slips.
     pub comparison: Option<Comparison>,
+    /// If its cases are the course's own tests.
+    pub listing: Option<ListState>,
     pub cases: Vec<Case>,
 }
 
@@ -41,6 +43,13 @@ pub enum Script {
     Snapshot(Transcript),
     Refereed(RefereeGoal),
     Test(UnitTest),
+}
+
+impl Group {
+    /// Whether its framework has yet to say which tests it has.
+    pub fn is_unlisted(&self) -> bool {
+        self.listing.as_ref().is_some_and(|listing| listing.in_force.is_none())
+    }
 }
 
 impl Script {

@@ -216,6 +216,10 @@ pub struct Group {
     pub goals: BTreeMap<Name, Name>,
     pub cases: Option<Vec<Name>>,
     pub suite: Option<Name>,
+    pub framework: Option<TestFramework>,
+    pub command: Option<String>,
+    pub alone: Option<String>,
+    pub report: Option<Name>,
     pub public: Option<Vec<Name>>,
     pub hint: Option<String>,
     #[serde(default)]
@@ -225,6 +229,13 @@ pub struct Group {
     pub compare: Option<Compare>,
     pub words: Option<Words>,
     pub autotest: Option<Autotest>,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum TestFramework {
+    Pytest,
+    Unittest,
 }
 
 #[derive(Clone, Copy, Deserialize)]

@@ -23,6 +23,11 @@ impl Marks {
         ((number * ONE as f64).round() / ONE as f64).try_into().ok()
     }
 
+    /// Anything below 0 is 0.
+    pub fn nearest(marks: f64) -> Self {
+        Self((marks.min(1e6) * ONE as f64).round() as u64)
+    }
+
     pub fn checked_sub(self, other: Self) -> Option<Self> {
         self.0.checked_sub(other.0).map(Self)
     }

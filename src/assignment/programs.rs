@@ -2,7 +2,7 @@
 
 use super::manifest::{self, Manifest, Name};
 use super::manifest_text::ManifestText;
-use super::{CourseFile, Folder, Suite};
+use super::{CourseFile, Folder, Suite, TestCommand};
 use crate::error::Result;
 use crate::files::file_name;
 use crate::language::{self, Language, Parsed, is_makefile};
@@ -10,6 +10,9 @@ use crate::text::pattern;
 
 /// No model solution has a larger file of source.
 pub(super) const LARGEST_SOURCE: usize = 1 << 20;
+
+/// The `run` of a program that is only built.
+pub const NO_RUN: &str = "true";
 
 #[derive(Clone, Default)]
 pub struct Program {
@@ -38,6 +41,8 @@ pub struct Program {
     pub clue: Option<String>,
     /// The program that is marked as this one too, if only that was handed in.
     pub stand_in: Option<usize>,
+    /// If it is made for a group's tests, the manifest's program that it is made from.
+    pub tested: Option<usize>,
 }
 
 /// Where a program's runs start.
@@ -49,7 +54,9 @@ pub enum Entry {
     /// In our driver, which carries out each typed line as a call.
     Calls,
     /// In our driver for the suite's framework. Each group with a suite has a program of its own.
-    Tests(Suite),
+    Tests(Box<Suite>),
+    /// In a group's own command, which runs the course's tests. It too has a program of its own.
+    Command(TestCommand),
 }
 
 impl Program {
@@ -59,7 +66,7 @@ impl Program {
         self.provided.iter().chain(&self.given).chain(&self.driver).chain(of_suite)
     }
 
-    /// Whether it starts in a driver of ours.
+    /// Whether it starts elsewhere than in its own `main`.
     pub fn is_library(&self) -> bool {
         !matches!(self.entry, Entry::Main)
     }
@@ -70,6 +77,10 @@ impl Program {
 
     pub fn suite(&self) -> Option<&Suite> {
         if let Entry::Tests(suite) = &self.entry { Some(suite) } else { None }
+    }
+
+    pub fn test_command(&self) -> Option<&TestCommand> {
+        if let Entry::Command(command) = &self.entry { Some(command) } else { None }
     }
 
     /// The one that `run` names, or else its language's usual one.
@@ -136,16 +147,28 @@ fn program(
     folder: &Folder,
 ) -> Result<Program> {
     let language = language_of(stored, file)?;
-    let takes_calls =
-        stored.calls && stored.driver.is_none() || serves_only_suites(stored, manifest);
+    let groups = groups_of(stored, manifest);
+    // Such a program needs no `main`. It is still built, for its rules.
+    let serves_only_tests = !groups.is_empty()
+        && groups.iter().all(|group| group.suite.is_some() || group.command.is_some());
+    let has_suite = groups.iter().any(|group| group.suite.is_some());
+    let takes_calls = (stored.calls && stored.driver.is_none()) || (serves_only_tests && has_suite);
     if takes_calls {
         check_calls(stored, language, file)?;
-    } else {
+    } else if !serves_only_tests {
         check_keys(stored, language, &manifest.build, file)?;
     }
     let driver = stored.driver.as_ref().map(|name| file.course_file(name, folder));
     let stand_in = stored.stand_in.as_ref().map(|name| file.program(Some(name), manifest));
-    let recipe = stored.run.as_ref().map(|run| recipe(stored.build.as_ref(), run, file));
+    let is_linked =
+        stored.build.is_none() && language.is_some_and(|language| language.linking().is_some());
+    let nothing =
+        (serves_only_tests && !is_linked).then(|| Name::new(stored.name.span(), NO_RUN.to_owned()));
+    let recipe = stored
+        .run
+        .as_ref()
+        .or(nothing.as_ref())
+        .map(|run| recipe(stored.build.as_ref(), run, file));
     let program = Program {
         keeps_arguments: stored.keeps_arguments.clone(),
         functions: stored.functions.clone().or_else(|| {
@@ -163,6 +186,7 @@ fn program(
         explore: stored.explore.clone(),
         clue: stored.clue.as_deref().map(str::to_lowercase),
         stand_in: stand_in.transpose()?,
+        tested: None,
     };
     Ok(if takes_calls { program.started_in(Entry::Calls) } else { program })
 }
@@ -185,15 +209,13 @@ fn functions_of_reference(
     Some(names)
 }
 
-/// Such a program needs no `main`. It is still built, for its rules.
-fn serves_only_suites(program: &manifest::Program, manifest: &Manifest) -> bool {
+fn groups_of<'a>(program: &manifest::Program, manifest: &'a Manifest) -> Vec<&'a manifest::Group> {
     let first = &manifest.programs[0].name;
-    let mut own = manifest
+    let own = manifest
         .groups
         .iter()
-        .filter(|it| *it.program.as_ref().unwrap_or(first) == program.name)
-        .peekable();
-    own.peek().is_some() && own.all(|group| group.suite.is_some())
+        .filter(|group| *group.program.as_ref().unwrap_or(first) == program.name);
+    own.collect()
 }
 
 fn check_calls(

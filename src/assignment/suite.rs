@@ -1,13 +1,16 @@
-//! A course's own file of unit tests, as the cases of a group.
+//! A course's own tests: a file for a framework that we drive, or a command that writes a report.
 
+use std::collections::BTreeSet;
+use std::path::Path;
 use std::sync::Arc;
 
-use super::manifest::{Manifest, Name};
+use super::manifest::Name;
 use super::manifest_text::ManifestText;
-use super::{CourseFile, Folder, Marks};
-use crate::error::{Error, Result};
-use crate::files::file_name;
-use crate::language::{self, Framework, Gaps, Parsed, Test, Testing, line, with_only};
+use super::{CourseFile, Folder, UnitTest};
+use crate::error::Result;
+use crate::language::{
+    self, Definition, Framework, Gaps, Parsed, Testing, uses_of_words, without_tests,
+};
 use crate::text::encode;
 
 #[derive(Clone)]
@@ -15,121 +18,133 @@ pub struct Suite {
     pub file: CourseFile,
     pub parsed: Arc<Parsed>,
     pub testing: &'static dyn Testing,
+    pub framework: Framework,
     /// The files beside it that its framework reads, such as `conftest.py`.
     pub companions: Vec<CourseFile>,
-    /// The ids of the tests that its group shows to students.
-    pub public: Vec<String>,
-    /// The index of the program whose sources it tests.
-    pub tested: usize,
+    /// All that the file has, and those of them that its group shows to students.
+    pub tests: Vec<UnitTest>,
+    pub public: Vec<UnitTest>,
+    /// The names of the course's files that only hidden tests read.
+    pub hidden_files: Vec<String>,
+    /// The `build` of the program that it tests, if that bears on it.
+    pub build: Option<String>,
 }
 
-pub struct UnitTest {
-    /// How its driver knows it, such as `TestBank.test_deposit`.
-    pub id: String,
-    /// Its name within its group.
-    pub name: String,
-    pub description: String,
-    pub weight: Option<Marks>,
-    /// Gradescope's word for when students see it, if the suite gives one.
-    pub visibility: Option<String>,
-}
-
-impl UnitTest {
-    /// Without any class.
-    pub fn own_name(&self) -> &str {
-        self.id.rsplit('.').next().unwrap_or(&self.id)
-    }
-
-    pub fn is_marked_hidden(&self) -> bool {
-        self.visibility.as_ref().is_some_and(|word| word != "visible")
-    }
+#[derive(Clone, Hash)]
+pub struct TestCommand {
+    pub whole: String,
+    /// It runs only the test `$TEST` of the class `$CLASS`.
+    pub alone: Option<String>,
+    /// The file that they write. With none, there is one test, which the exit status decides.
+    pub report: Option<String>,
+    pub has_hidden_tests: bool,
 }
 
 impl Suite {
-    pub(super) fn read(path: &Name, manifest: &ManifestText, folder: &Folder) -> Result<Self> {
+    /// If it is among the `provided` files, it keeps its place there.
+    pub(super) fn read(
+        path: &Name,
+        provided: &[CourseFile],
+        manifest: &ManifestText,
+        folder: &Folder,
+    ) -> Result<Self> {
         let file = manifest.course_file(path, folder)?;
-        let mut suite =
-            Self::of(CourseFile { name: file.path.clone(), ..file }).ok_or_else(|| {
-                manifest
-                    .error(path, "a suite must be in Python or Java")
-                    .help("name a .py or a .java file")
-            })?;
-        let beside =
-            suite.file.path.strip_suffix(&file_name(suite.file.path.as_ref())).unwrap_or_default();
-        for name in suite.testing.companions() {
-            let path = format!("{beside}{name}");
+        let place = provided.iter().find(|other| other.path == file.path);
+        let name = place.map_or(&file.path, |other| &other.name).clone();
+        let mut suite = Self::of(CourseFile { name, ..file }).ok_or_else(|| {
+            manifest
+                .error(path, "a suite must be in Python or Java")
+                .help("for another language, give the group a `command` and its `report`")
+        })?;
+        for companion in suite.testing.companions() {
+            let beside =
+                |file: &str| Path::new(file).with_file_name(companion).display().to_string();
+            let path = beside(&suite.file.path);
+            let is_code = language::of_file(companion, b"", None).is_some();
+            let name = if is_code { beside(&suite.file.name) } else { (*companion).to_owned() };
             let bytes = folder.read(&path, usize::MAX).ok();
-            suite.companions.extend(bytes.map(|it| CourseFile {
-                name: path.clone(),
+            suite.companions.extend(bytes.map(|bytes| CourseFile {
+                name,
                 path,
-                bytes: it.into(),
+                bytes: bytes.into(),
             }));
         }
         Ok(suite)
     }
 
-    /// `None` if the file's language has no framework that we know.
+    /// `None` if the file's language has no framework that we drive.
     pub fn of(file: CourseFile) -> Option<Self> {
         let language = language::of_file(&file.path, b"", None)?;
         let testing = language.testing()?;
         let parsed = Arc::new(Parsed::new(language, &file.bytes));
-        Some(Self { file, parsed, testing, companions: Vec::new(), public: Vec::new(), tested: 0 })
+        Some(Self {
+            framework: testing.framework(&parsed.source),
+            file,
+            parsed,
+            testing,
+            companions: Vec::new(),
+            tests: Vec::new(),
+            public: Vec::new(),
+            hidden_files: Vec::new(),
+            build: None,
+        })
     }
 
-    pub fn framework(&self) -> Framework {
-        self.testing.framework(&self.parsed.source)
+    pub fn definitions(&self) -> Vec<Definition<'_>> {
+        self.testing.definitions(&self.parsed.source)
     }
 
-    pub fn tests(&self) -> Vec<Test<'_>> {
-        self.testing.tests(&self.parsed.source)
-    }
-
-    /// Its text with only the tests that it `keeps`.
-    pub fn with_only(&self, keeps: impl Fn(&Test<'_>) -> bool, gaps: Gaps) -> Vec<u8> {
-        if self.tests().iter().all(&keeps) {
+    /// Its text with only these of its tests. What looks like a test, and is neither run nor used, goes too.
+    pub fn with_only(&self, kept: &[&UnitTest], gaps: Gaps) -> Vec<u8> {
+        if kept.len() >= self.tests.len() {
             return self.file.bytes.clone();
         }
-        encode(&with_only(self.testing, &self.parsed.source, keeps, gaps))
+        let definitions = self.definitions();
+        let written: BTreeSet<_> =
+            definitions.iter().map(|found| (found.class, found.name)).collect();
+        // A test that its own class does not define is inherited, from any that does.
+        let key = |test: &'_ UnitTest| {
+            let is_own = written.contains(&(test.own_class(), &test.name));
+            (is_own.then(|| test.own_class().to_owned()), test.name.clone())
+        };
+        let kept_keys: BTreeSet<_> = kept.iter().map(|test| key(test)).collect();
+        let listed: BTreeSet<_> = self.tests.iter().map(|test| test.name.as_str()).collect();
+        let uses = uses_of_words(&self.parsed.source);
+        let is_kept = |found: &Definition<'_>| {
+            [Some(found.class.to_owned()), None]
+                .into_iter()
+                .any(|class| kept_keys.contains(&(class, found.name.to_owned())))
+        };
+        let is_test = |found: &Definition<'_>| {
+            listed.contains(found.name)
+                || (found.looks_like_test
+                    && uses.get(found.name).is_none_or(|places| places.len() == 1))
+        };
+        let (kept_here, left_out): (Vec<_>, Vec<_>) =
+            definitions.iter().copied().filter(is_test).partition(is_kept);
+        let classes = kept.iter().flat_map(|test| test.class.split('.')).collect();
+        self.without([&left_out, &kept_here], &classes, gaps)
     }
 
-    /// A test goes by its own name, unless another shares that or the manifest names it with its class.
-    pub(super) fn unit_tests(
+    /// The first are left out, and the second are kept with these classes.
+    pub fn without(
         &self,
-        group: &str,
-        manifest: &Manifest,
-        folder: &Folder,
-    ) -> Result<Vec<UnitTest>> {
-        let shown = folder.show(&self.file.path);
-        let tests = self.tests();
-        let mut unit_tests = Vec::new();
-        for test in &tests {
-            let id = test.id();
-            let needs_class = tests.iter().filter(|other| other.name == test.name).count() > 1
-                || manifest.cases.contains_key(&*format!("{group}/{id}"));
-            let weight = test.weight.map(|written| {
-                weight_of(written).ok_or_else(|| {
-                    Error::input(format!(
-                        "cannot tell the weight `{written}` without running the suite"
-                    ))
-                    .help("write it as a number")
-                    .at(&shown, line(test.node))
-                })
-            });
-            unit_tests.push(UnitTest {
-                name: if needs_class { id.clone() } else { test.name.to_owned() },
-                id,
-                description: test.description.clone(),
-                weight: weight.transpose()?,
-                visibility: test.visibility.map(String::from),
-            });
-        }
-        Ok(unit_tests)
+        tests: [&[Definition<'_>]; 2],
+        classes: &BTreeSet<&str>,
+        gaps: Gaps,
+    ) -> Vec<u8> {
+        encode(&without_tests(self.testing, &self.parsed.source, tests, classes, gaps))
     }
 }
 
-/// A number, or one divided by another.
-fn weight_of(written: &str) -> Option<Marks> {
-    let (above, below) = written.split_once('/').unwrap_or((written, "1"));
-    let weight = above.trim().parse::<f64>().ok()? / below.trim().parse::<f64>().ok()?;
-    Marks::from_cell(&weight.to_string())
+impl TestCommand {
+    /// Its arguments, if it has any, are a test's class and name.
+    pub(super) fn words(&self) -> Vec<String> {
+        let alone = self.alone.as_deref().unwrap_or(":");
+        let script = format!(
+            "if [ $# = 0 ]; then\n{}\nelse export CLASS=\"$1\" TEST=\"$2\";\n{alone}\nfi",
+            self.whole
+        );
+        ["sh", "-c", &script, "sh"].map(String::from).into()
+    }
 }

@@ -9,30 +9,38 @@ use toml::Spanned;
 use super::manifest::{self, Inputs, Name};
 use super::manifest_text::ManifestText;
 use super::{
-    Assignment, Folder, LatePolicy, Lessons, Packages, Sample, cases, policy, programs, rules,
+    Assignment, Folder, LatePolicy, Lessons, Packages, Sample, TestLists, cases, policy, programs,
+    rules,
 };
 use crate::error::Result;
 use crate::sys::{Limits, MEGABYTE, account, can_type};
 
 impl Assignment {
+    /// A group of tests has no cases yet if no list of them is stored, or its files have changed since.
     pub fn load(folder: Folder) -> Result<Self> {
-        validate(folder, None)
+        validate(folder, None, &TestLists::new())
+    }
+
+    /// The same assignment, with these lists in place of any that are stored.
+    pub fn with_lists(&self, lists: &TestLists) -> Result<Self> {
+        validate(self.folder.clone(), None, lists)
     }
 
     /// The assignment as it will be once the `upcoming` cases are recorded. Its groups may still be
     /// empty, and its transcripts are not read.
     pub fn draft(folder: Folder, upcoming: &[String]) -> Result<Self> {
-        validate(folder, Some(upcoming))
+        validate(folder, Some(upcoming), &TestLists::new())
     }
 }
 
 /// With `upcoming` cases, it makes a draft.
-fn validate(folder: Folder, upcoming: Option<&[String]>) -> Result<Assignment> {
+fn validate(folder: Folder, upcoming: Option<&[String]>, lists: &TestLists) -> Result<Assignment> {
     let file = &ManifestText::read(&folder)?;
     let manifest = file.parse()?;
     file.check_distinct("assignment", [&manifest.name].into_iter())?;
     let mut programs = programs::programs(&manifest, file, &folder)?;
-    let (groups, orphans) = cases::groups(&manifest, file, &folder, upcoming, &mut programs)?;
+    let (groups, orphans) =
+        cases::groups(&manifest, file, &folder, upcoming, lists, &mut programs)?;
     let reference = manifest.reference.as_ref().map(|name| file.inner_path(name));
     let limits = limits(&manifest.limits, file)?;
     let hang = limit(&manifest.hang_seconds, 0.05..=3600.0, file)?;

@@ -1,17 +1,18 @@
 //! The part of an assignment that students may have.
 
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use toml::{Table, Value};
 
 use super::hidden_tests::without_hidden_tests;
 use crate::assignment::{
-    Assignment, Case, Credit, Group, Hidden, LESSON_FILE, Lessons, MANIFEST, Marks, Rule, Script,
-    teaching, transcript_file,
+    Assignment, Case, Credit, Group, Hidden, LESSON_FILE, Lessons, MANIFEST, Marks, NO_RUN, Rule,
+    Script, TestList, list_file, teaching, transcript_file,
 };
 use crate::dialogue::{Input, Transcript};
 use crate::error::{Error, Result};
-use crate::files::Files;
+use crate::files::{Files, tidied};
 use crate::judge::{Cause, CauseKind, Subject, examples};
 use crate::text::{decode, with_numbers_masked};
 
@@ -38,6 +39,8 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         // It may have needed no `run` only because of a suite that is now left out.
         if assignment.programs[index].takes_calls() && !program.contains_key("run") {
             program.insert("calls".to_owned(), true.into());
+        } else if assignment.programs[index].recipe.is_some() {
+            program.entry("run").or_insert(NO_RUN.into());
         }
         if let Some(mut functions) = assignment.programs[index].functions.clone() {
             functions.retain(|name| public.types(name));
@@ -71,13 +74,31 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         .filter(|it| public.uses_referee(&it.name))
         .flat_map(|it| &it.files);
     let of_rules = assignment.rules.iter().flat_map(Rule::course_files);
-    let shown: Vec<_> = public.cases.iter().map(|(_, case)| *case).collect();
     let mut files: BTreeMap<_, _> = of_programs
         .chain(of_referees)
         .chain(of_rules)
         .chain(&assignment.packages.own_jars)
-        .map(|file| (file.path.clone(), without_hidden_tests(file, assignment, &shown)))
+        .map(|file| (&file.path, file))
+        .collect::<BTreeMap<_, _>>()
+        .into_values()
+        .filter_map(|file| {
+            Some((file.path.clone(), without_hidden_tests(file, assignment, &public.cases)?))
+        })
         .collect();
+    keep_tables(&mut manifest, "programs", |_, program| {
+        keep_paths_of(program, &files);
+        true
+    });
+    for group in assignment.groups.iter().filter(|group| group.listing.is_some()) {
+        let shown = group.cases.iter().filter(|case| public.includes(case));
+        let tests: Vec<_> = shown.filter_map(|case| case.script.test()).cloned().collect();
+        if !tests.is_empty() {
+            files.insert(
+                list_file(&group.name),
+                TestList { tests, ..TestList::default() }.to_string().into(),
+            );
+        }
+    }
     for (_, case) in &public.cases {
         if let Script::Snapshot(transcript) = &case.script {
             let bare = Transcript { comments: Vec::new(), ..transcript.clone() };
@@ -123,7 +144,7 @@ impl<'a> Public<'a> {
             if let Some(lesson) = self
                 .assignment
                 .lesson(index)
-                .filter(|_| self.uses_program(index) && program.suite().is_none())
+                .filter(|_| self.uses_program(index) && program.tested.is_none())
             {
                 lessons.insert(program.name.clone(), lesson.for_cases(transcripts));
             }
@@ -182,9 +203,8 @@ impl<'a> Public<'a> {
     fn uses_program(&self, index: usize) -> bool {
         let programs = &self.assignment.programs;
         let mut played = self.cases.iter().map(|(group, _)| group.program);
-        played.any(|it| {
-            it == index || programs[it].suite().is_some_and(|suite| suite.tested == index)
-        }) || self.assignment.rules.iter().any(|rule| rule.program == index)
+        played.any(|it| it == index || programs[it].tested == Some(index))
+            || self.assignment.rules.iter().any(|rule| rule.program == index)
     }
 
     fn uses_rule(&self, rule: &Rule) -> bool {
@@ -234,6 +254,18 @@ fn keep_tables(manifest: &mut Table, key: &str, mut keep: impl FnMut(usize, &mut
                 .zip(table.as_table_mut())
                 .is_some_and(|(index, table)| keep(index, table))
         });
+    }
+}
+
+/// Drops the program's paths that lead to none of the bundle's `files`.
+fn keep_paths_of(program: &mut Table, files: &BTreeMap<String, Vec<u8>>) {
+    for key in ["provided", "given"] {
+        if let Some(Value::Array(paths)) = program.get_mut(key) {
+            let is_bundled = |path: &str| {
+                files.keys().any(|file| Path::new(file).starts_with(tidied(path.as_ref())))
+            };
+            paths.retain(|path| path.as_str().is_some_and(is_bundled));
+        }
     }
 }
 

@@ -25,8 +25,14 @@ pub fn suspects<'a>(assignment: &'a Assignment, bundle: &Files) -> Vec<Suspect<'
     for (index, program) in assignment.programs.iter().enumerate() {
         let handed_out = program.provided.iter().chain(&program.given);
         for file in handed_out.filter(|file| bundle.iter().any(|(path, _)| *path == file.path)) {
-            let is_code =
-                !is_header(&file.name) && of_file(&file.name, &file.bytes, None).is_some();
+            let is_suite = assignment
+                .programs
+                .iter()
+                .filter_map(Program::suite)
+                .any(|suite| suite.file.path == file.path);
+            let is_code = !is_header(&file.name)
+                && !is_suite
+                && of_file(&file.name, &file.bytes, None).is_some();
             let is_alike = |wanted: &String| {
                 Path::new(wanted).extension() == Path::new(&file.name).extension()
             };

@@ -7,8 +7,10 @@ use toml::Value;
 use toml_edit::DocumentMut;
 
 use super::makefile;
+use super::project::Project;
+use super::tested::{self, PUBLIC_TESTS, REFERENCE};
 use crate::assignment::{
-    Assignment, CourseFile, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe, Suite,
+    Assignment, CourseFile, LARGEST_TRANSCRIPT, MANIFEST, Program, Recipe, Suite, list_file,
 };
 use crate::error::{Error, Result};
 use crate::files::{Files, file_name, read_limited, read_start};
@@ -17,12 +19,17 @@ use crate::submission::{
     SourceFile, Sources, Submission, entry_points, parse_file, solution_files,
 };
 
-const REFERENCE: &str = "reference";
-
 const TESTS: &str = "tests";
 
-/// `paths` are the solution's files, or its folder. A file of unit tests among them becomes a suite.
+/// `paths` are the solution's files, or its folder. Any unit tests among them become its cases.
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
+    let project = Project::read(paths)?;
+    let Some(tested) = project.tested() else { return from_files(name, paths) };
+    let simple = project.is_simple().then(|| from_files(name, paths).ok()).flatten();
+    Ok(simple.unwrap_or_else(|| tested::files_of(tested, &head(name, false))))
+}
+
+fn from_files(name: &str, paths: &[PathBuf]) -> Result<Files> {
     let submission = Submission::files(paths)?;
     let suites = suites_among(&submission);
     let makefile = submission.paths().into_iter().map(file_name).find(|name| is_makefile(name));
@@ -44,11 +51,6 @@ pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
     files.dedup();
     files.push((MANIFEST.to_owned(), manifest.into()));
     Ok(files)
-}
-
-/// Whether the files of a new assignment hold cases already.
-pub fn has_suite(files: &Files) -> bool {
-    files.iter().any(|(path, _)| Path::new(path).starts_with(TESTS))
 }
 
 struct Solution {
@@ -114,7 +116,11 @@ fn suites_among(submission: &Submission) -> Vec<Suite> {
         suite.companions = beside.filter_map(|path| in_tests(&path)).collect();
         Some(suite)
     });
-    suites.filter(|suite| !suite.tests().is_empty()).collect()
+    suites
+        .filter(|suite| {
+            suite.testing.is_suite(&file_name(suite.file.path.as_ref()), &suite.parsed.source)
+        })
+        .collect()
 }
 
 /// The file at `path`, as it will be in the assignment.
@@ -170,8 +176,18 @@ fn starting_files(submission: &Submission, named: &[PathBuf], suites: &[Suite]) 
         entries = (0..paths.len()).collect();
     }
     if entries.len() != 1 && !only_define {
-        return Err(Error::input("cannot tell which of these files the program starts in")
-            .help("name that file alone; those that it imports or includes are copied with it"));
+        let candidates = if entries.is_empty() {
+            paths
+        } else {
+            entries.iter().map(|&index| paths[index]).collect()
+        };
+        let names: Vec<_> =
+            candidates.iter().take(10).map(|path| path.display().to_string()).collect();
+        return Err(Error::input(format!(
+            "cannot tell which of these files the program starts in: {}",
+            names.join(", ")
+        ))
+        .help("name that file alone; those that it imports or includes are copied with it"));
     }
     Ok(Start {
         files: entries.iter().map(|&index| file_name(paths[index])).collect(),
@@ -210,19 +226,24 @@ fn brings_in(file: &SourceFile, unit: &str) -> bool {
             .is_some_and(|parsed| parsed.imports().iter().any(|name| name == unit))
 }
 
-fn manifest(name: &str, sources: &[String], settings: &str, needs_pin: bool) -> String {
+/// The manifest's top-level keys.
+fn head(name: &str, needs_pin: bool) -> String {
     let name = Value::from(name);
-    let sources = Value::from(sources.to_vec());
     let pin = if needs_pin {
         "pin_rand = true          # random numbers are the same in every run\n"
     } else {
         ""
     };
     format!(
-        r#"format = 1
-name = {name}
-reference = "{REFERENCE}"  # the model solution, which `record` and `verify` run
-{pin}
+        "format = 1\nname = {name}\nreference = \"{REFERENCE}\"  # the model solution, which `record` and `verify` run\n{pin}"
+    )
+}
+
+fn manifest(name: &str, sources: &[String], settings: &str, needs_pin: bool) -> String {
+    let head = head(name, needs_pin);
+    let sources = Value::from(sources.to_vec());
+    format!(
+        r#"{head}
 [[programs]]
 name = "main"
 # What students hand in. One file under another name is marked too, with a note.
@@ -248,10 +269,8 @@ fn groups(suites: &[Suite]) -> String {
     let tables = suites.iter().map(|suite| {
         let stem = Path::new(&suite.file.path).file_stem().unwrap_or_default().to_string_lossy();
         let name = Value::from(if suites.len() == 1 { TESTS } else { &stem });
-        let has_weights = suite.tests().iter().any(|test| test.weight.is_some());
-        let marks = if has_weights { "# Its marks are its tests' weights." } else { "marks = 10" };
         let path = Value::from(&*suite.file.path);
-        format!("[[groups]]\nname = {name}\nsuite = {path}\n{marks}\n# public = [\"test_small*\"]   # the others then run only with --all\n")
+        format!("[[groups]]\nname = {name}\nsuite = {path}\nmarks = 10\n{PUBLIC_TESTS}")
     });
     tables.collect::<Vec<_>>().join("\n")
 }
@@ -259,8 +278,14 @@ fn groups(suites: &[Suite]) -> String {
 /// Every file of `assignment` but its pending snapshots, under a new name.
 pub fn copy_of(assignment: &Assignment, name: &str) -> Result<Files> {
     let mut files = Files::new();
-    for path in assignment.folder.list("")?.into_iter().filter(|path| !path.ends_with(".snap.new"))
-    {
+    let lists = assignment.groups.iter().filter_map(|group| {
+        Some((list_file(&group.name), group.listing.as_ref()?.in_force.as_ref()?))
+    });
+    files.extend(lists.map(|(path, list)| (path, list.to_string().into())));
+    let is_pending = |path: &str| path.ends_with(".snap.new") || path.ends_with(".tests.new");
+    let mut paths = assignment.folder.list("")?;
+    paths.retain(|path| !is_pending(path) && files.iter().all(|(listed, _)| listed != path));
+    for path in paths {
         let mut bytes = assignment.folder.read(&path, LARGEST_TRANSCRIPT)?.into_owned();
         if path == MANIFEST {
             bytes = renamed(&String::from_utf8_lossy(&bytes), name).into();

@@ -3,7 +3,9 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::assignment::{CASES, Folder, LARGEST_TRANSCRIPT, transcript_file};
+use crate::assignment::{
+    CASES, Folder, LARGEST_TRANSCRIPT, LIST_EXTENSION, TestList, transcript_file,
+};
 use crate::dialogue::Outcome;
 use crate::dialogue::{self, Ending, Exchange, Recording, Transcript};
 use crate::error::{Cannot, Result};
@@ -30,8 +32,9 @@ pub struct Pending {
 pub fn all_pending(assignment: &Path) -> Result<Vec<Pending>> {
     let mut files = Folder::Disk(assignment.to_owned()).list(CASES)?;
     files.sort();
-    let cases = files.iter().filter_map(|file| file.strip_suffix(".snap.new"));
-    cases.map(|case| Pending::read(assignment, case)).collect()
+    let stored = files.iter().filter_map(|file| file.strip_suffix(SUFFIX));
+    let ours = stored.filter(|file| file.ends_with(".snap") || file.ends_with(LIST_EXTENSION));
+    ours.map(|file| Pending::read(assignment, file)).collect()
 }
 
 /// The new cases that have been proposed, and not accepted.
@@ -46,7 +49,9 @@ impl Proposed {
     pub fn read(folder: &Folder) -> Result<Self> {
         let mut proposed = Self::default();
         let Folder::Disk(path) = folder else { return Ok(proposed) };
-        for pending in all_pending(path)?.into_iter().filter(|it| it.old.is_empty()) {
+        for pending in
+            all_pending(path)?.into_iter().filter(|it| it.old.is_empty() && !it.is_list())
+        {
             let shown = pending.pending_at.display().to_string();
             proposed.pending.push((pending.case, dialogue::parse(&shown, pending.new.as_bytes())?));
         }
@@ -66,12 +71,13 @@ fn read_text(folder: &Folder, file: &str) -> Result<String> {
 }
 
 impl Pending {
-    fn read(assignment: &Path, case: &str) -> Result<Self> {
+    /// `file` is the stored one's path under `cases/`.
+    fn read(assignment: &Path, file: &str) -> Result<Self> {
         let folder = Folder::Disk(assignment.to_owned());
-        let stored = transcript_file(case);
-        let pending = transcript_file(case) + SUFFIX;
+        let stored = format!("{CASES}/{file}");
+        let pending = format!("{stored}{SUFFIX}");
         Ok(Self {
-            case: case.to_owned(),
+            case: file.strip_suffix(".snap").unwrap_or(file).to_owned(),
             old: read_text(&folder, &stored).unwrap_or_default(),
             new: read_text(&folder, &pending)?,
             stored_at: assignment.join(stored),
@@ -80,15 +86,24 @@ impl Pending {
         })
     }
 
+    fn is_list(&self) -> bool {
+        self.stored_at.to_string_lossy().ends_with(LIST_EXTENSION)
+    }
+
     /// A good case is never replaced by one that cannot be read.
     pub fn accept(&self) -> Result<()> {
-        dialogue::parse(&self.pending_at.display().to_string(), self.new.as_bytes())?;
+        let shown = self.pending_at.display().to_string();
+        if self.is_list() {
+            TestList::parse(&shown, self.new.as_bytes())?;
+        } else {
+            dialogue::parse(&shown, self.new.as_bytes())?;
+        }
         fs::rename(&self.pending_at, &self.stored_at)
             .cannot(format_args!("replace {}", self.stored_at.display()))
     }
 
     pub fn reject(&self) -> Result<()> {
-        if self.old.is_empty() {
+        if self.old.is_empty() && !self.is_list() {
             let name = self.case.replace('/', "-");
             let mut paths =
                 (1..).map(|number| self.rejected_in.join(format!("{name}-{number}.snap")));
@@ -146,12 +161,15 @@ pub fn updated(old: &Transcript, run: &Recording, with_stderr: bool) -> Option<T
 /// Writes the case's pending snapshot, or with `None` removes a stale one. It gives the path
 /// written. A built-in assignment has nowhere to keep one.
 pub fn store(folder: &Folder, case: &str, pending: Option<&Transcript>) -> Result<Option<PathBuf>> {
+    store_file(folder, &transcript_file(case), pending.map(Transcript::to_string))
+}
+
+/// The same, for the stored `file`.
+pub fn store_file(folder: &Folder, file: &str, pending: Option<String>) -> Result<Option<PathBuf>> {
     let Folder::Disk(folder) = folder else { return Ok(None) };
-    let path = folder.join(transcript_file(case) + SUFFIX);
+    let path = folder.join(format!("{file}{SUFFIX}"));
     match pending {
-        Some(transcript) => {
-            files::write(&path, transcript.to_string().as_bytes()).map(|()| Some(path))
-        }
+        Some(text) => files::write(&path, text.as_bytes()).map(|()| Some(path)),
         None if !path.exists() => Ok(None),
         None => {
             fs::remove_file(&path).map(|()| None).cannot(format_args!("remove {}", path.display()))

@@ -6,6 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::shortcuts::Hosted;
+use crate::assignment::TestCommand;
 use crate::files::Files;
 use crate::language::Language;
 use crate::submission::Missing;
@@ -30,12 +31,25 @@ pub struct Executable {
     pub summary: BuildSummary,
     /// If its runs can share a runtime.
     pub hosted: Option<Hosted>,
+    /// If it runs a course's own tests.
+    pub tests: Option<TestRig>,
     /// What it needs in its environment.
     pub(super) variables: Vec<(String, OsString)>,
     /// What keeps its interpreter from printing warnings.
     pub quiet_variables: Vec<(String, OsString)>,
     /// These are deleted when the executable is dropped.
     pub(super) folders: Vec<Scratch>,
+}
+
+pub enum TestRig {
+    /// Our driver for the suite's framework.
+    Driver {
+        /// What only a run of hidden tests finds in its folder.
+        hidden_files: Files,
+        /// Whether a test that fails after others is sure to fail alone too.
+        keeps_tests_apart: bool,
+    },
+    Command(TestCommand),
 }
 
 /// All that marking needs to know of a build, once its runs have been recorded.
@@ -91,6 +105,7 @@ impl Executable {
             is_sanitized: false,
             summary: BuildSummary::default(),
             hosted: None,
+            tests: None,
             variables: Vec::new(),
             quiet_variables: Vec::new(),
             folders: folder.into_iter().collect(),

@@ -2,15 +2,16 @@
 
 use std::time::Duration;
 
-use super::executable::{Built, DriverKind, Executable, NotBuilt};
+use super::executable::{Built, DriverKind, Executable, NotBuilt, TestRig};
 use super::setting::Setting;
 use super::start::{syntax_error, with_certain_imports};
 use crate::assignment::{Program, Recipe, Suite};
 use crate::error::{Error, Result};
-use crate::files::file_name;
-use crate::language::{Driver, Gaps, Mending, Root};
+use crate::files::{Files, file_name};
+use crate::language::{Driver, Gaps, Mending, Root, TestBuild};
 use crate::submission::{SourceFile, Sources};
 use crate::sys::{Launcher, ReadAccess};
+use crate::text::encode;
 
 /// A compiler reports only so many errors at once, and some only once others are mended.
 const MOST_TRIES: usize = 6;
@@ -42,9 +43,18 @@ pub fn for_tests(
         let mut with_suite = all.clone();
         with_suite.files.retain(|other| other.name != file.name);
         with_suite.files.push(file.clone());
-        let driver = suite.testing.driver(&root, &roots(&all));
+        let Suite { framework, build: command, .. } = suite;
+        let (framework, command) = (*framework, command.as_deref());
+        let driver = suite.testing.driver(&TestBuild {
+            framework,
+            suite: &root,
+            roots: &roots(&all),
+            command,
+        });
         let errors = match build(setting, with_suite, driver, DriverKind::Tests, launcher)? {
-            Ok(executable) => return Ok(Ok(keeping_tests_apart(executable, suite, &file.name))),
+            Ok(executable) => {
+                return Ok(Ok(keeping_tests_apart(executable, setting, suite, &all, &file.name)));
+            }
             Err(NotBuilt::Rejected(errors)) => errors,
             Err(why) => return Ok(Err(why)),
         };
@@ -79,6 +89,18 @@ fn roots(all: &Sources) -> Vec<Root<'_>> {
 fn with_companions(setting: Setting<'_>, suite: &Suite, sources: &Sources) -> Sources {
     let mut own = sources.clone();
     own.files.retain(|file| !suite.testing.companions().contains(&&*file_name(file.name.as_ref())));
+    for file in &mut own.files {
+        let changed = file
+            .parsed
+            .as_ref()
+            .and_then(|parsed| suite.testing.without_clashes(&parsed.source, &suite.parsed.source));
+        // A student's own copy of the suite is replaced in any case.
+        if let Some(text) =
+            changed.filter(|_| file_name(file.name.as_ref()) != file_name(suite.file.name.as_ref()))
+        {
+            file.bytes = encode(&text);
+        }
+    }
     let mut all = setting.with_provided_files(&own);
     // `provided` may hold the suite too, with its hidden tests.
     all.files.retain(|file| file.path.is_some() || file.bytes != suite.file.bytes);
@@ -89,32 +111,78 @@ fn with_companions(setting: Setting<'_>, suite: &Suite, sources: &Sources) -> So
 
 fn first_text(suite: &Suite, all: &Sources) -> Vec<u8> {
     if suite.testing.runs_from_source() {
-        return suite.with_only(|test| suite.public.contains(&test.id()), Gaps::BlankLines);
+        return suite.file.bytes.clone();
     }
     // The course's other classes could not follow the suite to the student's package.
     let stands_alone = all.files.iter().all(|file| file.path.is_some() || file.parsed.is_none());
-    let first = roots(all).into_iter().next().filter(|_| stands_alone);
-    let adapted = first.and_then(|first| suite.testing.adapted(&suite.parsed.source, first.source));
-    adapted.map_or_else(|| suite.file.bytes.clone(), String::into_bytes)
+    let first = roots(all).into_iter().next().filter(|_| stands_alone).map(|first| first.source);
+    let students = all
+        .files
+        .iter()
+        .filter(|file| file.path.is_some())
+        .filter_map(|file| file.parsed.as_deref());
+    let students: Vec<_> = students.map(|parsed| &parsed.source).collect();
+    suite.testing.adapted(&suite.parsed.source, first, &students).into_bytes()
 }
 
 fn suite_file(setting: Setting<'_>, suite: &Suite, text: &[u8]) -> SourceFile {
-    let mut file = SourceFile::new(&suite.file.path, text, None, setting.cache);
+    let mut file = SourceFile::new(&suite.file.name, text, None, setting.cache);
     let required =
         file.parsed.as_ref().and_then(|it| it.language.required_path(&it.source, &file.name));
     file.name = required.unwrap_or(file.name);
     file
 }
 
-/// The student's code runs beside the suite, and a public test's output is shown to them.
-fn keeping_tests_apart(mut executable: Executable, suite: &Suite, name: &str) -> Executable {
-    if suite.testing.runs_from_source() {
-        executable
-            .build_outputs
-            .push((".exerciser/whole-suite".to_owned(), suite.file.bytes.clone()));
-    } else {
-        executable.build_outputs.retain(|(other, _)| other != name);
-    }
+/// The student's code runs beside the suite, and a public test's output is shown to them. So only a run of
+/// hidden tests has those, and the files that only they read. `name` is the suite's in the build.
+fn keeping_tests_apart(
+    mut executable: Executable,
+    setting: Setting<'_>,
+    suite: &Suite,
+    all: &Sources,
+    name: &str,
+) -> Executable {
+    let Setting { assignment, program, .. } = setting;
+    let course_files = program.provided.iter().chain(&program.given);
+    let hidden = course_files.filter(|file| suite.hidden_files.contains(&file.name));
+    let mut hidden_files: Files =
+        hidden.map(|file| (file.name.clone(), file.bytes.clone())).collect();
+    let suites: Vec<_> = assignment.programs.iter().filter_map(Program::suite).collect();
+    executable.build_outputs.retain_mut(|(own_name, bytes)| {
+        let other = suites.iter().find(|other| other.file.bytes == *bytes).copied();
+        let Some(found) = (own_name == name).then_some(suite).or(other) else {
+            return !suite.hidden_files.contains(own_name);
+        };
+        if found.testing.runs_from_source() {
+            let public: Vec<_> = found.public.iter().collect();
+            hidden_files.push((
+                own_name.clone(),
+                std::mem::replace(bytes, found.with_only(&public, Gaps::BlankLines)),
+            ));
+        }
+        found.testing.runs_from_source()
+    });
+    // A library's jar keeps its static fields from one test to the next.
+    let jars = assignment
+        .packages
+        .own_jars
+        .iter()
+        .chain(&program.provided)
+        .map(|jar| file_name(jar.name.as_ref()));
+    let mut jars = jars.chain(assignment.packages.installed_jars.iter().map(|jar| file_name(jar)));
+    let has_library = jars.any(|jar| {
+        jar.ends_with(".jar") && !jar.starts_with("junit") && !jar.starts_with("hamcrest")
+    });
+    let mut students = all
+        .files
+        .iter()
+        .filter(|file| file.path.is_some())
+        .filter_map(|file| file.parsed.as_deref());
+    let keeps_tests_apart = suite.parsed.language.hosting().is_some_and(|hosting| {
+        !hosting.runs_in_host()
+            || (!has_library && students.all(|parsed| hosting.suits(&parsed.source)))
+    });
+    executable.tests = Some(TestRig::Driver { hidden_files, keeps_tests_apart });
     executable.summary.warnings.clear();
     executable.start_up += FRAMEWORK_START_UP;
     executable
@@ -127,6 +195,13 @@ fn build(
     kind: DriverKind,
     launcher: &Launcher,
 ) -> Result<Built> {
+    // An IDE adds this, and with it the driver and the jars would be out of reach.
+    all.files.retain(|file| {
+        !setting
+            .program
+            .language
+            .is_some_and(|language| language.is_project_file(&file_name(file.name.as_ref())))
+    });
     let interpreter = setting.program.interpreter().unwrap_or_default();
     let Driver { files, build, arguments } = driver;
     all.files.extend(files.iter().map(|(name, text)| SourceFile::plain(name, text.as_bytes())));

@@ -25,7 +25,9 @@ mod unset;
 mod versions;
 
 pub use debugging::{Copied, add_debug_information, build_for_debugging};
-pub use executable::{BuildSummary, Built, DriverKind, Executable, NotBuilt, seed_as_text};
+pub use executable::{
+    BuildSummary, Built, DriverKind, Executable, NotBuilt, TestRig, seed_as_text,
+};
 pub use packages::{Need, check_needs, needs, pip_requirements, system_packages};
 pub use plan::Plan;
 pub use recipe::build_referee;

@@ -7,11 +7,14 @@ use std::path::{Path, PathBuf};
 use super::command::find_tool;
 use super::tool::run_tool;
 use crate::assignment::{Assignment, Program, Recipe};
+use crate::cache::Cache;
 use crate::error::{Error, Result};
 use crate::files::file_name;
+use crate::fingerprint::Fingerprint;
 use crate::language::{Framework, PackageSource};
 use crate::submission::{SourceFile, Sources};
 use crate::sys::{Launcher, ReadAccess, Tool};
+use crate::text::decode;
 
 /// Where Debian and Ubuntu install jars.
 const SYSTEM_JARS: &str = "/usr/share/java";
@@ -84,7 +87,7 @@ fn all_present(jars: &[PathBuf]) -> std::result::Result<String, String> {
 pub fn pip_requirements(assignment: &Assignment) -> Vec<String> {
     let mut all = assignment.packages.pip.clone();
     let mut suites = assignment.programs.iter().filter_map(Program::suite);
-    if suites.any(|suite| suite.framework() == Framework::Pytest)
+    if suites.any(|suite| suite.framework == Framework::Pytest)
         && !all.iter().any(|it| it == "pytest")
     {
         all.push("pytest".to_owned());
@@ -107,12 +110,12 @@ fn pip_needs(assignment: &Assignment, launcher: &Launcher) -> Result<Vec<Need>> 
     let arguments = ["-c", check].into_iter().chain(requirements.iter().map(String::as_str));
     let command: Vec<_> =
         [tool.path.clone().into()].into_iter().chain(arguments.map(OsString::from)).collect();
-    let (_, said) = run_tool(&command, &tool.access, launcher.new_folder()?.path(), launcher)?;
-    let mut answers = said.lines();
+    let said = ask_once(&command, &tool, launcher)?;
+    let mut answers = said.lines().map(|line| line.splitn(3, ' ').collect::<Vec<_>>());
     let needs = requirements.into_iter().map(|name| Need {
-        found: match answers.next().and_then(|answer| answer.split_once(' ')) {
-            Some(("present", version)) => Ok(version.to_owned()),
-            Some(("other", version)) => {
+        found: match answers.next().as_deref() {
+            Some(&["present", version, _]) => Ok(version.to_owned()),
+            Some(&["other", version, _]) => {
                 Err(format!("{} has version {version}", tool.path.display()))
             }
             _ => Err(format!("it is not installed for {}", tool.path.display())),
@@ -125,22 +128,47 @@ fn pip_needs(assignment: &Assignment, launcher: &Launcher) -> Result<Vec<Need>> 
     Ok(needs.collect())
 }
 
-/// Debian's names for the versions of JUnit that its suites need, where it brings no jar of its own.
-pub fn system_packages(assignment: &Assignment) -> BTreeSet<&'static str> {
-    assignment.programs.iter().filter_map(|program| system_package(program, assignment)).collect()
+/// Asking takes a good part of a whole check. That all is present holds until one of their folders changes.
+fn ask_once(command: &[OsString], tool: &Tool, launcher: &Launcher) -> Result<String> {
+    let cache = Cache::open().filter(|_| launcher.protections.is_complete());
+    let key = Fingerprint::of(&command);
+    if let Some(known) = cache.as_ref().and_then(|cache| cache.read(key)) {
+        return Ok(decode(&known).into_owned());
+    }
+    let (_, said) = run_tool(command, &tool.access, launcher.new_folder()?.path(), launcher)?;
+    let folders =
+        said.lines().map(|line| Some(line.strip_prefix("present ")?.split_once(' ')?.1.into()));
+    if let (Some(cache), Some(mut inputs)) =
+        (cache, folders.collect::<Option<Vec<_>>>().filter(|all| !all.is_empty()))
+    {
+        inputs.push(tool.path.clone());
+        cache.write(key, said.as_bytes(), inputs);
+    }
+    Ok(said)
 }
 
-fn system_package(program: &Program, assignment: &Assignment) -> Option<&'static str> {
-    let (package, sign) = match program.suite()?.framework() {
-        Framework::Junit4 => ("junit4", "junit"),
-        Framework::Junit5 => ("junit5", "junit-platform"),
-        Framework::Unittest | Framework::Pytest => return None,
+/// Debian's names for the versions of JUnit that its suites need, where it brings no jar of its own.
+pub fn system_packages(assignment: &Assignment) -> BTreeSet<&'static str> {
+    assignment
+        .programs
+        .iter()
+        .flat_map(|program| packages_for(program, assignment))
+        .copied()
+        .collect()
+}
+
+fn packages_for(program: &Program, assignment: &Assignment) -> &'static [&'static str] {
+    let (needed, sign): (&[_], _) = match program.suite().map(|suite| suite.framework) {
+        Some(Framework::Junit4) => (&["junit4"], "junit"),
+        Some(Framework::Junit5) => (&["junit5"], "junit-platform"),
+        Some(Framework::BothJunits) => (&["junit4", "junit5"], "junit-platform"),
+        _ => return &[],
     };
     let packages = &assignment.packages;
     let own =
         packages.own_jars.iter().chain(&program.provided).map(|jar| file_name(jar.name.as_ref()));
     let mut names = own.chain(packages.installed_jars.iter().map(|jar| file_name(jar)));
-    (!names.any(|name| name.starts_with(sign) && name.ends_with(".jar"))).then_some(package)
+    if names.any(|name| name.starts_with(sign) && name.ends_with(".jar")) { &[] } else { needed }
 }
 
 fn system_jars(package: &str) -> Vec<PathBuf> {
@@ -169,7 +197,12 @@ pub(super) fn add_jars(
     let provided =
         program.provided.iter().filter(|it| program.is_library() && it.name.ends_with(".jar"));
     let mut installed = assignment.packages.installed_jars.clone();
-    installed.extend(system_package(program, assignment).into_iter().flat_map(system_jars));
+    let packages = packages_for(program, assignment);
+    installed.extend(packages.iter().copied().flat_map(system_jars));
+    // It runs JUnit 4's tests under JUnit 5.
+    installed.extend(
+        (packages.len() > 1).then(|| Path::new(SYSTEM_JARS).join("junit-vintage-engine.jar")),
+    );
 
     let mut paths: Vec<_> =
         own.iter().map(|jar| jar.name.clone()).chain(provided.map(|it| it.name.clone())).collect();

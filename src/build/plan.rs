@@ -7,13 +7,13 @@ use std::path::Path;
 
 use regex::bytes::Regex;
 
-use super::executable::{Built, DriverKind, Executable, NotBuilt};
+use super::executable::{Built, DriverKind, Executable, NotBuilt, TestRig};
 use super::setting::Setting;
 use super::tool::STUDENTS_MAIN;
 use super::trouble::installed_libraries;
 use super::{callers, command, compiler, headers, library, pin, renames, start};
-use crate::assignment::{Assignment, Build, Entry, Program};
-use crate::error::Result;
+use crate::assignment::{Assignment, Build, Entry, Program, TestCommand, UnitTest};
+use crate::error::{Cannot, Result};
 use crate::files::read_limited;
 use crate::fingerprint::Fingerprint;
 use crate::language::{Parsed, is_header};
@@ -93,8 +93,24 @@ impl<'a> Plan<'a> {
         let Program { name, language, recipe, provided, given, driver, .. } = self.program();
         let Assignment { build, pin_rand, granted, limits, packages, .. } = self.assignment;
         let program = (name, language.map(|it| it.key()), recipe, provided, given, driver);
-        let suite = self.program().suite().map(|it| (&it.file, &it.companions, &it.public));
-        let entry = (self.program().takes_calls(), &self.program().functions, suite);
+        let suite = self.program().suite().map(|suite| {
+            let suites = self.assignment.programs.iter().filter_map(Program::suite);
+            let public: Vec<_> = suites.flat_map(|any| &any.public).map(UnitTest::id).collect();
+            (
+                &suite.file,
+                &suite.companions,
+                suite.framework,
+                &suite.build,
+                &suite.hidden_files,
+                public,
+            )
+        });
+        let entry = (
+            self.program().takes_calls(),
+            &self.program().functions,
+            suite,
+            self.program().test_command(),
+        );
         Fingerprint::of(&(
             material,
             program,
@@ -140,6 +156,7 @@ impl<'a> Plan<'a> {
             Entry::Main => self.follow_recipe(sources, ReadAccess::default(), launcher)?,
             Entry::Calls => library::for_calls(self.setting(), sources, launcher)?,
             Entry::Tests(suite) => library::for_tests(self.setting(), suite, sources, launcher)?,
+            Entry::Command(command) => self.build_for_command(command, sources, launcher)?,
         };
         if let Err(NotBuilt::Rejected(_)) = built
             && let Some(extension) = sources.unit_extension()
@@ -153,6 +170,34 @@ impl<'a> Plan<'a> {
             compiler::check_compiler(&build, extension, launcher)?;
         }
         Ok(built)
+    }
+
+    /// A program that our own compiler builds is in the command's folder, under its name.
+    fn build_for_command(
+        &self,
+        command: &TestCommand,
+        sources: &Sources,
+        launcher: &Launcher,
+    ) -> Result<Built> {
+        let mut executable = match self.follow_recipe(sources, ReadAccess::default(), launcher)? {
+            Ok(executable) => executable,
+            Err(why) => return Ok(Err(why)),
+        };
+        let tested =
+            Self::new(self.assignment, self.program().tested.unwrap_or_default(), self.submission)?;
+        let has_main =
+            tested.sources().is_some_and(|own| own.files.iter().any(SourceFile::has_main));
+        if tested.program().recipe.is_none() && has_main {
+            let linked = match tested.build(launcher)? {
+                Ok(linked) => linked,
+                Err(why) => return Ok(Err(why)),
+            };
+            let binary = fs::read(&linked.command[0]).cannot("read what the build made")?;
+            executable.build_outputs.push((tested.program().name.clone(), binary));
+        }
+        executable.summary.driver = Some(DriverKind::Tests);
+        executable.tests = Some(TestRig::Command(command.clone()));
+        Ok(Ok(executable))
     }
 
     /// `access` goes before what the commands themselves need.
@@ -260,7 +305,8 @@ impl<'a> Plan<'a> {
     /// Adds what each run needs, however the program was built.
     pub(super) fn finish(&self, mut built: Built) -> Built {
         if let Ok(executable) = &mut built {
-            let given = self.program().given.iter();
+            let hidden = self.program().suite().map_or(&[][..], |suite| &suite.hidden_files);
+            let given = self.program().given.iter().filter(|file| !hidden.contains(&file.name));
             executable.given = given.map(|file| (file.name.clone(), file.bytes.clone())).collect();
             executable.access.own_terminal = self.names(pattern!(bytes: r"/dev/tty\b|\bctermid\b"));
             // A variable moves a C program's stack, so only one that asks for these has them.

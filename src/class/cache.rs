@@ -36,7 +36,14 @@ pub struct Setting {
 pub fn fingerprint_of(assignment: &Assignment) -> Result<Fingerprint> {
     let scripts = assignment.cases().map(|(_, case)| match &case.script {
         Script::Snapshot(transcript) => Fingerprint::of(&(&case.name, transcript.to_string())),
-        Script::Refereed(_) | Script::Test(_) => Fingerprint::of(&case.name),
+        Script::Refereed(_) => Fingerprint::of(&case.name),
+        Script::Test(test) => Fingerprint::of(&(
+            &case.name,
+            test.id(),
+            test.skips,
+            case.public,
+            case.marks.to_string(),
+        )),
     });
     let scripts: Vec<_> = scripts.collect();
     let course_files: Vec<_> = assignment.course_files().collect();

@@ -80,8 +80,13 @@ impl Bundle {
 pub(super) fn public_files(assignment: &Assignment) -> Result<Files> {
     let files = author::student_bundle(assignment, false)?;
     let suspects = author::possible_solutions(assignment, &files);
-    if !suspects.is_empty() {
+    let hides_tests =
+        assignment.cases().any(|(_, case)| case.script.test().is_some() && !case.public);
+    if !suspects.is_empty() || hides_tests {
         Running::default().with_marker_keeping_out(assignment, Vec::new(), |marker| {
+            if hides_tests {
+                author::check_bundled_tests(assignment, &files, marker.workers[0].launcher()?)?;
+            }
             author::refuse_solutions(&suspects, marker)
         })?;
     }

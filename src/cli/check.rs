@@ -12,9 +12,9 @@ use super::waiting::Waiting;
 use super::{nearby, watch};
 use crate::assignment::Assignment;
 use crate::builtin;
-use crate::error::{Blame, Result};
+use crate::error::{Blame, Error, Result};
 use crate::history::{Changes, changes_in};
-use crate::mark::{SANITIZE, Selection};
+use crate::mark::{SANITIZE, Selection, with_all_tests};
 use crate::report::ci::Suite;
 use crate::report::{Options, brief, gradescope, json, junit, terminal};
 use crate::results::{Results, Row};
@@ -81,7 +81,9 @@ enum Format {
 impl Check {
     pub(super) fn run(&self) -> Result<Finish> {
         let name = self.assignment.clone().map_or_else(nearby::assignment, Ok)?;
-        let assignment = builtin::open(&name)?;
+        let assignment = builtin::load(&name)?;
+        let title = assignment.name.clone();
+        let assignment = with_all_tests(assignment).or_else(|error| self.give_up(&title, error))?;
         if self.watch {
             return watch::on_each_save(&self.work(), || self.check(&name, &assignment));
         }
@@ -89,20 +91,8 @@ impl Check {
     }
 
     fn check(&self, name: &Path, assignment: &Assignment) -> Result<Finish> {
-        let results = match self.mark(assignment) {
-            Err(error) if error.blame == Blame::Harness => {
-                let suite = Suite::ungraded(&assignment.name, &error);
-                match self.format {
-                    Format::Text => {}
-                    Format::Json => print_report(&json::ungraded(&assignment.name, &error))?,
-                    Format::Junit => print_report(&junit::report(&suite))?,
-                    Format::Github => print_for_github(&suite, "")?,
-                    Format::Gradescope => print_report(&gradescope::ungraded(&error))?,
-                }
-                return Err(error);
-            }
-            marked => marked?,
-        };
+        let results =
+            self.mark(assignment).or_else(|error| self.give_up(&assignment.name, error))?;
         let options = &Options { verbose: self.verbose, replay: &|row| self.replay(name, row) };
         match self.format {
             Format::Text => print_report(&self.text(&results, options)),
@@ -117,6 +107,20 @@ impl Check {
             ),
         }?;
         Ok(Finish::clean_if(!results.has_loss()))
+    }
+
+    /// If the fault is ours, the report says that the work is ungraded.
+    fn give_up<T>(&self, assignment: &str, error: Error) -> Result<T> {
+        let suite = Suite::ungraded(assignment, &error);
+        match self.format {
+            _ if error.blame != Blame::Harness => {}
+            Format::Text => {}
+            Format::Json => print_report(&json::ungraded(assignment, &error))?,
+            Format::Junit => print_report(&junit::report(&suite))?,
+            Format::Github => print_for_github(&suite, "")?,
+            Format::Gradescope => print_report(&gradescope::ungraded(&error))?,
+        }
+        Err(error)
     }
 
     fn text(&self, results: &Results, options: &Options<'_>) -> String {

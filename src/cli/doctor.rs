@@ -26,9 +26,9 @@ impl Doctor {
     /// A missing protection is reported. A missing compiler or package is also a failure of the machine.
     pub(super) fn run(&self) -> Result<Finish> {
         let assignment = match &self.assignment {
-            Some(named) => Some(builtin::open(named)?),
+            Some(named) => Some(builtin::load(named)?),
             None => {
-                Path::new(MANIFEST).exists().then(|| builtin::open(".".as_ref()).ok()).flatten()
+                Path::new(MANIFEST).exists().then(|| builtin::load(".".as_ref()).ok()).flatten()
             }
         };
         let granted = assignment.as_ref().map(|it| it.granted.clone()).unwrap_or_default();

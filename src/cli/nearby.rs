@@ -51,7 +51,7 @@ fn has_trusted_manifest(folder: &Path) -> bool {
 }
 
 fn asks_for_a_file_here(name: &Path) -> bool {
-    let Ok(assignment) = builtin::open(name) else { return false };
+    let Ok(assignment) = builtin::load(name) else { return false };
     entries(Path::new(".")).any(|entry| {
         let mut wanted = assignment.programs.iter().filter_map(|program| program.sources.first());
         wanted.any(|source| entry.file_name().eq_ignore_ascii_case(source))

@@ -5,8 +5,8 @@ use std::path::{PathBuf, absolute};
 use clap::{ArgGroup, Args};
 
 use super::finish::Finish;
-use super::output::{command_line, print_text};
-use crate::assignment::MANIFEST;
+use super::output::{command_line, print_text, print_warning};
+use crate::assignment::{Assignment, Folder, Group, MANIFEST};
 use crate::error::{Cannot, Result};
 use crate::files::{file_name, write_all_new};
 use crate::text::count;
@@ -36,19 +36,32 @@ impl New {
         let name = if name.trim().is_empty() { "assignment" } else { &name };
         let dir = self.dir.as_os_str();
         let mut files = match &self.from {
-            Some(original) => author::copy_of(&builtin::open(original)?, name)?,
+            Some(original) => author::copy_of(&builtin::load(original)?, name)?,
             None => author::from_reference(name, &self.reference)?,
         };
         let had_deadline = author::drop_deadline(&mut files);
-        let next = if self.from.is_some() || author::has_suite(&files) {
+        write_all_new(&self.dir, &files)?;
+        let has_tests = self.from.is_none()
+            && Assignment::draft(Folder::Disk(self.dir.clone()), &[])
+                .is_ok_and(|draft| draft.groups.iter().any(Group::is_unlisted));
+        let next = if self.from.is_some() || has_tests {
             command_line(["verify".as_ref(), dir])
         } else {
             command_line(["record".as_ref(), dir, "CASE".as_ref()])
         };
-        write_all_new(&self.dir, &files)?;
         let manifest = self.dir.join(MANIFEST);
         let others = count(files.len() - 1, "other file");
         print_text(&format!("Wrote {} and {others}.", manifest.display()))?;
+        match has_tests.then(|| author::list_new_tests(&self.dir)) {
+            None => {}
+            Some(Ok(tests)) => print_text(&format!(
+                "Its framework runs {}, and each is a case.",
+                count(tests, "test")
+            ))?,
+            Some(Err(error)) => {
+                print_warning(&format!("{}\n{}", error.message, error.help.unwrap_or_default()))
+            }
+        }
         if had_deadline {
             print_text(
                 "The old deadline was not copied. Give the new one as `due`, under [late].",

@@ -8,7 +8,10 @@ use super::finish::Finish;
 use super::output::{print_for_github, print_report};
 use super::review;
 use super::running::Running;
+use crate::author::Verification;
+use crate::build::Reference;
 use crate::error::Result;
+use crate::mark::collect;
 use crate::report::ci::Suite;
 use crate::report::{junit, verification};
 use crate::{author, builtin};
@@ -36,9 +39,7 @@ enum Format {
 
 impl Verify {
     pub(super) fn run(&self) -> Result<Finish> {
-        let found = builtin::open(&self.assignment)
-            .and_then(|assignment| self.running.with_marker(&assignment, &[], author::verify));
-        let found = match found {
+        let found = match self.verify() {
             Ok(found) => found,
             Err(error) => {
                 let suite = Suite::ungraded(&self.assignment.to_string_lossy(), &error);
@@ -48,6 +49,23 @@ impl Verify {
         let text = verification::report(&found, &review::command(&self.assignment));
         self.print(&Suite::of_verification(&found), text)?;
         Ok(Finish::clean_if(found.is_clean()))
+    }
+
+    /// The reference is marked on the tests that there are now, and not on those that were listed.
+    fn verify(&self) -> Result<Verification> {
+        let mut assignment = builtin::load(&self.assignment)?;
+        let mut changes = Vec::new();
+        if assignment.groups.iter().any(|group| group.listing.is_some()) {
+            let lists = self.running.with_marker(&assignment, &[], |marker| {
+                Reference::require(&assignment, marker.workers[0].launcher()?)?;
+                collect(&assignment, |_| true, marker.workers)
+            })?;
+            changes = author::check_lists(&assignment, &lists)?;
+            assignment = assignment.with_lists(&lists)?;
+        }
+        let mut found = self.running.with_marker(&assignment, &[], author::verify)?;
+        found.checks.extend(changes);
+        Ok(found)
     }
 
     fn print(&self, suite: &Suite, text: String) -> Result<()> {

@@ -9,6 +9,7 @@ use crate::class::last_run::{self, AssignmentPlace, LastRun};
 use crate::class::{MarksFolder, fingerprint_of};
 use crate::error::{Error, Result};
 use crate::lms::Roster;
+use crate::mark;
 
 /// Refuses one that has changed, since the stored marks would not be its own.
 pub fn assignment(folder: &MarksFolder, run: &LastRun) -> Result<Arc<Assignment>> {
@@ -21,7 +22,7 @@ pub fn assignment(folder: &MarksFolder, run: &LastRun) -> Result<Arc<Assignment>
                 Error::input(format!("the assignment is no longer in {absolute}"))
                     .help(format!("put it back, or {again}"))
             })?;
-            Assignment::load(Folder::Disk(place))?
+            mark::open(Folder::Disk(place))?
         }
     };
     if fingerprint_of(&assignment)? != run.setting.assignment {

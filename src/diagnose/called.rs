@@ -34,21 +34,10 @@ pub fn by_test(test: &TestRun, listing: &Listing) -> Option<(Spot, Vec<Called>)>
     let lines =
         trace.frames.iter().filter(|frame| suite.is_named_by(frame.file)).map(|frame| frame.line);
     let line = lines.last()?;
-    let source = &suite.parsed.source;
-    let syntax = suite.parsed.language.syntax()?;
-    let around = syntax.functions(source).into_iter().find(|function| function.has_line(line));
-    let reached = around.map_or(line, |function| function.line())..=line;
     let functions = listing.functions();
     let mut called: Vec<Called> = Vec::new();
-    for callee in syntax
-        .callees(source)
-        .iter()
-        .rev()
-        .filter(|it| reached.contains(&source.line_number(it.at)))
-    {
-        called.extend(
-            functions.iter().find(|it| it.name == callee.name && !called.contains(it)).cloned(),
-        );
+    for name in suite.called_before(line) {
+        called.extend(functions.iter().find(|it| it.name == name && !called.contains(it)).cloned());
     }
     called.truncate(MOST_CALLED);
     Some((suite.spot_of_line(line), called))

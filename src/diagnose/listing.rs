@@ -1,5 +1,6 @@
 //! A program's parsed files, as diagnosis looks into them.
 
+use std::ops::RangeInclusive;
 use std::path::Path;
 use std::sync::{Arc, OnceLock};
 
@@ -25,7 +26,11 @@ pub(super) struct ListedFile {
     shown_name: String,
     pub parsed: Arc<Parsed>,
     printed_pieces: OnceLock<Vec<(usize, String)>>,
+    calls: OnceLock<Calls>,
 }
+
+/// The lines of each function, and the line and the name of each call.
+type Calls = (Vec<RangeInclusive<usize>>, Vec<(usize, String)>);
 
 impl Listing {
     pub fn new(sources: Option<&Sources>) -> Self {
@@ -36,6 +41,7 @@ impl Listing {
                 shown_name: file.shown_name(),
                 parsed: file.parsed.clone().filter(|parsed| parsed.is_text())?,
                 printed_pieces: OnceLock::new(),
+                calls: OnceLock::new(),
             })
         });
         Self { files: files.collect(), first: all.first().cloned(), suite: None }
@@ -43,10 +49,11 @@ impl Listing {
 
     pub fn with_suite(self, suite: Option<&Suite>) -> Self {
         let suite = suite.map(|suite| ListedFile {
-            name: suite.file.path.clone(),
+            name: suite.file.name.clone(),
             shown_name: suite.file.path.clone(),
             parsed: Arc::clone(&suite.parsed),
             printed_pieces: OnceLock::new(),
+            calls: OnceLock::new(),
         });
         Self { suite, ..self }
     }
@@ -132,6 +139,29 @@ impl ListedFile {
             line,
             text: shorten(text.trim(), 0, 100).replace('\t', " "),
         }
+    }
+
+    /// What the function around this line has called by then, the latest first.
+    pub fn called_before(&self, line: usize) -> impl Iterator<Item = &str> {
+        let (functions, calls) = self.calls.get_or_init(|| {
+            let Parsed { source, language, .. } = &*self.parsed;
+            let Some(syntax) = language.syntax() else { return Calls::default() };
+            let functions = syntax.functions(source).into_iter().map(|function| function.lines());
+            let calls = syntax
+                .callees(source)
+                .into_iter()
+                .map(|callee| (source.line_number(callee.at), callee.name.to_string()));
+            (functions.collect(), calls.collect())
+        });
+        let first = functions
+            .iter()
+            .find(|lines| lines.contains(&line))
+            .map_or(line, |lines| *lines.start());
+        calls
+            .iter()
+            .rev()
+            .filter(move |(at, _)| (first..=line).contains(at))
+            .map(|(_, name)| name.as_str())
     }
 
     /// The line with this number, without its comments.

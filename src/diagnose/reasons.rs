@@ -165,6 +165,9 @@ pub fn explain_doubt(doubt: &Doubt) -> String {
         Doubt::LittleDisk => {
             "This machine's disk was nearly full, which may be why a case failed.".to_owned()
         }
+        Doubt::BusyMachine => "The total is not final: a test ran out of time while it was not \
+            computing, perhaps because this machine was busy. Try again when it is quiet."
+            .to_owned(),
         Doubt::Unrepeatable => "The program does not repeat itself: the same input earned different \
             marks in two runs. Look for chance, the clock, threads, the order of a set or a variable \
             that was never set. A TA must look before the total is final."
@@ -199,7 +202,9 @@ pub fn summarise_doubt(doubt: &Doubt) -> String {
         Doubt::MissingPackage(_) => {
             "A case failed for want of something that is not installed.".to_owned()
         }
-        Doubt::LittleDisk | Doubt::Unrepeatable | Doubt::NotRunInFull => explain_doubt(doubt),
+        Doubt::LittleDisk | Doubt::BusyMachine | Doubt::Unrepeatable | Doubt::NotRunInFull => {
+            explain_doubt(doubt)
+        }
     }
 }
 

@@ -8,10 +8,16 @@ pub fn explain_test(test: &TestRun, share: Share) -> String {
     let gist: Vec<_> =
         test.message.lines().filter(|line| !is_detail(line)).map(str::trim).collect();
     let gist = visible(&shorten(gist.join(" ").trim().trim_end_matches('.'), 0, 300));
-    let kept = format!("It earns {}% of its marks.", share.percent());
+    let kept = match (test.score, test.weight) {
+        (Some(score), Some(weight)) if score < 0.0 => format!("It scores {score} of {weight}."),
+        _ => format!("It earns {}% of its marks.", share.percent()),
+    };
     let sentence = match test.result {
         TestResult::Passed => return kept,
         TestResult::Skipped => format!("The test was skipped, which is no pass: {gist}."),
+        TestResult::Absent => {
+            "The test has no result: the program may have ended before the test did.".to_owned()
+        }
         TestResult::Unbuilt => format!("The test does not compile with your code: {gist}."),
         _ if gist.is_empty() => "An assertion in the test is false.".to_owned(),
         _ => format!("The test failed: {gist}."),

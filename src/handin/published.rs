@@ -13,6 +13,7 @@ use super::package::{Label, pack, unpack};
 use crate::assignment::{Assignment, Folder, days_after};
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::{Files, file_name};
+use crate::mark;
 use crate::sys::account::{current_user, login_of, user_called};
 use crate::text::{count, quote};
 
@@ -80,7 +81,7 @@ impl Published {
                 .help(suggest(name, course.deadlines.keys().map(String::as_str)))
         })?;
         let folder = course.folder.join(name);
-        let assignment = Assignment::load(Folder::Disk(folder.join(PUBLIC)))?;
+        let assignment = mark::open(Folder::Disk(folder.join(PUBLIC)))?;
         let ledger = Ledger::read(&folder.join(LEDGER))?;
         Ok(Self { course, name: name.to_owned(), folder, assignment, deadlines, ledger })
     }
@@ -155,7 +156,7 @@ impl Published {
         if !is_open {
             return Ok(None);
         }
-        Assignment::load(Folder::Disk(self.folder.join(RELEASED))).map(Some)
+        mark::open(Folder::Disk(self.folder.join(RELEASED))).map(Some)
     }
 
     fn drop_box(&self) -> DropBox {

@@ -19,6 +19,7 @@ use crate::assignment::{Assignment, Folder, parse_time};
 use crate::class::{Student, to_csv};
 use crate::error::{Cannot, Error, Result, suggest};
 use crate::files::{self, Files, write_all_new};
+use crate::mark;
 use crate::sys::account::{current_user, login_of};
 use crate::sys::set_mode;
 use crate::text::{pattern, quote};
@@ -273,8 +274,7 @@ impl Staff {
             .help("release it after that"));
         }
         published.ledger.released.get_or_insert_with(Timestamp::now);
-        let files =
-            every_case(&Assignment::load(Folder::Disk(self.private(name).join("assignment")))?)?;
+        let files = every_case(&mark::open(Folder::Disk(self.private(name).join("assignment")))?)?;
         replace_folder(&published.folder.join(RELEASED), &files)?;
         published.ledger.write(&published.folder.join(LEDGER))?;
         Ok(published)

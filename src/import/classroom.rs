@@ -11,12 +11,18 @@ use super::programs;
 use super::run::Run;
 use super::starter;
 use super::suite::{self, Case, Converted, Group, MOST_CASES, Program, Suite};
+use super::unit_tests::{self, FrameworkRun};
 use crate::assignment::Marks;
 use crate::dialogue::{Ending, Start, Transcript};
 use crate::error::{Error, Result};
 use crate::files::stays_inside;
 use crate::judge::Comparison;
 use crate::text::quote;
+
+/// A key of our own, for a test whose points go by how many of its framework's tests pass.
+pub const IN_PROPORTION: &str = "in proportion";
+const NO_TESTS: &str =
+    "it runs unit tests, which can be converted only from the repository that holds them";
 
 pub fn read(file: &Path) -> Result<Suite> {
     let document: Value = serde_json::from_str(&read_text(file)?)
@@ -38,10 +44,39 @@ pub fn convert(file: &Path, tests: &[Value]) -> Result<Suite> {
     let has_points = tests.iter().any(|test| number(test, "points").is_ok_and(|n| n > Some(0.0)));
     let mut history = History::default();
     let mut commands = Vec::new();
+    let repository = starter::repository_of(file);
+    let tested = repository.as_deref().and_then(unit_tests::tests_in);
     for (index, stored) in tests.iter().enumerate() {
         let name =
             stored["name"].as_str().map_or_else(|| format!("test {}", index + 1), Into::into);
-        let test = Test::read(stored, has_points);
+        let setup = unit_tests::without_pip(
+            &text(stored, "setup").unwrap_or_default(),
+            repository.as_deref(),
+            &mut suite,
+        );
+        let command = unit_tests::without_pip(
+            &text(stored, "run").unwrap_or_default(),
+            repository.as_deref(),
+            &mut suite,
+        );
+        if let Some(run) = FrameworkRun::of(&command).filter(|_| setup.is_empty()) {
+            let converted = tested.as_ref().ok_or_else(|| NO_TESTS.to_owned()).and_then(|tested| {
+                run.convert(
+                    &name,
+                    marks_of(stored, has_points)?,
+                    stored[IN_PROPORTION] != true,
+                    tested,
+                    &mut suite,
+                )
+            });
+            converted.unwrap_or_else(|why| suite.leave_out(name, why));
+            continue;
+        }
+        if stored[IN_PROPORTION] == true {
+            suite.leave_out(name, "it runs pytest after a setup that does more than call pip");
+            continue;
+        }
+        let test = Test::read(stored, setup, command, has_points);
         match test.and_then(|test| Ok((history.convert(&name, &test)?, test))) {
             Ok((group, test)) => {
                 suite.groups.push(group);
@@ -53,6 +88,9 @@ pub fn convert(file: &Path, tests: &[Value]) -> Result<Suite> {
                 suite.leave_out(name, why);
             }
         }
+    }
+    if let Some(tested) = tested.filter(|_| !suite.tested_groups.is_empty()) {
+        unit_tests::add_files(tested, &mut suite);
     }
     suite.raise_limit("output_bytes", 1e6);
     suite.note_longest_timeout();
@@ -71,9 +109,13 @@ struct Test {
 }
 
 impl Test {
-    fn read(test: &Value, suite_has_points: bool) -> Converted<Self> {
-        let setup = text(test, "setup")?.trim().to_owned();
-        let command = text(test, "run")?.trim().to_owned();
+    fn read(
+        test: &Value,
+        setup: String,
+        command: String,
+        suite_has_points: bool,
+    ) -> Converted<Self> {
+        text(test, "setup").and(text(test, "run"))?;
         if command.is_empty() {
             return Err("it has no `run`".to_owned());
         }
@@ -94,16 +136,20 @@ impl Test {
             "included" | "" => (Comparison::Contains, trimmed),
             other => return Err(format!("Classroom has no comparison {}", quote(other))),
         };
-        let points = if suite_has_points { number(test, "points")?.unwrap_or(0.0) } else { 1.0 };
         Ok(Self {
             setup,
             run: Run { shell: "sh", command, input, is_cut_short: false },
             output,
             comparison,
-            marks: Marks::try_from((points * 1e4).round() / 1e4)?,
+            marks: marks_of(test, suite_has_points)?,
             minutes: number(test, "timeout")?.filter(|&minutes| minutes > 0.0).unwrap_or(1.0),
         })
     }
+}
+
+fn marks_of(test: &Value, suite_has_points: bool) -> Converted<Marks> {
+    let points = if suite_has_points { number(test, "points")?.unwrap_or(0.0) } else { 1.0 };
+    Marks::try_from((points * 1e4).round() / 1e4)
 }
 
 fn text(test: &Value, key: &str) -> Converted<String> {

@@ -1,6 +1,7 @@
 //! A suite's shell commands: which can work, and which of them build.
 
-use super::suite::{Converted, NO_RUN, Program};
+use super::suite::{Converted, Program};
+use crate::assignment::NO_RUN;
 
 const LONGEST: usize = 10_000;
 const COMPILERS: [&str; 12] = [

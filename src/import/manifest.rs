@@ -54,8 +54,15 @@ pub fn text(suite: &Suite, name: &str) -> Result<String> {
         lines.push("\n[limits]".to_owned());
         lines.extend(suite.limits.iter().map(|(key, limit)| format!("{key} = {limit}")));
     }
+    if !suite.pip.is_empty() || !suite.jars.is_empty() {
+        lines.push("\n[packages]".to_owned());
+        lines.extend(
+            (!suite.pip.is_empty()).then(|| setting("pip", Vec::from_iter(suite.pip.clone()))),
+        );
+        lines.extend(suite.jars.lines().map(String::from));
+    }
     let programs = programs::distinct(&suite.groups);
-    if programs.is_empty() {
+    if programs.is_empty() && !suite.groups.is_empty() {
         lines.push("\n[build]".to_owned());
         lines.push(setting("flags", [&suite.compiler_flags[..], &[C_DIALECT]].concat()));
         lines.push(C_PROGRAM.to_owned());
@@ -63,10 +70,12 @@ pub fn text(suite: &Suite, name: &str) -> Result<String> {
     for (index, program) in programs.iter().enumerate() {
         lines.extend(program_table(program, index, suite));
     }
+    lines.extend(suite.tested_programs.lines().map(String::from));
     for group in &suite.groups {
         let program = programs.iter().position(|&it| Some(it) == group.program.as_ref());
         lines.extend(group_tables(group, program.unwrap_or(0)));
     }
+    lines.extend(suite.tested_groups.iter().flat_map(|(table, _)| table.lines().map(String::from)));
     let text = lines.join("\n") + "\n";
     if text.len() > LARGEST {
         return Err(Error::input(format!("this suite's manifest would be over {LARGEST} bytes"))

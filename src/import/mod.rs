@@ -19,6 +19,7 @@ mod recognise;
 mod run;
 mod starter;
 mod suite;
+mod unit_tests;
 mod workflow;
 
 use std::path::{Path, PathBuf};
@@ -29,6 +30,7 @@ use suite::Suite;
 use crate::assignment::{Assignment, Folder, LARGEST_TRANSCRIPT, MANIFEST, Marks, transcript_file};
 use crate::error::{Error, Result};
 use crate::files::write_all_new;
+use crate::mark::with_all_tests;
 
 /// What came of an import.
 pub struct Imported {
@@ -47,21 +49,32 @@ pub struct Imported {
 pub fn import(path: &Path, folder: &Path, wants_sandbox: bool) -> Result<Imported> {
     let mut suite = recognise::read(path, wants_sandbox)?;
     suite.make_names_safe();
-    let cases = suite.groups.iter().map(|group| group.cases.len()).sum();
+    let mut cases = suite.groups.iter().map(|group| group.cases.len()).sum::<usize>()
+        + suite.tested_groups.len();
     if cases > 0 {
-        write(&suite, folder)?;
+        match with_all_tests(write(&suite, folder)?) {
+            Ok(assignment) => cases = assignment.cases().count(),
+            Err(error) => {
+                suite.notes.push(format!("Its unit tests cannot be run yet: {}", error.message))
+            }
+        }
     }
     Ok(Imported {
         format: suite.format,
         folder: folder.to_owned(),
         cases,
-        marks: suite.groups.iter().map(|group| group.marks).sum(),
+        marks: suite
+            .groups
+            .iter()
+            .map(|group| group.marks)
+            .chain(suite.tested_groups.iter().map(|(_, marks)| *marks))
+            .sum(),
         notes: suite.notes,
         left_out: suite.left_out,
     })
 }
 
-fn write(suite: &Suite, folder: &Path) -> Result<()> {
+fn write(suite: &Suite, folder: &Path) -> Result<Assignment> {
     let name = folder.file_name().map_or("imported".into(), |name| name.to_string_lossy());
     let mut files = vec![(MANIFEST.to_owned(), manifest::text(suite, &name)?.into_bytes())];
     for group in &suite.groups {
@@ -77,8 +90,9 @@ fn write(suite: &Suite, folder: &Path) -> Result<()> {
     for (name, bytes) in &suite.provided {
         files.push((format!("{}/{name}", manifest::PROVIDED), bytes.clone()));
     }
+    files.extend(suite.files.iter().cloned());
     write_all_new(folder, &files)?;
     drop(files);
     // Whatever `check` would refuse is better heard of now.
-    Assignment::load(Folder::Disk(folder.to_owned())).map(drop)
+    Assignment::load(Folder::Disk(folder.to_owned()))
 }

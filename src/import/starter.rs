@@ -1,6 +1,6 @@
 //! The files that Classroom's tests need from the starter repository.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::command;
 use super::suite::Suite;
@@ -11,9 +11,7 @@ const LARGEST_PROVIDED: usize = 50_000_000;
 /// Takes the test files that the commands name from the repository that holds `file`. Its other
 /// files may be the ones that students fill in, which must not be replaced.
 pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
-    let file = file.canonicalize().unwrap_or_default();
-    let is_in_place = file.ancestors().nth(2).is_some_and(|folder| folder.ends_with(".github"));
-    if is_in_place && let Some(repository) = file.ancestors().nth(3) {
+    if let Some(repository) = &repository_of(file) {
         for name in commands.iter().flat_map(|it| command::paths(it)).filter(|it| is_for_tests(it))
         {
             let path = repository.join(name);
@@ -31,6 +29,16 @@ pub fn provide(file: &Path, commands: &[String], suite: &mut Suite) {
         "Any starter file that a test needs must be in the student's folder, or in `provided`."
             .to_owned(),
     );
+}
+
+/// `None` unless `file` lies where Classroom keeps it.
+pub fn repository_of(file: &Path) -> Option<PathBuf> {
+    let file = file.canonicalize().ok()?;
+    file.ancestors()
+        .nth(2)
+        .filter(|folder| folder.ends_with(".github"))?
+        .parent()
+        .map(Path::to_owned)
 }
 
 fn is_for_tests(name: &str) -> bool {

@@ -1,18 +1,16 @@
 //! A suite as it will be written, whichever tool it came from.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Display;
 
 use super::names::Names;
-use crate::assignment::Marks;
+use crate::assignment::{Marks, NO_RUN};
 use crate::dialogue::{Ending, Exchange, Start, Template, Transcript};
+use crate::files::Files;
 use crate::judge::Comparison;
 use crate::text::shorten;
 
 pub const MOST_CASES: usize = 5000;
-
-/// The `run` of a test that only builds.
-pub const NO_RUN: &str = "true";
 
 /// A part of a suite as converted, or else the reason why it cannot be.
 pub type Converted<T> = Result<T, String>;
@@ -29,8 +27,26 @@ pub struct Suite {
     pub groups: Vec<Group>,
     /// The course's files for every build, by their paths in the build folder.
     pub provided: BTreeMap<String, Vec<u8>>,
+    /// The manifest's tables for groups of unit tests, each with its marks, and for their programs.
+    pub tested_groups: Vec<(String, Marks)>,
+    pub tested_programs: String,
+    /// Their files, by their paths in the assignment, and the manifest's line for any jars among those.
+    pub files: Files,
+    pub jars: String,
+    pub pip: BTreeSet<String>,
+    pub group_names: GroupNames,
     pub notes: Vec<String>,
     pub left_out: Vec<LeftOut>,
+}
+
+/// Those that have been taken.
+pub struct GroupNames(pub Names);
+
+impl Default for GroupNames {
+    /// Reports have rows of their own with these names.
+    fn default() -> Self {
+        Self(Names::without(&["rules", "build"]))
+    }
 }
 
 /// Something that was not converted.
@@ -106,12 +122,10 @@ impl Suite {
     /// Until this is done, groups and cases have the names that the suite gave them. A group
     /// requires the latest one before it that has the name.
     pub fn make_names_safe(&mut self) {
-        // Reports have rows of their own with these names.
-        let mut group_names = Names::without(&["rules", "build"]);
         let mut renamed = BTreeMap::new();
         for group in &mut self.groups {
             group.requires = group.requires.take().and_then(|name| renamed.get(&name).cloned());
-            let safe = group_names.claim(&group.name);
+            let safe = self.group_names.0.claim(&group.name);
             renamed.insert(std::mem::replace(&mut group.name, safe.clone()), safe);
             let mut case_names = Names::default();
             for case in &mut group.cases {

@@ -7,7 +7,9 @@ use serde_json::{Value, json};
 use super::classroom;
 use super::command::only_compiles;
 use super::document::Yaml;
+use super::starter;
 use super::suite::{Converted, Suite};
+use super::unit_tests;
 use crate::error::Result;
 use crate::text::quote;
 
@@ -21,6 +23,7 @@ pub fn read(file: &Path, workflow: &Yaml) -> Result<Suite> {
     let mut left_out = Suite::default();
     // What the steps that are no tests have compiled so far.
     let mut builds = Vec::new();
+    let repository = starter::repository_of(file);
     for step in steps(workflow) {
         let command = step.get("run").text();
         let names = [step.get("with").get("test-name"), step.get("name"), step.get("id")];
@@ -31,12 +34,16 @@ pub fn read(file: &Path, workflow: &Yaml) -> Result<Suite> {
                 Err(why) => left_out.leave_out(name, why),
             },
             (None, Some(build)) if only_compiles(build) => builds.push(build.trim()),
+            (None, Some(step))
+                if unit_tests::without_pip(step, repository.as_deref(), &mut left_out)
+                    .is_empty() => {}
             (None, Some(_)) => left_out.leave_out(name, "this step is neither a test nor a build"),
             (None, None) => {}
         }
     }
     let mut suite = classroom::convert(file, &tests)?;
     suite.left_out.extend(left_out.left_out);
+    suite.pip.extend(left_out.pip);
     Ok(suite)
 }
 
@@ -54,21 +61,19 @@ fn grader(step: &Yaml) -> Option<&str> {
 /// The step as `autograding.json` would hold it.
 fn as_test(name: &str, grader: &str, inputs: &Yaml, builds: &[&str]) -> Converted<Value> {
     match grader {
-        "io" | "command" => {}
-        "python" => {
-            return Err("it runs pytest: give a group `suite = \"FILE\"` instead".to_owned());
-        }
+        "io" | "command" | "python" => {}
         other => return Err(format!("its grader, {}, is unknown", quote(other))),
     }
     if inputs.entries().iter().any(|(_, value)| text(value).contains("${{")) {
         return Err("it holds a ${{ }} expression, which only GitHub can work out".to_owned());
     }
-    let mut setup = builds.to_vec();
+    let mut setup = if grader == "python" { Vec::new() } else { builds.to_vec() };
     setup.extend(inputs.get("setup-command").text().filter(|it| !it.trim().is_empty()));
     Ok(json!({
         "name": name,
         "setup": setup.join(" && "),
-        "run": text(inputs.get("command")),
+        "run": if grader == "python" { "pytest" } else { text(inputs.get("command")) },
+        classroom::IN_PROPORTION: grader == "python",
         "input": text(inputs.get("input")),
         "output": text(inputs.get("expected-output")),
         "comparison": text(inputs.get("comparison-method")).replace("contains", "included"),

@@ -7,9 +7,8 @@ use crate::dialogue::{Outcome, Recording, TestResult, TestRun};
 pub fn judge_test(test: &TestRun, run: &Recording) -> Judgement {
     let usual = if test.result == TestResult::Passed { Share::ALL } else { Share::NONE };
     // The small addition keeps 0.29, which is stored as a little less, from becoming 28%.
-    let share = test
-        .score
-        .map_or(usual, |score| Share::less(100 - (score.clamp(0.0, 1.0) * 100.0 + 1e-9) as u32));
+    let share =
+        test.own_share().map_or(usual, |own| Share::less(100 - (own * 100.0 + 1e-9) as u32));
     let fault = match (test.result, run.outcome) {
         _ if share == Share::ALL => None,
         (TestResult::Raised, _) => Some(Fault::Ending(BadEnding::Uncaught, None)),

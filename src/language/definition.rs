@@ -18,7 +18,7 @@ use super::linking::Linking;
 use super::source::{Call, Grammar, Source};
 use super::suspect::Suspect;
 use super::syntax::Syntax;
-use super::testing::Testing;
+use super::testing::{TestProgram, Testing};
 use super::trace::Trace;
 
 pub trait Language: Sync {
@@ -64,6 +64,11 @@ pub trait Language: Sync {
 
     /// Whether its tools refuse a file in any other encoding.
     fn needs_utf8(&self) -> bool {
+        false
+    }
+
+    /// Whether a file with this name only tells an IDE how the project is laid out.
+    fn is_project_file(&self, _name: &str) -> bool {
         false
     }
 
@@ -157,6 +162,20 @@ pub trait Language: Sync {
     }
 
     fn testing(&self) -> Option<&'static dyn Testing> {
+        None
+    }
+
+    /// `None` unless these files hold tests for a framework that writes a report.
+    fn test_program(&self, _tests: &[&Source]) -> Option<TestProgram> {
+        None
+    }
+
+    /// Such a file without the tests that `is_left_out` picks by their class and their name.
+    fn without_reported_tests(
+        &self,
+        _source: &Source,
+        _is_left_out: &dyn Fn(&str, &str) -> bool,
+    ) -> Option<String> {
         None
     }
 

@@ -57,4 +57,6 @@ pub use probes::{EXTRA_DECIMALS, PROBE_LOG, with_probes};
 pub use source::{Source, Token, children, line, statements};
 pub use suspect::{Classic, Suspect};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};
-pub use testing::{Framework, Gaps, Mending, Test, Testing, with_only};
+pub use testing::{
+    Definition, Framework, Gaps, Mending, TestBuild, Testing, uses_of_words, without_tests,
+};

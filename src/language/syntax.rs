@@ -149,8 +149,12 @@ impl Function<'_> {
         line(self.node.child_by_field_name("name").unwrap_or(self.node))
     }
 
+    pub fn lines(&self) -> std::ops::RangeInclusive<usize> {
+        line(self.whole)..=self.node.end_position().row + 1
+    }
+
     pub fn has_line(&self, number: usize) -> bool {
-        (line(self.whole)..=self.node.end_position().row + 1).contains(&number)
+        self.lines().contains(&number)
     }
 }
 

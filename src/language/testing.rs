@@ -1,4 +1,5 @@
-//! A course's own file of unit tests: which tests it holds, and the same file without some of them.
+//! A course's own file of unit tests: how its framework is driven, and the same file without some of its tests.
+//! Which tests it has is for the framework to say.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -12,11 +13,21 @@ use crate::text::{line_around, pattern};
 pub trait Testing: Sync {
     fn framework(&self, source: &Source) -> Framework;
 
-    /// In the file's order, leaving out those that are marked to be skipped.
-    fn tests<'a>(&self, source: &'a Source) -> Vec<Test<'a>>;
+    /// Whatever could be a test, in the file's order.
+    fn definitions<'a>(&self, source: &'a Source) -> Vec<Definition<'a>>;
 
-    /// The tests, and the classes of tests, that are marked to be skipped.
-    fn skipped<'a>(&self, source: &'a Source) -> Vec<Node<'a>>;
+    /// Whether a file with this name seems to be one of tests.
+    fn is_suite(&self, name: &str, source: &Source) -> bool;
+
+    /// What takes the place of each of a student's files, so that a suite with no reference can be loaded.
+    fn stand_in(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Where nothing can, the class and the name of each test that the file itself declares.
+    fn declared_tests(&self, _source: &Source) -> Vec<(String, String)> {
+        Vec::new()
+    }
 
     fn helpers<'a>(&self, source: &'a Source) -> Vec<Helper<'a>>;
 
@@ -30,13 +41,17 @@ pub trait Testing: Sync {
         &[]
     }
 
-    /// The suite's text as it must be to reach the `first` of a student's files, if that differs.
-    fn adapted(&self, _suite: &Source, _first: &Source) -> Option<String> {
+    /// The suite's text as it must be beside a student's files. It may move to reach the `first` of them.
+    fn adapted(&self, suite: &Source, _first: Option<&Source>, _students: &[&Source]) -> String {
+        suite.text.clone()
+    }
+
+    /// A student's file as it must be beside the suite, if that differs.
+    fn without_clashes(&self, _student: &Source, _suite: &Source) -> Option<String> {
         None
     }
 
-    /// Each run adds a test's [`Test::id`] to the arguments, and then `public` or `hidden`.
-    fn driver(&self, suite: &Root<'_>, roots: &[Root<'_>]) -> Driver;
+    fn driver(&self, build: &TestBuild<'_>) -> Driver;
 
     /// Whether the suite is read at each run, so that a public test can be given a copy with no
     /// hidden one. Otherwise its source is removed once it is built.
@@ -54,6 +69,15 @@ pub enum Framework {
     Pytest,
     Junit4,
     Junit5,
+    BothJunits,
+}
+
+pub struct TestBuild<'a> {
+    pub framework: Framework,
+    pub suite: &'a Root<'a>,
+    pub roots: &'a [Root<'a>],
+    /// The program's own `build`.
+    pub command: Option<&'a str>,
 }
 
 pub enum Mending {
@@ -65,24 +89,26 @@ pub enum Mending {
     DriverBroken(String),
 }
 
-pub struct Test<'a> {
+#[derive(Clone, Copy)]
+pub struct Definition<'a> {
     pub name: &'a str,
-    /// The classes around it, the outermost first. One may have only inherited it.
-    pub classes: Vec<&'a str>,
-    /// Its definition, with any decorators.
+    /// The class that it is written in, if any. Another may inherit it.
+    pub class: &'a str,
+    /// With any decorators.
     pub node: Node<'a>,
-    pub description: String,
-    /// As it is written, unless it names a constant, which is then looked up.
-    pub weight: Option<&'a str>,
-    /// One of Gradescope's words, such as `hidden`.
-    pub visibility: Option<&'a str>,
+    pub looks_like_test: bool,
 }
 
-impl Test<'_> {
-    /// Such as `TestBank.test_deposit`.
-    pub fn id(&self) -> String {
-        [&self.classes[..], &[self.name]].concat().join(".")
-    }
+/// How tests that are compiled with a student's files are built and run.
+pub struct TestProgram {
+    /// What comes before the files in the build's command, and after them.
+    pub compiler: &'static str,
+    pub libraries: &'static str,
+    /// A file that supplies `main`, with its name, if the tests need one.
+    pub main: Option<(&'static str, String)>,
+    /// The arguments that have it write its report, and then those that choose the test `$TEST`.
+    pub to_report: &'static str,
+    pub to_choose: &'static str,
 }
 
 /// A class, a function or a statement that serves only whatever uses one of its names.
@@ -100,44 +126,47 @@ pub enum Gaps {
     BlankLines,
 }
 
-/// The file with only the tests that it `keeps`, less the comments and the helpers that only the
-/// others had.
-pub fn with_only(
+/// The file without these tests, and without the comments and the helpers that only they had. The classes
+/// that are `kept` stay, though they only inherit their tests.
+pub fn without_tests(
     testing: &dyn Testing,
     source: &Source,
-    keeps: impl Fn(&Test<'_>) -> bool,
+    [left_out, kept]: [&[Definition<'_>]; 2],
+    kept_classes: &BTreeSet<&str>,
     gaps: Gaps,
 ) -> String {
-    let (kept, left_out): (Vec<_>, Vec<_>) = testing.tests(source).into_iter().partition(keeps);
     let holds_no_kept = |node| kept.iter().all(|test| !holds(node, test.node));
     let mut removed: Vec<_> = left_out.iter().map(|test| test.node).collect();
-    removed.extend(testing.skipped(source));
-    removed.retain(|&node| holds_no_kept(node));
-    let kept_classes: BTreeSet<_> = kept.iter().flat_map(|test| &test.classes).collect();
+    let starts: BTreeSet<_> =
+        removed.iter().map(Node::byte_range).map(|range| (range.start, range.end)).collect();
     let mut helpers = testing.helpers(source);
-    helpers.retain(|it| {
-        holds_no_kept(it.node) && !it.names.iter().any(|name| kept_classes.contains(name))
+    helpers.retain(|helper| {
+        !starts.contains(&(helper.node.start_byte(), helper.node.end_byte()))
+            && holds_no_kept(helper.node)
+            && !helper.names.iter().any(|name| kept_classes.contains(name))
     });
     removed.extend(serving_only(source, helpers, &removed));
     let edits = removed.iter().map(|&node| {
         let range = lines_of(source, node);
-        let siblings = node.parent().map(statements).unwrap_or_default();
+        let is_first = |block: &Node<'_>| {
+            block.named_child(0).is_some_and(|first| first == node || source.is_comment(first))
+        };
+        let siblings = node.parent().filter(is_first).map(statements).unwrap_or_default();
         let empties_block =
             siblings.first() == Some(&node) && siblings.iter().all(|it| removed.contains(it));
         let mut filler = String::new();
         if empties_block {
-            filler = format!(
-                "{}{}\n",
-                &source.text[line_around(&source.text, node.start_byte()).start..node.start_byte()],
-                testing.empty_block()
-            );
+            let ending = if range.end > node.end_byte() { "\n" } else { "" };
+            let indent =
+                source.text[range.start..node.start_byte()].rsplit('\n').next().unwrap_or_default();
+            filler = format!("{indent}{}{ending}", testing.empty_block());
         }
         if gaps == Gaps::BlankLines {
             filler += &"\n".repeat(
                 source.text[range.clone()]
                     .matches('\n')
                     .count()
-                    .saturating_sub(usize::from(empties_block)),
+                    .saturating_sub(filler.matches('\n').count()),
             );
         }
         (range, filler)
@@ -184,11 +213,12 @@ fn serving_only<'a>(
 }
 
 /// Where each word stands, in code or in a string.
-fn uses_of_words(source: &Source) -> BTreeMap<&str, Vec<usize>> {
+pub fn uses_of_words(source: &Source) -> BTreeMap<&str, Vec<usize>> {
     let mut uses: BTreeMap<_, Vec<_>> = BTreeMap::new();
-    for token in source.tokens() {
-        for word in pattern!(r"\w+").find_iter(token.text) {
-            uses.entry(word.as_str()).or_default().push(token.at);
+    let tokens = source.tokens().into_iter().map(|token| (token.at, token.text));
+    for (at, text) in tokens.chain(source.strings()) {
+        for word in pattern!(r"\w+").find_iter(text) {
+            uses.entry(word.as_str()).or_default().push(at);
         }
     }
     uses

@@ -5,9 +5,9 @@ use std::sync::Arc;
 
 use super::run::{Oddity, Run, SecondTry};
 use super::witness::Witness;
-use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script};
+use crate::assignment::{Assignment, Case, Group, RefereeGoal, Script, UnitTest};
 use crate::build::{Executable, build_referee, check_needs, needs};
-use crate::dialogue::{Outcome, Start, Transcript};
+use crate::dialogue::{Outcome, Transcript};
 use crate::error::Result;
 use crate::judge::{
     BadEnding, Comparison, Fault, Habits, Judge, Judgement, Lesson, Policy, Slip, example,
@@ -16,7 +16,7 @@ use crate::judge::{
 use crate::results::Played;
 use crate::run::{
     BuiltInReferees, CourseTester, Expectation, Launch, OneRun, Player, Referee, RunConfig,
-    Scripted, Tester,
+    Scripted, Tester, start_of_test,
 };
 use crate::sys::{Launcher, Worker};
 
@@ -104,11 +104,7 @@ impl<'a> Examiner<'a> {
                 return Ok(Box::new(OneRun::new(Scripted::from(transcript), case.seed)));
             }
             Script::Test(test) => {
-                let audience = if case.public { "public" } else { "hidden" };
-                let arguments = vec![test.id.clone(), audience.to_owned()];
-                let start = Start { arguments, given: Vec::new(), piped: Some(Arc::default()) };
-                let tester = Scripted::from(Transcript::typing(&start.into(), []));
-                return Ok(Box::new(OneRun::new(tester, case.seed)));
+                return Ok(Box::new(OneRun::new(tester_of(test, case), case.seed)));
             }
             Script::Refereed(goal) => goal,
         };
@@ -128,7 +124,7 @@ impl<'a> Examiner<'a> {
         seed: u32,
     ) -> Launch<'e> {
         let config = RunConfig::new(self.assignment, &executable.summary, &player.start());
-        Launch { executable, config, seed, is_hidden: false }
+        Launch { executable, config, seed, is_hidden: false, reads: None }
     }
 
     /// Plays one run that belongs to no case, and judges it.
@@ -214,4 +210,8 @@ impl<'a> Examiner<'a> {
         }
         Some(Cow::Borrowed(lesson))
     }
+}
+
+pub(super) fn tester_of(test: &UnitTest, case: &Case) -> Scripted<'static> {
+    Transcript::typing(&start_of_test(test, case.public).into(), []).into()
 }

@@ -2,16 +2,17 @@
 //! on this machine, now.
 
 use std::collections::BTreeSet;
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 
-use crate::assignment::Assignment;
+use crate::assignment::{Assignment, Case};
 use crate::build::{Executable, NotBuilt, Plan, Reference, first_reason};
 use crate::diagnose::what_happened;
-use crate::dialogue::Outcome;
+use crate::dialogue::{Outcome, Recording, TestResult};
 use crate::error::{Error, Result};
 use crate::judge::{BadEnding, Fault, Nature, Share};
 use crate::language::missing_package;
 use crate::results::Played;
+use crate::run::{Launch, RunConfig, start_of_test};
 use crate::sys::{FREE_SOME_SPACE, Launcher};
 use crate::text::quote;
 
@@ -41,6 +42,34 @@ impl Witness {
         let Some(errors) = why.messages() else { return Ok(()) };
         Err(Error::harness(format!("the build fails on the reference too: {}", first_reason(errors)))
             .help("install what it needs, or mend the manifest or the reference; `exerciser verify` shows more"))
+    }
+
+    /// Notes which of these tests the reference passes, so that it need not be asked about each alone.
+    pub fn try_together(
+        &self,
+        assignment: &Assignment,
+        program: usize,
+        cases: &[&Case],
+        launcher: &Launcher,
+    ) -> Result<()> {
+        let key = |case: &Case| (case.name.clone(), case.seed);
+        let new: Vec<_> = cases.iter().filter(|case| !self.passed().contains(&key(case))).collect();
+        let starts = new
+            .iter()
+            .filter_map(|case| Some(Arc::new(start_of_test(case.script.test()?, case.public))));
+        let starts: Vec<_> = starts.collect();
+        let Some(first) = new.first() else { return Ok(()) };
+        let Some(Ok(executable)) = self.build(assignment, program, launcher)? else {
+            return Ok(());
+        };
+        let config = RunConfig::new(assignment, &executable.summary, &starts[0]);
+        let launch = Launch { executable, config, seed: first.seed, is_hidden: false, reads: None };
+        for (case, run) in new.iter().zip(launch.play_together(&starts, launcher)?) {
+            if run.and_then(|run| run.test).is_some_and(|test| test.result == TestResult::Passed) {
+                self.passed().insert(key(case));
+            }
+        }
+        Ok(())
     }
 
     /// After a student's run has failed. `play` puts the reference through the same.
@@ -105,8 +134,15 @@ fn what_stopped(Played { run, .. }: &Played) -> String {
     match (missing_package(&run.said()), &run.exception) {
         (Some(name), _) => format!("needs {}, which is not installed", quote(name)),
         (None, Some(exception)) => format!("crashes with {}", quote(&exception.name)),
+        _ if was_left_out(run) => "skips a test, or gives no result for it".to_owned(),
         (None, None) => what_happened(BadEnding::Abnormal(run.outcome), run),
     }
+}
+
+fn was_left_out(run: &Recording) -> bool {
+    run.test
+        .as_ref()
+        .is_some_and(|test| matches!(test.result, TestResult::Skipped | TestResult::Absent))
 }
 
 pub fn is_short_of_disk(assignment: &Assignment, launcher: &Launcher) -> bool {
@@ -131,6 +167,7 @@ pub fn could_not_run(played: &Played) -> bool {
         }
         Some(_) => {
             matches!(played.run.outcome, Outcome::Exited(126..))
+                || was_left_out(&played.run)
                 || missing_package(&played.run.said()).is_some()
         }
     }

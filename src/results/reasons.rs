@@ -85,12 +85,17 @@ pub enum Doubt {
     Unrepeatable,
     /// It was cut short or left out, since other cases hang.
     NotRunInFull,
+    /// A framework's own timeout kept ending a test that needed less processor time.
+    BusyMachine,
 }
 
 impl Doubt {
     /// The others are the student's fault as things stand, since the reference got by.
     pub fn leaves_total_open(&self) -> bool {
-        matches!(self, Self::Refused(_) | Self::Unrepeatable | Self::NotRunInFull)
+        matches!(
+            self,
+            Self::Refused(_) | Self::Unrepeatable | Self::NotRunInFull | Self::BusyMachine
+        )
     }
 
     /// The others are about the program as a whole, and are said once.

@@ -70,7 +70,7 @@ impl<'a> CourseTester<'a> {
         launcher: &'a Launcher,
     ) -> Self {
         let start = Start { arguments: vec![goal.to_owned()], ..Start::default() }.into();
-        let launch = Launch { executable, config: CONFIG, seed, is_hidden: false };
+        let launch = Launch { executable, config: CONFIG, seed, is_hidden: false, reads: None };
         Self { name, launch, start, launcher, talk: RefCell::default() }
     }
 

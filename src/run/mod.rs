@@ -9,7 +9,7 @@ mod recordings;
 mod referee;
 mod runner;
 mod scripted;
-mod test_report;
+mod testing;
 mod trace;
 
 pub use chatter::WINDOWS_COMMANDS;
@@ -20,3 +20,4 @@ pub use recordings::{Recordings, Saved};
 pub use referee::{BuiltInReferees, Conclusion, Next, OneRun, Referee};
 pub use runner::{Purpose, Request, Runner};
 pub use scripted::Scripted;
+pub use testing::start_of_test;

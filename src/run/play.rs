@@ -1,11 +1,12 @@
 //! One run of a program: a [`Player`] sits at the keyboard, and all that passes is recorded.
 
+use std::collections::BTreeSet;
 use std::ffi::OsString;
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use super::converse::{Scribe, converse};
 use super::player::Player;
-use super::test_report::Key;
 use super::trace;
 use crate::assignment::Assignment;
 use crate::build::{BuildSummary, DriverKind, Executable, Hosted, seed_as_text};
@@ -13,7 +14,8 @@ use crate::dialogue::{Exchange, Outcome, Recording, Refusal, Start, Stderr};
 use crate::error::{Error, Result};
 use crate::files::{Files, read_start, really_lies_in};
 use crate::sys::{
-    FREE_SOME_SPACE, Job, Launcher, Limits, Residence, Resident, Scratch, Session, Setback, Turn,
+    FREE_SOME_SPACE, Job, Launcher, Limits, Openings, Residence, Resident, Scratch, Session,
+    Setback, Turn,
 };
 use crate::text::pattern;
 
@@ -75,6 +77,8 @@ pub struct Launch<'a> {
     pub seed: u32,
     /// Whether it is for a case that students are not shown.
     pub is_hidden: bool,
+    /// If given, it gets the names of the files that the program opens in its folder.
+    pub reads: Option<&'a Mutex<BTreeSet<String>>>,
 }
 
 /// Where a run takes place.
@@ -90,6 +94,25 @@ enum Way<'a> {
 impl Launch<'_> {
     /// Runs the program in a fresh folder.
     pub fn play(self, player: &dyn Player, launcher: &Launcher) -> Result<Recording> {
+        if self.executable.tests.is_some() {
+            return self.play_test(&player.start(), launcher);
+        }
+        let mut run = self.record(player, launcher)?;
+        self.tidy(&mut run, launcher);
+        Ok(run)
+    }
+
+    /// Finds any exception, and takes out the paths that differ in each run.
+    pub(super) fn tidy(self, run: &mut Recording, launcher: &Launcher) {
+        if self.executable.summary.driver.is_some() {
+            trace::tidy_caught(run, launcher);
+        }
+        trace::find_exception(run, self.config.stderr, launcher);
+        hide_scratch_paths(run, launcher);
+    }
+
+    /// One run, just as it went.
+    pub(super) fn record(self, player: &dyn Player, launcher: &Launcher) -> Result<Recording> {
         if let Some(run) = self.play_hosted(player, launcher) {
             return Ok(run);
         }
@@ -120,7 +143,7 @@ impl Launch<'_> {
         if let Err(Setback::Lasting) = played {
             hosted.give_up();
         }
-        played.ok().filter(|run| !shows_host(run))
+        played.ok().filter(|run| executable.tests.is_some() || !shows_host(run))
     }
 
     fn play_plain(
@@ -150,7 +173,7 @@ impl Launch<'_> {
         before.extend(self.executable.given.iter().chain(&start.given));
         folder.put_all(before.iter().copied())?;
         let driver = self.executable.summary.driver;
-        let key = (driver == Some(DriverKind::Tests)).then(|| Key::put_in(folder)).transpose()?;
+        let openings = self.reads.map(|reads| (reads, Openings::watch(folder.path())));
 
         let expected = player.output_size();
         let mut session = match way {
@@ -175,6 +198,9 @@ impl Launch<'_> {
         let is_polling = may_poll && session.was_polling()?;
         let refusals = std::mem::take(&mut session.refusals);
         drop(session);
+        if let Some((reads, openings)) = openings {
+            reads.lock().unwrap_or_else(PoisonError::into_inner).extend(openings.names());
+        }
         if wanted.as_ref().is_none_or(|files| !files.is_empty()) && launcher.free_space() == 0 {
             return Err(Error::harness(
                 "the disk is full, so the program could not write its files",
@@ -185,7 +211,6 @@ impl Launch<'_> {
             Some(wanted) => self.named_files(folder, wanted),
             None => changed_files(folder, &before),
         };
-        let test = key.map(|key| key.read_report(folder));
         let Scribe { mut exchanges, .. } = scribe;
         if let (Outcome::TooMuchOutput(_), Some(last)) = (outcome, exchanges.last_mut())
             && let Some(newline) = last.stdout.iter().rposition(|&byte| byte == b'\n')
@@ -193,7 +218,7 @@ impl Launch<'_> {
             // The limit has cut its last line short.
             last.stdout.truncate(newline + 1);
         }
-        let mut run = Recording {
+        let run = Recording {
             start,
             seed: self.seed,
             exchanges,
@@ -201,13 +226,8 @@ impl Launch<'_> {
             files,
             exception: None,
             refusals,
-            test,
+            test: None,
         };
-        if driver.is_some() {
-            trace::tidy_caught(&mut run, launcher);
-        }
-        trace::find_exception(&mut run, self.config.stderr, launcher);
-        hide_scratch_paths(&mut run, launcher);
         Ok((run, if is_polling { Hang::Polling } else { Hang::NoneOrReal }))
     }
 

@@ -1,6 +1,7 @@
 //! One program of one submission, which is built and run only for what has not been recorded.
 
-use std::sync::{Arc, OnceLock};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError};
 use std::time::Duration;
 
 use serde::Serialize;
@@ -10,7 +11,7 @@ use super::{Launch, Player, Recordings, RunConfig};
 use crate::build::{
     BuildSummary, Built, Executable, NotBuilt, Plan, Unsanitized, Variables, sanitize,
 };
-use crate::dialogue::{Input, Outcome, Recording};
+use crate::dialogue::{Input, Outcome, Recording, TestResult};
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
 use crate::sys::Worker;
@@ -26,6 +27,8 @@ pub struct Runner<'a> {
     sanitized: OnceLock<Result<Sanitized>>,
     spoilt: OnceLock<Result<Sanitized>>,
     reseeded: OnceLock<Result<Option<Executable>>>,
+    /// The runs of tests that were played together, by their requests.
+    ahead: Mutex<HashMap<Fingerprint, Recording>>,
     /// The processor time for each run, if no mark rests on them, so that a hang need not be waited out.
     trial_time: Option<Duration>,
 }
@@ -72,6 +75,7 @@ impl<'a> Runner<'a> {
             sanitized: OnceLock::new(),
             spoilt: OnceLock::new(),
             reseeded: OnceLock::new(),
+            ahead: Mutex::default(),
             trial_time: None,
         }
     }
@@ -149,12 +153,40 @@ impl<'a> Runner<'a> {
         };
         // What it started with may be large, and is the player's to give.
         run.start = Arc::default();
-        self.keep(key, &run);
+        // A busy machine is no fact about the program.
+        if run.test.as_ref().is_none_or(|test| test.result != TestResult::Starved) {
+            self.keep(key, &run);
+        }
         run.start = request.player.start();
         Ok(run)
     }
 
-    fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
+    /// Plays in one go those of these tests that have not been recorded. They must all have one seed and one
+    /// configuration. Each is kept for when it is asked for.
+    pub fn play_together(
+        &self,
+        requests: &[Request<'_>],
+        worker: &Worker,
+    ) -> Result<Vec<TestResult>> {
+        let new: Vec<_> = requests.iter().filter(|request| !self.has_recorded(request)).collect();
+        let Some(first) = new.first() else { return Ok(Vec::new()) };
+        let starts: Vec<_> = new.iter().map(|request| request.player.start()).collect();
+        let runs = self.launch(first, worker)?.play_together(&starts, worker.launcher()?)?;
+        let results = runs
+            .iter()
+            .map(|run| run.as_ref().and_then(|run| run.test.as_ref()).map(|test| test.result));
+        let results = results.map(Option::unwrap_or_default).collect();
+        let runs =
+            new.iter().zip(runs).filter_map(|(request, run)| Some((request.fingerprint(), run?)));
+        self.ahead().extend(runs);
+        Ok(results)
+    }
+
+    fn ahead(&self) -> MutexGuard<'_, HashMap<Fingerprint, Recording>> {
+        self.ahead.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn launch(&self, request: &Request<'_>, worker: &Worker) -> Result<Launch<'_>> {
         let executable = self.executable(request.sanitized, worker)?;
         let is_public = |name: &str| {
             self.plan.assignment.cases().any(|(_, case)| case.public && case.name == name)
@@ -164,10 +196,20 @@ impl<'a> Runner<'a> {
             is_hidden: executable.hosted.is_some() && !is_public(request.purpose.case()),
             config: request.config,
             seed: request.seed,
+            reads: None,
         };
         if let Some(time) = self.trial_time {
             launch.config.hurry(time);
         }
+        Ok(launch)
+    }
+
+    fn run_now(&self, request: &Request<'_>, worker: &Worker) -> Result<Recording> {
+        let is_test = self.plan.program().tested.is_some();
+        if let Some(run) = is_test.then(|| self.ahead().remove(&request.fingerprint())).flatten() {
+            return Ok(run);
+        }
+        let mut launch = self.launch(request, worker)?;
         if let (Purpose::Repeating(_, number), None) = (request.purpose, request.sanitized) {
             let built = self.reseeded.get_or_init(|| self.plan.build_reseeded(worker.launcher()?));
             if let Some(executable) = built.as_ref().map_err(Error::clone)? {

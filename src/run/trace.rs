@@ -43,6 +43,8 @@ pub fn tidy_caught(run: &mut Recording, launcher: &Launcher) {
     if let (Some(test), Some(last)) = (&mut run.test, run.exchanges.last_mut()) {
         let mut trace = launcher.without_scratch_paths(encode(&test.trace), "");
         test.trace = decode(&trace).into_owned();
+        test.message =
+            decode(&launcher.without_scratch_paths(encode(&test.message), "")).into_owned();
         if test.result == TestResult::Raised {
             last.stderr.append(&mut trace);
         }

@@ -198,3 +198,16 @@ impl AsFd for Listener {
         self.0.as_fd()
     }
 }
+
+/// Nothing here says which files a program opens.
+pub struct Openings;
+
+impl Openings {
+    pub fn watch(_: &std::path::Path) -> Self {
+        Self
+    }
+
+    pub fn names(self) -> Vec<String> {
+        Vec::new()
+    }
+}

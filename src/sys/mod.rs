@@ -79,6 +79,7 @@ mod os;
 pub use folder::{FREE_SOME_SPACE, Scratch, set_mode};
 pub use job::{Job, Limits, MEGABYTE};
 pub use launcher::Launcher;
+pub use os::Openings;
 pub use pool::{Pool, Worker, share_out};
 pub use resident::{Residence, Resident, Setback};
 pub use sandbox::{Inspection, Protections, ReadAccess, Sandbox, is_open_to_nobody};

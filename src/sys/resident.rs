@@ -29,8 +29,8 @@ use crate::fingerprint::Fingerprint;
 
 /// Set this to `plain` to start every program and compiler afresh.
 const START_VARIABLE: &str = "EXERCISER_START";
-/// For a compiler and a runtime. Those with a guest come on top.
-const MOST_SHARED: usize = 2;
+/// Of each kind: a compiler and a runtime, and public and hidden cases, or a student and the reference.
+const MOST_KEPT: usize = 2;
 /// The kernel ends a resident that has had this much processor time in all. Another is then started.
 const LIFETIME: Duration = Duration::from_secs(600);
 /// A program may have 256, and one that leaves files open must not use up the next case's.
@@ -94,12 +94,8 @@ impl Launcher {
         }
     }
 
-    /// Those that have run another submission's code are ended here.
     fn take_resident(&self, residence: &Residence) -> Option<Resident> {
         let mut all = self.residents.borrow_mut();
-        if let Some(Guest { submission, .. }) = residence.guest {
-            all.retain(|(_, stay)| stay.guest.is_none_or(|guest| guest.submission == submission));
-        }
         let key = residence.key();
         let index = all.iter().position(|(_, stay)| stay.key == key)?;
         let (launcher, stay) = all.remove(index);
@@ -112,9 +108,8 @@ impl Launcher {
         }
         let Resident { launcher, stay } = resident;
         let mut all = self.residents.borrow_mut();
-        let is_rival = |(_, other): &(Self, Stay)| other.guest == stay.guest;
-        let most = if stay.guest.is_some() { 1 } else { MOST_SHARED };
-        if all.iter().filter(|other| is_rival(other)).count() >= most
+        let is_rival = |(_, other): &(Self, Stay)| other.guest.is_some() == stay.guest.is_some();
+        if all.iter().filter(|other| is_rival(other)).count() >= MOST_KEPT
             && let Some(oldest) = all.iter().position(is_rival)
         {
             all.remove(oldest);

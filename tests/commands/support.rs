@@ -72,6 +72,10 @@ pub fn have_junit() -> bool {
             || skip("JUnit is not installed"))
 }
 
+pub fn have_header(name: &str) -> bool {
+    Path::new("/usr/include").join(name).exists() || skip(&format!("{name} is not installed"))
+}
+
 /// Whether this machine has what one of `fixtures/assignments` needs.
 pub fn can_mark(assignment: &str) -> bool {
     let said = stderr(&exerciser("doctor").arg(fixture("assignments").join(assignment)).assert());

@@ -1,6 +1,7 @@
 //! C++.
 
 mod callers;
+mod frameworks;
 mod headers;
 mod suspects;
 mod syntax;
@@ -17,6 +18,7 @@ use crate::language::linking::Linking;
 use crate::language::source::{Call, Grammar, Source, closing_wait};
 use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
+use crate::language::testing::TestProgram;
 use crate::language::trace::Trace;
 use crate::text::pattern;
 
@@ -52,6 +54,18 @@ impl Language for Cpp {
             literals: &["string_literal", "raw_string_literal", "char_literal"],
             ..C.grammar()
         }
+    }
+
+    fn test_program(&self, tests: &[&Source]) -> Option<TestProgram> {
+        frameworks::test_program(tests)
+    }
+
+    fn without_reported_tests(
+        &self,
+        source: &Source,
+        is_left_out: &dyn Fn(&str, &str) -> bool,
+    ) -> Option<String> {
+        frameworks::without_tests(source, is_left_out)
     }
 
     fn manifest_lines(&self, _: &str) -> String {

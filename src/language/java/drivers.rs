@@ -3,7 +3,8 @@
 use super::declarations::{in_package, stem, top_level_types};
 use crate::language::definition::shell_word;
 use crate::language::driver::{Driver, Root};
-use crate::language::testing::Framework;
+use crate::language::testing::{Framework, TestBuild};
+use crate::text::for_shell;
 
 macro_rules! classes {
     ($($name:literal),*) => {
@@ -28,18 +29,47 @@ pub fn for_calls(roots: &[Root<'_>]) -> Driver {
         "Traces",
         "Values"
     ];
-    compiled_with(roots.iter().map(|root| root.name), files, arguments)
+    compiled_with(roots.iter().map(|root| root.name), files, &[], arguments)
 }
 
-pub fn for_tests(framework: Framework, suite: &Root<'_>, roots: &[Root<'_>]) -> Driver {
-    let (main, files) = match framework {
-        Framework::Junit5 => {
-            ("exerciser.Junit5Driver", classes!["Junit5Driver", "TestReport", "Traces"])
-        }
-        _ => ("exerciser.Junit4Driver", classes!["Junit4Driver", "TestReport", "Traces"]),
+pub fn for_tests(build: &TestBuild<'_>) -> Driver {
+    let mut files = classes!["TestDriver", "TestReport", "Surroundings", "Timeouts", "Traces"];
+    let (main, own) = match build.framework {
+        Framework::Junit4 => ("exerciser.Junit4Driver", classes!["Junit4Driver"]),
+        _ => ("exerciser.Junit5Driver", classes!["Junit5Driver"]),
     };
-    let arguments = vec!["-ea".to_owned(), main.to_owned(), in_package(suite.source, "")];
-    compiled_with(roots.iter().chain([suite]).map(|root| root.name), files, arguments)
+    files.extend(own);
+    let flags = build.command.and_then(flags_of);
+    let previews = flags.iter().flatten().filter(|flag| *flag == "--enable-preview").cloned();
+    let suite = build.suite.source;
+    let classes = top_level_types(suite).into_iter().map(|class| in_package(suite, class.name));
+    let arguments = previews.chain(["-ea", main].map(String::from)).chain(classes).collect();
+    let names = build.roots.iter().chain([build.suite]).map(|root| root.name);
+    let mut driver = compiled_with(names, files, flags.as_deref().unwrap_or_default(), arguments);
+    if let (Some(command), None) = (build.command, flags) {
+        driver.build = driver.build.map(|ours| format!("({command}\n) && {ours}"));
+    }
+    driver
+}
+
+/// The options of a plain `javac` command that bear on tests too. `None` for any other command.
+fn flags_of(command: &str) -> Option<Vec<String>> {
+    let is_plain = !command.contains(['&', ';', '|', '\n', '$', '`']);
+    let words = shlex::split(command)
+        .filter(|words| is_plain && words.first().is_some_and(|tool| tool == "javac"))?;
+    let mut words = words.into_iter().skip(1);
+    let mut flags = Vec::new();
+    while let Some(word) = words.next() {
+        match word.as_str() {
+            // Where things lie is ours to say.
+            "-d" | "-cp" | "-classpath" | "--class-path" | "-sourcepath" => drop(words.next()),
+            // A warning about the suite or the driver is not the student's.
+            "-Werror" => {}
+            source if source.ends_with(".java") || source.starts_with('@') => {}
+            _ => flags.push(word),
+        }
+    }
+    Some(flags)
 }
 
 /// The one that the file is named for, or else its first.
@@ -57,10 +87,14 @@ fn alias(typed: &str, class: &str, root: &Root<'_>) -> String {
 fn compiled_with<'a>(
     names: impl Iterator<Item = &'a str>,
     files: Vec<(&'static str, &'static str)>,
+    flags: &[String],
     arguments: Vec<String>,
 ) -> Driver {
     let names = names.map(shell_word).chain(files.iter().map(|(name, _)| shell_word(name)));
     let names: Vec<_> = names.collect();
-    let build = format!("javac -encoding UTF-8 -proc:none -sourcepath . -d . {}", names.join(" "));
+    let processes = flags.iter().any(|flag| flag.starts_with("-proc"));
+    let flags = flags.iter().map(String::as_str).chain((!processes).then_some("-proc:none"));
+    let flags = for_shell(&flags.collect::<Vec<_>>());
+    let build = format!("javac -encoding UTF-8 {flags} -sourcepath . -d . {}", names.join(" "));
     Driver { files, build: Some(build), arguments }
 }

@@ -77,7 +77,7 @@ impl Hosting for JavaHosting {
             return None;
         }
         let is_harmless = pattern!(
-            r"^(?:-(?:encoding|sourcepath|d|cp|classpath|g|nowarn|proc:none|Werror|Xlint\S*|-release|source|target)|[\w$.][\w$./ -]*)$"
+            r"^(?:-(?:encoding|sourcepath|d|cp|classpath|g|nowarn|proc:none|parameters|Werror|Xlint\S*|-release|source|target)|[\w$.][\w$./ -]*)$"
         );
         let mut words = Vec::new();
         for word in &command[1..] {

@@ -82,6 +82,10 @@ impl Language for Java {
         from_saved(saved).replace("\r\n", "\n").into_bytes().into()
     }
 
+    fn is_project_file(&self, name: &str) -> bool {
+        name == "module-info.java"
+    }
+
     fn places_files(&self) -> bool {
         true
     }

@@ -4,38 +4,89 @@ use std::ops::Range;
 
 use tree_sitter::Node;
 
-use super::declarations::{TYPES, annotations, has_modifier, imports, in_package, simple_name};
+use super::declarations::{
+    TYPES, annotations, has_modifier, imports, in_package, simple_name, top_level_types,
+};
 use super::drivers;
 use crate::language::driver::{Driver, Root};
-use crate::language::source::{Source, children, line, statements, unquoted};
-use crate::language::testing::{Framework, Helper, Mending, Test, Testing};
+use crate::language::source::{Source, children, line, statements};
+use crate::language::testing::{Definition, Framework, Helper, Mending, TestBuild, Testing};
 use crate::text::pattern;
 
 pub struct JavaTesting;
 
-const TESTS: [&str; 5] =
-    ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate"];
-/// Classes that extend each other do not compile, and must not keep us here.
-const MOST_ANCESTORS: usize = 20;
+const TESTS: [&str; 6] =
+    ["Test", "ParameterizedTest", "RepeatedTest", "TestFactory", "TestTemplate", "Theory"];
+/// JUnit's names that a student may well have given to a class of their own.
+const COMMON_NAMES: [&str; 6] = ["Test", "Assert", "Assertions", "Rule", "Order", "Tag"];
 
 impl Testing for JavaTesting {
     fn framework(&self, source: &Source) -> Framework {
-        let is_jupiter = source.tokens().iter().any(|token| token.text == "jupiter");
-        if is_jupiter { Framework::Junit5 } else { Framework::Junit4 }
+        let code = source.without_comments();
+        let is_old = pattern!(r"\borg\.junit\.(?:[A-Z*]|runners?\b|rules\b)|\bjunit\.framework\b")
+            .is_match(&code);
+        match (code.contains("jupiter"), is_old) {
+            (true, true) => Framework::BothJunits,
+            (true, false) => Framework::Junit5,
+            (false, _) => Framework::Junit4,
+        }
     }
 
-    fn tests<'a>(&self, source: &'a Source) -> Vec<Test<'a>> {
+    fn definitions<'a>(&self, source: &'a Source) -> Vec<Definition<'a>> {
+        let methods = source.nodes_of_kind(&["method_declaration"]).into_iter();
+        let definitions = methods.filter_map(|node| {
+            let name = source.field(node, "name")?;
+            let class = node.parent()?.parent()?;
+            let marks = annotations(source, node);
+            let is_for_junit3 = name.starts_with("test")
+                && has_modifier(node, "public")
+                && source.field(class, "superclass").is_some_and(|base| base.ends_with("TestCase"));
+            let looks_like_test = is_for_junit3 || marks.iter().any(|mark| TESTS.contains(mark));
+            Some(Definition { name, class: source.field(class, "name")?, node, looks_like_test })
+        });
+        definitions.collect()
+    }
+
+    fn declared_tests(&self, source: &Source) -> Vec<(String, String)> {
+        let is_skipped = |node| {
+            annotations(source, node).iter().any(|mark| ["Disabled", "Ignore"].contains(mark))
+        };
+        let definitions = self.definitions(source);
         let mut tests = Vec::new();
-        for member in source.root().map(statements).unwrap_or_default() {
-            collect(source, member, &[], &mut tests);
+        for class in source.nodes_of_kind(&["class_declaration"]) {
+            let around = std::iter::successors(Some(class), Node::parent);
+            let holders: Vec<_> =
+                around.filter(|node| node.kind() == "class_declaration").collect();
+            if has_modifier(class, "abstract") || holders.iter().any(|&holder| is_skipped(holder)) {
+                continue;
+            }
+            let names: Vec<_> =
+                holders.iter().rev().filter_map(|&holder| source.field(holder, "name")).collect();
+            let base =
+                source.field(class, "superclass").and_then(|base| base.split_whitespace().nth(1));
+            let own = definitions
+                .iter()
+                .filter(|found| [names.last().copied(), base].contains(&Some(found.class)));
+            let own = own.filter(|found| found.looks_like_test && !is_skipped(found.node));
+            tests.extend(own.map(|found| (names.join("."), found.name.to_owned())));
         }
         tests
     }
 
-    fn skipped<'a>(&self, source: &'a Source) -> Vec<Node<'a>> {
-        let mut members = source.nodes_of_kind(&["method_declaration", "class_declaration"]);
-        members.retain(|&member| is_skipped(source, member));
-        members
+    /// A class with no test of its own may inherit some.
+    fn is_suite(&self, name: &str, source: &Source) -> bool {
+        let classes = source.root().map(statements).unwrap_or_default().into_iter();
+        let mut concrete = classes.filter(|&class| {
+            class.kind() == "class_declaration" && !has_modifier(class, "abstract")
+        });
+        let has_tests = self.definitions(source).iter().any(|found| found.looks_like_test);
+        let may_inherit = |class: Node<'_>| {
+            name.ends_with("Test.java")
+                && ["superclass", "interfaces"]
+                    .iter()
+                    .any(|base| source.field(class, base).is_some())
+        };
+        concrete.any(|class| has_tests || may_inherit(class))
     }
 
     /// What has an annotation is run by the framework, unless it is a class of tests.
@@ -52,17 +103,50 @@ impl Testing for JavaTesting {
         all.filter(|it| !matches!(it.names[..], [] | ["setUp" | "tearDown"])).collect()
     }
 
-    /// An IDE puts a student's classes in a package, so a suite that has none joins them there.
-    fn adapted(&self, suite: &Source, first: &Source) -> Option<String> {
-        let package = in_package(first, "");
+    /// An IDE puts a student's classes in a package, so a suite that has none joins them there. And a class
+    /// of theirs called `Test` would hide JUnit's, unless that is imported by name. Each line keeps its number.
+    fn adapted(&self, suite: &Source, first: Option<&Source>, students: &[&Source]) -> String {
+        let imports = imports(suite);
+        let classes: Vec<_> = students.iter().flat_map(|source| top_level_types(source)).collect();
+        let hides = |name: &&&str| {
+            let is_used_as_junits =
+                suite.text.contains(&format!("@{name}")) || name.starts_with("Assert");
+            is_used_as_junits && classes.iter().any(|class| class.name == **name)
+        };
+        let hidden: Vec<_> = COMMON_NAMES.iter().filter(hides).collect();
+        let with_names = |all: &regex::Captures<'_>| {
+            let is_jupiter = all[1].contains("jupiter");
+            let others =
+                if is_jupiter { ["Assert", "Rule", ""] } else { ["Assertions", "Order", "Tag"] };
+            let own = hidden.iter().filter(|name| !others.contains(name));
+            own.fold(all[0].to_owned(), |line, name| format!("{line} import {}.{name};", &all[1]))
+        };
+        let text = pattern!(r"import\s+(org\.junit(?:\.jupiter\.api)?)\.\*;")
+            .replace_all(&suite.text, with_names);
+        let package = first.map(|first| in_package(first, "")).unwrap_or_default();
         let is_reached = !in_package(suite, "").is_empty()
-            || imports(suite).iter().any(|it| it.path.starts_with(&package));
-        (!package.is_empty() && !is_reached)
-            .then(|| format!("package {}; {}", package.trim_end_matches('.'), suite.text))
+            || imports.iter().any(|import| import.path.starts_with(&package));
+        if package.is_empty() || is_reached {
+            return text.into_owned();
+        }
+        format!("package {}; {text}", package.trim_end_matches('.'))
     }
 
-    fn driver(&self, suite: &Root<'_>, roots: &[Root<'_>]) -> Driver {
-        drivers::for_tests(self.framework(suite.source), suite, roots)
+    /// A scratch class may have the name of one of the suite's.
+    fn without_clashes(&self, student: &Source, suite: &Source) -> Option<String> {
+        let taken = top_level_types(suite);
+        let mut own = top_level_types(student);
+        own.retain(|class| taken.iter().any(|other| other.name == class.name));
+        let uses = student
+            .tokens()
+            .into_iter()
+            .filter(|token| own.iter().any(|class| class.name == token.text));
+        let edits: Vec<_> = uses.map(|token| (token.at..token.at, "Own".to_owned())).collect();
+        (!edits.is_empty()).then(|| student.edited(edits))
+    }
+
+    fn driver(&self, build: &TestBuild<'_>) -> Driver {
+        drivers::for_tests(build)
     }
 
     fn runs_from_source(&self) -> bool {
@@ -95,74 +179,11 @@ impl Testing for JavaTesting {
     }
 }
 
-/// `classes` are those around `member`.
-fn collect<'a>(
-    source: &'a Source,
-    member: Node<'a>,
-    classes: &[Node<'a>],
-    tests: &mut Vec<Test<'a>>,
-) {
-    let marks = annotations(source, member);
-    let name = source.field(member, "name").unwrap_or_default();
-    if is_skipped(source, member) || has_modifier(member, "abstract") {
-        return;
-    }
-    if member.kind() == "class_declaration" && classes.len() < MOST_ANCESTORS {
-        let classes = [classes, &[member]].concat();
-        let bodies = lineage(source, member)
-            .into_iter()
-            .rev()
-            .filter_map(|it| it.child_by_field_name("body"));
-        for inner in bodies.flat_map(statements).filter(|inner| !classes.contains(inner)) {
-            collect(source, inner, &classes, tests);
-        }
-        return;
-    }
-    let is_for_junit3 = name.starts_with("test")
-        && has_modifier(member, "public")
-        && classes.last().is_some_and(|&class| base_of(source, class) == Some("TestCase"));
-    if member.kind() == "method_declaration"
-        && (is_for_junit3 || marks.iter().any(|it| TESTS.contains(it)))
-    {
-        let test = Test {
-            name,
-            classes: classes.iter().filter_map(|&class| source.field(class, "name")).collect(),
-            node: member,
-            description: display_name(source, member).unwrap_or_default().to_owned(),
-            weight: None,
-            visibility: None,
-        };
-        tests.retain(|earlier| earlier.id() != test.id());
-        tests.push(test);
-    }
-}
-
-fn is_skipped(source: &Source, member: Node<'_>) -> bool {
-    annotations(source, member).iter().any(|mark| ["Disabled", "Ignore"].contains(mark))
-}
-
-fn base_of<'a>(source: &'a Source, class: Node<'_>) -> Option<&'a str> {
-    Some(simple_name(source.text_of(class.child_by_field_name("superclass")?.named_child(0)?)))
-}
-
-/// The class, and those in this file that it extends.
-fn lineage<'a>(source: &'a Source, class: Node<'a>) -> Vec<Node<'a>> {
-    let all = source.nodes_of_kind(&["class_declaration"]);
-    let lineage = std::iter::successors(Some(class), |&class| {
-        all.iter().copied().find(|&other| source.field(other, "name") == base_of(source, class))
-    });
-    lineage.take(MOST_ANCESTORS).collect()
-}
-
 /// The arguments of the method's annotation with this name.
 fn arguments_of<'a>(source: &Source, method: Node<'a>, annotation: &str) -> Option<Node<'a>> {
     let mut all = children(method.child(0)?).into_iter();
     all.find(|&it| source.field(it, "name").map(simple_name) == Some(annotation))?
         .child_by_field_name("arguments")
-}
-
-fn display_name<'a>(source: &'a Source, method: Node<'_>) -> Option<&'a str> {
-    Some(unquoted(source.text_of(arguments_of(source, method, "DisplayName")?.named_child(0)?)))
 }
 
 /// One of the compiler's errors.

@@ -1,4 +1,4 @@
-"""Prints a line for each requirement that is named: its version, or what is wrong with it."""
+"""Prints a line for each requirement that is named: how it stands, its version and the folder that it is in."""
 
 import importlib
 import importlib.metadata
@@ -21,11 +21,12 @@ def main() -> None:
     for requirement in sys.argv[1:]:
         name = re.split(r"[^\w.-]", requirement)[0]
         try:
-            version = importlib.metadata.version(name)
+            package = importlib.metadata.distribution(name)
         except importlib.metadata.PackageNotFoundError:
             print("absent")
         else:
-            print("present" if name == requirement or is_allowed(version, requirement) else "other", version)
+            is_right = name == requirement or is_allowed(package.version, requirement)
+            print("present" if is_right else "other", package.version, package.locate_file(""))
 
 
 main()

@@ -1,6 +1,6 @@
 """Takes the place of gradescope-utils, so that a suite which was written for it runs anywhere.
 
-The harness reads weights and visibility from the suite's source, so those decorators do nothing here.
+Its decorators leave their settings on the test, under the names that the real ones use.
 """
 
 import functools
@@ -17,42 +17,34 @@ Decorator = Callable[[Test], Test]
 class Notes:
     """What the running test has said of itself."""
 
-    share: "float | None" = None
-    message_in_place: "str | None" = None
+    score: "float | None" = None
 
 
-def ignored(*_arguments: Any, **_keywords: Any) -> Decorator:
-    return lambda test: test
+def noting(name: str, default: object = None) -> Callable[..., Decorator]:
+    def decorator(*arguments: Any, **keywords: Any) -> Decorator:
+        def decorate(test: Test) -> Test:
+            setattr(test, name, [*arguments, *keywords.values(), default][0])
+            return test
+
+        return decorate
+
+    return decorator
 
 
-def given(**extra: Any) -> Decorator:
-    def decorate(test: Test) -> Test:
-        return functools.wraps(test)(lambda *arguments, **keywords: test(*arguments, **keywords, **extra))
-
-    return decorate
+def given(test: Test, **extra: Any) -> Test:
+    return functools.wraps(test)(lambda *arguments, **keywords: test(*arguments, **keywords, **extra))
 
 
 def partial_credit(weight: float) -> Decorator:
     def set_score(score: float) -> None:
-        Notes.share = score / weight if weight else 1.0
+        Notes.score = float(score)
 
-    return given(set_score=set_score)
-
-
-def leaderboard(*_arguments: Any, **_keywords: Any) -> Decorator:
-    return given(set_leaderboard_value=lambda _value: None)
+    return lambda test: noting("__weight__")(weight)(given(test, set_score=set_score))
 
 
-def hide_errors(val: str = "Test failed") -> Decorator:
-    def decorate(test: Test) -> Test:
-        @functools.wraps(test)
-        def hiding(*arguments: Any, **keywords: Any) -> Any:
-            Notes.message_in_place = val
-            return test(*arguments, **keywords)
-
-        return hiding
-
-    return decorate
+def leaderboard(column_name: str, sort_order: str = "desc") -> Decorator:
+    note = noting("__leaderboard_column__")(column_name, sort_order)
+    return lambda test: note(given(test, set_leaderboard_value=lambda _value: None))
 
 
 def install() -> None:
@@ -61,7 +53,7 @@ def install() -> None:
     def check_submitted_files(paths: list[str], base: str = "") -> list[str]:
         return [path for path in paths if not os.path.isfile(os.path.join(folder, path))]
 
-    decorators = dict.fromkeys(["weight", "number", "visibility", "tags"], ignored)
+    decorators = {name: noting(f"__{name}__") for name in ["weight", "number", "visibility", "tags"]}
     modules: dict[str, dict[str, Any]] = {
         "": {},
         ".autograder_utils": {},
@@ -69,7 +61,7 @@ def install() -> None:
             **decorators,
             "partial_credit": partial_credit,
             "leaderboard": leaderboard,
-            "hide_errors": hide_errors,
+            "hide_errors": noting("__hide_errors__", "Test failed"),
         },
         ".autograder_utils.files": {"check_submitted_files": check_submitted_files, "SUBMISSION_BASE": folder},
         ".autograder_utils.json_test_runner": {"JSONTestRunner": None},

@@ -29,6 +29,12 @@ def step_aside() -> object:
         return None
 
 
+def load_for_driver() -> None:
+    """A framework takes longer to load than most suites take to run."""
+    for name in filter(None, str(sys._xoptions.pop("exerciser_loads", "")).split(",")):
+        __import__(name)
+
+
 def has_children() -> bool:
     try:
         os.waitpid(-1, os.WNOHANG | EVERY_CHILD)
@@ -103,5 +109,6 @@ def become_program(other: object) -> None:
 
 
 _other = step_aside()
+load_for_driver()
 serve()
 become_program(_other)

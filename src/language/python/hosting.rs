@@ -1,7 +1,10 @@
 //! Python as a resident, which forks for each turn just before it would open the script.
 
+use super::suite::TEST_DRIVER;
 use crate::language::hosting::{Errand, Host, Hosting};
 use crate::language::source::Source;
+
+pub const CALL_DRIVER: &str = ".exerciser/call_driver.py";
 
 pub struct PythonHosting;
 
@@ -33,6 +36,14 @@ impl Hosting for PythonHosting {
         let script = arguments.iter().position(|word| !["-B", "-u"].contains(&word.as_str()))?;
         let (start, words) = arguments.split_at(script + 1);
         let is_script = arguments[script].ends_with(".py") && !arguments[script].starts_with('-');
-        is_script.then(|| Errand { start: start.to_vec(), words: words.to_vec() })
+        // Our drivers load these before any student's file could take their place.
+        let modules = match arguments[script].as_str() {
+            TEST_DRIVER => words.first().map(String::as_str),
+            CALL_DRIVER => Some("ast,contextlib,json,traceback,typing"),
+            _ => None,
+        };
+        let loads = modules.map(|modules| format!("-Xexerciser_loads={modules}"));
+        let start = loads.into_iter().chain(start.iter().cloned()).collect();
+        is_script.then(|| Errand { start, words: words.to_vec() })
     }
 }

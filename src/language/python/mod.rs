@@ -101,15 +101,18 @@ impl Language for Python {
     }
 
     fn call_driver(&self, roots: &[Root<'_>], task: Option<&[String]>) -> Option<Driver> {
-        const DRIVER: &str = ".exerciser/call_driver.py";
         let task = task.map_or("*".to_owned(), |functions| functions.join(",") + ",");
         let files = roots.iter().map(|root| {
             format!("{}:{}", root.name, start::unguarded_input(root.source).unwrap_or(0))
         });
         Some(Driver {
-            files: vec![(DRIVER, include_str!("call_driver.py"))],
+            files: vec![(hosting::CALL_DRIVER, include_str!("call_driver.py"))],
             build: None,
-            arguments: ["-B", DRIVER, &task].map(String::from).into_iter().chain(files).collect(),
+            arguments: ["-B", hosting::CALL_DRIVER, &task]
+                .map(String::from)
+                .into_iter()
+                .chain(files)
+                .collect(),
         })
     }
 

@@ -6,7 +6,7 @@ use crate::error::Result;
 use crate::judge::{Judgement, Share, SlipKind};
 use crate::language::{Classic, Suspect};
 use crate::mark::builds::BuiltProgram;
-use crate::mark::play::{Circumstances, play_case};
+use crate::mark::play::{Circumstances, batches, play_case};
 use crate::mark::selection::Chosen;
 use crate::mark::{Builds, Examiner};
 use crate::results::{Finding, Hint, Mistake, Row, Verdict, failures};
@@ -100,6 +100,12 @@ impl Trials<'_> {
         let (lost, kept): (Vec<_>, Vec<_>) = others
             .filter(|row| row.verdict() != Verdict::Advice)
             .partition(|row| row.verdict() != Verdict::Pass);
+        let names: Vec<_> = spread(&kept).chain(spread(&lost)).map(|row| &row.name).collect();
+        let cases =
+            self.chosen.cases.iter().copied().filter(|(_, case)| names.contains(&&case.name));
+        for batch in batches(cases, &edited) {
+            batch.play(self.examiner, &edited, Circumstances::default(), worker).ok()?;
+        }
         if !spread(&kept)
             .all(|row| self.judge(row, &edited, worker).is_some_and(|it| it.share == Share::ALL))
         {
@@ -214,7 +220,9 @@ fn worth_trying<'a>(program: &'a BuiltProgram<'_>, example: &Row) -> Vec<Trial<'
         });
         (is_elsewhere && !trial.suspect.classic.is_telling(), trial.suspect.classic)
     });
-    let mut most = plan.program().language.map_or(0, |language| language.most_trials());
+    // A course's own command may take many seconds to build for.
+    let language = plan.program().language.filter(|_| plan.program().test_command().is_none());
+    let mut most = language.map_or(0, |language| language.most_trials());
     if is_hang {
         // Each that does not mend it must be waited for.
         trials.sort_by_key(|trial| {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Take, case};
 use crate::assignment::Script;
 use crate::build::NotBuilt;
-use crate::dialogue::{Input, Recording, Refusal};
+use crate::dialogue::{Input, Recording, Refusal, TestResult};
 use crate::error::Result;
 use crate::judge::Cause;
 use crate::language::missing_package;
@@ -34,6 +34,9 @@ pub fn find(
         let Some(run) = failed_run(take) else { continue };
         take.doubt = match missing_package(&run.said()) {
             Some(name) if !is_for_windows(name) => Some(Doubt::MissingPackage(name.to_owned())),
+            _ if run.test.as_ref().is_some_and(|test| test.result == TestResult::Starved) => {
+                Some(Doubt::BusyMachine)
+            }
             _ => is_short_of_disk(builds.assignment, launcher).then_some(Doubt::LittleDisk),
         };
     }
@@ -107,8 +110,12 @@ fn refusal_in(
 ) -> Result<Option<Refusal>> {
     let program = builds.get(take.group.program);
     let (Some(run), Ok(summary)) = (failed_run(take), &program.outcome) else { return Ok(None) };
-    let says_so = speaks_of_refusal(&run.said());
-    if !protections.listener || run.outcome.is_hang() {
+    let assertion = run.test.as_ref().map_or("", |test| &test.message);
+    let says_so = speaks_of_refusal(&run.said()) || speaks_of_refusal(assertion);
+    // An assertion that is false has had nothing refused, unless it says so.
+    let is_assertion =
+        run.test.as_ref().is_some_and(|test| test.result == TestResult::Failed) && !says_so;
+    if !protections.listener || run.outcome.is_hang() || is_assertion {
         return Ok(says_so.then_some(Refusal::Unseen));
     }
     let mut config = RunConfig::new(builds.assignment, summary, &run.start);

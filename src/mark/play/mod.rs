@@ -9,9 +9,11 @@ mod order;
 mod second_try;
 mod stage;
 mod take;
+mod together;
 
 pub use case::{Circumstances, play_case};
 pub use doubts::doubt_of_build;
 pub use order::{Progress, Watcher};
 pub use stage::{Performance, Stage};
 pub use take::Take;
+pub use together::batches;

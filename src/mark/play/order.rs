@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::Duration;
 
 use super::case::{Circumstances, play_case};
+use super::together::batches;
 use super::{Take, hangs};
 use crate::assignment::{Case, Group};
 use crate::error::Result;
@@ -78,6 +79,10 @@ impl<'case> Order<'_, 'case> {
     ) -> Result<()> {
         let done = AtomicUsize::new(played.takes.len() - played.suspects.len());
         let circumstances = Circumstances { witness: self.witness, time: short };
+        let batches = batches(indexes.iter().map(|&index| self.cases[index]), self.builds);
+        share_out(workers, &batches, |worker, batch| {
+            batch.play(self.examiner, self.builds, circumstances, worker)
+        })?;
         let takes = share_out(workers, indexes, |worker, &index| {
             let (group, case) = self.cases[index];
             let take = play_case(self.examiner, group, case, self.builds, circumstances, worker)?;

@@ -37,11 +37,12 @@ fn mark(standing: &Standing, charge: Option<Marks>) -> Mark {
     let Standing { judged, verdict, share, .. } = standing;
     let possible = standing.possible();
     let earned = charge.map_or(possible.share(*share), |charge| possible.saturating_sub(charge));
+    let earned = standing.own_marks.map_or(earned, Marks::nearest);
     let deducted = match (judged.credit, verdict) {
         (Credit::Deducts(_), Verdict::Fail) => {
             judged.worth.saturating_sub(judged.worth.share(*share))
         }
-        _ => Marks::ZERO,
+        _ => standing.own_marks.map_or(Marks::ZERO, |own| Marks::nearest(-own)),
     };
     Mark {
         verdict: *verdict,

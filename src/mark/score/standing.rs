@@ -10,6 +10,8 @@ pub struct Standing {
     pub share: Share,
     pub is_decided: bool,
     pub blocked: Option<Blocked>,
+    /// The marks that a test gave itself. They are exact, and may be more than it is worth, or below 0.
+    pub own_marks: Option<f64>,
 }
 
 impl Standing {
@@ -37,7 +39,8 @@ impl Standing {
             _ => None,
         };
         let share = decided.unwrap_or(share);
-        Self { judged, verdict, share, is_decided: decided.is_some(), blocked }
+        let own_marks = own_marks(&judged).filter(|_| decided.is_none() && !is_advice);
+        Self { judged, verdict, share, is_decided: decided.is_some(), blocked, own_marks }
     }
 
     /// It earns nothing, so no doubt of its run matters any more.
@@ -51,6 +54,7 @@ impl Standing {
     pub fn keep_nothing(&mut self) {
         self.share = Share::NONE;
         self.is_decided = false;
+        self.own_marks = None;
     }
 
     pub fn possible(&self) -> Marks {
@@ -59,6 +63,13 @@ impl Standing {
             (Credit::Earns(_), _) => self.judged.worth,
         }
     }
+}
+
+/// Its points, at the rate of its weight to its worth.
+fn own_marks(judged: &Judged) -> Option<f64> {
+    let test = judged.finding.played()?.run.test.as_ref()?;
+    let weight = test.weight.filter(|&weight| weight > 0.0);
+    Some(test.score? * weight.map_or(1.0, |weight| judged.worth.to_f64() / weight))
 }
 
 fn as_found(finding: &Finding) -> (Verdict, Share) {

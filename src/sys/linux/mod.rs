@@ -5,6 +5,7 @@ mod confinement;
 mod filter;
 mod inspect;
 mod listener;
+mod openings;
 mod procfs;
 mod refusals;
 mod restrictions;
@@ -22,6 +23,7 @@ pub use child::start_child;
 pub use confinement::{Confinement, probe, set_up_starter};
 pub use libc::execvpe as exec;
 pub use listener::{Call, Held, Listener};
+pub use openings::Openings;
 pub use procfs::{children, deleted_bytes, fair_memory, open_files, sample, threads_on_machine};
 pub use restrictions::Restrictions;
 

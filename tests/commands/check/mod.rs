@@ -27,6 +27,7 @@ mod reads;
 mod referees;
 mod repeating;
 mod report;
+mod reported_tests;
 mod residents;
 mod rules;
 #[cfg(target_os = "linux")]
@@ -35,3 +36,4 @@ mod sandbox;
 mod shortcuts;
 mod submissions;
 mod suites;
+mod test_lists;

@@ -151,7 +151,7 @@ jobs:
     desk.write("suite/.github/workflows/classroom.yml", workflow.replace('\n', "\r\n"));
     desk.write("suite/tests/run.sh", "echo 1 1 | ./add | grep -q 2");
     let summary = import(&desk, 1);
-    for line in ["units: it runs pytest", "secret: it holds a ${{", "3 cases, out of 7"] {
+    for line in ["units: it runs unit tests", "secret: it holds a ${{", "3 cases, out of 7"] {
         assert!(summary.contains(line), "{summary}");
     }
     assert_eq!(earned(&desk, ADD), 7.0);
@@ -205,13 +205,14 @@ fn classroom_tests_get_their_files_or_are_listed() {
         {"name": "reads", "run": "cat sum.txt", "output": "Sum: 3"},
         {"name": "script", "run": "sh tests/run.sh", "output": "Sum: 2"},
         {"name": "installs", "setup": "pip3 install pytest", "run": "pytest a.py"},
-        {"name": "later", "run": "pytest b.py"},
+        {"name": "fetches", "setup": "npm install jest", "run": "true"},
+        {"name": "later", "run": "jest b.js"},
         {"name": "looks", "run": "./a.out", "output": "a(?=b)", "comparison": "regex"},
     ]));
     desk.write("suite/tests/1.txt", "1 2").write_main("suite/main.c", "");
     desk.write("suite/tests/run.sh", "echo 1 1 | ./a.out");
     let summary = import(&desk, 1);
-    for line in ["installs: it uses `pip3`", "later: it needs \"pytest\"", "looks: its output"] {
+    for line in ["installs: it runs unit tests", "later: it needs \"jest\"", "looks: its output"] {
         assert!(summary.contains(line), "{summary}");
     }
     assert_eq!(earned(&desk, ADD), 3.0);

@@ -1,41 +1,37 @@
 package exerciser;
 
-import java.io.IOException;
-import java.io.PrintStream;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.nio.file.Paths;
+import java.util.ArrayList;
+import java.util.List;
 
-/**
- * One test's own result. src/run/test_report.rs gives its form. A test with several sets of
- * parameters passes only if they all do.
- */
+/** What one test came to. If it has several sets of parameters, it passes only if none of them fails. */
 final class TestReport {
     /** Starts the message of what stands in for a method that did not compile. */
     private static final String UNBUILT = "exerciser: ";
+    private static final int LONGEST_FIELD = 20_000;
 
-    private final String key;
-    /** A test may leave System.out replaced, or null. */
-    private final PrintStream screen = System.out;
-    private String[] failure;
+    /** Its class, without the package and with dots between nested ones. */
+    final String owner;
+    final String name;
+    String description = "";
+    /** The first failure, and the parameters that it came with, if the test has any. */
+    Throwable thrown;
+    private String part;
+    /** Whether it ran out of the framework's time only because it had to wait for a processor. */
+    boolean wasStarved;
+    private final List<String> skips = new ArrayList<>();
     private int passes;
 
-    /** It takes the key before any of the student's code has run. */
-    TestReport() throws IOException {
-        Path file = Paths.get(".exerciser", "key");
-        key = new String(Files.readAllBytes(file), StandardCharsets.UTF_8);
-        Files.delete(file);
+    TestReport(String owner, String name) {
+        this.owner = owner;
+        this.name = name;
     }
 
-    /** The arguments are the suite's package, with its dot, and the test's id. */
-    static Class<?> classOf(String[] arguments) throws ClassNotFoundException {
-        String classes = arguments[1].substring(0, arguments[1].lastIndexOf('.'));
-        return Class.forName(arguments[0] + classes.replace('.', '$'), false, TestReport.class.getClassLoader());
+    static String ownerOf(String className) {
+        return className.substring(className.lastIndexOf('.') + 1).replace('$', '.');
     }
 
-    static String methodOf(String[] arguments) {
-        return arguments[1].substring(arguments[1].lastIndexOf('.') + 1);
+    boolean is(TestReport other) {
+        return other != null && owner.equals(other.owner) && name.equals(other.name);
     }
 
     void pass() {
@@ -43,23 +39,16 @@ final class TestReport {
     }
 
     void skip(String why) {
-        note("skipped", why, "");
+        skips.add(String.valueOf(why));
     }
 
-    /** `part` names the parameters, if the test has any. */
-    void fail(Throwable thrown, String part) {
-        Throwable cause = thrown;
-        while (cause.getCause() != null && !(cause instanceof AssertionError) && isWrapper(cause)) {
-            cause = cause.getCause();
-        }
-        String message = cause.getMessage() == null ? "" : cause.getMessage();
-        if (cause instanceof LinkageError && message.startsWith(UNBUILT)) {
-            note("unbuilt", message.substring(UNBUILT.length()), "");
-        } else if (cause instanceof AssertionError || cause.getClass().getName().endsWith("TimedOutException")) {
-            Throwable traced = cause.getCause() == null ? cause : cause.getCause();
-            note("failed", (part + " " + message).trim(), Traces.of(traced));
-        } else {
-            note("raised", part, Traces.of(cause));
+    void fail(Throwable failure, String parameters) {
+        if (thrown == null) {
+            thrown = failure;
+            part = parameters;
+            while (thrown.getCause() != null && isWrapper(thrown)) {
+                thrown = thrown.getCause();
+            }
         }
     }
 
@@ -67,21 +56,31 @@ final class TestReport {
         return thrown instanceof ExceptionInInitializerError || thrown.getClass() == Exception.class;
     }
 
-    private void note(String outcome, String message, String trace) {
-        if (failure == null) {
-            failure = new String[] {outcome, "", message.replace("\0", "\\0"), trace.replace("\0", "\\0")};
+    /** Each field with a NUL after it. */
+    String fields() {
+        String[] result = result();
+        String[] fields = {owner, name, result[0], Integer.toString(skips.size()), "", "", "", description, result[1], result[2]};
+        StringBuilder text = new StringBuilder();
+        for (String field : fields) {
+            text.append(field.substring(0, Math.min(field.length(), LONGEST_FIELD)).replace("\0", "\\0")).append('\0');
         }
+        return text.toString();
     }
 
-    /** A thread that the student's code has left running must not hold up the verdict. */
-    void sendAndEnd() throws IOException {
-        if (passes == 0) {
-            skip("the framework did not run it");
+    /** Its word, its message and its trace. */
+    private String[] result() {
+        if (thrown == null) {
+            String word = passes > 0 ? "passed" : skips.isEmpty() ? "absent" : "skipped";
+            return new String[] {word, skips.isEmpty() ? "" : skips.get(0), ""};
         }
-        note("passed", "", "");
-        String report = key + "\0" + String.join("\0", failure);
-        Files.write(Paths.get(".exerciser", "report"), report.getBytes(StandardCharsets.UTF_8));
-        screen.flush();
-        Runtime.getRuntime().halt(0);
+        String message = thrown.getMessage() == null ? "" : thrown.getMessage();
+        if (thrown instanceof LinkageError && message.startsWith(UNBUILT)) {
+            return new String[] {"unbuilt", message.substring(UNBUILT.length()), ""};
+        }
+        if (thrown instanceof AssertionError || Timeouts.limitOf(thrown) > 0) {
+            Throwable traced = thrown.getCause() == null ? thrown : thrown.getCause();
+            return new String[] {wasStarved ? "starved" : "failed", (part + " " + message).trim(), Traces.of(traced)};
+        }
+        return new String[] {"raised", part, Traces.of(thrown)};
     }
 }
