@@ -34,6 +34,7 @@ pub fn recording(expected: &Transcript, printed: &[&str], outcome: Outcome) -> R
         exception: None,
         refusals: Vec::new(),
         test: None,
+        rests_on_unset: false,
     }
 }
 

@@ -1,6 +1,7 @@
 //! What a build comes to.
 
 use std::ffi::{OsStr, OsString};
+use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,7 @@ use crate::sys::{ReadAccess, Scratch};
 /// A failure here is the student's. One of the machine's is an `Error`.
 pub type Built = Result<Executable, NotBuilt>;
 
+#[derive(Clone)]
 pub struct Executable {
     pub command: Vec<OsString>,
     /// What it is told that it is called, since its path differs in every run.
@@ -37,10 +39,11 @@ pub struct Executable {
     pub(super) variables: Vec<(String, OsString)>,
     /// What keeps its interpreter from printing warnings.
     pub quiet_variables: Vec<(String, OsString)>,
-    /// These are deleted when the executable is dropped.
-    pub(super) folders: Vec<Scratch>,
+    /// These are deleted when its last copy is dropped.
+    pub(super) folders: Vec<Arc<Scratch>>,
 }
 
+#[derive(Clone)]
 pub enum TestRig {
     /// Our driver for the suite's framework.
     Driver {
@@ -108,14 +111,14 @@ impl Executable {
             tests: None,
             variables: Vec::new(),
             quiet_variables: Vec::new(),
-            folders: folder.into_iter().collect(),
+            folders: folder.into_iter().map(Arc::new).collect(),
         }
     }
 
     /// Lets it read a folder of ours for as long as it lasts.
     pub(super) fn keep(&mut self, folder: Scratch) {
         self.access.readable.push(folder.path().to_owned());
-        self.folders.push(folder);
+        self.folders.push(folder.into());
     }
 
     /// Puts `paths` at the front of a variable that lists some.

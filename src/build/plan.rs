@@ -21,15 +21,18 @@ use crate::submission::{Form, SourceFile, Sources, Submission, select};
 use crate::sys::{Launcher, ReadAccess, Tool};
 use crate::text::{encode, pattern, without_bom};
 
+#[derive(Clone)]
 pub struct Plan<'a> {
     pub assignment: &'a Assignment,
     /// An index into the assignment's programs.
     pub index: usize,
     material: Material<'a>,
     pins_rand: bool,
+    is_rough: bool,
     pub submission: &'a Submission,
 }
 
+#[derive(Clone)]
 enum Material<'a> {
     Sources(Sources),
     Command { words: &'a [OsString], folder: Option<&'a Path> },
@@ -55,7 +58,8 @@ impl<'a> Plan<'a> {
                 Material::Command { words, folder: folder.as_deref() }
             }
         };
-        Ok(Self { assignment, index, material, pins_rand: assignment.pin_rand, submission })
+        let pins_rand = assignment.pin_rand;
+        Ok(Self { assignment, index, material, pins_rand, is_rough: false, submission })
     }
 
     /// The same, with other text in the student's files of these names.
@@ -70,6 +74,11 @@ impl<'a> Plan<'a> {
                 file.parsed.as_ref().map(|it| Parsed::new(it.language, &file.bytes).into());
         }
         Some(Self { material: Material::Sources(sources), ..*self })
+    }
+
+    /// For a copy that no mark rests on. Our own compiler then neither warns nor optimises.
+    pub fn rough(self) -> Self {
+        Self { is_rough: true, ..self }
     }
 
     pub fn program(&self) -> &'a Program {
@@ -150,7 +159,12 @@ impl<'a> Plan<'a> {
 
     fn build_sources(&self, sources: &Sources, launcher: &Launcher) -> Result<Built> {
         if self.program().recipe.is_none() {
-            return self.link(sources, self.assignment.build.clone(), launcher);
+            let mut build = self.assignment.build.clone();
+            if self.is_rough {
+                build.flags.extend(["-w", "-O0"].map(String::from));
+                build.flags.append(&mut build.retry_flags);
+            }
+            return self.link(sources, build, launcher);
         }
         let built = match &self.program().entry {
             Entry::Main => self.follow_recipe(sources, ReadAccess::default(), launcher)?,

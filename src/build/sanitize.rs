@@ -9,6 +9,7 @@ use super::compiler::find_compiler;
 use super::executable::Executable;
 use super::plan::Plan;
 use super::tool::run_tool;
+use super::unset::zeroed;
 use super::{pin, stand_ins};
 use crate::assignment::Build;
 use crate::dialogue::Outcome;
@@ -46,6 +47,8 @@ pub enum Variables {
     Spoilt,
     /// The same, and arithmetic that overflows is reported too. It is for a reference.
     SpoiltAndChecked,
+    /// Zero, as it often is on a student's own machine. This build has no sanitizers.
+    Zeroed,
 }
 
 /// The plan's plain build must have succeeded.
@@ -65,6 +68,9 @@ pub fn sanitize(
         Variables::AsFound => FLAGS.to_owned(),
         Variables::Spoilt => format!("{FLAGS} {SPOIL}"),
         Variables::SpoiltAndChecked => format!("{FLAGS} {SPOIL} {CHECK_ARITHMETIC}"),
+        Variables::Zeroed => {
+            return Ok(zeroed(plan, sources, launcher).ok_or(Unsanitized::NotSuited));
+        }
     };
     // Preloading the pin, as a recipe's plain build does, would abort the sanitizer.
     let Some(kit) = Kit::make(&assignment.build, assignment.pin_rand && has_recipe, launcher)?

@@ -1,15 +1,32 @@
-//! The warning of an uninitialised variable, which a compiler gives only when it optimises.
+//! Two more builds for a program that may use a variable before it is set.
 
 use super::compiler::compile;
-use super::executable::NotBuilt;
+use super::executable::{Executable, NotBuilt};
 use super::plan::Plan;
 use crate::assignment::Build;
 use crate::error::Result;
 use crate::language::is_unit;
+use crate::submission::Sources;
 use crate::sys::Launcher;
 use crate::text::pattern;
 
-/// The compiler's messages about such variables, and no others. The program that is marked is still
+/// With each such variable zero. `None` if it has none, or its compiler cannot do that.
+pub(super) fn zeroed(
+    plan: &Plan<'_>,
+    sources: &Sources,
+    launcher: &Launcher,
+) -> Option<Executable> {
+    let may_need_it = sources.linked().any(|(linking, source)| linking.may_leave_unset(source));
+    if !may_need_it || plan.program().recipe.is_some() {
+        return None;
+    }
+    let mut build = plan.assignment.build.clone();
+    build.flags.push("-ftrivial-auto-var-init=zero".to_owned());
+    // An older compiler refuses the flag, and so seems to be broken.
+    plan.finish(plan.link(sources, build, launcher).ok()?).ok()
+}
+
+/// The messages about such variables, which a compiler gives only when it optimises. The program that is marked is still
 /// the one built with the manifest's flags.
 pub fn warnings_of_unset(plan: &Plan<'_>, launcher: &Launcher) -> Result<String> {
     let sources = plan.sources().filter(|sources| {

@@ -93,6 +93,13 @@ impl Cache {
         self.save(&format!("{id}.results"), &(self.key(files), results))
     }
 
+    /// In place of the stored results, whose marks they have.
+    pub fn save_hints(&self, id: &str, results: &Results) -> Result<()> {
+        let name = format!("{id}.results");
+        let stored = self.load::<(Fingerprint, Results)>(&name);
+        stored.map_or(Ok(()), |(key, _)| self.save(&name, &(key, results)))
+    }
+
     /// They serve the reports, and the next `grade` judges the work again.
     pub fn save_rescored(&self, id: &str, results: &Results) -> Result<()> {
         self.save(&format!("{id}.results"), &(Fingerprint::of(&"rescored"), results))

@@ -2,14 +2,13 @@
 //! marked again, and only what has no recording is built and run.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::Path;
 use std::slice;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use super::assessment::{Assessment, Automatic, Receipt};
 use super::basis::version_of_work;
 use super::cache::{Cache, Setting, fingerprint_of};
-use super::{Flag, MarksFolder, Store, StudentWork, Unmarked, Unpacked, Work, patch};
+use super::{Flag, MarksFolder, StudentWork, Unmarked, Unpacked, Work, patch};
 use crate::build::{Plan, describe_tools};
 use crate::diagnose::Listing;
 use crate::error::{Error, Result};
@@ -29,6 +28,8 @@ pub struct ClassRun<'a> {
     lack: Option<Error>,
     cache: Cache,
     cases_run: AtomicUsize,
+    /// Whether the line of each student's mistake is searched for.
+    pub finds_hints: bool,
 }
 
 pub struct MarkedStudent {
@@ -52,7 +53,11 @@ impl MarkedStudent {
 }
 
 impl<'a> ClassRun<'a> {
-    pub fn new(store: &'a Store, examiner: &'a Examiner<'a>, launcher: &Launcher) -> Result<Self> {
+    pub fn new(
+        folder: &'a MarksFolder,
+        examiner: &'a Examiner<'a>,
+        launcher: &Launcher,
+    ) -> Result<Self> {
         let tools = describe_tools(examiner.assignment, launcher);
         let setting = Setting {
             assignment: fingerprint_of(examiner.assignment)?,
@@ -60,12 +65,13 @@ impl<'a> ClassRun<'a> {
             is_sandboxed: launcher.protections.is_complete(),
         };
         Ok(Self {
-            folder: &store.folder,
+            folder,
             examiner,
-            cache: Cache::new(&store.folder, &setting, examiner.policy.decisions()),
+            cache: Cache::new(folder, &setting, examiner.policy.decisions()),
             setting,
             lack: tools.err(),
             cases_run: AtomicUsize::new(0),
+            finds_hints: false,
         })
     }
 
@@ -158,41 +164,24 @@ impl<'a> ClassRun<'a> {
             return Err(lack.clone());
         }
         let files = patch::lay_over(original, patch);
-        let results = match self.cache.results(id, &files) {
+        let stored = self.cache.results(id, &files);
+        let results = match stored.filter(|stored| stored.is_investigated || !self.finds_hints) {
             Some(stored) => stored,
-            None if is_patched => {
-                let copy = worker.launcher()?.new_folder()?;
-                copy.put_all(&files)?;
-                self.mark_anew(id, &files, copy.path(), worker)?
-            }
-            None => self.mark_anew(id, &files, &self.folder.sources_folder(id), worker)?,
+            None => self.mark_anew(id, &files, worker)?,
         };
         Ok(Unmarked::despite(&results).map_or(Ok(results), Err))
     }
 
-    /// `folder` holds `files`.
-    fn mark_anew(
-        &self,
-        id: &str,
-        files: &Files,
-        folder: &Path,
-        worker: &mut Worker,
-    ) -> Result<Results> {
-        let path = match &files[..] {
-            [(name, bytes)] if is_elf(bytes) => folder.join(name),
-            _ => folder.to_owned(),
-        };
-        let submission = Submission::new(&[path], &[], &self.examiner.assignment.programs[0])?;
+    /// A student's results with hints, for the files as they were marked. Nothing is stored.
+    pub fn with_hints(&self, id: &str, workers: &mut [Worker]) -> Result<Results> {
         let recordings = Recordings::new(self.cache.recordings(id));
-        let mut marker = Marker {
-            examiner: self.examiner.clone(),
-            workers: slice::from_mut(worker),
-            progress: &|_, _| (),
-            recordings: Some(&recordings),
-        };
-        let mut results = marker.mark(&submission, &Selection::everything())?;
-        results.name_files_within(folder);
-        results.rows.iter_mut().for_each(Row::abridge);
+        let files = patch::marked_files(self.folder, id);
+        without_panic(|| self.mark_with(id, &files, &recordings, workers))
+    }
+
+    fn mark_anew(&self, id: &str, files: &Files, worker: &mut Worker) -> Result<Results> {
+        let recordings = Recordings::new(self.cache.recordings(id));
+        let results = self.mark_with(id, files, &recordings, slice::from_mut(worker))?;
         self.cases_run.fetch_add(recordings.cases_run(), Ordering::Relaxed);
         if results.has_run_due_to_machine() {
             self.cache.save_recordings(id, &Saved::new())?;
@@ -200,6 +189,37 @@ impl<'a> ClassRun<'a> {
             self.cache.save_recordings(id, &changed)?;
         }
         self.cache.save_results(id, files, &results)?;
+        Ok(results)
+    }
+
+    fn mark_with(
+        &self,
+        id: &str,
+        files: &Files,
+        recordings: &Recordings,
+        workers: &mut [Worker],
+    ) -> Result<Results> {
+        let own = self.folder.sources_folder(id);
+        let copy;
+        let folder = if self.folder.patch(id)?.is_empty() {
+            &own
+        } else {
+            copy = workers[0].launcher()?.new_folder()?;
+            copy.put_all(files)?;
+            copy.path()
+        };
+        let path = match &files[..] {
+            [(name, bytes)] if is_elf(bytes) => folder.join(name),
+            _ => folder.to_owned(),
+        };
+        let submission = Submission::new(&[path], &[], &self.examiner.assignment.programs[0])?;
+        let examiner = self.examiner.clone();
+        let mut marker =
+            Marker { examiner, workers, progress: &|_, _| (), recordings: Some(recordings) };
+        let selection = Selection { investigates: self.finds_hints, ..Selection::everything() };
+        let mut results = marker.mark(&submission, &selection)?;
+        results.name_files_within(folder);
+        results.rows.iter_mut().for_each(Row::abridge);
         Ok(results)
     }
 }

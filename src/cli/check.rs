@@ -1,6 +1,8 @@
 //! `exerciser check`
 
+use std::cell::Cell;
 use std::ffi::{OsStr, OsString};
+use std::io::{IsTerminal, stdout};
 use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
@@ -17,9 +19,12 @@ use crate::history::{Changes, changes_in};
 use crate::mark::{SANITIZE, Selection, with_all_tests};
 use crate::report::ci::Suite;
 use crate::report::{Options, brief, gradescope, json, junit, terminal};
-use crate::results::{Results, Row};
+use crate::results::{Played, Results, Row};
 use crate::submission::{SourcePaths, Submission};
 use crate::text::for_shell;
+
+const SEARCHING: &str =
+    "\nLooking for the line to blame. Ctrl-C stops that, and --quick skips it.\n";
 
 /// Mark one submission
 #[derive(Args)]
@@ -91,10 +96,18 @@ impl Check {
     }
 
     fn check(&self, name: &Path, assignment: &Assignment) -> Result<Finish> {
-        let results =
-            self.mark(assignment).or_else(|error| self.give_up(&assignment.name, error))?;
         let options = &Options { verbose: self.verbose, replay: &|row| self.replay(name, row) };
+        let has_reported = Cell::new(false);
+        let preview = |results: &Results| {
+            if self.format == Format::Text && stdout().is_terminal() {
+                has_reported.set(print_report(&(self.text(results, options) + SEARCHING)).is_ok());
+            }
+        };
+        let results = self
+            .mark(assignment, &preview)
+            .or_else(|error| self.give_up(&assignment.name, error))?;
         match self.format {
+            Format::Text if has_reported.get() => print_report(&brief::found(&results, width())),
             Format::Text => print_report(&self.text(&results, options)),
             Format::Json => print_report(&json::graded(&results)),
             Format::Gradescope => print_report(&gradescope::results(&results, assignment)),
@@ -152,7 +165,7 @@ impl Check {
         if self.paths.is_empty() { vec![".".into()] } else { self.paths.clone() }
     }
 
-    fn mark(&self, assignment: &Assignment) -> Result<Results> {
+    fn mark(&self, assignment: &Assignment, preview: &dyn Fn(&Results)) -> Result<Results> {
         let submission = self.submission(assignment)?;
         let selection = Selection {
             with_hidden: self.all,
@@ -167,11 +180,12 @@ impl Check {
                 marker.examiner.policy.make_strict();
             }
             let waiting = Waiting::default();
-            marker.mark_watched(&submission, &selection, &|case, played| {
+            let watcher = |case: &str, played: &Played| {
                 if self.format == Format::Text {
                     waiting.note(case, played);
                 }
-            })
+            };
+            marker.mark_watched(&submission, &selection, &watcher, preview)
         })
     }
 

@@ -42,10 +42,16 @@ impl Desk {
         let _redirect = (!self.no_open).then(|| {
             desk::open_browser(&folder, &address).inspect_err(|error| print_warning(&error.message))
         });
-        while !is_stopped.load(Ordering::Relaxed) {
-            desk.tend();
-            thread::sleep(PAUSE);
-        }
+        let keep_doing = |chore: fn(&SharedDesk)| {
+            while !is_stopped.load(Ordering::Relaxed) {
+                chore(&desk);
+                thread::sleep(PAUSE);
+            }
+        };
+        thread::scope(|scope| {
+            scope.spawn(|| keep_doing(SharedDesk::find_hints));
+            keep_doing(SharedDesk::tend);
+        });
         desk.close().map(|()| Finish::Clean)
     }
 }

@@ -57,6 +57,9 @@ pub struct Grade {
     /// Undo --show-hidden, and give students one total for the hidden cases
     #[arg(long, conflicts_with = "show_hidden")]
     withhold_hidden: bool,
+    /// Also search for the line of each student's mistake, which takes some seconds for each
+    #[arg(long)]
+    hints: bool,
     /// First add the answers about wording that the sheets hold to assignment.toml
     #[arg(long)]
     save_answers: bool,
@@ -154,7 +157,8 @@ impl Grade {
         let Marker { examiner, workers, progress, .. } = marker;
         sheets.shared.iter().for_each(|it| examiner.policy.decide(it.clone()));
         let assignment = examiner.assignment;
-        let run = ClassRun::new(store, examiner, workers[0].launcher()?)?;
+        let mut run = ClassRun::new(&store.folder, examiner, workers[0].launcher()?)?;
+        run.finds_hints = self.hints;
         let call = self.record_call(assignment, store)?;
         let judged_by = Some(last_run::judged_by(&store.folder, sheets));
         let writer = StudentWriter { store, assignment, sheets, tools: &run.setting.tools };

@@ -61,7 +61,7 @@ pub fn answer(desk: &SharedDesk, request: &[u8]) -> Result<Vec<u8>> {
     let request = serde_json::from_slice(request);
     match request.map_err(|why| Error::input(format!("the request makes no sense: {why}")))? {
         Request::News { version } => to_json(&news(&desk.lock(), version)),
-        Request::Student { id } => student(&desk.lock(), &id),
+        Request::Student { id } => student(&mut desk.lock(), &id),
         Request::Save { edits } => to_json(&desk.change(|desk| save(desk, &edits))?),
     }
 }
@@ -84,7 +84,8 @@ fn news(desk: &Desk, known: u64) -> Option<News<'_>> {
     })
 }
 
-fn student(desk: &Desk, id: &str) -> Result<Vec<u8>> {
+fn student(desk: &mut Desk, id: &str) -> Result<Vec<u8>> {
+    desk.wants_hints = Some(id.to_owned());
     let total = desk.class.find(id);
     let total = total.ok_or_else(|| Error::input(format!("{} is not in the class", quote(id))))?;
     let results = desk.class.results_of(total).unwrap_or_default();

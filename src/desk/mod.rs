@@ -3,6 +3,7 @@
 
 mod api;
 mod browser;
+mod hints;
 mod rejudge;
 mod run_inputs;
 mod saving;

@@ -32,6 +32,8 @@ pub struct Desk {
     /// Why the reports are not up to date, if they are not.
     pub trouble: Option<Error>,
     retry_at: Option<Instant>,
+    /// The student who was opened last, until their hints are searched for.
+    pub wants_hints: Option<String>,
     /// From writing the gradebook.
     pub warnings: Vec<String>,
     /// It rises with every change to anything above.
@@ -61,6 +63,7 @@ impl Desk {
             overwritten: Vec::new(),
             trouble: None,
             retry_at: None,
+            wants_hints: None,
             warnings: Vec::new(),
             version: 1,
             survey_version: 1,
@@ -132,6 +135,15 @@ impl Desk {
         self.files = files;
         self.journal_stamp = None;
         self.retry_at = None;
+        self.version += 1;
+    }
+
+    /// Their own files and the class's are then written again.
+    pub fn take_in_hints(&mut self, id: &str) {
+        let GradedClass { folder, assignment, run, sheets, .. } = &*self.class;
+        self.class =
+            Arc::new(GradedClass::new(folder, assignment.clone(), run.clone(), sheets.clone()));
+        self.unwritten.get_or_insert_default().insert(id.to_owned());
         self.version += 1;
     }
 

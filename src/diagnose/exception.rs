@@ -7,7 +7,7 @@ use crate::text::decode;
 
 /// The exception that failed a run gives the line by its own trace, with no replay.
 pub fn bug_in_run(played: &Played, listing: &Listing) -> Option<Bug> {
-    played.judgement.fault.as_ref()?;
+    played.judgement.fault.as_ref().filter(|_| !played.has_gone_astray())?;
     let trace = match &played.run.test {
         Some(test) => test.trace.as_str().into(),
         None => decode(&played.run.exchanges[played.exchange_that_threw()?].stderr),

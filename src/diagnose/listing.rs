@@ -105,19 +105,6 @@ impl Listing {
     pub fn spot_of_line(&self, name: &str, line: usize) -> Option<Spot> {
         Some(self.file(name)?.spot_of_line(line))
     }
-
-    /// Whether that offset lies in the same function as `spot`, or like it in none.
-    pub fn shares_function(&self, spot: &Spot, name: &str, at: usize) -> bool {
-        let Some(file) = self.file(name).filter(|file| file.shown_name == spot.file) else {
-            return false;
-        };
-        let source = &file.parsed.source;
-        let functions =
-            file.parsed.language.syntax().map(|it| it.functions(source)).unwrap_or_default();
-        let [first, second] = [spot.line, source.line_number(at)]
-            .map(|line| functions.iter().position(|it| it.has_line(line)));
-        first == second
-    }
 }
 
 impl ListedFile {

@@ -29,7 +29,14 @@ pub fn advice_on(mistake: &Mistake) -> String {
         Mistake::UnguardedInput => {
             "This calls input() as soon as the file is imported. Put it, and what follows it, under `if __name__ == \"__main__\":`."
         }
-        Mistake::Classic(classic) => classic.words().1,
+        Mistake::Classic(classic) => classic.entry().advice,
+        Mistake::Possibly(classic) => &format!(
+            "The mistake is in one of the lines named here. If it is this one: {}",
+            classic.entry().advice
+        ),
+        Mistake::Warned(warning) => {
+            &format!("This case runs this line, and the compiler warns of it: {warning}.")
+        }
         Mistake::EndlessLoop => {
             "This loop was still going round when the program was stopped. Check what should end it."
         }
@@ -63,7 +70,9 @@ pub fn heading_of(mistake: &Mistake) -> String {
         Mistake::NotUtf8 => "Is not saved as UTF-8",
         Mistake::NoMain => "Has no main",
         Mistake::UnguardedInput => "Reads input when it is imported",
-        Mistake::Classic(classic) => classic.words().0,
+        Mistake::Classic(classic) => classic.entry().heading,
+        Mistake::Possibly(_) => "Has a mistake in one of a few lines",
+        Mistake::Warned(_) => "Has a line that the compiler warns of",
         Mistake::EndlessLoop => "Has a loop that does not end",
         Mistake::Lookalike { .. } => "Has a letter of another alphabet for a Latin one",
         Mistake::EmptyFile => "Is empty",

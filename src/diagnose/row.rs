@@ -25,6 +25,7 @@ pub fn diagnose(finding: &Finding, listing: &Listing) -> Diagnosis {
                 called: by_test.unwrap_or_else(|| called::by_typed_line(played, listing)),
                 test_line,
                 bug: bug_in_run(played, listing),
+                stray: None,
                 course_hint: None,
                 fault_origins: wrong.map(|wrong| origins(wrong, listing)).unwrap_or_default(),
                 slip_origins: slips.map(|slip| origins(&slip.example, listing)).collect(),

@@ -24,6 +24,8 @@ pub struct Recording {
     pub refusals: Vec<Refusal>,
     /// Only the run of a unit test has this.
     pub test: Option<TestRun>,
+    /// Whether it failed, and its program is right once its unset variables are zero.
+    pub rests_on_unset: bool,
 }
 
 /// An error that nothing caught, which is how a program crashes in Python, Java, Node or Rust.

@@ -34,10 +34,11 @@ pub enum CauseKind {
     Build,
     MissingFile,
     Rule,
+    UnsetVariable,
 }
 
 impl CauseKind {
-    pub const WORDS: [(&str, Self); 15] = [
+    pub const WORDS: [(&str, Self); 16] = [
         ("wrong-output", Self::WrongOutput),
         ("wants-input", Self::WantsInput),
         ("ended-early", Self::EndedEarly),
@@ -53,6 +54,7 @@ impl CauseKind {
         ("build", Self::Build),
         ("missing-file", Self::MissingFile),
         ("rule", Self::Rule),
+        ("unset-variable", Self::UnsetVariable),
     ];
 
     pub fn named(word: &str) -> Option<Self> {
@@ -87,9 +89,17 @@ impl Cause {
     /// The detail of wrong output that is only a question.
     pub(super) const UNSURE: &str = "unsure";
 
+    pub fn of_fault(fault: &Fault, run: &Recording) -> Option<Self> {
+        if run.rests_on_unset {
+            Some(CauseKind::UnsetVariable.into())
+        } else {
+            Self::of_symptom(fault, run)
+        }
+    }
+
     /// The first thing that went wrong in `run`. So a program that prints a wrong sum and then crashes
     /// has `wrong-output`, and one that crashes before it prints the sum has `crash`.
-    pub fn of_fault(fault: &Fault, run: &Recording) -> Option<Self> {
+    pub(super) fn of_symptom(fault: &Fault, run: &Recording) -> Option<Self> {
         Some(match fault {
             Fault::Ending(_, Some(difference)) if fault.starts_with_wrong_output(run) => {
                 Self::of_difference(difference, run)

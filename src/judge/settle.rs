@@ -87,7 +87,12 @@ impl Differences {
 
 impl Flaw {
     fn standing<'a>(&self, policy: &'a Policy, run: &Recording) -> Standing<'a> {
-        let by_cause = || policy.on_cause(&Cause::of_fault(&self.fault, run)?);
+        if let (true, Some(decision)) =
+            (run.rests_on_unset, policy.on_cause(&CauseKind::UnsetVariable.into()))
+        {
+            return Standing::Decided(decision);
+        }
+        let by_cause = || policy.on_cause(&Cause::of_symptom(&self.fault, run)?);
         let (decision, otherwise) = match (&self.certainty, &self.fault) {
             (Certainty::OneOfMany, _) => {
                 (policy.on_cause(&CauseKind::WrongOutput.into()), Standing::Proved)

@@ -42,7 +42,7 @@ impl Fault {
 
     /// Whether its output was wrong before anything else was. Output that a run had no chance to print,
     /// since it stopped or waited first, is not.
-    pub(super) fn starts_with_wrong_output(&self, run: &Recording) -> bool {
+    pub fn starts_with_wrong_output(&self, run: &Recording) -> bool {
         match self {
             Self::Ending(_, Some(Difference { nature: Nature::Slip(_), .. })) => false,
             // A flood is wrong output only because it is a flood.
@@ -181,7 +181,7 @@ impl Difference {
         lines(&self.actual.text) > lines(&text[..at.map_or(0, |at| line_around(text, at).start)])
     }
 
-    fn is_before_the_last_exchange(&self, run: &Recording) -> bool {
+    pub fn is_before_the_last_exchange(&self, run: &Recording) -> bool {
         matches!(self.place, Place::Stdout { exchange } if exchange + 1 < run.exchanges.len())
     }
 

@@ -15,8 +15,8 @@ use super::dialect::Dialect;
 use super::driver::{Caller, Driver, LinkedDriver, Root};
 use super::hosting::Hosting;
 use super::linking::Linking;
+use super::mistakes::Edit;
 use super::source::{Call, Grammar, Source};
-use super::suspect::Suspect;
 use super::syntax::Syntax;
 use super::testing::{TestProgram, Testing};
 use super::trace::Trace;
@@ -283,18 +283,13 @@ pub trait Language: Sync {
         None
     }
 
-    fn suspects(&self, _source: &Source) -> Vec<Suspect> {
+    fn suspects(&self, _source: &Source) -> Vec<Edit> {
         Vec::new()
     }
 
     /// `None` if no mutants can be made of it.
     fn dialect(&self) -> Option<&'static Dialect> {
         None
-    }
-
-    /// How many edited copies of a program can be built and run in a few seconds.
-    fn most_trials(&self) -> usize {
-        0
     }
 
     /// The text with each loop counting its rounds, as `mark/explain/loops.rs` describes. It writes `mark` and its

@@ -29,6 +29,7 @@ pub struct Host {
     pub build: Option<(&'static str, &'static [&'static str])>,
 }
 
+#[derive(Clone)]
 pub struct Errand {
     /// The arguments that start the runtime as a resident.
     pub start: Vec<String>,

@@ -4,20 +4,20 @@
 
 mod c;
 mod chance;
-mod classics;
 mod colours;
 mod cpp;
 mod debugger;
 mod definition;
 mod dialect;
 mod driver;
+mod guard;
 mod hosting;
 mod java;
 mod known;
 mod linking;
 mod literals;
 mod messages;
-mod mutation;
+mod mistakes;
 mod node;
 mod nodes;
 mod outline;
@@ -27,7 +27,6 @@ mod python;
 mod rust;
 mod shell;
 mod source;
-mod suspect;
 mod syntax;
 mod testing;
 #[cfg(test)]
@@ -41,7 +40,9 @@ pub use chance::Chance;
 pub use colours::{Colour, coloured};
 pub use debugger::INPUT;
 pub use definition::{Language, PackageSource, ProgramName, Runtime, WarmStart, command_lines};
+pub use dialect::Dialect;
 pub use driver::{Caller, Driver, LinkedDriver, Root};
+pub use guard::guarded;
 pub use hosting::{Errand, Host, Hosting};
 pub use known::{
     ALL, find_trace, is_header, is_makefile, is_unit, looks_like_source, meaning_of,
@@ -50,12 +51,13 @@ pub use known::{
 pub use linking::Linking;
 pub use literals::Literals;
 pub use messages::{messages, pieces};
-pub use mutation::{Mutation, MutationKind, mutations};
+pub use mistakes::{
+    CHOICE_FILE, Classic, Edit, Sureness, Woven, can_weave, mends, mutations, weave,
+};
 pub use outline::outline;
 pub use parsed::{ParseCache, Parsed};
 pub use probes::{EXTRA_DECIMALS, PROBE_LOG, with_probes};
 pub use source::{Source, Token, children, line, statements};
-pub use suspect::{Classic, Suspect};
 pub use syntax::{Callee, Constant, Construct, Function, Receiver, Syntax, Variable};
 pub use testing::{
     Definition, Framework, Gaps, Mending, TestBuild, Testing, uses_of_words, without_tests,

@@ -7,7 +7,6 @@ use super::c::linkage::Linkage;
 use super::chance::Chance;
 use super::definition::Language;
 use super::source::Source;
-use super::suspect::{Suspect, dropped_results};
 use super::syntax::Constant;
 use crate::fingerprint::Fingerprint;
 
@@ -58,16 +57,6 @@ impl Parsed {
 
     pub fn chance(&self) -> Option<Chance> {
         self.language.chance(&self.source)
-    }
-
-    /// A file that is too large to be a beginner's has none, since looking would take too long.
-    pub fn suspects(&self) -> Vec<Suspect> {
-        const MOST_NODES: usize = 20_000;
-        const DEEPEST: usize = 100;
-        let is_small = self.source.root().is_some_and(|root| root.descendant_count() < MOST_NODES)
-            && !self.source.is_deeper_than(DEEPEST);
-        let Some(syntax) = self.language.syntax().filter(|_| is_small) else { return Vec::new() };
-        [self.language.suspects(&self.source), dropped_results(&self.source, syntax)].concat()
     }
 
     pub fn imports(&self) -> Vec<String> {

@@ -10,7 +10,7 @@ use crate::error::Result;
 use crate::language::Parsed;
 use crate::results::{Blocked, Finding, Judged, Note, Row, Skipped};
 use crate::run::{Recordings, Runner};
-use crate::submission::{Sources, Submission, left_out, other_versions};
+use crate::submission::{SourceFile, Sources, Submission, left_out, other_versions};
 use crate::sys::{Protections, Worker, share_out};
 
 const TRIAL_TIME: Duration = Duration::from_millis(300);
@@ -53,8 +53,54 @@ impl<'a> Builds<'a> {
         texts: &[(&str, String)],
         worker: &Worker,
     ) -> Option<Self> {
-        let time = self.assignment.hang_time.map_or(TRIAL_TIME, |time| time.min(TRIAL_TIME));
-        self.edited_with_time(program, texts, time, worker)
+        self.edited_with_time(program, texts, self.trial_time(), worker)
+    }
+
+    /// The same, with no warnings and no optimising. If it does not build, it gives what the compiler said.
+    pub fn roughly_edited(
+        &self,
+        program: usize,
+        texts: &[(&str, String)],
+        worker: &Worker,
+    ) -> Option<std::result::Result<Self, String>> {
+        let plan = self.get(program).runner.plan.edited(texts)?.rough();
+        let runner = Runner::for_trial(plan, self.trial_time());
+        Some(match runner.build(worker).ok()? {
+            Ok(summary) => Ok(self.only(program, runner, summary, Listing::default())),
+            Err(why) => Err(why.messages()?.to_owned()),
+        })
+    }
+
+    /// One program as it was built, which finds this file in its folder in each run.
+    pub fn with_file(
+        &self,
+        program: usize,
+        name: &str,
+        bytes: Vec<u8>,
+        worker: &Worker,
+    ) -> Option<Self> {
+        let built = self.get(program);
+        let mut executable = built.runner.executable(None, worker).ok()?.clone();
+        executable.build_outputs.retain(|(other, _)| other != name);
+        executable.build_outputs.push((name.to_owned(), bytes));
+        let summary = executable.summary.clone();
+        let runner = built.runner.for_trial_of(executable, self.trial_time());
+        Some(self.only(program, runner, summary, Listing::default()))
+    }
+
+    fn trial_time(&self) -> Duration {
+        self.assignment.hang_time.map_or(TRIAL_TIME, |time| time.min(TRIAL_TIME))
+    }
+
+    fn only(
+        &self,
+        program: usize,
+        runner: Runner<'a>,
+        summary: BuildSummary,
+        listing: Listing,
+    ) -> Self {
+        let built = BuiltProgram { runner, outcome: Ok(summary), listing };
+        Self { assignment: self.assignment, programs: [(program, built)].into() }
     }
 
     /// The same, with this much processor time for each run.
@@ -66,9 +112,9 @@ impl<'a> Builds<'a> {
         worker: &Worker,
     ) -> Option<Self> {
         let runner = Runner::for_trial(self.get(program).runner.plan.edited(texts)?, time);
-        let outcome = Ok(runner.build(worker).ok()?.ok()?);
-        let built = BuiltProgram { runner, outcome, listing: Listing::default() };
-        Some(Self { assignment: self.assignment, programs: [(program, built)].into() })
+        let summary = runner.build(worker).ok()?.ok()?;
+        let listing = Listing::new(runner.plan.sources());
+        Some(self.only(program, runner, summary, listing))
     }
 
     /// Those that the compiler gives only when it optimises.
@@ -205,6 +251,16 @@ impl<'a> Builds<'a> {
 impl BuiltProgram<'_> {
     pub fn sources(&self) -> Option<&Sources> {
         self.runner.plan.sources()
+    }
+
+    /// The student's own files that it uses, in the languages that edits are known for. A course's own
+    /// command may take many seconds for each copy, so a program that one tests has none.
+    pub fn editable_files(&self) -> Vec<(&SourceFile, &Parsed)> {
+        let program = self.runner.plan.program();
+        let sources = self.sources().filter(|_| program.test_command().is_none());
+        let files = sources.map(|sources| sources.in_use(program.is_library())).unwrap_or_default();
+        let parsed = files.into_iter().filter_map(|file| Some((file, file.parsed.as_deref()?)));
+        parsed.filter(|(_, parsed)| parsed.language.dialect().is_some()).collect()
     }
 
     pub fn is_linked(&self) -> bool {

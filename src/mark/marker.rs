@@ -22,14 +22,16 @@ pub struct Marker<'a> {
 
 impl Marker<'_> {
     pub fn mark(&mut self, submission: &Submission, selection: &Selection) -> Result<Results> {
-        self.mark_watched(submission, selection, &|_, _| {})
+        self.mark_watched(submission, selection, &|_, _| {}, &|_| {})
     }
 
+    /// `preview` is shown the marks before any search for the line of a mistake.
     pub fn mark_watched(
         &mut self,
         submission: &Submission,
         selection: &Selection,
         watcher: Watcher<'_>,
+        preview: &dyn Fn(&Results),
     ) -> Result<Results> {
         let Self { examiner, workers, progress, recordings } = self;
         let assignment = examiner.assignment;
@@ -37,13 +39,13 @@ impl Marker<'_> {
         let stage = Stage { examiner, chosen: &chosen, progress: *progress, watcher };
         // Each of the reference's cases stands by itself, whatever its group requires.
         let conditions = if selection.is_reference { &[][..] } else { &assignment.groups };
-        let effort = Effort { sanitizes: selection.sanitize, investigates: selection.investigates };
+        let Selection { sanitize: sanitizes, investigates, .. } = *selection;
+        let effort = Effort { sanitizes, investigates, preview };
 
         let performance = stage.play(submission, *recordings, workers)?;
         let findings = judge(examiner, &chosen, &performance)?;
         let rows = score(findings, &examiner.policy, conditions);
         let stakes = stakes(&rows, &examiner.policy, conditions);
-        let results = explain(rows, examiner, &chosen, &performance.builds, effort, workers)?;
-        Ok(Results { stakes, ..results })
+        explain(rows, stakes, examiner, &chosen, &performance.builds, effort, workers)
     }
 }

@@ -61,6 +61,7 @@ pub fn rescore(
     if !has_changed {
         return Ok(Rescored::Same);
     }
+    results.is_investigated = false;
     course_hints::choose(&mut results.rows);
     results.stakes = stakes(&results.rows, policy, &assignment.groups);
     Ok(Rescored::Changed(results.into()))

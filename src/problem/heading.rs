@@ -36,6 +36,7 @@ fn of_cause(Cause { kind, detail }: &Cause, example: &Row) -> String {
         CauseKind::EndedEarly => "Accepts input that it should refuse",
         CauseKind::ExitStatus => "Exits with the wrong status",
         CauseKind::MemoryError => "Has an error that can crash it",
+        CauseKind::UnsetVariable => "Is right only if its unset variables happen to be zero",
         CauseKind::Leak => "Leaks memory",
         CauseKind::Time => "Runs out of time",
         CauseKind::Memory => "Uses too much memory",

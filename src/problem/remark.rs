@@ -35,6 +35,8 @@ pub enum RemarkKind {
     Error,
     Bug,
     Hint,
+    /// A bug that may not be the cause.
+    Stray,
     /// The line that prints the text in question, which may itself be right.
     Origin,
     Called,
@@ -49,6 +51,7 @@ impl RemarkKind {
             Self::Rule | Self::Error => "",
             Self::Bug => "where",
             Self::Hint | Self::CourseHint => "hint",
+            Self::Stray => "also",
             Self::Origin => "printed by",
             Self::Called => "your code",
             Self::Typed => "typed",
@@ -83,6 +86,7 @@ pub fn remarks_on(row: &Row) -> Vec<Remark> {
     remarks.extend(
         diagnosis.course_hint.iter().map(|hint| Remark::new(RemarkKind::CourseHint, hint.trim())),
     );
+    remarks.extend(diagnosis.stray.iter().map(Remark::of_stray));
     remarks.extend(row.played().and_then(|played| Remark::of_input(&played.run)));
     remarks
 }
@@ -118,6 +122,12 @@ impl Remark {
     fn of_bug(bug: &Bug) -> Self {
         let function = bug.place.as_ref().map(|(_, name)| visible(name)).unwrap_or_default();
         Self { function, ..Self::new(RemarkKind::Bug, &visible(&bug.problem)).at(bug.spot()) }
+    }
+
+    fn of_stray(bug: &Bug) -> Self {
+        let message =
+            format!("{}. That is a bug, though it may not be why the case fails.", bug.problem);
+        Self::new(RemarkKind::Stray, &visible(&message)).at(bug.spot())
     }
 
     pub(super) fn of_hint(Hint { mistake, spot }: &Hint) -> Self {

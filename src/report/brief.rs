@@ -1,13 +1,13 @@
 //! The report that a student sees first. It is short, and its last screen holds the one thing to fix.
 
 use super::page::{BAD, BOLD, FAINT, GOOD, MIXED, Page, paint};
-use super::problem::first_few;
+use super::problem::{draw_remark, first_few};
 use super::words::{notes, status};
 use super::{Options, terminal};
 use crate::assignment::Marks;
 use crate::diagnose::Reader;
 use crate::history::Changes;
-use crate::problem::{Problem, RemarkKind, Sort, USUAL_CONTEXT, compiler, problems};
+use crate::problem::{Problem, Remark, RemarkKind, Sort, USUAL_CONTEXT, compiler, problems};
 use crate::results::{Results, Row, Verdict};
 use crate::text::{count, visible, widest};
 
@@ -41,6 +41,23 @@ pub fn report(results: &Results, changes: &Changes, options: &Options<'_>, width
     let mut fitting = (1..=others.len().min(room)).rev().map(overview);
     let page = fitting.find(|page| page.height() <= room).unwrap_or_else(|| overview(0));
     page.finish() + &last_screen.finish()
+}
+
+/// What a search has added to a report that was shown before it.
+pub fn found(results: &Results, width: usize) -> String {
+    let mut page = Page::of_width(width);
+    for problem in problems(&results.rows, Reader::Student) {
+        let is_new = |remark: &&Remark| matches!(remark.kind, RemarkKind::Hint | RemarkKind::Stray);
+        let remarks: Vec<_> = problem.all_remarks().filter(is_new).collect();
+        if let (Some(case), false) = (problem.cases.first(), remarks.is_empty()) {
+            page.prose("", format_args!("{}{}", paint(BOLD, case), price(&problem)));
+            remarks.iter().for_each(|remark| draw_remark(&mut page, remark));
+        }
+    }
+    if page.height() == 0 {
+        page.line("No one line was found.");
+    }
+    page.finish()
 }
 
 /// A bug that has cost nothing here may cost everything on another machine.

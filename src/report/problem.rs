@@ -104,7 +104,7 @@ fn draw_rest(page: &mut Page, all: usize, shown: usize) {
     }
 }
 
-fn draw_remark(page: &mut Page, remark: &Remark) {
+pub fn draw_remark(page: &mut Page, remark: &Remark) {
     let text = remark.in_one_line().replace('\n', "\n        ");
     match remark.kind {
         RemarkKind::Error => return,

@@ -26,6 +26,8 @@ impl Display for Spot {
 pub struct Diagnosis {
     /// What its own run's trace shows, or that run again under the sanitizers.
     pub bug: Option<Bug>,
+    /// What the sanitizers found in a run that did not crash. It may not be why the case failed.
+    pub stray: Option<Bug>,
     pub hints: Vec<Hint>,
     /// The referee's remark or the manifest's hint, unless the evidence says more.
     pub course_hint: Option<String>,
@@ -76,6 +78,10 @@ pub enum Mistake {
     EndlessLoop,
     /// Mending it was seen to pass the case.
     Classic(Classic),
+    /// The same, but so was mending another line.
+    Possibly(Classic),
+    /// With the compiler's words.
+    Warned(String),
 }
 
 /// What a sanitizer found, or where an exception came from.

@@ -53,8 +53,16 @@ fn has_same_place(first: &Row, second: &Row) -> bool {
             breaches == others
         }
         (Finding::NotBuilt(_), _) => first.program == second.program,
+        _ if is_mended(first) && is_mended(second) => {
+            first.diagnosis.hints == second.diagnosis.hints
+        }
         _ => first.bug().zip(second.bug()).is_none_or(|(first, second)| first.is_same_as(second)),
     }
+}
+
+fn is_mended(row: &Row) -> bool {
+    let first = row.diagnosis.hints.first();
+    first.is_some_and(|hint| matches!(hint.mistake, Mistake::Classic(_) | Mistake::Possibly(_)))
 }
 
 impl<'a> Failure<'a> {
@@ -93,8 +101,9 @@ impl Likeness {
             _ if played.ceiling.is_some() && played.remark.is_some() => {
                 played.remark.clone().map(Self::Remark)
             }
+            _ if played.run.rests_on_unset => None,
             (Some(bug), _) if bug.is_leak => Some(Self::Cause(CauseKind::Leak.into())),
-            (Some(_), _) if !played.has_own_name() => Some(Self::Bug),
+            (Some(_), _) if !played.has_own_name() && !is_mended(row) => Some(Self::Bug),
             (_, Some(hint)) => Some(Self::Mistake(hint.mistake.clone())),
             (_, None) => played.remark.clone().filter(|_| is_wrong_fact).map(Self::Remark),
         }

@@ -139,6 +139,16 @@ impl Played {
         self.judgement.fault.as_ref().filter(|fault| !fault.is_cut_off(&self.run))?.difference()
     }
 
+    /// Whether it was typed to after its output had gone wrong. That input was for another dialogue, so
+    /// a crash may be no more than its consequence.
+    pub fn has_gone_astray(&self) -> bool {
+        let Some(fault @ Fault::Ending(_, Some(difference))) = &self.judgement.fault else {
+            return false;
+        };
+        fault.starts_with_wrong_output(&self.run)
+            && difference.is_before_the_last_exchange(&self.run)
+    }
+
     /// Where a call came to the wrong thing.
     pub fn wrong_reply(&self) -> Option<&Difference> {
         self.wrong_output().filter(|difference| difference.nature == Nature::Reply)

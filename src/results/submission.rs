@@ -25,6 +25,8 @@ pub struct Results {
     pub withheld: Hidden,
     pub ta_marks: Vec<TaMarks>,
     pub stakes: Stakes,
+    /// Whether the lines of its mistakes have been searched for.
+    pub is_investigated: bool,
 }
 
 /// The marks that wait for a TA's answers.

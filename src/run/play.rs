@@ -227,6 +227,7 @@ impl Launch<'_> {
             exception: None,
             refusals,
             test: None,
+            rests_on_unset: false,
         };
         Ok((run, if is_polling { Hang::Polling } else { Hang::NoneOrReal }))
     }

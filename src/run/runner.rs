@@ -26,6 +26,7 @@ pub struct Runner<'a> {
     plain: OnceLock<Result<Built>>,
     sanitized: OnceLock<Result<Sanitized>>,
     spoilt: OnceLock<Result<Sanitized>>,
+    zeroed: OnceLock<Result<Sanitized>>,
     reseeded: OnceLock<Result<Option<Executable>>>,
     /// The runs of tests that were played together, by their requests.
     ahead: Mutex<HashMap<Fingerprint, Recording>>,
@@ -74,6 +75,7 @@ impl<'a> Runner<'a> {
             plain: OnceLock::new(),
             sanitized: OnceLock::new(),
             spoilt: OnceLock::new(),
+            zeroed: OnceLock::new(),
             reseeded: OnceLock::new(),
             ahead: Mutex::default(),
             trial_time: None,
@@ -82,6 +84,14 @@ impl<'a> Runner<'a> {
 
     pub fn for_trial(plan: Plan<'a>, time: Duration) -> Self {
         Self { trial_time: Some(time), ..Self::new(plan, None) }
+    }
+
+    /// For trials of a copy of its own build.
+    pub fn for_trial_of(&self, mut executable: Executable, time: Duration) -> Self {
+        if self.trial_time.is_none() {
+            executable.start_up /= 4;
+        }
+        Self { plain: Ok(Ok(executable)).into(), ..Self::for_trial(self.plan.clone(), time) }
     }
 
     /// What the plain build comes to.
@@ -250,6 +260,7 @@ impl<'a> Runner<'a> {
         let place = match variables {
             Variables::AsFound => &self.sanitized,
             Variables::Spoilt | Variables::SpoiltAndChecked => &self.spoilt,
+            Variables::Zeroed => &self.zeroed,
         };
         let built = place.get_or_init(|| sanitize(&self.plan, variables, worker.launcher()?));
         built.as_ref().map_err(Error::clone)

@@ -13,7 +13,7 @@ use rand_chacha::ChaCha8Rng;
 use super::meter::Meter;
 use crate::assignment::{Case, Credit, Group};
 use crate::error::{Error, Result};
-use crate::language::{Mutation, Parsed, mutations};
+use crate::language::{Edit, Parsed, mutations};
 use crate::mark::{Builds, Examiner, play_alone};
 use crate::results::{Row, Verdict};
 use crate::submission::SourceFile;
@@ -40,7 +40,7 @@ pub struct Bench<'a> {
 pub struct Mutant<'a> {
     pub file: &'a SourceFile,
     pub parsed: &'a Parsed,
-    pub mutation: Mutation,
+    pub mutation: Edit,
     /// For each program that has its file, by index. `None` if it does not build.
     builds: BTreeMap<usize, OnceLock<Option<Builds<'a>>>>,
 }
@@ -95,11 +95,7 @@ impl<'a> Bench<'a> {
 
     /// The reference's own files that a program is made of.
     pub fn files_of(&self, program: usize) -> Vec<(&'a SourceFile, &'a Parsed)> {
-        let built = self.reference.get(program);
-        let is_library = built.runner.plan.program().is_library();
-        let files = built.sources().map(|sources| sources.in_use(is_library)).unwrap_or_default();
-        let parsed = files.into_iter().filter_map(|file| Some((file, file.parsed.as_deref()?)));
-        parsed.filter(|(_, parsed)| parsed.language.dialect().is_some()).collect()
+        self.reference.get(program).editable_files()
     }
 
     /// Where there are too many, a sample is taken.
@@ -131,7 +127,7 @@ impl<'a> Bench<'a> {
         self.mutants.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
         self.mutants.truncate(most);
         self.mutants.sort_by_key(|it| {
-            (&it.file.name, it.span().start, it.mutation.kind, it.mutation.new.clone())
+            (&it.file.name, it.span().start, it.mutation.classic, it.mutation.changes[0].1.clone())
         });
         Ok(())
     }
@@ -186,7 +182,7 @@ impl<'a> Bench<'a> {
     fn build(&self, mutant: &Mutant<'_>, program: usize, worker: &Worker) -> Option<Builds<'a>> {
         let (own, _) =
             self.files_of(program).into_iter().find(|(file, _)| file.path == mutant.file.path)?;
-        let text = mutant.parsed.source.edited(vec![(mutant.span(), mutant.mutation.new.clone())]);
+        let text = mutant.parsed.source.edited(mutant.mutation.changes.clone());
         self.reference.edited_with_time(
             program,
             &[(&own.name, text)],
@@ -198,7 +194,7 @@ impl<'a> Bench<'a> {
 
 impl Mutant<'_> {
     pub fn span(&self) -> Range<usize> {
-        self.mutation.range.clone()
+        self.mutation.span()
     }
 
     pub fn is_in(&self, program: usize) -> bool {
@@ -206,13 +202,14 @@ impl Mutant<'_> {
     }
 
     pub fn line(&self) -> usize {
-        self.parsed.source.line_number(self.mutation.range.start)
+        self.parsed.source.line_number(self.mutation.at)
     }
 
     /// The code around the mistake, without it and with it.
     pub fn change(&self) -> [String; 2] {
         const AROUND: usize = 40;
-        let Mutation { range, new, shown, .. } = &self.mutation;
+        let (range, new) = &self.mutation.changes[0];
+        let shown = self.mutation.as_mutant.as_ref().unwrap_or(range);
         let text = &self.parsed.source.text;
         let before = text[shown.start..range.start].rsplit('\n').next().unwrap_or_default();
         let before = shorten(before, before.len(), AROUND);

@@ -3,7 +3,7 @@
 use crate::assignment::Marks;
 use crate::dialogue::Transcript;
 use crate::explore::Novelty;
-use crate::language::MutationKind;
+use crate::language::Classic;
 
 #[derive(Default)]
 pub struct Strength {
@@ -29,7 +29,7 @@ pub struct Strength {
 pub struct Finding {
     pub file: String,
     pub line: usize,
-    pub kind: MutationKind,
+    pub kind: Classic,
     /// The code, and what the mutant has in its place, which is empty if it is lost.
     pub change: [String; 2],
     pub is_caught: bool,

@@ -105,6 +105,7 @@ impl Mimic {
             exception: None,
             refusals: Vec::new(),
             test: None,
+            rests_on_unset: false,
         }
     }
 

@@ -4,25 +4,24 @@ use std::collections::BTreeSet;
 
 use super::findings::{Finding, Proposal};
 use crate::assignment::{Assignment, Case, Folder};
-use crate::language::MutationKind;
+use crate::language::Classic;
 use crate::text::count;
 
 /// How many of its mutants a case's comments quote.
 const MOST_QUOTED: usize = 4;
 
 /// A word for a case's name, and the words for a sentence.
-fn words_for(kind: MutationKind) -> (&'static str, &'static str) {
+fn words_for(kind: Classic) -> (&'static str, &'static str) {
     match kind {
-        MutationKind::Boundary => ("boundary", "a boundary that is off by one"),
-        MutationKind::AndForOr => ("and-or", "a mix-up of `and` and `or`"),
-        MutationKind::IfForWhile => ("repeat", "a loop that runs only once"),
-        MutationKind::IntegerDivision => ("division", "a division that drops its fraction"),
-        MutationKind::LostBranch => ("branch", "a missing branch"),
-        MutationKind::LostCondition => ("condition", "a missing condition"),
-        MutationKind::LostCall => ("call", "a missing call"),
-        MutationKind::LostStatement => ("statement", "a missing statement"),
-        MutationKind::Operator => ("operator", "a wrong operator"),
-        MutationKind::Constant => ("constant", "a wrong constant"),
+        Classic::Boundary => ("boundary", "a boundary that is off by one"),
+        Classic::AndOr => ("and-or", "a mix-up of `and` and `or`"),
+        Classic::WhileForIf => ("repeat", "a loop that runs only once"),
+        Classic::TrueDivision => ("division", "a division that drops its fraction"),
+        Classic::ExtraBranch => ("branch", "a missing branch"),
+        Classic::ExtraPart => ("condition", "a missing condition"),
+        Classic::ExtraStatement => ("statement", "a missing statement"),
+        Classic::Constant => ("constant", "a wrong constant"),
+        _ => ("operator", "a wrong operator"),
     }
 }
 

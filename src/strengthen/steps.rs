@@ -101,7 +101,7 @@ impl<'a> Steps<'a> {
             Some(Finding {
                 file,
                 line: mutant.line(),
-                kind: mutant.mutation.kind,
+                kind: mutant.mutation.classic,
                 change: mutant.change(),
                 is_caught: fate == Fate::CaughtByCase,
                 fate,

@@ -21,6 +21,19 @@ pub struct Hosted {
     is_given_up: AtomicBool,
 }
 
+/// A copy is for another edit, so it starts with a clean record.
+impl Clone for Hosted {
+    fn clone(&self) -> Self {
+        Self {
+            runtime: self.runtime.clone(),
+            errand: self.errand.clone(),
+            host: self.host.clone(),
+            is_given_up: AtomicBool::new(false),
+            ..*self
+        }
+    }
+}
+
 impl Hosted {
     /// For a `command` that runs `sources`, which are all that its build had. `None` unless it is sure
     /// to do the same in a resident.

@@ -31,7 +31,14 @@ impl Linking for CLinking {
     }
 
     fn may_leave_unset(&self, source: &Source) -> bool {
+        let is_bare_array = |array: tree_sitter::Node<'_>| {
+            let declaration = array.parent().filter(|parent| parent.kind() == "declaration");
+            declaration
+                .and_then(|it| it.parent())
+                .is_some_and(|it| it.kind() == "compound_statement")
+        };
         !suspects::never_read_into(source).is_empty()
+            || source.nodes_of_kind(&["array_declarator"]).into_iter().any(is_bare_array)
     }
 
     fn misread(&self, source: &Source, symptom: Symptom) -> Option<(Misread, usize)> {

@@ -17,8 +17,8 @@ use crate::language::definition::Language;
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::linking::Linking;
+use crate::language::mistakes::Edit;
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
-use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::text::{line_around, pattern};
 
@@ -126,12 +126,8 @@ impl Language for C {
         gdb(command)
     }
 
-    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+    fn suspects(&self, source: &Source) -> Vec<Edit> {
         suspects::in_c(source)
-    }
-
-    fn most_trials(&self) -> usize {
-        32
     }
 
     fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {

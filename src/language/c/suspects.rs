@@ -3,11 +3,8 @@
 use tree_sitter::Node;
 
 use super::declared::Declared;
+use crate::language::mistakes::{Classic, Edit, other_start, wrapped};
 use crate::language::source::{Source, ancestors, children, line, statements};
-use crate::language::suspect::{
-    Classic, Suspect, lacking_brackets, meant_for, neighbours, other_start, wrapped,
-};
-use crate::text::pattern;
 
 pub const LOOPS: [&str; 5] = [
     "for_statement",
@@ -19,18 +16,13 @@ pub const LOOPS: [&str; 5] = [
 const BLOCKS: [&str; 2] = ["compound_statement", "block"];
 
 /// `power` is the language's function for that.
-pub fn in_braces(source: &Source, power: &str) -> Vec<Suspect> {
+pub fn in_braces(source: &Source, power: &str) -> Vec<Edit> {
     let mut found = Vec::new();
     for node in source.nodes() {
         match node.kind() {
-            "binary_expression" => {
-                found.extend(in_operation(source, node, power).into_iter().flatten())
-            }
+            "binary_expression" => found.extend(in_operation(source, node, power)),
             "assignment_expression" => {
                 found.extend(in_assignment(source, node).into_iter().flatten())
-            }
-            "update_expression" => {
-                found.extend(children(node).into_iter().flat_map(other_operators))
             }
             "if_statement" => found.extend(in_if(source, node)),
             "case_statement" | "switch_block_statement_group" => {
@@ -38,9 +30,6 @@ pub fn in_braces(source: &Source, power: &str) -> Vec<Suspect> {
             }
             "declaration" | "local_variable_declaration" => {
                 found.extend(in_declaration(source, node))
-            }
-            "number_literal" | "decimal_integer_literal" => {
-                found.extend(neighbours(node, source.text_of(node)))
             }
             kind if LOOPS.contains(&kind) => {
                 found.extend(in_loop(source, node).into_iter().flatten())
@@ -53,13 +42,13 @@ pub fn in_braces(source: &Source, power: &str) -> Vec<Suspect> {
 }
 
 /// Those that C and C++ have and Java does not.
-pub fn in_c(source: &Source) -> Vec<Suspect> {
+pub fn in_c(source: &Source) -> Vec<Edit> {
     let mut found = in_braces(source, "__builtin_pow");
     let sizes = source.nodes_of_kind(&["sizeof_expression"]).into_iter();
     let of_values =
         sizes.filter(|it| it.child_by_field_name("value").is_some()).filter_map(|it| it.child(0));
     found.extend(
-        of_values.map(|word| Suspect::replacing(Classic::SizeForLength, word, "__builtin_strlen")),
+        of_values.map(|word| Edit::replacing(Classic::SizeForLength, word, "__builtin_strlen")),
     );
     found.extend(
         source
@@ -70,7 +59,7 @@ pub fn in_c(source: &Source) -> Vec<Suspect> {
     found.extend(
         never_read_into(source)
             .into_iter()
-            .map(|name| Suspect::wrapping(Classic::NeverSet, name, "", " = 0")),
+            .map(|name| Edit::wrapping(Classic::NeverSet, name, "", " = 0")),
     );
     found
 }
@@ -105,42 +94,26 @@ pub fn parts(operation: Node<'_>) -> Option<[Node<'_>; 3]> {
     Some([left?, operator?, right?])
 }
 
-fn other_operators(operator: Node<'_>) -> impl Iterator<Item = Suspect> {
-    meant_for(operator.kind())
-        .iter()
-        .map(move |&(classic, other)| Suspect::replacing(classic, operator, other))
-}
-
 fn is_comparison(node: Node<'_>) -> bool {
     parts(node).is_some_and(|[_, operator, _]| {
         matches!(operator.kind(), "<" | "<=" | ">" | ">=" | "==" | "!=")
     })
 }
 
-fn in_operation(source: &Source, node: Node<'_>, power: &str) -> Option<Vec<Suspect>> {
+fn in_operation(source: &Source, node: Node<'_>, power: &str) -> Option<Edit> {
     let [left, operator, right] = parts(node)?;
-    let has_text = [left, right].iter().any(|&side| !source.strings_in(side).is_empty());
-    let mut found: Vec<_> =
-        other_operators(operator).filter(|_| !has_text || operator.kind() != "+").collect();
-    found.extend(lacking_brackets(node).filter(|_| !has_text));
-    found.extend(match operator.kind() {
-        "/" if !pattern!(r"[0-9]\.|\((?:double|float)\)").is_match(source.text_of(node)) => {
-            Some(Suspect::replacing(Classic::IntegerDivision, operator, "* 1.0 /"))
-        }
-        "^" => {
-            Some(Suspect::replacing(Classic::CaretForPower, node, as_power(source, node, power)))
-        }
+    match operator.kind() {
+        "^" => Some(Edit::replacing(Classic::CaretForPower, node, as_power(source, node, power))),
         "==" if node.parent().is_some_and(|it| it.kind() == "expression_statement") => {
-            Some(Suspect::replacing(Classic::ComparisonAsStatement, operator, "="))
+            Some(Edit::replacing(Classic::ComparisonAsStatement, operator, "="))
         }
         "||" | "&&" if right.kind().ends_with("literal") => bare_alternative(source, left, right),
         _ if is_comparison(node) && is_comparison(left) => {
             let middle = source.text_of(parts(left)?[2]);
-            Some(Suspect::wrapping(Classic::ChainedComparison, left, "", &format!(" && {middle}")))
+            Some(Edit::wrapping(Classic::ChainedComparison, left, "", &format!(" && {middle}")))
         }
         _ => None,
-    });
-    Some(found)
+    }
 }
 
 /// `^` binds loosely, so in `3 * r ^ 2 + 1` it was meant for the nearest value on each side.
@@ -160,11 +133,11 @@ fn nearest_value<'a>(operation: Node<'a>, side: &str, inwards: &str) -> Node<'a>
 }
 
 /// `c == 'y' || 'Y'`
-fn bare_alternative(source: &Source, left: Node<'_>, right: Node<'_>) -> Option<Suspect> {
+fn bare_alternative(source: &Source, left: Node<'_>, right: Node<'_>) -> Option<Edit> {
     let comparison = std::iter::successors(Some(left), |it| it.child_by_field_name("left"))
         .find(|&it| is_comparison(it))?;
     let [subject, operator, _] = parts(comparison)?;
-    Some(Suspect::wrapping(
+    Some(Edit::wrapping(
         Classic::BareAlternative,
         right,
         &format!("{} {} ", source.text_of(subject), operator.kind()),
@@ -172,7 +145,7 @@ fn bare_alternative(source: &Source, left: Node<'_>, right: Node<'_>) -> Option<
     ))
 }
 
-fn compared_string(source: &Source, node: Node<'_>) -> Option<Suspect> {
+fn compared_string(source: &Source, node: Node<'_>) -> Option<Edit> {
     let [left, operator, right] =
         parts(node).filter(|[_, operator, _]| matches!(operator.kind(), "==" | "!="))?;
     let arrays = source.nodes_of_kind(&["array_declarator"]);
@@ -187,49 +160,42 @@ fn compared_string(source: &Source, node: Node<'_>) -> Option<Suspect> {
         operator.kind()
     );
     (is_string && !source.text.contains("<iostream>"))
-        .then(|| Suspect::replacing(Classic::EqualsOnCStrings, node, compared))
+        .then(|| Edit::replacing(Classic::EqualsOnCStrings, node, compared))
 }
 
-fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
+fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let [left, operator, right] = parts(node)?;
-    let mut found: Vec<_> = other_operators(operator).collect();
-    if operator.kind() == "/=" {
-        found.push(Suspect::wrapping(Classic::IntegerDivision, right, "1.0 * (", ")"));
-    }
     if operator.kind() != "=" {
-        return Some(found);
+        return None;
     }
+    let mut found = Vec::new();
     let name = source.text_of(left);
     let value = source.text_of(right);
     let in_loop = ancestors(node).find(|it| LOOPS.contains(&it.kind()));
     let statement = node.parent().filter(|it| it.kind() == "expression_statement");
     if is_in_condition(node) {
-        found.push(Suspect::replacing(Classic::AssignmentAsCondition, operator, "=="));
+        found.push(Edit::replacing(Classic::AssignmentAsCondition, operator, "=="));
     } else if operator.end_byte() == right.start_byte() && value.starts_with(['+', '-']) {
         let edits =
             vec![(operator.start_byte()..right.start_byte() + 1, format!("{}=", &value[..1]))];
-        found.push(Suspect { classic: Classic::SignAfterEquals, at: node.start_byte(), edits });
+        found.push(Edit::new(Classic::SignAfterEquals, node.start_byte(), edits));
     } else if name == value
         || value
             .strip_prefix("this")
             .is_some_and(|it| it.trim_start_matches(['.', '-', '>']) == name)
     {
         let this = if source.has_macros() { "this->" } else { "this." };
-        found.push(Suspect::replacing(
-            Classic::HidesVariable,
-            node,
-            format!("{this}{name} = {name}"),
-        ));
+        found.push(Edit::replacing(Classic::HidesVariable, node, format!("{this}{name} = {name}")));
     } else if let (Some(around), Some(statement)) = (in_loop, statement) {
         if right.kind().ends_with("literal") || ["true", "false"].contains(&value) {
             let moved = source.text_of(statement);
             found.push(
-                Suspect::replacing(Classic::ResetInLoop, statement, ";")
+                Edit::replacing(Classic::ResetInLoop, statement, ";")
                     .inserting(around.start_byte(), moved),
             );
         }
         if !source.names_in(right).contains(&name) {
-            found.push(Suspect::replacing(Classic::Overwrites, operator, "+="));
+            found.push(Edit::replacing(Classic::Overwrites, operator, "+="));
         }
     } else {
         found.extend(other_start(right, value));
@@ -247,16 +213,18 @@ fn is_in_condition(assignment: Node<'_>) -> bool {
     condition.is_some_and(|it| it.byte_range().contains(&assignment.start_byte()))
 }
 
-fn in_if(source: &Source, node: Node<'_>) -> Vec<Suspect> {
+fn in_if(source: &Source, node: Node<'_>) -> Vec<Edit> {
     let otherwise = node.child_by_field_name("alternative");
     let otherwise = otherwise
         .map(|it| if it.kind() == "else_clause" { it.named_child(0).unwrap_or(it) } else { it });
     let branches = node.child_by_field_name("consequence").into_iter().chain(otherwise);
     let mut found: Vec<_> = branches.filter_map(|branch| in_body(source, node, branch)).collect();
-    if node.prev_named_sibling().is_some_and(|it| it.kind() == "if_statement")
+    let mut earlier = std::iter::successors(node.prev_named_sibling(), Node::prev_named_sibling);
+    if let Some(before) = earlier.find(|it| !it.is_extra()).filter(|it| it.kind() == "if_statement")
         && node.parent().is_some_and(|it| BLOCKS.contains(&it.kind()))
     {
-        found.push(Suspect::wrapping(Classic::MissingElse, node, "else ", ""));
+        let between = before.end_byte()..node.start_byte();
+        found.push(Edit::new(Classic::MissingElse, between.end, vec![(between, " else ".into())]));
     }
     let around = ancestors(node).find(|it| LOOPS.contains(&it.kind()));
     let exit = otherwise.and_then(|it| source.find_in(it, &["return_statement"]).pop());
@@ -264,22 +232,21 @@ fn in_if(source: &Source, node: Node<'_>) -> Vec<Suspect> {
         let is_last = around.next_named_sibling().is_none();
         let after = if is_last || source.has_macros() { source.text_of(exit) } else { "" };
         found.push(
-            Suspect::replacing(Classic::ReturnsTooSoon, exit, ";")
-                .inserting(around.end_byte(), after),
+            Edit::replacing(Classic::ReturnsTooSoon, exit, ";").inserting(around.end_byte(), after),
         );
     }
     if otherwise.is_none()
         && let Some(keyword) = node.child(0)
     {
-        found.push(Suspect::replacing(Classic::IfForWhile, keyword, "while"));
+        found.push(Edit::replacing(Classic::IfForWhile, keyword, "while"));
     }
     found
 }
 
 /// A stray `;` after the heading of `owner`, or a second line that is indented as if it were in `body`.
-fn in_body(source: &Source, owner: Node<'_>, body: Node<'_>) -> Option<Suspect> {
+fn in_body(source: &Source, owner: Node<'_>, body: Node<'_>) -> Option<Edit> {
     if source.text_of(body) == ";" {
-        return Some(Suspect::replacing(Classic::StraySemicolon, body, ""));
+        return Some(Edit::replacing(Classic::StraySemicolon, body, ""));
     }
     let whole =
         ancestors(owner).take_while(|it| !BLOCKS.contains(&it.kind())).last().unwrap_or(owner);
@@ -298,13 +265,13 @@ fn in_body(source: &Source, owner: Node<'_>, body: Node<'_>) -> Option<Suspect> 
         return None;
     }
     Some(
-        Suspect::wrapping(Classic::MissingBraces, body, "{", "")
+        Edit::wrapping(Classic::MissingBraces, body, "{", "")
             .inserting(last.end_byte(), "}")
             .pointing_at(owner),
     )
 }
 
-fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
+fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let body = node.child_by_field_name("body")?;
     let mut found = Vec::from_iter(in_body(source, node, body));
     if !BLOCKS.contains(&body.kind()) {
@@ -315,7 +282,7 @@ fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
         && matches!(last.kind(), "return_statement" | "expression_statement")
     {
         found.push(
-            Suspect::replacing(Classic::InsideLoop, last, "")
+            Edit::replacing(Classic::InsideLoop, last, "")
                 .inserting(node.end_byte(), source.text_of(last)),
         );
     }
@@ -325,21 +292,23 @@ fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
             node.next_named_sibling().filter(|it| it.kind() == "expression_statement")
         {
             found.push(
-                Suspect::replacing(Classic::OutsideLoop, next, "")
+                Edit::replacing(Classic::OutsideLoop, next, "")
                     .inserting(brace, source.text_of(next)),
             );
         }
         let tested = source.find_in(node.child_by_field_name("condition")?, &["identifier"]);
         let step = if source.field(node, "condition")?.contains('>') { "--" } else { "++" };
         let advance = tested.first().map(|&name| format!("{}{step};", source.text_of(name)));
-        found.extend(advance.map(|it| {
-            Suspect::wrapping(Classic::NeverAdvances, node, "", "").inserting(brace, it)
-        }));
+        found.extend(
+            advance.map(|it| {
+                Edit::wrapping(Classic::NeverAdvances, node, "", "").inserting(brace, it)
+            }),
+        );
     }
     Some(found)
 }
 
-fn missing_break(source: &Source, case: Node<'_>) -> Option<Suspect> {
+fn missing_break(source: &Source, case: Node<'_>) -> Option<Edit> {
     case.next_named_sibling()?;
     let last = *statements(case)
         .last()
@@ -348,10 +317,10 @@ fn missing_break(source: &Source, case: Node<'_>) -> Option<Suspect> {
         .tokens_in(last)
         .iter()
         .any(|it| ["break", "return", "continue", "throw", "exit"].contains(&it.text));
-    (!leaves).then(|| Suspect::wrapping(Classic::MissingBreak, last, "", " break;"))
+    (!leaves).then(|| Edit::wrapping(Classic::MissingBreak, last, "", " break;"))
 }
 
-fn in_declaration(source: &Source, node: Node<'_>) -> Vec<Suspect> {
+fn in_declaration(source: &Source, node: Node<'_>) -> Vec<Edit> {
     let declarators: Vec<_> = node.children_by_field_name("declarator", &mut node.walk()).collect();
     let values: Vec<_> =
         declarators.iter().filter_map(|it| it.child_by_field_name("value")).collect();
@@ -366,18 +335,18 @@ fn in_declaration(source: &Source, node: Node<'_>) -> Vec<Suspect> {
     if let ([only], [_]) = (&declarators[..], &values[..]) {
         let name = only.named_child(0).map_or("", |name| source.text_of(name));
         if is_declared_around(source, node, name) {
-            found.push(Suspect::replacing(Classic::HidesVariable, kind, ""));
+            found.push(Edit::replacing(Classic::HidesVariable, kind, ""));
         }
         let around = ancestors(node).find(|it| LOOPS.contains(&it.kind()));
         if let Some(around) = around.filter(|_| values[0].kind().ends_with("literal")) {
             found.push(
-                Suspect::replacing(Classic::ResetInLoop, node, "")
+                Edit::replacing(Classic::ResetInLoop, node, "")
                     .inserting(around.start_byte(), source.text_of(node)),
             );
         }
     }
     if source.text_of(kind) == "int" {
-        found.push(Suspect::replacing(Classic::HoldsNoFraction, kind, "double"));
+        found.push(Edit::replacing(Classic::HoldsNoFraction, kind, "double"));
     }
     found
 }
@@ -396,7 +365,7 @@ fn is_declared_around(source: &Source, declaration: Node<'_>, name: &str) -> boo
 }
 
 /// A variable that is multiplied again and again, as if it were a `long`.
-fn overflow(source: &Source) -> Vec<Suspect> {
+fn overflow(source: &Source) -> Vec<Edit> {
     let tokens = source.tokens();
     let multiplied: Vec<_> = tokens
         .windows(2)
@@ -412,7 +381,7 @@ fn overflow(source: &Source) -> Vec<Suspect> {
             && first.is_some_and(|name| multiplied.contains(&name))
     });
     let kinds = declarations.into_iter().filter_map(|node| node.child_by_field_name("type"));
-    kinds.map(|kind| Suspect::replacing(Classic::Overflow, kind, "long")).collect()
+    kinds.map(|kind| Edit::replacing(Classic::Overflow, kind, "long")).collect()
 }
 
 /// The text with each loop counting its rounds. `count` gives the code that does so for a loop, from

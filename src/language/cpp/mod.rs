@@ -15,8 +15,8 @@ use crate::language::definition::Language;
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Caller, LinkedDriver};
 use crate::language::linking::Linking;
+use crate::language::mistakes::Edit;
 use crate::language::source::{Call, Grammar, Source, closing_wait};
-use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::TestProgram;
 use crate::language::trace::Trace;
@@ -148,12 +148,8 @@ impl Language for Cpp {
         gdb(command)
     }
 
-    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+    fn suspects(&self, source: &Source) -> Vec<Edit> {
         suspects::all(source)
-    }
-
-    fn most_trials(&self) -> usize {
-        12
     }
 
     fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {

@@ -1,10 +1,10 @@
 //! The mistakes that C++ adds to C's.
 
 use crate::language::c::suspects::{in_c, parts};
+use crate::language::mistakes::{Classic, Edit};
 use crate::language::source::{Source, ancestors};
-use crate::language::suspect::{Classic, Suspect};
 
-pub fn all(source: &Source) -> Vec<Suspect> {
+pub fn all(source: &Source) -> Vec<Edit> {
     let mut found = in_c(source);
     let reads = source
         .nodes_of_kind(&["binary_expression"])
@@ -23,7 +23,7 @@ pub fn all(source: &Source) -> Vec<Suspect> {
         let whole = stream
             .map(|it| it.parent().filter(|it| it.kind() == "qualified_identifier").unwrap_or(it));
         found.extend(
-            whole.map(|it| Suspect::wrapping(Classic::NewlineLeftByCin, it, "(", " >> std::ws)")),
+            whole.map(|it| Edit::wrapping(Classic::NewlineLeftByCin, it, "(", " >> std::ws)")),
         );
     }
     let strings = source.nodes_of_kind(&["declaration"]).into_iter();
@@ -35,21 +35,20 @@ pub fn all(source: &Source) -> Vec<Suspect> {
         reads.into_iter().filter(|(_, [.., target])| strings.contains(&source.text_of(*target)))
     {
         let whole_line = format!("std::getline(std::cin >> std::ws, {})", source.text_of(target));
-        found.push(Suspect::replacing(Classic::ReadsOneWord, read, whole_line));
+        found.push(Edit::replacing(Classic::ReadsOneWord, read, whole_line));
     }
     let is_fixed = source.tokens().iter().any(|token| token.text == "fixed");
     let precisions =
         source.calls().into_iter().filter(|call| call.name() == "setprecision" && !is_fixed);
     found.extend(
-        precisions
-            .map(|call| Suspect::wrapping(Classic::NotFixed, call.node, "std::fixed << ", "")),
+        precisions.map(|call| Edit::wrapping(Classic::NotFixed, call.node, "std::fixed << ", "")),
     );
     found.extend(passed_by_value(source));
     found
 }
 
 /// Each function that changes its parameters, as if they were references there and in its prototype.
-fn passed_by_value(source: &Source) -> Vec<Suspect> {
+fn passed_by_value(source: &Source) -> Vec<Edit> {
     let headings = source.nodes_of_kind(&["function_declarator"]);
     let mut found = Vec::new();
     for &heading in &headings {
@@ -70,11 +69,7 @@ fn passed_by_value(source: &Source) -> Vec<Suspect> {
             })
         });
         let places: Vec<_> = changed.map(|(place, _)| place).collect();
-        let mut suspect = Suspect {
-            classic: Classic::PassedByValue,
-            at: heading.start_byte(),
-            edits: Vec::new(),
-        };
+        let mut suspect = Edit::new(Classic::PassedByValue, heading.start_byte(), Vec::new());
         for &other in headings
             .iter()
             .filter(|&&it| source.field(it, "declarator") == source.field(heading, "declarator"))
@@ -87,7 +82,7 @@ fn passed_by_value(source: &Source) -> Vec<Suspect> {
                 suspect = suspect.inserting(kind.end_byte(), "&");
             }
         }
-        found.extend((!places.is_empty()).then_some(suspect));
+        found.extend((!suspect.changes.is_empty()).then_some(suspect));
     }
     found
 }

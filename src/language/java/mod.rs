@@ -27,8 +27,8 @@ use crate::language::definition::{
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
 use crate::language::hosting::Hosting;
+use crate::language::mistakes::Edit;
 use crate::language::source::{Call, Grammar, Source, closing_wait, defines_main};
-use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::Testing;
 use crate::language::trace::Trace;
@@ -249,12 +249,8 @@ impl Language for Java {
         Some(("JDK_JAVAC_OPTIONS", "-g"))
     }
 
-    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+    fn suspects(&self, source: &Source) -> Vec<Edit> {
         suspects::all(source)
-    }
-
-    fn most_trials(&self) -> usize {
-        12
     }
 
     fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {

@@ -3,14 +3,14 @@
 use tree_sitter::Node;
 
 use crate::language::c::suspects::{in_braces, parts};
+use crate::language::mistakes::{Classic, Edit};
 use crate::language::source::Source;
-use crate::language::suspect::{Classic, Suspect};
 
 /// The methods of a string that give a new one.
 const MAKE_A_STRING: [&str; 8] =
     ["toUpperCase", "toLowerCase", "trim", "strip", "replace", "replaceAll", "substring", "concat"];
 
-pub fn all(source: &Source) -> Vec<Suspect> {
+pub fn all(source: &Source) -> Vec<Edit> {
     let mut found = in_braces(source, "(int) Math.pow");
     let declarations = source.nodes_of_kind(&[
         "local_variable_declaration",
@@ -44,12 +44,10 @@ pub fn all(source: &Source) -> Vec<Suspect> {
         let is_statement = call.node.parent().is_some_and(|it| it.kind() == "expression_statement");
         found.extend(match call.name() {
             "nextLine" if reads_tokens && !is_statement => {
-                Some(Suspect::wrapping(Classic::NewlineLeftByScanner, name, r#"skip("\n?")."#, ""))
+                Some(Edit::wrapping(Classic::NewlineLeftByScanner, name, r#"skip("\n?")."#, ""))
             }
-            "next" => {
-                Some(Suspect::replacing(Classic::ReadsOneWord, name, r#"skip("\n?").nextLine"#))
-            }
-            method if is_statement && MAKE_A_STRING.contains(&method) => Some(Suspect::wrapping(
+            "next" => Some(Edit::replacing(Classic::ReadsOneWord, name, r#"skip("\n?").nextLine"#)),
+            method if is_statement && MAKE_A_STRING.contains(&method) => Some(Edit::wrapping(
                 Classic::ResultDropped,
                 call.node,
                 &format!("{} = ", source.text_of(object)),
@@ -61,7 +59,7 @@ pub fn all(source: &Source) -> Vec<Suspect> {
     found
 }
 
-fn compared_strings(source: &Source, node: Node<'_>, strings: &[&str]) -> Option<Suspect> {
+fn compared_strings(source: &Source, node: Node<'_>, strings: &[&str]) -> Option<Edit> {
     let [left, operator, right] =
         parts(node).filter(|[_, operator, _]| matches!(operator.kind(), "==" | "!="))?;
     let sides = [left, right];
@@ -80,17 +78,17 @@ fn compared_strings(source: &Source, node: Node<'_>, strings: &[&str]) -> Option
         source.text_of(right)
     );
     (is_string && sides.iter().all(|side| side.kind() != "null_literal"))
-        .then(|| Suspect::replacing(Classic::EqualsOnJavaStrings, node, compared))
+        .then(|| Edit::replacing(Classic::EqualsOnJavaStrings, node, compared))
 }
 
 /// `"Sum: " + a + b`
-fn sum_after_text(source: &Source, node: Node<'_>) -> Option<Suspect> {
+fn sum_after_text(source: &Source, node: Node<'_>) -> Option<Edit> {
     let [left, operator, second] = parts(node)?;
     let [text, before, first] = parts(left)?;
     let is_sum =
         [operator, before].iter().all(|it| it.kind() == "+") && !source.strings_in(text).is_empty();
     let are_values = [first, second].iter().all(|&it| source.strings_in(it).is_empty());
     (is_sum && are_values).then(|| {
-        Suspect::wrapping(Classic::AddsToText, first, "(", "").inserting(second.end_byte(), ")")
+        Edit::wrapping(Classic::AddsToText, first, "(", "").inserting(second.end_byte(), ")")
     })
 }

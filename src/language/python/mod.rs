@@ -16,8 +16,8 @@ use crate::language::definition::{Language, PackageSource, captured, command_lin
 use crate::language::dialect::{self, Dialect};
 use crate::language::driver::{Driver, Root};
 use crate::language::hosting::Hosting;
+use crate::language::mistakes::Edit;
 use crate::language::source::{Call, Grammar, Source, statements};
-use crate::language::suspect::Suspect;
 use crate::language::syntax::Syntax;
 use crate::language::testing::Testing;
 use crate::language::trace::Trace;
@@ -193,12 +193,8 @@ impl Language for Python {
         pdb(command)
     }
 
-    fn suspects(&self, source: &Source) -> Vec<Suspect> {
+    fn suspects(&self, source: &Source) -> Vec<Edit> {
         suspects::all(source)
-    }
-
-    fn most_trials(&self) -> usize {
-        60
     }
 
     fn counting_loops(&self, source: &Source, mark: &str) -> Option<String> {

@@ -3,10 +3,8 @@
 use tree_sitter::Node;
 
 use super::syntax::PythonSyntax;
+use crate::language::mistakes::{Classic, Edit, other_start};
 use crate::language::source::{Source, ancestors, children, line, statements};
-use crate::language::suspect::{
-    Classic, Suspect, lacking_brackets, meant_for, neighbours, other_start,
-};
 use crate::language::syntax::Syntax;
 use crate::text::{line_around, pattern};
 
@@ -31,7 +29,7 @@ const MAKE_A_VALUE: [&str; 14] = [
 /// The methods that change a list, and give `None`.
 const CHANGE_A_LIST: [&str; 6] = ["append", "sort", "reverse", "extend", "insert", "remove"];
 
-pub fn all(source: &Source) -> Vec<Suspect> {
+pub fn all(source: &Source) -> Vec<Edit> {
     let mut found = Vec::new();
     for node in source.nodes() {
         match node.kind() {
@@ -50,9 +48,8 @@ pub fn all(source: &Source) -> Vec<Suspect> {
                 if pattern!(r#"^["'].*\{[A-Za-z_].*\}"#).is_match(source.text_of(node))
                     && node.parent().is_none_or(|it| it.kind() != "attribute") =>
             {
-                found.push(Suspect::wrapping(Classic::NoFormatPrefix, node, "f", ""));
+                found.push(Edit::wrapping(Classic::NoFormatPrefix, node, "f", ""));
             }
-            "integer" => found.extend(neighbours(node, source.text_of(node))),
             kind if LOOPS.contains(&kind) => {
                 found.extend(in_loop(source, node).into_iter().flatten())
             }
@@ -62,8 +59,8 @@ pub fn all(source: &Source) -> Vec<Suspect> {
     found
 }
 
-fn in_operation(source: &Source, node: Node<'_>) -> Vec<Suspect> {
-    let mut found = Vec::from_iter(lacking_brackets(node));
+fn in_operation(source: &Source, node: Node<'_>) -> Vec<Edit> {
+    let mut found = Vec::new();
     let is_statement = node.parent().is_some_and(|it| it.kind() == "expression_statement");
     for operator in children(node).into_iter().filter(|child| !child.is_named()) {
         let special: &[_] = match operator.kind() {
@@ -72,20 +69,18 @@ fn in_operation(source: &Source, node: Node<'_>) -> Vec<Suspect> {
             "-" if is_statement => &[(Classic::ResultDropped, "-=")],
             "is" if !source.text_of(node).ends_with("None") => &[(Classic::IsForEquals, "==")],
             "^" => &[(Classic::CaretForPower, "**")],
-            "/" => &[(Classic::TrueDivision, "//")],
-            "/=" => &[(Classic::TrueDivision, "//=")],
-            "//" => &[(Classic::FloorDivision, "/")],
             _ => &[],
         };
-        let others = special.iter().chain(meant_for(operator.kind()));
-        found.extend(others.map(|&(classic, other)| Suspect::replacing(classic, operator, other)));
+        found.extend(
+            special.iter().map(|&(classic, other)| Edit::replacing(classic, operator, other)),
+        );
     }
     found.extend(bare_alternative(source, node));
     found
 }
 
 /// `answer == "y" or "Y"`
-fn bare_alternative(source: &Source, node: Node<'_>) -> Option<Suspect> {
+fn bare_alternative(source: &Source, node: Node<'_>) -> Option<Edit> {
     let right = node.child_by_field_name("right").filter(|it| {
         node.kind() == "boolean_operator" && matches!(it.kind(), "string" | "integer")
     })?;
@@ -95,10 +90,10 @@ fn bare_alternative(source: &Source, node: Node<'_>) -> Option<Suspect> {
     let comparison = lefts.last().filter(|it| it.kind() == "comparison_operator")?;
     let subject =
         &source.text[comparison.start_byte()..statements(comparison).last()?.start_byte()];
-    Some(Suspect::wrapping(Classic::BareAlternative, right, subject, ""))
+    Some(Edit::wrapping(Classic::BareAlternative, right, subject, ""))
 }
 
-fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
+fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let [left, right] = [node.child_by_field_name("left")?, node.child_by_field_name("right")?];
     let equals = right.prev_sibling()?;
     let [name, value] = [left, right].map(|side| source.text_of(side));
@@ -106,18 +101,18 @@ fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
     if equals.end_byte() == right.start_byte() && value.starts_with(['+', '-']) {
         let edits =
             vec![(equals.start_byte()..right.start_byte() + 1, format!("{}=", &value[..1]))];
-        found.push(Suspect { classic: Classic::SignAfterEquals, at: node.start_byte(), edits });
+        found.push(Edit::new(Classic::SignAfterEquals, node.start_byte(), edits));
     }
     if source.call(right).is_some_and(|call| CHANGE_A_LIST.contains(&call.name())) {
         let list = value.split('.').next().unwrap_or_default();
-        found.push(Suspect::wrapping(Classic::ResultIsNone, right, "", &format!(" or {list}")));
+        found.push(Edit::wrapping(Classic::ResultIsNone, right, "", &format!(" or {list}")));
     }
     if right.kind() == "identifier" && left.kind() == "identifier" {
         let is_in_method = ancestors(node).any(|it| it.kind() == "class_definition");
         found.push(if is_in_method {
-            Suspect::wrapping(Classic::HidesVariable, left, "self.", "")
+            Edit::wrapping(Classic::HidesVariable, left, "self.", "")
         } else {
-            Suspect::wrapping(Classic::SameList, right, "", ".copy()")
+            Edit::wrapping(Classic::SameList, right, "", ".copy()")
         });
     }
     let Some(around) = ancestors(node).find(|it| LOOPS.contains(&it.kind())) else {
@@ -130,17 +125,17 @@ fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
     ) {
         let moved = format!("{}\n{}", source.text_of(node), indent_of(source, around));
         found.push(
-            Suspect::replacing(Classic::ResetInLoop, node, "pass")
+            Edit::replacing(Classic::ResetInLoop, node, "pass")
                 .inserting(around.start_byte(), moved),
         );
     }
     if !source.names_in(right).contains(&name) && !value.contains("input(") {
-        found.push(Suspect::replacing(Classic::Overwrites, equals, "+="));
+        found.push(Edit::replacing(Classic::Overwrites, equals, "+="));
     }
     Some(found)
 }
 
-fn in_call(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
+fn in_call(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let call = source.call(node)?;
     let parent = node.parent()?;
     let arguments = statements(node.child_by_field_name("arguments")?);
@@ -154,52 +149,52 @@ fn in_call(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
                     .is_none_or(|it| it.name() == "append") =>
         {
             ["int(", "float("]
-                .map(|it| Suspect::wrapping(Classic::InputNotConverted, node, it, ")"))
+                .map(|it| Edit::wrapping(Classic::InputNotConverted, node, it, ")"))
                 .into()
         }
         "range" => {
             let end = *arguments.get(1).or(arguments.first())?;
             let mut found = Vec::from(
-                [" + 1", " - 1"].map(|more| Suspect::wrapping(Classic::Boundary, end, "", more)),
+                [" + 1", " - 1"].map(|more| Edit::wrapping(Classic::Boundary, end, "", more)),
             );
             found.extend(
                 other_start(arguments[0], call.arguments[0]).filter(|_| arguments.len() > 1),
             );
             if arguments.len() == 1 {
-                found.push(Suspect::wrapping(Classic::Start, end, "1, ", " + 1"));
-                found.push(Suspect::wrapping(Classic::Start, end, "1, ", ""));
+                found.push(Edit::wrapping(Classic::Start, end, "1, ", " + 1"));
+                found.push(Edit::wrapping(Classic::Start, end, "1, ", ""));
             }
             found
         }
         name if parent.kind() == "expression_statement" && MAKE_A_VALUE.contains(&name) => {
             let variable = source.field(function, "object").or(call.arguments.first().copied())?;
-            vec![Suspect::wrapping(Classic::ResultDropped, node, &format!("{variable} = "), "")]
+            vec![Edit::wrapping(Classic::ResultDropped, node, &format!("{variable} = "), "")]
         }
         "int" if source.text_of(node).contains("input(") || source.text_of(node).contains('/') => {
-            vec![Suspect::replacing(Classic::HoldsNoFraction, function, "float")]
+            vec![Edit::replacing(Classic::HoldsNoFraction, function, "float")]
         }
         _ => Vec::new(),
     })
 }
 
 /// `name.lower`, with no brackets.
-fn uncalled(source: &Source, node: Node<'_>) -> Option<Suspect> {
+fn uncalled(source: &Source, node: Node<'_>) -> Option<Edit> {
     let method = source.field(node, "attribute")?;
     let is_method = MAKE_A_VALUE.contains(&method)
         || CHANGE_A_LIST.contains(&method)
         || method.starts_with("is") && !method.contains('_');
     (is_method && node.parent()?.kind() != "call")
-        .then(|| Suspect::wrapping(Classic::NotCalled, node, "", "()"))
+        .then(|| Edit::wrapping(Classic::NotCalled, node, "", "()"))
 }
 
-fn in_if(source: &Source, node: Node<'_>) -> Vec<Suspect> {
+fn in_if(source: &Source, node: Node<'_>) -> Vec<Edit> {
     let mut found = Vec::new();
     let Some(keyword) = node.child(0) else { return found };
     if node.prev_named_sibling().is_some_and(|it| it.kind() == "if_statement") {
-        found.push(Suspect::replacing(Classic::MissingElse, keyword, "elif"));
+        found.push(Edit::replacing(Classic::MissingElse, keyword, "elif"));
     }
     let Some(otherwise) = children(node).pop().filter(|it| it.kind().ends_with("_clause")) else {
-        found.push(Suspect::replacing(Classic::IfForWhile, keyword, "while"));
+        found.push(Edit::replacing(Classic::IfForWhile, keyword, "while"));
         return found;
     };
     let around = ancestors(node).find(|it| LOOPS.contains(&it.kind()));
@@ -211,7 +206,7 @@ fn in_if(source: &Source, node: Node<'_>) -> Vec<Suspect> {
     found
 }
 
-fn in_function(source: &Source, node: Node<'_>) -> Vec<Suspect> {
+fn in_function(source: &Source, node: Node<'_>) -> Vec<Edit> {
     let function = PythonSyntax.functions(source).into_iter().find(|it| it.node == node);
     let Some(function) =
         function.filter(|it| !it.returns_value && !it.is_implicit && it.name != "main")
@@ -224,11 +219,11 @@ fn in_function(source: &Source, node: Node<'_>) -> Vec<Suspect> {
             (call.node.start_byte()..call.node.start_byte() + "print".len(), "return ".to_owned())
         })
         .collect();
-    let mut found = Vec::from_iter(edits.first().map(|(first, _)| Suspect {
-        classic: Classic::PrintsForReturn,
-        at: first.start,
-        edits: edits.clone(),
-    }));
+    let mut found = Vec::from_iter(
+        edits
+            .first()
+            .map(|(first, _)| Edit::new(Classic::PrintsForReturn, first.start, edits.clone())),
+    );
     let Some(last) =
         function.node.child_by_field_name("body").and_then(|body| statements(body).pop())
     else {
@@ -237,14 +232,14 @@ fn in_function(source: &Source, node: Node<'_>) -> Vec<Suspect> {
     if last.kind() == "expression_statement"
         && last.named_child(0).is_some_and(|it| !it.kind().ends_with("assignment"))
     {
-        found.push(Suspect::wrapping(Classic::NoReturn, last, "return ", ""));
+        found.push(Edit::wrapping(Classic::NoReturn, last, "return ", ""));
     }
     let assigned = source.find_in(node, &["assignment", "augmented_assignment"]).into_iter();
     let mut names: Vec<_> = assigned.filter_map(|it| source.field(it, "left")).collect();
     names.dedup();
     for name in names.into_iter().rev().take(3) {
         found.push(
-            Suspect::wrapping(
+            Edit::wrapping(
                 Classic::NoReturn,
                 last,
                 "",
@@ -256,7 +251,7 @@ fn in_function(source: &Source, node: Node<'_>) -> Vec<Suspect> {
     found
 }
 
-fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
+fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let inside = statements(node.child_by_field_name("body")?);
     let last = *inside.last()?;
     let mut found = Vec::new();
@@ -268,7 +263,7 @@ fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
         .find(|it| !it.is_extra());
     if let Some(next) = next.filter(|it| it.kind() == "expression_statement") {
         found.push(
-            Suspect::replacing(Classic::OutsideLoop, next, "pass")
+            Edit::replacing(Classic::OutsideLoop, next, "pass")
                 .inserting(last.end_byte(), new_line.clone() + source.text_of(next)),
         );
     }
@@ -276,26 +271,16 @@ fn in_loop(source: &Source, node: Node<'_>) -> Option<Vec<Suspect>> {
         let step = if source.text_of(condition).contains('>') { "-=" } else { "+=" };
         let name = source.text_of(*source.find_in(condition, &["identifier"]).first()?);
         found.push(
-            Suspect::wrapping(
-                Classic::NeverAdvances,
-                last,
-                "",
-                &format!("{new_line}{name} {step} 1"),
-            )
-            .pointing_at(node),
+            Edit::wrapping(Classic::NeverAdvances, last, "", &format!("{new_line}{name} {step} 1"))
+                .pointing_at(node),
         );
     }
     Some(found)
 }
 
-fn moved_after(
-    source: &Source,
-    statement: Node<'_>,
-    around: Node<'_>,
-    classic: Classic,
-) -> Suspect {
+fn moved_after(source: &Source, statement: Node<'_>, around: Node<'_>, classic: Classic) -> Edit {
     let moved = format!("\n{}{}", indent_of(source, around), source.text_of(statement));
-    Suspect::replacing(classic, statement, "pass").inserting(around.end_byte(), moved)
+    Edit::replacing(classic, statement, "pass").inserting(around.end_byte(), moved)
 }
 
 fn indent_of<'a>(source: &'a Source, node: Node<'_>) -> &'a str {

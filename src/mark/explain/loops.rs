@@ -29,7 +29,11 @@ pub fn find(rows: &mut [Row], builds: &Builds<'_>, worker: &Worker) {
 /// One whose cause has been found is left out.
 pub fn was_looping(row: &Row) -> bool {
     row.went_wrong()
-        && !row.diagnosis.hints.iter().any(|hint| matches!(hint.mistake, Mistake::Classic(_)))
+        && !row
+            .diagnosis
+            .hints
+            .iter()
+            .any(|hint| matches!(hint.mistake, Mistake::Classic(_) | Mistake::Possibly(_)))
         && row.played().is_some_and(|played| {
             let is_stopped = matches!(
                 played.run.outcome,

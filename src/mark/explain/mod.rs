@@ -3,31 +3,34 @@
 pub(super) mod course_hints;
 mod loops;
 mod replays;
-mod trials;
+mod search;
 
 pub use self::replays::{SANITIZE, explain_crashes};
-use self::trials::Trials;
+use self::search::Search;
 use super::selection::Chosen;
 use super::{Builds, Examiner};
 use crate::build::Variables;
 use crate::error::Result;
-use crate::results::{Note, Results, Row};
+use crate::results::{Note, Results, Row, Stakes};
 use crate::sys::Worker;
 
 #[derive(Clone, Copy)]
-pub struct Effort {
+pub struct Effort<'a> {
     /// Every run is repeated under sanitizers, as advice.
     pub sanitizes: bool,
     /// A student is waiting for hints, which are worth a few seconds of other builds and runs.
     pub investigates: bool,
+    /// It is shown the results before that search starts, if there is one.
+    pub preview: &'a dyn Fn(&Results),
 }
 
 pub fn explain(
     mut rows: Vec<Row>,
+    stakes: Stakes,
     examiner: &Examiner<'_>,
     chosen: &Chosen<'_>,
     builds: &Builds<'_>,
-    effort: Effort,
+    effort: Effort<'_>,
     workers: &mut [Worker],
 ) -> Result<Results> {
     let mut notes = builds.notes();
@@ -43,16 +46,13 @@ pub fn explain(
     }
     if effort.investigates {
         warnings.extend(builds.warnings_of_unset(&workers[0]));
-        replays::explain_wrong_output(&mut rows, builds, workers)?;
-        Trials { examiner, chosen, builds }.find_causes(&mut rows, workers)?;
-        loops::find(&mut rows, builds, &workers[0]);
     }
     course_hints::choose(&mut rows);
     let assignment = examiner.assignment;
     if assignment.unconverted > 0 {
         notes.push(Note::Unconverted(assignment.unconverted));
     }
-    Ok(Results {
+    let mut results = Results {
         assignment: assignment.name.clone(),
         title: assignment.title.clone(),
         has_source: builds.has_source(),
@@ -62,8 +62,21 @@ pub fn explain(
         withheld: assignment.withheld,
         ta_marks: assignment.ta_marks.clone(),
         rows,
-        ..Results::default()
-    })
+        stakes,
+        is_investigated: false,
+    };
+    if effort.investigates {
+        let search = Search { examiner, chosen, builds };
+        if search.is_needed(&results.rows) {
+            (effort.preview)(&results);
+        }
+        search.give_hints(&mut results.rows, workers)?;
+        replays::find_strays(&mut results.rows, builds, workers)?;
+        loops::find(&mut results.rows, builds, &workers[0]);
+        course_hints::choose(&mut results.rows);
+        results.is_investigated = true;
+    }
+    Ok(results)
 }
 
 fn note_on_sanitizers(rows: &[Row], builds: &Builds<'_>, worker: &Worker) -> Result<Option<Note>> {

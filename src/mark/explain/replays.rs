@@ -11,7 +11,7 @@ use crate::judge::{BadEnding, Fault, Judgement, Policy};
 use crate::language::meaning_of;
 use crate::mark::Builds;
 use crate::mark::score::score_alone;
-use crate::results::{Bug, Finding, Judged, Played, Row, Verdict, failures};
+use crate::results::{Bug, Diagnosis, Finding, Judged, Played, Row, Verdict, failures};
 use crate::run::{Purpose, Request, RunConfig, Scripted};
 use crate::sys::{Worker, share_out};
 
@@ -42,13 +42,10 @@ pub fn explain_crashes(
     give_bugs(&originals, rows, builds, workers).map(drop)
 }
 
-/// Memory that is not its own can make a program's output wrong, or only a little odd, and never crash
-/// it. So the longest case of the commonest failure is replayed, which goes through the most code.
-pub fn explain_wrong_output(
-    rows: &mut [Row],
-    builds: &Builds<'_>,
-    workers: &mut [Worker],
-) -> Result<()> {
+/// Memory that is not its own can make a program's output wrong, and never crash it. So the longest case
+/// of the commonest failure is replayed, which goes through the most code. What that finds may have
+/// changed nothing, so a failure is told of it and is not put down to it.
+pub fn find_strays(rows: &mut [Row], builds: &Builds<'_>, workers: &mut [Worker]) -> Result<()> {
     let open = rows
         .iter()
         .filter(|row| has_ended(row) && row.bug().is_none() && builds.get(row.program).is_linked());
@@ -86,7 +83,9 @@ fn give_bugs(
         let exception = original.run.exception.as_ref();
         bug.problem = exception.and_then(|thrown| meaning_of(&thrown.line)).unwrap_or(bug.problem);
         for row in rows.iter_mut().filter(|row| original.is_like(row)) {
-            row.diagnosis.bug = Some(bug.clone());
+            let is_stray = row.went_wrong() && has_ended(row);
+            let Diagnosis { bug: cause, stray, .. } = &mut row.diagnosis;
+            *(if is_stray { stray } else { cause }) = Some(bug.clone());
         }
         has_found = true;
     }
@@ -101,6 +100,7 @@ fn has_ended(row: &Row) -> bool {
 fn is_unexplained_crash(row: &Row) -> bool {
     let Some(Played { run, judgement, .. }) = row.played() else { return false };
     row.bug().is_none()
+        && !row.played().is_some_and(Played::has_gone_astray)
         && matches!(run.outcome, Outcome::Crashed { .. })
         && matches!(
             judgement.fault,

@@ -4,26 +4,32 @@ use std::collections::BTreeMap;
 
 use crate::assignment::teaching;
 use crate::judge::{Habits, Seen, Slip};
-use crate::mark::play::{Performance, Take};
+use crate::mark::play::Take;
 use crate::mark::run::{Run, worse_of};
-use crate::mark::{Examiner, Standard};
+use crate::mark::{Builds, Examiner, Standard};
 use crate::results::{Finding, Judged};
 
-pub fn judge(examiner: &Examiner<'_>, performance: &Performance<'_>) -> Vec<Judged> {
+/// `company` are the cases that were played only so that `takes` can be weighed with them.
+pub fn judge_cases(
+    examiner: &Examiner<'_>,
+    takes: &[Take<'_>],
+    company: &[Take<'_>],
+    builds: &Builds<'_>,
+) -> Vec<Judged> {
     let mut habits = BTreeMap::new();
     let mut findings = Vec::new();
-    for take @ Take { group, case, .. } in &performance.takes {
+    for take @ Take { group, case, .. } in takes {
         let mut finding = take.at_a_glance.clone();
         if take.may_show_a_habit() {
-            let habits = habits
-                .entry((group.program, case.public))
-                .or_insert_with(|| habits_shown(examiner, take, performance));
+            let habits = habits.entry((group.program, case.public)).or_insert_with(|| {
+                habits_shown(examiner, take, takes.iter().chain(company), builds)
+            });
             let runs = take.runs.iter().map(|run| examiner.judge(run, Standard::of(group), habits));
             finding =
                 runs.reduce(worse_of).map_or(finding, |worst| take.close.finding(worst, case));
         }
         if let (Finding::Played(played), Ok(build)) =
-            (&mut finding, &performance.builds.get(group.program).outcome)
+            (&mut finding, &builds.get(group.program).outcome)
             && !build.supplied_headers.is_empty()
         {
             let slip = Slip::of_headers(&build.supplied_headers);
@@ -35,11 +41,15 @@ pub fn judge(examiner: &Examiner<'_>, performance: &Performance<'_>) -> Vec<Judg
     findings
 }
 
-fn habits_shown(examiner: &Examiner<'_>, take: &Take<'_>, performance: &Performance<'_>) -> Habits {
-    let Performance { takes, company, builds, .. } = performance;
+fn habits_shown<'a>(
+    examiner: &Examiner<'_>,
+    take: &Take<'_>,
+    all: impl Iterator<Item = &'a Take<'a>>,
+    builds: &Builds<'_>,
+) -> Habits {
     let Some(lesson) = examiner.lesson(take.group.program) else { return Habits::default() };
     let mut runs = Vec::new();
-    for other in takes.iter().chain(company) {
+    for other in all {
         if take.is_weighed_with(other.group, other.case)
             && teaching(other.group, other.case).is_some()
             && let Some(Run { recording, expectation, .. }) = other.runs.first().map(Run::telling)

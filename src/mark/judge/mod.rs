@@ -4,6 +4,7 @@
 mod cases;
 mod rules;
 
+pub(super) use self::cases::judge_cases;
 use super::Examiner;
 use super::play::Performance;
 use super::selection::Chosen;
@@ -16,12 +17,12 @@ pub fn judge(
     chosen: &Chosen<'_>,
     performance: &Performance<'_>,
 ) -> Result<Vec<Judged>> {
-    let Performance { builds, protections, .. } = performance;
+    let Performance { builds, takes, company, protections } = performance;
     let mut findings = builds.failures(&chosen.rules);
     findings.extend(rules::check(&chosen.rules, builds)?);
     for judged in &mut findings {
         judged.doubt = super::play::doubt_of_build(&judged.finding, *protections);
     }
-    findings.extend(cases::judge(examiner, performance));
+    findings.extend(judge_cases(examiner, takes, company, builds));
     Ok(findings)
 }

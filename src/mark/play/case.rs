@@ -25,6 +25,8 @@ pub struct Circumstances<'a> {
     pub witness: Option<&'a Witness>,
     /// Less processor time for each run than the manifest allows.
     pub time: Option<Duration>,
+    /// Whether its unset variables are zero. There must be such a build.
+    pub is_zeroed: bool,
 }
 
 pub fn play_case<'a>(
@@ -32,7 +34,7 @@ pub fn play_case<'a>(
     group: &'a Group,
     case: &'a Case,
     builds: &Builds<'_>,
-    Circumstances { witness, time }: Circumstances<'_>,
+    Circumstances { witness, time, is_zeroed }: Circumstances<'_>,
     worker: &Worker,
 ) -> Result<Take<'a>> {
     let not_run = |why| Ok(Take::without_runs(group, case, why));
@@ -54,8 +56,11 @@ pub fn play_case<'a>(
     if referee.needs_pin() && !summary.is_pinned {
         return not_run(Finding::Skipped(Skipped::Unpinned));
     }
-    let purpose = Purpose::Marking(&case.name);
-    let runs = CaseRuns { examiner, group, case, program, summary, purpose, time, worker };
+    let (purpose, build) = match is_zeroed {
+        true => (Purpose::Diagnosis(&case.name), Some(Variables::Zeroed)),
+        false => (Purpose::Marking(&case.name), build_for(group)),
+    };
+    let runs = CaseRuns { examiner, group, case, program, summary, build, purpose, time, worker };
     let Conducted { runs, close, worst } = conduct(&mut *referee, |tester, seed| {
         let (run, glance) = runs.play(tester, seed)?;
         if let Some(witness) = witness {
@@ -79,9 +84,15 @@ pub fn repeat(
         return Ok(None);
     };
     let purpose = Purpose::Repeating(&case.name, number);
-    let runs = CaseRuns { examiner, group, case, program, summary, purpose, time: None, worker };
+    let build = build_for(group);
+    let runs =
+        CaseRuns { examiner, group, case, program, summary, build, purpose, time: None, worker };
     let (_, glance) = runs.play(&Scripted::from(transcript), case.seed)?;
     Ok(Some(glance.judgement.share))
+}
+
+fn build_for(group: &Group) -> Option<Variables> {
+    group.sanitize.then_some(Variables::AsFound)
 }
 
 fn needs_sanitizers(group: &Group) -> Error {
@@ -96,6 +107,8 @@ struct CaseRuns<'a, 'case> {
     case: &'case Case,
     program: &'a BuiltProgram<'a>,
     summary: &'a BuildSummary,
+    /// `None` for the plain one.
+    build: Option<Variables>,
     purpose: Purpose<'a>,
     time: Option<Duration>,
     worker: &'a Worker,
@@ -106,13 +119,8 @@ impl<'case> CaseRuns<'_, 'case> {
     fn play(&self, tester: &dyn Tester, seed: u32) -> Result<(Run<'case>, Played)> {
         let mut config = RunConfig::new(self.examiner.assignment, self.summary, &tester.start());
         config.limits.cpu = self.time.unwrap_or(config.limits.cpu);
-        let request = Request {
-            purpose: self.purpose,
-            sanitized: self.group.sanitize.then_some(Variables::AsFound),
-            player: tester,
-            config,
-            seed,
-        };
+        let request =
+            Request { purpose: self.purpose, sanitized: self.build, player: tester, config, seed };
         let mut recording = self.program.runner.run(&request, self.worker)?;
         let has_report = self.group.sanitize && recording.outcome == REPORTED;
         let reported = has_report.then(|| take_bug(&mut recording, &self.program.listing));

@@ -10,6 +10,7 @@ mod second_try;
 mod stage;
 mod take;
 mod together;
+mod unset;
 
 pub use case::{Circumstances, play_case};
 pub use doubts::doubt_of_build;

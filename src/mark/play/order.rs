@@ -78,7 +78,7 @@ impl<'case> Order<'_, 'case> {
         workers: &mut [Worker],
     ) -> Result<()> {
         let done = AtomicUsize::new(played.takes.len() - played.suspects.len());
-        let circumstances = Circumstances { witness: self.witness, time: short };
+        let circumstances = Circumstances { witness: self.witness, time: short, is_zeroed: false };
         let batches = batches(indexes.iter().map(|&index| self.cases[index]), self.builds);
         share_out(workers, &batches, |worker, batch| {
             batch.play(self.examiner, self.builds, circumstances, worker)

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::case::{Circumstances, play_case};
 use super::order::{Order, Progress, Watcher};
-use super::{Take, doubts};
+use super::{Take, doubts, unset};
 use crate::assignment::teaching;
 use crate::error::Result;
 use crate::mark::selection::Chosen;
@@ -58,6 +58,7 @@ impl<'a> Stage<'a> {
             if chosen.is_patient { order.in_full(workers)? } else { order.in_haste(workers)? };
         if !chosen.is_reference {
             doubts::find(examiner, &mut takes, &builds, workers)?;
+            unset::find(examiner, &mut takes, &builds, &workers[0])?;
         }
         let company = self.company_for(&takes, &builds, workers)?;
         let protections = workers[0].launcher()?.protections;

@@ -48,7 +48,7 @@ impl Batch<'_> {
         &self,
         examiner: &Examiner<'_>,
         builds: &Builds<'_>,
-        Circumstances { witness, time }: Circumstances<'_>,
+        Circumstances { witness, time, .. }: Circumstances<'_>,
         worker: &Worker,
     ) -> Result<()> {
         let program = builds.get(self.program);

@@ -163,6 +163,7 @@ impl Launch<'_> {
             exception: None,
             refusals: whole.refusals.clone(),
             test: Some(run),
+            rests_on_unset: false,
         };
         self.tidy(&mut recording, launcher);
         recording
