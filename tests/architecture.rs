@@ -164,7 +164,8 @@ fn origin(from: &Name, path: &[String], files: &BTreeMap<Name, File>) -> Option<
 /// Each file of Rust that is not only for tests, by its path within `src/`.
 fn sources() -> impl Iterator<Item = (String, String)> {
     let src = Path::new(ROOT).join("src");
-    let is_for_tests = regex::Regex::new(r"^(lms/)?testing\.rs|(tests|recorded)\.rs$").unwrap();
+    let is_for_tests =
+        regex::Regex::new(r"^(lms/)?testing\.rs|(/|language_)(tests|recorded)\.rs$").unwrap();
     walkdir::WalkDir::new(&src).into_iter().flatten().filter_map(move |entry| {
         let path = entry.path().strip_prefix(&src).unwrap().to_str().unwrap().to_owned();
         let is_left_out =

@@ -19,6 +19,9 @@ pub fn hints_for_run(judgement: &Judgement, run: &Recording, listing: &Listing) 
     if judgement.fault.is_none() && judgement.slips.is_empty() {
         return Vec::new();
     }
+    if run.rests_on_unset {
+        return vec![Hint { mistake: Mistake::RestsOnUnset, spot: None }];
+    }
     let it = Evidence { judgement, run, listing };
     // Each of these would explain away the symptoms of those after it.
     let reading =

@@ -31,11 +31,14 @@ pub fn advice_on(mistake: &Mistake) -> String {
         }
         Mistake::Classic(classic) => classic.entry().advice,
         Mistake::Possibly(classic) => &format!(
-            "The mistake is in one of the lines named here. If it is this one: {}",
+            "A change to any one of the lines named here would do. For this one: {}",
             classic.entry().advice
         ),
         Mistake::Warned(warning) => {
             &format!("This case runs this line, and the compiler warns of it: {warning}.")
+        }
+        Mistake::RestsOnUnset => {
+            "Your program is right only if its variables start at zero, and they need not. Give each one a first value."
         }
         Mistake::EndlessLoop => {
             "This loop was still going round when the program was stopped. Check what should end it."
@@ -73,6 +76,7 @@ pub fn heading_of(mistake: &Mistake) -> String {
         Mistake::Classic(classic) => classic.entry().heading,
         Mistake::Possibly(_) => "Has a mistake in one of a few lines",
         Mistake::Warned(_) => "Has a line that the compiler warns of",
+        Mistake::RestsOnUnset => "Is right only if its unset variables happen to be zero",
         Mistake::EndlessLoop => "Has a loop that does not end",
         Mistake::Lookalike { .. } => "Has a letter of another alphabet for a Latin one",
         Mistake::EmptyFile => "Is empty",

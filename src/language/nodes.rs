@@ -2,7 +2,7 @@
 
 use tree_sitter::Node;
 
-use super::source::{Source, ancestors, children};
+use super::source::{Source, ancestors, children, statements};
 use crate::text::pattern;
 
 pub const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
@@ -96,4 +96,12 @@ pub fn statement_of(node: Node<'_>) -> Node<'_> {
     let is_statement =
         |it: &Node<'_>| it.kind().ends_with("statement") || it.kind().ends_with("declaration");
     ancestors(node).find(is_statement).unwrap_or(node)
+}
+
+/// The array and the index.
+pub fn subscript(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
+    ["subscript_expression", "array_access", "subscript"].contains(&node.kind()).then_some(())?;
+    let [array, index] = statements(node)[..] else { return None };
+    let is_list = index.kind() == "subscript_argument_list";
+    Some((array, if is_list { index.named_child(0)? } else { index }))
 }

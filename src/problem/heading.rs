@@ -2,7 +2,7 @@
 
 use crate::diagnose::heading_of;
 use crate::judge::{Cause, CauseKind, Difference, Fault, Nature, Place, Side, Wording};
-use crate::results::{Likeness, Row};
+use crate::results::{Likeness, Mistake, Row};
 use crate::text::{quote, visible};
 
 pub fn heading(likeness: &Likeness, example: &Row) -> String {
@@ -36,7 +36,7 @@ fn of_cause(Cause { kind, detail }: &Cause, example: &Row) -> String {
         CauseKind::EndedEarly => "Accepts input that it should refuse",
         CauseKind::ExitStatus => "Exits with the wrong status",
         CauseKind::MemoryError => "Has an error that can crash it",
-        CauseKind::UnsetVariable => "Is right only if its unset variables happen to be zero",
+        CauseKind::UnsetVariable => &heading_of(&Mistake::RestsOnUnset),
         CauseKind::Leak => "Leaks memory",
         CauseKind::Time => "Runs out of time",
         CauseKind::Memory => "Uses too much memory",

@@ -172,6 +172,17 @@ fn show_asides(page: &mut Page, results: &Results, advice: &[Problem<'_>]) {
     examples.sort_by_key(|problem| {
         problem.example.as_ref().map(|example| example.row.played().is_none())
     });
+    // What a function gets wrong by itself is often why the cases that cost marks fail.
+    let is_wrong_call = |problem: &mut &Problem<'_>| {
+        let played = problem.example.as_ref().and_then(|example| example.row.played());
+        results.has_loss() && played.is_some_and(|played| played.run.has_replies())
+    };
+    for problem in examples.extract_if(.., is_wrong_call).take(MOST_NAMED) {
+        page.prose(
+            "",
+            format_args!("{} {}: {}", label("advice:"), problem.cases[0], gist(problem)),
+        );
+    }
     if !examples.is_empty() {
         let names: Vec<_> = examples.iter().flat_map(|problem| problem.cases.clone()).collect();
         let text = format!("{}. It costs nothing, and --verbose explains it.", some_of(&names));

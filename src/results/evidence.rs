@@ -76,6 +76,7 @@ pub enum Mistake {
         meant: char,
     },
     EndlessLoop,
+    RestsOnUnset,
     /// Mending it was seen to pass the case.
     Classic(Classic),
     /// The same, but so was mending another line.

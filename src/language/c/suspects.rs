@@ -246,7 +246,9 @@ fn in_if(source: &Source, node: Node<'_>) -> Vec<Edit> {
 /// A stray `;` after the heading of `owner`, or a second line that is indented as if it were in `body`.
 fn in_body(source: &Source, owner: Node<'_>, body: Node<'_>) -> Option<Edit> {
     if source.text_of(body) == ";" {
-        return Some(Edit::replacing(Classic::StraySemicolon, body, ""));
+        // Without it the next statement becomes the body, so the edit reaches past the semicolon.
+        let after = body.end_byte() + 1;
+        return Some(Edit::replacing(Classic::StraySemicolon, body, "").inserting(after, ""));
     }
     let whole =
         ancestors(owner).take_while(|it| !BLOCKS.contains(&it.kind())).last().unwrap_or(owner);

@@ -295,7 +295,7 @@ catalogue! {
     OffByALittle is Anywhere {
         heading: "Has a value that is off by one or two",
         advice: "A value in this line is one or two away from what it should be.",
-        example: ["c", "f(i < n);", "f(i < (n - 2));"],
+        example: ["c", "int n; f(i < n);", "int n; f(i < (n - 2));"],
     }
     Sign is Anywhere {
         heading: "Gets a sign wrong",
@@ -316,6 +316,11 @@ catalogue! {
         heading: "Has a statement that is out of place",
         advice: "This statement should not run when it does.",
         example: ["c", "f(); g();", "; g();"],
+    }
+    StatementOrder is Anywhere {
+        heading: "Has statements in the wrong order",
+        advice: "This statement runs too soon or too late. Check it against its neighbours.",
+        example: ["c", "f(); g();", "g(); f();"],
     }
     ConstantForVariable is Anywhere {
         heading: "Has a constant for a variable",

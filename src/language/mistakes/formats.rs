@@ -3,9 +3,9 @@
 use tree_sitter::Node;
 
 use super::Classic::*;
-use super::order::subscript;
 use super::scope::Sort;
 use super::{Code, Edit};
+use crate::language::nodes::subscript;
 use crate::language::source::{statements, unquoted};
 use crate::text::pattern;
 

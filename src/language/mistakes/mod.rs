@@ -5,6 +5,7 @@
 //! files beside it find the edits that suit any language, and each language's `suspects.rs` its own.
 
 mod catalogue;
+mod code;
 mod constants;
 mod edit;
 mod entry;
@@ -20,6 +21,7 @@ mod values;
 mod weave;
 
 pub use self::catalogue::Classic;
+use self::code::Code;
 pub(super) use self::constants::other_start;
 pub use self::edit::Edit;
 pub(super) use self::edit::wrapped;
@@ -34,13 +36,6 @@ use super::source::Source;
 /// A file past either of these is no beginner's, and looking through it would take too long.
 const MOST_NODES: usize = 20_000;
 const DEEPEST: usize = 100;
-
-/// The file in which edits are looked for.
-struct Code<'a> {
-    source: &'a Source,
-    dialect: &'a Dialect,
-    scopes: Scopes<'a>,
-}
 
 /// All that may mend a wrong program.
 pub fn mends(parsed: &Parsed) -> Vec<Edit> {

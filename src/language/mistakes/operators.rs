@@ -6,7 +6,6 @@ use super::Classic::{self, *};
 use super::{Code, Edit};
 use crate::language::nodes::{Operation, is_main_guard, operations};
 use crate::language::source::children;
-use crate::text::pattern;
 
 type Others = &'static [(Classic, &'static str)];
 
@@ -79,19 +78,6 @@ fn other_division(file: &Code<'_>, node: Node<'_>, division: Operation<'_>) -> O
         "/" => Some(Edit::replacing(IntegerDivision, operator, "* 1.0 /")),
         "/=" if !file.is_real(node) => Some(Edit::wrapping(IntegerDivision, right, "1.0 * (", ")")),
         _ => None,
-    }
-}
-
-impl Code<'_> {
-    pub(super) fn joins_text(&self, node: Node<'_>) -> bool {
-        self.source.strings_in(node).iter().any(|(_, text)| text.len() != 1)
-    }
-
-    /// Whether there is a real number in it, as far as the file shows.
-    fn is_real(&self, node: Node<'_>) -> bool {
-        let real = pattern!(r"^(?:double|float|sqrt|pow|fabs|[0-9]*\..+|[0-9]+\.)$");
-        let mut tokens = self.source.tokens_in(node).into_iter();
-        tokens.any(|token| real.is_match(token.text) || self.scopes.is_real(token.text, token.at))
     }
 }
 

@@ -3,7 +3,7 @@
 use tree_sitter::Node;
 
 use super::{Classic, Code, Edit};
-use crate::language::nodes::operations;
+use crate::language::nodes::{operations, subscript};
 use crate::language::source::statements;
 
 /// A longer list has too many orders to try.
@@ -11,6 +11,9 @@ const MOST_VALUES: usize = 8;
 
 /// Each two change places, and each one moves to every other place.
 pub fn edits(file: &Code<'_>, node: Node<'_>) -> Vec<Edit> {
+    if ["block", "compound_statement", "module"].contains(&node.kind()) {
+        return swapped_statements(file, node);
+    }
     let mut places = peers(file, node);
     places.retain(|&place| !file.source.is_literal(place) && place.kind() != "keyword_argument");
     if !(2..=MOST_VALUES).contains(&places.len()) {
@@ -37,6 +40,26 @@ pub fn edits(file: &Code<'_>, node: Node<'_>) -> Vec<Edit> {
     orders.into_iter().map(edit_for).collect()
 }
 
+/// Each simple statement changes places with its neighbours.
+fn swapped_statements(file: &Code<'_>, block: Node<'_>) -> Vec<Edit> {
+    let mut found = Vec::new();
+    for pair in statements(block).windows(2) {
+        let simple = pair.iter().find(|node| node.kind() == "expression_statement");
+        if let (Some(simple), true) =
+            (simple, pair.iter().all(|node| node.kind().ends_with("statement")))
+        {
+            let swap =
+                |from: usize| (pair[from].byte_range(), file.source.text_of(pair[1 - from]).into());
+            found.push(Edit::new(
+                Classic::StatementOrder,
+                simple.start_byte(),
+                vec![swap(0), swap(1)],
+            ));
+        }
+    }
+    found
+}
+
 /// The values in it whose order matters.
 fn peers<'a>(file: &Code<'_>, node: Node<'a>) -> Vec<Node<'a>> {
     if ["argument_list", "expression_list", "pattern_list", "tuple"].contains(&node.kind()) {
@@ -58,12 +81,4 @@ fn peers<'a>(file: &Code<'_>, node: Node<'a>) -> Vec<Node<'a>> {
         }
         _ => Vec::new(),
     }
-}
-
-/// The array and the index.
-pub fn subscript(node: Node<'_>) -> Option<(Node<'_>, Node<'_>)> {
-    ["subscript_expression", "array_access", "subscript"].contains(&node.kind()).then_some(())?;
-    let [array, index] = statements(node)[..] else { return None };
-    let is_list = index.kind() == "subscript_argument_list";
-    Some((array, if is_list { index.named_child(0)? } else { index }))
 }

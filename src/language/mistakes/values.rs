@@ -3,11 +3,11 @@
 use tree_sitter::Node;
 
 use super::Classic::*;
-use super::order::subscript;
+
 use super::scope::Sort;
 use super::{Code, Edit};
 use crate::language::literals::is_size;
-use crate::language::nodes::{COMPARISONS, is_number, operations, prints};
+use crate::language::nodes::{COMPARISONS, is_number, operations, prints, subscript};
 use crate::language::source::{children, statements};
 
 pub fn edits(file: &Code<'_>, node: Node<'_>) -> Vec<Edit> {
@@ -39,6 +39,11 @@ fn other_variables(file: &Code<'_>, node: Node<'_>) -> Vec<Edit> {
             .iter()
             .map(|other| Edit::replacing(ConstantForVariable, node, other))
             .collect();
+    }
+    if subscript(node).is_some() {
+        let others = scopes.at(node.start_byte());
+        let single = others.filter(|other| matches!(other.sort, Sort::Whole | Sort::Real));
+        return single.map(|other| Edit::replacing(Variable, node, other.name)).collect();
     }
     let Some(used) = scopes.used_by(source, node) else { return Vec::new() };
     let others = scopes.at(node.start_byte());
@@ -94,26 +99,4 @@ fn other_signs(file: &Code<'_>, node: Node<'_>) -> Vec<Edit> {
         }
     }
     found
-}
-
-impl Code<'_> {
-    /// Whether it may be a number, as far as the file shows.
-    fn is_numeric(&self, value: Node<'_>) -> bool {
-        const NUMERIC: [&str; 9] = [
-            "binary_expression",
-            "binary_operator",
-            "parenthesized_expression",
-            "call_expression",
-            "call",
-            "method_invocation",
-            "cast_expression",
-            "field_access",
-            "field_expression",
-        ];
-        if value.kind() == "identifier" {
-            let used = self.scopes.used_by(self.source, value);
-            return used.is_some_and(|variable| matches!(variable.sort, Sort::Whole | Sort::Real));
-        }
-        (NUMERIC.contains(&value.kind()) || subscript(value).is_some()) && !self.joins_text(value)
-    }
 }

@@ -93,9 +93,13 @@ impl<'a> Copies<'a> {
         if let Some((plain, _)) = copies.woven.first() {
             let rows = &copies.sample;
             let kept = share_out(workers, rows, |worker, row| {
-                Ok((row.went_wrong() || target.is_faithful(row, plain, worker)).then_some(*row))
+                Ok(target.is_faithful(row, plain, worker).then_some(*row))
             })?;
-            copies.sample = kept.into_iter().flatten().collect();
+            // If merely moving its code passes the example, every edit would seem to.
+            match kept[0] {
+                Some(_) => copies.sample = kept.into_iter().flatten().collect(),
+                None => copies.woven.clear(),
+            }
         }
         let rest = (0..trials.len()).filter(|index| copies.woven_with(*index).is_none());
         let likely =

@@ -6,17 +6,17 @@
 
 mod copies;
 mod coverage;
+mod setting;
 mod target;
 mod warnings;
 
 use self::copies::{Copies, Trial};
 use self::coverage::Coverage;
+pub use self::setting::Search;
 use self::target::{Mended, Target};
 use super::loops::was_looping;
 use crate::error::Result;
 use crate::language::{Classic, Dialect, Sureness, mends};
-use crate::mark::selection::Chosen;
-use crate::mark::{Builds, Examiner};
 use crate::results::{Hint, Mistake, Row};
 use crate::sys::{Worker, share_out};
 
@@ -28,13 +28,6 @@ const MOST_NAMED: usize = 3;
 const FEWEST_CASES: usize = 4;
 /// The runs are counted after so many edits, so that the number of workers changes nothing.
 const SLICE: usize = 64;
-
-#[derive(Clone, Copy)]
-pub struct Search<'a> {
-    pub examiner: &'a Examiner<'a>,
-    pub chosen: &'a Chosen<'a>,
-    pub builds: &'a Builds<'a>,
-}
 
 /// An edit, and how far it was seen to mend the program.
 struct Mend<'a> {
@@ -83,6 +76,7 @@ impl<'a> Search<'a> {
         if found.iter().any(is_warned) {
             found.retain(is_warned);
         }
+        found.sort_by_key(|mend| mend.trial.line());
         let mistake = if found.len() == 1 { Mistake::Classic } else { Mistake::Possibly };
         let hints: Vec<_> =
             found.iter().map(|mend| self.hint(target, mend.trial, mistake)).collect();
@@ -102,7 +96,10 @@ impl<'a> Search<'a> {
     /// In the catalogue's order.
     fn trials(self, target: &Target<'_>) -> Vec<Trial<'a>> {
         let example = target.example;
+        let rests_on_unset = example.played().is_some_and(|played| played.run.rests_on_unset);
         let is_worth_trying = |classic: Classic| match (classic, classic.entry().sureness) {
+            // Any edit may move what lies in memory, and so pass by luck.
+            _ if rests_on_unset => classic == Classic::NeverSet,
             (_, Sureness::Telling) => true,
             (Classic::NeverAdvances, _) => was_looping(example),
             // Its result may be in a prompt, where it is only a slip.

@@ -136,7 +136,13 @@ impl<'a> Target<'a> {
     pub fn is_faithful(&self, row: &Row, copy: &Builds<'_>, worker: &Worker) -> bool {
         let take = self.play(row, copy, worker);
         let after = take.as_ref().and_then(|take| take.at_a_glance.played());
-        after.is_some_and(|after| row.went_wrong() || after.judgement.sure_fault().is_none())
+        let both = after.zip(row.played());
+        both.is_some_and(|(after, before)| match row.went_wrong() {
+            true => after.judgement.fault.is_some(),
+            false => {
+                after.judgement.sure_fault().is_none() || before.judgement.sure_fault().is_some()
+            }
+        })
     }
 
     fn play(&self, row: &Row, edited: &Builds<'_>, worker: &Worker) -> Option<Take<'a>> {
@@ -197,8 +203,12 @@ fn length(row: &Row) -> Option<(usize, usize)> {
 }
 
 fn is_explained(row: &Row) -> bool {
-    let is_sure =
-        |mistake: &Mistake| !matches!(mistake, Mistake::UnflushedPrompt(_) | Mistake::WrongOrder);
+    let is_sure = |mistake: &Mistake| {
+        !matches!(
+            mistake,
+            Mistake::UnflushedPrompt(_) | Mistake::WrongOrder | Mistake::RestsOnUnset
+        )
+    };
     row.diagnosis.hints.iter().any(|hint| is_sure(&hint.mistake))
 }
 

@@ -14,6 +14,8 @@ pub fn on_lines_run(program: &BuiltProgram<'_>, coverage: &Coverage) -> Vec<Hint
     let files = program.editable_files();
     let hints = warning.captures_iter(&summary.warnings).filter_map(|found| {
         let (_, [path, line, column, words]) = found.extract();
+        // A format with the wrong size of integer, or with `&` before an array, nearly always works.
+        (!pattern!(r"long|size_t|unsigned|\(\*\)\[").is_match(words)).then_some(())?;
         let (file, parsed) = files.iter().find(|(file, _)| path.ends_with(&file.name))?;
         let line = parsed.source.line_range(line.parse().ok()?)?;
         let at = line.end.min(line.start + column.parse::<usize>().ok()?.saturating_sub(1));
