@@ -27,7 +27,7 @@ pub use gradescope::gradescope_bundle;
 pub use hidden_tests::check_bundled_tests;
 pub use lists::check_lists;
 pub use new::{copy_of, drop_deadline, from_reference};
-pub use pending::{Pending, Proposed, all_pending, store as store_pending};
+pub use pending::{NEW_KIND, Pending, Proposed, all_pending, store as store_pending};
 pub use project::{Project, Tested};
 pub use record::{Fate, Recorded, Recorder, Take};
 pub use save::{check_new_name, save};

@@ -14,6 +14,8 @@ use crate::judge::refresh;
 use crate::text::as_on_unix;
 
 pub const SUFFIX: &str = ".new";
+/// In a proposed case's description, this goes before its labels.
+pub const NEW_KIND: &str = ". New kind of input: ";
 /// The folder that keeps each new case that was rejected, so that its input is not proposed again.
 const REJECTED: &str = "rejected";
 
@@ -84,6 +86,15 @@ impl Pending {
             pending_at: assignment.join(pending),
             rejected_in: assignment.join(REJECTED),
         })
+    }
+
+    /// The kinds of input that it has and no case does, if it is a new case that was proposed.
+    pub fn labels(&self) -> Vec<String> {
+        let new =
+            dialogue::parse(&self.case, self.new.as_bytes()).ok().filter(|_| self.old.is_empty());
+        let description = new.map(|case| case.description).unwrap_or_default();
+        let labels = description.rsplit_once(NEW_KIND).map(|(_, labels)| labels.split(", "));
+        labels.into_iter().flatten().map(str::to_owned).collect()
     }
 
     fn is_list(&self) -> bool {

@@ -90,6 +90,16 @@ impl<'a> Plan<'a> {
         if let Material::Sources(sources) = &self.material { Some(sources) } else { None }
     }
 
+    /// The student's own files that it uses, in the languages that edits are known for. A course's own
+    /// command may take many seconds for each copy, so a program that one tests has none.
+    pub fn editable_files(&self) -> Vec<(&SourceFile, &Parsed)> {
+        let program = self.program();
+        let sources = self.sources().filter(|_| program.test_command().is_none());
+        let files = sources.map(|sources| sources.in_use(program.is_library())).unwrap_or_default();
+        let parsed = files.into_iter().filter_map(|file| Some((file, file.parsed.as_deref()?)));
+        parsed.filter(|(_, parsed)| parsed.language.dialect().is_some()).collect()
+    }
+
     /// The versions of the tools are not in it.
     pub fn fingerprint(&self) -> Fingerprint {
         let material = match &self.material {

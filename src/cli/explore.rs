@@ -63,7 +63,7 @@ impl Explore {
                     let launcher = workers[0].launcher()?;
                     reference = Reference::find(&assignment, launcher)?
                         .ok_or_else(|| no_reference(&assignment))?;
-                    Box::new(Improviser::new(examiner, &reference, index, launcher)?)
+                    Box::new(Improviser::new(examiner, &reference, index, workers)?)
                 }
             };
             explore(examiner, workers, marker.progress, &submission, index, &mut *search)

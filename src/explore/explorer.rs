@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use super::shrink::shrink;
 use super::subject::{Subject, lines_to_fault};
 use super::{Search, Trial};
 use crate::assignment::{Credit, Total};
@@ -144,7 +143,7 @@ impl<'a> Explorer<'a> {
             self.last_run = self.last_run.min(self.runs + runs_left);
             if is_shorter_fault(&played, shorter_than) {
                 self.shortest =
-                    Some(shrink(played, &self.subject, self.search, workers[0].launcher()?)?);
+                    Some(self.subject.shrink(played, self.search, workers[0].launcher()?)?);
             }
         }
         Ok(!trials.is_empty())

@@ -1,39 +1,34 @@
-//! The search for any assignment: new dialogues with the reference, each a change to one that has been
-//! played.
+//! The search for any assignment: the dialogues of the reference's pool, the most telling first.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
 use super::invent::Draft;
+use super::lab::Lab;
+use super::meter::Meter;
 use super::oracle::Oracle;
+use super::pool::Pool;
 use super::{Search, Trial};
 use crate::assignment::MANIFEST;
 use crate::build::Reference;
 use crate::dialogue::{Exchange, Input, Recording, Start};
 use crate::error::{Error, Result};
 use crate::fingerprint::Fingerprint;
-use crate::judge::{Comparison, words_of};
+use crate::judge::Comparison;
 use crate::mark::Examiner;
 use crate::run::{Player, Scripted, Tester};
-use crate::sys::Launcher;
+use crate::sys::{Launcher, Worker};
 use crate::text::{count, decode, pattern};
 
 const BATCH: usize = 50;
-const MOST_BATCHES: usize = 60;
-/// It stops when this many batches in a row have brought nothing new.
-const MOST_STALE: usize = 4;
-
-/// How many dialogues are kept to be changed again.
-const MOST_PARENTS: usize = 300;
+/// The lab raises it, if the reference needs more.
+const TIME: Duration = Duration::from_millis(200);
 
 pub struct Improviser<'a> {
     oracle: Oracle<'a>,
-    /// The cases, and each right dialogue whose output was of a new shape.
-    parents: Vec<Draft>,
-    shapes: BTreeSet<Fingerprint>,
-    batches: usize,
-    /// The last batch that brought a dialogue which had not been seen.
-    last_news: usize,
+    untried: std::vec::IntoIter<Trial>,
     /// Each dialogue that was right, by its start and its typed lines.
     seen: BTreeSet<(Fingerprint, Vec<Input>)>,
 }
@@ -43,23 +38,23 @@ impl<'a> Improviser<'a> {
         examiner: &'a Examiner<'a>,
         reference: &'a Reference,
         program: usize,
-        launcher: &Launcher,
+        workers: &mut [Worker],
     ) -> Result<Self> {
-        let oracle = Oracle::new(examiner, reference, program, launcher)?.ok_or_else(|| {
+        let oracle = Oracle::new(examiner, reference, program, workers[0].launcher()?)?.ok_or_else(|| {
             Error::input(format!(
                 "{}: no transcript gives this program any input, so there is nothing to explore with",
                 examiner.assignment.folder.show(MANIFEST)
             ))
             .help("record a case that has arguments, or lines that are typed or piped")
         })?;
-        let parents =
-            oracle.seeds.iter().flat_map(|seed| oracle.inventor.parts_of(&seed.draft)).collect();
+        let mut lab = Lab::new(examiner, oracle, TIME, &[], &workers[0])?;
+        let pool =
+            Pool::fill(&mut lab, 1, &mut Meter::new(workers, &|_, _| (), &AtomicBool::new(false)))?;
+        let plain = pool.members().chain(&pool.spares).filter(|played| played.novelties.is_empty());
+        let trials = plain.map(|played| Trial::repeating(&played.run, usize::MAX));
         Ok(Self {
-            oracle,
-            parents,
-            shapes: BTreeSet::new(),
-            batches: 0,
-            last_news: 0,
+            untried: trials.collect::<Vec<_>>().into_iter(),
+            oracle: lab.oracle,
             seen: BTreeSet::new(),
         })
     }
@@ -67,32 +62,17 @@ impl<'a> Improviser<'a> {
     /// The reference's run, unless its input is of a kind that no case has.
     fn play(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Recording>> {
         let inventor = &self.oracle.inventor;
-        let mut draft = Draft::stopping();
-        let run = if let Some(inputs) = &trial.inputs {
-            self.oracle.play(&Replay { start: &trial.start, inputs }, launcher)?
-        } else {
-            let mut dice = inventor.dice(trial.seed.into());
-            let [parent, other] = [(); 2].map(|()| &self.parents[dice.below(self.parents.len())]);
-            draft = inventor.vary(parent, other, &mut dice);
-            if dice.one_in(2) {
-                draft = inventor.vary(&draft, other, &mut dice);
-            }
-            self.oracle.play(&inventor.player(&draft), launcher)?
-        };
-        let is_meant =
-            inventor.novelties(&run).is_empty() && !inventor.is_out_of_step(&run, &draft);
+        let inputs = trial.inputs.as_deref().unwrap_or_default();
+        let run = self.oracle.play(&Replay { start: &trial.start, inputs }, launcher)?;
+        let is_meant = inventor.novelties(&run).is_empty()
+            && !inventor.is_out_of_step(&run, &Draft::stopping());
         Ok(is_meant.then_some(run))
     }
 }
 
 impl Search for Improviser<'_> {
     fn next(&mut self, _: Option<usize>) -> Vec<Trial> {
-        self.batches += 1;
-        if self.batches > MOST_BATCHES.min(self.last_news + MOST_STALE) {
-            return Vec::new();
-        }
-        let seeds = (self.batches * BATCH..).take(BATCH);
-        seeds.map(|seed| Trial { start: Arc::default(), inputs: None, seed: seed as u32 }).collect()
+        self.untried.by_ref().take(BATCH).collect()
     }
 
     fn tester(&self, trial: &Trial, launcher: &Launcher) -> Result<Option<Box<dyn Tester + '_>>> {
@@ -113,13 +93,7 @@ impl Search for Improviser<'_> {
     }
 
     fn saw(&mut self, run: &Recording) {
-        if self.seen.insert((Fingerprint::of(&run.start), run.inputs().cloned().collect())) {
-            self.last_news = self.batches;
-        }
-        let shape: BTreeSet<_> = decode(&run.printed()).lines().map(words_of).collect();
-        if self.parents.len() < MOST_PARENTS && self.shapes.insert(Fingerprint::of(&shape)) {
-            self.parents.push(self.oracle.inventor.draft_of(run));
-        }
+        self.seen.insert((Fingerprint::of(&run.start), run.inputs().cloned().collect()));
     }
 
     fn coverage(&self) -> String {

@@ -63,7 +63,9 @@ impl<'a> Oracle<'a> {
         let vocabulary = Arc::new(Vocabulary::new(&cases, &runs, &assignment.inputs));
         let mut literals = Literals::default();
         let plan = Plan::new(assignment, program, &reference.submission)?;
-        plan.sources().iter().flat_map(|it| it.parsed()).for_each(|it| literals.add(&it.source));
+        for file in plan.sources().iter().flat_map(|sources| &sources.files) {
+            file.parsed.iter().for_each(|parsed| literals.add(&parsed.source, &file.own_name()));
+        }
         let takes_calls = assignment.programs[program].takes_calls();
         let inventor = Inventor::new(Arc::clone(&vocabulary), literals, takes_calls, &runs);
         let seeds = usable.iter().zip(&runs).map(|(&(group, case, transcript), run)| Seed {
@@ -84,6 +86,10 @@ impl<'a> Oracle<'a> {
             vocabulary,
             inventor,
         }))
+    }
+
+    pub(super) fn plan(&self) -> Result<Plan<'a>> {
+        Plan::new(self.examiner.assignment, self.program, &self.reference.submission)
     }
 
     pub fn play(&self, player: &dyn Player, launcher: &Launcher) -> Result<Recording> {
@@ -162,7 +168,7 @@ impl<'a> Oracle<'a> {
 
     /// The strictest build that passes the first case. A hash may overflow on purpose.
     fn sanitize(&self, launcher: &Launcher) -> Result<Option<Executable>> {
-        let plan = Plan::new(self.examiner.assignment, self.program, &self.reference.submission)?;
+        let plan = self.plan()?;
         for variables in [Variables::SpoiltAndChecked, Variables::Spoilt] {
             let Ok(executable) = sanitize(&plan, variables, launcher)? else { return Ok(None) };
             if self.passes(&executable, &Scripted::from(self.seeds[0].transcript), launcher)? {

@@ -79,6 +79,10 @@ impl Prompt {
             && !pattern!("number|many|count|price").is_match(&self.words)
     }
 
+    pub(super) fn asks_for_sentence(&self) -> bool {
+        pattern!("string|text|sentence|phrase|message|line").is_match(&self.words)
+    }
+
     fn holds(&self, text: &str) -> bool {
         self.words.contains(&without_numbers(&skeleton(text)))
     }

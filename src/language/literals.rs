@@ -4,8 +4,9 @@ use std::collections::BTreeSet;
 
 use tree_sitter::Node;
 
+use super::messages::pieces;
 use super::nodes::{code, is_number, prints, reads, statement_of};
-use super::source::{Source, ancestors, unquoted};
+use super::source::{Source, ancestors, line, unquoted};
 use crate::text::pattern;
 
 /// Anything longer is a message.
@@ -15,28 +16,56 @@ const LONGEST_WORD: usize = 16;
 pub struct Literals {
     /// As they were written, with no sign.
     pub numbers: BTreeSet<String>,
+    /// Those of them that are in a list, such as `[5, 10, 25]`.
+    pub listed: BTreeSet<String>,
     /// Strings and characters, but for those that are only printed, and the choices that prompts offer.
     pub words: BTreeSet<String>,
     /// Each word of each string.
     pub printed: BTreeSet<String>,
     /// Whether it works with numbers that are not whole.
     pub reads_reals: bool,
+    /// Whether it turns any input into a number. If not, digits are only characters to it.
+    pub reads_numbers: bool,
+    /// Whether it may read any number of values from one line.
+    pub reads_lists: bool,
+    /// The size of its smallest array of characters.
+    pub buffer: Option<usize>,
+    pub messages: Vec<Message>,
     /// The exceptions that it raises on purpose.
     pub raised: BTreeSet<String>,
 }
 
+/// A string that it prints.
+pub struct Message {
+    pub file: String,
+    pub line: usize,
+    /// The stretches between its values that hold a word. Never empty.
+    pub pieces: Vec<String>,
+}
+
+impl Message {
+    pub fn is_in(&self, output: &str) -> bool {
+        self.pieces.iter().all(|piece| output.contains(piece))
+    }
+}
+
 impl Literals {
-    pub fn add(&mut self, source: &Source) {
+    pub fn add(&mut self, source: &Source, file: &str) {
         let plain_number = pattern!(r"^-?([0-9]{1,9}(?:\.[0-9]+)?)[fFlLuU]?$");
         for node in code(source) {
             let text = source.text_of(node);
             if is_number(node) && !is_size(source, node) || node.kind() == "preproc_arg" {
                 self.numbers.extend(plain_number.captures(text.trim()).map(|it| it[1].to_owned()));
+                let lists = ["list", "tuple", "set", "initializer_list", "array_initializer"];
+                let is_listed = node.parent().is_some_and(|parent| lists.contains(&parent.kind()));
+                self.listed.extend(is_listed.then(|| text.to_owned()));
             } else if source.is_literal(node) && !is_printed(source, node) {
                 let word = unquoted(text);
                 if (1..=LONGEST_WORD).contains(&word.len()) && !word.contains(['\\', '%', '{']) {
                     self.words.insert(word.to_owned());
                 }
+            } else if source.is_literal(node) {
+                self.add_message(source, node, file);
             }
         }
         for (_, text) in source.strings() {
@@ -51,9 +80,41 @@ impl Literals {
         )
         .is_match(&code)
             || code.contains("cin") && pattern!(r"\b(?:double|float)\b").is_match(&code);
+        self.reads_numbers |= self.reads_reals
+            || pattern!(r"\bint\(|map\(int|eval\(|scanf[^;]*%[0-9lh]*[diu]|(?:next|parse)(?:Int|Long)|valueOf|\b(?:ato|strto|sto)[il]|get_(?:int|long)|>>").is_match(&code);
+        self.reads_lists |= reads_lists(source, &code);
+        let sizes = pattern!(r"\bchar\s+\w+\[([0-9]+)\]").captures_iter(&code);
+        self.buffer = sizes.filter_map(|size| size[1].parse().ok()).chain(self.buffer).min();
         let raised = pattern!(r"\b(?:raise|throw)\s+(?:new\s+)?(?:\w+(?:\.|::))*(\w+)");
         self.raised.extend(raised.captures_iter(&code).map(|it| it[1].to_owned()));
     }
+
+    fn add_message(&mut self, source: &Source, string: Node<'_>, file: &str) {
+        let mut pieces = pieces(unquoted(source.text_of(string)));
+        pieces.retain(|piece| pattern!(r"\p{L}{2}").is_match(piece));
+        let pieces: Vec<_> = pieces.iter().map(|piece| piece.trim().to_owned()).collect();
+        let is_known = self.messages.iter().any(|known| known.pieces == pieces);
+        if !pieces.is_empty() && !is_known && !is_note(string) {
+            self.messages.push(Message { file: file.to_owned(), line: line(string), pieces });
+        }
+    }
+}
+
+/// It reads in a loop, or splits a line into more than a fixed row of variables.
+fn reads_lists(source: &Source, code: &str) -> bool {
+    let loops = source.nodes_of_kind(&["for_statement", "while_statement", "do_statement"]);
+    let is_unpacked = |line: &str| pattern!(r"^\s*\w+(?:\s*,\s*\w+)+\s*=").is_match(line);
+    loops.into_iter().any(|node| reads(source, node))
+        || code.lines().any(|line| {
+            pattern!(r"split\(|strtok|stream\b").is_match(line)
+                && !is_unpacked(line)
+                && !line.contains("#include")
+        })
+}
+
+/// Such as a docstring.
+fn is_note(string: Node<'_>) -> bool {
+    string.parent().is_some_and(|parent| parent.kind() == "expression_statement")
 }
 
 /// As in `Vehicle (C/M/T):`. The last choice is often only an `else` in the code.
@@ -93,6 +154,5 @@ fn is_printed(source: &Source, literal: Node<'_>) -> bool {
     .contains(&statement.kind());
     let is_prompt =
         ancestors(literal).take(2).any(|it| source.call(it).is_some() && reads(source, it));
-    let is_note = literal.parent() == Some(statement) && statement.kind() == "expression_statement";
-    is_prompt || is_note || is_simple && prints(source, statement)
+    is_prompt || is_note(literal) || is_simple && prints(source, statement)
 }

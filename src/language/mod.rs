@@ -49,7 +49,7 @@ pub use known::{
     missing_package, named, of_command, of_file, of_word, plainest_unit,
 };
 pub use linking::Linking;
-pub use literals::Literals;
+pub use literals::{Literals, Message};
 pub use messages::{messages, pieces};
 pub use mistakes::{
     CHOICE_FILE, Classic, Edit, Sureness, Woven, can_weave, mends, mutations, weave,

@@ -253,14 +253,8 @@ impl BuiltProgram<'_> {
         self.runner.plan.sources()
     }
 
-    /// The student's own files that it uses, in the languages that edits are known for. A course's own
-    /// command may take many seconds for each copy, so a program that one tests has none.
     pub fn editable_files(&self) -> Vec<(&SourceFile, &Parsed)> {
-        let program = self.runner.plan.program();
-        let sources = self.sources().filter(|_| program.test_command().is_none());
-        let files = sources.map(|sources| sources.in_use(program.is_library())).unwrap_or_default();
-        let parsed = files.into_iter().filter_map(|file| Some((file, file.parsed.as_deref()?)));
-        parsed.filter(|(_, parsed)| parsed.language.dialect().is_some()).collect()
+        self.runner.plan.editable_files()
     }
 
     pub fn is_linked(&self) -> bool {

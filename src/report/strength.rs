@@ -5,13 +5,16 @@ use serde_json::{Value, json};
 use super::page::{BOLD, FAINT, GOOD, MIXED, Page, paint};
 use crate::diagnose::typed_text;
 use crate::dialogue::{Input, Transcript};
-use crate::strengthen::{Dispute, Fate, Finding, Lazy, Proposal, Strength, change_in_words};
+use crate::strengthen::{
+    Dispute, Fate, Finding, Lazy, Proposal, Strength, Unshown, change_in_words,
+};
 use crate::text::{count, decode, for_shell, quote, shorten, visible, widest};
 
 /// `next` says how to take the new cases in.
 pub fn report(found: &Strength, next: &str, width: usize) -> String {
     let mut page = Page::of_width(width);
     page.line(paint(BOLD, visible(&found.title)));
+    show_unshown(&mut page, found);
     show_survivors(&mut page, found);
     show_lazy(&mut page, found);
     show_proposals(&mut page, found);
@@ -53,6 +56,26 @@ pub fn report(found: &Strength, next: &str, width: usize) -> String {
         }
     }
     page.finish()
+}
+
+fn show_unshown(page: &mut Page, found: &Strength) {
+    if !found.unshown.is_empty() {
+        page.gap();
+        page.line(paint(
+            BOLD,
+            format_args!("Messages that no case shows ({})", found.unshown.len()),
+        ));
+    }
+    for Unshown { file, line, text, shown_by } in &found.unshown {
+        let case =
+            shown_by.map_or("no input was found for it", |index| &found.proposals[index].name);
+        let case = paint(FAINT, format_args!("({})", visible(case)));
+        page.line(format_args!(
+            "  {}:{line}  {} {case}",
+            visible(file),
+            quote(&shorten(text, 0, 70))
+        ));
+    }
 }
 
 fn show_survivors(page: &mut Page, found: &Strength) {
@@ -136,7 +159,11 @@ fn show_proposals(page: &mut Page, found: &Strength) {
                 count(students, "student")
             ));
         }
-        let facts = if facts.is_empty() {
+        let facts = if found.unshown.iter().any(|message| message.shown_by == Some(index))
+            && facts.is_empty()
+        {
+            "shows a new message".to_owned()
+        } else if facts.is_empty() {
             "has input unlike any other case's".to_owned()
         } else {
             facts.join("; ")
@@ -217,6 +244,10 @@ pub fn json(found: &Strength) -> String {
     let disputes = found.disputes.iter().map(|it| {
         json!({ "input": input_of(&it.transcript), "students": it.students, "expected": it.expected, "printed": it.printed })
     });
+    let unshown = found.unshown.iter().map(|Unshown { file, line, text, shown_by }| {
+        let case = shown_by.map(|index| &found.proposals[index].name);
+        json!({ "file": file, "line": line, "text": text, "shown_by": case })
+    });
     let report = json!({
         "format": 1,
         "mutants": found.mutants.len(),
@@ -224,6 +255,7 @@ pub fn json(found: &Strength) -> String {
         "caught_with_proposed": found.caught_with_proposals(),
         "not_made": found.left_out,
         "stopped": found.is_stopped,
+        "messages": Vec::from_iter(unshown),
         "survivors": Vec::from_iter(survivors),
         "lazy": Vec::from_iter(lazy),
         "proposed": Vec::from_iter(proposals),

@@ -10,9 +10,9 @@ use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::meter::Meter;
 use crate::assignment::{Case, Credit, Group};
 use crate::error::{Error, Result};
+use crate::explore::Meter;
 use crate::language::{Edit, Parsed, mutations};
 use crate::mark::{Builds, Examiner, play_alone};
 use crate::results::{Row, Verdict};

@@ -1,4 +1,4 @@
-//! A few short cases that catch all that the pool can.
+//! A few short cases that show each of the reference's messages, and catch all that the pool can.
 //!
 //! Input of a new kind is used only where nothing plainer will do, and is kept in cases of its own. A TA
 //! who rejects those then loses nothing else.
@@ -7,12 +7,12 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::hunt::{Hunt, Survivor};
-use super::lab::{Dialogue, Played};
-use super::meter::Meter;
-use super::pool::Pool;
-use super::trace::{Feature, Nearness};
 use crate::error::Result;
-use crate::explore::{Draft, Novelty};
+use crate::explore::Meter;
+use crate::explore::Pool;
+use crate::explore::{Dialogue, Played};
+use crate::explore::{Draft, Novelty, shrink};
+use crate::explore::{Feature, Nearness};
 use crate::sys::Worker;
 
 /// With the one that an author starts from, that makes fifteen.
@@ -31,8 +31,6 @@ pub struct Choice<'a> {
     pub dialogue: Dialogue<'a>,
     /// The mutants that it catches, and that no earlier choice does.
     pub catches: Vec<usize>,
-    /// If there are none, one that an earlier choice catches too.
-    pub also_catches: Option<usize>,
     /// The visits that it makes, and that no case and no earlier choice does.
     visits: BTreeSet<Feature>,
 }
@@ -77,6 +75,9 @@ impl<'h, 'a> Chooser<'h, 'a> {
             self.take(index, meter)?;
         }
         for is_plain in [true, false] {
+            while let Some(index) = self.best_messenger(is_plain) {
+                self.take(index, meter)?;
+            }
             while let Some(index) = self.best_catcher(is_plain) {
                 self.take(index, meter)?;
             }
@@ -92,12 +93,14 @@ impl<'h, 'a> Chooser<'h, 'a> {
         }
         // A suite that is large already gets only what its mutants call for.
         let spare_room = (room + 1).saturating_sub(hunt.lab.oracle.seeds.len());
-        let is_filled = !new.is_empty() && spare_room > new.len().min(room / 2);
-        merge(hunt, &mut new, if is_filled { room / 2 } else { room }, meter)?;
+        let is_filled = !new.is_empty() && spare_room > new.len();
+        merge(hunt, &mut new, room, meter)?;
         if is_filled {
             self.fill(&mut new, spare_room, meter)?;
         }
-        new.sort_by_key(|it| Reverse(it.catches.len()));
+        new.sort_by_key(|choice| {
+            Reverse((choice.new_messages().next().is_some(), choice.catches.len()))
+        });
         new.truncate(room);
         let Self { left, mut chosen, .. } = self;
         chosen.extend(new);
@@ -115,6 +118,18 @@ impl<'h, 'a> Chooser<'h, 'a> {
 
     fn gain(&self, played: &Played) -> usize {
         played.trace.features.difference(&self.covered).map(|it| it.weight()).sum()
+    }
+
+    /// The plainest and the shortest that prints a message which nothing has yet.
+    fn best_messenger(&self, is_plain: bool) -> Option<usize> {
+        let fitting = self.candidates().filter(|(_, played)| {
+            let is_new = |message| !self.covered.contains(&Feature::Message(message));
+            played.novelties.is_empty() == is_plain && played.messages().any(is_new)
+        });
+        let best = fitting.min_by_key(|&(index, played)| {
+            (played.oddness(), played.lines(), Reverse(self.known_catches(index).count()))
+        });
+        best.map(|(index, _)| index)
     }
 
     fn best_catcher(&self, is_plain: bool) -> Option<usize> {
@@ -137,67 +152,41 @@ impl<'h, 'a> Chooser<'h, 'a> {
     ) -> Result<()> {
         let waiting = self.chosen.len();
         let takes_calls = self.hunt.lab.takes_calls();
-        let may_be_empty = takes_calls || self.hunt.lab.oracle.inventor.reads_text();
         // What was cut from the choices is no longer covered.
         let all = self.chosen.iter().chain(&*new).flat_map(|it| &it.dialogue.played.trace.features);
         self.covered = all.chain(&self.covered_by_cases).copied().collect();
         let wanted = room.saturating_sub(new.len()) * if takes_calls { MOST_CALLS / 2 } else { 1 };
         while self.chosen.len() < waiting + wanted && !meter.is_stopped() {
-            let plain = self
-                .candidates()
-                .filter(|(_, it)| it.novelties.is_empty() || may_be_empty && is_only_empty(it));
+            let plain = self.candidates().filter(|(_, played)| played.novelties.is_empty());
             let gains = plain.map(|(index, played)| (self.gain(played), Reverse(index)));
             let Some((_, Reverse(index))) = gains.max().filter(|(gain, _)| *gain >= LEAST_GAIN)
             else {
                 break;
             };
-            self.take_as_spare(index, meter)?;
+            self.take(index, meter)?;
         }
         new.extend(self.chosen.split_off(waiting));
         merge(self.hunt, new, usize::MAX, meter)?;
-        new.truncate(room.max(new.iter().filter(|it| !it.catches.is_empty()).count()));
+        new.truncate(
+            room.max(
+                new.iter()
+                    .filter(|choice| {
+                        !choice.catches.is_empty() || choice.new_messages().next().is_some()
+                    })
+                    .count(),
+            ),
+        );
         Ok(())
     }
 
-    /// The branches and the boundaries that it alone reaches.
+    /// The messages, the branches and the boundaries that it alone reaches.
     fn new_visits(&self, played: &Played) -> BTreeSet<Feature> {
         let telling = played
             .trace
             .visits()
             .filter(|it| [Nearness::Equal, Nearness::Unknown].contains(&it.nearness));
-        telling.map(Feature::Visit).filter(|it| !self.covered.contains(it)).collect()
-    }
-
-    /// It is named for a mutant that it catches: one at a site that is new to it, if it can be, and one
-    /// that no other is named for.
-    fn take_as_spare(&mut self, index: usize, meter: &mut Meter<'_>) -> Result<()> {
-        const MOST_TRIED: usize = 5;
-        let Some(dialogue) = &self.left[index] else { return Ok(()) };
-        let Hunt { lab, .. } = self.hunt;
-        let site_of = |mutant: usize| lab.site_of(&lab.bench.mutants[mutant]);
-        let mut mutants: Vec<_> =
-            self.survivors.iter().filter(|it| it.catcher.is_ok()).map(|it| it.mutant).collect();
-        mutants.retain(|&it| dialogue.played.reaches(site_of(it)));
-        let new: Vec<_> = dialogue.played.trace.features.difference(&self.covered).collect();
-        mutants.sort_by_key(|&it| {
-            let is_used = self.chosen.iter().any(|other| other.also_catches == Some(it));
-            (is_used, !new.iter().any(|feature| feature.is_at(site_of(it))))
-        });
-        mutants.truncate(MOST_TRIED);
-        let caught =
-            meter.share(&mutants, |worker, &it| self.hunt.catches(it, dialogue, worker))?;
-        let also_catches = mutants.into_iter().zip(caught).find(|(_, it)| *it == Some(true));
-        // A function whose mutants are all caught may still have had only one call.
-        if also_catches.is_none() && !lab.takes_calls() && !is_only_empty(&dialogue.played) {
-            self.left[index] = None;
-            return Ok(());
-        }
-        self.take(index, meter)?;
-        self.chosen
-            .last_mut()
-            .into_iter()
-            .for_each(|it| it.also_catches = also_catches.map(|(mutant, _)| mutant));
-        Ok(())
+        let features = telling.map(Feature::Visit).chain(played.messages().map(Feature::Message));
+        features.filter(|it| !self.covered.contains(it)).collect()
     }
 
     fn take(&mut self, index: usize, meter: &mut Meter<'_>) -> Result<()> {
@@ -217,24 +206,27 @@ impl<'h, 'a> Chooser<'h, 'a> {
         self.uncaught.retain(|mutant| !catches.contains(mutant));
         let visits = self.new_visits(&dialogue.played);
         self.covered.extend(&dialogue.played.trace.features);
-        self.chosen.push(Choice { dialogue, catches, also_catches: None, visits });
+        self.chosen.push(Choice { dialogue, catches, visits });
         Ok(())
     }
 }
 
 impl<'a> Choice<'a> {
     pub fn for_students(dialogue: Dialogue<'a>) -> Self {
-        Self { dialogue, catches: Vec::new(), also_catches: None, visits: BTreeSet::new() }
+        Self { dialogue, catches: Vec::new(), visits: BTreeSet::new() }
+    }
+
+    /// Those that it prints, and that no case and no earlier choice does.
+    pub fn new_messages(&self) -> impl Iterator<Item = usize> {
+        self.dialogue
+            .played
+            .messages()
+            .filter(|&index| self.visits.contains(&Feature::Message(index)))
     }
 
     pub fn kinds(&self) -> BTreeSet<Novelty> {
         kinds_in(&self.dialogue.played)
     }
-}
-
-/// A reference that copes with an empty string, list or line of text was most likely meant to.
-fn is_only_empty(played: &Played) -> bool {
-    kinds_in(played) == [Novelty::Empty].into()
 }
 
 fn kinds_in(played: &Played) -> BTreeSet<Novelty> {
@@ -258,8 +250,7 @@ fn in_place_of<'a>(
     });
     let Some(played) = played else { return Ok(None) };
     let Some(dialogue) = hunt.lab.record(played, launcher)? else { return Ok(None) };
-    let mutants =
-        choices.iter().flat_map(|choice| choice.catches.iter().chain(&choice.also_catches));
+    let mutants = choices.iter().flat_map(|choice| &choice.catches);
     // Calls that are only put one after another do just what they did apart.
     let is_sure = hunt.lab.takes_calls()
         && choices.len() > 1
@@ -279,17 +270,20 @@ fn shortened<'a>(
     choice: &Choice<'a>,
     worker: &Worker,
 ) -> Result<Option<Dialogue<'a>>> {
-    let mut best: Option<Dialogue<'a>> = None;
-    let mut needed = 0;
-    for _ in 0..(hunt.lab.budget() / 100 / (choice.catches.len() + 4)).max(2) {
-        let played = &best.as_ref().unwrap_or(&choice.dialogue).played;
-        let Some(draft) = played.draft.without_each_round().into_iter().nth(needed) else { break };
-        match in_place_of(hunt, &draft, &[choice], worker)? {
-            Some(shorter) if shorter.played.lines() < played.lines() => best = Some(shorter),
-            _ => needed += 1,
-        }
-    }
-    Ok(best)
+    let budget = (hunt.lab.budget() / 30).max(40);
+    let played =
+        |best: &Option<Dialogue<'a>>| best.as_ref().unwrap_or(&choice.dialogue).played.clone();
+    shrink(
+        None,
+        budget,
+        |best| played(best).draft.without_each_round(),
+        |best, draft| {
+            let shorter = in_place_of(hunt, &draft, &[choice], worker)?;
+            let shorter = shorter.filter(|shorter| shorter.played.lines() < played(best).lines());
+            let cost = if shorter.is_some() { 1 + choice.catches.len() } else { 2 };
+            Ok((shorter.map(Some), cost))
+        },
+    )
 }
 
 /// Joins choices until there is `room` for them, or no two can be joined. Calls of one function are

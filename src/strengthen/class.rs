@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::slice;
 
 use super::findings::Dispute;
-use super::lab::{Dialogue, Lab};
-use super::meter::Meter;
+use super::hunt::Hunt;
 use crate::class::{StudentWork, Work};
 use crate::error::{Blame, Result};
+use crate::explore::Dialogue;
+use crate::explore::Meter;
 use crate::judge::{Side, skeleton};
-use crate::mark::{Builds, Examiner, play_alone};
+use crate::mark::{Builds, play_alone};
 use crate::results::{Likeness, Row, Verdict};
 use crate::submission::Submission;
 use crate::sys::Worker;
@@ -40,14 +41,13 @@ struct Failure {
 
 impl Trials {
     pub fn run(
-        lab: &Lab<'_>,
-        examiner: &Examiner<'_>,
+        hunt: &Hunt<'_, '_>,
         class: &[StudentWork],
         dialogues: &[&Dialogue<'_>],
         meter: &mut Meter<'_>,
     ) -> Result<Self> {
         let students = meter.share(class, |worker, work| {
-            match try_student(lab, examiner, work, dialogues, worker) {
+            match try_student(hunt, work, dialogues, worker) {
                 // `grade` will say what is wrong with what was handed in.
                 Err(error) if error.blame == Blame::Input => Ok(None),
                 tried => tried,
@@ -98,6 +98,18 @@ impl Trials {
         picked
     }
 
+    /// Whether some fail this dialogue and some pass it, of the students who pass every case and all the
+    /// others of `proposed`. The handout may then leave it open.
+    pub fn is_split(&self, index: usize, proposed: &[usize]) -> bool {
+        let otherwise_right = self.0.iter().filter(|student| {
+            let mut others = proposed.iter().filter(|&&other| other != index);
+            student.passes_all_cases && others.all(|other| !student.failures.contains_key(other))
+        });
+        let results: BTreeSet<_> =
+            otherwise_right.map(|student| student.failures.contains_key(&index)).collect();
+        results.len() > 1
+    }
+
     /// What more than half of the students print, where the reference prints something else.
     pub fn dispute(&self, index: usize, dialogue: &Dialogue<'_>) -> Option<Dispute> {
         let mut alike = BTreeMap::<String, Vec<&[String; 2]>>::new();
@@ -134,8 +146,7 @@ impl Trials {
 
 /// `None` if there is no program to try.
 fn try_student(
-    lab: &Lab<'_>,
-    examiner: &Examiner<'_>,
+    Hunt { lab, bench, examiner, .. }: &Hunt<'_, '_>,
     work: &StudentWork,
     dialogues: &[&Dialogue<'_>],
     worker: &mut Worker,
@@ -157,7 +168,7 @@ fn try_student(
         return Ok(None);
     }
     let cases: Vec<_> =
-        lab.bench.cases.iter().copied().filter(|(group, _)| group.program == program).collect();
+        bench.cases.iter().copied().filter(|(group, _)| group.program == program).collect();
     let mut failed = Vec::new();
     for (index, (group, case)) in
         cases.iter().copied().chain(dialogues.iter().map(|it| it.as_case())).enumerate()

@@ -3,7 +3,6 @@
 use crate::assignment::Marks;
 use crate::dialogue::Transcript;
 use crate::explore::Novelty;
-use crate::language::Classic;
 
 #[derive(Default)]
 pub struct Strength {
@@ -16,6 +15,7 @@ pub struct Strength {
     pub lazy: Vec<(Lazy, Marks)>,
     /// What the transcripts are worth, which is all that those were tried on.
     pub lazy_out_of: Marks,
+    pub unshown: Vec<Unshown>,
     pub proposals: Vec<Proposal>,
     /// Whether any transcript could be varied. Referees and unit tests cannot.
     pub was_searched: bool,
@@ -26,10 +26,18 @@ pub struct Strength {
     pub is_stopped: bool,
 }
 
+/// A message of the reference's that no case prints.
+pub struct Unshown {
+    pub file: String,
+    pub line: usize,
+    pub text: String,
+    /// The index of the proposal that prints it.
+    pub shown_by: Option<usize>,
+}
+
 pub struct Finding {
     pub file: String,
     pub line: usize,
-    pub kind: Classic,
     /// The code, and what the mutant has in its place, which is empty if it is lost.
     pub change: [String; 2],
     pub is_caught: bool,

@@ -3,18 +3,19 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use super::bench::{Mutant, Outcome};
+use super::bench::{Bench, Mutant, Outcome};
 use super::findings::Fate;
-use super::lab::{Dialogue, Lab, Played};
-use super::meter::Meter;
-use super::pool::{Pool, aim_for, without_idle_words};
-use super::trace::{Feature, Nearness};
 use crate::error::Result;
+use crate::explore::Meter;
+use crate::explore::{Dialogue, Lab, Played};
+use crate::explore::{Feature, Nearness};
+use crate::explore::{Pool, aim_for, without_idle_words};
 use crate::mark::Examiner;
 use crate::sys::Worker;
 
 pub struct Hunt<'h, 'a> {
     pub lab: &'h Lab<'a>,
+    pub bench: &'a Bench<'a>,
     /// It has learnt from the pool, as it will have from the cases that are accepted.
     pub examiner: &'h Examiner<'a>,
     pub seed: u64,
@@ -35,7 +36,7 @@ impl<'a> Hunt<'_, 'a> {
         pool: &mut Pool<'a>,
         meter: &mut Meter<'_>,
     ) -> Result<Vec<Survivor>> {
-        let all = &self.lab.bench.mutants;
+        let all = &self.bench.mutants;
         let tries =
             (self.lab.budget() / 2 / mutants.len().max(1)).clamp(8, self.lab.budget() / 80 + 12);
         let found = meter
@@ -67,21 +68,26 @@ impl<'a> Hunt<'_, 'a> {
         Ok(survivors)
     }
 
+    /// The innermost site that a run must pass to come to the mutant's mistake.
+    pub fn site_of(&self, mutant: &Mutant<'_>) -> Option<usize> {
+        self.lab.site_of(mutant.file.path.as_deref(), mutant.span())
+    }
+
     pub fn try_on(
         &self,
         mutant: &Mutant<'a>,
         dialogue: &Dialogue<'_>,
         worker: &Worker,
     ) -> Result<Outcome> {
-        if !dialogue.played.reaches(self.lab.site_of(mutant)) {
+        if !dialogue.played.reaches(self.site_of(mutant)) {
             return Ok(Outcome::Passed);
         }
-        self.lab.bench.try_mutant(self.examiner, mutant, &[dialogue.as_case()], worker)
+        self.bench.try_mutant(self.examiner, mutant, &[dialogue.as_case()], worker)
     }
 
     pub fn catches(&self, mutant: usize, dialogue: &Dialogue<'_>, worker: &Worker) -> Result<bool> {
         Ok(matches!(
-            self.try_on(&self.lab.bench.mutants[mutant], dialogue, worker)?,
+            self.try_on(&self.bench.mutants[mutant], dialogue, worker)?,
             Outcome::Caught(_)
         ))
     }
@@ -108,7 +114,7 @@ impl<'a> Hunt<'_, 'a> {
         tries: usize,
         worker: &Worker,
     ) -> Result<std::result::Result<usize, Fate>> {
-        let site = self.lab.site_of(mutant);
+        let site = self.site_of(mutant);
         let reaching = pool.dialogues.iter().enumerate().filter(|(_, it)| it.played.reaches(site));
         let (plain, novel): (Vec<_>, Vec<_>) =
             reaching.partition(|(_, it)| it.played.novelties.is_empty());
@@ -137,7 +143,7 @@ impl<'a> Hunt<'_, 'a> {
     ) -> Result<Option<Dialogue<'a>>> {
         let lab = self.lab;
         let launcher = worker.launcher()?;
-        let site = lab.site_of(&lab.bench.mutants[survivor.mutant]);
+        let site = self.site_of(&self.bench.mutants[survivor.mutant]);
         let least_odd =
             survivor.catcher.map_or(usize::MAX, |index| pool.dialogues[index].played.oddness());
         let parents: Vec<_> =

@@ -1,22 +1,18 @@
 //! How many mistakes an assignment's cases would catch, and new cases that catch the rest.
 //!
-//! `bench` makes mutants of the reference and plays the cases on them. `pool` collects dialogues that
-//! take the reference along new paths, `hunt` finds one for each mutant that survived, and `choose`
-//! keeps a few that catch them all. `class` then looks for what students get wrong.
+//! `bench` makes mutants of the reference and plays the cases on them. `hunt` finds a dialogue in
+//! `explore`'s pool for each mutant that survived, and `choose` keeps a few that show every message and
+//! catch them all. `class` then looks for what students get wrong.
 
 mod bench;
 mod choose;
 mod class;
 mod findings;
 mod hunt;
-mod lab;
 mod lazy;
-mod meter;
 mod naming;
-mod pool;
 mod steps;
-mod trace;
 
-pub use findings::{Dispute, Fate, Finding, Lazy, Proposal, Strength};
+pub use findings::{Dispute, Fate, Finding, Lazy, Proposal, Strength, Unshown};
 pub use naming::change_in_words;
 pub use steps::{Options, strengthen};

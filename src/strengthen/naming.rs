@@ -1,66 +1,70 @@
-//! A name and a description for a new case, from what it catches.
+//! A name and a description for a new case, from what it shows.
 
 use std::collections::BTreeSet;
 
 use super::findings::{Finding, Proposal};
 use crate::assignment::{Assignment, Case, Folder};
-use crate::language::Classic;
-use crate::text::count;
+use crate::author::NEW_KIND;
+use crate::dialogue::{Input, Transcript};
+use crate::language::Message;
+use crate::text::{count, decode, pattern, quote};
 
 /// How many of its mutants a case's comments quote.
-const MOST_QUOTED: usize = 4;
+const MOST_QUOTED: usize = 1;
+const MOST_WORDS: usize = 5;
+const LONGEST_NAME: usize = 32;
 
-/// A word for a case's name, and the words for a sentence.
-fn words_for(kind: Classic) -> (&'static str, &'static str) {
-    match kind {
-        Classic::Boundary => ("boundary", "a boundary that is off by one"),
-        Classic::AndOr => ("and-or", "a mix-up of `and` and `or`"),
-        Classic::WhileForIf => ("repeat", "a loop that runs only once"),
-        Classic::TrueDivision => ("division", "a division that drops its fraction"),
-        Classic::ExtraBranch => ("branch", "a missing branch"),
-        Classic::ExtraPart => ("condition", "a missing condition"),
-        Classic::ExtraStatement => ("statement", "a missing statement"),
-        Classic::Constant => ("constant", "a wrong constant"),
-        _ => ("operator", "a wrong operator"),
-    }
+/// The first few words or numbers of `text` that say something, with dashes between them.
+fn slug(text: &str) -> String {
+    let idle =
+        pattern!(r"^(?:an?|the|is|are|was|has|have|you|your|that|this|it|please|sorry|error)$");
+    let text = pattern!(r"(?:^|[\s(\[])-([0-9])").replace_all(text, " minus $1").replace('\'', "");
+    let words = pattern!(r"[A-Za-z0-9]+").find_iter(&text).map(|word| word.as_str());
+    // A capital `A` is a grade.
+    let words = words.filter(|word| *word == "A" || !idle.is_match(&word.to_lowercase()));
+    let mut slug = words.take(MOST_WORDS).collect::<Vec<_>>().join("-").to_lowercase();
+    slug.truncate(LONGEST_NAME);
+    slug.trim_end_matches('-').to_owned()
 }
 
-/// Fills in the description and the comments, and gives the last part of a name. A student may see the
+/// Its arguments, and what is typed or piped to it.
+fn input_of(case: &Transcript) -> String {
+    let typed = case.inputs().filter_map(|input| match input {
+        Input::Line(line) | Input::Unfinished(line) => Some(decode(line).into_owned()),
+        Input::End => None,
+    });
+    let piped = case.start.piped.iter().map(|input| decode(input).into_owned());
+    case.start.arguments.iter().cloned().chain(piped).chain(typed).collect::<Vec<_>>().join(" ")
+}
+
+/// Fills in the description and the comments, and gives the last part of a name: the message that only
+/// this case `shows`, or else its new kind of input, or else the input itself. A student may see the
 /// description, so the reference's code goes only in the comments.
-pub fn describe(proposal: &mut Proposal, caught: &[&Finding]) -> String {
-    let mut caught = caught.to_vec();
-    caught.sort_by_key(|it| it.kind);
-    let (stem, mut description) = match caught.split_first() {
-        Some((first, others)) => {
-            let (word, mistake) = words_for(first.kind);
-            let more = if others.is_empty() {
-                String::new()
-            } else {
-                format!(", and {}", count(others.len(), "other mistake"))
-            };
-            (format!("{word}-line-{}", first.line), format!("Catches {mistake}{more}"))
-        }
-        None if proposal.newly_fails > 0 => {
-            ("student-mistake".to_owned(), "Catches a mistake that students made".to_owned())
-        }
-        None => {
-            ("other-input".to_owned(), "Tries input that is unlike any other case's".to_owned())
-        }
+pub fn describe(proposal: &mut Proposal, caught: &[&Finding], shows: Option<&Message>) -> String {
+    let message = shows.map(|message| message.pieces.join(" ... "));
+    let kinds: Vec<_> = proposal.novelties.iter().map(ToString::to_string).collect();
+    let mut description = match (&message, caught.len()) {
+        (Some(message), _) => format!("Leads to {}", quote(message)),
+        (None, 0) if proposal.newly_fails > 0 => "Catches a mistake that students made".to_owned(),
+        (None, 0) => "Tries input that is unlike any other case's".to_owned(),
+        (None, mistakes) => format!("Catches {}", count(mistakes, "likely mistake")),
     };
-    if !proposal.novelties.is_empty() {
-        let kinds: Vec<_> = proposal.novelties.iter().map(ToString::to_string).collect();
-        description += &format!(". New kind of input: {}", kinds.join(", "));
+    if !kinds.is_empty() {
+        description += &format!("{NEW_KIND}{}", kinds.join(", "));
     }
+    let stems = [message, kinds.first().cloned(), Some(input_of(&proposal.transcript))];
+    let stem = stems.iter().flatten().map(|text| slug(text)).find(|stem| !stem.is_empty());
+    let stem = match stem.unwrap_or_else(|| "other-input".to_owned()) {
+        number if number.starts_with(|first: char| first.is_ascii_digit()) => {
+            format!("with-{number}")
+        }
+        words => words,
+    };
     let mut comments: Vec<_> = caught
         .iter()
         .take(MOST_QUOTED)
         .map(|it| format!("{}:{}: {}", it.file, it.line, change_in_words(it)))
         .collect();
-    if !proposal.novelties.is_empty() {
-        comments.push(
-            "No other case has such input. Reject this one if the handout rules it out.".to_owned(),
-        );
-    }
     if !proposal.fails.is_empty() {
         comments.push(format!(
             "It would fail {} of the class that was given.",

@@ -8,18 +8,18 @@ use std::time::{Duration, Instant};
 use super::bench::{Bench, GroupAndCase, Outcome};
 use super::choose::{Choice, Chooser};
 use super::class::Trials;
-use super::findings::{Fate, Finding, Proposal, Strength};
+use super::findings::{Fate, Finding, Proposal, Strength, Unshown};
 use super::hunt::Hunt;
-use super::lab::{Dialogue, Lab};
-use super::meter::Meter;
-use super::pool::Pool;
 use super::{lazy, naming};
 use crate::assignment::Credit;
 use crate::author::{Proposed, store_pending};
 use crate::build::Reference;
 use crate::class::StudentWork;
 use crate::error::Result;
-use crate::explore::Oracle;
+use crate::explore::Meter;
+use crate::explore::Pool;
+use crate::explore::{Dialogue, Lab};
+use crate::explore::{Feature, Novelty, Oracle};
 use crate::mark::{Builds, Examiner, Marker};
 
 /// A reference that reads the clock may print the same for a whole second.
@@ -54,7 +54,8 @@ pub fn strengthen(marker: &mut Marker<'_>, options: &Options<'_>) -> Result<Stre
             && !meter.is_stopped()
             && !bench.files_of(program).is_empty()
         {
-            let lab = Lab::new(examiner, &bench, oracle, &proposed.rejected, &meter.workers[0])?;
+            let lab =
+                Lab::new(examiner, oracle, bench.time, &proposed.rejected, &meter.workers[0])?;
             steps.search(lab, &mut meter)?;
         }
     }
@@ -101,7 +102,6 @@ impl<'a> Steps<'a> {
             Some(Finding {
                 file,
                 line: mutant.line(),
-                kind: mutant.mutation.classic,
                 change: mutant.change(),
                 is_caught: fate == Fate::CaughtByCase,
                 fate,
@@ -136,7 +136,8 @@ impl<'a> Steps<'a> {
         pool.dialogues.splice(0..0, waiting);
 
         let examiner = self.taught_by(&lab, pool.dialogues.iter());
-        let hunt = Hunt { lab: &lab, examiner: &examiner, seed: self.options.seed };
+        let hunt =
+            Hunt { lab: &lab, bench: self.bench, examiner: &examiner, seed: self.options.seed };
         let uncaught = self.uncaught(&hunt, meter)?;
         meter.begin(85, 3 * uncaught.len() / 2);
         let survivors = hunt.run(&uncaught, &mut pool, meter)?;
@@ -160,8 +161,25 @@ impl<'a> Steps<'a> {
                 kept.push((choice, proposal));
             }
         }
+        self.note_unshown(&lab, &pool, &kept);
         self.settle_fates(&lab, &uncaught, &kept, meter)?;
         kept.into_iter().try_for_each(|(choice, proposal)| self.propose(&lab, choice, proposal))
+    }
+
+    fn note_unshown(&mut self, lab: &Lab<'_>, pool: &Pool<'_>, kept: &[(Choice<'_>, Proposal)]) {
+        for (index, message) in lab.oracle.inventor.literals.messages.iter().enumerate() {
+            if !pool.covered.contains(&Feature::Message(index)) {
+                let shown_by = kept.iter().position(|(choice, _)| {
+                    choice.dialogue.played.messages().any(|shown| shown == index)
+                });
+                self.found.unshown.push(Unshown {
+                    file: message.file.clone(),
+                    line: message.line,
+                    text: message.pieces.join(" ... "),
+                    shown_by: shown_by.map(|at| self.found.proposals.len() + at),
+                });
+            }
+        }
     }
 
     /// The new cases for this program that are pending from an earlier search.
@@ -244,7 +262,7 @@ impl<'a> Steps<'a> {
 
         let dialogues: Vec<_> = chosen.iter().map(|it| &it.dialogue).chain(&others).collect();
         meter.begin(100, class.len());
-        let trials = Trials::run(hunt.lab, hunt.examiner, class, &dialogues, meter)?;
+        let trials = Trials::run(hunt, class, &dialogues, meter)?;
         self.found.students = self.found.students.max(Some(trials.students()));
         self.found.disputes.extend(trials.disputes(&dialogues));
         let for_mutants = chosen.len();
@@ -252,16 +270,20 @@ impl<'a> Steps<'a> {
         telling.sort_unstable();
         let others = (for_mutants..).zip(others).filter(|(index, _)| telling.contains(index));
         chosen.extend(others.map(|(_, dialogue)| Choice::for_students(dialogue)));
-        let proposals =
-            (0..for_mutants).chain(telling.iter().copied()).zip(&*chosen).map(|(index, choice)| {
-                let (fails, newly_fails) = trials.failed_by(index);
-                Proposal {
-                    fails,
-                    newly_fails,
-                    is_disputed: trials.dispute(index, &choice.dialogue).is_some(),
-                    ..unnamed(choice)
-                }
-            });
+        let proposed: Vec<_> = (0..for_mutants).chain(telling.iter().copied()).collect();
+        let proposals = proposed.iter().zip(&*chosen).map(|(&index, choice)| {
+            let mut proposal = unnamed(choice);
+            proposal
+                .novelties
+                .extend(trials.is_split(index, &proposed).then_some(Novelty::SplitsClass));
+            let (fails, newly_fails) = trials.failed_by(index);
+            Proposal {
+                fails,
+                newly_fails,
+                is_disputed: trials.dispute(index, &choice.dialogue).is_some(),
+                ..proposal
+            }
+        });
         Ok(proposals.collect())
     }
 
@@ -296,7 +318,7 @@ impl<'a> Steps<'a> {
         }
         let mut others = uncaught.to_vec();
         others.retain(|mutant| catches.iter().all(|(caught, _)| caught != mutant));
-        let hunt = Hunt { lab, examiner: &examiner, seed: self.options.seed };
+        let hunt = Hunt { lab, bench: self.bench, examiner: &examiner, seed: self.options.seed };
         let dialogues: Vec<_> = kept.iter().map(|(choice, _)| &choice.dialogue).collect();
         let catchers =
             meter.share(&others, |worker, &it| hunt.first_catcher(it, &dialogues, worker))?;
@@ -313,10 +335,11 @@ impl<'a> Steps<'a> {
         let assignment = self.examiner.assignment;
         if proposal.name.is_empty() {
             let own = Fate::CaughtByProposal(self.found.proposals.len());
-            let mut caught: Vec<_> =
+            let caught: Vec<_> =
                 self.findings.iter().flatten().filter(|it| it.fate == own).collect();
-            caught.extend(choice.also_catches.and_then(|it| self.findings[it].as_ref()));
-            let stem = naming::describe(&mut proposal, &caught);
+            let messages = &lab.oracle.inventor.literals.messages;
+            let shown = choice.new_messages().last().map(|index| &messages[index]);
+            let stem = naming::describe(&mut proposal, &caught, shown);
             let mut taken: BTreeSet<_> =
                 assignment.cases().map(|(_, case)| case.name.clone()).collect();
             taken.extend(

@@ -31,6 +31,9 @@ pub fn asked_by(question: &str) -> Option<Bounds> {
         let bounds = found[1].parse().ok()?..=found[2].parse().ok()?;
         return (!bounds.is_empty()).then_some(bounds);
     }
+    if pattern!(r"(?i)\bper ?cent(?:age)?s?\b|\(%\)").is_match(question) {
+        return Some(0..=100);
+    }
     // "Pay per hour" is no hour, and "Day of the week" is no day of the month.
     if pattern!(r"(?i)\b(?:per|each|every|for|in|on|this|week)\b").is_match(question) {
         return None;
@@ -43,6 +46,17 @@ pub fn asked_by(question: &str) -> Option<Bounds> {
         "hour" => HOURS,
         _ => MINUTES,
     })
+}
+
+/// The numbers of the menu that this output ends with, such as `1. Add` to `4. Quit`.
+pub fn offered_by(output: &str) -> Option<Bounds> {
+    let choices = pattern!(r"(?m)(?:^\s*|[\s,|]\s*)[(\[]?([0-9]{1,2})(?:[.):\]]| -| =) +\p{L}");
+    let mut numbers: Vec<i32> =
+        choices.captures_iter(output).filter_map(|it| it[1].parse().ok()).collect();
+    numbers.sort_unstable();
+    numbers.dedup();
+    let (&first, &last) = numbers.first().zip(numbers.last())?;
+    (numbers.len() > 1 && first <= 1).then_some(first..=last)
 }
 
 /// Those of every time and date in `text`.

@@ -6,8 +6,9 @@ use super::bounds::parts_in;
 use super::calls;
 use super::draft::Draft;
 use super::inventor::Inventor;
+use super::kinds::Slot;
 use super::lines::{line_of, lines_of, text_of};
-use super::novelty::{Slot, command_in};
+use super::novelty::command_in;
 use super::values::{Dice, negated, numbers_in};
 use crate::dialogue::{Input, Start};
 use crate::explore::vocabulary::Prompt;
@@ -79,8 +80,10 @@ impl Inventor<'_> {
         let (prompt, input) = &script[at];
         let old = text_of(input).unwrap_or_default();
         dice.asked = self.familiar.asked_at(&Slot::Typed(prompt.clone())).cloned();
+        let codes = self.familiar.codes_at(&Slot::Typed(prompt.clone()));
         let new = match self.vocabulary.choose(prompt, dice.below(1 << 30) as u32) {
             _ if self.takes_calls => calls::vary(&old, dice),
+            _ if !codes.is_empty() => dice.code(&old, &codes),
             Some(stated)
                 if dice.one_in(if self.vocabulary.has_stated(prompt) { 2 } else { 12 }) =>
             {
@@ -179,9 +182,11 @@ fn vary_arguments(start: &mut Start, dice: &mut Dice<'_>) {
 
 /// Piped input, or a given file. A first line that counts the others goes on counting them.
 fn vary_text(start: &mut Start, dice: &mut Dice<'_>) {
+    let files = start.given.len();
     let mut texts: Vec<_> = start.given.iter_mut().map(|(_, bytes)| bytes).collect();
     texts.extend(start.piped.as_mut().map(Arc::make_mut));
     let chosen = dice.below(texts.len());
+    let is_file = chosen < files;
     let Some(mut lines) = lines_of(texts[chosen]).filter(|lines| !lines.is_empty()) else { return };
     dice.nearby = lines.join(" ");
     let is_counted = lines.len() > 2 && lines[0].parse() == Ok(lines.len() - 1);
@@ -194,7 +199,7 @@ fn vary_text(start: &mut Start, dice: &mut Dice<'_>) {
             lines.extend(dice.items(rest));
         }
         _ => {
-            let new = dice.line(&lines[at]);
+            let new = if is_file { dice.record(&lines[at]) } else { dice.line(&lines[at]) };
             with_line(&lines.clone(), at, new).into_iter().for_each(|(at, line)| lines[at] = line);
         }
     }

@@ -3,20 +3,22 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
-use super::bounds::asked_by;
+use super::bounds::{asked_by, offered_by};
 use super::calls;
+use super::course::Course;
 use super::draft::Draft;
+use super::kinds::{Novelties, Novelty, Slot};
 use super::lines::{line_of, parameters, start_values, text_of};
-use super::novelty::{Familiar, Novelties, Novelty, Slot};
+use super::novelty::Familiar;
 use super::patterns::Patterns;
 use super::values::Dice;
 use crate::dialogue::{Exchange, Input, Outcome, Recording, Start, called_in};
 use crate::error::Result;
 use crate::explore::vocabulary::{Prompt, Vocabulary};
 use crate::fingerprint::Fingerprint;
-use crate::language::Literals;
+use crate::language::{Literals, Message};
 use crate::run::Player;
-use crate::text::decode;
+use crate::text::{decode, pattern};
 
 /// No dialogue is made longer than this, or than the longest case by a few lines.
 const MOST_LINES: usize = 24;
@@ -36,6 +38,7 @@ pub struct Inventor<'a> {
     has_loop: bool,
     /// The last line of each output that the cases answer.
     questions: BTreeSet<String>,
+    course: Course,
 }
 
 impl<'a> Inventor<'a> {
@@ -55,6 +58,7 @@ impl<'a> Inventor<'a> {
             lines: BTreeMap::new(),
             known: BTreeSet::new(),
             has_loop: false,
+            course: Course::default(),
             most_lines: MOST_LINES.max(longest + 6),
             opens_with_number: runs
                 .iter()
@@ -74,6 +78,10 @@ impl<'a> Inventor<'a> {
                 inventor.familiar.add(slot, &value, &inventor.literals);
             }
         }
+        for run in runs {
+            let values = inventor.values(run);
+            inventor.course.learn(&values, &inventor.familiar, &inventor.literals);
+        }
         inventor
     }
 
@@ -84,9 +92,17 @@ impl<'a> Inventor<'a> {
     fn learn_bounds(&mut self, run: &Recording) {
         for (prompt, exchange) in self.prompts(&run.exchanges).into_iter().zip(&run.exchanges) {
             let printed = decode(&exchange.stdout);
-            if let Some(bounds) = printed.lines().last().filter(|_| prompt.asks).and_then(asked_by)
+            let question = printed.lines().last().filter(|_| prompt.asks).unwrap_or_default();
+            let slot = Slot::Typed(prompt);
+            if pattern!(r"(?i)\b(?:[id][ne]creasing|ascending|descending|sorted)\b")
+                .is_match(question)
             {
-                self.familiar.ask(Slot::Typed(prompt), bounds);
+                self.familiar.ask_in_order(slot.clone());
+            }
+            if let Some(choices) = offered_by(&printed) {
+                self.familiar.offer(slot, choices);
+            } else if let Some(bounds) = asked_by(question) {
+                self.familiar.ask(slot, bounds);
             }
         }
     }
@@ -104,11 +120,6 @@ impl<'a> Inventor<'a> {
                 self.lines.entry(prompt.clone()).or_insert_with(|| vec![input.clone()]);
             }
         }
-    }
-
-    /// Whether the cases give it lines of text, and it asks for none of them.
-    pub fn reads_text(&self) -> bool {
-        self.questions.is_empty() && !self.opens_with_number
     }
 
     /// The names of those that it calls.
@@ -171,22 +182,79 @@ impl<'a> Inventor<'a> {
         drafts.collect()
     }
 
-    /// What a run was given that no case gives.
+    /// What a run was given that no case gives. What the reference refuses on purpose is left out.
     pub fn novelties(&self, run: &Recording) -> Novelties {
-        let mut found = Novelties::new();
-        for (slot, value) in self.values(run) {
-            let kinds = match &slot {
-                Slot::Typed(prompt) if self.vocabulary.allows(prompt, &line_of(&value)) => {
+        let values = self.values(run);
+        let mut kinds = self.course.novelties(&values, &self.familiar, &self.literals);
+        for (index, (slot, value)) in values.iter().enumerate() {
+            let own = match slot {
+                Slot::Typed(prompt) if self.vocabulary.allows(prompt, &line_of(value)) => {
                     Vec::new()
                 }
                 Slot::Typed(prompt) if self.vocabulary.has_stated(prompt) => {
                     vec![Novelty::OutsideInputs]
                 }
-                _ => self.familiar.novelties(&slot, &value, &self.literals),
+                _ => self.familiar.novelties(slot, value, &self.literals),
             };
-            found.extend(kinds.into_iter().map(|kind| (slot.clone(), kind)));
+            kinds.extend(own.into_iter().map(|kind| (index, kind)));
         }
+        let mut found = Novelties::new();
+        for (index, kind) in kinds {
+            if !self.is_refused(run, &values, index, kind) {
+                found.insert((values[index].0.clone(), kind));
+            }
+        }
+        let mut typed = self.prompts(&run.exchanges).into_iter().zip(run.inputs());
+        let is_new_end = |(prompt, input): &(Prompt, &Input)| {
+            **input == Input::End
+                && !self.lines.get(prompt).is_some_and(|lines| lines.contains(input))
+        };
+        found.extend(
+            typed.find(is_new_end).map(|(prompt, _)| (Slot::Typed(prompt), Novelty::EndOfInput)),
+        );
         found
+    }
+
+    /// Whether the reference's next words after the value at this index are a refusal of its own. Its
+    /// refusal of `Y` for `y`, or of `2.5` for a whole number, may be only how it happens to read.
+    fn is_refused(
+        &self,
+        run: &Recording,
+        values: &[(Slot, String)],
+        index: usize,
+        kind: Novelty,
+    ) -> bool {
+        use Novelty::*;
+        let can_be_meant = matches!(
+            kind,
+            Zero | Negative
+                | Large
+                | OutOfBounds
+                | UnknownChoice
+                | Repeat
+                | NothingAdded
+                | OtherOrder
+        );
+        let is_typed = |(slot, _): &&(Slot, String)| matches!(slot, Slot::Typed(_));
+        let turn = values[..=index].iter().filter(is_typed).count();
+        let refusal = pattern!(
+            r"(?i)\b(?:invalid|illegal|error|must|cannot|can't|not (?:a|allowed|valid)|no such|unknown|already|try again|too \w+|out of range|empty|is no|are no)\b"
+        );
+        let answer = run
+            .exchanges
+            .get(turn)
+            .map(|exchange| [&exchange.stdout[..], &exchange.stderr].concat());
+        let answer = decode(answer.as_deref().unwrap_or_default());
+        let is_usual =
+            |message: &Message| self.questions.iter().any(|question| message.is_in(question));
+        let mut said = self
+            .literals
+            .messages
+            .iter()
+            .filter(|message| message.is_in(&answer) && !is_usual(message));
+        can_be_meant
+            && !self.takes_calls
+            && said.any(|message| refusal.is_match(&message.pieces.join(" ")))
     }
 
     pub fn patterns(&self, run: &Recording) -> BTreeSet<Fingerprint> {

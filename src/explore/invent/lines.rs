@@ -1,7 +1,7 @@
 //! Typed lines, files and calls as the values that they give to a program.
 
 use super::calls;
-use super::novelty::Slot;
+use super::kinds::Slot;
 use crate::dialogue::{Input, Start};
 use crate::text::{decode, encode};
 

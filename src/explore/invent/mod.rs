@@ -3,8 +3,10 @@
 mod bounds;
 mod calls;
 mod changes;
+mod course;
 mod draft;
 mod inventor;
+mod kinds;
 mod lines;
 mod novelty;
 mod patterns;
@@ -12,5 +14,5 @@ mod values;
 
 pub use draft::Draft;
 pub use inventor::Inventor;
-pub use novelty::{Novelties, Novelty};
+pub use kinds::{Novelties, Novelty};
 pub use values::{Aim, Dice};

@@ -1,88 +1,17 @@
 //! The kinds of value that each place takes in the cases, and so what is new in another dialogue. A
 //! handout may rule a new kind out, and nothing else shows that it does.
 
+use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt::{self, Display};
 
 use super::bounds::{Bounds, bounds_of, is_within};
+use super::kinds::{Novelty, Slot};
 use super::values::numbers_in;
-use crate::explore::vocabulary::Prompt;
 use crate::language::Literals;
 use crate::text::pattern;
 
-/// Where a value is given.
-#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Slot {
-    Typed(Prompt),
-    /// How many arguments there are, as that many words.
-    Arguments,
-    Argument(usize),
-    /// A line of piped input, or of the given file with this name.
-    Line(Option<String>),
-    /// A function's name, and the index of its argument.
-    Parameter(String, usize),
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub enum Novelty {
-    Zero,
-    Negative,
-    Large,
-    OutOfBounds,
-    Decimal,
-    Capital,
-    SmallLetter,
-    Punctuation,
-    Symbol,
-    UnknownWord,
-    SeveralLetters,
-    OtherShape,
-    Empty,
-    Spacing,
-    Number,
-    Word,
-    OutsideInputs,
-}
-
-pub type Novelties = BTreeSet<(Slot, Novelty)>;
-
-impl Novelty {
-    /// How likely a handout is to rule it out. `atoi` makes 0 of `abc` too, but `0` is the fairer test.
-    /// One of the odder kinds still counts for less than two of the others.
-    pub fn oddness(self) -> usize {
-        use Novelty::*;
-        match self {
-            Zero | Negative | Large | OutOfBounds | Decimal | Capital | SmallLetter
-            | Punctuation => 2,
-            Symbol | UnknownWord | SeveralLetters | OtherShape | Empty | Spacing | Number
-            | Word | OutsideInputs => 3,
-        }
-    }
-}
-
-impl Display for Novelty {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(match self {
-            Self::Zero => "a zero",
-            Self::Negative => "a negative number",
-            Self::Large => "a far larger number",
-            Self::OutOfBounds => "a number outside its usual range",
-            Self::Decimal => "a number with decimals",
-            Self::Capital => "a capital letter",
-            Self::SmallLetter => "a small letter",
-            Self::Punctuation => "punctuation",
-            Self::Symbol => "a symbol",
-            Self::UnknownWord => "a word that the reference does not know",
-            Self::SeveralLetters => "a word where one letter is typed",
-            Self::OtherShape => "another number or order of values",
-            Self::Empty => "an empty value",
-            Self::Spacing => "extra spaces",
-            Self::Number => "a number where words are typed",
-            Self::Word => "a word where numbers are typed",
-            Self::OutsideInputs => "a value outside [[inputs]]",
-        })
-    }
-}
+/// A line of up to this length is nothing new, however short the cases' are.
+const USUAL_LENGTH: usize = 20;
 
 /// What the cases give at each slot.
 #[derive(Default)]
@@ -93,6 +22,11 @@ struct Seen {
     kinds: BTreeSet<Novelty>,
     /// The range that its prompt asks for.
     asked: Option<Bounds>,
+    /// Whether that range is a menu's.
+    is_menu: bool,
+    /// Whether its prompt asks for numbers in order.
+    is_sorted: bool,
+    values: BTreeSet<String>,
     largest: f64,
     /// The length of the longest value.
     longest: usize,
@@ -109,21 +43,52 @@ impl Familiar {
         *asked = *asked.start().min(bounds.start())..=*asked.end().max(bounds.end());
     }
 
+    pub fn offer(&mut self, slot: Slot, choices: Bounds) {
+        self.ask(slot.clone(), choices);
+        self.0.entry(slot).or_default().is_menu = true;
+    }
+
+    pub fn ask_in_order(&mut self, slot: Slot) {
+        self.0.entry(slot).or_default().is_sorted = true;
+    }
+
+    pub fn is_menu(&self, slot: &Slot) -> bool {
+        self.0.get(slot).is_some_and(|seen| {
+            seen.is_menu || seen.shapes.keys().any(|command| !command.is_empty())
+        })
+    }
+
+    /// The values that the cases give here, if they are codes such as `Bcd` or `e2e4`.
+    pub fn codes_at(&self, slot: &Slot) -> Vec<String> {
+        let codes = self.0.get(slot).filter(|seen| seen.has_codes());
+        codes.map(|seen| seen.values.iter().cloned().collect()).unwrap_or_default()
+    }
+
     pub fn asked_at(&self, slot: &Slot) -> Option<&Bounds> {
         self.0.get(slot)?.asked.as_ref()
     }
 
     pub fn add(&mut self, slot: Slot, value: &str, literals: &Literals) {
         let may_be_list = slot != Slot::Arguments && command_in(value, literals).is_empty();
-        let seen = self.0.entry(slot).or_default();
+        let seen = self.0.entry(slot.clone()).or_default();
         seen.kinds.extend(kinds_in(value, seen.asked.as_ref(), literals));
+        seen.values.insert(value.to_owned());
+        if is_free_text(&slot, literals) {
+            seen.kinds.extend([
+                Novelty::Word,
+                Novelty::SmallLetter,
+                Novelty::UnknownWord,
+                Novelty::SeveralLetters,
+            ]);
+            seen.is_any_length = true;
+        }
         seen.largest = seen.largest.max(largest_in(value));
         seen.longest = seen.longest.max(value.len());
         let shapes = seen.shapes.entry(command_in(value, literals)).or_default();
         shapes.insert(shape_of(value));
         let rows_of_numbers =
             shapes.iter().filter(|shape| shape.len() > 1 && !shape.contains('w')).count();
-        seen.is_any_length |= may_be_list && (is_list(value) || rows_of_numbers > 1);
+        seen.is_any_length |= may_be_list && (is_list(value, literals) || rows_of_numbers > 1);
     }
 
     pub fn novelties(&self, slot: &Slot, value: &str, literals: &Literals) -> Vec<Novelty> {
@@ -139,8 +104,26 @@ impl Familiar {
             kinds.insert(Novelty::OtherShape);
         }
         let most = self.largest_usual(seen, literals);
-        if unexpected_numbers(value, asked).iter().any(|(it, _)| it.abs() > most) {
-            kinds.insert(Novelty::Large);
+        let is_large = unexpected_numbers(value, asked).iter().any(|(it, _)| it.abs() > most);
+        let longest = (2 * seen.longest)
+            .max(USUAL_LENGTH)
+            .min(literals.buffer.map_or(usize::MAX, |size| size.saturating_sub(2)));
+        let tests = [
+            (Novelty::Large, is_large && literals.reads_numbers && seen.largest < 1e9),
+            (Novelty::Long, value.len() > longest.max(seen.longest)),
+            (
+                Novelty::OtherOrder,
+                seen.is_sorted
+                    && seen.values.iter().all(|known| order_of(known) != order_of(value)),
+            ),
+            (Novelty::OtherPattern, seen.has_codes() && !seen.fits_codes(value, literals)),
+        ];
+        kinds.extend(tests.into_iter().filter(|(_, holds)| *holds).map(|(kind, _)| kind));
+        if seen.is_menu
+            && !seen.kinds.contains(&Novelty::OutOfBounds)
+            && kinds.contains(&Novelty::OutOfBounds)
+        {
+            return vec![Novelty::UnknownChoice];
         }
         plainest(&kinds - &seen.kinds)
     }
@@ -171,6 +154,63 @@ impl Familiar {
         });
         plainest(kinds)
     }
+}
+
+impl Seen {
+    /// Several values, of one short length, that are no plain words or numbers.
+    fn has_codes(&self) -> bool {
+        let patterns: BTreeSet<_> = self.values.iter().map(|value| pattern_of(value)).collect();
+        let is_code = |pattern: &String| {
+            pattern!(r"^[Aa9]{2,5}$").is_match(pattern)
+                && !pattern!(r"^(?:a+|9+)$").is_match(pattern)
+        };
+        // Two names may well be as long as each other, but do not share their letters as codes do.
+        let shares_letters = self.values.first().is_some_and(|first| {
+            (0..first.len()).any(|at| self.letters_at(at).len() < self.values.len())
+        });
+        self.values.len() > 1
+            && patterns.len() == 1
+            && patterns.iter().all(is_code)
+            && shares_letters
+    }
+
+    fn letters_at(&self, at: usize) -> BTreeSet<u8> {
+        self.values.iter().filter_map(|value| value.as_bytes().get(at).copied()).collect()
+    }
+
+    /// Each character lies between those that the cases have in its place, or the source names it.
+    fn fits_codes(&self, value: &str, literals: &Literals) -> bool {
+        let fits = |(at, letter): (usize, u8)| {
+            let seen = self.letters_at(at);
+            (seen.first() <= Some(&letter) && Some(&letter) <= seen.last())
+                || literals.words.contains(&char::from(letter).to_string())
+        };
+        self.values.first().is_some_and(|known| pattern_of(known) == pattern_of(value))
+            && value.bytes().enumerate().all(fits)
+    }
+}
+
+/// `Bc4` is `Aa9`.
+fn pattern_of(value: &str) -> String {
+    let class = |letter| match letter {
+        'A'..='Z' => 'A',
+        'a'..='z' => 'a',
+        '0'..='9' => '9',
+        other => other,
+    };
+    value.chars().map(class).collect()
+}
+
+/// How each of its numbers lies against the next.
+fn order_of(value: &str) -> BTreeSet<Ordering> {
+    let numbers: Vec<f64> =
+        numbers_in(value).into_iter().filter_map(|at| value[at].parse().ok()).collect();
+    numbers.windows(2).map(|pair| pair[0].total_cmp(&pair[1])).collect()
+}
+
+/// The reference reads only characters, and asks for text, so a case's digits were only an example.
+fn is_free_text(slot: &Slot, literals: &Literals) -> bool {
+    !literals.reads_numbers && matches!(slot, Slot::Typed(prompt) if prompt.asks_for_sentence())
 }
 
 /// A word where numbers belong has new letters too, which need no mention.
@@ -253,9 +293,10 @@ fn shape_of(value: &str) -> String {
 }
 
 /// Three numbers may well be a date or a triangle.
-fn is_list(value: &str) -> bool {
+fn is_list(value: &str, literals: &Literals) -> bool {
     let shape = shape_of(value);
-    shape.len() > 3 || shape.len() > 1 && !shape.contains('n')
+    (shape.len() > 3 && (literals.reads_lists || !literals.reads_numbers))
+        || (shape.len() > 1 && !shape.contains('n'))
 }
 
 fn largest_in(value: &str) -> f64 {

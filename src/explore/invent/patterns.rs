@@ -5,7 +5,8 @@
 use std::cmp::Ordering;
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::novelty::{Slot, command_in};
+use super::kinds::Slot;
+use super::novelty::command_in;
 use super::values::numbers_in;
 use crate::fingerprint::Fingerprint;
 use crate::language::Literals;
@@ -24,7 +25,9 @@ impl Patterns {
         let numbers: Vec<_> =
             numbers_in(value).into_iter().map(|at| value[at].to_owned()).collect();
         // The reference may treat a list of words alike, where a student's list lacks one.
-        let known = value.split(' ').filter(|word| literals.words.contains(*word));
+        let known = value
+            .split(' ')
+            .filter(|word| literals.words.contains(*word) || literals.listed.contains(*word));
         self.found.extend(known.map(|word| Fingerprint::of(&(&slot, "word", word))));
         if numbers.is_empty() && !command_in(value, literals).is_empty() {
             return;

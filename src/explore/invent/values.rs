@@ -33,6 +33,10 @@ const MARKS: [&str; 9] = [",", ".", "!", "-", "'", "@", "[", "_", "{"];
 /// No text is made longer than this, since a program's arrays may be no larger than its handout says.
 const LONGEST: usize = 70;
 
+/// A number of so many digits is a row of them, and no quantity. The longest fits 64 bits.
+const LONG_NUMBER: usize = 10;
+const LONGEST_NUMBER: f64 = 18.0;
+
 /// A comparison in the reference that saw one value, and would go another way with the other.
 #[derive(Clone, Copy)]
 pub struct Aim {
@@ -75,10 +79,14 @@ impl<'a> Dice<'a> {
 
     /// `text` with one thing changed.
     pub(super) fn line(&mut self, text: &str) -> String {
-        let numbers = numbers_in(text);
+        let is_text = is_digits(text, self.literals) && !self.literals.reads_numbers;
+        let numbers = if is_text { Vec::new() } else { numbers_in(text) };
         let has_words = text.contains(char::is_alphabetic);
         if let Some(aimed) = self.aimed_line(text, &numbers) {
             return aimed;
+        }
+        if is_digits(text, self.literals) && !self.one_in(if is_text { 2 } else { 8 }) {
+            return self.digits(text);
         }
         let is_sign = !has_words && numbers.is_empty() && self.literals.words.contains(text);
         let changed = match (self.below(20), self.pick(&numbers)) {
@@ -94,6 +102,47 @@ impl<'a> Dice<'a> {
         changed.filter(|it| it.len() <= LONGEST.max(text.len())).unwrap_or_else(|| text.to_owned())
     }
 
+    /// A long row of digits, such as a card's number, changes by a digit and not by its value.
+    fn digits(&mut self, text: &str) -> String {
+        let mut digits = text.to_owned();
+        let at = self.below(digits.len());
+        let new = (usize::from(at == 0) + self.below(9)).to_string();
+        match self.below(6) {
+            0 => drop(digits.pop()),
+            1 if (digits.len() as f64) < LONGEST_NUMBER => digits += &new,
+            _ => digits.replace_range(at..=at, &new),
+        }
+        digits
+    }
+
+    /// One character becomes what another of `codes` has in its place, or a neighbour of that.
+    pub(super) fn code(&mut self, old: &str, codes: &[String]) -> String {
+        let model = self.pick(codes).unwrap_or_default().into_bytes();
+        let mut code =
+            if old.len() == model.len() { old.as_bytes().to_vec() } else { model.clone() };
+        let at = self.below(code.len());
+        let near = model[at].wrapping_add_signed(self.pick(&[0, 0, 1, -1]).unwrap_or_default());
+        code[at] = if near.is_ascii_alphanumeric() { near } else { model[at] };
+        String::from_utf8_lossy(&code).into_owned()
+    }
+
+    /// A line of a data file keeps its fields. A number changes, or a whole word does.
+    pub(super) fn record(&mut self, text: &str) -> String {
+        let numbers = numbers_in(text);
+        let words: Vec<_> = pattern!(r"\p{L}+").find_iter(text).map(|word| word.range()).collect();
+        if let Some(at) = self.pick(&numbers).filter(|_| words.is_empty() || !self.one_in(3)) {
+            return self.aimed_line(text, &numbers).unwrap_or_else(|| self.with_number(text, at));
+        }
+        let Some(at) = self.pick(&words) else { return text.to_owned() };
+        let mut word = self.word();
+        if text[at.clone()].starts_with(char::is_uppercase)
+            && let Some(first) = word.get_mut(..1)
+        {
+            first.make_ascii_uppercase();
+        }
+        replaced(text, at, &word)
+    }
+
     /// The aim's value may be one of its numbers, one of its letters, or its length.
     fn aimed_line(&mut self, text: &str, numbers: &[Range<usize>]) -> Option<String> {
         let Aim { from, to } = self.aim?;
@@ -104,6 +153,14 @@ impl<'a> Dice<'a> {
             Some(with_value(text, at.clone(), to))
         } else if let Some(later) = self.aimed_time(text, to - from) {
             Some(later)
+        } else if is_digits(text, self.literals)
+            && text.len() as f64 == from
+            && (1.0..=LONGEST_NUMBER).contains(&to)
+        {
+            Some(text.chars().cycle().take(to as usize).collect())
+        } else if is_digits(text, self.literals) && to >= 1.0 && text.starts_with(&from.to_string())
+        {
+            Some(text.replacen(&from.to_string(), &to.to_string(), 1))
         } else if !has_words && matches!(numbers, [_]) {
             None
         } else if let Some((old, new)) = old.zip(new).filter(|(old, _)| text.contains(*old)) {
@@ -280,6 +337,11 @@ impl<'a> Dice<'a> {
         }
         items
     }
+}
+
+fn is_digits(text: &str, literals: &Literals) -> bool {
+    let shortest = if literals.reads_numbers { LONG_NUMBER } else { LONG_NUMBER / 2 };
+    text.len() >= shortest && text.bytes().all(|byte| byte.is_ascii_digit())
 }
 
 /// Where they are. The digits in `abc1` are no number, and the dashes in a date are no signs.

@@ -194,9 +194,7 @@ fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
                     .inserting(around.start_byte(), moved),
             );
         }
-        if !source.names_in(right).contains(&name) {
-            found.push(Edit::replacing(Classic::Overwrites, operator, "+="));
-        }
+        found.push(Edit::replacing(Classic::Overwrites, operator, "+="));
     } else {
         found.extend(other_start(right, value));
     }

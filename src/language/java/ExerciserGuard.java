@@ -16,7 +16,7 @@ final class ExerciserGuard {
     }
 
     static void round() {
-        if (++rounds > 20_000) {
+        if (++rounds > 100_000) {
             throw new Error("too many rounds");
         }
     }

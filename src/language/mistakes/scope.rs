@@ -152,6 +152,9 @@ fn assigned(source: &Source) -> Vec<Variable<'_>> {
         let is_collection = match parent.kind() {
             "subscript" => is("value"),
             "attribute" => is("object"),
+            "assignment" => source
+                .field(parent, "right")
+                .is_some_and(|value| is("left") && value.starts_with(['[', '{'])),
             "for_statement" | "for_in_clause" => is("right"),
             _ => source.text[..node.start_byte()].ends_with("len("),
         };

@@ -96,7 +96,7 @@ fn bare_alternative(source: &Source, node: Node<'_>) -> Option<Edit> {
 fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
     let [left, right] = [node.child_by_field_name("left")?, node.child_by_field_name("right")?];
     let equals = right.prev_sibling()?;
-    let [name, value] = [left, right].map(|side| source.text_of(side));
+    let value = source.text_of(right);
     let mut found = Vec::new();
     if equals.end_byte() == right.start_byte() && value.starts_with(['+', '-']) {
         let edits =
@@ -129,7 +129,7 @@ fn in_assignment(source: &Source, node: Node<'_>) -> Option<Vec<Edit>> {
                 .inserting(around.start_byte(), moved),
         );
     }
-    if !source.names_in(right).contains(&name) && !value.contains("input(") {
+    if !value.contains("input(") {
         found.push(Edit::replacing(Classic::Overwrites, equals, "+="));
     }
     Some(found)

@@ -101,13 +101,17 @@ impl<'a> Target<'a> {
             cost += take.close.runs
                 + match played.run.outcome {
                     Outcome::OutOfTime(_) | Outcome::Slept(_) => COST_OF_A_HANG,
-                    Outcome::StillAsking if is_hosted => COST_OF_A_RESTART,
+                    Outcome::StillAsking | Outcome::TooMuchOutput(_) if is_hosted => {
+                        COST_OF_A_RESTART
+                    }
                     _ => 0,
                 };
             Some((row, played))
         });
-        // A glance knows no habits, so where the program has any, a question may be only one of them.
-        let has_habits = self.all.iter().any(|row| row.habits().next().is_some());
+        // A glance knows no habits, so where most cases show one, a question may be no more than that.
+        let with_habits = self.all.iter().filter(|row| row.habits().next().is_some());
+        let has_habits =
+            self.example.unsure().is_empty() && 2 * with_habits.count() > self.all.len();
         (self.weigh(glances, |judgement| has_habits && !judgement.unsure.is_empty()), cost)
     }
 

@@ -33,6 +33,8 @@ pub enum Feature {
     Count(usize, usize),
     /// The words of a line of output. Only a reference that takes no probes is known by these.
     Line(Fingerprint),
+    /// One of the reference's messages, by its index.
+    Message(usize),
     /// Something about its values and its answers.
     Pattern(Fingerprint),
 }
@@ -106,7 +108,7 @@ impl Trace {
 impl Feature {
     /// A branch or a boundary says more than the order in which they came.
     pub fn weight(self) -> usize {
-        if matches!(self, Self::Visit(_) | Self::Line(_)) { 4 } else { 1 }
+        if matches!(self, Self::Visit(_) | Self::Line(_) | Self::Message(_)) { 4 } else { 1 }
     }
 
     pub fn is_at(self, site: Option<usize>) -> bool {
@@ -114,7 +116,7 @@ impl Feature {
             Self::Visit(visit) => [visit.site; 2],
             Self::Step(first, second) => [first.site, second.site],
             Self::Count(site, _) => [site; 2],
-            Self::Line(_) | Self::Pattern(_) => return false,
+            Self::Line(_) | Self::Message(_) | Self::Pattern(_) => return false,
         };
         site.is_some_and(|site| sites.contains(&site))
     }

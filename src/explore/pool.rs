@@ -5,18 +5,19 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::invent::{Aim, Dice, Draft, Novelty};
 use super::lab::{Dialogue, Lab, Played};
 use super::meter::Meter;
+use super::shrink::shrink;
 use super::trace::{Comparison, Feature, Nearness, Visit};
 use crate::error::Result;
-use crate::explore::{Aim, Dice, Draft, Novelty};
 use crate::fingerprint::Fingerprint;
 use crate::sys::Launcher;
 
 /// A batch is planned before any of it is played, so the number of jobs changes nothing.
 const BATCH: usize = 16;
 const MOST_DIALOGUES: usize = 600;
-const MOST_SPARES: usize = 200;
+const MOST_SPARES: usize = 1500;
 
 #[derive(Default)]
 pub struct Pool<'a> {
@@ -213,12 +214,10 @@ pub fn aim_for(
 /// A command that took another's place keeps that one's words, which the reference may ignore and a
 /// student's program may not.
 pub fn without_idle_words(lab: &Lab<'_>, played: Played, launcher: &Launcher) -> Result<Played> {
-    for draft in lab.oracle.inventor.with_fewer_words(&played.draft) {
+    const MOST_TRIES: usize = 40;
+    let candidates = |played: &Played| lab.oracle.inventor.with_fewer_words(&played.draft);
+    shrink(played, MOST_TRIES, candidates, |played, draft| {
         let shorter = lab.play(&draft, played.origin, launcher)?;
-        let takes_same_way = |it: &Played| it.trace.sites().eq(played.trace.sites());
-        if let Some(shorter) = shorter.filter(takes_same_way) {
-            return without_idle_words(lab, shorter, launcher);
-        }
-    }
-    Ok(played)
+        Ok((shorter.filter(|shorter| shorter.trace.sites().eq(played.trace.sites())), 1))
+    })
 }

@@ -1,18 +1,18 @@
 //! One program's reference, with and without probes, for trying new dialogues on.
 
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::bench::{Bench, GroupAndCase, Mutant};
+use super::invent::{Draft, Novelties};
+use super::oracle::Oracle;
 use super::trace::{Feature, Trace};
 use crate::assignment::{Case, Group, Script};
 use crate::author::is_unfair_call;
 use crate::build::Executable;
 use crate::dialogue::{Recording, Transcript};
 use crate::error::Result;
-use crate::explore::{Draft, Novelties, Oracle};
 use crate::language::{is_header, with_probes};
 use crate::mark::Examiner;
 use crate::run::{Player, Scripted};
@@ -20,10 +20,11 @@ use crate::sys::{Launcher, Worker};
 
 /// A case that prints more than this is no pleasure to review.
 const MOST_OUTPUT: usize = 3000;
+/// For a language with no dialect to say, in runs of a C program.
+const MOST_RUNS: usize = 9000;
 
 pub struct Lab<'a> {
     examiner: &'a Examiner<'a>,
-    pub bench: &'a Bench<'a>,
     pub oracle: Oracle<'a>,
     /// `None` if the reference does not build or run with probes in it.
     probed: Option<Executable>,
@@ -32,7 +33,7 @@ pub struct Lab<'a> {
     /// Whether a run with the probes can stand for one without.
     prints_alike: bool,
     /// Each site's file, and the code that it guards.
-    sites: Vec<(Option<&'a Path>, Range<usize>)>,
+    sites: Vec<(Option<PathBuf>, Range<usize>)>,
     /// The cases that a TA has rejected, with what was new in each.
     rejected: Vec<(&'a Transcript, Novelties)>,
 }
@@ -40,7 +41,7 @@ pub struct Lab<'a> {
 /// A draft that has been played with the probes.
 #[derive(Clone)]
 pub struct Played {
-    run: Arc<Recording>,
+    pub(super) run: Arc<Recording>,
     pub draft: Draft,
     pub trace: Trace,
     pub novelties: Novelties,
@@ -56,19 +57,19 @@ pub struct Dialogue<'a> {
 }
 
 impl<'a> Lab<'a> {
+    /// `time` is enough processor time for the reference's cases.
     pub fn new(
         examiner: &'a Examiner<'a>,
-        bench: &'a Bench<'a>,
         oracle: Oracle<'a>,
+        time: Duration,
         rejected: &'a [Transcript],
         worker: &Worker,
     ) -> Result<Self> {
         let mut lab = Self {
             examiner,
-            bench,
             oracle,
             probed: None,
-            time: bench.time,
+            time,
             prints_alike: true,
             sites: Vec::new(),
             rejected: Vec::new(),
@@ -92,8 +93,9 @@ impl<'a> Lab<'a> {
 
     /// About how many runs a search may make.
     pub fn budget(&self) -> usize {
-        let files = self.bench.files_of(self.program());
-        files.iter().filter_map(|(_, it)| Some(it.language.dialect()?.most_runs)).min().unwrap_or(0)
+        let language = self.oracle.executable.language;
+        let of_dialect = language.and_then(|language| Some(language.dialect()?.most_runs));
+        of_dialect.unwrap_or(MOST_RUNS / language.map_or(1, |language| language.slowness()))
     }
 
     /// How many runs in a row may bring nothing new before a search gives up. A small program has
@@ -104,16 +106,17 @@ impl<'a> Lab<'a> {
 
     fn add_probes(&mut self, launcher: &Launcher) -> Result<()> {
         let mut texts = Vec::new();
-        for (file, parsed) in self.bench.files_of(self.program()) {
+        let plan = self.oracle.plan()?;
+        for (file, parsed) in plan.editable_files() {
             let Some(dialect) = parsed.language.dialect().filter(|_| !is_header(&file.name)) else {
                 continue;
             };
             let probed = with_probes(&parsed.source, dialect, self.sites.len());
             self.prints_alike &= probed.prints_alike;
-            self.sites.extend(probed.sites.into_iter().map(|span| (file.path.as_deref(), span)));
+            self.sites.extend(probed.sites.into_iter().map(|span| (file.path.clone(), span)));
             texts.push((file.name.as_str(), probed.text));
         }
-        let plan = self.bench.reference.get(self.program()).runner.plan.edited(&texts);
+        let plan = plan.edited(&texts).filter(|_| !texts.is_empty());
         let built =
             plan.map(|plan| plan.build(launcher)).transpose()?.and_then(std::result::Result::ok);
         let first = Scripted::from(self.oracle.seeds[0].transcript);
@@ -160,13 +163,10 @@ impl<'a> Lab<'a> {
         launch.play(player, launcher)
     }
 
-    /// The innermost site that a run must pass to come to the mutant's mistake.
-    pub fn site_of(&self, mutant: &Mutant<'_>) -> Option<usize> {
-        let span = mutant.span();
+    /// The innermost site that a run must pass to come to this part of this file.
+    pub fn site_of(&self, path: Option<&Path>, span: Range<usize>) -> Option<usize> {
         let around = self.sites.iter().enumerate().filter(|(_, (file, guarded))| {
-            *file == mutant.file.path.as_deref()
-                && guarded.start <= span.start
-                && span.end <= guarded.end
+            file.as_deref() == path && guarded.start <= span.start && span.end <= guarded.end
         });
         around.min_by_key(|(_, (_, guarded))| guarded.len()).map(|(site, _)| site)
     }
@@ -212,6 +212,9 @@ impl<'a> Lab<'a> {
         let inventor = &self.oracle.inventor;
         let mut trace = Trace::of(&run);
         trace.features.extend(inventor.patterns(&run).into_iter().map(Feature::Pattern));
+        let said = run.said();
+        let shown = inventor.literals.messages.iter().enumerate().filter(|(_, it)| it.is_in(&said));
+        trace.features.extend(shown.map(|(index, _)| Feature::Message(index)));
         Played {
             draft: inventor.draft_of(&run),
             trace,
@@ -288,6 +291,14 @@ impl Played {
         site.is_none_or(|site| self.trace.visits().any(|visit| visit.site == site))
     }
 
+    /// The indexes of the reference's messages that it prints.
+    pub fn messages(&self) -> impl Iterator<Item = usize> {
+        self.trace.features.iter().filter_map(|feature| match feature {
+            Feature::Message(index) => Some(*index),
+            _ => None,
+        })
+    }
+
     pub fn lines(&self) -> usize {
         self.draft.content().1.len()
     }
@@ -301,7 +312,7 @@ impl Dialogue<'_> {
         }
     }
 
-    pub fn as_case(&self) -> GroupAndCase<'_> {
+    pub fn as_case(&self) -> (&Group, &Case) {
         (self.group, &self.case)
     }
 }
