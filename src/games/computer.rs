@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 use std::io;
 
+use rand::rngs::ChaCha8Rng;
 use rand::{Rng, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::board::Board;
 use super::project6::{Computer, Move, SIZE, check_legal_option};

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
+use rand::rngs::ChaCha8Rng;
 use rand::seq::{IndexedRandom, SliceRandom};
 use rand::{RngExt, SeedableRng};
-use rand_chacha::ChaCha8Rng;
 
 use super::bounds::{Bounds, bounds_of, is_within, parts_in, with_later_time};
 use crate::language::Literals;
