@@ -181,7 +181,7 @@ impl<'a> Pool<'a> {
 /// from a single one.
 fn only_new_kind(played: &Played) -> Option<Fingerprint> {
     let (slot, kind) = played.novelties.first().filter(|_| played.novelties.len() == 1)?;
-    let is_of_case = matches!(kind, Novelty::Capital | Novelty::SmallLetter);
+    let is_of_case = matches!(kind, Novelty::Capital | Novelty::SmallLetter | Novelty::OtherCase);
     let way: Vec<_> = played.trace.sites().filter(|_| is_of_case).collect();
     Some(Fingerprint::of(&(slot, kind, way, played.draft.has_negative_run())))
 }

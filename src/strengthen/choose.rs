@@ -21,6 +21,8 @@ pub const MOST_CASES: usize = 14;
 const WEIGHT_OF_A_CATCH: usize = 12;
 /// A dialogue that adds less than this weight is not worth a review.
 const LEAST_GAIN: usize = 2;
+/// The suite is filled only while a TA would have fewer lines than this to read.
+const MOST_TO_READ: usize = 180;
 /// Cases are not joined into one of more lines than this, or of more calls than that.
 const MOST_JOINED_LINES: usize = 18;
 const MOST_CALLS: usize = 8;
@@ -157,6 +159,14 @@ impl<'h, 'a> Chooser<'h, 'a> {
         self.covered = all.chain(&self.covered_by_cases).copied().collect();
         let wanted = room.saturating_sub(new.len()) * if takes_calls { MOST_CALLS / 2 } else { 1 };
         while self.chosen.len() < waiting + wanted && !meter.is_stopped() {
+            let to_read = self
+                .chosen
+                .iter()
+                .chain(&*new)
+                .map(|choice| choice.dialogue.transcript().to_string().lines().count());
+            if !takes_calls && to_read.sum::<usize>() >= MOST_TO_READ {
+                break;
+            }
             let plain = self.candidates().filter(|(_, played)| played.novelties.is_empty());
             let gains = plain.map(|(index, played)| (self.gain(played), Reverse(index)));
             let Some((_, Reverse(index))) = gains.max().filter(|(gain, _)| *gain >= LEAST_GAIN)

@@ -8,7 +8,7 @@ use serde_json::Value;
 use crate::support::*;
 
 const GRADES: &str = r#"int mark; printf("Mark: "); scanf("%d", &mark);
-if (mark < 0) puts("That is no mark.");
+if (mark < 0) puts("That is not a mark.");
 else if (mark >= 50) puts("You pass.");
 else puts("You fail.");"#;
 
@@ -42,6 +42,7 @@ fn pending(desk: &Desk) -> Vec<String> {
 /// Accepts every case, and gives whether the reference with this change then fails one.
 fn catches(desk: &Desk, file: &str, [right, wrong]: [&str; 2]) -> bool {
     desk.exerciser("review hw --accept").assert().success();
+    desk.exerciser("review hw --accept --kind all").assert().success();
     assert!(desk.read(file).contains(right));
     desk.write(&format!("work/{file}"), desk.read(file).replace(right, wrong));
     !desk.check("hw work").named("fail").is_empty()
@@ -68,7 +69,7 @@ fn its_cases_change_nothing_until_they_are_accepted_and_then_catch_what_it_said(
             .any(|it| it.contains("> 50\n") && it.contains("Catches") && !it.contains("New kind"))
     );
     assert!(
-        cases.iter().all(|it| it.contains("> -") == it.contains("a negative number")),
+        cases.iter().any(|it| it.contains("> -")) && !cases.concat().contains("a negative number"),
         "{cases:?}"
     );
     desk.exerciser("strengthen hw --fail-under 90 --jobs 1")
@@ -332,4 +333,76 @@ switch (sign) {
     for bug in [["best - 3", "3 - best"], ["best * 3", "best * 2"], ["i == 0 || ", ""]] {
         assert!(catches(&desk, "main.c", bug), "{bug:?}");
     }
+}
+
+const BOOK: &str = r#"numbers = {}
+while (choice := input("1. Add\n2. Find\n3. Delete\n4. Quit\nChoice: ")) != "4":
+    if choice == "1":
+        name = input("Name: ")
+        numbers[name] = input("Phone: ")
+    elif choice == "2":
+        name = input("Name to find: ")
+        print(f"It is {numbers[name]}" if name in numbers else "Not found.")
+    elif choice == "3" and numbers.pop(input("Name to delete: "), None):
+        print("Deleted.")
+"#;
+
+#[test]
+fn each_message_of_a_menu_gets_a_short_case_that_is_named_for_it() {
+    if !have("python3") {
+        return;
+    }
+    let desk = assignment("book.py", BOOK, "1\nAnn\n555\n4\n", "");
+    let found = strengthen(&desk, "");
+    let messages = found["messages"].as_array().unwrap();
+    assert_eq!(messages.len(), 5, "{found:#}");
+    assert!(messages.iter().all(|message| message["shown_by"].is_string()), "{found:#}");
+    assert!(desk.read("hw/cases/deleted.snap.new").lines().count() < 30);
+    for case in pending(&desk).iter().filter(|case| !case.contains("New kind")) {
+        let choices = case.split("Choice:\\s\n> ").skip(1);
+        let choices: String = choices.map(|rest| rest.lines().next().unwrap()).collect();
+        assert!(choices.chars().all(|choice| ('1'..='4').contains(&choice)), "{case}");
+    }
+}
+
+#[test]
+fn numbers_keep_the_count_the_order_and_the_range_that_the_reference_asks_for() {
+    let source = r#"double a, b, c, d; printf("Four decreasing percentages: ");
+scanf("%lf %lf %lf %lf", &a, &b, &c, &d);
+puts(a - b > 20 ? "Wide." : b - c > 20 ? "Middling." : c - d > 20 ? "Low." : "Even.");"#;
+    let desk = assignment("main.c", source, "80 70 60 50\n", "");
+    strengthen(&desk, "");
+    let plain: Vec<_> =
+        pending(&desk).into_iter().filter(|case| !case.contains("New kind")).collect();
+    assert!(plain.len() >= 3, "{plain:?}");
+    for case in plain {
+        let typed = case.lines().find_map(|line| line.strip_prefix("> ")).unwrap();
+        let numbers: Vec<f64> = typed.split(' ').map(|number| number.parse().unwrap()).collect();
+        assert!(
+            numbers.len() == 4 && numbers[0] <= 100.0 && numbers.is_sorted_by(|a, b| a > b),
+            "{case}"
+        );
+    }
+}
+
+#[test]
+fn a_labelled_case_waits_until_its_kind_is_decided() {
+    let desk = Desk::with_assignment("", &["> 1\n= exit"]);
+    let kinds = ["", "a zero", "a zero", "a negative number", "a zero, a negative number"];
+    for (number, kinds) in kinds.iter().enumerate() {
+        let label = if kinds.is_empty() { "" } else { ". New kind of input: " };
+        let case = format!("---\ndescription: \"Tries{label}{kinds}\"\n---\n> {number}\n= exit\n");
+        desk.write(&format!("hw/cases/new-{number}.snap.new"), case);
+    }
+    for (options, said) in [
+        ("--accept", "a zero (3 cases)"),
+        ("--accept --kind zero", "2 accepted, 0 rejected, 2 still pending"),
+        ("--reject --kind negative", "0 accepted, 2 rejected, 0 still pending"),
+    ] {
+        desk.exerciser(&format!("review hw {options}")).assert().success().stdout(contains(said));
+    }
+    desk.exerciser("review hw --accept --kind zero")
+        .assert()
+        .code(2)
+        .stderr(contains("no pending case"));
 }

@@ -234,6 +234,7 @@ impl<'a> Inventor<'a> {
                 | Repeat
                 | NothingAdded
                 | OtherOrder
+                | OtherPattern
         );
         let is_typed = |(slot, _): &&(Slot, String)| matches!(slot, Slot::Typed(_));
         let turn = values[..=index].iter().filter(is_typed).count();
@@ -304,12 +305,19 @@ impl<'a> Inventor<'a> {
     pub fn is_out_of_step(&self, run: &Recording, draft: &Draft) -> bool {
         let prompts = Prompt::in_run(&run.exchanges);
         let is_cut_short = run.outcome == Outcome::StillAsking && !draft.stops;
-        let is_odd = |prompt: &Prompt| {
-            !self.known.contains(prompt)
+        // `Name to find:` is another question than `Name:`, and `Name: Age:` is that one run on.
+        let is_odd = |(prompt, exchange): (&Prompt, &Exchange<Vec<u8>>)| {
+            let printed = decode(&exchange.stdout);
+            let line = printed.lines().last().unwrap_or_default().trim_start();
+            let may_run_on =
+                line.is_empty() || self.questions.iter().any(|known| line.starts_with(known));
+            may_run_on
+                && !self.known.contains(prompt)
                 && self.known.iter().any(|known| prompt.runs_on_from(known))
         };
         let last = prompts.len() - usize::from(run.outcome != Outcome::StillAsking);
-        let has_run_on = !self.questions.is_empty() && prompts[..last].iter().any(is_odd)
+        let has_run_on = !self.questions.is_empty()
+            && prompts[..last].iter().zip(&run.exchanges).any(is_odd)
             || self.skips_a_question(run)
             || self.ends_at_a_word(run);
         is_cut_short || !self.takes_calls && has_run_on

@@ -108,7 +108,22 @@ impl Familiar {
         let longest = (2 * seen.longest)
             .max(USUAL_LENGTH)
             .min(literals.buffer.map_or(usize::MAX, |size| size.saturating_sub(2)));
+        let has_new_letters = [Novelty::Capital, Novelty::SmallLetter]
+            .iter()
+            .any(|kind| kinds.contains(kind) && !seen.kinds.contains(kind));
+        let is_name =
+            !seen.is_any_length && !has_new_letters && command_in(value, literals).is_empty();
+        let cases: BTreeSet<_> = seen.values.iter().flat_map(|known| letter_cases(known)).collect();
+        let is_choice = seen.values.iter().all(|known| literals.listed.contains(known));
         let tests = [
+            (
+                Novelty::OtherCase,
+                is_name && !cases.is_empty() && !letter_cases(value).is_subset(&cases),
+            ),
+            (
+                Novelty::UnknownChoice,
+                is_choice && seen.values.len() > 1 && !literals.listed.contains(value),
+            ),
             (Novelty::Large, is_large && literals.reads_numbers && seen.largest < 1e9),
             (Novelty::Long, value.len() > longest.max(seen.longest)),
             (
@@ -178,11 +193,13 @@ impl Seen {
         self.values.iter().filter_map(|value| value.as_bytes().get(at).copied()).collect()
     }
 
-    /// Each character lies between those that the cases have in its place, or the source names it.
+    /// Each character is one that the cases have in its place, lies between two of those, or is in the source.
     fn fits_codes(&self, value: &str, literals: &Literals) -> bool {
         let fits = |(at, letter): (usize, u8)| {
             let seen = self.letters_at(at);
-            (seen.first() <= Some(&letter) && Some(&letter) <= seen.last())
+            seen.contains(&letter)
+                || (seen.contains(&letter.wrapping_sub(1))
+                    && seen.contains(&letter.wrapping_add(1)))
                 || literals.words.contains(&char::from(letter).to_string())
         };
         self.values.first().is_some_and(|known| pattern_of(known) == pattern_of(value))
@@ -199,6 +216,12 @@ fn pattern_of(value: &str) -> String {
         other => other,
     };
     value.chars().map(class).collect()
+}
+
+/// For each of its words, whether the first letter is a capital, and whether any other is.
+fn letter_cases(value: &str) -> BTreeSet<[bool; 2]> {
+    let words = pattern!(r"(\p{L})(\p{L}*)").captures_iter(value);
+    words.map(|word| word.extract().1.map(|part| part.contains(char::is_uppercase))).collect()
 }
 
 /// How each of its numbers lies against the next.
