@@ -19,6 +19,8 @@ pub enum Folder {
 
 /// The subfolder that holds the transcripts, and the lists of tests.
 pub const CASES: &str = "cases";
+/// The folder that keeps each new case that was rejected, so that its input is not proposed again.
+pub const REJECTED: &str = "rejected";
 const DEEPEST: usize = 16;
 
 impl Folder {

@@ -26,6 +26,8 @@ pub struct Manifest {
     pub name: Name,
     pub title: Option<String>,
     pub reference: Option<Name>,
+    #[serde(default)]
+    pub handout: Vec<Name>,
     pub total: Option<Marks>,
     pub submit_folder: Option<Name>,
     pub late: Option<Late>,

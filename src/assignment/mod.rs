@@ -26,7 +26,7 @@ mod validated;
 pub use cases::LARGEST_TRANSCRIPT;
 pub use course_file::CourseFile;
 pub use credit::{Credit, Total};
-pub use folder::{CASES, EmbeddedFiles, Folder};
+pub use folder::{CASES, EmbeddedFiles, Folder, REJECTED};
 pub use group::{Case, Group, RefereeGoal, Script, check_case_name, transcript_file};
 pub use late::{LatePolicy, days_after, parse_time, parse_toml_time};
 pub use lessons::{LESSON_FILE, Lessons, teaching};

@@ -6,13 +6,14 @@ use std::time::Duration;
 
 use toml::Spanned;
 
-use super::manifest::{self, Inputs, Name};
+use super::manifest::{self, Inputs, Manifest, Name};
 use super::manifest_text::ManifestText;
 use super::{
-    Assignment, Folder, LatePolicy, Lessons, Packages, Sample, TestLists, cases, policy, programs,
-    rules,
+    Assignment, CASES, CourseFile, Folder, LatePolicy, Lessons, MANIFEST, Packages, Program,
+    REJECTED, Sample, TestLists, cases, policy, programs, rules,
 };
 use crate::error::Result;
+use crate::files::tidied;
 use crate::sys::{Limits, MEGABYTE, account, can_type};
 
 impl Assignment {
@@ -44,8 +45,10 @@ fn validate(folder: Folder, upcoming: Option<&[String]>, lists: &TestLists) -> R
     let reference = manifest.reference.as_ref().map(|name| file.inner_path(name));
     let limits = limits(&manifest.limits, file)?;
     let hang = limit(&manifest.hang_seconds, 0.05..=3600.0, file)?;
+    let reference = reference.transpose()?;
     Ok(Assignment {
-        reference: reference.transpose()?,
+        handout: handout(&manifest, file, &folder, &programs, reference.as_deref())?,
+        reference,
         limits,
         hang_time: hang.map(Duration::from_secs_f64).filter(|&time| time < limits.cpu),
         granted: manifest
@@ -85,6 +88,31 @@ fn validate(folder: Folder, upcoming: Option<&[String]>, lists: &TestLists) -> R
         orphans,
         folder,
     })
+}
+
+/// A folder that is named by mistake must not give the answers away.
+fn handout(
+    manifest: &Manifest,
+    file: &ManifestText,
+    folder: &Folder,
+    programs: &[Program],
+    reference: Option<&str>,
+) -> Result<Vec<CourseFile>> {
+    let suites = programs.iter().filter_map(Program::suite).map(|suite| suite.file.path.as_str());
+    let samples = manifest.samples.iter().map(|sample| sample.path.get_ref().as_str());
+    let private = [MANIFEST, CASES, REJECTED].into_iter().chain(reference).chain(suites);
+    let private: Vec<_> = private.chain(samples).map(|path| tidied(path.as_ref())).collect();
+    let mut all = Vec::new();
+    for name in &manifest.handout {
+        for found in file.course_files(std::slice::from_ref(name), folder)? {
+            if private.iter().any(|path| tidied(found.path.as_ref()).starts_with(path)) {
+                let error = file.error(name, format!("this would hand out {}", found.path));
+                return Err(error.help("copy what students should have to a folder of its own"));
+            }
+            all.push(found);
+        }
+    }
+    Ok(all)
 }
 
 fn sample(stored: &manifest::Sample, file: &ManifestText) -> Result<Sample> {

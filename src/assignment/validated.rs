@@ -41,6 +41,8 @@ pub struct Assignment {
     pub referees: Vec<CourseReferee>,
     /// What the author says that the marks add up to, a TA's included.
     pub total: Option<Marks>,
+    /// What students get besides the cases, such as the instructions and the starter code.
+    pub handout: Vec<CourseFile>,
     pub samples: Vec<Sample>,
     pub inputs: Vec<Inputs>,
     pub late: Option<LatePolicy>,

@@ -1,14 +1,14 @@
 //! The part of an assignment that students may have.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use toml::{Table, Value};
 
 use super::hidden_tests::without_hidden_tests;
 use crate::assignment::{
-    Assignment, Case, Credit, Group, Hidden, LESSON_FILE, Lessons, MANIFEST, Marks, NO_RUN, Rule,
-    Script, TestList, list_file, teaching, transcript_file,
+    Assignment, CASES, Case, Credit, Group, Hidden, LESSON_FILE, Lessons, MANIFEST, Marks, NO_RUN,
+    REJECTED, Rule, Script, TestList, list_file, teaching, transcript_file,
 };
 use crate::dialogue::{Input, Transcript};
 use crate::error::{Error, Result};
@@ -26,7 +26,7 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
     }
 
     let mut manifest = assignment.manifest()?;
-    for key in ["reference", "samples", "total", "inputs"] {
+    for key in ["reference", "samples", "total", "inputs", "handout"] {
         manifest.remove(key);
     }
     keep_tables(&mut manifest, "referees", |index, _| {
@@ -78,6 +78,7 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
         .chain(of_referees)
         .chain(of_rules)
         .chain(&assignment.packages.own_jars)
+        .chain(&assignment.handout)
         .map(|file| (&file.path, file))
         .collect::<BTreeMap<_, _>>()
         .into_values()
@@ -115,6 +116,20 @@ pub fn student_bundle(assignment: &Assignment, with_hidden: bool) -> Result<File
     }
     files.insert(MANIFEST.to_owned(), manifest.to_string().into());
     Ok(files.into_iter().collect())
+}
+
+/// The files and folders at the top of the assignment that its manifest makes no use of.
+pub fn unnamed_entries(assignment: &Assignment) -> Result<Vec<String>> {
+    let manifest = assignment.manifest()?.to_string();
+    let mut entries = BTreeSet::new();
+    for path in assignment.folder.list("")? {
+        let top = path.split('/').next().unwrap_or_default();
+        let is_named = ["/", "\""].iter().any(|end| manifest.contains(&format!("{top}{end}")));
+        if !is_named && !top.starts_with('.') && ![MANIFEST, CASES, REJECTED].contains(&top) {
+            entries.insert(top.to_owned());
+        }
+    }
+    Ok(entries.into_iter().collect())
 }
 
 /// The cases that go into a bundle, and what they need.

@@ -2,9 +2,10 @@
 //!
 //! No name or comment shows what a file is. So each is marked in place of one that students write.
 
+use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::assignment::{Assignment, CourseFile, LARGEST_TRANSCRIPT, Program};
+use crate::assignment::{Assignment, CourseFile, Group, LARGEST_TRANSCRIPT, Program, Total};
 use crate::error::{Error, Result};
 use crate::files::Files;
 use crate::language::{is_header, of_file};
@@ -30,9 +31,7 @@ pub fn suspects<'a>(assignment: &'a Assignment, bundle: &Files) -> Vec<Suspect<'
                 .iter()
                 .filter_map(Program::suite)
                 .any(|suite| suite.file.path == file.path);
-            let is_code = !is_header(&file.name)
-                && !is_suite
-                && of_file(&file.name, &file.bytes, None).is_some();
+            let is_code = is_code(file) && !is_suite;
             let is_alike = |wanted: &String| {
                 Path::new(wanted).extension() == Path::new(&file.name).extension()
             };
@@ -72,6 +71,45 @@ pub fn refuse_solutions(suspects: &[Suspect<'_>], marker: &mut Marker<'_>) -> Re
     Ok(())
 }
 
+/// Starter code may well have some files that are finished, so each folder of it is marked as a whole.
+pub fn refuse_finished_starter(marker: &mut Marker<'_>) -> Result<()> {
+    let assignment = marker.examiner.assignment;
+    let code = assignment.handout.iter().filter(|file| is_code(file));
+    let folders: BTreeSet<_> = code.filter_map(|file| Path::new(&file.path).parent()).collect();
+    let marked = assignment.groups.iter().filter(|group| group.credit.total() == Some(Total::Main));
+    for folder in folders {
+        let work = marker.workers[0].launcher()?.new_folder()?;
+        for file in &assignment.handout {
+            if let Ok(name) = Path::new(&file.path).strip_prefix(folder) {
+                work.put(&name.to_string_lossy(), &file.bytes)?;
+            }
+        }
+        if passes(work.path(), marked.clone(), marker)? {
+            let message = "the code in `handout` passes every case, so it would give the solution \
+                           away; nothing was written";
+            return Err(Error::input(message).help("take out the parts that students must write"));
+        }
+    }
+    Ok(())
+}
+
+fn is_code(file: &CourseFile) -> bool {
+    !is_header(&file.name) && of_file(&file.name, &file.bytes, None).is_some()
+}
+
+fn passes<'a>(
+    work: &Path,
+    groups: impl Iterator<Item = &'a Group>,
+    marker: &mut Marker<'_>,
+) -> Result<bool> {
+    let patterns = groups.flat_map(|group| &group.cases).map(|case| case.name.clone()).collect();
+    let selection = Selection { with_hidden: true, patterns, ..Selection::default() };
+    let results = marker.mark(&Submission::folder(work)?, &selection)?;
+    let mut cases = results.rows.iter().filter(|row| selection.patterns.contains(&row.name));
+    Ok(cases.clone().next().is_some()
+        && cases.all(|row| matches!(row.verdict(), Verdict::Pass | Verdict::Slip)))
+}
+
 impl Suspect<'_> {
     /// With this `text` as the student's file. The reference supplies any others.
     fn passes_with(&self, text: &[u8], marker: &mut Marker<'_>) -> Result<bool> {
@@ -87,12 +125,6 @@ impl Suspect<'_> {
         }
         work.put(&self.wanted, text)?;
         let groups = assignment.groups.iter().filter(|group| group.program == self.program);
-        let patterns =
-            groups.flat_map(|group| &group.cases).map(|case| case.name.clone()).collect();
-        let selection = Selection { with_hidden: true, patterns, ..Selection::default() };
-        let results = marker.mark(&Submission::folder(work.path())?, &selection)?;
-        let mut cases = results.rows.iter().filter(|row| selection.patterns.contains(&row.name));
-        Ok(cases.clone().next().is_some()
-            && cases.all(|row| matches!(row.verdict(), Verdict::Pass | Verdict::Slip)))
+        passes(work.path(), groups, marker)
     }
 }

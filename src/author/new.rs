@@ -6,6 +6,7 @@ use crate::text::from_saved;
 use toml::Value;
 use toml_edit::DocumentMut;
 
+use super::library::take_course_files;
 use super::makefile;
 use super::project::Project;
 use super::tested::{self, PUBLIC_TESTS, REFERENCE};
@@ -20,6 +21,8 @@ use crate::submission::{
 };
 
 const TESTS: &str = "tests";
+/// The folder of the files that every student's program is built with.
+pub const COURSE: &str = "course";
 
 /// `paths` are the solution's files, or its folder. Any unit tests among them become its cases.
 pub fn from_reference(name: &str, paths: &[PathBuf]) -> Result<Files> {
@@ -38,14 +41,16 @@ fn from_files(name: &str, paths: &[PathBuf]) -> Result<Files> {
         None => started_or_called(&submission, paths, &suites)?,
     };
     solution.sources.files.retain(|file| !is_among(&file.name, &suites));
-    let Solution { sources, wanted, settings } = &solution;
+    let Solution { sources, provided, wanted, settings } = &solution;
     let manifest = manifest(name, wanted, settings, needs_pin(&sources.files)) + &groups(&suites);
     let copies = sources
         .files
         .iter()
         .map(|file| (format!("{REFERENCE}/{}", sources.path_in_build(file)), file.bytes.clone()));
     let tests = suites.iter().flat_map(files_of).map(|it| (it.path.clone(), it.bytes.clone()));
-    let mut files: Files = copies.chain(tests).collect();
+    let provided =
+        provided.iter().map(|file| (format!("{COURSE}/{}", file.name), file.bytes.clone()));
+    let mut files: Files = copies.chain(tests).chain(provided).collect();
     // Suites in one folder share their companions.
     files.sort();
     files.dedup();
@@ -55,6 +60,7 @@ fn from_files(name: &str, paths: &[PathBuf]) -> Result<Files> {
 
 struct Solution {
     sources: Sources,
+    provided: Vec<SourceFile>,
     /// What students hand in.
     wanted: Vec<String>,
     /// The manifest's lines that say how it is built and run.
@@ -65,7 +71,7 @@ struct Solution {
 fn made_by(makefile: String, submission: &Submission) -> Result<Solution> {
     let sources = gather(&makefile, None, submission)?;
     let settings = makefile::manifest_lines(&sources.files[0].bytes);
-    Ok(Solution { sources, wanted: vec![makefile], settings })
+    Ok(Solution { sources, provided: Vec::new(), wanted: vec![makefile], settings })
 }
 
 fn started_or_called(
@@ -74,18 +80,24 @@ fn started_or_called(
     suites: &[Suite],
 ) -> Result<Solution> {
     let start = starting_files(submission, named, suites)?;
-    let sources = gather(&start.files[0], Some(start.language), submission)?;
+    let mut sources = gather(&start.files[0], Some(start.language), submission)?;
+    let provided = take_course_files(&mut sources, submission);
     // Its language may have given it another name.
     let main = file_name(sources.files[0].name.as_ref());
     let mut wanted = [vec![main.clone()], loose_units(&sources.files)].concat();
     let mut settings = start.language.manifest_lines(&main);
+    if !provided.is_empty() {
+        let line = format!("provided = [\"{COURSE}\"]    # built with each student's files\n");
+        settings.insert_str(0, &line);
+    }
     if start.is_library && start.language.linking().is_some() {
-        settings.insert_str(0, &format!("{CALLS}{}", offer_of_headers(&sources)));
+        let offer = if provided.is_empty() { offer_of_headers(&sources) } else { String::new() };
+        settings.insert_str(0, &format!("{CALLS}{offer}"));
     } else if start.is_library {
         wanted.extend_from_slice(&start.files[1..]);
         settings = CALLS.to_owned();
     }
-    Ok(Solution { sources, wanted, settings })
+    Ok(Solution { sources, provided, wanted, settings })
 }
 
 const CALLS: &str = "calls = true             # each typed line is a call, such as area(2, 3)\n";
@@ -235,7 +247,8 @@ fn head(name: &str, needs_pin: bool) -> String {
         ""
     };
     format!(
-        "format = 1\nname = {name}\nreference = \"{REFERENCE}\"  # the model solution, which `record` and `verify` run\n{pin}"
+        "format = 1\nname = {name}\nreference = \"{REFERENCE}\"  # the model solution, which `record` and `verify` run\n\
+         # handout = [\"handout.pdf\", \"starter\"]   # for `bundle student` to hand out too\n{pin}"
     )
 }
 

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::assignment::{
-    CASES, Folder, LARGEST_TRANSCRIPT, LIST_EXTENSION, TestList, transcript_file,
+    CASES, Folder, LARGEST_TRANSCRIPT, LIST_EXTENSION, REJECTED, TestList, transcript_file,
 };
 use crate::dialogue::Outcome;
 use crate::dialogue::{self, Ending, Exchange, Recording, Transcript};
@@ -16,8 +16,6 @@ use crate::text::as_on_unix;
 pub const SUFFIX: &str = ".new";
 /// In a proposed case's description, this goes before its labels.
 pub const NEW_KIND: &str = ". New kind of input: ";
-/// The folder that keeps each new case that was rejected, so that its input is not proposed again.
-const REJECTED: &str = "rejected";
 
 /// A pending snapshot that waits for a decision.
 pub struct Pending {

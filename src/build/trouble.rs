@@ -57,8 +57,17 @@ impl NotBuilt {
     }
 
     pub fn lacks_a_definition(&self) -> bool {
-        let signs = pattern!(r"undefined reference|[Uu]ndefined symbol");
-        matches!(self, Self::Rejected(messages) if signs.is_match(messages))
+        self.undefined_uses() > 0
+    }
+
+    /// Whether it failed as `other` did, for want of definitions, and of fewer.
+    pub fn lacks_less_than(&self, other: &Self) -> bool {
+        (1..other.undefined_uses()).contains(&self.undefined_uses())
+    }
+
+    fn undefined_uses(&self) -> usize {
+        let Self::Rejected(messages) = self else { return 0 };
+        pattern!(r"undefined reference|[Uu]ndefined symbol").find_iter(messages).count()
     }
 }
 

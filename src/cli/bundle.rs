@@ -82,13 +82,21 @@ pub(super) fn public_files(assignment: &Assignment) -> Result<Files> {
     let suspects = author::possible_solutions(assignment, &files);
     let hides_tests =
         assignment.cases().any(|(_, case)| case.script.test().is_some() && !case.public);
-    if !suspects.is_empty() || hides_tests {
+    if !suspects.is_empty() || hides_tests || !assignment.handout.is_empty() {
         Running::default().with_marker_keeping_out(assignment, Vec::new(), |marker| {
             if hides_tests {
                 author::check_bundled_tests(assignment, &files, marker.workers[0].launcher()?)?;
             }
+            author::refuse_finished_starter(marker)?;
             author::refuse_solutions(&suspects, marker)
         })?;
+    }
+    let unnamed = author::unnamed_entries(assignment)?;
+    if !unnamed.is_empty() {
+        print_warning(&format!(
+            "students do not get {}; list what they should have in the manifest, under `handout`",
+            unnamed.join(", ")
+        ));
     }
     Ok(files)
 }

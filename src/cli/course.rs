@@ -10,7 +10,7 @@ use super::bundle::public_files;
 use super::finish::Finish;
 use super::output::{print_report, print_text, print_warning};
 use crate::error::Result;
-use crate::handin::{self, Due, Published, Staff, files_to_hand_in};
+use crate::handin::{self, Due, Published, Returned, Staff, files_to_hand_in};
 use crate::lms::Roster;
 use crate::report::handin as report;
 use crate::sys::account::{current_user, login_of, user_called};
@@ -92,9 +92,15 @@ enum Action {
         #[arg(long, value_name = "DIR")]
         out: PathBuf,
     },
-    /// Let students see every case, and open `marker`
-    #[command(after_help = "Example:\n  exerciser course release /srv/cs101 lab6")]
-    Release(Named),
+    /// Open `marker`, which shows students every case, and their own marks
+    #[command(after_help = "Example:\n  exerciser course release /srv/cs101 lab6 --marks marks/")]
+    Release {
+        #[command(flatten)]
+        of: Named,
+        /// The folder that `grade` wrote: each student whose total is final gets their feedback
+        #[arg(long, value_name = "DIR")]
+        marks: Option<PathBuf>,
+    },
 }
 
 #[derive(Args)]
@@ -170,14 +176,34 @@ impl Course {
                 }
                 format!("Collected the work of {found} of {all} into {}.", out.display())
             }
-            Action::Release(of) => {
-                let published = open(&of.dir)?
-                    .release(&of.name, |whole| author::student_bundle(whole, true))?;
-                format!("Students can now run {}.", published.folder.join("marker").display())
-            }
+            Action::Release { of, marks } => release(of, marks.as_deref())?,
         };
         print_text(&done).map(|()| Finish::Clean)
     }
+}
+
+fn release(of: &Named, marks: Option<&Path>) -> Result<String> {
+    const MOST_NAMED: usize = 10;
+    let staff = open(&of.dir)?;
+    let published = staff.published(&of.name)?;
+    let returned = marks.map(|marks| Returned::read(&published, marks)).transpose()?;
+    staff.release(&of.name, |whole| author::student_bundle(whole, true))?;
+    let opened = format!("Students can now run {}.", published.folder.join("marker").display());
+    let Some(returned) = returned else {
+        return Ok(format!("{opened}\nTo return the TAs' marks, run this again with --marks DIR."));
+    };
+    returned.write(&published)?;
+    let (shown, waiting): (Vec<_>, Vec<_>) =
+        returned.0.iter().partition(|(_, feedback)| feedback.is_some());
+    if !waiting.is_empty() {
+        let ids: Vec<_> = waiting.iter().take(MOST_NAMED).map(|(id, _)| id.as_str()).collect();
+        let more = if waiting.len() > MOST_NAMED { " and more" } else { "" };
+        print_warning(&format!(
+            "nothing was returned to {}{more}, for want of a final total: see marks.csv",
+            ids.join(", ")
+        ));
+    }
+    Ok(format!("{opened}\nIt shows {} their marks.", count(shown.len(), "student")))
 }
 
 /// Warns of what may be mistyped in the course file, before anything is done with it.

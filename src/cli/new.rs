@@ -8,7 +8,7 @@ use super::finish::Finish;
 use super::output::{command_line, print_text, print_warning};
 use crate::assignment::{Assignment, Folder, Group, MANIFEST};
 use crate::error::{Cannot, Result};
-use crate::files::{file_name, write_all_new};
+use crate::files::{Files, file_name, write_all_new};
 use crate::text::count;
 use crate::{author, builtin};
 
@@ -52,14 +52,13 @@ impl New {
         let manifest = self.dir.join(MANIFEST);
         let others = count(files.len() - 1, "other file");
         print_text(&format!("Wrote {} and {others}.", manifest.display()))?;
-        match has_tests.then(|| author::list_new_tests(&self.dir)) {
-            None => {}
-            Some(Ok(tests)) => print_text(&format!(
-                "Its framework runs {}, and each is a case.",
-                count(tests, "test")
-            ))?,
-            Some(Err(error)) => {
-                print_warning(&format!("{}\n{}", error.message, error.help.unwrap_or_default()))
+        if self.from.is_none() {
+            let found = if has_tests { self.list_tests() } else { self.link(&files) };
+            match found {
+                Ok(sentences) => sentences.iter().try_for_each(|sentence| print_text(sentence))?,
+                Err(error) => {
+                    print_warning(&format!("{}\n{}", error.message, error.help.unwrap_or_default()))
+                }
             }
         }
         if had_deadline {
@@ -69,5 +68,30 @@ impl New {
         }
         print_text(&format!("Next: {next}"))?;
         Ok(Finish::Clean)
+    }
+
+    fn list_tests(&self) -> Result<Vec<String>> {
+        let tests = count(author::list_new_tests(&self.dir)?, "test");
+        Ok(vec![format!("Its framework runs {tests}, and each is a case.")])
+    }
+
+    /// Says what the reference is built with, beyond what students write.
+    fn link(&self, files: &Files) -> Result<Vec<String>> {
+        let prefix = format!("{}/", author::COURSE);
+        let given: Vec<_> =
+            files.iter().filter_map(|(path, _)| path.strip_prefix(&prefix)).collect();
+        let libraries = author::link_libraries(&self.dir)?;
+        let mut sentences = Vec::new();
+        if !given.is_empty() {
+            sentences.push(format!(
+                "Students are given {}, in {prefix}. Move any that they must write to reference/.",
+                given.join(", ")
+            ));
+        }
+        if !libraries.is_empty() {
+            let libraries = libraries.join(" ");
+            sentences.push(format!("It is linked with {libraries}, which students need too."));
+        }
+        Ok(sentences)
     }
 }

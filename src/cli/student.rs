@@ -18,7 +18,7 @@ use crate::mark::Selection;
 use crate::report::{Options, brief, handin as report, terminal};
 use crate::results::{Results, Row};
 use crate::submission::Submission;
-use crate::text::{count, visible};
+use crate::text::{count, for_shell, visible, visible_lines};
 
 /// Check the work in this folder, and hand it in
 #[derive(Args)]
@@ -199,7 +199,7 @@ impl ViewSubmitted {
     }
 }
 
-/// Mark what you handed in on every case, once staff have released them
+/// See your marks, or run every case on what you handed in, once staff have released them
 #[derive(Args)]
 #[command(after_help = "Example:\n  /srv/cs101/lab6/marker --verbose")]
 pub struct MarkerCommand {
@@ -230,6 +230,13 @@ impl MarkerCommand {
             })?;
             return Ok(Finish::Loss);
         };
+        let wants_a_run = self.verbose || !self.cases.is_empty();
+        if let Some(feedback) = published.feedback_for(student)?.filter(|_| !wants_a_run) {
+            let marker = published.folder.join("marker");
+            let command = for_shell(&[&*marker.to_string_lossy(), "--case", "*"]);
+            let text = format!("{feedback}\nTo run every case, the hidden ones too: {command}");
+            return print_report(&(visible_lines(&text) + "\n")).map(|()| Finish::Clean);
+        }
         let all = published.submissions_of(student)?;
         let Some(stored) = published.counting(&all).map(|index| &all[index]) else {
             return print_report(

@@ -21,8 +21,15 @@ pub fn explain_not_built(why: &NotBuilt, reader: Reader) -> String {
     }
 }
 
-fn explain_missing(Missing { file, candidates }: &Missing) -> String {
+fn explain_missing(missing @ Missing { file, candidates }: &Missing) -> String {
     const MOST_NAMED: usize = 5;
+    if let Some([_, ours]) = missing.languages() {
+        return format!(
+            "{} Write it in {ours}, as {file}. \
+             To try a program in another language, put its command after --.",
+            state_missing(missing)
+        );
+    }
     let named: Vec<_> = candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
     let more = if candidates.len() > MOST_NAMED { ", ..." } else { "" };
     match &named[..] {
@@ -30,8 +37,7 @@ fn explain_missing(Missing { file, candidates }: &Missing) -> String {
             "There is no {file} here. Run this in the folder that holds it, or name the file."
         ),
         [other] => format!(
-            "There is no {file}, and {other} is not that kind of file. \
-             To check a program in another language, put its command after --."
+            "There is no {file}, and {other} is not that kind of file. Name your source file."
         ),
         _ => format!(
             "There is no one {file}: it could be any of {}{more}. Name the file that you mean.",
@@ -40,8 +46,11 @@ fn explain_missing(Missing { file, candidates }: &Missing) -> String {
     }
 }
 
-pub fn state_missing(Missing { file, candidates }: &Missing) -> String {
+pub fn state_missing(missing @ Missing { file, candidates }: &Missing) -> String {
     const MOST_NAMED: usize = 5;
+    if let Some([theirs, ours]) = missing.languages() {
+        return format!("{} is {theirs}, and this assignment is in {ours}.", quote(&candidates[0]));
+    }
     let file = visible(file);
     if candidates.is_empty() {
         return format!("It holds no {file}, and no file that could stand for it.");

@@ -10,6 +10,7 @@ mod ledger;
 mod package;
 mod published;
 mod replace;
+mod returned;
 mod staff;
 mod working;
 
@@ -20,6 +21,7 @@ use crate::error::{Error, Result};
 pub use collected::intake;
 pub use ledger::HandIn;
 pub use published::{Published, Timing};
+pub use returned::Returned;
 pub use staff::{Due, Staff, init};
 pub use working::files_to_hand_in;
 

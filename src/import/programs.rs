@@ -25,20 +25,6 @@ pub fn merge(suite: &mut Suite) {
             *program = repeating(program);
         }
     }
-    if !repeaters.is_empty() {
-        suite.notes.push(
-            "A case repeats the runs that came before it, unseen, for the files that they leave. \
-             A binary or a command given to `check` is run without them."
-                .to_owned(),
-        );
-    }
-    if let programs @ [_, _, ..] = &distinct(&suite.groups)[..] {
-        suite.notes.push(format!(
-            "The tests run {} different commands. A binary or a command given to `check` stands \
-             for the first program in the manifest, and a folder for all of them.",
-            programs.len()
-        ));
-    }
 }
 
 fn repeats_runs(group: &Group) -> bool {

@@ -10,6 +10,9 @@ pub trait Linking: Sync {
     /// What the file defines and declares.
     fn linkage(&self, source: &Source) -> Linkage;
 
+    /// The name in each `#include <...>`.
+    fn system_headers(&self, source: &Source) -> Vec<String>;
+
     /// The text as it must be once its `main` has another name, if that differs.
     fn with_main_renamable(&self, source: &Source) -> Option<String>;
 

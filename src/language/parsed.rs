@@ -21,6 +21,11 @@ impl Parsed {
     }
 
     /// It is empty in a language that is not linked.
+    pub fn system_headers(&self) -> Vec<String> {
+        let linking = self.language.linking();
+        linking.map(|linking| linking.system_headers(&self.source)).unwrap_or_default()
+    }
+
     pub fn linkage(&self) -> Linkage {
         self.language.linking().map(|linking| linking.linkage(&self.source)).unwrap_or_default()
     }

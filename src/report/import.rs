@@ -20,9 +20,10 @@ pub fn report(Imported { format, folder, cases, marks, notes, left_out }: &Impor
     let folder = visible(&shlex::try_quote(&folder).unwrap_or_default());
     let style = if left_out.is_empty() { GOOD.bold() } else { BOLD };
     let cases = count(*cases, "case");
+    let marks = format!("{marks} {}", if marks.to_f64() == 1.0 { "mark" } else { "marks" });
     page.line(paint(
         style,
-        format_args!("Converted {format} into {folder}: {cases}, out of {marks}."),
+        format_args!("Converted {format} into {folder}: {cases}, worth {marks} in all."),
     ));
     if !left_out.is_empty() {
         page.remark("note", "No total is final until the manifest's `unconverted` list is empty.");

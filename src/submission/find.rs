@@ -9,7 +9,7 @@ use super::named::{Candidate, Submission};
 use super::sources::{LARGEST, parse_file};
 use crate::assignment::{CourseFile, Program};
 use crate::files::{file_name, read_limited};
-use crate::language::{self, Language, ParseCache};
+use crate::language::{self, Language, ParseCache, Parsed};
 
 /// No more than this many files are parsed in search of the one with `main`.
 const MOST_COMPARED: usize = 100;
@@ -33,6 +33,13 @@ pub struct Missing {
 impl Missing {
     pub fn file(name: &str) -> Self {
         Self { file: name.to_owned(), candidates: Vec::new() }
+    }
+
+    /// The names of the only candidate's language and of the file's, if they differ.
+    pub fn languages(&self) -> Option<[&'static str; 2]> {
+        let [only] = &self.candidates[..] else { return None };
+        let title = |name: &str| Some(language::of_file(name, b"", None)?.title());
+        Some([title(only)?, title(&self.file)?]).filter(|[theirs, ours]| theirs != ours)
     }
 }
 
@@ -117,11 +124,14 @@ impl<'a> Finder<'a> {
         spare: &[&'a Candidate],
     ) -> Result<&'a Candidate, Missing> {
         let mut candidates = self.fitting(program, spare, |file| is_like(wanted, file));
+        let is_meant =
+            |file: &Candidate| file.named || stem(&file_name(&file.path)) == stem(wanted);
         if candidates.is_empty() {
             // Such as Lab6.c.txt, Lab6.cpp or plain Lab6.
             candidates = self.fitting(program, spare, |file| {
-                (file.named || stem(&file_name(&file.path)) == stem(wanted))
+                is_meant(file)
                     && self.has_main(file, wanted, program)
+                    && !self.is_in_another_language(file, wanted, program)
             });
         }
         if let [only] = candidates[..] {
@@ -134,7 +144,9 @@ impl<'a> Finder<'a> {
             return Ok(candidates[only]);
         }
         if candidates.is_empty() {
-            candidates = self.fitting(program, spare, |file| file.named);
+            candidates = self.fitting(program, spare, |file| {
+                file.named || (is_meant(file) && self.is_in_another_language(file, wanted, program))
+            });
         }
         let candidates = candidates.iter().map(|file| file.path.display().to_string()).collect();
         Err(Missing { file: wanted.to_owned(), candidates })
@@ -177,6 +189,19 @@ impl<'a> Finder<'a> {
             parsed.is_some_and(|it| it.source.without_comments().to_lowercase().contains(clue))
         });
         if in_code.is_empty() { anywhere } else { in_code }
+    }
+
+    /// Whether its code bears out a name that says so. An IDE may well save plain C as `Lab6.cpp`.
+    fn is_in_another_language(&self, file: &Candidate, wanted: &str, program: &Program) -> bool {
+        let cache = &self.submission.cache;
+        let as_named = parse_file(&file.path, None, cache);
+        let as_wanted = parse_file(&file.path, language_of(wanted, program), cache);
+        let (Some(as_named), Some(as_wanted)) = (as_named, as_wanted) else { return false };
+        let parses = |file: &Parsed| file.source.root().is_some_and(|root| !root.has_error());
+        // Only C++ has headers with no extension.
+        let has_own_header = as_named.system_headers().iter().any(|name| !name.contains('.'));
+        as_named.language.key() != as_wanted.language.key()
+            && (has_own_header || (parses(&as_named) && !parses(&as_wanted)))
     }
 
     /// Whether `file`, taken for one like `wanted`, is a whole program.

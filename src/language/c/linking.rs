@@ -15,6 +15,11 @@ impl Linking for CLinking {
         Linkage::of(source)
     }
 
+    fn system_headers(&self, source: &Source) -> Vec<String> {
+        let names = source.nodes_of_kind(&["system_lib_string"]).into_iter();
+        names.map(|name| source.text_of(name).trim_matches(['<', '>']).to_owned()).collect()
+    }
+
     /// With `return 0;` at the end of an `int main`. A compiler takes that as read only under that name.
     fn with_main_renamable(&self, source: &Source) -> Option<String> {
         let body = body_of_main(source).filter(|body| !body.has_error())?;

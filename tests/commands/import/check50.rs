@@ -139,7 +139,7 @@ fn python_checks_of_a_c_program_give_the_verdicts_of_check50() {
     }
     let desk = python_checks(STAIRS);
     desk.write("suite/two.txt", "#\n##\n").write("suite/step.h", "#define STEP '#'");
-    assert!(import(&desk, 0).contains("out of 6"));
+    assert!(import(&desk, 0).contains("worth 6 marks"));
     let right = r#"#include <stdio.h>
 #include <stdlib.h>
 #include "step.h"

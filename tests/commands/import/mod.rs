@@ -151,7 +151,9 @@ jobs:
     desk.write("suite/.github/workflows/classroom.yml", workflow.replace('\n', "\r\n"));
     desk.write("suite/tests/run.sh", "echo 1 1 | ./add | grep -q 2");
     let summary = import(&desk, 1);
-    for line in ["units: it runs unit tests", "secret: it holds a ${{", "3 cases, out of 7"] {
+    for line in
+        ["units: it runs unit tests", "secret: it holds a ${{", "3 cases, worth 7 marks in all"]
+    {
         assert!(summary.contains(line), "{summary}");
     }
     assert_eq!(earned(&desk, ADD), 7.0);
