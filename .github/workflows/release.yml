@@ -5,10 +5,15 @@ on:
     tags: ["v*"]
 
 permissions:
-  contents: write
+  contents: read
 
 jobs:
+  tests:
+    uses: ./.github/workflows/tests.yml
   release:
+    needs: tests
+    permissions:
+      contents: write
     runs-on: ubuntu-24.04
     env:
       RUSTFLAGS: -C target-feature=+crt-static

@@ -1,14 +1,14 @@
 //! Times the harness against baselines that it runs itself, so that each figure is a ratio within
 //! one run.
 //!
-//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen] [languages] [suites] [hang]
+//!     cargo bench --bench speed -- [case] [submission] [explore] [class] [rejudge] [placeholders] [learn] [scale] [desk] [strengthen] [hints] [languages] [suites] [hang]
 
 mod baselines;
 mod desk;
 mod games;
 mod languages;
 mod learning;
-mod strengthening;
+mod searches;
 mod suites;
 #[path = "../support/mod.rs"]
 mod support;
@@ -67,7 +67,10 @@ fn main() {
         desk::answering();
     }
     if wants("strengthen") {
-        strengthening::from_one_case();
+        searches::from_one_case();
+    }
+    if wants("hints") {
+        searches::line_to_blame();
     }
     if wants("languages") {
         languages::classes();

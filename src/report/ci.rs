@@ -15,6 +15,9 @@ use crate::results::{Results, Row, Verdict};
 use crate::submission::SourcePaths;
 use crate::text::{visible, visible_lines};
 
+/// A reviewer reads a change here, and not in a terminal.
+const MOST_DIFF_LINES: usize = 400;
+
 /// All of its text but its paths is free of control characters but for newlines.
 pub struct Suite {
     pub name: String,
@@ -125,7 +128,7 @@ fn of_check(checked: &Checked) -> Test {
         state: State::Failed,
         result: result.to_owned(),
         message,
-        detail: plain(|page| verification::explain(page, checked)),
+        detail: plain(|page| verification::explain(page, checked, MOST_DIFF_LINES)),
         place: Some((PathBuf::from(&checked.file), line)),
         ..passed
     }

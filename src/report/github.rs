@@ -56,11 +56,8 @@ fn property(text: &str) -> String {
 }
 
 pub fn summary(suite: &Suite) -> String {
-    let mut page = format!(
-        "## {}\n\n{}\n\n| Case | Result |\n|---|---|\n",
-        plain(&suite.name),
-        plain(&suite.summary)
-    );
+    let mut page = format!("## {}\n\n{}\n", plain(&suite.name), plain(&suite.summary));
+    let headings = ["\n| Case | Result |\n|---|---|\n".to_owned()];
     let rows = suite
         .tests
         .iter()
@@ -75,7 +72,8 @@ pub fn summary(suite: &Suite) -> String {
             let block: String = text.lines().flat_map(|line| ["    ", line, "\n"]).collect();
             format!("\n### {}\n\n{block}", plain(&test.name))
         });
-    for part in rows.chain(details) {
+    // What a reviewer must read comes before the table of every case.
+    for part in details.chain(headings).chain(rows) {
         if page.len() + part.len() > LARGEST_SUMMARY {
             return page + "\nThe rest is in the log.\n";
         }

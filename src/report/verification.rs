@@ -13,7 +13,7 @@ pub fn report(verification: &Verification, review: &str) -> String {
     let mut page = Page::default();
     for checked in verification.checks.iter().filter(|checked| checked.drift.is_some()) {
         page.gap();
-        explain(&mut page, checked);
+        explain(&mut page, checked, MOST_DIFF_LINES);
     }
     page.gap();
     for fact in &verification.unseen_facts {
@@ -39,7 +39,7 @@ fn is_pending(checked: &Checked) -> bool {
     matches!(checked.drift, Some(Drift::Changed { pending: Some(_), .. }))
 }
 
-pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
+pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked, most_lines: usize) {
     match drift {
         None => {}
         Some(Drift::Broken(why)) => {
@@ -48,7 +48,7 @@ pub(super) fn explain(page: &mut Page, Checked { name, drift, .. }: &Checked) {
         }
         Some(Drift::Changed { old, new, pending }) => {
             page.line(heading("changed", name));
-            diff::show(page, old, new, MOST_DIFF_LINES);
+            diff::show(page, old, new, most_lines);
             if let Some(path) = pending {
                 page.remark("pending", visible(&path.display().to_string()));
             }

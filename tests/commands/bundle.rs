@@ -104,3 +104,26 @@ fn a_cases_comments_are_not_handed_out() {
     desk.exerciser("bundle student hw --out public").assert().success();
     assert!(desk.read("public/cases/1.snap").ends_with("---\n> 1\n| {{any}} left\n= exit\n"));
 }
+
+#[test]
+fn the_handout_and_the_starter_code_go_to_students_and_the_answers_never_do() {
+    let desk = Desk::with_assignment("reference = 'model'", &["| hello\n= exit"]);
+    desk.write_main("hw/model/main.c", r#"puts("hello");"#).write_main("hw/starter/main.c", "");
+    desk.write("hw/task.pdf", "%PDF");
+    let manifest = desk.read("hw/assignment.toml");
+    let bundle = |handout: &str, out: &str| {
+        desk.write("hw/assignment.toml", format!("handout = [{handout}]\n{manifest}"));
+        desk.exerciser(&format!("bundle student hw --out {out}")).assert()
+    };
+    bundle("", "bare").success().stderr(contains("students do not get starter, task.pdf;"));
+    bundle("'task.pdf', 'starter'", "whole").success().stderr("");
+    assert_eq!(desk.read("whole/task.pdf"), "%PDF");
+    assert_eq!(desk.check("whole whole/starter").number("earned"), 0.0);
+
+    for private in ["'model'", "'cases'", "'./model/main.c'"] {
+        bundle(private, "leak").code(2).stderr(contains("this would hand out"));
+    }
+    desk.shell("cp hw/model/main.c hw/starter");
+    bundle("'starter'", "leak").code(2).stderr(contains("passes every case"));
+    assert!(!desk.path("leak").exists());
+}

@@ -175,3 +175,40 @@ fn a_copy_keeps_the_late_policy_and_not_the_deadline() {
     let manifest = desk.read("next/assignment.toml");
     assert!(manifest.contains("penalty_per_day") && !manifest.contains("2020"), "{manifest}");
 }
+
+#[test]
+fn a_header_in_angle_brackets_is_the_courses_and_comes_with_its_code() {
+    let desk = Desk::new();
+    let main =
+        "#include <stdio.h>\n#include <kit.h>\nint main(void) { printf(\"%d\\n\", twice(2)); }";
+    desk.write("solution/main.c", main).write("student/main.c", main);
+    desk.write("solution/kit.h", "int twice(int n);");
+    desk.write("solution/kit.c", "#include \"kit.h\"\nint twice(int n) { return 2 * n; }");
+    let ways = ["solution", "solution/main.c", "solution/main.c solution/kit.c solution/kit.h"];
+    for (number, named) in ways.iter().enumerate() {
+        let made =
+            desk.exerciser(&format!("new hw{number} --reference {named}")).assert().success();
+        made.stdout(contains("Students are given kit.c, kit.h")).stderr("");
+        desk.exerciser(&format!("record hw{number} four")).write_stdin("").assert().success();
+        assert_eq!(desk.check(&format!("hw{number} student")).number("earned"), 10.0);
+    }
+}
+
+#[test]
+fn a_library_is_found_by_its_header_and_a_reference_that_cannot_build_is_warned_of() {
+    if !have_header("cmocka.h") {
+        return;
+    }
+    let desk = Desk::new();
+    let headers = ["stdarg", "stddef", "setjmp", "stdint", "cmocka"];
+    let headers = headers.map(|name| format!("#include <{name}.h>\n")).concat();
+    desk.write("main.c", headers + "int main(void) { print_message(\"hi\\n\"); }");
+    desk.exerciser("new hw --reference main.c")
+        .assert()
+        .success()
+        .stdout(contains("with -lcmocka,"));
+    desk.exerciser("record hw hi").write_stdin("").assert().success().stdout(contains("| hi"));
+
+    desk.write("main.c", "#include <absent.h>\nint main(void) {}");
+    desk.exerciser("new other --reference main.c").assert().success().stderr(contains("absent.h"));
+}

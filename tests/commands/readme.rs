@@ -9,8 +9,7 @@ const README: &str = include_str!("../../README.md");
 
 #[test]
 fn its_main_command_gives_six_of_six() {
-    let call =
-        README.lines().find_map(|line| line.strip_prefix("cargo run --release -- ")).unwrap();
+    let call = README.lines().find_map(|line| line.strip_prefix("cargo run -- ")).unwrap();
     assert!(stdout(&exerciser(call).assert().success()).contains("Total: 6 of 6"));
 }
 

@@ -87,3 +87,17 @@ fn a_plain_report_commands_no_runner() {
         assert!(!report.lines().any(|line| line.trim_start().starts_with("::")));
     }
 }
+
+/// As docs/verify.yml has it: only the pending files reach the reviewer, who has no reference.
+#[test]
+fn a_change_is_shown_in_the_summary_and_accepted_on_another_machine() {
+    let desk = Desk::with_assignment("reference = 'model'", &["| hello\n= exit"]);
+    desk.shell("cp -r hw checkout").write_main("hw/model/main.c", r#"puts("goodbye");"#);
+    let mut verify = desk.exerciser("verify hw --format github");
+    verify.env("GITHUB_STEP_SUMMARY", "summary.md").assert().code(1);
+    let summary = desk.read("summary.md");
+    assert!(summary.contains("- | [-hello-]") && summary.contains("+ | {+goodbye+}"), "{summary}");
+    desk.shell("cp hw/cases/*.new checkout/cases");
+    desk.exerciser("review checkout --accept").assert().success();
+    assert!(desk.read("checkout/cases/1.snap").contains("| goodbye"));
+}

@@ -143,3 +143,16 @@ fn a_wrong_call_exits_with_two_and_says_what_to_do() {
     });
     insta::assert_snapshot!(errors.join("\n"));
 }
+
+#[test]
+fn a_file_in_another_language_is_said_to_be_so() {
+    let desk = Desk::with_assignment("", &["| hi\n= exit"]);
+    let program = "#include <iostream>\nusing namespace std;\nint main() { cout << \"hi\\n\"; }";
+    desk.write("hi.cpp", program).write("work/main.cpp", program);
+    desk.write("hi.py", "def main():\n    print('hi')\nmain()\n");
+    for (path, language) in [("hi.cpp", "C++"), ("work", "C++"), ("hi.py", "Python")] {
+        let report = desk.check(&format!("hw {path}"));
+        let said = format!("is {language}, and this assignment is in C. Write it in C, as main.c.");
+        assert!(report.message(0).contains(&said), "{}", report.message(0));
+    }
+}

@@ -165,3 +165,26 @@ fn submit_names_files_as_the_student_knows_them() {
     );
     assert!(said.contains(r#"any of "a.sh", "b.sh""#), "{said}");
 }
+
+#[test]
+fn marker_shows_each_student_their_own_final_marks() {
+    let Some(campus) = Campus::new(2, "ta_marks = [{ name = 'style', marks = 4 }]") else { return };
+    campus.run(ANN, "$HW/submit").success();
+    campus.run(BO, "$HW/submit").success();
+    campus.close();
+    campus.collected(ANN);
+    let sheet = format!("id,style,comment\n{ANN},3,Name your variables.");
+    let grade = "./exerciser grade hw got --out marks --no-sandbox";
+    campus
+        .run(STAFF, &format!("mkdir -p marks/ta; echo '{sheet}' > marks/ta/all.csv; {grade}"))
+        .success();
+    campus.staff("release ../srv/cs hw --marks got").code(2).stderr(contains("has no marks for"));
+    let waiting = format!("nothing was returned to {BO},");
+    campus.staff("release ../srv/cs hw --marks marks").success().stderr(contains(waiting));
+
+    let own = stdout(&campus.run(ANN, "$HW/marker").success());
+    assert!(own.contains("13 of 14") && own.contains("Name your variables."), "{own}");
+    campus.run(ANN, "$HW/marker --case '*'").success().stdout(contains("Total: 10 of 10"));
+    assert!(!stdout(&campus.run(BO, "$HW/marker").success()).contains("variables"));
+    campus.run(BO, &format!("cat $HW/marks/{ANN}.txt")).failure().stderr(contains("denied"));
+}

@@ -2,6 +2,7 @@
 
 mod feedback_zip;
 mod guards;
+mod hints;
 mod others;
 mod running;
 mod sheets;
