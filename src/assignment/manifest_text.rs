@@ -87,7 +87,8 @@ impl ManifestText {
         for name in names {
             let path = self.inner_path(name)?;
             let mut within = folder.list(&path)?;
-            if within.is_empty() {
+            let is_folder = matches!(folder, Folder::Disk(top) if top.join(&path).is_dir());
+            if within.is_empty() && !is_folder {
                 files.push(self.course_file(name, folder)?);
             }
             within.sort();

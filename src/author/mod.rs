@@ -3,7 +3,6 @@
 mod answers;
 mod binary;
 mod bundle;
-mod calls;
 mod giveaway;
 mod gradescope;
 mod hidden_tests;
@@ -22,7 +21,6 @@ mod verify;
 pub use answers::save_answers;
 pub use binary::{CHECK_SCRIPT, LinuxBinary, Processor};
 pub use bundle::{student_bundle, unnamed_entries};
-pub use calls::is_unfair_call;
 pub use giveaway::{refuse_finished_starter, refuse_solutions, suspects as possible_solutions};
 pub use gradescope::gradescope_bundle;
 pub use hidden_tests::check_bundled_tests;

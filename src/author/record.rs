@@ -6,13 +6,14 @@ use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, SystemTime};
 
-use super::calls::{bare_object, nearly_zero, refused_call};
 use super::pending;
 use super::typist::{Keyboard, Typist};
 use crate::assignment::{Assignment, LARGEST_TRANSCRIPT, transcript_file};
 use crate::build::{Executable, Plan, Reference};
 use crate::diagnose::{Reader, explain, explain_ending};
-use crate::dialogue::{self, Input, Recording, Start, Transcript, transcribe};
+use crate::dialogue::{
+    self, Input, Recording, Start, Transcript, bare_object, nearly_zero, refused_call, transcribe,
+};
 use crate::dialogue::{LONGEST_WITH_TOLERANCES, Outcome, Stderr, exact_long_floats};
 use crate::error::{Error, Result};
 use crate::files::{self, read_limited};

@@ -34,7 +34,7 @@ impl Reference {
                 "{}: there is no reference to run",
                 assignment.folder.show(MANIFEST)
             ))
-            .help("put a model solution in a subfolder, and name that: reference = \"reference\"")
+            .help("put your solution in a subfolder, and name that at the top of the manifest: reference = \"reference\"")
         })
     }
 

@@ -90,9 +90,15 @@ impl MarksFolder {
     }
 
     fn keep_if_edited(&self, name: &str) -> Result<()> {
-        if !self.is_edited(name) {
-            return Ok(());
+        if self.is_edited(name) {
+            let kept = self.move_to_kept(name)?;
+            locked(&self.kept).push(kept);
         }
+        Ok(())
+    }
+
+    /// Gives its new name.
+    pub(super) fn move_to_kept(&self, name: &str) -> Result<String> {
         let mut kept = format!("{KEPT}/{name}");
         for copy in 2.. {
             if !self.path(&kept).exists() {
@@ -104,8 +110,7 @@ impl MarksFolder {
         let folders = place.parent().map_or(Ok(()), fs::create_dir_all);
         let moved = folders.and_then(|()| fs::rename(self.path(name), &place));
         moved.cannot(format_args!("keep the edited {name} as {}", place.display()))?;
-        locked(&self.kept).push(kept);
-        Ok(())
+        Ok(kept)
     }
 
     /// `None` if nothing has had to be kept aside.

@@ -29,7 +29,7 @@ pub fn move_to_sheets(folder: &MarksFolder) -> Result<()> {
     edits.iter().try_for_each(|edit| editor.make(edit))?;
     editor.finish(&files)?.save_over(&files)?;
     // If it stayed, it would bring back a decision that is then undone.
-    folder.remove(UNDECIDED)
+    folder.move_to_kept(UNDECIDED).map(drop)
 }
 
 /// Refuses a share that is no number, or that a sheet contradicts.

@@ -144,7 +144,7 @@ fn for_students(assignment: &Assignment, out: &Path, binary: Option<Vec<u8>>) ->
     let whole = copied_whole(assignment, &files);
     if assignment.cases().any(|(_, case)| !case.public) && !whole.is_empty() {
         lines.push(format!(
-            "Check that these, which it holds whole, give no hidden case away: {}.",
+            "Students can read all of {}. Check that this gives no hidden case away.",
             whole.join(", ")
         ));
     }

@@ -24,7 +24,10 @@ pub fn assignment() -> Result<PathBuf> {
             }
         }
     }
-    Err(choice("cannot tell which assignment this folder is for", &[bundles, built_in].concat()))
+    Err(choice(
+        "no assignment nearby asks for a file in this folder",
+        &[bundles, built_in].concat(),
+    ))
 }
 
 /// This folder, the one above, and those directly in either.
@@ -60,6 +63,8 @@ fn asks_for_a_file_here(name: &Path) -> bool {
 
 fn choice(problem: &str, assignments: &[PathBuf]) -> Error {
     let commands = assignments.iter().map(|it| command_line(["check".as_ref(), it.as_os_str()]));
-    Error::input(problem)
-        .help(format!("name one:\n  {}", commands.collect::<Vec<_>>().join("\n  ")))
+    Error::input(problem).help(format!(
+        "go to the folder that holds your work, or name the assignment:\n  {}",
+        commands.collect::<Vec<_>>().join("\n  ")
+    ))
 }

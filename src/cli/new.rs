@@ -84,7 +84,8 @@ impl New {
         let mut sentences = Vec::new();
         if !given.is_empty() {
             sentences.push(format!(
-                "Students are given {}, in {prefix}. Move any that they must write to reference/.",
+                "Students are given {}, in {prefix}. If they must write one, move it to \
+                 reference/, and add it to `sources` in the manifest.",
                 given.join(", ")
             ));
         }

@@ -24,11 +24,7 @@ pub fn explain_not_built(why: &NotBuilt, reader: Reader) -> String {
 fn explain_missing(missing @ Missing { file, candidates }: &Missing) -> String {
     const MOST_NAMED: usize = 5;
     if let Some([_, ours]) = missing.languages() {
-        return format!(
-            "{} Write it in {ours}, as {file}. \
-             To try a program in another language, put its command after --.",
-            state_missing(missing)
-        );
+        return format!("{} Write it in {ours}, as {file}.", state_missing(missing));
     }
     let named: Vec<_> = candidates.iter().take(MOST_NAMED).map(|name| quote(name)).collect();
     let more = if candidates.len() > MOST_NAMED { ", ..." } else { "" };
@@ -148,8 +144,8 @@ pub fn state_note(note: &Note) -> String {
         }
         Note::NoSandbox => "The program ran without the whole sandbox.".to_owned(),
         Note::Unconverted(parts) => format!(
-            "The total is not final: it lacks {} of the suite that was imported. Staff must make up \
-             for what the manifest lists as `unconverted`, and remove it from that list.",
+            "The total is not final: {} of the course's tests could not be imported. Staff must \
+             replace or drop what the manifest lists as `unconverted`, and delete it from that list.",
             count(*parts, "part")
         ),
     }

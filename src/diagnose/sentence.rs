@@ -100,7 +100,7 @@ fn what_it_costs(nature: &Nature, share: Share) -> String {
     match nature {
         Nature::Unsure => {
             " Only a TA can say whether that will do, and these marks wait for the answer. \
-            To settle it yourself, do just what the handout says."
+            A program that does just what the handout says raises no question."
                 .to_owned()
         }
         Nature::Decided => format!(" Your course has decided that such a case keeps {percent}%."),

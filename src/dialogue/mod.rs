@@ -17,6 +17,7 @@ mod test_run;
 mod tests;
 mod transcribe;
 mod transcript;
+mod weak_calls;
 mod write;
 
 pub use exchange::{Exchange, Input, Start};
@@ -31,4 +32,5 @@ pub use template::{Line, Piece, Template};
 pub use test_run::{TestResult, TestRun};
 pub use transcribe::{LONGEST_WITH_TOLERANCES, exact_long_floats, transcribe};
 pub use transcript::{Ending, Transcript};
+pub use weak_calls::{bare_object, is_unfair_call, nearly_zero, refused_call};
 pub use write::Printed;

@@ -48,8 +48,11 @@ impl<'a> Improviser<'a> {
             .help("record a case that has arguments, or lines that are typed or piped")
         })?;
         let mut lab = Lab::new(examiner, oracle, TIME, &[], &workers[0])?;
-        let pool =
-            Pool::fill(&mut lab, 1, &mut Meter::new(workers, &|_, _| (), &AtomicBool::new(false)))?;
+        // A student's program has branches that the reference lacks, so the spares matter here too.
+        let patience = 4 * lab.patience();
+        let never_stopped = AtomicBool::new(false);
+        let mut meter = Meter::new(workers, &|_, _| (), &never_stopped);
+        let pool = Pool::fill(&mut lab, 1, patience, &mut meter)?;
         let plain = pool.members().chain(&pool.spares).filter(|played| played.novelties.is_empty());
         let trials = plain.map(|played| Trial::repeating(&played.run, usize::MAX));
         Ok(Self {

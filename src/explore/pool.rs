@@ -36,14 +36,20 @@ pub struct Pool<'a> {
 }
 
 impl<'a> Pool<'a> {
-    pub fn fill(lab: &mut Lab<'a>, seed: u64, meter: &mut Meter<'_>) -> Result<Self> {
+    /// It gives up once `patience` runs in a row have brought nothing new.
+    pub fn fill(
+        lab: &mut Lab<'a>,
+        seed: u64,
+        patience: usize,
+        meter: &mut Meter<'_>,
+    ) -> Result<Self> {
         let mut pool = Self::default();
         pool.add_cases(lab, meter.workers[0].launcher()?)?;
         let most_batches = lab.budget() / 3 / BATCH;
         let mut last_news = 0;
         for batch in 0..most_batches {
             if meter.is_stopped()
-                || batch > last_news + lab.patience() / BATCH + 2
+                || batch > last_news + patience / BATCH + 2
                 || pool.dialogues.len() >= MOST_DIALOGUES
             {
                 break;

@@ -16,8 +16,8 @@ pub const PROVIDED: &str = "provided";
 const LARGEST: usize = 1_000_000;
 
 const UNCONVERTED: &str = "
-# No total is final while any of these is listed. Remove each once you have made up for it, or can
-# do without it.
+# These were not imported. No total is final until you delete each from this list, once you have
+# written a case in its place or can do without it.
 unconverted = [";
 
 /// A suite names no dialect. Newer compilers have one in which much older C does not compile.
@@ -42,6 +42,9 @@ sources = ["main.c"]
 pub fn text(suite: &Suite, name: &str) -> Result<String> {
     let mut lines = vec![format!("# Imported from {}.", suite.format)];
     lines.extend(["\nformat = 1".to_owned(), setting("name", Names::default().claim(name))]);
+    lines.push(
+        "# reference = \"reference\"   # a subfolder with your solution, for `verify`".to_owned(),
+    );
     lines.extend(suite.stderr.map(|stderr| setting("stderr", stderr)));
     if !suite.left_out.is_empty() {
         lines.push(UNCONVERTED.to_owned());

@@ -60,6 +60,9 @@ fn of_wrong_output(detail: &str, example: &Row) -> String {
         (Nature::BoardTwice, _) => "Prints a board twice".to_owned(),
         (Nature::Slip(kind), _) => format!("Has a slip in {kind}, which must be exact"),
         (Nature::NoFile, Place::File(name)) => format!("Does not write {}", quote(name)),
+        _ if difference.lacking_line().is_some() && difference.actual.line().is_some() => {
+            format!("Gets the line {} wrong", quote(detail))
+        }
         _ if difference.lacking_line().is_some() => format!("Does not print {}", quote(detail)),
         _ => "Prints more than is expected".to_owned(),
     }

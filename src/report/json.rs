@@ -269,7 +269,7 @@ fn bad_ending(row: &Row) -> Option<&'static str> {
 fn of_remark(remark: &Remark) -> Option<FindingV1> {
     let kind = match remark.kind {
         RemarkKind::Rule => None,
-        RemarkKind::Bug => Some("bug"),
+        RemarkKind::Bug | RemarkKind::Stray => Some("bug"),
         RemarkKind::Hint => Some("hint"),
         RemarkKind::Origin | RemarkKind::Called => Some("origin"),
         _ => return None,

@@ -105,7 +105,7 @@ fn fate_in_words(fate: Fate, found: &Strength) -> Option<&str> {
     Some(match fate {
         Fate::CaughtByProposal(index) => &found.proposals[index].name,
         Fate::CouldBeCaught => "accept these cases, and run this again",
-        Fate::OnlySlips => "the judge takes it for a slip",
+        Fate::OnlySlips => "it prints something else, and no one case proves that wrong",
         Fate::NeverReached => "no fair input reached it",
         Fate::NoDifference => "no fair input showed a difference",
         Fate::CaughtByCase | Fate::NotSearched => return None,

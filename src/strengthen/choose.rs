@@ -158,6 +158,9 @@ impl<'h, 'a> Chooser<'h, 'a> {
         let all = self.chosen.iter().chain(&*new).flat_map(|it| &it.dialogue.played.trace.features);
         self.covered = all.chain(&self.covered_by_cases).copied().collect();
         let wanted = room.saturating_sub(new.len()) * if takes_calls { MOST_CALLS / 2 } else { 1 };
+        // A case that catches nothing must at least be quick to read.
+        let seeds = self.hunt.lab.oracle.seeds.iter();
+        let most_lines = 2 * seeds.map(|seed| seed.transcript.exchanges.len()).max().unwrap_or(0);
         while self.chosen.len() < waiting + wanted && !meter.is_stopped() {
             let to_read = self
                 .chosen
@@ -167,7 +170,9 @@ impl<'h, 'a> Chooser<'h, 'a> {
             if !takes_calls && to_read.sum::<usize>() >= MOST_TO_READ {
                 break;
             }
-            let plain = self.candidates().filter(|(_, played)| played.novelties.is_empty());
+            let plain = self
+                .candidates()
+                .filter(|(_, played)| played.novelties.is_empty() && played.lines() <= most_lines);
             let gains = plain.map(|(index, played)| (self.gain(played), Reverse(index)));
             let Some((_, Reverse(index))) = gains.max().filter(|(gain, _)| *gain >= LEAST_GAIN)
             else {

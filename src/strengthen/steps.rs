@@ -130,7 +130,8 @@ impl<'a> Steps<'a> {
     fn search(&mut self, mut lab: Lab<'a>, meter: &mut Meter<'_>) -> Result<()> {
         self.found.was_searched = true;
         meter.begin(60, lab.budget() / 3);
-        let mut pool = Pool::fill(&mut lab, self.options.seed, meter)?;
+        let patience = lab.patience();
+        let mut pool = Pool::fill(&mut lab, self.options.seed, patience, meter)?;
         let waiting = self.waiting(&lab, meter)?;
         let waiting_count = waiting.len();
         pool.dialogues.splice(0..0, waiting);

@@ -91,10 +91,12 @@ fn its_cases_change_nothing_until_they_are_accepted_and_then_catch_what_it_said(
 fn the_search_is_the_same_with_any_number_of_jobs_and_a_rejected_input_stays_out() {
     let [desk, twin] = [(); 2].map(|()| assignment("main.c", GRADES, "70\n", ""));
     assert_eq!(strengthen(&desk, "--jobs 1"), strengthen(&twin, "--jobs 3"));
+    let rejected = pending(&desk).concat();
     desk.exerciser("review hw --reject").assert().success();
     strengthen(&desk, "");
     let cases = pending(&desk).concat();
-    assert!(!cases.contains("> 50\n") && !cases.contains("> -"), "{cases}");
+    let mut typed = rejected.split_inclusive('\n').filter(|line| line.starts_with("> "));
+    assert!(rejected.contains("> 50\n") && !typed.any(|line| cases.contains(line)), "{cases}");
 }
 
 #[test]

@@ -81,8 +81,13 @@ impl Inventor<'_> {
         let old = text_of(input).unwrap_or_default();
         dice.asked = self.familiar.asked_at(&Slot::Typed(prompt.clone())).cloned();
         let codes = self.familiar.codes_at(&Slot::Typed(prompt.clone()));
+        let earlier_names = self.names_in(&script[..at]);
         let new = match self.vocabulary.choose(prompt, dice.below(1 << 30) as u32) {
             _ if self.takes_calls => calls::vary(&old, dice),
+            // A search finds something only if it is for what was added.
+            _ if self.is_name(&old) && !earlier_names.is_empty() && dice.one_in(3) => {
+                dice.pick(&earlier_names).unwrap_or_default()
+            }
             _ if !codes.is_empty() => dice.code(&old, &codes),
             Some(stated)
                 if dice.one_in(if self.vocabulary.has_stated(prompt) { 2 } else { 12 }) =>
@@ -97,6 +102,15 @@ impl Inventor<'_> {
         for (at, line) in with_line(&texts, at, new) {
             script[at].1 = line_of(&line);
         }
+    }
+
+    fn names_in(&self, script: &[(Prompt, Input)]) -> Vec<String> {
+        let lines = script.iter().filter_map(|(_, input)| text_of(input));
+        lines.filter(|line| self.is_name(line)).collect()
+    }
+
+    fn is_name(&self, line: &str) -> bool {
+        line.starts_with(char::is_alphabetic) && command_in(line, &self.literals).is_empty()
     }
 
     /// It with the last word of a command left out, for each command that has several.

@@ -336,8 +336,11 @@ mod tests {
     use super::*;
 
     fn new_in(value: &str, cases: &[&str]) -> Vec<Novelty> {
-        let literals =
-            Literals { words: ["add".into(), "list".into()].into(), ..Literals::default() };
+        let literals = Literals {
+            words: ["add".into(), "list".into()].into(),
+            reads_numbers: true,
+            ..Literals::default()
+        };
         let mut familiar = Familiar::default();
         cases.iter().for_each(|case| familiar.add(Slot::Argument(0), case, &literals));
         familiar.novelties(&Slot::Argument(0), value, &literals)
@@ -364,8 +367,11 @@ mod tests {
 
     #[test]
     fn a_prompts_range_and_the_constants_near_a_value_say_what_is_usual() {
-        let literals =
-            Literals { numbers: ["31".into(), "1900".into()].into(), ..Literals::default() };
+        let literals = Literals {
+            numbers: ["31".into(), "1900".into()].into(),
+            reads_numbers: true,
+            ..Literals::default()
+        };
         let [year, days] = [0, 1].map(Slot::Argument);
         let mut familiar = Familiar::default();
         familiar.ask(year.clone(), 1900..=2100);

@@ -2,7 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::{Classic, Code, Edit};
+use super::catalogue::Classic;
+use super::code::Code;
+use super::edit::Edit;
 use crate::language::literals::is_size;
 use crate::language::nodes::{COMPARISONS, is_number, operations};
 use crate::language::source::{Source, ancestors, unquoted};

@@ -2,9 +2,10 @@
 
 use tree_sitter::Node;
 
-use super::Classic::*;
+use super::catalogue::Classic::*;
+use super::code::Code;
+use super::edit::Edit;
 use super::scope::Sort;
-use super::{Code, Edit};
 use crate::language::nodes::subscript;
 use crate::language::source::{statements, unquoted};
 use crate::text::pattern;

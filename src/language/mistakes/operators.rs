@@ -2,8 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::Classic::{self, *};
-use super::{Code, Edit};
+use super::catalogue::Classic::{self, *};
+use super::code::Code;
+use super::edit::Edit;
 use crate::language::nodes::{Operation, is_main_guard, operations};
 use crate::language::source::children;
 

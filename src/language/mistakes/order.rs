@@ -2,7 +2,9 @@
 
 use tree_sitter::Node;
 
-use super::{Classic, Code, Edit};
+use super::catalogue::Classic;
+use super::code::Code;
+use super::edit::Edit;
 use crate::language::nodes::{operations, subscript};
 use crate::language::source::statements;
 

@@ -2,10 +2,11 @@
 
 use tree_sitter::Node;
 
-use super::Classic::*;
+use super::catalogue::Classic::*;
 
+use super::code::Code;
+use super::edit::Edit;
 use super::scope::Sort;
-use super::{Code, Edit};
 use crate::language::literals::is_size;
 use crate::language::nodes::{COMPARISONS, is_number, operations, prints, subscript};
 use crate::language::source::{children, statements};

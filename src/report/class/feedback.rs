@@ -9,7 +9,7 @@ use serde::Serialize;
 use super::reason::explain_unmarked;
 use super::sums::sums;
 use crate::assignment::{Assignment, Marks};
-use crate::class::{Status, StudentTotal};
+use crate::class::{Status, StudentTotal, Unmarked};
 use crate::diagnose::Reader;
 use crate::files::Files;
 use crate::problem::{Problem, Sort, problems};
@@ -158,6 +158,7 @@ fn faults(mut problems: Vec<Problem<'_>>) -> Vec<(&'static str, Vec<Fault<'_>>)>
         };
         let cost = match problem.cost {
             Marks::ZERO => String::new(),
+            lost if problem.sort == Sort::Unsure => format!("up to {lost} waits for a TA"),
             lost if problem.is_extra => format!("{lost} not earned"),
             lost => format!("costs {lost}"),
         };
@@ -226,6 +227,9 @@ fn why_not_marked(total: &StudentTotal) -> String {
     match total.status {
         Status::Ungraded => {
             "The marking failed, through no fault of yours. This is not a zero.".to_owned()
+        }
+        Status::Ambiguous if matches!(why, Unmarked::Missing(_)) => {
+            format!("{} Please ask your TA.", explain_unmarked(why))
         }
         // The reason may name other students.
         Status::Ambiguous => {

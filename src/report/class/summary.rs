@@ -65,7 +65,7 @@ impl Summary<'_> {
         let mut totals: Vec<Marks> = marked.filter_map(|it| it.total).collect();
         totals.sort();
         page.line(format_args!(
-            "Marked {} of {} from {}, and ran {}.",
+            "Marked {} of {} from {}, and ran {} in all.",
             totals.len(),
             count(self.totals.len(), "student"),
             self.intake.kind,
@@ -97,8 +97,8 @@ impl Summary<'_> {
         show_list(page, "Questions: will these wordings do?", &lines, MOST_LISTED);
         if !lines.is_empty() {
             page.line(format_args!(
-                "  The totals of {} are not final until you answer. Run {}. \
-                 Or fill in each share in {}, from 0 to 1, and run this again.",
+                "  No final total is given to {} until you answer. Run {}. Or give these rows of {} \
+                 a share, 1 to accept or 0 to reject, and run this again. Its other rows can stay empty.",
                 count(self.totals.iter().filter(|total| total.stakes.is_open()).count(), "student"),
                 visible(&self.desk),
                 undecided::FILE
@@ -184,6 +184,15 @@ impl Summary<'_> {
             warnings.push(format!(
                 "A TA's mark is missing for {}. Give it with {}, or enter it in {} and run this again.",
                 count(awaited, "student"), self.desk,
+                self.sheets
+            ));
+        }
+        let is_unmarked =
+            |total: &&StudentTotal| matches!(total.status, Status::Unreadable | Status::Ambiguous);
+        if let unmarked @ 1.. = self.totals.iter().filter(is_unmarked).count() {
+            warnings.push(format!(
+                "The work of {} is not marked. Mend it and run this again, or give an `override` in {}.",
+                count(unmarked, "student"),
                 self.sheets
             ));
         }

@@ -58,7 +58,7 @@ fn one_decision_settles_its_students_and_can_be_undone() {
     page.wait_for(".notice", "2 totals moved: Bo Ray (bo) 5 → 7.5, Cy Moss (cy) 5 → 7.5");
     page.expect("#queue summary", "")
         .reload()
-        .expect("#decided span", "Does not print \"two\": keeps 50%");
+        .expect("#decided span", "Gets the line \"two\" wrong: keeps 50%");
     assert_eq!(totals(&folder), "10 7.5 7.5");
     page.click("#decided button", "Undo").wait_for("#queue summary", "2 students");
     assert_eq!(totals(&folder), "10 5 5");

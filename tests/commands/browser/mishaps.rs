@@ -63,11 +63,11 @@ fn marks_for_other_files_are_confirmed_with_a_click() {
 fn the_panel_shows_the_cause_in_hand_scrolls_by_key_and_keeps_its_buttons_still() {
     let Some((_folder, _desk, mut page)) = sit_down() else { return };
     page.resize(1000, 400).click("#queue summary", "2 students").click("#queue a", "Bo Ray");
-    wait_for_student(&mut page, "Bo Ray").wait_for(".problem.chosen", "Does not print");
+    wait_for_student(&mut page, "Bo Ray").wait_for(".problem.chosen", "Gets the line");
     let next = "all('#panel header button')[1].getBoundingClientRect().toJSON()";
     let place = page.value(next);
     assert!(place.is_object());
-    wait_for_student(page.type_in("n"), "Cy Moss").wait_for(".problem.chosen", "Does not print");
+    wait_for_student(page.type_in("n"), "Cy Moss").wait_for(".problem.chosen", "Gets the line");
     assert_eq!(page.type_in("n").wait_for("#place", "the last").value(next), place);
     page.value("find('#side').scrollTop = 0");
     assert_eq!(page.press("ArrowDown").value("find('#side').scrollTop"), 40);

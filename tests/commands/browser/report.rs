@@ -39,8 +39,8 @@ fn the_top_says_what_the_class_got_wrong() {
         "suspects": ["4 students ⚠ 2: 4 of 5 fail"],
         "attention": ["1 student unreadable: a damaged archive, or no source"],
         "failures": [
-            "4 students Does not print \"two\"",
-            "1 student Does not print \"one\"",
+            "4 students Gets the line \"two\" wrong",
+            "1 student Gets the line \"one\" wrong",
             "1 student Does not compile",
         ],
         "students": ["bo", "cy", "di", "ed"],

@@ -32,9 +32,9 @@ fn grade_searches_only_when_asked_and_the_desk_when_a_student_is_opened() {
 
     let desk = RunningDesk::start(&folder.path("out"));
     let opened = || desk.ask(&json!({ "ask": "student", "id": "ann" })).to_string();
-    let is_found = (0..1200).any(|_| {
+    let is_found = (0..600).any(|_| {
         std::thread::sleep(Duration::from_millis(100));
-        opened().contains(BLAMED) && has_hint("out")
+        opened().contains("off by one") && has_hint("out")
     });
     assert!(is_found, "{}", opened());
 }

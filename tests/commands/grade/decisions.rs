@@ -93,7 +93,7 @@ fn a_total_is_not_final_until_its_questions_are_answered() {
     desk.exerciser(GRADE)
         .assert()
         .success()
-        .stdout(contains("The totals of 2 students are not final"));
+        .stdout(contains("No final total is given to 2 students"));
     assert!(
         desk.read("marks/marks.csv")
             .contains("5,incomplete,The total is not final: it may rise by 5")

@@ -62,6 +62,6 @@ fn a_bug_is_shown_with_the_values_of_its_own_case() {
     let report =
         Report::of(&mut desk.write_main("main.c", body).exerciser("check hw --format json"));
     for (row, index) in report.rows().iter().zip(["index 5", "index 6"]) {
-        assert!(row["message"].as_str().unwrap().contains(index), "{row}");
+        assert!(row["diagnoses"].to_string().contains(index), "{row}");
     }
 }

@@ -14,7 +14,7 @@ fn edit(desk: &Desk, from: &str, to: &str) {
 /// Grades again, and checks that it writes what a first run would.
 #[track_caller]
 fn regrade(desk: &Desk, cases_run: &str) {
-    grade(desk).success().stdout(contains(format!("and ran {cases_run}.")));
+    grade(desk).success().stdout(contains(format!("and ran {cases_run} in all.")));
     desk.shell("rm -rf fresh").exerciser("grade hw class --out fresh").assert().success();
     desk.shell("diff -r -x .exerciser marks fresh");
 }

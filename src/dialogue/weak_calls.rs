@@ -1,6 +1,8 @@
 //! What would make a recorded case of calls test less than it seems to.
 
-use crate::dialogue::{Input, Recording, Reply, reply_tokens};
+use super::exchange::Input;
+use super::recording::Recording;
+use super::reply::{Reply, tokens as reply_tokens};
 use crate::text::{decode, quote};
 
 /// Whether a right program could well fail a case that was made of this run.
