@@ -6,6 +6,9 @@ use crate::error::{Error, Result};
 use crate::submission::Submission;
 use crate::sys::{Launcher, Scratch};
 
+/// One mistake can bring hundreds more.
+const MOST_LINES_OF_ERRORS: usize = 30;
+
 pub struct Reference {
     pub submission: Submission,
     /// How messages name its folder.
@@ -52,7 +55,8 @@ impl Reference {
     pub fn refusal(&self, why: &NotBuilt) -> Error {
         let why = match why {
             NotBuilt::Rejected(errors) | NotBuilt::CannotStart(errors) => {
-                format!("does not compile:\n{}", errors.trim_end())
+                let first: Vec<_> = errors.trim_end().lines().take(MOST_LINES_OF_ERRORS).collect();
+                format!("does not compile:\n{}", first.join("\n"))
             }
             NotBuilt::Missing(missing) => format!("has no {}", missing.file),
             NotBuilt::NotGiven => "has no source".to_owned(),

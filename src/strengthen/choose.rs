@@ -95,7 +95,9 @@ impl<'h, 'a> Chooser<'h, 'a> {
         }
         // A suite that is large already gets only what its mutants call for.
         let spare_room = (room + 1).saturating_sub(hunt.lab.oracle.seeds.len());
-        let is_filled = !new.is_empty() && spare_room > new.len();
+        // One case is too few, whatever it catches.
+        let is_bare = hunt.lab.oracle.seeds.len() == 1 && waiting == 0;
+        let is_filled = (is_bare || !new.is_empty()) && spare_room > new.len();
         merge(hunt, &mut new, room, meter)?;
         if is_filled {
             self.fill(&mut new, spare_room, meter)?;
@@ -279,7 +281,7 @@ fn in_place_of<'a>(
     Ok(hunt.lab.confirms(&dialogue, launcher)?.then_some(dialogue))
 }
 
-/// Without the rounds that it does not need. `None` if it needs them all.
+/// Without the rounds and the blank lines that it does not need. `None` if it needs them all.
 fn shortened<'a>(
     hunt: &Hunt<'_, 'a>,
     choice: &Choice<'a>,
@@ -291,7 +293,10 @@ fn shortened<'a>(
     shrink(
         None,
         budget,
-        |best| played(best).draft.without_each_round(),
+        |best| {
+            let draft = played(best).draft;
+            [draft.without_each_blank(), draft.without_each_round()].concat()
+        },
         |best, draft| {
             let shorter = in_place_of(hunt, &draft, &[choice], worker)?;
             let shorter = shorter.filter(|shorter| shorter.played.lines() < played(best).lines());

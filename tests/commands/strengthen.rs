@@ -359,7 +359,7 @@ fn each_message_of_a_menu_gets_a_short_case_that_is_named_for_it() {
     let messages = found["messages"].as_array().unwrap();
     assert_eq!(messages.len(), 5, "{found:#}");
     assert!(messages.iter().all(|message| message["shown_by"].is_string()), "{found:#}");
-    assert!(desk.read("hw/cases/deleted.snap.new").lines().count() < 30);
+    assert_eq!(desk.read("hw/cases/deleted.snap.new").matches("\n> ").count(), 6);
     for case in pending(&desk).iter().filter(|case| !case.contains("New kind")) {
         let choices = case.split("Choice:\\s\n> ").skip(1);
         let choices: String = choices.map(|rest| rest.lines().next().unwrap()).collect();

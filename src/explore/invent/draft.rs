@@ -77,6 +77,19 @@ impl Draft {
         crossed
     }
 
+    /// It without each of its blank lines in turn. A read may only skip one, so the next line takes its prompt.
+    pub fn without_each_blank(&self) -> Vec<Self> {
+        let mut all = Vec::new();
+        for (at, pair) in self.script.windows(2).enumerate() {
+            if matches!(&pair[0].1, Input::Line(line) if line.is_empty()) {
+                let mut draft = self.clone();
+                draft.script[at].1 = draft.script.remove(at + 1).1;
+                all.push(draft);
+            }
+        }
+        all
+    }
+
     /// It without each of its rounds in turn, the last first.
     pub fn without_each_round(&self) -> Vec<Self> {
         let shorter = self.rounds().into_iter().rev().map(|round| {

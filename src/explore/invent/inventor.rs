@@ -239,7 +239,7 @@ impl<'a> Inventor<'a> {
         let is_typed = |(slot, _): &&(Slot, String)| matches!(slot, Slot::Typed(_));
         let turn = values[..=index].iter().filter(is_typed).count();
         let refusal = pattern!(
-            r"(?i)\b(?:invalid|illegal|error|must|cannot|can't|not (?:a|allowed|valid)|no such|unknown|already|try again|too \w+|out of range|empty|is no|are no)\b"
+            r"(?i)\b(?:invalid|illegal|error|must|can ?not|can't|not (?:a|allowed|valid)|no such|unknown|already|try again|too \w+|out of range|empty|is no|are no)\b"
         );
         let answer = run
             .exchanges

@@ -354,7 +354,8 @@ mod tests {
         assert_eq!(new_in("abc", &["5"]), [Word]);
         assert_eq!(new_in("500.5", &["5"]), [Large, Decimal]);
         assert_eq!(new_in("3", &["3 4"]), [OtherShape]);
-        assert_eq!(new_in("3 4", &["3 4 5 6"]), []);
+        assert_eq!(new_in("3 4", &["3 4 5 6"]), [OtherShape]);
+        assert_eq!(new_in("3 4", &["3 4 5 6", "1 2 3"]), []);
         assert_eq!(new_in("90 ann", &["ann 90"]), [OtherShape]);
         assert_eq!(new_in("mississippi", &["n"]), [SeveralLetters]);
         assert_eq!(new_in("list", &["n"]), []);

@@ -100,7 +100,7 @@ fn a_total_is_not_final_until_its_questions_are_answered() {
     );
     let report = desk.check("hw class/ann");
     assert_eq!(report.json["final"], false);
-    assert!(report.message(0).contains("do just what the handout says"));
+    assert!(report.message(0).contains("does just what the handout says"));
 
     desk.write("marks/ta/decisions.csv", "share,expected,printed\n0,Too high,Nope\n");
     desk.exerciser(GRADE).assert().success();
