@@ -72,7 +72,7 @@ fn with_two_candidates_or_none_the_file_is_missing() {
         .write("none/notes.txt", "")
         .write("game.py", "def main(): {}");
     for (path, words) in
-        [("two", "\"two/a.c\", \"two/b.c\""), ("none", "no Lab6.c"), ("game.py", "after --")]
+        [("two", "\"two/a.c\", \"two/b.c\""), ("none", "no Lab6.c"), ("game.py", "is Python")]
     {
         let report = desk.check(&format!("lab6 --case start {path}"));
         assert_eq!(
