@@ -260,6 +260,11 @@ fn published(published: &Published) -> String {
             "one student could make another's work look late: ask for fs.protected_hardlinks=1 on this machine",
         );
     }
+    if !published.is_private() {
+        print_warning(
+            "this disk has no access lists, so students can see who hands in when, and who has an extension",
+        );
+    }
     let deadlines = &published.deadlines;
     let general = deadlines.due.iter().map(|due| {
         (if deadlines.sections.is_empty() { "everyone" } else { "other sections" }, due)

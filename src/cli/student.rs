@@ -225,8 +225,7 @@ impl MarkerCommand {
                     "The marker opens after {}, once staff release it.\n",
                     published.show(closes)
                 ),
-                _ => "Every deadline has passed. The marker opens once staff release it.\n"
-                    .to_owned(),
+                _ => "The marker opens once staff release it.\n".to_owned(),
             })?;
             return Ok(Finish::Loss);
         };

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use serde::{Deserialize, Serialize};
 
 use super::course::find_zone;
+use super::ledger::Ledger;
 use super::published::{Published, files_in};
 use super::replace::replace_folder;
 use super::{FORMAT, HandIn, check_format};
@@ -177,6 +178,7 @@ pub fn intake(folder: &Path) -> Result<Option<Intake>> {
 /// is out of reach, as it is from another machine.
 fn changed_since(collection: &CollectionV1) -> BTreeSet<String> {
     let published = collection.published.as_deref().and_then(|folder| Published::at(folder).ok());
+    let published = published.filter(|published| !Ledger::is_shut(&published.folder));
     let Some(published) = published else { return BTreeSet::new() };
     let mut all = published.ledger.submissions.clone();
     let _ = published.scan(

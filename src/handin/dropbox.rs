@@ -1,4 +1,4 @@
-//! The folder that every student may add to, and in which none may touch another's file.
+//! A folder that whoever can reach it may add to, and in which none may touch another's file.
 //!
 //! It is flat, since renaming a folder does not move the ctime of what it holds. Names hold a random
 //! part, so that nobody can take another's name first.
@@ -18,10 +18,11 @@ use super::package::{LARGEST, checksum};
 use crate::error::{Cannot, Error, Result};
 use crate::files::{DRAFT, entries, file_name};
 use crate::sys::account::{current_user, is_in_group, share_with};
+use crate::sys::set_mode;
 use crate::text::pattern;
 
 /// Anyone may add a file, only its owner may remove it, and it takes the folder's group.
-pub const MODE: u32 = 0o3777;
+const MODE: u32 = 0o3777;
 
 const HELD: &str = ".held.tar";
 /// A confirmation is an empty file, named by its package's name, this, and a random part.
@@ -39,6 +40,7 @@ pub struct DropBox(pub PathBuf);
 
 /// Something in the folder, which may be anything at all.
 pub struct Dropped {
+    folder: PathBuf,
     pub name: String,
     pub owner: u32,
     /// When it was last changed in any way. No user can set this.
@@ -46,6 +48,16 @@ pub struct Dropped {
 }
 
 impl DropBox {
+    pub fn within(folder: &Path) -> Self {
+        Self(folder.join("drop"))
+    }
+
+    pub fn make(&self) -> Result<()> {
+        fs::create_dir_all(&self.0)
+            .and_then(|()| set_mode(&self.0, MODE))
+            .cannot("make the drop box")
+    }
+
     /// Gives the file once it is on disk. `reader` may read it as well as its owner.
     pub fn put(
         &self,
@@ -72,7 +84,7 @@ impl DropBox {
             .store(&name, package, reader)
             .cannot("store the submission")
             .map_err(|error| error.help(help))?;
-        Dropped::new(name, &stored)
+        Dropped::new(&self.0, name, &stored)
             .ok_or_else(|| Error::harness("this machine's clock is out of range"))
     }
 
@@ -88,12 +100,13 @@ impl DropBox {
         file.metadata()
     }
 
-    /// Every entry but for drafts, confirmations and packages that lack one, the latest first.
+    /// Every entry but for drafts, confirmations and packages that lack one.
     pub fn list(&self) -> Result<Vec<Dropped>> {
         let entries =
             self.0.read_dir().cannot(format_args!("list {}", self.0.display()))?.flatten();
         let dropped = entries.filter_map(|entry| {
-            Dropped::new(entry.file_name().to_string_lossy().into_owned(), &entry.metadata().ok()?)
+            let name = entry.file_name().to_string_lossy().into_owned();
+            Dropped::new(&self.0, name, &entry.metadata().ok()?)
         });
         let mut all = Vec::new();
         let mut confirmed = BTreeMap::new();
@@ -110,16 +123,7 @@ impl DropBox {
             !it.name.ends_with(HELD)
                 || confirmation.is_some_and(|time| time.duration_since(it.time) <= TIME_TO_CONFIRM)
         });
-        all.sort_by(|a, b| (b.time, &b.name).cmp(&(a.time, &a.name)));
         Ok(all)
-    }
-
-    /// The package, if this is still the plain file that was listed.
-    pub fn read(&self, dropped: &Dropped) -> std::result::Result<Vec<u8>, &'static str> {
-        // A file that others can write might have been filled and moved here by one of them.
-        read_package(&self.0.join(&dropped.name), |file| {
-            dropped.is_unchanged(file) && file.mode() & 0o022 == 0
-        })
     }
 
     /// A `submit` that was killed leaves one, which counts against its owner's quota.
@@ -135,17 +139,26 @@ impl DropBox {
 }
 
 impl Dropped {
-    fn new(name: String, file: &Metadata) -> Option<Self> {
+    fn new(folder: &Path, name: String, file: &Metadata) -> Option<Self> {
         Some(Self {
+            folder: folder.to_owned(),
             name,
             owner: file.uid(),
             time: Timestamp::new(file.ctime(), file.ctime_nsec() as i32).ok()?,
         })
     }
 
+    /// The package, if this is still the plain file that was listed.
+    pub fn read(&self) -> std::result::Result<Vec<u8>, &'static str> {
+        // A file that others can write might have been filled and moved here by one of them.
+        read_package(&self.folder.join(&self.name), |file| {
+            self.is_unchanged(file) && file.mode() & 0o022 == 0
+        })
+    }
+
     /// Whether `file` has the owner and the time that this was listed with.
     fn is_unchanged(&self, file: &Metadata) -> bool {
-        Self::new(String::new(), file)
+        Self::new(&self.folder, String::new(), file)
             .is_some_and(|now| now.owner == self.owner && now.time == self.time)
     }
 }

@@ -7,6 +7,7 @@ mod collected;
 mod course;
 mod dropbox;
 mod ledger;
+mod own;
 mod package;
 mod published;
 mod replace;
@@ -25,7 +26,7 @@ pub use returned::Returned;
 pub use staff::{Due, Staff, init};
 pub use working::files_to_hand_in;
 
-/// Of the course file, the ledger, a package and a collection.
+/// Of the course file, a package and a collection.
 const FORMAT: u32 = 1;
 
 fn check_format(format: u32, file: &Path) -> Result<()> {

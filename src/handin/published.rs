@@ -9,6 +9,7 @@ use super::FORMAT;
 use super::course::{Course, Deadlines, show_time};
 use super::dropbox::{DropBox, Dropped, Standing, checksum_in, read_package};
 use super::ledger::{HandIn, Ledger};
+use super::own::OwnFolders;
 use super::package::{Label, pack, unpack};
 use crate::assignment::{Assignment, Folder, days_after};
 use crate::error::{Cannot, Error, Result, suggest};
@@ -19,8 +20,6 @@ use crate::text::{count, quote};
 
 pub const PUBLIC: &str = "public";
 pub const RELEASED: &str = "released";
-pub const DROP: &str = "drop";
-pub const LEDGER: &str = "ledger.json";
 
 const MOST_OPENED_IN_TIME: usize = 100;
 const MOST_OPENED_TOO_LATE: usize = 10;
@@ -76,14 +75,23 @@ impl Published {
     }
 
     pub fn open(course: Course, name: &str) -> Result<Self> {
-        let deadlines = course.deadlines.get(name).cloned().ok_or_else(|| {
+        let mut deadlines = course.deadlines.get(name).cloned().ok_or_else(|| {
             Error::input(format!("no assignment called `{name}` has been published"))
                 .help(suggest(name, course.deadlines.keys().map(String::as_str)))
         })?;
         let folder = course.folder.join(name);
         let assignment = mark::open(Folder::Disk(folder.join(PUBLIC)))?;
-        let ledger = Ledger::read(&folder.join(LEDGER))?;
+        let ledger = Ledger::read_visible(&folder, &course)?;
+        // `extend` takes a student out of the course file, so an entry there is the newer.
+        for (student, &due) in &ledger.extensions {
+            deadlines.extensions.entry(student.clone()).or_insert(due);
+        }
         Ok(Self { course, name: name.to_owned(), folder, assignment, deadlines, ledger })
+    }
+
+    /// Whether no student can see what another has done.
+    pub fn is_private(&self) -> bool {
+        !Ledger::is_public(&self.folder)
     }
 
     /// Whoever is running this.
@@ -137,7 +145,7 @@ impl Published {
         if it.by.is_some() { Timing::OnTime } else { self.timing(&it.student, it.time) }
     }
 
-    /// When the last section, extension and late day has ended.
+    /// When the last section, extension and late day has ended. A student knows only of their own extension.
     pub fn closes(&self) -> Timestamp {
         let last = self
             .course
@@ -159,8 +167,33 @@ impl Published {
         mark::open(Folder::Disk(self.folder.join(RELEASED))).map(Some)
     }
 
-    fn drop_box(&self) -> DropBox {
-        DropBox(self.folder.join(DROP))
+    pub(super) fn own_folders(&self) -> OwnFolders {
+        OwnFolders::within(&self.folder)
+    }
+
+    fn own_box(&self, student: &str) -> Option<DropBox> {
+        Some(DropBox::within(&self.own_folders().of(student))).filter(|own| own.0.is_dir())
+    }
+
+    fn common_box(&self) -> DropBox {
+        DropBox::within(&self.folder)
+    }
+
+    fn box_holding(&self, it: &HandIn) -> DropBox {
+        let own = self.own_box(&it.student).filter(|own| own.0.join(&it.file).exists());
+        own.unwrap_or_else(|| self.common_box())
+    }
+
+    /// All that is in the common box, and in those of the students that `wanted` picks, the latest first.
+    fn dropped(&self, wanted: impl Fn(&str) -> bool) -> Result<Vec<Dropped>> {
+        let enrolled = self.course.students.keys().cloned();
+        let students: BTreeSet<_> = enrolled.chain(self.own_folders().students()).collect();
+        let mut all = self.common_box().list()?;
+        for own in students.iter().filter(|id| wanted(id)).filter_map(|id| self.own_box(id)) {
+            all.extend(own.list()?);
+        }
+        all.sort_by(|a, b| (b.time, &b.name).cmp(&(a.time, &a.name)));
+        Ok(all)
     }
 
     /// With `by`, a member of staff hands in for the student.
@@ -175,7 +208,7 @@ impl Published {
 
     /// Says whether that was soon enough for the held work to count.
     pub fn confirm(&self, held: &HandIn) -> Result<bool> {
-        self.drop_box().confirm(&held.file, held.time)
+        self.box_holding(held).confirm(&held.file, held.time)
     }
 
     fn put(
@@ -192,14 +225,15 @@ impl Published {
             student: student.to_owned(),
             by,
         };
-        self.drop_box().remove_own_drafts();
-        let dropped = self.drop_box().put(student, &pack(&label, files)?, reader, standing)?;
+        let drop_box = self.own_box(student).unwrap_or_else(|| self.common_box());
+        drop_box.remove_own_drafts();
+        let dropped = drop_box.put(student, &pack(&label, files)?, reader, standing)?;
         Ok(ledger_entry(dropped, label))
     }
 
     /// Only to save space, since held work that is never confirmed counts for nothing.
     pub fn discard(&self, held: &HandIn) {
-        let _ = std::fs::remove_file(self.folder.join(DROP).join(&held.file));
+        let _ = std::fs::remove_file(self.box_holding(held).0.join(&held.file));
     }
 
     /// Shows `take` each sound package that the ledger lacks, from the students that `wanted`
@@ -211,7 +245,7 @@ impl Published {
     ) -> Result<Vec<String>> {
         let known: BTreeSet<_> = self.ledger.submissions.iter().map(|it| &it.file).collect();
         let mut by_owner: BTreeMap<u32, Vec<Dropped>> = BTreeMap::new();
-        for dropped in self.drop_box().list()?.into_iter().filter(|it| !known.contains(&it.name)) {
+        for dropped in self.dropped(&wanted)?.into_iter().filter(|it| !known.contains(&it.name)) {
             by_owner.entry(dropped.owner).or_default().push(dropped);
         }
         let mut warnings = Vec::new();
@@ -257,7 +291,7 @@ impl Published {
         dropped: &Dropped,
         owner: Option<&str>,
     ) -> std::result::Result<(Label, Vec<u8>), &'static str> {
-        let bytes = self.drop_box().read(dropped)?;
+        let bytes = dropped.read()?;
         let (label, _) = unpack(&bytes)
             .filter(|(label, _)| label.assignment == self.name)
             .ok_or("is not a submission for this assignment")?;
@@ -299,7 +333,7 @@ impl Published {
 
     /// From the student's own copy.
     pub fn files(&self, it: &HandIn) -> Result<Files> {
-        files_in(&self.folder.join(DROP), it)
+        files_in(&self.box_holding(it).0, it)
             .map_err(|error| error.help("staff have their own copy, so ask your TA"))
     }
 }

@@ -1,19 +1,16 @@
-//! The feedback that staff return: a file for each student, which nobody else can read.
+//! The feedback that staff return: a file in each student's own folder.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
 use std::path::Path;
+use std::{fs, io};
 
 use serde::Deserialize;
 
 use super::published::Published;
 use crate::class::Status;
-use crate::error::{Cannot, Error, Result};
-use crate::files::read_limited;
-use crate::sys::account::{share_with, user_called};
-use crate::sys::set_mode;
+use crate::error::{Error, Result};
+use crate::files::{self, read_limited};
 
-const MARKS: &str = "marks";
+const FEEDBACK: &str = "feedback.txt";
 const LARGEST: usize = 100_000_000;
 
 /// What is needed of a student's JSON report.
@@ -59,38 +56,27 @@ impl Returned {
 
     /// Replaces whatever was returned before.
     pub fn write(&self, published: &Published) -> Result<()> {
-        let folder = published.folder.join(MARKS);
-        fs::create_dir_all(&folder)
-            .and_then(|()| set_mode(&folder, 0o711))
-            .cannot("make the folder of marks")?;
+        if !published.is_private() {
+            return Err(Error::input(
+                "this disk has no access lists, so marks cannot be kept private",
+            )
+            .help("send each student their file from feedback/ yourself"));
+        }
         for (id, feedback) in &self.0 {
-            let path = folder.join(format!("{id}.txt"));
-            let (Some(feedback), Some(reader)) = (feedback, user_called(id)) else {
-                let _ = fs::remove_file(path);
-                continue;
-            };
-            write_for(reader, &folder, &path, feedback)
-                .cannot(format_args!("return {id}'s marks"))
-                .map_err(|error| {
-                    error.help("this needs a disk with access lists; else send feedback/ yourself")
-                })?;
+            let own = published.own_folders().of(id);
+            match feedback {
+                Some(feedback) if own.is_dir() => files::replace(&own.join(FEEDBACK), feedback)?,
+                _ => drop(fs::remove_file(own.join(FEEDBACK))),
+            }
         }
         Ok(())
     }
 }
 
-/// The draft is its owner's alone until it is shared.
-fn write_for(reader: u32, folder: &Path, path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let mut draft = tempfile::NamedTempFile::new_in(folder)?;
-    draft.write_all(bytes)?;
-    share_with(draft.as_file(), reader)?;
-    draft.persist(path).map_err(io::Error::from).and_then(|file: File| file.sync_all())
-}
-
 impl Published {
     /// `None` until staff return it.
     pub fn feedback_for(&self, student: &str) -> Result<Option<String>> {
-        let path = self.folder.join(MARKS).join(format!("{student}.txt"));
+        let path = self.own_folders().of(student).join(FEEDBACK);
         match read_limited(&path, LARGEST) {
             Ok(bytes) => Ok(Some(String::from_utf8_lossy(&bytes).into_owned())),
             Err(why) if why.kind() == io::ErrorKind::NotFound => Ok(None),

@@ -11,10 +11,11 @@ use rustix::fs::Mode;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::course::{self, Course, find_zone};
+use super::dropbox::DropBox;
 use super::ledger::Ledger;
-use super::published::{DROP, LEDGER, PUBLIC, Published, RELEASED};
+use super::published::{PUBLIC, Published, RELEASED};
 use super::replace::replace_folder;
-use super::{FORMAT, collected, dropbox};
+use super::{FORMAT, collected};
 use crate::assignment::{Assignment, Folder, parse_time};
 use crate::class::{Student, to_csv};
 use crate::error::{Cannot, Error, Result, suggest};
@@ -136,7 +137,13 @@ impl Staff {
             &self.course.folder.join(PRIVATE).join("roster.csv"),
             &to_csv(&rows),
         )?;
-        self.save(edited)
+        self.save(edited)?;
+        // Writing a ledger gives the newcomers their own folders.
+        let published = self.course.deadlines.keys().map(|name| self.course.folder.join(name));
+        for folder in published.filter(|folder| folder.is_dir()) {
+            Ledger::read(&folder)?.write(&folder, &self.course)?;
+        }
+        Ok(())
     }
 
     /// Publishing again replaces the assignment and the deadlines that are given, and keeps the rest.
@@ -153,18 +160,25 @@ impl Staff {
         let deadlines = dues.iter().map(|due| self.check_due(due)).collect::<Result<Vec<_>>>()?;
         let edited = self.edited(|file| set_deadlines(file, name, dues))?;
         let folder = self.course.folder.join(name);
-        let is_released = Ledger::read(&folder.join(LEDGER))?.released.is_some();
+        let is_released = Ledger::read(&folder)?.released.is_some();
         if is_released && deadlines.iter().any(|&deadline| deadline > Timestamp::now()) {
             return Err(already_released(name));
         }
         replace_folder(&self.private(name).join("assignment"), whole)?;
         replace_folder(&folder.join(PUBLIC), public)?;
-        fs::create_dir_all(folder.join(DROP))
-            .and_then(|()| set_mode(&folder.join(DROP), dropbox::MODE))
-            .cannot("make the drop box")?;
-        self.write_commands(&folder)?;
+        DropBox::within(&folder).make()?;
+        self.equip_students(&folder)?;
         self.save(edited)?;
         self.published(name)
+    }
+
+    /// Gives them this binary, and with it the folders of their own that it looks in.
+    fn equip_students(&self, folder: &Path) -> Result<Ledger> {
+        self.write_commands(folder)?;
+        let mut ledger = Ledger::read(folder)?;
+        ledger.make_private();
+        ledger.write(folder, &self.course)?;
+        Ok(ledger)
     }
 
     /// Gives its time, if that can be read and its section is on the roster.
@@ -203,12 +217,20 @@ impl Staff {
 
     pub fn extend(&mut self, name: &str, student: &str, time: &str) -> Result<Published> {
         self.course.check_student(student)?;
-        parse_time(time, Some(&self.course.zone))?;
-        if self.published(name)?.ledger.released.is_some() {
+        let due = parse_time(time, Some(&self.course.zone))?.timestamp();
+        let Published { folder, ledger, .. } = self.published(name)?;
+        if ledger.released.is_some() {
             return Err(already_released(name));
         }
+        let mut ledger = self.equip_students(&folder)?;
+        ledger.extensions.insert(student.to_owned(), due);
+        ledger.write(&folder, &self.course)?;
         let edited = self.edited(|file| {
-            table_in(&mut file["assignments"][name], "extensions")[student] = value(time)
+            let written = file["assignments"][name].as_table_like_mut();
+            let extensions = written.and_then(|it| it.get_mut("extensions")?.as_table_like_mut());
+            if let Some(extensions) = extensions {
+                extensions.remove(student);
+            }
         })?;
         self.save(edited)?;
         self.published(name)
@@ -237,7 +259,7 @@ impl Staff {
         )?;
         published.ledger.submissions.extend(new);
         published.ledger.submissions.sort_by_key(|it| it.time);
-        published.ledger.write(&published.folder.join(LEDGER))?;
+        published.ledger.write(&published.folder, &self.course)?;
         let submitters: BTreeSet<_> =
             published.ledger.submissions.iter().map(|it| &it.student).collect();
         for id in submitters.into_iter().filter(|id| !self.course.students.contains_key(*id)) {
@@ -273,10 +295,11 @@ impl Staff {
             ))
             .help("release it after that"));
         }
+        published.ledger = self.equip_students(&published.folder)?;
         published.ledger.released.get_or_insert_with(Timestamp::now);
         let files = every_case(&mark::open(Folder::Disk(self.private(name).join("assignment")))?)?;
         replace_folder(&published.folder.join(RELEASED), &files)?;
-        published.ledger.write(&published.folder.join(LEDGER))?;
+        published.ledger.write(&published.folder, &self.course)?;
         Ok(published)
     }
 }

@@ -50,14 +50,17 @@ fn output_of(program: &str, arguments: &[&str]) -> Option<String> {
     Some(String::from_utf8_lossy(&answer.stdout).trim().to_owned())
 }
 
-/// Lets the file's owner and `reader` read it, and nobody else. Not every file system can.
+/// Lets the owner of a file or a folder and `reader` read it, and nobody else. Not every file system can.
 #[cfg(target_os = "linux")]
 pub fn share_with(file: &File, reader: u32) -> io::Result<()> {
     const VERSION: u32 = 2;
     const READ: u16 = 4;
+    const ENTER: u16 = 1;
+    const ALL: u16 = 7;
+    let (own, shared) = if file.metadata()?.is_dir() { (ALL, READ | ENTER) } else { (READ, READ) };
     // The owner, the reader, the group, the mask and everyone else, as the kernel stores them.
     let entries: [(u16, u16, u32); 5] =
-        [(1, READ, !0), (2, READ, reader), (4, 0, !0), (0x10, READ, !0), (0x20, 0, !0)];
+        [(1, own, !0), (2, shared, reader), (4, 0, !0), (0x10, shared, !0), (0x20, 0, !0)];
     let entries = entries.map(|(tag, rights, id)| {
         [&tag.to_le_bytes()[..], &rights.to_le_bytes(), &id.to_le_bytes()].concat()
     });

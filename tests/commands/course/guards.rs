@@ -14,7 +14,7 @@ const FORGE: &str = r#"mkdir -p forged/files; cp go.sh forged/files
 #[test]
 fn nobody_can_read_replace_delete_or_forge_anothers_work_or_see_what_is_hidden() {
     let Some(campus) = Campus::new(2, "") else { return };
-    campus.run(ANN, "$HW/submit").success();
+    campus.without_own_folder(ANN).run(ANN, "$HW/submit; ls $HW/drop/*.tar").success();
     campus.staff("status ../srv/cs hw").success();
     for attack in [
         "cat $F",
@@ -62,7 +62,7 @@ fn work_cannot_be_backdated_or_altered_and_the_ledger_outlives_a_backup() {
         .code(2)
         .stderr(contains("your deadline was"));
     campus.run(ANN, &format!("AS={ANN}; {FORGE}; touch -d 2020-01-01 $FILE")).success();
-    campus.run(BO, &format!("F=$(echo $HW/drop/{BO}.*); chmod u+w $F; sed s/two/ten/ $F > new; cat new > $F; touch -d 2020-01-01 $F")).success();
+    campus.run(BO, &format!("F=$(echo $OWN/drop/{BO}.*); chmod u+w $F; sed s/two/ten/ $F > new; cat new > $F; touch -d 2020-01-01 $F")).success();
     let expected = [Some(RIGHT.to_owned()), None, Some(RIGHT.to_owned())];
     assert_eq!([ANN, BO, BO + 1].map(|user| campus.collected(user)), expected);
 
@@ -74,9 +74,9 @@ fn work_cannot_be_backdated_or_altered_and_the_ledger_outlives_a_backup() {
 #[test]
 fn nothing_that_is_left_in_the_drop_box_hangs_or_misleads_collection() {
     let Some(campus) = Campus::new(2, "") else { return };
-    campus.run(ANN, "$HW/submit").success();
+    campus.without_own_folder(ANN).run(ANN, "$HW/submit").success();
     let litter = format!(
-        r#"$HW/submit; OTHER=$(echo $HW/drop/{ANN}.*); cd $HW/drop; name() {{ echo {BO}.000000000000000$1.$(echo $OTHER | rev | cut -d. -f2 | rev).tar; }}
+        r#"$HW/submit; OTHER=$(echo $HW/drop/{ANN}.*); cd $OWN/drop; name() {{ echo {BO}.000000000000000$1.$(echo $OTHER | rev | cut -d. -f2 | rev).tar; }}
         mkfifo -m 444 $(name 1); ln -s $OTHER $(name 2); ln -s /dev/zero $(name 3); mkdir $(name 4); touch $(name 5)
         truncate -s 1T $(name 6); chmod 444 $(name 6); touch "$(printf '\033[2J')"; seq 2000 | xargs touch"#
     );

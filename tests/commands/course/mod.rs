@@ -2,6 +2,7 @@
 
 mod deadlines;
 mod guards;
+mod privacy;
 mod students;
 
 use std::os::unix::process::CommandExt;
@@ -57,6 +58,7 @@ impl Campus {
             .uid(user)
             .gid(100);
         command.env_clear().env("PATH", "/usr/bin:/bin").env("HW", self.desk.path("srv/cs/hw"));
+        command.env("OWN", self.desk.path(&format!("srv/cs/hw/students/{user}")));
         command
     }
 
@@ -66,6 +68,12 @@ impl Campus {
 
     fn staff(&self, arguments: &str) -> Assert {
         self.run(STAFF, &format!("./exerciser course {arguments}"))
+    }
+
+    /// As for one whose account was made after staff last ran a command.
+    fn without_own_folder(&self, user: u32) -> &Self {
+        self.desk.shell(&format!("rm -r srv/cs/hw/students/{user}"));
+        self
     }
 
     /// Makes this moment the deadline for everyone.

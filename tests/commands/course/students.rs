@@ -11,14 +11,14 @@ fn work_is_checked_handed_in_collected_graded_and_then_marked_for_the_student() 
     campus.run(ANN, "$HW/exercise").success().stdout(contains("Total: 5 of 5"));
     campus.run(ANN, "$HW/viewsubmitted").code(1).stdout(contains("You have handed in nothing"));
     let receipt = stdout(&campus.run(ANN, "echo junk > notes.txt; $HW/submit").success());
-    let sum = stdout(&campus.run(ANN, "sha256sum $HW/drop/*"));
+    let sum = stdout(&campus.run(ANN, "sha256sum $OWN/drop/*"));
     assert!(
         receipt.contains("file: go.sh (30 bytes)")
             && receipt.contains(&sum[..64])
             && !receipt.contains("notes"),
         "{receipt}"
     );
-    campus.run(ANN, "tar -xOf $HW/drop/* files/go.sh").stdout(format!("{RIGHT}\n"));
+    campus.run(ANN, "tar -xOf $OWN/drop/* files/go.sh").stdout(format!("{RIGHT}\n"));
 
     campus
         .run(ANN, "echo 'echo wrong' > go.sh; echo n | $HW/submit")
@@ -106,7 +106,7 @@ fn staff_can_hand_in_for_a_student_and_that_is_on_record() {
         .run(ANN, "$HW/viewsubmitted --show")
         .success()
         .stdout(contains("of the staff  (this one counts)").and(contains(RIGHT)));
-    campus.run(BO, "cat $HW/drop/*").failure();
+    campus.run(BO, &format!("ls $HW/students/{ANN}/drop")).failure().stderr(contains("denied"));
     assert_eq!(campus.collected(ANN).as_deref(), Some(RIGHT));
     campus
         .run(BO, &format!("$HW/../bin/exerciser course submit $HW/.. hw {ANN}"))
@@ -186,5 +186,8 @@ fn marker_shows_each_student_their_own_final_marks() {
     assert!(own.contains("13 of 14") && own.contains("Name your variables."), "{own}");
     campus.run(ANN, "$HW/marker --case '*'").success().stdout(contains("Total: 10 of 10"));
     assert!(!stdout(&campus.run(BO, "$HW/marker").success()).contains("variables"));
-    campus.run(BO, &format!("cat $HW/marks/{ANN}.txt")).failure().stderr(contains("denied"));
+    campus
+        .run(BO, &format!("cat $HW/students/{ANN}/feedback.txt"))
+        .failure()
+        .stderr(contains("denied"));
 }
