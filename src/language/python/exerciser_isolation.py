@@ -1,9 +1,8 @@
-"""Gives each test the process and the folder that it would have had alone, and takes the machine's load out of it."""
+"""Gives each test the process and the folder that it would have had alone."""
 
 import gc
 import os
 import shutil
-import signal
 import stat
 import sys
 import threading
@@ -62,19 +61,3 @@ def listing_of(folder: str) -> Listing:
         elif entry.name != ".exerciser":
             listing |= {entry.path: (0, 0), **listing_of(entry.path)}
     return listing
-
-
-def count_alarms_in_processor_time() -> None:
-    """A suite's timeouts are alarms, which on a busy machine would ring for a right program."""
-    set_timer = signal.setitimer
-
-    def set_fair_timer(which: int, seconds: float, interval: float = 0) -> tuple[float, float]:
-        if which != signal.ITIMER_REAL or threading.current_thread() is not threading.main_thread():
-            return set_timer(which, seconds, interval)
-        signal.signal(signal.SIGPROF, lambda *_: signal.raise_signal(signal.SIGALRM))
-        # This one is for a program that sleeps.
-        set_timer(signal.ITIMER_REAL, 20 * seconds)
-        return set_timer(signal.ITIMER_PROF, seconds, interval)
-
-    vars(signal)["setitimer"] = set_fair_timer
-    vars(signal)["alarm"] = lambda seconds: round(set_fair_timer(signal.ITIMER_REAL, seconds)[0])

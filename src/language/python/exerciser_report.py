@@ -6,6 +6,7 @@ import traceback
 from collections.abc import Callable
 from typing import NoReturn
 
+from exerciser_timeouts import Children
 from gradescope_stand_in import Notes
 
 ORDER = ".exerciser/order"
@@ -57,6 +58,8 @@ class Case:
         why_skipped = self.skips[0] if self.skips else ""
         is_skipped = self.skips and not self.passes
         result, message, trace = self.failure or ("skipped" if is_skipped else "passed", why_skipped, "")
+        if Children.were_starved and (self.failure or Notes.score is not None and Notes.score < (self.weight or 0)):
+            result = "starved"
         weight = None if self.weight is None else float(self.weight)
         numbers = ["" if number is None else str(number) for number in (len(self.skips), Notes.score, weight)]
         return [*self.key, result, *numbers, self.visibility, self.description, message, trace]

@@ -104,6 +104,7 @@ impl Testing for PythonTesting {
                 "exerciser_isolation.py",
                 "exerciser_pytest.py",
                 "exerciser_report.py",
+                "exerciser_timeouts.py",
                 "exerciser_unittest.py",
                 "gradescope_stand_in.py"
             ],

@@ -14,6 +14,7 @@ import sys
 from importlib.machinery import PathFinder
 
 import exerciser_isolation
+import exerciser_timeouts
 import gradescope_stand_in
 from exerciser_report import Case, Report
 
@@ -60,7 +61,8 @@ def main() -> None:
     report = Report()
     gradescope_stand_in.install()
     runner = importlib.import_module(f"exerciser_{framework}")
-    exerciser_isolation.count_alarms_in_processor_time()
+    exerciser_timeouts.count_alarms_in_processor_time()
+    exerciser_timeouts.watch_children()
     try:
         runner.load(suite, lambda: open_students_folder(suite, modules), lambda cases: carry_out(report, cases))
     except BaseException as error:  # noqa: BLE001

@@ -272,6 +272,32 @@ fn a_timeout_with_processor_time_to_spare_is_no_final_failure() {
     assert_eq!(desk.check("hw work").json["final"], false);
 }
 
+/// The student's `crowd` stands for the machine's other users.
+#[test]
+fn a_subprocess_timeout_is_final_only_if_the_program_computed_or_slept_through_it() {
+    if !have("python3") {
+        return;
+    }
+    let suite = "import m, subprocess, sys, unittest\nclass T(unittest.TestCase):\n    def test_ends(self):\n        \
+        m.crowd()\n        subprocess.run([sys.executable, '-S', 'm.py'], timeout=m.LIMIT, capture_output=True)\n";
+    let program = |limit: f64, crowd: &str, main: &str| {
+        format!(
+            "import os, time\nLIMIT = {limit}\ndef spin(seconds):\n    while time.process_time() < seconds: pass\n\
+             def crowd():\n    {crowd}\nif __name__ == '__main__':\n    {main}\n"
+        )
+    };
+    let desk = made_from(("m.py", &program(60.0, "pass", "pass")), ("test_m.py", suite));
+    let crowd = "os.sched_setaffinity(0, [min(os.sched_getaffinity(0))]); \
+        [os.fork() or os._exit(spin(0.15) or 0) for _ in range(6)]";
+    for (crowd, main, is_final) in
+        [("pass", "spin(60)", true), ("pass", "time.sleep(60)", true), (crowd, "spin(0.1)", false)]
+    {
+        let report = desk.write("work/m.py", program(0.3, crowd, main)).check("hw work");
+        assert_ne!(report.outcomes(), "pass", "{main}");
+        assert_eq!(report.json["final"], is_final, "{main}");
+    }
+}
+
 #[test]
 fn a_gradle_project_is_taken_as_it_is_and_its_build_gives_javac_flags() {
     if !have_junit() {
