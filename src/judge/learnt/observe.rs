@@ -42,6 +42,9 @@ impl Observer<'_> {
         if all.iter().any(|seen| matches!(seen.change, Change::Wrong | Change::Missing)) {
             all = self.in_another_order().unwrap_or(all);
         }
+        if all.iter().any(|seen| matches!(seen.change, Change::Wrong | Change::DropsValue)) {
+            all = self.renumbered().unwrap_or(all);
+        }
         self.doubt_labels(&mut all);
         with_outcomes_in_labels(all)
     }
@@ -66,6 +69,21 @@ impl Observer<'_> {
         let (wanted, printed) = (0..self.wanted.len(), 0..self.printed.lines.len());
         all.extend(self.unpaired(wanted.filter(is_unpaired), printed.filter(is_left)));
         all.iter().all(|seen| seen.change != Change::Wrong).then_some(all)
+    }
+
+    /// If a numbered list is in another order, as when two scores are tied.
+    fn renumbered(&self) -> Option<Vec<Observation>> {
+        let Printed { lines, items, .. } = self.printed;
+        let mut starts =
+            (0..lines.len()).filter_map(|line| items[self.printed.items_of(line)].first());
+        let mut rows = self.wanted.iter().filter(|line| line.is_numbered).peekable();
+        let counts_alike = rows.peek().is_some()
+            && rows.all(|row| starts.any(|start| start.text == row.items[0].text));
+        if !counts_alike {
+            return None;
+        }
+        let wanted: Vec<_> = self.wanted.iter().map(Wanted::free_to_move).collect();
+        Observer { wanted: &wanted, ..*self }.in_another_order()
     }
 
     /// The student's lines that say something stand for the expected ones that do.

@@ -34,6 +34,7 @@ fn likeness(wanted: &Wanted<'_>, index: usize, printed: &Item) -> Likeness {
     let may_change_case = wanted.needs[index] == Need::Repeated && !wanted.form.is_transformed;
     match value.kind {
         _ if value.kind != printed.kind => Likeness::Other,
+        Kind::Number if index == 0 && wanted.is_renumbered => Likeness::Same,
         Kind::Number => number::compare(&value.text, &printed.text),
         _ if value.text == printed.text => Likeness::Same,
         Kind::Word

@@ -10,6 +10,7 @@ use super::number::by_value;
 use super::scene::Scene;
 use crate::judge::board::Line;
 
+#[derive(Clone)]
 pub struct Wanted<'a> {
     pub line: Line<'a>,
     pub layout: Layout,
@@ -26,6 +27,10 @@ pub struct Wanted<'a> {
     pub form: Form,
     /// The letters that the student most often has for it, where that is known.
     pub usual: Option<String>,
+    /// Whether it starts with its row's number.
+    pub is_numbered: bool,
+    /// Whether any number will do for that.
+    pub is_renumbered: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -104,15 +109,24 @@ impl<'a> Wanted<'a> {
             when: when.unwrap_or(When::Always),
             form,
             usual: None,
+            is_numbered: false,
+            is_renumbered: false,
         }
     }
 
     /// The `2` of `2. sweep` need not be there.
     fn allow_for_counting(&mut self, row: usize) {
         let has_text = self.values().any(|index| self.items[index].kind == Kind::Word);
-        if has_text && self.items[0].text == row.to_string() && self.needs[0] == Need::Computed {
+        self.is_numbered =
+            has_text && self.items[0].text == row.to_string() && self.needs[0] != Need::Fixed;
+        if self.is_numbered {
             self.needs[0] = Need::Repeated;
         }
+    }
+
+    /// A row that moves leaves its number behind: `2. sweep` may come as `3. sweep`.
+    pub fn free_to_move(&self) -> Self {
+        Self { is_renumbered: self.is_numbered, ..self.clone() }
     }
 
     /// Indexes into its items.

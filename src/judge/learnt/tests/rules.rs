@@ -263,6 +263,20 @@ fn rows_of_numbers_may_be_given_words_or_another_order() {
 }
 
 #[test]
+fn a_numbered_list_in_another_order_is_a_question_if_each_row_keeps_its_values() {
+    let ranking = Course::new(&[
+        "<ann 9 bo 7 cy 7>{1}. {ann} {18}\n{2}. {bo} {14}\n{3}. {cy} {14}\n",
+        "<di 5 ed 8>{1}. {ed} {16}\n{2}. {di} {10}\n",
+    ]);
+    ranking.check(&[
+        ("{bo} {14}\n{3}. {cy}", "{cy} {14}\n{3}. {bo}", Question),
+        ("{bo} {14}\n{3}. {cy}", "{cy} {14}\n{3}. {cy}", Fault),
+        ("{2}. {bo} {14}\n{3}. {cy}", "{3}. {cy} {14}\n{4}. {bo}", Fault),
+        ("{ann} {18}\n{2}. {bo}", "{bo} {18}\n{2}. {ann}", Fault),
+    ]);
+}
+
+#[test]
 fn a_long_output_is_judged_as_a_short_one_is() {
     for length in [9, 900] {
         let rows = |times: usize| -> String {
