@@ -153,6 +153,12 @@ fn a_course_folder_keeps_its_submissions_their_times_and_its_deadlines() {
     desk.shell("chmod 700 course/private; chmod 3777 course/with-facts/drop");
     let status = desk.exerciser("course status course with-facts").assert().success();
     assert_eq!(stdout(&status), desk.read("expected/course-status.txt"));
+    // This moves its ledger to the newer format.
+    desk.exerciser("course publish course course/private/assignments/with-facts/assignment")
+        .assert()
+        .success();
+    let status = desk.exerciser("course status course with-facts").assert().success();
+    assert_eq!(stdout(&status), desk.read("expected/course-status.txt"));
     desk.exerciser("course collect course with-facts --out collected").assert().success();
     desk.exerciser("grade course/private/assignments/with-facts/assignment collected --out new")
         .assert()
