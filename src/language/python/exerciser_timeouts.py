@@ -1,5 +1,7 @@
 """A suite's timeouts go by the clock, so on a busy machine they could fail a right program."""
 
+import contextlib
+import os
 import signal
 import subprocess
 import threading
@@ -52,16 +54,33 @@ def watch_children() -> None:
 
 def was_starved(child: "subprocess.Popen[Any]", limit: float) -> bool:
     """Whether it gets to its end, with no sleep, in less processor time than it was allowed."""
-    # Linux's clock of a process's processor time, which lasts until the process is waited for.
-    clock = ~child.pid << 3 | 2
-    try:
-        before, used = -1.0, time.clock_gettime(clock)
-        while before < used < limit:
+    used: dict[int, float] = {}
+    with contextlib.suppress(OSError, RuntimeError):
+        while sum(used.values()) < limit:
+            now = used | processor_times(child.pid)
+            if now == used:
+                return bool(used) and child.poll() is not None
+            used = now
             compute_for(A_TURN)
-            before, used = used, time.clock_gettime(clock)
-    except OSError:
-        return False
-    return used < limit and child.poll() is not None
+    return False
+
+
+def processor_times(child: int) -> "dict[int, float]":
+    """Of the child, which may be only a shell, and of each later process in its session.
+
+    The sandbox hides /proc, so this tries each id up to the newest, which a new thread shows.
+    """
+    newest = threading.Thread()
+    newest.start()
+    newest.join()
+    session = os.getsid(child)
+    times = {}
+    for process in {child, *range(child, newest.native_id or 0)}:
+        with contextlib.suppress(OSError):
+            if os.getsid(process) == session:
+                # This is how Linux names the clock of a process's processor time.
+                times[process] = time.clock_gettime(~process << 3 | 2)
+    return times
 
 
 def compute_for(seconds: float) -> None:

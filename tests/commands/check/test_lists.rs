@@ -279,7 +279,7 @@ fn a_subprocess_timeout_is_final_only_if_the_program_computed_or_slept_through_i
         return;
     }
     let suite = "import m, subprocess, sys, unittest\nclass T(unittest.TestCase):\n    def test_ends(self):\n        \
-        m.crowd()\n        subprocess.run([sys.executable, '-S', 'm.py'], timeout=m.LIMIT, capture_output=True)\n";
+        m.crowd()\n        subprocess.run(f'{sys.executable} -S m.py; true', shell=True, timeout=m.LIMIT)\n";
     let program = |limit: f64, crowd: &str, main: &str| {
         format!(
             "import os, time\nLIMIT = {limit}\ndef spin(seconds):\n    while time.process_time() < seconds: pass\n\
