@@ -160,25 +160,25 @@ impl Staff {
         let deadlines = dues.iter().map(|due| self.check_due(due)).collect::<Result<Vec<_>>>()?;
         let edited = self.edited(|file| set_deadlines(file, name, dues))?;
         let folder = self.course.folder.join(name);
-        let is_released = Ledger::read(&folder)?.released.is_some();
+        let mut ledger = Ledger::read(&folder)?;
+        let is_released = ledger.released.is_some();
         if is_released && deadlines.iter().any(|&deadline| deadline > Timestamp::now()) {
             return Err(already_released(name));
         }
         replace_folder(&self.private(name).join("assignment"), whole)?;
         replace_folder(&folder.join(PUBLIC), public)?;
         DropBox::within(&folder).make()?;
-        self.equip_students(&folder)?;
+        self.equip_students(&folder, &mut ledger)?;
+        ledger.write(&folder, &self.course)?;
         self.save(edited)?;
         self.published(name)
     }
 
-    /// Gives them this binary, and with it the folders of their own that it looks in.
-    fn equip_students(&self, folder: &Path) -> Result<Ledger> {
+    /// Gives them this binary. The folders of their own that it looks in come when `ledger` is written.
+    fn equip_students(&self, folder: &Path, ledger: &mut Ledger) -> Result<()> {
         self.write_commands(folder)?;
-        let mut ledger = Ledger::read(folder)?;
         ledger.make_private();
-        ledger.write(folder, &self.course)?;
-        Ok(ledger)
+        Ok(())
     }
 
     /// Gives its time, if that can be read and its section is on the roster.
@@ -218,11 +218,13 @@ impl Staff {
     pub fn extend(&mut self, name: &str, student: &str, time: &str) -> Result<Published> {
         self.course.check_student(student)?;
         let due = parse_time(time, Some(&self.course.zone))?.timestamp();
-        let Published { folder, ledger, .. } = self.published(name)?;
+        let Published { folder, mut ledger, .. } = self.published(name)?;
         if ledger.released.is_some() {
             return Err(already_released(name));
         }
-        let mut ledger = self.equip_students(&folder)?;
+        self.equip_students(&folder, &mut ledger)?;
+        // A ledger of format 1 is public, and must be shut before it holds the extension.
+        ledger.write(&folder, &self.course)?;
         ledger.extensions.insert(student.to_owned(), due);
         ledger.write(&folder, &self.course)?;
         let edited = self.edited(|file| {
@@ -295,7 +297,7 @@ impl Staff {
             ))
             .help("release it after that"));
         }
-        published.ledger = self.equip_students(&published.folder)?;
+        self.equip_students(&published.folder, &mut published.ledger)?;
         published.ledger.released.get_or_insert_with(Timestamp::now);
         let files = every_case(&mark::open(Folder::Disk(self.private(name).join("assignment")))?)?;
         replace_folder(&published.folder.join(RELEASED), &files)?;
