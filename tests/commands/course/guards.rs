@@ -72,11 +72,17 @@ fn work_cannot_be_backdated_or_altered_and_the_ledger_outlives_a_backup() {
 }
 
 #[test]
-fn nothing_that_is_left_in_the_drop_box_hangs_or_misleads_collection() {
+fn nothing_that_is_left_in_a_drop_box_hangs_or_misleads_collection() {
+    for drop_box in ["$HW/drop", "$OWN/drop"] {
+        collect_after_littering(drop_box);
+    }
+}
+
+fn collect_after_littering(drop_box: &str) {
     let Some(campus) = Campus::new(2, "") else { return };
     campus.without_own_folder(ANN).run(ANN, "$HW/submit").success();
     let litter = format!(
-        r#"$HW/submit; OTHER=$(echo $HW/drop/{ANN}.*); cd $OWN/drop; name() {{ echo {BO}.000000000000000$1.$(echo $OTHER | rev | cut -d. -f2 | rev).tar; }}
+        r#"$HW/submit; OTHER=$(echo $HW/drop/{ANN}.*); cd {drop_box}; name() {{ echo {BO}.000000000000000$1.$(echo $OTHER | rev | cut -d. -f2 | rev).tar; }}
         mkfifo -m 444 $(name 1); ln -s $OTHER $(name 2); ln -s /dev/zero $(name 3); mkdir $(name 4); touch $(name 5)
         truncate -s 1T $(name 6); chmod 444 $(name 6); touch "$(printf '\033[2J')"; seq 2000 | xargs touch"#
     );
